@@ -1,0 +1,25 @@
+"""The one error that users see."""
+
+from collections.abc import Iterable
+
+
+class QuizpropError(Exception):
+    """Something the user can put right. The command line prints it without a traceback."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message}\n{self.hint}".rstrip()
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known words, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    names = {name.casefold(): name for name in known}
+    word = word.casefold()[:100]
+    near = get_close_matches(word, names) or [name for name in names if word and word in name][:3]
+    return f"Did you mean {' or '.join(repr(names[name]) for name in near)}?" if near else ""

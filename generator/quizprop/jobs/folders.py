@@ -1,0 +1,65 @@
+"""Where a quiz or exam lives in a course folder, and the lock that keeps two runs apart."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.papers.key import Key, read_key
+
+LOCK_WAIT_SECONDS = 600
+_UNSAFE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+
+
+@dataclass(frozen=True)
+class Folders:
+    name: str
+    root: Path = Path()
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.name.encode(errors="replace")) <= 150 or _UNSAFE_NAME.search(self.name):
+            raise QuizpropError(
+                f"{self.name[:160]!r} cannot be the name of a folder.",
+                "Use a short name of letters, digits and dashes, such as 'midterm'.",
+            )
+
+    @property
+    def out(self) -> Path:
+        """What students may see."""
+        return self.root / "out" / self.name
+
+    @property
+    def keys(self) -> Path:
+        """What only the teacher sees."""
+        return self.root / "answer_keys" / self.name
+
+    @property
+    def key_file(self) -> Path:
+        return self.keys / "key.json"
+
+    def key(self) -> Key:
+        if not self.key_file.exists():
+            known = (path.parent.name for path in self.keys.parent.glob("*/key.json"))
+            raise QuizpropError(
+                f"There is no quiz or exam named {self.name!r}: {self.key_file} does not exist.",
+                did_you_mean(self.name, known) or "Run this in the folder where the papers were made.",
+            )
+        return read_key(self.key_file)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait for other runs in this course. SQLite's lock works on every system and dies with its owner."""
+        self.keys.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = sqlite3.connect(self.keys.parent / ".lock", timeout=LOCK_WAIT_SECONDS)
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            raise QuizpropError(
+                f"Cannot lock {self.keys.parent}: {error}.", "Is another quizprop run still going?"
+            ) from None
+        with closing(lock):
+            yield

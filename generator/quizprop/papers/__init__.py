@@ -1,0 +1,1 @@
+"""Papers made of questions: exam files, variants and the key file."""

@@ -1,0 +1,70 @@
+"""`key.json`: everything needed to print, grade and export a set of papers."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from quizprop.errors import QuizpropError
+from quizprop.questions.question import Part, Question
+
+FORMAT = 1
+
+
+class Paper(Struct, kw_only=True):
+    id: str  # the code printed on every page
+    student: str = ""  # the roster's id, or the name if it has no ids; empty on an unnamed paper
+    name: str = ""
+    aliases: dict[str, str] = {}  # the student's other roster columns: email, login, canvas_id, section
+    withdrawn: bool = False  # no longer printed, but still graded if a script turns up
+    questions: list[Question]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for question in self.questions for part in question.parts]
+
+    @property
+    def points(self) -> float:
+        return round(sum(question.points for question in self.questions), 6)
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """What all papers of a quiz or exam have in common."""
+
+    title: str
+    instructions: str = ""
+    duration: int = 0  # minutes
+    paper: str = "a4"  # or "letter"
+    answer_sheet: bool = False
+    short_credit: float = 0.5  # for a number that is rightly rounded but one digit short
+
+
+class Key(Struct, kw_only=True):
+    format: int = FORMAT
+    seed: str
+    settings: Settings
+    papers: list[Paper]
+
+
+class _Version(Struct):
+    format: int
+
+
+def encode_key(key: Key) -> bytes:
+    """A single paper is indented for reading; a class would double in size."""
+    data = msgspec.json.encode(key)
+    return (msgspec.json.format(data, indent=1) if len(key.papers) == 1 else data) + b"\n"
+
+
+def read_key(path: Path) -> Key:
+    data = path.read_bytes()
+    try:
+        version = msgspec.json.decode(data, type=_Version).format
+        if version > FORMAT:
+            raise QuizpropError(
+                f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
+                "Upgrade quizprop.",
+            )
+        return msgspec.json.decode(data, type=Key)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None

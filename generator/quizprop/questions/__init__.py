@@ -1,0 +1,1 @@
+"""Templates, and the plain-data questions that are drawn from them."""

@@ -1,0 +1,63 @@
+"""A drawn question: plain data that rendering, grading and export read without its template.
+
+These classes are the key format. A new field needs a default, and none is ever renamed or removed.
+Text is Markdown with `$maths$`. In it `![alt](figure:NAME)` places a figure, and `⟦b⟧` inside a code
+block is the blank that part b fills.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+from quizprop.answers import AnyAnswer
+from quizprop.questions.figures import Figure
+
+
+class Mistake(Struct, omit_defaults=True):
+    id: str
+    answer: str  # what a student who makes it would type
+    explanation: str
+    value: Any = None  # unrounded, for integer, number, array and shape parts
+    formula: str = ""  # to recognise the mistake when it is made on carried values
+    credit: float = 0.0
+
+
+class Part(Struct, omit_defaults=True, kw_only=True):
+    label: str  # "1a" on a paper; the letter alone before that
+    name: str  # what formulas call it
+    kind: str
+    points: float
+    prompt: str
+    answer: str  # the key as a student could type it
+    rule: AnyAnswer  # the exact key, and how an answer is compared with it
+    formula: str = ""  # over givens, steps and earlier parts: the source of follow-through
+    mistakes: list[Mistake]
+    option_values: list[Any] = []  # for a numeric part set as multiple choice, what each option carries
+
+    @property
+    def letter(self) -> str:
+        return self.label.lstrip("0123456789")
+
+
+class Question(Struct, omit_defaults=True, kw_only=True):
+    template: str
+    about: str
+    level: int
+    minutes: float
+    given: dict[str, Any]  # numbers, text and nested lists, as printed
+    steps: dict[str, Any] = {}  # named but not asked: a formula (text) or a value
+    text: str
+    parts: list[Part]
+    solution: str
+    figures: dict[str, Figure] = {}
+    attempt: int = 0  # which try of the random streams was accepted
+    slot: int = 0  # its place in the exam file, which shuffling does not change
+    section: str = ""
+
+    @property
+    def topic(self) -> str:
+        return self.template.partition("/")[0]
+
+    @property
+    def points(self) -> float:
+        return round(sum(part.points for part in self.parts), 6)
