@@ -1,0 +1,134 @@
+"""One reader for CSV, TSV, XLSX, XLS, ODS and HTML tables."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from quizprop.errors import QuizpropError
+from quizprop.tables.table import DateCell, Row, Table
+
+MAX_MEGABYTES = 100  # of a file, and of a workbook once unpacked
+MAX_ROWS = 500_000
+MAX_CELLS = 10_000_000
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", *WORKBOOKS)
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp874", "gb18030", "cp932"]
+_SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMULA_GUARD = re.compile(r"'[=+\-@].*(?<!')", re.DOTALL)  # as Moodle and we write it
+
+
+def read_tables(path: Path) -> list[Table]:
+    """Every sheet of the file that holds anything."""
+    data = _read_bytes(path)
+    if data.startswith(_WORKBOOK_STARTS):
+        sheets = _workbook(path, data)
+    elif (text := _decode(path, data)).lstrip().startswith("<") and "<table" in text.lower():
+        from quizprop.tables.html import html_rows
+
+        sheets = {"": html_rows(text)}
+    else:
+        sheets = {"": _delimited(path, text)}
+    filled = {name: rows for name, cells in sheets.items() if (rows := _rows(cells))}
+    return [Table(path, rows, name if len(filled) > 1 else "") for name, rows in filled.items()]
+
+
+def read_text(path: Path) -> str:
+    return _decode(path, _read_bytes(path))
+
+
+def _read_bytes(path: Path) -> bytes:
+    if not path.exists() or path.is_dir():
+        raise QuizpropError(f"There is no file {path}.")
+    _check_size(path, path.stat().st_size)
+    return path.read_bytes()
+
+
+def _decode(path: Path, data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise QuizpropError(f"{path} is neither text nor a spreadsheet.", "Save it as XLSX or CSV UTF-8.")
+    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_MEGABYTES * 1_000_000:
+        raise QuizpropError(f"{path} holds more than {MAX_MEGABYTES} MB, the limit for one file.")
+
+
+def _check_extent(path: Path, rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        raise QuizpropError(f"{path} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+
+
+def _rows(grid: Iterable[list[str]]) -> list[Row]:
+    return [Row(number, cells) for number, cells in enumerate(grid, 1) if any(cells)]
+
+
+def _delimited(path: Path, text: str) -> list[list[str]]:
+    separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
+    _check_extent(path, text.count("\n"), text.count(separator))
+    text = re.sub(r"\Asep=.\n", "\n", text)  # a note to Excel
+    grid: list[list[str]] = []
+    try:
+        for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
+            grid.append([_unguarded(cell) if cell[:1] == "'" else cell.strip() for cell in cells])
+    except csv.Error as error:
+        raise QuizpropError(
+            f"{path}, row {len(grid) + 1} cannot be read: {error}.",
+            'A cell that starts with " must end with one, and a " inside it is doubled.',
+        ) from None
+    return grid
+
+
+def _fit(sample: str, separator: str) -> tuple[int, int]:
+    """How many rows the separator splits, and how many of them into the same number of cells."""
+    rows = islice(csv.reader(io.StringIO(sample), delimiter=separator), 200)
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return widths.total(), max(widths.values(), default=0)
+
+
+def _unguarded(cell: str) -> str:
+    return (cell[1:] if _FORMULA_GUARD.fullmatch(cell) else cell).strip()
+
+
+def _workbook(path: Path, data: bytes) -> dict[str, list[list[str]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    sheets = {}
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                _check_size(path, sum(member.file_size for member in archive.infolist()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name)
+            bottom, right = sheet.end or (0, 0)
+            _check_extent(path, bottom, bottom * right)
+            grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            sheets[name] = [[_cell_text(value) for value in row] for row in grid]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise QuizpropError(
+            f"{path} cannot be read as a spreadsheet: {error}.", "Save it as XLSX or CSV, with no password."
+        ) from None
+    return sheets
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, float):
+        return f"{value:.15g}"  # all that a spreadsheet keeps
+    if isinstance(value, int):
+        return str(value)
+    if error := getattr(value, "value", ""):
+        return str(error)  # such as #NAME?, where an answer was taken for a formula
+    return DateCell(value)
