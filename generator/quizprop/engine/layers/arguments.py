@@ -1,0 +1,43 @@
+"""Checks on a layer's arguments: what Keras would refuse must never get a shape or a count."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from quizprop.engine.activations import ACTIVATIONS
+from quizprop.engine.initializers import INITIALIZERS, Distribution, Initializer
+
+# One size for every axis, or one for each.
+Sizes: TypeAlias = int | Sequence[int]
+
+
+def count(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def per_axis(name: str, value: Any, rank: int, least: int = 1) -> tuple[int, ...]:
+    sizes = value if isinstance(value, tuple | list) else (value,) * rank
+    if len(sizes) != rank:
+        raise ValueError(f"{name} must be one number or a tuple of {rank}, not {value!r}.")
+    return tuple(count(name, size, least) for size in sizes)
+
+
+def one_of(name: str, value: Any, options: Sequence[str]) -> str:
+    if value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+    return str(value)
+
+
+def known_activation(value: str | None) -> str | None:
+    return None if value is None else one_of("activation", value, ACTIVATIONS)
+
+
+def known_initializer(value: Initializer) -> Initializer:
+    return value if isinstance(value, Distribution) else one_of("initializer", value, INITIALIZERS)
+
+
+def known_padding(value: str, *more: str) -> str:
+    return one_of("padding", str(value).lower(), ("valid", "same", *more))

@@ -1,0 +1,101 @@
+"""What every layer has. Shapes and counts need no weights; those exist only after `build`."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from quizprop.engine.initializers import Initializer, initial_weights
+from quizprop.engine.layers.arguments import known_initializer
+from quizprop.engine.regularizers import Regularizer
+from quizprop.engine.spelling import KerasCall
+from quizprop.engine.values import Shape, Values
+
+
+class Layer(KerasCall):
+    """Shapes leave out the batch axis; the arrays that pass through have it first."""
+
+    # Weights that the layer keeps up to date itself, and that no optimizer touches.
+    statistics: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, *, trainable: bool = True, name: str | None = None) -> None:
+        self.trainable, self.name = trainable, name
+        self.weights: dict[str, Values] = {}
+        self.gradients: dict[str, Values] = {}
+
+    def output_shape(self, shape: Shape) -> Shape:
+        return shape
+
+    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
+        """Each weight's name and shape, in Keras's order."""
+        return {}
+
+    def trains(self, weight: str) -> bool:
+        return self.trainable and weight not in self.statistics
+
+    def initializer(self, weight: str) -> Initializer:
+        return "zeros" if weight.endswith("bias") else "glorot_uniform"
+
+    def build(self, shape: Shape, random: np.random.RandomState) -> None:
+        self.weights = {
+            weight: initial_weights(self.initializer(weight), size, random)
+            for weight, size in self.weight_shapes(shape).items()
+        }
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        """The output for a batch. The layer remembers whatever `backward` will need."""
+        raise NotImplementedError
+
+    def backward(self, gradient: Values) -> Values:
+        """From the gradient at the last output, fill `gradients` and return the gradient at the input."""
+        raise NotImplementedError(f"{type(self).__name__} has a forward pass only.")
+
+    def penalty(self) -> Values:
+        """What the layer adds to the loss."""
+        return 0.0
+
+
+class KernelLayer(Layer):
+    """A layer with one kernel and a bias, and Keras's options for them."""
+
+    def __init__(
+        self,
+        *,
+        kernel_initializer: Initializer = "glorot_uniform",
+        bias_initializer: Initializer = "zeros",
+        kernel_regularizer: Regularizer | None = None,
+        **common: Any,
+    ) -> None:
+        super().__init__(**common)
+        if not isinstance(kernel_regularizer, Regularizer | None):
+            raise ValueError(f"kernel_regularizer must be an L1, L2 or L1L2, not {kernel_regularizer!r}.")
+        self.kernel_initializer = known_initializer(kernel_initializer)
+        self.bias_initializer = known_initializer(bias_initializer)
+        self.kernel_regularizer = kernel_regularizer
+
+    def initializer(self, weight: str) -> Initializer:
+        return self.bias_initializer if weight == "bias" else self.kernel_initializer
+
+    def penalty(self) -> Values:
+        if self.kernel_regularizer is None or not self.trainable:
+            return 0.0
+        return self.kernel_regularizer.penalty(self.weights["kernel"])
+
+
+def features(shape: Shape, axis: int = -1) -> int:
+    """The length of the axis that a layer's weights must fit."""
+    if not -len(shape) <= axis < len(shape) or shape[axis] is None:
+        raise ValueError("it needs an axis of features whose length is known")
+    return int(shape[axis])
+
+
+def space(shape: Shape, rank: int) -> Shape:
+    """The axes before the channels: a sequence's steps, or an image's height and width."""
+    if len(shape) != rank + 1:
+        raise ValueError(f"it needs {'(steps, features)' if rank == 1 else '(height, width, channels)'}")
+    return shape[:-1]
+
+
+def with_bias(use_bias: bool, bias: Shape, **kernels: Shape) -> dict[str, Shape]:
+    return {**kernels, "bias": bias} if use_bias else kernels

@@ -1,0 +1,67 @@
+"""Batch and layer normalization: the same arithmetic, along different axes."""
+
+from typing import Any
+
+import numpy as np
+
+from quizprop.engine.initializers import Initializer
+from quizprop.engine.layers.base import Layer, features
+from quizprop.engine.normalization import moving_average, normalize, normalize_backward, scale_shift
+from quizprop.engine.values import Shape, Values
+
+
+class _Normalization(Layer):
+    """γ and β have one value for each feature on the last axis."""
+
+    def __init__(
+        self, *, epsilon: float = 1e-3, center: bool = True, scale: bool = True, **common: Any
+    ) -> None:
+        super().__init__(**common)
+        self.epsilon, self.center, self.scale = epsilon, center, scale
+
+    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
+        learned = [weight for weight, used in (("gamma", self.scale), ("beta", self.center)) if used]
+        return dict.fromkeys([*learned, *self.statistics], (features(shape),))
+
+    def initializer(self, weight: str) -> Initializer:
+        return "ones" if weight in ("gamma", "moving_variance") else "zeros"
+
+    def _normalize(self, x: Values, mean: Values, variance: Values, axes: tuple[int, ...]) -> Values:
+        """`axes` are those along which the statistics were taken from x; none if they were stored."""
+        self.axes, self.spread = axes, np.sqrt(variance + self.epsilon)
+        self.x_norm = normalize(x, mean, variance, self.epsilon)
+        return scale_shift(self.x_norm, self.weights.get("gamma", 1), self.weights.get("beta", 0))
+
+    def backward(self, gradient: Values) -> Values:
+        others = tuple(range(gradient.ndim - 1))
+        self.gradients = {"gamma": (gradient * self.x_norm).sum(others), "beta": gradient.sum(others)}
+        gradient = gradient * self.weights.get("gamma", 1)
+        if not self.axes:
+            return gradient / self.spread
+        return normalize_backward(gradient, self.x_norm, self.spread, self.axes)
+
+
+class BatchNormalization(_Normalization):
+    """Training uses the batch's own statistics; inference, and a frozen layer, use the moving ones."""
+
+    statistics = ("moving_mean", "moving_variance")
+
+    def __init__(self, *, momentum: float = 0.99, **options: Any) -> None:
+        super().__init__(**options)
+        self.momentum = momentum
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        if not (training and self.trainable):
+            return self._normalize(x, self.weights["moving_mean"], self.weights["moving_variance"], ())
+        axes = tuple(range(x.ndim - 1))
+        mean, variance = x.mean(axes), x.var(axes)
+        for weight, value in zip(self.statistics, (mean, variance), strict=True):
+            self.weights[weight] = moving_average(self.weights[weight], value, self.momentum)
+        return self._normalize(x, mean, variance, axes)
+
+
+class LayerNormalization(_Normalization):
+    """Each example uses its own statistics, so training and inference agree."""
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        return self._normalize(x, x.mean(-1, keepdims=True), x.var(-1, keepdims=True), (-1,))

@@ -1,0 +1,155 @@
+"""Recurrent layers. As in Keras, the kernels of a cell's gates stand side by side in one matrix."""
+
+from __future__ import annotations
+
+import copy
+from typing import Any, ClassVar
+
+import numpy as np
+
+from quizprop.engine.activations import activate, sigmoid
+from quizprop.engine.initializers import Initializer
+from quizprop.engine.layers.arguments import count, known_activation, one_of
+from quizprop.engine.layers.base import Layer, features, space, with_bias
+from quizprop.engine.neurons import dense
+from quizprop.engine.recurrent import gru_state, lstm_cell, rnn_sum
+from quizprop.engine.values import Shape, Values
+
+
+class Recurrent(Layer):
+    blocks: ClassVar[int]  # the gates and the candidate
+
+    def __init__(
+        self,
+        units: int,
+        activation: str | None = "tanh",
+        *,
+        use_bias: bool = True,
+        return_sequences: bool = False,
+        **common: Any,
+    ) -> None:
+        super().__init__(**common)
+        self.units, self.activation = count("units", units), known_activation(activation)
+        self.use_bias, self.return_sequences = use_bias, return_sequences
+
+    def output_shape(self, shape: Shape) -> Shape:
+        (steps,) = space(shape, 1)
+        return (steps, self.units) if self.return_sequences else (self.units,)
+
+    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
+        width = self.blocks * self.units
+        return with_bias(
+            self.use_bias, (width,), kernel=(features(shape), width), recurrent_kernel=(self.units, width)
+        )
+
+    def initializer(self, weight: str) -> Initializer:
+        return "orthogonal" if weight == "recurrent_kernel" else super().initializer(weight)
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        h = cell = np.zeros((len(x), self.units))
+        states = []
+        for t in range(x.shape[1]):
+            h, cell = self.step(x[:, t], h, cell)
+            states.append(h)
+        return np.stack(states, axis=1) if self.return_sequences else h
+
+    def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
+        """The next state and cell state. Only an LSTM uses the second."""
+        raise NotImplementedError
+
+    def _sums(self, x: Values, h: Values) -> Values:
+        weights = self.weights
+        return rnn_sum(x, h, weights["kernel"], weights["recurrent_kernel"], weights.get("bias", 0))
+
+
+class SimpleRNN(Recurrent):
+    blocks = 1
+
+    def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
+        return activate(self.activation, self._sums(x, h)), cell
+
+
+class LSTM(Recurrent):
+    blocks = 4
+
+    def build(self, shape: Shape, random: np.random.RandomState) -> None:
+        super().build(shape, random)
+        if self.use_bias:  # The forget gate starts open, so that the cell remembers until it learns not to.
+            self.weights["bias"][self.units : 2 * self.units] = 1
+
+    def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
+        enter, forget, candidate, leave = np.split(self._sums(x, h), 4, axis=-1)
+        cell = lstm_cell(cell, sigmoid(forget), sigmoid(enter), activate(self.activation, candidate))
+        return sigmoid(leave) * activate(self.activation, cell), cell
+
+
+class GRU(Recurrent):
+    """With `reset_after`, the reset gate acts after the recurrent product, which gets its own bias."""
+
+    always_shown = ("reset_after",)
+    blocks = 3
+
+    def __init__(
+        self, units: int, activation: str | None = "tanh", *, reset_after: bool = True, **options: Any
+    ) -> None:
+        super().__init__(units, activation, **options)
+        self.reset_after = reset_after
+
+    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
+        shapes = super().weight_shapes(shape)
+        if self.use_bias and self.reset_after:
+            shapes["bias"] = (2, *shapes["bias"])
+        return shapes
+
+    def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
+        bias, recurrent = self.weights.get("bias", 0), self.weights["recurrent_kernel"]
+        x_bias, h_bias = bias if np.ndim(bias) == 2 else (bias, 0)
+        x_update, x_reset, x_new = np.split(dense(x, self.weights["kernel"], x_bias), 3, axis=-1)
+        h_update, h_reset, h_new = np.split(dense(h, recurrent, h_bias), 3, axis=-1)
+        update, reset = sigmoid(x_update + h_update), sigmoid(x_reset + h_reset)
+        recalled = reset * h_new if self.reset_after else dense(reset * h, recurrent[:, -self.units :])
+        return gru_state(h, update, activate(self.activation, x_new + recalled)), cell
+
+
+MERGES: dict[str, Any] = {
+    "concat": lambda a, b: np.concatenate([a, b], axis=-1),
+    "sum": np.add,
+    "mul": np.multiply,
+    "ave": lambda a, b: (a + b) / 2,
+}
+DIRECTIONS = ("forward_", "backward_")
+
+
+class Bidirectional(Layer):
+    """Two copies of a recurrent layer, of which one reads the sequence from its end."""
+
+    def __init__(self, layer: Layer, merge_mode: str = "concat", **common: Any) -> None:
+        super().__init__(**common)
+        if not isinstance(layer, Recurrent):
+            raise ValueError(f"Bidirectional needs a SimpleRNN, GRU or LSTM, not {layer!r}.")
+        self.layer, self.merge_mode = layer, one_of("merge_mode", merge_mode, tuple(MERGES))
+
+    def output_shape(self, shape: Shape) -> Shape:
+        *steps, units = self.layer.output_shape(shape)
+        return (*steps, 2 * units if self.merge_mode == "concat" else units)
+
+    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
+        shapes = self.layer.weight_shapes(shape)
+        return {direction + weight: size for direction in DIRECTIONS for weight, size in shapes.items()}
+
+    def trains(self, weight: str) -> bool:
+        return self.trainable and self.layer.trainable
+
+    def build(self, shape: Shape, random: np.random.RandomState) -> None:
+        for direction in DIRECTIONS:
+            self.layer.build(shape, random)
+            self.weights |= {direction + weight: values for weight, values in self.layer.weights.items()}
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        onward, back = self._read("forward_", x), self._read("backward_", x[:, ::-1])
+        return MERGES[self.merge_mode](onward, back[:, ::-1] if self.layer.return_sequences else back)
+
+    def _read(self, direction: str, x: Values) -> Values:
+        reader = copy.copy(self.layer)
+        reader.weights = {weight: self.weights[direction + weight] for weight in self.layer.weights}
+        return reader.forward(x)

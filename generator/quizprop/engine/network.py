@@ -1,0 +1,103 @@
+"""A stack of layers, as Keras's Sequential."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+
+from quizprop.engine import printing
+from quizprop.engine.layers.arguments import count
+from quizprop.engine.layers.base import Layer
+from quizprop.engine.rows import trace
+from quizprop.engine.values import Shape, Values, floats
+
+
+class Network:
+    """Shapes and counts are known at once and cost no memory. `build` draws the weights."""
+
+    def __init__(self, input_shape: Sequence[int | None], layers: Iterable[Layer]) -> None:
+        if not isinstance(input_shape, tuple | list):
+            raise ValueError(f"input_shape must be a tuple such as (784,), not {input_shape!r}.")
+        self.input_shape: Shape = tuple(
+            None if n is None else count("An input length", n) for n in input_shape
+        )
+        self.layers = list(layers)
+        self.rows = trace(self.input_shape, self.layers)
+        self.output_shape = self.rows[-1].output_shape if self.rows else self.input_shape
+        self.trainable = sum(row.trainable for row in self.rows)
+        self.non_trainable = sum(row.non_trainable for row in self.rows)
+        self.total = self.trainable + self.non_trainable
+        self.built = False
+
+    def keras_code(self, style: str = "list", input_style: str = "Input") -> str:
+        """Source that builds this network as `model`, with bare class names and no imports."""
+        return printing.keras_code(self.input_shape, self.layers, style, input_style)
+
+    def summary(self) -> str:
+        return printing.summary(self.rows)
+
+    def diagram(self) -> list[tuple[int, str]]:
+        return printing.diagram(self.layers, self.rows)
+
+    def build(self, random: np.random.RandomState) -> Self:
+        """Draw fresh weights. Dropout goes on drawing its masks from the same generator."""
+        if len(set(self.layers)) < len(self.layers):
+            raise ValueError("A layer holds its own weights, so it can stand in a network only once.")
+        for layer, row in zip(self.layers, self.rows, strict=True):
+            layer.build(row.input_shape, random)
+        self.built = True
+        return self
+
+    def get_weights(self) -> list[Values]:
+        """Copies of every weight, in Keras's order."""
+        return [values.copy() for layer in self.layers for values in layer.weights.values()]
+
+    def set_weights(self, weights: Sequence[Values]) -> None:
+        slots = [(layer, weight) for layer in self.layers for weight in layer.weights]
+        needed, given = [layer.weights[weight].shape for layer, weight in slots], list(map(np.shape, weights))
+        if given != needed:
+            raise ValueError(f"The built network has weights of shapes {needed}, not {given}.")
+        for (layer, weight), values in zip(slots, weights, strict=True):
+            layer.weights[weight] = np.array(values, dtype=float)
+
+    def activations(self, x: Values, training: bool = False) -> list[Values]:
+        """Every layer's output for a batch."""
+        outputs = [self._batch(x)]
+        for layer in self.layers:
+            outputs.append(layer.forward(outputs[-1], training))
+        return outputs[1:]
+
+    def forward(self, x: Values, training: bool = False) -> Values:
+        return self.activations(x, training)[-1]
+
+    def backward(self, gradient: Values) -> Values:
+        """The chain rule, from the loss's gradient at the last `forward`'s output back to its input."""
+        for layer in reversed(self.layers):
+            gradient = layer.backward(gradient)
+        return gradient
+
+    def trainable_weights(self) -> list[Values]:
+        """The arrays themselves, for an optimizer to change in place."""
+        return [layer.weights[weight] for layer, weight in self._trained()]
+
+    def gradients(self) -> list[Values]:
+        """What the last `backward` found, in the order of `trainable_weights`."""
+        return [layer.gradients[weight] for layer, weight in self._trained()]
+
+    def penalty(self) -> float:
+        return float(sum(layer.penalty() for layer in self.layers))
+
+    def _trained(self) -> list[tuple[Layer, str]]:
+        return [(layer, weight) for layer in self.layers for weight in layer.weights if layer.trains(weight)]
+
+    def _batch(self, x: Values) -> Values:
+        if not self.built:
+            raise ValueError("The network has no weights yet: call build(random) first.")
+        x, wanted = floats(x), (None, *self.input_shape)
+        if x.ndim != len(wanted) or any(
+            n not in (None, size) for n, size in zip(wanted, x.shape, strict=True)
+        ):
+            raise ValueError(f"Expected a batch of shape {wanted}, not {x.shape}.")
+        return x

@@ -1,0 +1,72 @@
+"""A network as Keras code, as a `summary()` table and as a diagram."""
+
+from collections.abc import Sequence
+
+from quizprop.engine.data import size_text
+from quizprop.engine.layers.base import Layer
+from quizprop.engine.layers.core import Dense
+from quizprop.engine.layers.tokens import MultiHeadAttention
+from quizprop.engine.rows import Row
+from quizprop.engine.values import Shape
+
+WIDEST_LINE = 84
+
+
+def keras_code(shape: Shape, layers: Sequence[Layer], style: str, input_style: str) -> str:
+    if style not in ("list", "add") or input_style not in ("Input", "input_shape"):
+        raise ValueError("style is 'list' or 'add', and input_style is 'Input' or 'input_shape'.")
+    if any(isinstance(layer, MultiHeadAttention) for layer in layers):
+        raise ValueError("MultiHeadAttention takes two inputs, so Keras cannot run it in a Sequential model.")
+    calls = [(type(layer).__name__, layer.arguments()) for layer in layers]
+    if input_style == "input_shape" and calls:
+        calls[0][1].append(f"input_shape={shape}")
+    else:
+        calls.insert(0, ("Input", [f"shape={shape}"]))
+    if style == "add":
+        lines = [_wrapped(f"model.add({name}(", arguments, "))") for name, arguments in calls]
+        return "\n".join(["model = Sequential()", *lines])
+    lines = [_wrapped(f"    {name}(", arguments, "),") for name, arguments in calls]
+    return "\n".join(["model = Sequential([", *lines, "])"])
+
+
+def _wrapped(opening: str, arguments: list[str], closing: str) -> str:
+    """One call; arguments that do not fit go on further lines, under the first."""
+    indent = " " * min(len(opening), WIDEST_LINE - len(closing) - max(map(len, arguments), default=0))
+    lines = [opening]
+    for position, argument in enumerate(arguments):
+        gap = " " if position else ""
+        if len(lines[-1] + gap + argument + closing) > WIDEST_LINE:
+            lines.append(indent + argument + ",")
+        else:
+            lines[-1] += gap + argument + ","
+    return "\n".join(lines).removesuffix(",") + closing
+
+
+def summary(rows: Sequence[Row]) -> str:
+    table = [("Layer (type)", "Output Shape", "Param #")]
+    table += [(f"{row.name} ({row.kind})", str((None, *row.output_shape)), f"{row.params:,}") for row in rows]
+    first, second, third = (max(map(len, column)) for column in zip(*table, strict=True))
+    heading, *body = (
+        f"{layer:<{first}}   {shape:<{second}}   {params:>{third}}" for layer, shape, params in table
+    )
+    rule = "=" * len(heading)
+    totals = {
+        "Total": sum(row.params for row in rows),
+        "Trainable": sum(row.trainable for row in rows),
+        "Non-trainable": sum(row.non_trainable for row in rows),
+    }
+    footer = [f"{label} params: {total:,} ({size_text(total)})" for label, total in totals.items()]
+    return "\n".join([heading, rule, *body, rule, *footer])
+
+
+def diagram(layers: Sequence[Layer], rows: Sequence[Row]) -> list[tuple[int, str]]:
+    """(units, caption) for what enters the first Dense layer, then for each Dense layer."""
+    columns: list[tuple[int, str]] = []
+    for layer, row in zip(layers, rows, strict=True):
+        if isinstance(layer, Dense):
+            columns = columns or [(row.input_shape[-1], "input")]
+            columns.append((layer.units, layer.activation or "linear"))
+        elif len(columns) > 1 and columns[-1][1] == "linear":
+            # An activation that is a layer of its own belongs to the Dense layer before it.
+            columns[-1] = (columns[-1][0], getattr(layer, "activation", None) or "linear")
+    return columns
