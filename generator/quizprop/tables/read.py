@@ -18,7 +18,8 @@ MAX_CELLS = 10_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", *WORKBOOKS)
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "cp874", "gb18030", "cp932"]
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp874", "gb18030", "cp932")
 _SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_GUARD = re.compile(r"'[=+\-@].*(?<!')", re.DOTALL)  # as Moodle and we write it
@@ -51,12 +52,12 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _decode(path: Path, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise QuizpropError(f"{path} is neither text nor a spreadsheet.", "Save it as XLSX or CSV UTF-8.")
-    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding, "replace").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -108,9 +109,9 @@ def _workbook(path: Path, data: bytes) -> dict[str, list[list[str]]]:
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 _check_size(path, sum(member.file_size for member in archive.infolist()))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             bottom, right = sheet.end or (0, 0)
             _check_extent(path, bottom, bottom * right)
             grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
