@@ -1,0 +1,63 @@
+"""A blank in Keras or NumPy code, marked by what the filled-in code means."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from msgspec.structs import replace
+
+from quizprop.answers.answer import Answer
+from quizprop.answers.mark import RIGHT, Mark
+
+if TYPE_CHECKING:
+    from quizprop.answers.keras.marker import Marker
+
+# A shape, a number, or a small example written as source: (4, 3), 0.1, "[0, 2, 1, 2]".
+Example = tuple[int, ...] | int | float | str
+
+
+class Code(Answer):
+    """`context` is a line or a listing with `___` at the blank, and `value` fills it."""
+
+    context: str
+    value: str
+    arrays: dict[str, Example] = {}  # noqa: RUF012 - msgspec copies empty defaults
+    also: list[str] = []  # noqa: RUF012
+
+    max_length: ClassVar[int] = 1000
+
+    @property
+    def text(self) -> str:
+        return self.value
+
+    def with_answer(self, text: str) -> Self:
+        if not text.strip():
+            raise ValueError("A code answer cannot be empty.")
+        return replace(self, value=text.strip(), also=[])
+
+    def spellings(self) -> list[str]:
+        """Common ways to type a right answer, for platforms that can only compare strings."""
+        from quizprop.answers.keras.spellings import spellings
+
+        return spellings([self.value, *self.also], lambda text: self.mark(text).verdict == "right")
+
+    def _judge(self, text: str) -> Mark:
+        if text == self.value.strip() or text in self.also:
+            return RIGHT
+        return self._marker.mark(text)
+
+    def _echo(self, text: str) -> str:
+        from quizprop.answers.keras.typed import straighten
+
+        code = " ".join(straighten(text).replace("`", "'").split())
+        return f"`{code}`" if code else ""
+
+    @cached_property
+    def _marker(self) -> "Marker":
+        # Imported here because this module is loaded at start-up.
+        from quizprop.answers.keras.marker import marker_for
+
+        arrays = tuple(
+            (name, tuple(example) if isinstance(example, list) else example)
+            for name, example in self.arrays.items()
+        )
+        return marker_for(self.context, (self.value, *self.also), arrays)

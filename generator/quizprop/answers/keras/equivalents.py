@@ -1,0 +1,186 @@
+"""Rewrites a Keras call in the one form that all its equivalents share."""
+
+from typing import Any
+
+from quizprop.answers.keras.listing import Facts
+from quizprop.answers.keras.names import snake_case
+from quizprop.answers.keras.slots import ACTIVATION_LAYERS, defaults, make
+from quizprop.answers.keras.values import Api, Call, Term, is_number
+
+LINEAR = Api("keras.activations.linear")
+_AS_LAYERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "relu": ("ReLU", {}),
+    "relu6": ("ReLU", {"max_value": 6}),
+    "leaky_relu": ("ReLU", {"negative_slope": 0.2}),
+    "elu": ("ELU", {}),
+    "softmax": ("Softmax", {}),
+}
+_SCALING = {"He": (2.0, "fan_in"), "Glorot": (1.0, "fan_avg"), "Lecun": (1.0, "fan_in")}
+_ACCURACY_FOR = {
+    "BinaryCrossentropy": "BinaryAccuracy",
+    "CategoricalCrossentropy": "CategoricalAccuracy",
+    "SparseCategoricalCrossentropy": "SparseCategoricalAccuracy",
+}
+
+
+def plainest(call: Call, facts: Facts) -> Call:
+    module, _, name = call.path.rpartition(".")
+    given = dict(call.arguments)
+    if "args" in given:  # no signature is known
+        return _plot(call) if call.path == "matplotlib.pyplot.plot" else call
+    if module == "keras.layers":
+        return _layer(name, given)
+    if module == "keras.initializers" and given:
+        return _initializer(call)
+    if call.path in ("keras.initializers.Zeros", "keras.initializers.Ones"):
+        return make("keras.initializers.Constant", float(name == "Ones"))
+    if call.path in ("keras.regularizers.L1", "keras.regularizers.L2") and given:
+        return make("keras.regularizers.L1L2", **given)
+    if call.path == "keras.models.save_model":
+        return make(".save", given.pop("model"), **given)
+    if call.path == "keras.models.Sequential" and isinstance(given["layers"], list | tuple | None):
+        given["layers"] = _fused(given["layers"] or [])
+    elif call.path == ".compile" and isinstance(given["metrics"], list):
+        given["metrics"] = [_metric(metric, given["loss"], facts) for metric in given["metrics"]]
+    elif module == "" and given.get("batch_size", 0) is None:
+        given["batch_size"] = 32
+    elif module == "keras.optimizers":
+        given.pop("decay", None)  # ignored, with a warning
+    elif module == "keras.callbacks" and isinstance(given.get("monitor"), str) and _is(given["mode"], "auto"):
+        given["mode"] = "max" if given["monitor"].endswith(("acc", "accuracy", "auc")) else "min"
+    elif name == "train_test_split":
+        _split_sizes(given)
+    if call.path == ".fit" and isinstance(given["validation_data"], tuple | list):
+        given["validation_split"] = 0.0  # ignored
+    if isinstance(given.get("callbacks"), Term):
+        given["callbacks"] = [given["callbacks"]]
+    return Call(call.path, given)
+
+
+def activation_layer(activation: Any) -> Any:
+    """An activation function as the layer that computes it, where there is one."""
+    if isinstance(activation, Api) and activation.path.startswith("keras.activations."):
+        layer, arguments = _AS_LAYERS.get(activation.name, ("", {}))
+        return make(f"keras.layers.{layer}", **arguments) if layer else activation
+    if (
+        isinstance(activation, Call)
+        and activation.name == "Activation"
+        and "activation" in activation.arguments
+    ):
+        return activation_layer(activation.arguments["activation"])
+    return activation
+
+
+def _is(value: Any, text: str) -> bool:
+    return isinstance(value, str) and value == text
+
+
+def _layer(name: str, given: dict[str, Any]) -> Call:
+    if name != "Embedding" and (width := given.pop("input_dim", None)) is not None:
+        given["input_shape"] = (width,)
+    given.pop("input_length", None)  # ignored, with a warning
+    for slot in given.keys() & {"activation", "recurrent_activation"}:
+        given[slot] = activation_layer(given[slot])
+    if name in ("Input", "InputLayer"):
+        older = given.pop("input_shape", None)
+        name, given["shape"] = "Input", older if older is not None else given["shape"]
+        if isinstance(whole := given["batch_shape"], tuple) and whole:
+            given |= {"batch_shape": None, "batch_size": whole[0], "shape": whole[1:]}
+    elif (
+        name == "Activation"
+        and isinstance(inner := given["activation"], Call)
+        and "args" not in inner.arguments
+    ):
+        del given["activation"]
+        return _layer(inner.name, inner.arguments | given)
+    elif name == "LeakyReLU":
+        older = given.pop("alpha")
+        name, given = "ReLU", {"max_value": None, "threshold": 0.0} | given
+        given["negative_slope"] = given["negative_slope"] if older is None else older
+    elif name == "Reshape" and [
+        size if is_number(size) else 0 for size in _listed(given["target_shape"])
+    ] == [-1]:
+        del given["target_shape"]
+        name, given["data_format"] = "Flatten", None
+    elif given.get("strides", 0) is None:
+        given["strides"] = given.get("pool_size")
+    if _is(given.get("dtype"), "float32"):
+        given["dtype"] = None
+    return Call(f"keras.layers.{name}", given)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, tuple | list) else []
+
+
+def _fused(layers: Any) -> list[Any]:
+    """Input shapes as Input layers, and activation layers inside the linear layer before them."""
+    fused: list[Any] = []
+    for layer in layers:
+        if not isinstance(layer, Call) or "args" in layer.arguments or "keras.layers" not in layer.path:
+            fused.append(layer)
+            continue
+        given = dict(layer.arguments)
+        width = given.get("input_dim") if layer.name != "Embedding" else None
+        shape = given.get("input_shape") if width is None else (width,)
+        if shape is not None and layer.name != "InputLayer":
+            fused += [] if fused else [make("keras.layers.Input", shape)]  # ignored on a later layer
+            given |= {"input_shape": None} | ({} if width is None else {"input_dim": None})
+        last = fused[-1] if fused else None
+        own = last.arguments.get("activation") if isinstance(last, Call) else None
+        if (
+            layer.name in ACTIVATION_LAYERS
+            and isinstance(last, Call)
+            and isinstance(own, Api)
+            and own == LINEAR
+        ):
+            fused[-1] = Call(last.path, last.arguments | {"activation": Call(layer.path, given)})
+        else:
+            fused.append(Call(layer.path, given))
+    return fused
+
+
+def _initializer(call: Call) -> Call:
+    for family, (scale, mode) in _SCALING.items():
+        if call.name in (f"{family}Normal", f"{family}Uniform"):
+            spread = "uniform" if call.name.endswith("Uniform") else "truncated_normal"
+            return make("keras.initializers.VarianceScaling", scale, mode, spread, **call.arguments)
+    if _is(call.arguments.get("distribution"), "normal"):
+        return Call(call.path, call.arguments | {"distribution": "truncated_normal"})
+    return call
+
+
+def _metric(metric: Any, loss: Any, facts: Facts) -> Any:
+    if not isinstance(metric, Call):
+        return metric
+    key = metric.arguments.get("name")
+    key = key if isinstance(key, str) else snake_case(metric.name)
+    if metric.path == "any accuracy" and isinstance(loss, Call) and loss.name in _ACCURACY_FOR:
+        # Keras chooses by shape, so several sigmoid outputs get the categorical one.
+        several = loss.name == "BinaryCrossentropy" and (facts.outputs or 1) > 1
+        metric = make(f"keras.metrics.{'CategoricalAccuracy' if several else _ACCURACY_FOR[loss.name]}")
+    # A metric's name matters only to a line that reads it from the history.
+    return Call(metric.path, metric.arguments | {"name": None, "key": key in facts.history_keys and key})
+
+
+def _split_sizes(given: dict[str, Any]) -> None:
+    train, test = given["train_size"], given["test_size"]
+    if test is None and (train is None or isinstance(train, float)):
+        given["test_size"] = test = 0.25 if train is None else 1 - train
+    if isinstance(train, float) and isinstance(test, float) and abs(train + test - 1) < 1e-9:
+        given["train_size"] = None
+
+
+def _plot(call: Call) -> Call:
+    """`plot([x], y, [style])` with its arguments named."""
+    given = dict(call.arguments)
+    args = _listed(given.pop("args"))
+    style = args.pop() if args and isinstance(args[-1], str) else None
+    if len(args) not in (1, 2):
+        return call
+    return Call(call.path, given | {"y": args[-1], "x": args[0] if len(args) == 2 else None, "style": style})
+
+
+def is_default(call: Call, name: str, value: Any) -> bool:
+    usual = defaults(call.path).get(name)
+    return value is None or (isinstance(value, str | int) and value == usual)

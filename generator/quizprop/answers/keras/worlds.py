@@ -1,0 +1,143 @@
+"""The state of a listing when it reaches the blank, on one set of sample values."""
+
+import ast
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from quizprop.answers.keras import numeric
+from quizprop.answers.keras.listing import Facts, Interpreter
+from quizprop.answers.keras.outline import names_in
+from quizprop.answers.keras.samples import Samples
+from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, TooMuch, Unclear, variable
+
+Examples = tuple[tuple[str, Any], ...]
+
+
+class _Reached(Exception):
+    """Carries the scope at the blank out of however many calls lead to it."""
+
+
+class Approach(Interpreter):
+    """Runs each statement once, loops and branches too, until it meets `goal`."""
+
+    def __init__(
+        self, tree: ast.Module, goal: ast.stmt, examples: Examples, samples: Samples, facts: Facts
+    ) -> None:
+        super().__init__(samples, facts, frozenset(names_in(tree)), Budget(200_000))
+        self.tree = tree
+        self.goal = goal
+        for name, example in examples:
+            self.scope[name] = self._example(name, example)
+        self.declared = dict(self.scope)
+        self.unassigned = set(self.scope)
+        self.filled_in = {  # arrays that start as zeros and are then written to
+            node.value.id
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Subscript)
+            and isinstance(node.ctx, ast.Store)
+            and isinstance(node.value, ast.Name)
+        }
+
+    def scope_at_goal(self) -> dict[str, Any]:
+        try:
+            self._walk(self.tree.body)
+            # Nothing called the function that holds the blank.
+            for node in ast.walk(self.tree):
+                if isinstance(node, ast.FunctionDef) and self.goal in ast.walk(node):
+                    unbound = [one.arg for one in node.args.args if one.arg not in self.declared]
+                    self.scope |= {name: self.samples.count(name) or variable(name) for name in unbound}
+                    self._walk(node.body)
+        except _Reached as reached:
+            scope: dict[str, Any] = reached.args[0]
+            return scope
+        return self.scope
+
+    def body(self, function: Function) -> Any:
+        if self.goal in ast.walk(function.node):
+            self._walk(function.node.body)
+        return super().body(function)
+
+    def call(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
+        found = super().call(function, args, keywords, line)
+        if isinstance(found, Call) and found.name == "Dense":
+            units = found.arguments.get("units")
+            self.facts.outputs = units if isinstance(units, int) and units > 0 else None
+        return found
+
+    def method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
+        found = super().method(owner, name, args, keywords, line)
+        if (
+            isinstance(found, Call)
+            and found.path == ".compile"
+            and isinstance(found.arguments["metrics"], list)
+        ):
+            self.facts.metrics = len(found.arguments["metrics"])
+        return found
+
+    def _example(self, name: str, example: Any) -> Any:
+        if isinstance(example, tuple):
+            return self.samples.array(name, example)
+        if not isinstance(example, str):
+            return example
+        found = self.value(ast.parse(example, mode="eval").body)
+        return numeric.as_array(found) if isinstance(found, list) else found
+
+    def _walk(self, statements: list[ast.stmt]) -> None:
+        for statement in statements:
+            if statement is self.goal:
+                raise _Reached(self.scope)
+            if isinstance(statement, ast.For | ast.While):
+                self._unsettle(statement)
+            try:
+                bindings = self.run([statement]).bindings
+            except Fails:
+                bindings = {name: variable(name) for name in names_in(statement, how=ast.Store)}
+            for name, value in bindings.items():
+                self.scope[name] = self._kept(name, value, statement)
+            if not isinstance(statement, ast.FunctionDef):
+                for block in ("body", "orelse", "finalbody"):
+                    self._walk(getattr(statement, block, []))
+
+    def _kept(self, name: str, value: Any, statement: ast.stmt) -> Any:
+        """What a name holds from here on, once a statement has given it `value`."""
+        is_first = name in self.unassigned and name not in names_in(statement, how=ast.Load)
+        is_first &= not isinstance(statement, ast.AugAssign)
+        self.unassigned.discard(name)
+        if name in self.declared:
+            example = self.declared[name]
+            resized = numeric.is_array(value) and value.shape != getattr(example, "shape", ())
+            if is_first and (resized or isinstance(value, Term | Call)):
+                return example
+        if isinstance(value, Call) and numeric.is_array(standing := self.operand(value)):
+            return standing
+        if isinstance(value, Term) and value.operation not in ("name", "part", "attribute", "item"):
+            return self.samples.count(name) or variable(name)
+        if _is_flat(value) and name not in self.filled_in and "zeros" in ast.dump(statement):
+            return self.samples.array(name, value.shape)  # or leaving out a bias of zeros would pass
+        return value
+
+    def _unsettle(self, loop: ast.For | ast.While) -> None:
+        """Move what a loop updates away from its start value, as its later turns find it."""
+        updated = {node.target for node in ast.walk(loop) if isinstance(node, ast.AugAssign)}
+        for name in sorted(names_in(*loop.body, how=ast.Store) | names_in(*updated)):
+            value = self.scope.get(name)
+            if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+                self.scope[name] = self.samples.array(name, value.shape)
+            elif isinstance(value, int | float) and not isinstance(value, bool):
+                self.scope[name] = value + 2
+
+
+def _is_flat(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f" and not value.any()
+
+
+def scope_at(
+    goal: ast.stmt, tree: ast.Module, examples: Examples, samples: Samples, facts: Facts
+) -> tuple[dict[str, Any], set[str], int] | None:
+    """The scope at `goal`, the names taken as imported on the way, and the number of random draws made."""
+    with suppress(TooMuch, Fails, SyntaxError, Unclear):
+        approach = Approach(tree, goal, examples, samples, facts)
+        return approach.scope_at_goal(), approach.assumed, approach.draws
+    return None
