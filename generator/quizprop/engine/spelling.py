@@ -15,7 +15,8 @@ class KerasCall:
 
     def arguments(self) -> list[str]:
         shown = []
-        for name, default in _defaults(type(self)).items():
+        kind: type = type(self)
+        for name, default in _defaults(kind).items():
             value = _plain(getattr(self, name))
             if default is Parameter.empty and name not in self.always_shown:
                 shown.append(repr(value))

@@ -1,0 +1,121 @@
+"""Optimizers with Keras's defaults: each applies a rule from `descent` and remembers its state."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from quizprop.engine import descent
+from quizprop.engine.gradients import clip_by_norm, clip_by_value, clip_scale
+from quizprop.engine.normalization import moving_average
+from quizprop.engine.spelling import KerasCall
+from quizprop.engine.values import Values
+
+# What an optimizer remembers about one array of weights, by name.
+State = dict[str, Values]
+
+
+class Optimizer(KerasCall):
+    def __init__(
+        self,
+        learning_rate: float,
+        *,
+        clipvalue: float | None = None,
+        clipnorm: float | None = None,
+        global_clipnorm: float | None = None,
+    ) -> None:
+        if [clipvalue, clipnorm, global_clipnorm].count(None) < 2:
+            raise ValueError("Give only one of clipvalue, clipnorm and global_clipnorm.")
+        self.learning_rate = learning_rate
+        self.clipvalue, self.clipnorm, self.global_clipnorm = clipvalue, clipnorm, global_clipnorm
+        self.iterations = 0
+        self.states: dict[int, State] = defaultdict(dict)
+
+    def apply(self, gradients: Sequence[Values], weights: Sequence[Values]) -> None:
+        """Take one step, changing the weights in place. Pass them in the same order every time."""
+        self.iterations += 1
+        for index, (gradient, values) in enumerate(zip(self.clip(gradients), weights, strict=True)):
+            values[...] = self.step(values, gradient, self.states[index])
+
+    def clip(self, gradients: Sequence[Values]) -> Sequence[Values]:
+        if self.clipvalue:
+            return [clip_by_value(gradient, self.clipvalue) for gradient in gradients]
+        if self.clipnorm:  # Each array by itself, so the overall direction can change.
+            return [clip_by_norm(gradient, self.clipnorm) for gradient in gradients]
+        if self.global_clipnorm:
+            scale = clip_scale(math.hypot(*map(np.linalg.norm, gradients)), self.global_clipnorm)
+            return [scale * np.asarray(gradient) for gradient in gradients]
+        return gradients
+
+    def step(self, w: Values, gradient: Values, state: State) -> Values:
+        """The new weights."""
+        raise NotImplementedError
+
+
+class SGD(Optimizer):
+    """With no momentum the velocity is just -ηg: plain descent."""
+
+    def __init__(
+        self, learning_rate: float = 0.01, momentum: float = 0.0, nesterov: bool = False, **clip: Any
+    ) -> None:
+        super().__init__(learning_rate, **clip)
+        self.momentum, self.nesterov = momentum, nesterov
+
+    def step(self, w: Values, gradient: Values, state: State) -> Values:
+        rate = self.learning_rate
+        state["velocity"] = descent.momentum_velocity(state.get("velocity", 0), gradient, rate, self.momentum)
+        if self.nesterov:
+            return descent.nesterov_step(w, state["velocity"], gradient, rate, self.momentum)
+        return descent.momentum_step(w, state["velocity"])
+
+
+class Adagrad(Optimizer):
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        initial_accumulator_value: float = 0.1,
+        epsilon: float = 1e-7,
+        **clip: Any,
+    ) -> None:
+        super().__init__(learning_rate, **clip)
+        self.initial_accumulator_value, self.epsilon = initial_accumulator_value, epsilon
+
+    def step(self, w: Values, gradient: Values, state: State) -> Values:
+        state["squares"] = descent.squares_sum(state.get("squares", self.initial_accumulator_value), gradient)
+        return descent.adaptive_step(w, gradient, state["squares"], self.learning_rate, self.epsilon)
+
+
+class RMSprop(Optimizer):
+    def __init__(
+        self, learning_rate: float = 0.001, rho: float = 0.9, *, epsilon: float = 1e-7, **clip: Any
+    ) -> None:
+        super().__init__(learning_rate, **clip)
+        self.rho, self.epsilon = rho, epsilon
+
+    def step(self, w: Values, gradient: Values, state: State) -> Values:
+        state["squares"] = descent.squares_average(state.get("squares", 0), gradient, self.rho)
+        return descent.adaptive_step(w, gradient, state["squares"], self.learning_rate, self.epsilon)
+
+
+class Adam(Optimizer):
+    def __init__(
+        self,
+        learning_rate: float = 0.001,
+        beta_1: float = 0.9,
+        beta_2: float = 0.999,
+        epsilon: float = 1e-7,
+        **clip: Any,
+    ) -> None:
+        super().__init__(learning_rate, **clip)
+        self.beta_1, self.beta_2, self.epsilon = beta_1, beta_2, epsilon
+
+    def step(self, w: Values, gradient: Values, state: State) -> Values:
+        state["m"] = moving_average(state.get("m", 0), gradient, self.beta_1)
+        state["v"] = descent.squares_average(state.get("v", 0), gradient, self.beta_2)
+        m_hat = descent.bias_correct(state["m"], self.beta_1, self.iterations)
+        v_hat = descent.bias_correct(state["v"], self.beta_2, self.iterations)
+        # Keras adds ε to √v before the correction, so ε is corrected along with it.
+        epsilon = math.sqrt(descent.bias_correct(self.epsilon**2, self.beta_2, self.iterations))
+        return descent.adam_step(w, m_hat, v_hat, self.learning_rate, epsilon)
