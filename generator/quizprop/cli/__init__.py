@@ -10,7 +10,20 @@ import click
 
 from quizprop.errors import QuizpropError
 
-COMMANDS = ("quiz", "practice", "list", "show", "summary", "init", "new", "check", "exam", "export", "mark", "grade")
+COMMANDS = (
+    "quiz",
+    "practice",
+    "list",
+    "show",
+    "summary",
+    "init",
+    "new",
+    "check",
+    "exam",
+    "export",
+    "mark",
+    "grade",
+)
 
 
 class Commands(click.Group):

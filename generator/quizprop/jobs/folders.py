@@ -40,6 +40,11 @@ class Folders:
     def key_file(self) -> Path:
         return self.keys / "key.json"
 
+    def make_up(self, number: int) -> "Folders":
+        """Those of the exam's first or a later make-up; 0 is the exam itself."""
+        ending = "" if not number else "-makeup" if number == 1 else f"-makeup-{number}"
+        return Folders(self.name + ending, self.root)
+
     def key(self) -> Key:
         if not self.key_file.exists():
             known = (path.parent.name for path in self.keys.parent.glob("*/key.json"))

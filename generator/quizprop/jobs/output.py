@@ -20,9 +20,9 @@ class Output:
     def __init__(self, folders: Folders) -> None:
         self.written: list[Path] = []
         self.notes: list[str] = []
-        self._root = folders.root
+        self.folders = folders
+        self._old: Folders | None = None
         self._staging = _staging(folders)
-        self._ledger_file = folders.keys / ".written.json"
         self._waiting: dict[Path, tuple[Path, str, bool]] = {}
         self._removals: list[Path] = []
 
@@ -38,8 +38,19 @@ class Output:
         """Delete a file of ours that is out of date, unless someone has edited it."""
         self._removals.append(path)
 
+    def set_aside_first(self) -> None:
+        """On commit, move the present key, marks and papers to `NAME-old-N`, where they can still be graded."""
+        names = (Folders(f"{self.folders.name}-old-{number}", self.folders.root) for number in count(1))
+        self._old = next(old for old in names if not old.keys.exists() and not old.out.exists())
+        self.notes.append(f"The old key, marks and papers are kept under the name {self._old.name}.")
+
     def commit(self) -> None:
         """Move the files into place, in the order in which they were written."""
+        if self._old:
+            # Papers leave before their key, so that none is ever left beside another's key.
+            for current, old in (self.folders.out, self._old.out), (self.folders.keys, self._old.keys):
+                if current.exists():
+                    current.rename(old)
         ledger = self._read_ledger()
         moves = []
         for path, (staged, digest, overwrite) in self._waiting.items():
@@ -61,6 +72,10 @@ class Output:
                 path.unlink(missing_ok=True)
         self._save_ledger(ledger)
 
+    @property
+    def _ledger_file(self) -> Path:
+        return self.folders.keys / ".written.json"
+
     def _beside(self, path: Path, ledger: dict[str, list[str]]) -> Path:
         names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
         free = next(name for name in names if not self._edited(name, ledger.get(self._entry(name), [])))
@@ -74,7 +89,7 @@ class Output:
         return [_digest(path.read_bytes())] if path.exists() else []
 
     def _entry(self, path: Path) -> str:
-        return path.relative_to(self._root).as_posix()
+        return path.relative_to(self.folders.root).as_posix()
 
     def _read_ledger(self) -> dict[str, list[str]]:
         try:

@@ -5,10 +5,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
 
 FORMAT = 1
+PAPER_SIZES = ("a4", "letter")
 
 
 class Paper(Struct, kw_only=True):
@@ -22,6 +23,11 @@ class Paper(Struct, kw_only=True):
     @property
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts]
+
+    @property
+    def by_slot(self) -> list[Question]:
+        """The questions in the order of the exam file."""
+        return sorted(self.questions, key=lambda question: question.slot)
 
     @property
     def points(self) -> float:
@@ -42,12 +48,22 @@ class Settings(Struct, frozen=True, kw_only=True):
 class Key(Struct, kw_only=True):
     format: int = FORMAT
     seed: str
+    sitting: int = 0  # counts make-ups and replacements, which share a seed but not their numbers
     settings: Settings
     papers: list[Paper]
 
 
 class _Version(Struct):
     format: int
+
+
+def paper_size(name: str) -> str:
+    size = name.casefold().removeprefix("us").strip(" -")
+    if size not in PAPER_SIZES:
+        raise QuizpropError(
+            f"{name!r} is not a paper size.", did_you_mean(size, PAPER_SIZES) or "Use a4 or letter."
+        )
+    return size
 
 
 def encode_key(key: Key) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from quizprop.answers import AnyAnswer
+from quizprop.answers import AnyAnswer, Choice, Order
 from quizprop.questions.figures import Figure
 
 
@@ -37,6 +37,12 @@ class Part(Struct, omit_defaults=True, kw_only=True):
     @property
     def letter(self) -> str:
         return self.label.lstrip("0123456789")
+
+    @property
+    def options(self) -> list[str]:
+        """What a choice or order part letters A, B, C, …; empty for the other kinds."""
+        rule = self.rule
+        return rule.options if isinstance(rule, Choice) else rule.items if isinstance(rule, Order) else []
 
 
 class Question(Struct, omit_defaults=True, kw_only=True):

@@ -1,0 +1,25 @@
+"""`quizprop check`"""
+
+import click
+
+
+@click.command("check")
+@click.argument("names", nargs=-1, metavar="[TOPIC or TEMPLATE]...")
+@click.option("--draws", default=200, show_default=True, help="How many questions to draw from each.")
+def command(names: tuple[str, ...], draws: int) -> None:
+    """Test templates: those named, or else the course's own."""
+    from quizprop.jobs.check import check
+    from quizprop.render.wording import counted
+
+    checked = check(names, draws=draws)
+    for fault in checked.faults:
+        click.echo(fault.message, err=True)
+        if fault.seed:
+            variant = f" --variant {fault.variant}" if fault.variant else ""
+            click.echo(
+                f"  see it with: quizprop show {fault.template} --seed {fault.seed}{variant}", err=True
+            )
+    summary = f"{counted(len(checked.templates), 'template')}, {counted(draws, 'draw')} each"
+    if checked.faults:
+        raise click.ClickException(f"{counted(len(checked.faults), 'fault')} in {summary}.")
+    click.echo(f"No faults in {summary}.")

@@ -1,0 +1,51 @@
+"""`quizprop exam`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("exam")
+@click.argument("file", type=_FILE, metavar="NAME.toml")
+@click.option("--variants", type=click.IntRange(min=1), help="Make this many unnamed papers.")
+@click.option("--roster", type=_FILE, help="Make a named paper for each student in this table.")
+@click.option("--spares", type=click.IntRange(min=0), help="Unnamed papers beside the roster's.")
+@click.option("--format", "formats", default="pdf", show_default=True, help="pdf, md or pdf,md.")
+@click.option("--draft", is_flag=True, help="One watermarked paper to look at. Saves no key.")
+@click.option("--replace", is_flag=True, help="Allow printed papers to change. Keeps the old key and marks.")
+@click.option(
+    "--make-up",
+    type=click.IntRange(min=0),
+    is_flag=False,
+    flag_value=1,
+    default=0,
+    metavar="[N]",
+    help="The same structure with fresh numbers, as NAME-makeup (or the Nth).",
+)
+@click.option("--large-print", "who", metavar="CODE or STUDENT", help="Reprint one paper in large type.")
+@click.option("--cores", type=click.IntRange(min=1), help="Use at most this many.  [default: all]")
+def command(file: Path, who: str | None, **options: Any) -> None:
+    """Make a different but equally hard paper for every student."""
+    from quizprop.jobs.exam import exam
+    from quizprop.jobs.exam_files import large_print
+    from quizprop.render.wording import counted
+
+    made = large_print(file.stem, who, options["make_up"]) if who else exam(file, **options)
+    papers = [paper for paper in made.key.papers if not paper.withdrawn]
+    questions = papers[0].by_slot
+    width = max(len(question.template) for question in questions)
+    for question in questions if not who else ():
+        points = counted(question.points, "point")
+        click.echo(
+            f"{question.slot + 1:>3}  {question.template:{width}}  {points:>11}  {question.minutes:>3g} min"
+        )
+    minutes, allowed = round(sum(question.minutes for question in questions)), made.key.settings.duration
+    time = f"about {counted(minutes, 'minute')}" + (f" of the {allowed} allowed" if allowed else "")
+    click.echo(f"{counted(len(papers), 'paper')} · {counted(papers[0].points, 'point')} · {time}")
+    for place in made.places:
+        click.echo(f"  {place}")
+    for note in made.notes:
+        click.echo(note)

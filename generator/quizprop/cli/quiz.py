@@ -1,0 +1,31 @@
+"""`quizprop quiz`"""
+
+from typing import Any
+
+import click
+
+
+@click.command("quiz")
+@click.argument("names", nargs=-1, metavar="[TOPIC or TEMPLATE]...")
+@click.option("-n", "count", type=int, help="How many questions.  [default: 10, or each named template once]")
+@click.option("--seed", help="The same seed gives the same worksheet.  [default: a new one]")
+@click.option("--name", help="The folder under out/ and answer_keys/.  [default: quiz, quiz-2, ...]")
+@click.option("--format", "formats", default="pdf,md", show_default=True)
+@click.option("--model", type=click.Path(exists=True, dir_okay=False), help="Ask about this Keras model.")
+@click.option("--title", help="The heading of the worksheet.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+def command(**options: Any) -> None:
+    """Make a worksheet, with its key and worked solutions."""
+    from quizprop.jobs.quiz import quiz
+    from quizprop.render.wording import paper_summary
+
+    made = quiz(**{name: value for name, value in options.items() if value is not None})
+    click.echo(f"{paper_summary(made.key.papers[0], made.key.settings)} · seed {made.key.seed}")
+    for place in made.places:
+        click.echo(f"  {place}")
+    for note in made.notes:
+        click.echo(note)
+    if (worksheet := made.folders.out / "worksheet.md") in made.files:
+        click.echo(
+            f"Type your answers into {worksheet.name}, then: quizprop grade {made.folders.name} {worksheet}"
+        )

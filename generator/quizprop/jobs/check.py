@@ -1,0 +1,34 @@
+"""Testing templates by drawing them many times."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizprop.errors import QuizpropError
+from quizprop.jobs.faults import Fault, faults_of
+from quizprop.jobs.workers import Workers
+from quizprop.questions.bank import Bank
+
+DEFAULT_DRAWS = 200
+MAX_DRAWS = 100_000
+
+
+class Checked(Struct):
+    templates: list[str]
+    faults: list[Fault]
+
+
+def check(
+    names: str | Sequence[str] = (), *, draws: int = DEFAULT_DRAWS, root: Path | str = Path()
+) -> Checked:
+    """With no names: the course's own templates, or the bundled bank if it has none."""
+    if not 1 <= draws <= MAX_DRAWS:
+        raise QuizpropError(f"Ask for 1 to {MAX_DRAWS:,} draws.")
+    bank = Bank(Path(root))
+    named = [id for name in ([names] if isinstance(names, str) else names) for id in bank.named(name)]
+    ids = list(dict.fromkeys(named or bank.own_ids or bank.ids))
+    with Workers(size=len(ids) * draws // 100 if len(ids) > 1 else 1) as workers:
+        found = workers.map(partial(faults_of, bank, draws), ids, "Checking templates")
+        return Checked(ids, [fault for faults in found for fault in faults])

@@ -1,0 +1,113 @@
+"""The files of an exam, of its draft, and of a reprint in large type."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import structs
+
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.output import Output, writing
+from quizprop.jobs.paper_files import FORMATS, Made, paper_files, responses_sheet, with_earlier_formats
+from quizprop.jobs.workers import Workers
+from quizprop.papers.key import Key, Paper, Settings, encode_key
+from quizprop.papers.roster import Student
+from quizprop.render.answer_table import answer_table_markdown, answer_table_source
+from quizprop.render.pages import LARGE_SIZE, paper_source
+from quizprop.render.pdf import compile_pdf, join_pdfs
+from quizprop.tables.write import csv_bytes
+
+PAPERS_PER_TABLE = 100  # one huge document would be slow to typeset, and on one core
+
+
+def write_exam(
+    output: Output, key: Key, roster: Sequence[Student], formats: Sequence[str], workers: Workers
+) -> None:
+    folders = output.folders
+    output.write(folders.key_file, encode_key(key), overwrite=True)  # first, so that no paper lacks its key
+    formats = with_earlier_formats(formats, folders.keys / "answers")
+    place = {student.id.casefold(): index for index, student in enumerate(roster)}
+    printed = [paper for paper in key.papers if not paper.withdrawn]
+    printed.sort(key=lambda paper: (not paper.student, place.get(paper.student.casefold(), 0)))
+
+    staged: dict[Path, Path] = {}
+    for files in workers.map(
+        partial(_files_of, folders, key.settings, formats), printed, "Typesetting papers"
+    ):
+        staged |= {path: output.write(path, content) for path, content in files.items()}
+    by_code = sorted(printed, key=lambda paper: paper.id)
+    if "pdf" in formats:
+        batches = [
+            by_code[start : start + PAPERS_PER_TABLE] for start in range(0, len(by_code), PAPERS_PER_TABLE)
+        ]
+        tables = workers.map(partial(_answer_table, key.settings), batches)
+        pdfs = (staged[_stems(folders, paper)[0].with_suffix(".pdf")].read_bytes() for paper in printed)
+        output.write(folders.out / "print.pdf", join_pdfs(pdfs, double_sided=True))
+        output.write(folders.keys / "answers.pdf", join_pdfs(tables))
+    if "md" in formats:
+        output.write(folders.keys / "answers.md", answer_table_markdown(by_code, key.settings))
+    output.write(folders.keys / "responses.xlsx", responses_sheet(printed))
+    owners = [[paper.id, paper.student, paper.name] for paper in printed]
+    output.write(folders.keys / "papers.csv", csv_bytes([["paper", "student", "name"], *owners]))
+
+    withdrawn = [paper for paper in key.papers if paper.withdrawn]
+    for stem in [*_draft_stems(folders), *(stem for paper in withdrawn for stem in _stems(folders, paper))]:
+        for ending in FORMATS:
+            output.remove(stem.with_suffix(f".{ending}"))
+    if withdrawn:
+        output.notes.append(
+            f"Not printed, but still in the key: {_some([p.student or p.id for p in withdrawn])}."
+        )
+
+
+def write_draft(output: Output, paper: Paper, settings: Settings, formats: Sequence[str]) -> None:
+    settings = structs.replace(settings, title=f"{settings.title} (draft)")
+    for path, content in paper_files(paper, settings, formats, _draft_stems(output.folders), "DRAFT").items():
+        output.write(path, content)
+
+
+def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()) -> Made:
+    """One saved paper again, found by its code, student id or name."""
+    folders = Folders(name, Path(root)).make_up(make_up)
+    key = folders.key()
+    found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))]
+    if len(found) != 1:
+        near = did_you_mean(who, (name for paper in key.papers for name in _names(paper)))
+        raise QuizpropError(
+            f"{len(found) or 'No'} papers of {name} match {who!r}.", near or "Give the paper's code."
+        )
+    with writing(folders) as output:
+        pdf = compile_pdf(paper_source(found[0], key.settings, size=LARGE_SIZE))
+        output.write(folders.out / "large-print" / f"{found[0].id}.pdf", pdf)
+    return Made(folders, structs.replace(key, papers=found), output.written, output.notes)
+
+
+def _files_of(
+    folders: Folders, settings: Settings, formats: Sequence[str], paper: Paper
+) -> dict[Path, bytes]:
+    try:
+        return paper_files(paper, settings, formats, _stems(folders, paper))
+    except QuizpropError as error:
+        raise QuizpropError(f"Paper for {paper.name or paper.id}: {error.message}", error.hint) from None
+
+
+def _answer_table(settings: Settings, papers: Sequence[Paper]) -> bytes:
+    return compile_pdf(answer_table_source(papers, settings))
+
+
+def _stems(folders: Folders, paper: Paper) -> tuple[Path, Path]:
+    # Files are named by code alone, so that no student's name can steer a path.
+    return folders.out / "papers" / paper.id, folders.keys / "solutions" / paper.id
+
+
+def _draft_stems(folders: Folders) -> tuple[Path, Path]:
+    return folders.out / "draft", folders.keys / "draft-solutions"
+
+
+def _names(paper: Paper) -> list[str]:
+    return list(filter(None, [paper.id, paper.student, paper.name]))
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")

@@ -1,0 +1,83 @@
+"""The files that a paper and its key become."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.jobs.folders import Folders
+from quizprop.papers.key import Key, Paper, Settings
+from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
+
+FORMATS = ("pdf", "md")
+
+
+class Made(Struct):
+    """What a run of `quiz` or `exam` made."""
+
+    folders: Folders
+    key: Key
+    files: list[Path]
+    notes: list[str]
+
+    @property
+    def places(self) -> list[str]:
+        """The files for a person to read: the students' first, and a folder in place of all that it holds."""
+        tops = (self.folders.out, self.folders.keys)
+        shown = [
+            path for top in tops for path in self.files if path.is_relative_to(top) and path.suffix != ".svg"
+        ]
+        crowded = [path.parent for path in shown if path.parent not in tops]
+        return list(
+            dict.fromkeys(
+                f"{path.parent}{os.sep}" if len(crowded) > 2 and path.parent not in tops else str(path)
+                for path in shown
+            )
+        )
+
+
+def read_formats(formats: str | Iterable[str]) -> list[str]:
+    names = formats.replace(",", " ").split() if isinstance(formats, str) else formats
+    wanted = [name.casefold().replace("markdown", "md") for name in names]
+    for name in wanted or [""]:
+        if name not in FORMATS:
+            raise QuizpropError(
+                f"{name!r} is not a format.", did_you_mean(name, FORMATS) or "Use pdf, md or both."
+            )
+    return wanted
+
+
+def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:
+    """Formats written before are written again, or they would keep a key that has been corrected."""
+    return [name for name in FORMATS if name in formats or stem.with_suffix(f".{name}").exists()]
+
+
+def paper_files(
+    paper: Paper, settings: Settings, formats: Sequence[str], stems: tuple[Path, Path], watermark: str = ""
+) -> dict[Path, bytes]:
+    """`stems` are the paths of the paper and of its solutions, without their endings."""
+    files = {}
+    if "pdf" in formats:
+        from quizprop.render.pages import paper_source, solutions_source
+        from quizprop.render.pdf import compile_pdf
+
+        for stem, source in zip(stems, (paper_source, solutions_source), strict=True):
+            files[stem.with_suffix(".pdf")] = compile_pdf(source(paper, settings, watermark=watermark))
+    if "md" in formats:
+        for stem, render in zip(stems, (paper_markdown, solutions_markdown), strict=True):
+            markdown = render(paper, settings)
+            files[stem.with_suffix(".md")] = markdown.encode()
+            files |= {stem.parent / path: svg.encode() for path, svg in figure_files(paper, markdown).items()}
+    return files
+
+
+def responses_sheet(papers: Sequence[Paper]) -> bytes:
+    from quizprop.tables.write import xlsx_bytes
+
+    labels = {part.label: (int(part.label[:-1]), part.letter) for paper in papers for part in paper.parts}
+    header = ["paper", "student", "name", *sorted(labels, key=labels.__getitem__)]
+    return xlsx_bytes(
+        [header, *([paper.id, paper.student, paper.name, *[""] * len(labels)] for paper in papers)]
+    )

@@ -1,0 +1,82 @@
+"""One worksheet with its key and solutions."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from quizprop.errors import QuizpropError
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.output import writing
+from quizprop.jobs.paper_files import (
+    FORMATS,
+    Made,
+    paper_files,
+    read_formats,
+    responses_sheet,
+    with_earlier_formats,
+)
+from quizprop.papers.key import Key, Settings, encode_key, paper_size
+from quizprop.papers.printed import first_difference
+from quizprop.papers.quiz import new_seed, quiz_paper
+from quizprop.questions.bank import Bank
+
+DEFAULT_TITLE = "Deep learning practice"
+
+
+def quiz(
+    names: str | Sequence[str] = (),
+    *,
+    count: int | None = None,
+    seed: int | str | None = None,
+    name: str | None = None,
+    formats: str | Iterable[str] = FORMATS,
+    model: Path | str | None = None,
+    title: str = DEFAULT_TITLE,
+    paper: str = "a4",
+    root: Path | str = Path(),
+) -> Made:
+    """Make a worksheet on these topics or templates, under `root`."""
+    root, formats = Path(root), read_formats(formats)
+    seed = new_seed() if seed is None else str(seed)
+    network = None
+    if model is not None:
+        from quizprop.answers.keras.model_source import read_model
+
+        network = read_model(Path(model))
+    drawn = quiz_paper(Bank(root), [names] if isinstance(names, str) else names, count, seed, network)
+    key = Key(seed=seed, settings=Settings(title=title, paper=paper_size(paper)), papers=[drawn])
+
+    asked = Folders("quiz" if name is None else name, root)
+    with writing(asked) as output:
+        folders = output.folders = _home(key, asked, may_move=name is None)
+        output.write(folders.key_file, encode_key(key), overwrite=True)
+        stems = folders.out / "worksheet", folders.keys / "solutions"
+        formats = with_earlier_formats(formats, stems[1])
+        for path, content in paper_files(drawn, key.settings, formats, stems).items():
+            output.write(path, content)
+        output.write(folders.keys / "responses.xlsx", responses_sheet(key.papers))
+    return Made(folders, key, output.written, output.notes)
+
+
+def _home(key: Key, asked: Folders, may_move: bool) -> Folders:
+    """The first of quiz, quiz-2, … that is free or holds this very worksheet."""
+    if _can_hold(asked, key):
+        return asked
+    if not may_move:
+        raise QuizpropError(
+            f"{asked.key_file} is the key of a different worksheet, so it is kept and nothing is written.",
+            "Choose another --name, or leave it out to get the next free one.",
+        )
+    others = (Folders(f"{asked.name}-{number}", asked.root) for number in itertools.count(2))
+    return next(folders for folders in others if _can_hold(folders, key))
+
+
+def _can_hold(folders: Folders, key: Key) -> bool:
+    if not folders.key_file.exists():
+        return True
+    with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
+        saved = folders.key()
+        if (saved.seed, [paper.id for paper in saved.papers]) == (key.seed, [key.papers[0].id]):
+            return not first_difference(saved.papers[0].questions, key.papers[0].questions)
+    return False

@@ -1,0 +1,94 @@
+"""Spreading work over the cores, with results in order."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import ModuleType
+from typing import TYPE_CHECKING, TypeVar
+
+from quizprop.errors import QuizpropError
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting a worker costs about as much as this many papers.
+WORTH_SHARING = 16
+MAX_WORKERS = 32
+
+
+class Workers:
+    """Use as a context manager. `size` is the number of papers, or a like measure of the whole job."""
+
+    def __init__(self, size: int, cores: int | None = None) -> None:
+        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._count = min(cores or available, 2 * size // WORTH_SHARING, MAX_WORKERS)
+        self._shows_progress = size >= WORTH_SHARING
+        self._pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> "Workers":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item], label: str = "") -> Iterator[Result]:
+        """`work` must be a module-level function, or a partial of one. A label shows progress."""
+        results = self._share(work, items) if self._count > 1 and items else map(work, items)
+        return _with_progress(results, len(items), label) if label and self._shows_progress else results
+
+    def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        # Always spawn: it is all that Windows has, and a fork would inherit Typst's threads half-dead.
+        self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _start_worker)
+        with _main_hidden():
+            results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
+        try:
+            yield from results
+        except BrokenExecutor:
+            raise QuizpropError("A worker process was killed, perhaps for lack of memory.") from None
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned worker would run the caller's script again, unless it has a `__main__` guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _start_worker() -> None:
+    import signal
+    import threading
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl-C
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _with_progress(results: Iterator[Result], total: int, label: str) -> Iterator[Result]:
+    """A bar in a terminal; in a log, a line at each quarter."""
+    import click
+
+    if sys.stderr.isatty():
+        with click.progressbar(results, total, label, show_pos=True, file=sys.stderr) as bar:
+            yield from bar
+        return
+    for done, result in enumerate(results, 1):
+        if done * 4 // total > (done - 1) * 4 // total:
+            click.echo(f"{label}: {done} of {total}", err=True)
+        yield result

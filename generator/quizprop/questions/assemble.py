@@ -1,0 +1,126 @@
+"""Joining what a template's Python declared with its Markdown, into a question."""
+
+import re
+from types import SimpleNamespace
+from typing import Any
+
+from quizprop.answers import Array, Formula, Integer, Number, Shape
+from quizprop.questions.bank import Template
+from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
+from quizprop.questions.draft import Draft, letter
+from quizprop.questions.fairness import distinct_slips
+from quizprop.questions.options import Dealer, lay_out
+from quizprop.questions.pool import Pool, written_part
+from quizprop.questions.printing import Rounded
+from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
+from quizprop.questions.question import Mistake, Part, Question
+
+_TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
+_LETTERS_OF = re.compile("\ue002(.*?)\ue003")
+
+
+def assemble(template: Template, q: Draft, dealer: Dealer, sitting: int, strict: bool) -> Question:
+    keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
+    letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
+    values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
+    sections = fill(template.prose, str(template.prose_file), values)
+    listed = named_items(sections.get("Parts", ""))
+    prompts = {name: item.text for name, item in listed.items()}
+    explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}
+
+    pool = Pool(sections, q, sitting) if sections.keys() & {"True", "False", "Written"} else None
+    if pool:
+        prompts = pool.prompts | prompts  # a translation may give the pool's prompts too
+        explanations |= pool.explanations
+    else:
+        q.parts.extend(_markdown_part(name, item) for name, item in listed.items() if name not in letters)
+    if not q.parts:
+        raise ProseError("the question has no parts")
+
+    typed = [
+        part if isinstance(part, Typed) else lay_out(part, _options(part, listed), dealer) for part in q.parts
+    ]
+    parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(typed)]
+    answers = {part.name: part.answer for part in parts}
+    solution = "\n\n".join(filter(None, [pool.solution(typed) if pool else "", sections.get("Solution")]))
+    return Question(
+        template=template.id,
+        about=template.front.about,
+        level=template.front.level,
+        minutes=float(template.front.minutes),
+        given=q.givens,
+        steps=q.steps,
+        text=sections[""],
+        parts=parts,
+        solution=_LETTERS_OF.sub(lambda match: answers[match[1]], solution),
+        figures=q.figures,
+    )
+
+
+def _printed_key(part: Typed | Picked) -> Any:
+    """What `<< key.NAME >>` prints."""
+    if isinstance(part, Picked):
+        return f"\ue002{part.name}\ue003"  # the letters are known only once the options are laid out
+    match part.rule:
+        case Number() | Array():
+            return Rounded(part.rule.value, part.rule.digits, part.rule.decimals)
+        case Integer():
+            return part.rule.value
+        case Shape():
+            return tuple(part.rule.value)
+        case Formula():
+            return part.rule.latex
+    return part.rule.text
+
+
+def _markdown_part(name: str, item: Item) -> Typed | Picked:
+    """A part that needs no Python: tick boxes make a choice, and other nested items a written answer."""
+    boxes = [box for child in item.children if (box := _TICK_BOX.fullmatch(child))]
+    if not item.children:
+        raise ProseError(
+            f"the part {name!r} is not declared in Python and has no options or answer", f"{name}:"
+        )
+    if not boxes:
+        return written_part(name, item)
+    right = [index for index, box in enumerate(boxes) if box[1].strip()]
+    if not right or len(boxes) < len(item.children):
+        raise ProseError(f"each option of {name!r} needs [ ] or [x], and at least one [x]", f"{name}:")
+    options = {index: box[2] for index, box in enumerate(boxes)}
+    return Picked(name, 1, "many" if len(right) > 1 else "one", right, options)
+
+
+def _options(part: Picked, listed: dict[str, Item]) -> dict[Any, str]:
+    if part.options is not None:
+        return dict(part.options)
+    return dict(map(split_name, listed[part.name].children)) if part.name in listed else {}
+
+
+def _part(
+    label: str, part: Typed, prompts: dict[str, str], explanations: dict[str, str], strict: bool
+) -> Part:
+    prompt = prompts.get(part.name, part.prompt)
+    if prompt is None:
+        raise ProseError(f"the part {part.name!r} is missing from '## Parts'", "## Parts")
+    slips = part.slips
+    if not strict or part.rule.kind in ("choice", "order"):  # other parts were found fair before filling
+        slips = distinct_slips(part)
+    if strict and len(slips) < len(part.slips):
+        raise Redraw(f"a mistake of {part.name!r} passes as right, or two coincide")
+    return Part(
+        label=label,
+        name=part.name,
+        kind=part.rule.kind,
+        points=float(part.weight),
+        prompt=prompt,
+        answer=part.rule.text,
+        rule=part.rule,
+        formula=part.formula,
+        mistakes=[_mistake(slip, explanations) for slip in slips],
+    )
+
+
+def _mistake(slip: Slip, explanations: dict[str, str]) -> Mistake:
+    if slip.id not in explanations:
+        raise ProseError(f"the mistake {slip.id!r} is missing from '## Mistakes'", "## Mistakes")
+    value = slip.rule.value if isinstance(slip.rule, Integer | Number | Array | Shape) else None
+    return Mistake(slip.id, slip.rule.text, explanations[slip.id], value, slip.formula)

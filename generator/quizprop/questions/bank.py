@@ -1,0 +1,121 @@
+"""Finding templates: the bundled bank, and a course's own beside it. No template is run here."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.questions.settings_file import parse_toml, place, read_text
+
+_PACKAGE = Path(__file__).parents[1]
+BUNDLED = _PACKAGE / "bank" if (_PACKAGE / "bank").is_dir() else _PACKAGE.parents[1] / "templates"
+_FRONT_MATTER = re.compile(r"\A(\s*)\+\+\+[ \t]*(\n.*?\n)\+\+\+[ \t]*$", re.S | re.M)
+
+
+class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
+    about: str
+    level: Annotated[int, Meta(ge=1, le=3)] = 2
+    minutes: Annotated[float, Meta(gt=0, le=600)] = 3
+    own_model: bool = False  # it can ask about the network in `quiz --model`
+
+
+class Template(Struct, frozen=True):
+    id: str
+    front: FrontMatter
+    prose: str  # the front matter is blanked, so that line numbers still hold
+    prose_file: Path
+    code: str
+    code_file: Path | None
+
+    @property
+    def topic(self) -> str:
+        return self.id.partition("/")[0]
+
+
+class _Course(Struct, forbid_unknown_fields=True):
+    taught: list[str] = []
+
+
+def template_id(name: str) -> str:
+    """The id that a name stands for, however its case and separators were typed."""
+    name = name.strip().casefold().replace("\\", "/").replace("_", "-").strip("/")
+    return name.removeprefix("templates/").removesuffix(".md").removesuffix(".py")
+
+
+class Bank:
+    def __init__(self, root: Path = Path()) -> None:
+        self._course_file = root / "course.toml"
+        own = root / "templates"
+        folders = [BUNDLED, own] if own.resolve() != BUNDLED.resolve() else [BUNDLED]
+        self._prose_files = _files(folders, "md")
+        self._code_files = _files(folders, "py")
+        self.own_ids = [
+            id for id in {**_files([own], "md"), **_files([own], "py")} if id in self._prose_files
+        ]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        order = tomllib.loads(read_text(BUNDLED / "topics.toml"))["order"]
+        rank = {topic: index for index, topic in enumerate(order)}
+        return sorted(self._prose_files, key=lambda id: (rank.get(id.partition("/")[0], len(rank)), id))
+
+    def template(self, name: str) -> Template:
+        id = template_id(name)
+        if id not in self._prose_files:
+            inside = [other for other in self.ids if other.startswith(f"{id}/")]
+            hint = f"That is a topic. It has {', '.join(inside)}." if inside else self._suggest(id, self.ids)
+            raise QuizpropError(f"There is no template {name!r}.", hint)
+        prose_file, code_file = self._prose_files[id], self._code_files.get(id)
+        text = read_text(prose_file)
+        head = _FRONT_MATTER.match(text)
+        if not head:
+            raise QuizpropError(
+                f"{prose_file}, line 1: the front matter is missing.",
+                'Start the file with three lines: +++, about = "What it asks", +++.',
+            )
+        front = parse_toml(head[1] + head[2], FrontMatter, prose_file)
+        prose = "\n" * head[0].count("\n") + text[head.end() :]
+        return Template(id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file)
+
+    def named(self, name: str) -> list[str]:
+        """The ids of a template or of a whole topic."""
+        wanted = template_id(name)
+        found = [id for id in self.ids if wanted in (id, id.partition("/")[0])]
+        if not found:
+            known = self.ids if "/" in wanted else {id.partition("/")[0] for id in self.ids}
+            raise QuizpropError(f"There is no topic or template {name!r}.", self._suggest(wanted, known))
+        return found
+
+    @cached_property
+    def taught(self) -> list[str]:
+        """What `course.toml` says has been taught so far; without it, everything."""
+        text = read_text(self._course_file) if self._course_file.exists() else ""
+        names = parse_toml(text, _Course, self._course_file).taught
+        try:
+            wanted = {id for name in names for id in self.named(name)}
+        except QuizpropError as error:
+            where = place(self._course_file, text, key="taught")
+            raise QuizpropError(f"{where}: {error.message}", error.hint) from None
+        return [id for id in self.ids if id in wanted or not names]
+
+    def taught_among(self, ids: list[str]) -> list[str]:
+        """What has been taught of these; all of them if none has, since they were asked for by name."""
+        return [id for id in ids if id in self.taught] or ids
+
+    def _suggest(self, name: str, known: Iterable[str]) -> str:
+        near = did_you_mean(name, known) or did_you_mean(name, self.ids)
+        return near or "`quizprop list` shows them all."
+
+
+def _files(folders: list[Path], suffix: str) -> dict[str, Path]:
+    """A later folder wins file by file, so Markdown alone can reword a bundled template."""
+    return {
+        template_id(f"{path.parent.name}/{path.stem}"): path
+        for folder in folders
+        for path in sorted(folder.glob(f"[!_.]*/[!_.]*.{suffix}"))
+    }

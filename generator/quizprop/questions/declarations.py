@@ -1,0 +1,43 @@
+"""What a template's Python declares about a part, before it meets the Markdown."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from quizprop.answers import AnyAnswer
+
+
+class Redraw(Exception):
+    """These numbers make a poor question. The message says why."""
+
+
+class Slip(Struct):
+    """A named mistake, without its explanation."""
+
+    id: str
+    rule: AnyAnswer  # the part's rule with the mistake as its key
+    formula: str = ""
+
+
+class Typed(Struct):
+    """A part whose answer is written in a box."""
+
+    name: str
+    weight: float
+    rule: AnyAnswer
+    slips: list[Slip] = []
+    formula: str = ""
+    prompt: str | None = None  # None if the Markdown has to give one
+
+
+class Picked(Struct):
+    """A choice or order part. Its options may stand in the Markdown, so its rule is made later."""
+
+    name: str
+    weight: float
+    kind: str  # "one", "many" or "order"
+    right: Sequence[Any]  # option ids
+    options: Mapping[Any, str] | None = None
+    shuffle: bool = True
+    mistakes: Mapping[str, Sequence[Any]] = {}

@@ -1,0 +1,287 @@
+"""The template API: `build(q)` receives a Draft, and declares givens and parts on it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+
+from quizprop.answers import Array, Code, Formula, Integer, Number, Shape
+from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.rounding import clean
+from quizprop.engine import Network
+from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
+from quizprop.questions.figures import Column, Diagram, Figure
+from quizprop.questions.printing import Snippet, prints_exactly
+from quizprop.questions.stream import Stream
+
+Mistakes = Mapping[str, Any] | None
+Options = Mapping[Any, Any] | Sequence[Any] | None
+_BLANK = re.compile(r"⟦(\w+):(.*?)⟧")
+
+
+class Draft:
+    """A `value` below is a formula over givens, steps and earlier parts, or a plain value.
+
+    `mistakes` maps ids in the Markdown's `## Mistakes` to values of the same sort; None leaves one out.
+    """
+
+    def __init__(self, form: Stream, draw: Stream, model: Network | None = None, strict: bool = True) -> None:
+        self.form = form  # decides the difficulty, and is the same on every paper of an exam
+        self.draw = draw  # gives each paper its own numbers
+        self.model = model  # the network of `quiz --model`
+        self.givens: dict[str, Any] = {}
+        self.steps: dict[str, Any] = {}
+        self.parts: list[Typed | Picked] = []
+        self.figures: dict[str, Figure] = {}
+        self.values: dict[str, Any] = {}  # all that formulas and the Markdown can name
+        self.filled_listings: dict[str, Snippet] = {}
+        self._strict = strict
+
+    def given(self, **values: Any) -> None:
+        """What the paper prints and formulas start from."""
+        for name, value in values.items():
+            self.givens[name] = _plain(value, given=name)
+            if isinstance(value, float | np.ndarray | np.generic):
+                value = np.array(self.givens[name]) if isinstance(value, np.ndarray) else self.givens[name]
+            self._name(name, value)
+
+    def show(self, **values: Any) -> None:
+        """Anything else that the Markdown prints. It is not saved, so formulas cannot use it."""
+        for name, value in values.items():
+            self._name(name, value)
+
+    def let(self, name: str, value: Any) -> Any:
+        """Name a step that is not asked."""
+        result = self._solve(value)
+        self.steps[name] = _plain(value)
+        return self._name(name, result)
+
+    def require(self, condition: Any, reason: str = "the template's own condition fails") -> None:
+        """Draw again unless this holds."""
+        if self._strict and not condition:
+            raise Redraw(reason)
+
+    def integer(
+        self, name: str, value: Any, *, unit: str = "", mistakes: Mistakes = None, weight: float = 1
+    ) -> Any:
+        """A count, which is marked exactly."""
+        return self._numeric(name, value, mistakes, weight, Integer, unit=unit)
+
+    def number(
+        self,
+        name: str,
+        value: Any,
+        *,
+        digits: int | None = None,
+        decimals: int | None = None,
+        unit: str = "",
+        plain: bool = False,
+        allow: Sequence[str] = (),
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> Any:
+        """To 3 significant digits unless told otherwise. `plain` refuses an expression for an answer."""
+        rule = {"digits": digits or (3 if decimals is None else None), "decimals": decimals}
+        return self._numeric(
+            name, value, mistakes, weight, Number, unit=unit, plain=plain, allow=allow, **rule
+        )
+
+    def array(
+        self,
+        name: str,
+        value: Any,
+        *,
+        digits: int | None = None,
+        decimals: int | None = None,
+        whole: bool = False,
+        accept: str = "",
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> Any:
+        """Whole numbers unless a precision is given. With `accept`, `value` is one example of many."""
+        rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "whole": whole}
+        if accept:
+            scope = {used: _plain(self.values[used]) for used in sorted(names(accept) - {name})}
+            rule |= {"accept": accept, "accept_name": name, "accept_scope": scope}
+        return self._numeric(name, value, mistakes, weight, Array, **rule)
+
+    def shape(self, name: str, value: Any, *, mistakes: Mistakes = None, weight: float = 1) -> Any:
+        return self._numeric(name, value, mistakes, weight, Shape)
+
+    def formula(
+        self,
+        name: str,
+        value: str,
+        *,
+        variables: Mapping[str, tuple[float, float]],
+        allow: Sequence[str] = (),
+        mistakes: Mapping[str, str | None] | None = None,
+        weight: float = 1,
+    ) -> None:
+        """An answer that is itself a formula, compared inside the ranges of its variables."""
+        rule = Formula(value, variables=dict(variables), allow=tuple(allow))
+        slips = [Slip(id, rule.with_answer(text)) for id, text in _declared(mistakes)]
+        self._add(Typed(name, weight, rule, slips), value)
+
+    def choice(
+        self,
+        name: str,
+        right: Any,
+        options: Options = None,
+        *,
+        many: bool = False,
+        shuffle: bool = True,
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> None:
+        """`right` is an option's id, or a list of them if `many`.
+
+        The options are the `- id: text` items below the part, unless they are passed here.
+        """
+        picks = {id: pick if many else [pick] for id, pick in _declared(mistakes)}
+        kind, rights = ("many", list(right)) if many else ("one", [right])
+        self._add(Picked(name, weight, kind, rights, _by_id(options), shuffle, picks), right)
+
+    def order(
+        self,
+        name: str,
+        right: Sequence[Any],
+        options: Options = None,
+        *,
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> None:
+        """`right` lists the ids of the items to print, first to last. Options are found as for `choice`."""
+        self._add(
+            Picked(name, weight, "order", right, _by_id(options), True, dict(_declared(mistakes))), right
+        )
+
+    def listing(
+        self,
+        source: str,
+        *,
+        name: str = "listing",
+        arrays: Mapping[str, Any] | None = None,
+        also: Mapping[str, Sequence[str]] | None = None,
+        mistakes: Mapping[str, Mapping[str, str | None]] | None = None,
+    ) -> None:
+        """Code in which each `⟦name:answer⟧` is a blank and a part. `also` and `mistakes` go by those names."""
+        source = source.strip("\n")
+        letters = {}
+        for blank in _BLANK.finditer(source):
+            context = _filled(source[: blank.start()]) + "___" + _filled(source[blank.end() :])
+            accepted = list((also or {}).get(blank[1], ()))
+            rule = Code(context, blank[2], arrays=dict(arrays or {}), also=accepted)
+            slips = [
+                Slip(id, rule.with_answer(text)) for id, text in _declared((mistakes or {}).get(blank[1]))
+            ]
+            letters[blank[1]] = letter(len(self.parts))
+            self.parts.append(Typed(blank[1], 1, rule, slips, prompt=""))
+        self._name(name, Snippet(_BLANK.sub(lambda blank: f"⟦{letters[blank[1]]}⟧", source)))
+        self.filled_listings[name] = Snippet(_filled(source))
+
+    def figure(self, name: str, figure: Figure | Network) -> None:
+        """`<< name >>` then places it."""
+        if isinstance(figure, Network):
+            columns = [Column(size, _caption(size, role)) for size, role in figure.diagram()]
+            sizes = ", ".join(str(column.size) for column in columns)
+            figure = Diagram(columns, f"A fully connected network with layers of {sizes}")
+        self.figures[name] = figure
+        self._name(name, f"\n![{figure.alt}](figure:{name})\n")
+
+    def _numeric(
+        self, name: str, value: Any, mistakes: Mistakes, weight: float, kind: Any, **rule: Any
+    ) -> Any:
+        result = self._solve(value)
+        key = kind(result, **rule)
+        slips = [
+            Slip(id, key.with_value(self._solve(slip)), _formula(slip)) for id, slip in _declared(mistakes)
+        ]
+        if kind is Integer:
+            result = key.value
+        elif kind is Shape:
+            result = tuple(key.value)
+        elif kind is Array:
+            result = np.asarray(result)
+        self._add(Typed(name, weight, key, slips, _formula(value)), result)
+        return result
+
+    def _solve(self, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        saved = self.givens.keys() | self.steps.keys() | {p.name for p in self.parts if _carries(p)}
+        if unsaved := (names(value) - saved) & self.values.keys():
+            raise ValueError(f"{value!r} uses {min(unsaved)!r}, which is no given, step or numeric part")
+        try:
+            return evaluate(value, self.values)
+        except FormulaError as error:
+            raise ValueError(f"in {value!r}: {error}") from None
+
+    def _add(self, part: Typed | Picked, value: Any) -> None:
+        self._name(part.name, value)
+        self.parts.append(part)
+
+    def _name(self, name: str, value: Any) -> Any:
+        if name in self.values or name in ("key", "part"):
+            raise ValueError(f"the name {name!r} is taken")
+        self.values[name] = value
+        return value
+
+
+def letter(index: int) -> str:
+    if index >= len(ascii_lowercase):
+        raise ValueError(f"a question has at most {len(ascii_lowercase)} parts")
+    return ascii_lowercase[index]
+
+
+def _plain(value: Any, given: str = "") -> Any:
+    """The value as JSON data. A given must print exactly, as the key is computed from what is printed."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [_plain(item, given) for item in value]
+    if isinstance(value, dict):
+        return {str(name): _plain(item, given) for name, item in value.items()}
+    if isinstance(value, Network):
+        return value.keras_code()
+    if isinstance(value, float):
+        if not np.isfinite(value):
+            raise ValueError(f"{given or 'a step'} is not finite")
+        if given and not prints_exactly(value):
+            raise ValueError(f"the given {given!r} holds {value}, which would print rounded; round it first")
+        return clean(value) if given else value
+    if value is None or isinstance(value, str | int):
+        return value
+    raise TypeError(f"a {type(value).__name__} cannot be saved in the key; pass it to q.show instead")
+
+
+def _caption(size: int, role: str) -> str:
+    return f"{size} inputs" if role == "input" else f"{size} unit{'s' * (size > 1)}\n{role}"
+
+
+def _carries(part: Typed | Picked) -> bool:
+    return isinstance(part, Typed) and isinstance(part.rule, Integer | Number | Array | Shape)
+
+
+def _declared(mistakes: Mistakes) -> list[tuple[str, Any]]:
+    return [(id, value) for id, value in (mistakes or {}).items() if value is not None]
+
+
+def _formula(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def _filled(source: str) -> str:
+    return _BLANK.sub(r"\2", source)
+
+
+def _by_id(options: Options) -> dict[Any, str] | None:
+    if options is None:
+        return None
+    pairs = options.items() if isinstance(options, Mapping) else zip(options, options, strict=True)
+    by_id = {id: str(text) for id, text in pairs}
+    if len(by_id) < len(options):
+        raise Redraw("two options coincide")
+    return by_id

@@ -1,0 +1,98 @@
+"""Drawing a question from a template: try the random streams until they give a fair one."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from quizprop.engine import Network
+from quizprop.errors import QuizpropError
+from quizprop.questions.assemble import assemble
+from quizprop.questions.bank import Template
+from quizprop.questions.declarations import Redraw, Typed
+from quizprop.questions.draft import Draft
+from quizprop.questions.fairness import unfairness
+from quizprop.questions.loading import blame, builder, locate_named
+from quizprop.questions.options import Dealer, as_multiple_choice
+from quizprop.questions.question import Question
+from quizprop.questions.stream import Stream
+
+MAX_TRIES = 300
+
+Steering = dict[str, dict[int, list[int]]]  # stream → call → the indexes that it must pick
+
+
+class Recipe(Struct, frozen=True):
+    """One question of a quiz or exam: everything that its papers have in common."""
+
+    template: Template
+    seed: str
+    sitting: int = 0  # another sitting has the same form and new numbers
+    multiple_choice: bool = False
+    pins: dict[str, Any] = {}
+    steering: Steering = {}
+    model: Network | None = None
+
+
+def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0) -> str:
+    """It does not depend on the question's place, so swapping one question leaves the others alone."""
+    return f"{seed}/{template}/{occurrence}/{redraw}"
+
+
+def draw(recipe: Recipe, paper: int = 0, first_attempt: int = 0) -> Question:
+    reasons: Counter[str] = Counter()
+    for attempt in range(first_attempt, first_attempt + MAX_TRIES):
+        try:
+            return try_once(recipe, paper, attempt, start(recipe, paper, attempt))
+        except Redraw as redraw:
+            reasons[str(redraw)] += 1
+    reason = reasons.most_common(1)[0][0]
+    raise QuizpropError(
+        f"{locate_named(recipe.template, reason)}: no fair question in {MAX_TRIES} tries, as {reason}.",
+        "Pin other values, or fewer." if recipe.pins else "",
+    )
+
+
+def replay(recipe: Recipe, paper: int, saved: Question) -> Question | None:
+    """A printed question again, by today's template. It can no longer be redrawn, fair or not."""
+    try:
+        return try_once(
+            recipe, paper, saved.attempt, start(recipe, paper, saved.attempt, strict=False), saved
+        )
+    except Redraw:
+        return None
+
+
+def start(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> Draft:
+    form = Stream(recipe.seed, "form", steer=recipe.steering.get("form"))
+    numbers = Stream(recipe.seed, recipe.sitting, paper, attempt, steer=recipe.steering.get("draw"))
+    return Draft(form, numbers, recipe.model, strict)
+
+
+def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question | None = None) -> Question:
+    """Raises Redraw if this attempt will not do."""
+    strict = saved is None and recipe.model is None
+    printed = {part.name: part.options for part in saved.parts} if saved else {}
+    dealer = Dealer(q.draw, (recipe.seed, recipe.sitting), paper, printed)
+    try:
+        builder(recipe.template)(q)
+        for part in q.parts:
+            if strict and isinstance(part, Typed) and (reason := unfairness(part, q.givens)):
+                raise Redraw(reason)
+        question = assemble(recipe.template, q, dealer, recipe.sitting, strict)
+    except (Redraw, QuizpropError):
+        raise
+    except Exception as error:  # a teacher's template can fail in any way
+        raise QuizpropError(blame(recipe.template, error)) from error
+    if missed := [name for name, value in recipe.pins.items() if not same(q.givens.get(name), value)]:
+        raise Redraw(f"the given {missed[0]!r} is not as pinned")
+    if recipe.multiple_choice:
+        question.parts = [as_multiple_choice(part, dealer) for part in question.parts]
+    question.attempt = attempt
+    return question
+
+
+def same(given: Any, pinned: Any) -> bool:
+    if isinstance(given, str) and isinstance(pinned, str):
+        return given.casefold() == pinned.casefold()
+    return bool((list(given) if isinstance(given, tuple) else given) == pinned)

@@ -1,0 +1,77 @@
+"""Running a template's Python, and tracing a fault back to the template's own line."""
+
+import hashlib
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+
+import jinja2
+
+from quizprop.questions.bank import Template
+from quizprop.questions.draft import Draft
+from quizprop.questions.prose import ProseError
+
+
+def builder(template: Template) -> Callable[[Draft], None]:
+    return _load(template.code, template.code_file) if template.code_file else lambda q: None
+
+
+@lru_cache(maxsize=512)
+def _load(code: str, path: Path) -> Callable[[Draft], None]:
+    """Run from source, since a cached compilation can miss an edit made within the second."""
+    bank = path.resolve().parents[1]
+    package = f"quizprop_bank_{hashlib.sha256(bytes(bank)).hexdigest()[:8]}"
+    if package not in sys.modules:  # mounted, so that templates can import `_helpers` relatively
+        sys.modules[package] = ModuleType(package)
+        sys.modules[package].__path__ = [str(bank)]
+    module = ModuleType(f"{package}.{path.parent.name}.{path.stem}")
+    module.__package__, module.__file__ = f"{package}.{path.parent.name}", str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(code, path, "exec"), module.__dict__)
+    build: Callable[[Draft], None] | None = module.__dict__.get("build")
+    if build is None:
+        raise ValueError("the file needs a function `build(q)`")
+    return build
+
+
+def locate(template: Template, near: str = "") -> str:
+    """The first line that has this text, in the Markdown or else the Python."""
+    for path, text in (template.prose_file, template.prose), (template.code_file, template.code):
+        if near and near in text:
+            return f"{path}, line {text.count(chr(10), 0, text.index(near)) + 1}"
+    return str(template.code_file or template.prose_file)
+
+
+def locate_text(template: Template, printed: str, index: int) -> str:
+    """The line that printed the text at this index, going by the words around it."""
+    stretches = (printed[max(index - back, 0) : index + on] for back, on in ((8, 8), (0, 8), (8, 0), (0, 3)))
+    return locate(template, next((near for near in stretches if near and near in template.prose), "## "))
+
+
+def locate_named(template: Template, message: str) -> str:
+    """The line that declares the first part or mistake which a message names in quotes."""
+    name = "".join(re.findall(r"'([\w-]+)'", message)[:1])
+    spellings = [f'"{name}"', f"'{name}'", f"⟦{name}:", f"- {name}:"] if name else []
+    return locate(template, next((near for near in spellings if near in template.code + template.prose), ""))
+
+
+def blame(template: Template, error: Exception) -> str:
+    """`file, line N: what went wrong`."""
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return f"{template.prose_file}, line {error.lineno}: {error.message}"
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}"
+    if isinstance(error, ProseError):
+        line = template.prose.count("\n", 0, max(template.prose.find(error.near), 0)) + 1
+        return f"{template.prose_file}, line {line}: {error}"
+    own = (str(template.code_file), str(template.prose_file))
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
+    where = (
+        f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else locate_named(template, str(error))
+    )
+    plain = type(error) is ValueError or isinstance(error, jinja2.TemplateError)
+    return f"{where}: {error}" if plain else f"{where}: {type(error).__name__}: {error}"

@@ -1,0 +1,86 @@
+"""A statement pool: a template that is Markdown alone, with `## True`, `## False` and `## Written`."""
+
+from collections.abc import Iterator, Mapping
+
+from quizprop.answers import Choice, Written
+from quizprop.questions.declarations import Picked, Typed
+from quizprop.questions.draft import Draft, letter
+from quizprop.questions.prose import Item, ProseError, items
+
+OPTIONS = 4
+PROMPTS = {
+    "select-all": "Which of these statements are true?",
+    "which-is": "Which one of these statements is **true**?",
+    "which-is-not": "Which one of these statements is **false**?",
+}
+
+
+class Pool:
+    """Declares its parts on the draft, and supplies the prose that other templates keep in sections."""
+
+    def __init__(self, sections: Mapping[str, str], q: Draft, sitting: int) -> None:
+        self.prompts: dict[str, str] = {}
+        self.explanations: dict[str, str] = {}
+        self._verdicts: dict[str, str] = {}
+        self._q = q
+        true, false = (q.draw.shuffled(self._statements(sections, title)) for title in ("True", "False"))
+        written = items(sections.get("Written", ""))
+        styles = [style for style in PROMPTS if true and false]
+        if not styles and (true or false or not written):
+            raise ProseError("a pool needs both true and false statements, or else a written question")
+
+        styles = q.form.shuffled(styles)[: 2 if min(len(true), len(false)) >= 2 * (OPTIONS - 1) else 1]
+        with_written = bool(written) and (q.form.choice([False, False, True]) or not styles)
+        q.given(written=with_written, style=styles[0] if styles else "written")
+        for style in styles[: 1 if with_written else 2]:
+            self._ask_statements(style, true, false)
+        if with_written:
+            # The same for the whole class, so that it is marked alike; a make-up gets the next.
+            self._ask_written(written[(q.form.integer(0, len(written) - 1) + sitting) % len(written)])
+
+    def solution(self, parts: list[Typed]) -> str:
+        def lines() -> Iterator[str]:
+            for index, part in enumerate(parts):
+                if isinstance(part.rule, Choice):
+                    yield f"\n**({letter(index)})** {self.prompts[part.name]}\n"
+                    for place, option in enumerate(part.rule.options):
+                        yield f"- **{letter(place).upper()}.** {option} {self._verdicts[option]}"
+
+        return "\n".join(lines()).strip()
+
+    def _statements(self, sections: Mapping[str, str], title: str) -> list[tuple[str, str]]:
+        statements = []
+        for number, item in enumerate(items(sections.get(title, "")), 1):
+            if not item.children:
+                raise ProseError("this statement needs its reason nested below it", item.text[:40])
+            id, reason = f"{title.lower()}-{number}", " ".join(item.children)
+            self._verdicts[item.text] = f"**{title}.** {reason}"
+            self.explanations[id] = f"“{item.text}” is {title.lower()}. {reason}"
+            statements.append((id, item.text))
+        return statements
+
+    def _ask_statements(self, style: str, true: list[tuple[str, str]], false: list[tuple[str, str]]) -> None:
+        size = min(OPTIONS, len(true) + len(false))
+        if style == "select-all":
+            trues = self._q.draw.integer(max(1, size - len(false)), min(size - 1, len(true)))
+            falses = size - trues
+        else:
+            trues, falses = (1, size - 1) if style == "which-is" else (size - 1, 1)
+        picked = [[pool.pop() for _ in pool[:count]] for pool, count in ((true, trues), (false, falses))]
+        right, wrong = map(dict, picked[::-1] if style == "which-is-not" else picked)
+        kind = "many" if style == "select-all" else "one"
+        mistakes = {id: [id] for id in wrong if kind == "one"}
+        name = style.replace("-", "_")
+        self.prompts[name] = PROMPTS[style]
+        self._q.parts.append(Picked(name, 1, kind, list(right), right | wrong, True, mistakes))
+
+    def _ask_written(self, item: Item) -> None:
+        self.prompts["explain"] = item.text
+        self._q.parts.append(written_part("explain", item))
+
+
+def written_part(name: str, item: Item) -> Typed:
+    if not item.children:
+        raise ProseError("a written question needs its model answer nested below it", item.text[:40])
+    model, *rubric = item.children
+    return Typed(name, max(len(rubric), 1), Written(model, rubric=rubric))

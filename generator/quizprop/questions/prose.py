@@ -1,0 +1,124 @@
+"""A template's Markdown: filled in by Jinja, then split into sections and lists."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+
+from quizprop.questions.printing import Joined, Place, Rounded, print_value, settle_signs, table
+
+SECTIONS = ("Parts", "Solution", "Mistakes", "True", "False", "Written")
+
+# The stretches of Markdown that are not plain text.
+SPANS = re.compile(
+    r"\\[$`]"
+    r"|(?P<code>(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))"
+    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$)",
+    re.S,
+)
+_TAG = re.compile(r"<<(?P<left>-?)(?P<value>.+?)(?P<right>-?)>>|<%.+?%>", re.S)
+_HEADING = re.compile(r"^```.*?^```|^## +(?P<title>[^\n]+?)[ \t]*$", re.S | re.M)
+_BULLET = re.compile(r"^[-*] +", re.M)
+_NAMED = re.compile(r"([\w-]+):(?:\s+|$)(.*)", re.S)
+
+
+class ProseError(ValueError):
+    """A fault in a template's Markdown. `near` is text on the line to blame."""
+
+    def __init__(self, message: str, near: str = "") -> None:
+        super().__init__(message)
+        self.near = near
+
+
+class Item(NamedTuple):
+    text: str
+    children: tuple[str, ...]
+
+
+def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]:
+    """The sections by title. The question's own text has the title ""."""
+    text = settle_signs(_compile(prose, filename).render(values))
+    sections, title, start = {}, "", 0
+    for heading in _HEADING.finditer(text):
+        if heading["title"]:
+            sections[title] = text[start : heading.start()].strip()
+            title, start = heading["title"].capitalize(), heading.end()
+            if title not in SECTIONS or title in sections:
+                known = ", ".join(SECTIONS)
+                raise ProseError(
+                    f"{heading[0]!r} is unknown or repeated; the sections are {known}", heading[0]
+                )
+    sections[title] = text[start:].strip()
+    return sections
+
+
+@lru_cache(maxsize=1024)
+def items(section: str) -> tuple[Item, ...]:
+    """A bullet list, each item with the bullets nested below it."""
+    stray, *entries = _BULLET.split(section)
+    if stray.strip():
+        raise ProseError(
+            f"expected a list item that starts with '- ': {stray.strip()[:50]!r}", stray.strip()[:30]
+        )
+    parsed = (_BULLET.split("." + _unindent(entry)) for entry in entries)
+    return tuple(
+        Item(text[1:].strip(), tuple(_unindent(c).strip() for c in nested)) for text, *nested in parsed
+    )
+
+
+@lru_cache(maxsize=1024)
+def named_items(section: str) -> dict[str, Item]:
+    """A list of `- name: text` items."""
+    found = {}
+    for item in items(section):
+        name, text = split_name(item.text)
+        if name in found:
+            raise ProseError(f"{name!r} is listed twice", f"{name}:")
+        found[name] = Item(text, item.children)
+    return found
+
+
+def split_name(text: str) -> tuple[str, str]:
+    match = _NAMED.fullmatch(text)
+    if not match:
+        raise ProseError(f"expected '- name: text', not {text[:50]!r}", text[:30])
+    return match[1], match[2]
+
+
+def _unindent(entry: str) -> str:
+    indents = re.findall(r"\n([ \t]+)(?=\S)", entry)
+    return entry.replace("\n" + min(indents, key=len), "\n") if indents else entry
+
+
+@lru_cache(maxsize=512)
+def _compile(prose: str, filename: str) -> jinja2.Template:
+    """Send each `<< value >>` through the printer for the place where it stands."""
+    without_tags = _TAG.sub(lambda tag: "x" * len(tag[0]), prose)
+    spans = [span for span in SPANS.finditer(without_tags) if span.lastgroup]
+
+    def route(tag: re.Match[str]) -> str:
+        if not tag["value"]:
+            return tag[0]
+        place = next((span.lastgroup for span in spans if span.start() < tag.start() < span.end()), "text")
+        return f"<<{tag['left']} ({tag['value']})|in_{place} {tag['right']}>>"
+
+    code = _JINJA.compile(_TAG.sub(route, prose), filename=filename)
+    return jinja2.Template.from_code(_JINJA, code, _JINJA.globals)
+
+
+_JINJA = jinja2.Environment(
+    "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False
+)
+_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
+_PLACES: tuple[Place, ...] = ("text", "math", "code")
+_JINJA.filters.update(
+    {f"in_{place}": partial(print_value, place=place) for place in _PLACES},
+    decimals=lambda value, decimals: Rounded(value, decimals=decimals),
+    digits=lambda value, digits: Rounded(value, digits=digits),
+    join=lambda values, separator=", ": Joined(values, separator),
+    column=lambda values: np.reshape(values, (-1, 1)),
+    table=table,
+)

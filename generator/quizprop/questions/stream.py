@@ -1,0 +1,132 @@
+"""Random numbers that stay the same on every Python and NumPy version."""
+
+import hashlib
+import math
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Size = int | tuple[int, ...]
+
+
+class Stream:
+    """Everything is built on `Random.random`, the one method whose output Python promises to keep.
+
+    Each call picks indexes into a pool of values. `pools` records them and `steer` can fix a call's
+    picks, which is how an exam pins a given without the template's own variables going stale.
+    """
+
+    def __init__(self, *seed: object, steer: Mapping[int, Sequence[int]] | None = None) -> None:
+        digest = hashlib.blake2b(repr(seed).encode(), digest_size=32).digest()
+        self._random = random.Random(int.from_bytes(digest)).random
+        self._steer = steer or {}
+        self.pools: list[tuple[Sequence[Any], int, bool]] = []
+
+    def choice(self, options: Iterable[T]) -> T:
+        return self._pick(_listed(options), 1)[0]
+
+    def choices(self, options: Iterable[T], count: int) -> list[T]:
+        """With repeats."""
+        return self._pick(_listed(options), count)
+
+    def sample(self, options: Iterable[T], count: int) -> list[T]:
+        """Without repeats."""
+        return self._pick(_listed(options), count, distinct=True)
+
+    def shuffled(self, options: Iterable[T]) -> list[T]:
+        pool = _listed(options)
+        return self._pick(pool, len(pool), distinct=True)
+
+    def integer(self, low: int, high: int, *, step: int = 1, nonzero: bool = False) -> int:
+        """Both ends are included."""
+        return self.choice(_whole_numbers(low, high, step, nonzero))
+
+    def integers(
+        self, low: int, high: int, size: Size, *, step: int = 1, distinct: bool = False, nonzero: bool = False
+    ) -> NDArray[np.int64]:
+        pool = _whole_numbers(low, high, step, nonzero)
+        return np.array(self._pick(pool, _count(size), distinct), dtype=np.int64).reshape(size)
+
+    def decimal(self, low: float, high: float, *, step: float = 0.1, nonzero: bool = False) -> float:
+        """A multiple of `step`, so that it prints exactly."""
+        return self.choice(_Multiples(low, high, step, nonzero))
+
+    def decimals(
+        self,
+        low: float,
+        high: float,
+        size: Size,
+        *,
+        step: float = 0.1,
+        distinct: bool = False,
+        nonzero: bool = False,
+    ) -> NDArray[np.float64]:
+        return np.array(self._pick(_Multiples(low, high, step, nonzero), _count(size), distinct)).reshape(
+            size
+        )
+
+    def probabilities(self, size: int, *, step: float = 0.05) -> NDArray[np.float64]:
+        """Positive multiples of `step` that sum to 1 as printed."""
+        steps = round(1 / step)
+        cuts = [0, *sorted(self.sample(range(1, steps), size - 1)), steps]
+        return np.diff(cuts) / steps
+
+    def generator(self) -> "np.random.RandomState":
+        """For the engine's weights and data. NumPy has frozen this generator's output."""
+        return np.random.RandomState(self.integer(0, 2**32 - 1))
+
+    def _pick(self, pool: Sequence[T], count: int, distinct: bool = False) -> list[T]:
+        size = len(pool)
+        if count and size < (count if distinct else 1):
+            raise ValueError(f"cannot draw {count} from {size} values")
+        if distinct:
+            moved: dict[int, int] = {}  # a Fisher-Yates shuffle that stores only its swaps
+            picks = []
+            for done in range(count):
+                index = done + int(self._random() * (size - done))
+                picks.append(moved.get(index, index))
+                moved[index] = moved.get(done, done)
+        else:
+            picks = [int(self._random() * size) for _ in range(count)]
+        steered = self._steer.get(len(self.pools), ())
+        self.pools.append((pool, count, distinct))
+        if len(steered) == count and all(index < size for index in steered):
+            return [pool[index] for index in steered]
+        return [pool[index] for index in picks]
+
+
+class _Multiples(Sequence[float]):
+    def __init__(self, low: float, high: float, step: float, nonzero: bool) -> None:
+        self._step = step
+        self._counts = _whole_numbers(
+            math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9), 1, nonzero
+        )
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    @overload
+    def __getitem__(self, index: int) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[float]: ...
+    def __getitem__(self, index: Any) -> Any:
+        return float(f"{self._counts[index] * self._step:.12g}")
+
+
+def _whole_numbers(low: int, high: int, step: int, nonzero: bool) -> Sequence[int]:
+    numbers = range(low, high + 1, step)
+    return [number for number in numbers if number] if nonzero else numbers
+
+
+def _listed(options: Iterable[T]) -> Sequence[T]:
+    if isinstance(options, set | frozenset):
+        raise TypeError("a set has no fixed order; draw from a list")
+    return options if isinstance(options, Sequence) else list(options)
+
+
+def _count(size: Size) -> int:
+    return math.prod(size) if isinstance(size, tuple) else size

@@ -1,0 +1,78 @@
+"""Markdown as HTML. Raw HTML in the source stays text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from markdown_it.token import Token
+from msgspec import Struct
+
+from quizprop.questions.figures import Figure
+from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.render.mathml import to_mathml
+from quizprop.render.svg import to_svg
+
+
+def _inline_svg(name: str, figure: Figure) -> str:
+    return f'<span class="figure" role="img" aria-label="{escape(figure.alt)}">{to_svg(figure)}</span>'
+
+
+def _labelled_blank(letter: str) -> str:
+    return f'<span class="blank">({letter})</span>'
+
+
+class Style(Struct, frozen=True):
+    """How a destination wants its maths, figures and code blanks. Each function returns HTML."""
+
+    math: Callable[[str, bool], str] = lru_cache(maxsize=4096)(to_mathml)  # LaTeX, and whether displayed
+    figure: Callable[[str, Figure], str] = _inline_svg
+    blank: Callable[[str], str] = _labelled_blank
+
+
+BROWSER = Style()
+
+
+def to_html(markdown: str, figures: Mapping[str, Figure] | None = None, style: Style = BROWSER) -> str:
+    """A lone paragraph comes without its `<p>`, so that it can stand in a label or a cell."""
+    tokens = _parse(markdown)
+    tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens
+    html: str = _PARSER.renderer.render(tokens, _PARSER.options, {"style": style, "figures": figures or {}})
+    return html
+
+
+def _math(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    style: Style = env["style"]
+    return style.math(tokens[index].content.strip(), tokens[index].type != "math_inline")
+
+
+def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    style: Style = env["style"]
+    name = str(tokens[index].attrs["src"]).removeprefix(FIGURE_SCHEME)
+    return (
+        style.figure(name, env["figures"][name]) if name in env["figures"] else escape(tokens[index].content)
+    )
+
+
+def _listing(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    style: Style = env["style"]
+
+    def piece(kind: str, text: str) -> str:
+        if kind == "blank":
+            return style.blank(text[1])
+        return (
+            f'<span class="{kind}">{escape(text, quote=False)}</span>' if kind else escape(text, quote=False)
+        )
+
+    language, lines = tokens[index].info.strip(), tokens[index].content.rstrip("\n").split("\n")
+    code = "\n".join("".join(piece(*token) for token in code_tokens(line, language)) for line in lines)
+    return f"<pre><code>{code}</code></pre>\n"
+
+
+_PARSER = parser()
+_parse = lru_cache(maxsize=1024)(_PARSER.parse)
+for _type in ("math_inline", "math_inline_double", "math_block"):
+    _PARSER.add_render_rule(_type, _math)
+for _type in ("fence", "code_block"):
+    _PARSER.add_render_rule(_type, _listing)
+_PARSER.add_render_rule("image", _image)

@@ -1,0 +1,84 @@
+// A worksheet or exam paper, and its solutions.
+
+#import "prose.typ": *
+
+#let box-stroke = 0.7pt + luma(70)
+#let answer-box(width) = rect(width: width, height: 2.15em, stroke: box-stroke, radius: 2pt)
+#let answer-grid(rows, columns, width) = grid(
+  columns: (width,) * columns, rows: (2.1em,) * rows, stroke: box-stroke, ..([],) * (rows * columns),
+)
+#let answer-lines(count) = grid(columns: 1fr, rows: (2.1em,) * count, stroke: (bottom: hairline), ..([],) * count)
+#let bubble(letter, shape) = box(
+  width: 1.3em, height: 1.3em, outset: (y: 0em), stroke: if shape != "none" { box-stroke },
+  radius: if shape == "round" { 50% } else { 1.5pt },
+  align(center + horizon, text(0.8em, weight: "bold", letter)),
+)
+#let options(shape, across, ..texts) = grid(
+  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.5em, align: horizon,
+  ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
+)
+#let hint(body) = text(0.9em, muted, body)
+
+#let name-line(name, id) = block(above: 1.3em, grid(
+  columns: (auto, 3fr, auto, 1.3fr), column-gutter: 0.6em, align: bottom, inset: (bottom: 0.3em),
+  [Name], grid.cell(stroke: (bottom: box-stroke), strong(name)),
+  [#h(0.8em) Student ID], grid.cell(stroke: (bottom: box-stroke), strong(id)),
+))
+#let notice(body) = block(width: 100%, fill: rgb("#eef3f8"), inset: 0.75em, radius: 3pt, text(0.92em, body))
+#let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
+
+// A part's box stands beside its prompt, or below if it is wide.
+#let part(letter, prompt, points, beside: none, below: none) = block(breakable: false, spacing: 0.6em, grid(
+  columns: (1.7em, 1fr, auto, 2.3em), row-gutter: 0.6em,
+  align: (if beside == none { top } else { horizon }),
+  inset: (column, _) => if column == 1 { (right: 0.8em) } else { 0pt },
+  strong("(" + letter + ")"), prompt, beside, align(right, hint("[" + points + "]")),
+  ..if below != none { (none, grid.cell(colspan: 2, below), none) },
+))
+#let blanks(..parts) = grid(
+  columns: (1.7em, 1fr, 2.3em, 1em, 1.7em, 1fr, 2.3em), row-gutter: 0.6em, align: horizon,
+  ..parts.pos().enumerate().map(((index, (letter, points))) => (
+    ..if calc.odd(index) { (none,) },
+    strong("(" + letter + ")"), answer-box(100%), align(right, hint("[" + points + "]")),
+  )).flatten(),
+)
+
+// A question stays on one page if it can, and the space left on a page is shared out as room to work.
+// Only one that may be too tall is measured, since that lays it out twice.
+#let question(room, may-be-tall, body) = {
+  let whole = block(breakable: false, above: 1.5em, { body; v(room) })
+  if may-be-tall {
+    context {
+      let spare = page.height - 38mm - measure(body, width: page.width - 36mm).height
+      if spare > room.to-absolute() { whole } else { block(breakable: spare < 0pt, above: 1.5em, body) }
+    }
+  } else { whole }
+  v(if room > 1em { 4fr } else { 1fr })
+}
+
+#let answer-table(..cells) = table(
+  columns: (auto, 1fr), stroke: (_, row) => if row > 0 { (top: hairline) }, inset: (x: 0.5em, y: 0.45em),
+  ..cells,
+)
+#let keyed(label, answer) = [#text(muted, label)~#answer#h(1.3em, weak: true)#sym.zws]
+#let mistakes(..items) = block(
+  width: 100%, inset: (left: 0.8em, y: 0.25em), stroke: (left: 1.5pt + rgb("#c8501e")),
+  text(0.92em, {
+    set par(spacing: 0.65em)
+    block(sticky: true, below: 0.65em, text(rgb("#a8430f"), weight: "bold")[Common mistakes])
+    for item in items.pos() { par(item) }
+  }),
+)
+
+// One paper in the markers' table: a line for each question, in two columns.
+#let answer-row(code, name, ..questions) = block(
+  breakable: questions.pos().len() > 30, width: 100%, spacing: 0.6em, inset: (bottom: 0.6em), stroke: (bottom: hairline),
+  grid(
+    columns: (8em, 1fr), column-gutter: 0.5em,
+    [#text(font: mono-font, weight: "bold", code) \ #name],
+    grid(
+      columns: (1.6em, 1fr) * 2, row-gutter: 0.5em, inset: (right: 0.4em),
+      ..questions.pos().enumerate(start: 1).map(((number, answers)) => (strong(str(number)), answers)).flatten(),
+    ),
+  ),
+)

@@ -1,0 +1,128 @@
+"""A paper and its solutions as Markdown that GitHub renders, maths and figures included."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_uppercase
+
+from quizprop.papers.key import Paper, Settings
+from quizprop.questions.prose import SPANS
+from quizprop.questions.question import Part, Question
+from quizprop.render import wording
+from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.svg import to_svg
+
+# GitHub reads Markdown before maths, and would eat these. Its $`…`$ form keeps them.
+_FRAGILE = re.compile(r"\\[^A-Za-z]|[*<>_\[\n]")
+
+
+def paper_markdown(paper: Paper, settings: Settings) -> str:
+    def blocks() -> Iterator[str]:
+        yield f"# {wording.literal(settings.title)}"
+        yield f"Paper `{paper.id}` · {wording.paper_summary(paper, settings)}"
+        yield f"Name: {wording.literal(paper.name)}"
+        yield settings.instructions
+        yield f"Type each answer after its label. {wording.marking_rules(paper.parts)}".strip()
+        section = ""
+        for number, question in enumerate(paper.questions, 1):
+            if question.section not in ("", section):
+                yield f"# {wording.literal(question.section)}"
+            section = question.section
+            topic, points = wording.topic_title(question.topic), wording.counted(question.points, "point")
+            yield f"## Question {number}: {topic} ({points})"
+            yield _link_figures(question_markdown(question, answer_lines=True), paper, number)
+
+    return _for_github(blocks())
+
+
+def solutions_markdown(paper: Paper, settings: Settings) -> str:
+    def blocks() -> Iterator[str]:
+        yield f"# {wording.literal(settings.title)}: solutions"
+        yield " · ".join(filter(None, [f"Solutions of paper {paper.id}", wording.literal(paper.name)]))
+        rows = (
+            f"| {number} | {_table_cell(question)} |" for number, question in enumerate(paper.questions, 1)
+        )
+        yield "\n".join(["| Question | Answers |", "|---|---|", *rows])
+        for number, question in enumerate(paper.questions, 1):
+            yield f"## Question {number}: {wording.literal(question.about)}"
+            yield _link_figures(solution_markdown(question), paper, number)
+
+    return _for_github(blocks())
+
+
+def figure_files(paper: Paper, markdown: str) -> dict[str, str]:
+    """The SVG files that this Markdown links to, and no others: a solution's figure may show the answer."""
+    return {
+        path: to_svg(figure)
+        for number, question in enumerate(paper.questions, 1)
+        for name, figure in question.figures.items()
+        if f"({(path := _figure_path(paper, number, name))})" in markdown
+    }
+
+
+def question_markdown(question: Question, answer_lines: bool = False) -> str:
+    blocks = [BLANK.sub(r"___(\1)___", question.text)]
+    for part in question.parts:
+        blocks += _part(part)
+        if answer_lines:
+            blocks.append(f"**Answer {part.label}:** ")
+    return "\n\n".join(filter(None, blocks))
+
+
+def solution_markdown(question: Question) -> str:
+    mistakes = [
+        f"- {', '.join(f'({letter}) {answer}' for letter, answer in answers)}: {_indented(explanation)}"
+        for answers, explanation in wording.common_mistakes(question)
+    ]
+    listed = "**Common mistakes**\n\n" + "\n".join(mistakes) if mistakes else ""
+    return "\n\n".join(filter(None, [wording.worked_solution(question), listed]))
+
+
+def key_line(question: Question) -> str:
+    return " · ".join(f"**({part.letter})** {wording.short_key(part)}" for part in question.parts)
+
+
+def _part(part: Part) -> Iterator[str]:
+    notes = "; ".join(filter(None, [part.rule.instruction, wording.counted(part.points, "point")]))
+    prompt = BLANK.sub(r"___(\1)___", part.prompt) or f"What goes in blank ({part.letter})?"
+    gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
+    yield f"**({part.letter})** {prompt}{gap}*({wording.literal(notes)})*"
+    if options := part.options:
+        yield "\n".join(
+            f"- **{ascii_uppercase[i]}.** {_indented(option)}" for i, option in enumerate(options)
+        )
+
+
+def _indented(text: str) -> str:
+    return ("\n" + text if text.startswith("```") else text).replace("\n", "\n  ")
+
+
+def _table_cell(question: Question) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", key_line(question))
+
+
+def _figure_path(paper: Paper, number: int, name: str) -> str:
+    return f"figures/{paper.id}-{number}-{re.sub(r'[^A-Za-z0-9_]', '-', name)}.svg"
+
+
+def _link_figures(markdown: str, paper: Paper, number: int) -> str:
+    return re.sub(
+        rf"\({FIGURE_SCHEME}([^)]+)\)", lambda link: f"({_figure_path(paper, number, link[1])})", markdown
+    )
+
+
+def _for_github(blocks: Iterator[str]) -> str:
+    return "\n\n".join(SPANS.sub(_github_math, block) for block in blocks if block) + "\n"
+
+
+def _github_math(span: re.Match[str]) -> str:
+    if not span["math"]:
+        return span[0]
+    latex = (
+        (span["display"] or span["inline"]).strip().replace(r"\operatorname", r"\mathrm")
+    )  # GitHub bans it
+    before, after = span.string[: span.start()].rpartition("\n")[2], span.string[span.end() : span.end() + 1]
+    if span["display"] and not before.strip() and after in ("", "\n"):
+        return "\n".join(["```math", *(before + line.strip() for line in latex.splitlines()), f"{before}```"])
+    if span["display"] or _FRAGILE.search(latex) or before[-1:] not in ("", " ") or after.isalnum():
+        return f"$`{' '.join(latex.split())}`$"
+    return f"${latex}$"

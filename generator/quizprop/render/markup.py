@@ -1,0 +1,39 @@
+"""The one Markdown parser, and the one code highlighter, behind both HTML and PDF."""
+
+import keyword
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+FIGURE_SCHEME = "figure:"
+BLANK = re.compile(r"⟦([a-z])⟧")
+
+_CODE = re.compile(
+    r"(?P<blank>⟦[a-z]⟧)"
+    r"|(?P<comment>#[^⟦]*)"
+    r"""|(?P<string>'[^'⟦]*'|"[^"⟦]*"|['"](?=⟦)|(?<=⟧)['"])"""
+    r"|(?P<number>(?<![\w.])\d+\.?\d*(?:e-?\d+)?)"
+    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)"
+)
+
+
+def parser() -> MarkdownIt:
+    """Raw HTML and links stay text."""
+    markdown = (
+        MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "autolink", "reference"])
+    )
+    return markdown.use(dollarmath_plugin, allow_labels=False, allow_space=False, double_inline=True)
+
+
+def code_tokens(line: str, language: str) -> Iterator[tuple[str, str]]:
+    """A line in pieces: (blank, comment, string, number, keyword or "" for the rest; its text)."""
+    start = 0
+    for match in (_CODE if language == "python" else BLANK).finditer(line):
+        if match.start() > start:
+            yield "", line[start : match.start()]
+        yield match.lastgroup or "blank", match[0]
+        start = match.end()
+    if start < len(line):
+        yield "", line[start:]

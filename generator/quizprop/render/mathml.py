@@ -1,0 +1,79 @@
+"""LaTeX to tidy MathML, which browsers show as it is and `typst_math` translates."""
+
+import html
+import re
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+from quizprop.errors import QuizpropError
+
+_FENCES = {"b": ("[", "]"), "p": ("(", ")"), "v": ("|", "|")}
+_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|split)\}")
+_MATRIX = re.compile(r"\\(begin|end)\{([bpv])matrix\}")
+_WORD = re.compile(r"\\(?:mathrm|operatorname\*?)\{((?:[A-Za-z]|\\_)(?:[A-Za-z0-9]|\\_)+)\}|\\(arg)(?![a-z])")
+_ARITY = {
+    "mfrac": 2,
+    "mroot": 2,
+    "msub": 2,
+    "msup": 2,
+    "msubsup": 3,
+    "mover": 2,
+    "munder": 2,
+    "munderover": 3,
+}
+# Anything else, such as `href` or `style`, would let text become more than text.
+_ATTRIBUTES = {
+    *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness"),
+    *("linebreak", "mathvariant", "minsize", "maxsize", "stretchy", "width"),
+}
+
+
+def parse(latex: str) -> Element:
+    source = _ALIGNED.sub(r"\1{align*}", latex)
+    source = _MATRIX.sub(_stretched_matrix, source)
+    source = _WORD.sub(lambda word: rf"\text{{{word[1] or word[2]}}}", source)
+    source = re.sub(r"(?<!\\)%", r"\\%", source)  # nobody means a comment by 5%
+    bare = re.sub(r"\\[\\{}]", "", source)
+    try:
+        if bare.count("{") != bare.count("}") or bare.count(r"\begin") != bare.count(r"\end"):
+            raise ValueError("its braces or environments do not pair up")
+        tree = convert_to_element(source)
+        _tidy(tree)
+    except Exception as error:  # the converter has an exception class for each fault, and leaks others
+        raise QuizpropError(f"Cannot typeset ${latex}$: {error or type(error).__name__}.") from None
+    return tree
+
+
+def to_mathml(latex: str, display: bool = False) -> str:
+    tree = parse(latex)
+    tree.attrib = {"display": "block"} if display else {}
+    return tostring(tree, encoding="unicode")
+
+
+def _stretched_matrix(match: re.Match[str]) -> str:
+    left, right = _FENCES[match[2]]
+    return rf"{{\left{left}\begin{{matrix}}" if match[1] == "begin" else rf"\end{{matrix}}\right{right}}}"
+
+
+def _tidy(node: Element) -> None:
+    node.attrib = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
+    node.text = html.unescape(node.text or "")
+    if node.tag == "mtext":
+        node.text = re.sub(r"\\([_%&#$])", r"\1", node.text)
+    if re.search(r"\\[A-Za-z]", node.text) or (node.tag == "mi" and node.text == "&"):
+        raise ValueError(f"{node.text} is not understood here")
+    if len(node) != _ARITY.get(node.tag, len(node)):
+        raise ValueError("a command lacks an argument")
+    for child in node:
+        _tidy(child)
+    _join_grouped_digits(node)
+
+
+def _join_grouped_digits(row: Element) -> None:
+    """`1{,}000` arrives as three nodes."""
+    for index in range(len(row) - 3, -1, -1):
+        before, comma, after = row[index : index + 3] if index + 3 <= len(row) else (row, row, row)
+        if before.tag == after.tag == "mn" and len(comma) == 1 and comma[0].text == ",":
+            before.text = f"{before.text},{after.text}"
+            del row[index + 1 : index + 3]

@@ -1,0 +1,176 @@
+"""A paper and its solutions as Typst source, for the functions of `layouts/paper.typ`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import numpy as np
+
+from quizprop.answers import Array, Choice, Order, Written
+from quizprop.papers.key import Paper, Settings
+from quizprop.questions.question import Part, Question
+from quizprop.render import wording
+from quizprop.render.svg import to_svg
+from quizprop.render.typst_math import string
+from quizprop.render.typst_text import to_typst
+
+_TYPST_PAPER = {"a4": "a4", "letter": "us-letter"}
+NORMAL_SIZE, LARGE_SIZE = 10.5, 16
+_SAFELY_SHORT = 34  # lines, of the 55 or so on a page
+
+
+def document(
+    settings: Settings,
+    body: Iterable[str],
+    *,
+    footer: str,
+    code: str = "",
+    layout: str = "paper",
+    size: float = NORMAL_SIZE,
+    watermark: str = "",
+) -> str:
+    """A whole Typst source. `footer` is plain text."""
+    options = (
+        f"title: {string(settings.title)}, footer: {string(footer)}, code: {string(code)}, size: {size}pt, "
+        f"paper: {string(_TYPST_PAPER[settings.paper])}, watermark: {string(watermark) if watermark else 'none'}"
+    )
+    return "\n".join([f'#import "/{layout}.typ": *', f"#show: sheet.with({options})", *body])
+
+
+def content(markdown: str) -> str:
+    return f"[{to_typst(markdown)}]"
+
+
+def define_figures(question: Question) -> str:
+    """Must come before any of the question's Markdown."""
+    entries = ", ".join(
+        f"{string(name)}: {string(to_svg(figure))}" for name, figure in question.figures.items()
+    )
+    return f"#let figures = ({entries})\n" if entries else ""
+
+
+def question_heading(number: int, question: Question, title: str) -> str:
+    points = wording.counted(question.points, "point")
+    return f"#question-heading({number}, {string(title)}, {string(points)})\n"
+
+
+def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE, watermark: str = "") -> str:
+    def body() -> Iterator[str]:
+        summary = wording.paper_summary(paper, settings)
+        yield f"#masthead({string(settings.title)}, {string(summary)}, {string(paper.id)})"
+        yield f"#name-line({string(paper.name)}, {string(paper.student if paper.student != paper.name else '')})"
+        if notice := f"{settings.instructions}\n\n{wording.marking_rules(paper.parts)}".strip():
+            yield f"#notice({content(notice)})"
+        section = ""
+        for number, question in enumerate(paper.questions, 1):
+            title = f"#section({string(question.section)})\n" if question.section not in ("", section) else ""
+            section = question.section
+            yield _question(number, question, title, always_measure=size > NORMAL_SIZE)
+
+    footer = " · ".join(filter(None, [settings.title, paper.name]))
+    return document(settings, body(), footer=footer, code=paper.id, size=size, watermark=watermark)
+
+
+def solutions_source(paper: Paper, settings: Settings, *, watermark: str = "") -> str:
+    def body() -> Iterator[str]:
+        subtitle = " · ".join(filter(None, ["Answers and worked solutions", paper.name]))
+        yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(paper.id)})"
+        yield _answer_table(paper)
+        for number, question in enumerate(paper.questions, 1):
+            yield define_figures(question) + question_heading(number, question, question.about)
+            yield to_typst(wording.worked_solution(question)) + "\n"
+            if mistakes := [_mistake(*mistake) for mistake in wording.common_mistakes(question)]:
+                yield f"#mistakes({', '.join(mistakes)})"
+
+    return document(
+        settings, body(), footer=f"{settings.title} · Solutions", code=paper.id, watermark=watermark
+    )
+
+
+def _answer_table(paper: Paper) -> str:
+    rows = (
+        f'[#strong("{number}")], [{"".join(_keyed(part) for part in question.parts)}]'
+        for number, question in enumerate(paper.questions, 1)
+    )
+    return f"#answer-table({', '.join(rows)})"
+
+
+def _keyed(part: Part) -> str:
+    return f'#keyed("({part.letter})", {content(wording.short_key(part))})'
+
+
+def _mistake(answers: list[tuple[str, str]], explanation: str) -> str:
+    keyed = "".join(
+        f'#hint("({letter})")~{to_typst(answer)}#h(0.7em, weak: true)#" "' for letter, answer in answers
+    )
+    return f"[{keyed}{to_typst(explanation)}]"
+
+
+def _question(number: int, question: Question, section_title: str, always_measure: bool) -> str:
+    parts = []
+    for is_blank, group in groupby(question.parts, lambda part: part.kind == "code" and not part.prompt):
+        if is_blank:
+            parts.append(f"#blanks({''.join(f'({_letter_and_points(part)}),' for part in group)})")
+        else:
+            parts += map(_part, group)
+    computed = sum(
+        part.kind in ("integer", "number", "array", "formula") or bool(part.option_values)
+        for part in question.parts
+    )
+    room = min(2 + question.minutes, 9) if computed else 0.3
+    tall = always_measure or _lines(question) + room > _SAFELY_SHORT
+    heading = question_heading(number, question, wording.topic_title(question.topic))
+    body = "\n".join([f"{section_title}{heading}{to_typst(question.text)}\n#v(0.95em, weak: true)", *parts])
+    return f"{define_figures(question)}#question({room}em, {str(tall).lower()})[{body}]"
+
+
+def _lines(question: Question) -> float:
+    """More lines than the question will take."""
+    texts = [question.text, *(part.prompt for part in question.parts)]
+    lines = 20.0 * sum(1 + len(getattr(figure, "panels", ())) // 3 for figure in question.figures.values())
+    for part in question.parts:
+        rule = part.rule
+        texts += part.options
+        lines += 10 if isinstance(rule, Written) else 2 * _grid(rule)[0] if isinstance(rule, Array) else 1
+    return lines + sum(1 + len(text) / 90 + 1.3 * (text.count("\n") + text.count("\\\\")) for text in texts)
+
+
+def _letter_and_points(part: Part) -> str:
+    return f'"{part.letter}", "{wording.amount(part.points)}"'
+
+
+def _part(part: Part) -> str:
+    instruction = re.sub(r"(?<=\d) ", "\xa0", part.rule.instruction)
+    hint = f'#" "#hint({string(f"({instruction})")})' if instruction else ""
+    prompt = f"[{to_typst(part.prompt)}{hint}]"
+    return f'#part("{part.letter}", {prompt}, "{wording.amount(part.points)}", {_answer_space(part)})'
+
+
+def _answer_space(part: Part) -> str:
+    match rule := part.rule:
+        case Array():
+            rows, columns = _grid(rule)
+            width = min(5.4 if rule.digits or rule.decimals else 3.2, 27 / columns if columns < 7 else 99)
+            if columns * width <= 17:
+                return f"beside: answer-grid({rows}, {columns}, {width}em)"
+            cell = f"{width}em" if columns < 7 else "1fr"
+            return f"below: align(right, answer-grid({rows}, {columns}, {cell}))"
+        case Choice():
+            return f"below: {_options(rule.options, 'square' if rule.many else 'round')}"
+        case Order():
+            boxes = f"align(right, answer-grid(1, {len(rule.items)}, 2.3em))"
+            return f"below: {{{_options(rule.items, 'none')}; {boxes}}}"
+        case Written():
+            return f"below: answer-lines({min(2 + len(rule.rubric), 5)})"
+    return f"beside: answer-box({17 if part.kind in ('formula', 'code') else 11 if part.kind == 'shape' else 9}em)"
+
+
+def _grid(rule: Array) -> tuple[int, int]:
+    shape = np.shape(rule.value)
+    return int(np.prod(shape[:-1])), shape[-1]
+
+
+def _options(texts: list[str], shape: str) -> str:
+    longest = max(map(len, texts))
+    across = min(len(texts), 4) if longest <= 14 else 2 if longest <= 36 else 1
+    return f'options("{shape}", {across}, {", ".join(map(content, texts))})'

@@ -1,0 +1,86 @@
+"""Running Typst, and joining what it makes."""
+
+import hashlib
+import io
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+import typst
+
+from quizprop.errors import QuizpropError
+from quizprop.render.typst_math import string
+
+LAYOUTS = Path(__file__).with_name("layouts")
+
+# Typst's own fonts cover Latin, Greek, Cyrillic and maths. Looking through the system's takes long,
+# and would make the bytes depend on the machine, so it is left to text that needs them.
+_OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\ufaff]")
+
+
+def compile_pdf(source: str) -> bytes:
+    """The same source always gives the same bytes."""
+    needs_system = bool(_OTHER_SCRIPTS.search(source))
+    for system_fonts in [True] if needs_system else [False, True]:
+        try:
+            # PDF/A makes a missing glyph an error, where plain PDF would print an empty box.
+            pdf = _compiler(system_fonts).compile(
+                source.encode(), format="pdf", pdf_standards="a-2b", timestamp=0, pdf_tags=False
+            )
+            return cast(bytes, pdf)
+        except typst.TypstError as error:
+            missing = re.search(r'the text `"(.+?)"` could not be displayed', error.message)
+            if not missing:
+                raise QuizpropError(f"Cannot typeset the page: {error.message}.") from None
+    raise _missing_glyph(missing[1] if missing else "")
+
+
+def svg_to_png(svg: str, ppi: float = 144) -> bytes:
+    source = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
+    compiler = _compiler(bool(_OTHER_SCRIPTS.search(source)))
+    return cast(bytes, compiler.compile(source.encode(), format="png", ppi=ppi))
+
+
+def join_pdfs(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
+    """If `double_sided`, blank pages make each start on a new sheet."""
+    import pypdfium2
+
+    joined = pypdfium2.PdfDocument.new()
+    digest = hashlib.sha256()
+    for content in pdfs:
+        digest.update(content)
+        paper = pypdfium2.PdfDocument(content)
+        joined.import_pages(paper)
+        if double_sided and len(paper) % 2:
+            joined.new_page(*paper.get_page_size(0)).close()
+        paper.close()
+    buffer = io.BytesIO()
+    joined.save(buffer)
+    joined.close()
+    # PDFium stamps the time and a random id. Overwriting both at equal length keeps every offset valid.
+    with buffer.getbuffer() as data:
+        for stamp in re.finditer(rb"/CreationDate ?\(D:(\d{14})", data):
+            data[slice(*stamp.span(1))] = b"19700101000000"
+        for stamp in re.compile(rb"<([0-9A-F]{32})>").finditer(data, len(data) - 300):
+            data[slice(*stamp.span(1))] = digest.hexdigest()[:32].upper().encode()
+    return buffer.getvalue()
+
+
+@cache
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    return typst.Compiler(root=LAYOUTS, ignore_system_fonts=not system_fonts)
+
+
+def _missing_glyph(text: str) -> QuizpropError:
+    character = re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), text)[0]
+    name = unicodedata.name(character, "unnamed")
+    east_asian = unicodedata.east_asian_width(character) in "WF"
+    emoji = east_asian and unicodedata.category(character) == "So"
+    package = "fonts-noto-color-emoji" if emoji else "fonts-noto-cjk" if east_asian else "fonts-noto-core"
+    return QuizpropError(
+        f"No installed font has the character {character!r} (U+{ord(character):04X}, {name}).",
+        f"Install a font that has it. On Debian or Ubuntu: apt install {package}",
+    )

@@ -1,0 +1,117 @@
+"""Maths for Typst: a walk over the MathML. Every symbol is escaped, so none can become Typst code."""
+
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from quizprop.render.mathml import parse
+
+_ACCENTS = {
+    "^": "hat",
+    "¯": "macron",
+    "―": "overline",
+    "~": "tilde",
+    "˙": "dot",
+    "¨": "dot.double",
+    "→": "arrow",
+}
+_BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
+_VARIANTS = {
+    "normal": "upright({})",
+    "bold": "bold(upright({}))",
+    "bold-italic": "bold({})",
+    "monospace": "mono({})",
+}
+_SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "", "\t": "    "})
+
+
+def string(text: str) -> str:
+    """A Typst string literal. It is the only way in which text enters a document."""
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+@lru_cache(maxsize=4096)
+def to_typst_math(latex: str) -> str:
+    return _walk(parse(latex))
+
+
+def _walk(node: Element) -> str:
+    match node.tag:
+        case "mi" | "mo" | "mn" | "mtext":
+            return _VARIANTS.get(node.get("mathvariant", ""), "{}").format(_token(node))
+        case "mspace":
+            width = re.fullmatch(r"-?\d*\.?\d+(em|pt)", node.get("width", ""))
+            return "\\ " if node.get("linebreak") else f"#h({width[0] if width else '0em'})"
+        case "mfrac":
+            return f"{'mat(delim: #none, ' if node.get('linethickness') == '0' else 'frac('}{_pair(node)})"
+        case "msqrt":
+            return f"sqrt({_row(node)})"
+        case "mroot":
+            return f"root({_argument(node[1])}, {_argument(node[0])})"
+        case "mtable":
+            return _table(node)
+        case "mstyle" if node.get("displaystyle"):
+            return f"{'display' if node.get('displaystyle') == 'true' else 'inline'}({_row(node)})"
+        case tag if tag in _SCRIPTS:
+            return _scripts(node)
+    fenced = len(node) > 1 and node[0].get("form") == "prefix"
+    return f"lr({_row(node)})" if fenced else _row(node)
+
+
+def _row(node: Element) -> str:
+    # Typst keeps a space that stands beside a string, and needs one between any other two tokens.
+    row = ""
+    for token in filter(None, map(_walk, node)):
+        row += token if not row or row[-1] == '"' or token[0] == '"' else f" {token}"
+    return row or '""'
+
+
+def _argument(node: Element) -> str:
+    return _walk(node) or '""'
+
+
+def _pair(node: Element) -> str:
+    return ("; " if node.get("linethickness") == "0" else ", ").join(map(_argument, node))
+
+
+def _token(node: Element) -> str:
+    text = node.text or ""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?|[A-Za-z]|", text) and (node.tag != "mtext" or not text):
+        return text
+    if text == "\xa0":
+        return "space"
+    if re.fullmatch(r"[A-Za-z]\w+", text):
+        return f"op({string(text)}{', limits: #true' if node.tag == 'mo' else ''})"
+    if len(text) > 1 or node.tag == "mtext":
+        return string(text)
+    symbol = f"\\u{{{ord(text):x}}}"
+    if size := re.fullmatch(r"\d*\.?\d+em", node.get("minsize", "")):
+        return f"stretch({symbol}, size: #{size[0]})"
+    return symbol
+
+
+def _scripts(node: Element) -> str:
+    base, mark = _argument(node[0]), node[1].text or ""
+    if node.tag == "mover" and mark in _ACCENTS:
+        return f"{_ACCENTS[mark]}({base})"
+    if node.tag in ("mover", "munder") and mark in _BRACES:
+        return f"{_BRACES[mark]}({base})"
+    if node.tag.startswith(("mover", "munder")):
+        base = f"limits({base})"
+    places = zip(_SCRIPTS[node.tag], node[1:], strict=True)
+    return f"attach({base}, {', '.join(_script(place, script) for place, script in places)})"
+
+
+def _script(place: str, script: Element) -> str:
+    primes = "′″‴".find(script.text or "?") + 1
+    return f"tr: primes(#{primes})" if primes else f"{place}: {_argument(script)}"
+
+
+def _table(node: Element) -> str:
+    rows = [[_row(cell) for cell in row] for row in node]
+    align = node[0][0].get("columnalign") if rows and rows[0] else None
+    if align == "right" and node.get("displaystyle"):  # aligned equations
+        return " \\ ".join(" & ".join(row) for row in rows)
+    cells = "; ".join(", ".join(row) for row in rows)
+    return f"display(mat(delim: #none, align: #{'left' if align == 'left' else 'right'}, column-gap: #0.9em, {cells}))"

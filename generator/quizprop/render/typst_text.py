@@ -1,0 +1,131 @@
+"""Markdown for Typst, as calls to the functions of `layouts/prose.typ`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from markdown_it.token import Token
+
+from quizprop.errors import QuizpropError
+from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.render.typst_math import string, to_typst_math
+
+_PARSER = parser()
+_TAGS = {
+    "strong_open": "#strong[",
+    "em_open": "#emph[",
+    "heading_open": "#subheading[",
+    "blockquote_open": "#pad(left: 1em)[",
+    "bullet_list_open": "#list(",
+    "list_item_open": "[",
+    "list_item_close": "],",
+    "th_open": "[#strong[",
+    "th_close": "]],",
+    "td_open": "[",
+    "td_close": "],",
+    "softbreak": '#" "',
+    "hardbreak": "#linebreak()",
+    "hr": "#line(length: 100%)",
+    **dict.fromkeys(["strong_close", "em_close", "heading_close", "blockquote_close"], "]"),
+    **dict.fromkeys(["bullet_list_close", "ordered_list_close", "table_close"], ")\n"),
+}
+# Measuring costs a second layout, so only maths that could overrun the line is fitted to it.
+_WIDE_LATEX = 70
+
+# Papers differ mostly in their numbers, so a text is converted once with stand-ins for them.
+# Digits that Markdown or LaTeX reads as syntax (`1. item`, `x^23`, `&#60;`, `2em`) stay as they are.
+_NUMBER = re.compile(
+    r"(^[ >]*\d+[.)] |[\^_] *-?\d+|\\[a-z]*frac *\d+|[^\W\d][\w.]*|#\w+)"
+    r"|(?:(?<![\w\-<>])[-−](?!\d+\{))?[0-9]++(?:\.[0-9]++)?+(?![^\W\d])",
+    re.M,
+)
+_STAND_IN = "70819263"
+_STAND_INS = re.compile(rf"{_STAND_IN}(\d{{5}})")
+
+
+@lru_cache(maxsize=2048)
+def to_typst(markdown: str) -> str:
+    """Typst markup. A figure is looked up in the dictionary `figures`, which the caller defines."""
+    numbers: list[str] = []
+
+    def leave_out(match: re.Match[str]) -> str:
+        if match[1]:
+            return match[1]
+        numbers.append(match[0])
+        return f"{_STAND_IN}{len(numbers) - 1:05}"
+
+    try:
+        pieces = _pieces(_NUMBER.sub(leave_out, markdown)).copy()
+        pieces[1::2] = [numbers[int(index)] for index in pieces[1::2]]
+    except (QuizpropError, IndexError):  # an error must quote the real text
+        return convert(markdown)
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=2048)
+def _pieces(skeleton: str) -> list[str]:
+    return _STAND_INS.split(convert(skeleton))
+
+
+def convert(markdown: str) -> str:
+    return _tokens(_PARSER.parse(markdown)).removesuffix("\n\n")
+
+
+def _tokens(tokens: list[Token]) -> str:
+    return "".join(_token(token, tokens, index) for index, token in enumerate(tokens))
+
+
+def _token(token: Token, tokens: list[Token], index: int) -> str:
+    match token.type:
+        case "inline":
+            return _tokens(token.children or [])
+        case "text":
+            return f"#{string(token.content)}" if token.content else ""
+        case "paragraph_close":
+            return "" if token.hidden else "\n\n"
+        case "code_inline":
+            return f"#mono({string(_breakable(token.content))})"
+        case "fence" | "code_block":
+            lines = token.content.rstrip("\n").split("\n")
+            return f"#listing({''.join(_code_line(line, token.info.strip()) for line in lines)})\n"
+        case "math_inline":
+            math = f"${to_typst_math(token.content)}$"
+            return f"#fit-inline({math})" if token.content.count("&") > 8 else math
+        case "math_block" | "math_inline_double":
+            math = f"$ {to_typst_math(token.content.strip())} $"
+            return f"#fit({math})" if _could_overrun(token.content) else math
+        case "image":
+            source = str(token.attrs["src"])
+            if not source.startswith(FIGURE_SCHEME):
+                raise QuizpropError(f"Cannot show the image {source!r}: declare figures with q.figure.")
+            return f"#picture(figures.at({string(source.removeprefix(FIGURE_SCHEME))}))"
+        case "ordered_list_open":
+            return f"#enum(start: {int(token.attrs.get('start', 1))}, "
+        case "table_open":
+            header = next(end for end in range(index, len(tokens)) if tokens[end].type == "thead_close")
+            return f"#data-table({sum(cell.type == 'th_open' for cell in tokens[index:header])}, "
+    return _TAGS.get(token.type, "")
+
+
+def _could_overrun(latex: str) -> bool:
+    lines = latex.split(r"\\") if "aligned" in latex and "matrix" not in latex else [latex]
+    return any(
+        len(re.sub(r"\\[a-zA-Z]+|[{}^_]", "", _STAND_INS.sub("0.000", line))) > _WIDE_LATEX for line in lines
+    )
+
+
+def _code_line(line: str, language: str) -> str:
+    line = line.expandtabs(4)
+    code = line.lstrip(" ")
+    return f"({len(line) - len(code)}, [{''.join(_code_pieces(code_tokens(code, language)))}]),"
+
+
+def _code_pieces(tokens: Iterable[tuple[str, str]]) -> Iterable[str]:
+    for kind, text in tokens:
+        text = string(text[1] if kind == "blank" else _breakable(text))
+        yield f"#code-{kind}({text})" if kind else f"#{text}"
+
+
+def _breakable(code: str) -> str:
+    """Let a long stretch without spaces wrap, so that no code is clipped."""
+    return re.sub(r"\S{60,}", lambda run: re.sub(r"(\D)(?=\D)", "\\1\u200b", run[0]), code)

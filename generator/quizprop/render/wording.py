@@ -1,0 +1,101 @@
+"""What every format says in the same words. All of it is Markdown unless noted."""
+
+import re
+from collections.abc import Iterator
+
+from quizprop.answers import Array, Choice, Formula, Number, Written
+from quizprop.papers.key import Paper, Settings
+from quizprop.questions.question import Part, Question
+
+
+def amount(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def topic_title(topic: str) -> str:
+    return topic.replace("-", " ").capitalize()
+
+
+def literal(text: str) -> str:
+    """Plain text as Markdown that shows just that text."""
+    return re.sub(r"([\\`*_<>$|#&~]|\](?=[(\[:]))", r"\\\1", " ".join(text.split()))
+
+
+def code_span(text: str) -> str:
+    text = " ".join(text.splitlines())
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def paper_summary(paper: Paper, settings: Settings) -> str:
+    """Plain text."""
+    estimate = f"about {counted(round(sum(question.minutes for question in paper.questions)), 'minute')}"
+    time = counted(settings.duration, "minute") if settings.duration else estimate
+    return f"{counted(len(paper.questions), 'question')} · {counted(paper.points, 'point')} · {time}"
+
+
+def marking_rules(parts: list[Part]) -> str:
+    """The rules that bear on these parts."""
+    rules = []
+    if any(isinstance(part.rule, Number | Array) for part in parts):
+        rules.append("Round each answer as its part asks, and keep five significant digits while you work.")
+    if any(part.kind == "integer" for part in parts):
+        rules.append("Counts must be exact.")
+    if any(part.formula for part in parts):
+        rules.append(
+            "A slip costs marks once: later parts are also checked against your own earlier answers."
+        )
+    if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
+        rules.append(
+            "“Select all” earns the share of right options ticked less the share of wrong ones, never below 0."
+        )
+    return " ".join(rules)
+
+
+def shown_answer(part: Part, text: str) -> str:
+    """The key or a declared mistake, set as suits its kind."""
+    if isinstance(part.rule, Formula):
+        return f"${part.rule.with_answer(text).latex}$"
+    if isinstance(part.rule, Written):
+        return text
+    return code_span(text) if part.kind == "code" else literal(text).replace("-", "−")
+
+
+def short_key(part: Part) -> str:
+    """The key for a table of answers."""
+    if isinstance(part.rule, Written):
+        return "*written*"
+    example = "e.g. " if isinstance(part.rule, Array) and part.rule.accept else ""
+    return example + shown_answer(part, part.answer)
+
+
+def worked_solution(question: Question) -> str:
+    """The template's solution, then the model answer of each written part."""
+    blocks = [question.solution]
+    for part in question.parts:
+        if isinstance(part.rule, Written):
+            blocks += [f"**({part.letter})** {part.prompt}", part.rule.model]
+            if part.rule.rubric:
+                blocks += ["A full answer:", "\n".join(f"- {criterion}" for criterion in part.rule.rubric)]
+    return "\n\n".join(filter(None, blocks))
+
+
+def common_mistakes(question: Question) -> Iterator[tuple[list[tuple[str, str]], str]]:
+    """Each explanation once, after the (letter, answer) pairs that it explains."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for part in question.parts:
+        for mistake in part.mistakes:
+            if part.kind != "choice" or not _explained_in(question.solution, mistake.explanation):
+                found.setdefault(mistake.explanation, []).append(
+                    (part.letter, shown_answer(part, mistake.answer))
+                )
+    return ((answers, explanation) for explanation, answers in found.items())
+
+
+def _explained_in(solution: str, explanation: str) -> bool:
+    """A pool's solution already gives the reason for every statement."""
+    return explanation[-25:] in solution

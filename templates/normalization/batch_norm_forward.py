@@ -1,0 +1,30 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([4, 5])
+    q.given(
+        z=q.draw.integers(-6, 12, size=size, distinct=True),
+        gamma=q.draw.choice([0.5, 1.5, 2, 3]),
+        beta=q.draw.integer(-3, 3, nonzero=True),
+        eps=0.001,
+    )
+    q.number("mu", "mean(z)", decimals=2)
+    q.number(
+        "var",
+        "mean((z - mu)^2)",
+        decimals=2,
+        mistakes={
+            "n-minus-one": "sum((z - mu)^2) / (len(z) - 1)",
+            "standard-deviation": "sqrt(mean((z - mu)^2))",
+        },
+    )
+    q.array(
+        "z_norm", "normalize(z, mu, var, eps)", decimals=3, mistakes={"no-root": "(z - mu) / (var + eps)"}
+    )
+    q.array(
+        "out",
+        "scale_shift(z_norm, gamma, beta)",
+        decimals=2,
+        mistakes={"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"},
+    )
