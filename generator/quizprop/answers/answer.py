@@ -1,0 +1,73 @@
+"""What every kind of answer has in common."""
+
+from typing import ClassVar, Self
+
+from msgspec import Struct
+
+from quizprop.answers.mark import BLANK, Mark, unreadable
+
+_INVISIBLE = dict.fromkeys(
+    [0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]
+)
+
+
+class Unreadable(ValueError):
+    """Typed text that cannot be read with confidence. The message is the mark's reason."""
+
+
+def visible(text: str) -> str:
+    """The text without surrounding space or the zero-width characters that pasting brings along."""
+    return (text if text.isascii() else text.translate(_INVISIBLE)).strip()
+
+
+class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, dict=True):
+    """A key and the rule that compares typed text with it. Its fields are part of the key format."""
+
+    max_length: ClassVar[int] = 2000
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def text(self) -> str:
+        """The key as a student could type it."""
+        raise NotImplementedError
+
+    @property
+    def instruction(self) -> str:
+        """A short phrase for the paper, such as "3 decimals"."""
+        return ""
+
+    def mark(self, text: str) -> Mark:
+        """Mark typed text. No text makes this raise."""
+        try:
+            text = self._admit(text)
+            return self._judge(text) if text else BLANK
+        except Unreadable as problem:
+            return unreadable(str(problem))
+
+    def echo(self, text: str) -> str:
+        """How typed text was read, as Markdown; empty if it could not be."""
+        try:
+            text = self._admit(text)
+            return self._echo(text) if text else ""
+        except Unreadable:
+            return ""
+
+    def with_answer(self, text: str) -> Self:
+        """The same rule with `text` as its key. Raises ValueError if that is no answer of this kind."""
+        raise NotImplementedError
+
+    def _admit(self, text: str) -> str:
+        text = visible(text)
+        if len(text) > self.max_length:
+            raise Unreadable(f"The answer is longer than {self.max_length:,} characters.")
+        return text
+
+    def _judge(self, text: str) -> Mark:
+        """Mark text that is stripped, not blank and not too long. May raise Unreadable."""
+        raise NotImplementedError
+
+    def _echo(self, text: str) -> str:
+        return ""

@@ -1,0 +1,171 @@
+"""Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
+
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from msgspec import structs
+
+from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
+from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
+from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place
+from quizprop.answers.rounding import round_half_away, show, to_decimal
+from quizprop.answers.typed.lists import read_arrays, read_shapes
+from quizprop.answers.typed.numbers import Style
+
+MAX_ENTRIES = 256
+
+
+class Array(Numeric):
+    value: list[Any]
+    digits: int | None = None  # of the largest entry; with neither this nor decimals, entries are counts
+    decimals: int | None = None
+    whole: bool = False  # all or nothing
+    accept: str = ""  # a condition that any right answer meets; the value is then one example
+    accept_name: str = ""  # what the condition calls the student's array
+    accept_scope: dict[str, Any] = {}  # the givens that it uses
+    unit: str = ""
+    allow: tuple[str, ...] = ()
+
+    max_length: ClassVar[int] = 4000
+
+    def __post_init__(self) -> None:
+        check_precision(self.digits, self.decimals)
+        grid = np.array(self.value)
+        if grid.dtype.kind not in "biuf" or not grid.ndim or not (abs(grid.astype(float)) < 1e300).all():
+            raise ValueError(f"{self.value!r} is not an array of finite numbers.")
+        if not 1 <= grid.size <= MAX_ENTRIES:
+            raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {grid.size}.")
+        self.value = _each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
+        self.accept_scope = plain_data(self.accept_scope)
+        self.allow = known_functions(self.allow)
+        if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
+            raise ValueError(f"The condition uses {', '.join(sorted(unknown))}, which it is not given.")
+
+    @cached_property
+    def text(self) -> str:
+        return str(_each(self._show, self.value)).replace("'", "")
+
+    @property
+    def instruction(self) -> str:
+        return "" if self.accept else describe(self.digits, self.decimals)
+
+    @property
+    def rounded(self) -> Any:
+        if self._place is None:
+            return self.value
+        decimals = -self._place
+        return _each(lambda entry: round_half_away(entry, decimals=decimals), self.value)
+
+    @property
+    def tolerance(self) -> float:
+        """One unit of the last digit asked for."""
+        return 0.0 if self._place is None else float(f"1e{self._place}")
+
+    @property
+    def _exact(self) -> bool:
+        return self.digits is None and self.decimals is None
+
+    @cached_property
+    def _place(self) -> int | None:
+        return last_place(max(map(abs, entries(self.value))), self.digits, self.decimals)
+
+    def with_answer(self, text: str) -> Self:
+        return structs.replace(super().with_answer(text), accept="")
+
+    def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
+        key = plain_data(key)
+        if _shape(reading) != _shape(key):
+            given, wanted = (" × ".join(map(str, _shape(array))) for array in (reading, key))
+            return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")
+        typed, exact = entries(reading), entries(key)
+        place = last_place(max(map(abs, exact)), self.digits, self.decimals)
+        missed = [pair for pair in zip(typed, exact, strict=True) if not is_within(*pair, place)]
+        if not missed:
+            return RIGHT
+        short = sum(is_one_short(*pair, place, self.decimals) for pair in missed)
+        if short < len(missed) and len(typed) > 1 and len(set(typed)) == 1:
+            return Mark("wrong", 0.0, "One value repeated throughout earns nothing.")
+        if self.whole:
+            if short == len(missed):
+                return earning(short_credit, "Correctly rounded, but one digit short.")
+            return Mark("wrong", 0.0, "Does not match the key, and this part is all or nothing.")
+        right = len(typed) - len(missed)
+        reason = f"{right} of {len(typed)} entries are right" + f", and {short} one digit short" * bool(short)
+        return earning((right + short * short_credit) / len(typed), f"{reason}.")
+
+    def meets_condition(self, reading: Any) -> bool:
+        if _shape(reading) != _shape(self.value):
+            return False
+        try:
+            return bool(np.all(evaluate(self.accept, {**self.accept_scope, self.accept_name: reading})))
+        except FormulaError:
+            return False
+
+    def _read(self, text: str) -> list[Any]:
+        style = Style(count=self._exact and not self.accept, unit=self.unit, allow=self.allow)
+        return read_arrays(text, _shape(self.value), style)
+
+    def _judge(self, text: str) -> Mark:
+        if not self.accept:
+            return RIGHT if text == self.text else super()._judge(text)
+        if any(map(self.meets_condition, self._read(text))):
+            return Mark("right", 1.0, "Meets the condition.")
+        return Mark("wrong", 0.0, "Does not meet the condition.")
+
+    def _echo(self, text: str) -> str:
+        shown = _each(lambda entry: show(round_half_away(float(entry), digits=9)), self._read(text)[0])
+        return f"`{shown}`".replace("'", "")
+
+    def _show(self, entry: float) -> str:
+        if self._place is None:
+            return show(entry)
+        if self.decimals is not None or -9 <= self._place <= 0:
+            return show(entry, decimals=-self._place)
+        rounded = round_half_away(entry, decimals=-self._place)
+        return show(rounded, digits=max(to_decimal(rounded).adjusted() - self._place + 1, 1))
+
+
+class Shape(Numeric):
+    value: tuple[int | None, ...]  # None is the batch axis
+
+    def __post_init__(self) -> None:
+        sizes = plain_data(self.value)
+        sizes = sizes if isinstance(sizes, list) else [sizes]
+        self.value = tuple(None if size is None else whole_number(size) for size in sizes)
+        if any(size is not None and size < 0 for size in self.value):
+            raise ValueError(f"{self.value} is not a shape: a size is negative.")
+
+    @property
+    def text(self) -> str:
+        return str(self.value)
+
+    def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
+        return RIGHT if list(reading) == entries(plain_data(key)) else WRONG
+
+    def _read(self, text: str) -> list[Any]:
+        readings = read_shapes(text)
+        return [shape for shape in readings if len(shape) == len(self.value)] or readings[:1]
+
+    def _judge(self, text: str) -> Mark:
+        return RIGHT if text == self.text else super()._judge(text)
+
+    def _echo(self, text: str) -> str:
+        return f"`{self._read(text)[0]}`"
+
+
+def entries(nested: Any) -> list[Any]:
+    """The entries of evenly nested lists, row after row."""
+    flat = nested if isinstance(nested, list) else [nested]
+    while flat and isinstance(flat[0], list):
+        flat = [entry for row in flat for entry in row]
+    return flat
+
+
+def _shape(nested: Any) -> tuple[int, ...]:
+    return (len(nested), *_shape(nested[0] if nested else None)) if isinstance(nested, list) else ()
+
+
+def _each(change: Any, nested: Any) -> Any:
+    return [_each(change, item) for item in nested] if isinstance(nested, list) else change(nested)

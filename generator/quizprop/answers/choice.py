@@ -1,0 +1,132 @@
+"""Answers given by letter: one option, all that apply, or an order."""
+
+from functools import cached_property
+from typing import Self
+
+from msgspec import structs
+
+from quizprop.answers.answer import Answer, Unreadable
+from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
+from quizprop.answers.numeric import whole_number
+from quizprop.answers.typed.letters import LETTERS, Options
+
+_NOTHING = {"none", "none of them", "none of these", "none of the above"}
+_EVERYTHING = {"all", "all of them", "all of these", "all of the above"}
+
+
+class Choice(Answer):
+    options: list[str]  # Markdown, in the order printed
+    right: list[int]
+    many: bool = False
+
+    def __post_init__(self) -> None:
+        self.options = _checked(self.options)
+        self.right = sorted({whole_number(index) for index in self.right})
+        if not self.right or not set(self.right) <= set(range(len(self.options))):
+            raise ValueError(f"right must list options from 0 to {len(self.options) - 1}, not {self.right}.")
+        if len(self.right) > 1 and not self.many:
+            raise ValueError("Several options are right, so the choice needs many=True.")
+
+    @property
+    def text(self) -> str:
+        return _letters(self.right)
+
+    @property
+    def instruction(self) -> str:
+        return "select all that apply" if self.many else ""
+
+    @cached_property
+    def _reader(self) -> Options:
+        return Options(self.options)
+
+    def chosen(self, text: str) -> list[int]:
+        """The options that typed text selects. Empty if it is blank or unreadable."""
+        try:
+            return self._read(self._admit(text))
+        except Unreadable:
+            return []
+
+    def with_answer(self, text: str) -> Self:
+        return structs.replace(self, right=self._read(self._admit(text)))
+
+    def _read(self, text: str) -> list[int]:
+        chosen = _bare_letters(text, len(self.options))
+        try:
+            chosen = sorted(set(chosen or self._reader.read(text)))
+        except Unreadable:
+            words = text.lower().rstrip(".")
+            if not self.many or words not in _NOTHING | _EVERYTHING:
+                raise
+            return list(range(len(self.options))) if words in _EVERYTHING else []
+        if len(chosen) > 1 and not self.many:
+            raise Unreadable("The answer names several options, and this part asks for one.")
+        return chosen
+
+    def _judge(self, text: str) -> Mark:
+        chosen = self._read(text)
+        if chosen == self.right:
+            return RIGHT
+        if not self.many:
+            return WRONG
+        hits = len(set(chosen) & set(self.right))
+        misses, wrong = len(chosen) - hits, len(self.options) - len(self.right)
+        credit = hits / len(self.right) - (misses / wrong if misses else 0)
+        reason = f"Ticked {hits} of the {len(self.right)} right options and {misses} of the {wrong} wrong."
+        return earning(max(credit, 0.0), reason)
+
+    def _echo(self, text: str) -> str:
+        return _letters(self._read(text)) or "none"
+
+
+class Order(Answer):
+    items: list[str]  # Markdown, in the order printed
+    right: list[int]  # their indexes, first to last
+
+    def __post_init__(self) -> None:
+        self.items = _checked(self.items)
+        self.right = [whole_number(index) for index in self.right]
+        if sorted(self.right) != list(range(len(self.items))):
+            raise ValueError(f"right must list each of the {len(self.items)} items once, not {self.right}.")
+
+    @property
+    def text(self) -> str:
+        return _letters(self.right)
+
+    @property
+    def instruction(self) -> str:
+        return "the letters in order"
+
+    @cached_property
+    def _reader(self) -> Options:
+        return Options(self.items)
+
+    def with_answer(self, text: str) -> Self:
+        return structs.replace(self, right=self._read(self._admit(text)))
+
+    def _read(self, text: str) -> list[int]:
+        return _bare_letters(text, len(self.items)) or self._reader.read(text)
+
+    def _judge(self, text: str) -> Mark:
+        order = self._read(text)
+        if sorted(order) != sorted(self.right):
+            raise Unreadable(f"The answer does not name each of the {len(self.items)} items once.")
+        return RIGHT if order == self.right else Mark("wrong", 0.0, "The order is not the key's.")
+
+    def _echo(self, text: str) -> str:
+        return _letters(self._read(text))
+
+
+def _checked(options: list[str]) -> list[str]:
+    if isinstance(options, str) or not 2 <= len(options) <= len(LETTERS):
+        raise ValueError(f"There must be 2 to {len(LETTERS)} options.")
+    return [str(option) for option in options]
+
+
+def _letters(indexes: list[int]) -> str:
+    return ", ".join(LETTERS[index] for index in indexes)
+
+
+def _bare_letters(text: str, count: int) -> list[int]:
+    """Capitals written as a key is, which always mean letters, whatever the options say."""
+    indexes = [LETTERS.find(piece, 0, count) if len(piece) == 1 else -1 for piece in text.split(", ")]
+    return [] if -1 in indexes else indexes

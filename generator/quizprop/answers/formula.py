@@ -1,0 +1,142 @@
+"""A formula in declared variables, compared with the key by value at fixed sample points."""
+
+import ast
+import math
+from functools import cached_property, lru_cache
+from typing import Self
+
+from msgspec import structs
+
+from quizprop.answers.answer import Answer, Unreadable
+from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.formulas.evaluator import Program, build, parse, run
+from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.answers.formulas.latex import latex
+from quizprop.answers.mark import RIGHT, Mark
+from quizprop.answers.numeric import known_functions
+from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.numbers import numeral_spellings
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.wording import final_value
+
+POINTS = 13  # a prime, so that every stride below visits each slice of a range once
+TOLERANCE = 1e-9
+_DIFFERS = Mark("wrong", 0.0, "Is not equal to the key for all values of its variables.")
+
+Ranges = tuple[tuple[str, tuple[float, float]], ...]
+Sample = tuple[dict[str, float], float, float]  # a point, the key's value there, and the allowed gap
+
+
+class Formula(Answer):
+    value: str
+    variables: dict[str, tuple[float, float]]  # each one's range
+    allow: tuple[str, ...] = ()  # engine functions that may be typed, besides those in the key
+
+    def __post_init__(self) -> None:
+        self.value = str(self.value)
+        self.variables = {name: (float(low), float(high)) for name, (low, high) in self.variables.items()}
+        self.allow = known_functions(self.allow)
+        for name, (low, high) in self.variables.items():
+            if not (name.isidentifier() and name.isascii() and name[0].isalpha()):
+                raise ValueError(f"{name!r} cannot name a variable. Spell Greek letters out, as in gamma.")
+            if not -math.inf < low < high < math.inf:
+                raise ValueError(f"The range of {name} must run from a lower number to a higher one.")
+        _samples(self.value, tuple(self.variables.items()))
+
+    @property
+    def text(self) -> str:
+        return self.value.replace("**", "^")
+
+    @property
+    def latex(self) -> str:
+        return latex(parse(self.value))
+
+    @property
+    def instruction(self) -> str:
+        *others, last = list(self.variables) or [""]
+        return f"a formula in {', '.join(others)}{' and ' * bool(others)}{last}" if last else "a formula"
+
+    @cached_property
+    def _functions(self) -> tuple[str, ...]:
+        calls = [node.func for node in ast.walk(parse(self.value)) if isinstance(node, ast.Call)]
+        used = {call.id for call in calls if isinstance(call, ast.Name)}
+        return tuple(sorted({*self.allow, *used} - ELEMENTARY.keys()))
+
+    def with_answer(self, text: str) -> Self:
+        try:
+            return structs.replace(self, value=text, allow=self._functions)
+        except FormulaError:  # written as a student would, with implicit products
+            return structs.replace(self, value=ast.unparse(self._trees(text)[0]), allow=self._functions)
+
+    def _judge(self, text: str) -> Mark:
+        if text == self.text:
+            return RIGHT
+        samples = _samples(self.value, tuple(self.variables.items()))
+        verdicts = [_agrees(tree, samples) for tree in self._trees(text)]
+        if any(verdicts):
+            return RIGHT
+        if False not in verdicts:
+            raise Unreadable("The formula has no value over the range of its variables.")
+        return _DIFFERS
+
+    def _echo(self, text: str) -> str:
+        return f"${latex(self._trees(text)[0])}$"
+
+    def _trees(self, text: str) -> list[ast.expr]:
+        known = vocabulary(tuple(self.variables), self._functions)
+        trees, problems = [], []
+        for spelling in numeral_spellings(final_value(plain_spelling(text), equations=True)):
+            try:
+                trees += parse_typed(spelling, known, _finite)
+            except Unreadable as problem:
+                problems.append(problem)
+        if not trees:
+            raise Unreadable(f"{problems[0]} It asks for {self.instruction}.")
+        return trees
+
+
+def _finite(digits: str) -> float:
+    if math.isinf(number := float(digits)):
+        raise Unreadable("The number is too large.")
+    return number
+
+
+def _agrees(tree: ast.expr, samples: tuple[Sample, ...]) -> bool | None:
+    """None if it cannot be told: the formula agrees wherever it has a value, but lacks one somewhere."""
+    try:
+        program: Program = build(tree)
+    except FormulaError:
+        return None
+    verdict: bool | None = True
+    for point, expected, gap in samples:
+        try:
+            value = run(program, point)
+        except FormulaError:
+            value = None
+        if not isinstance(value, int | float):
+            verdict = None
+        elif not expected - gap <= value <= expected + gap:
+            return False
+    return verdict
+
+
+@lru_cache(maxsize=2048)
+def _samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+    """Each range is cut into equal slices and sampled once in each, away from round numbers."""
+    if unknown := names(formula) - dict(ranges).keys():
+        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
+    points, values = [], []
+    for i in range(POINTS):
+        point = {}
+        for j, (name, (low, high)) in enumerate(sorted(ranges)):
+            which = (i * (1 + 5 * j % (POINTS - 1)) + 3 * j) % POINTS
+            within = 0.05 + 0.9 * (math.sqrt(2 + i + POINTS * j) * math.e % 1)
+            point[name] = low + (high - low) * (which + within) / POINTS
+        value = evaluate(formula, point)
+        if not isinstance(value, int | float):
+            raise FormulaError(f"`{formula}` must give one number.")
+        points.append(point)
+        values.append(float(value))
+    # Where the key is 0 or nearly so, an equal formula may still leave noise.
+    floor = 1e-4 * sorted(map(abs, values))[POINTS // 2] or 1e-4 * (max(map(abs, values)) or 1)
+    return tuple((p, v, TOLERANCE * max(abs(v), floor)) for p, v in zip(points, values, strict=True))

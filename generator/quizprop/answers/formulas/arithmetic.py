@@ -1,0 +1,166 @@
+"""Operators on numbers and arrays. Whole numbers stay exact, and a sum that cancels is exactly 0."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+# A sum this small beside its operands is binary noise: it lies past their twelfth digit.
+NOISE = 5e-13
+_MAX_BITS = 1100  # a little more than the largest float
+_SCALARS = frozenset({int, float, Fraction, bool})
+
+
+def as_value(value: Any) -> Any:
+    """Lists of numbers become arrays. Those that cannot (a shape with None, ragged rows) become tuples."""
+    if type(value) is not list:
+        return value.item() if isinstance(value, np.generic) else value
+    try:
+        array = np.array(value)
+        if array.dtype.kind in "biuf":
+            return array
+    except ValueError:
+        pass
+    return tuple(as_value(item) for item in value)
+
+
+def numbers(value: Any) -> Any:
+    """An array that is fit for arithmetic: true and false count as 1 and 0."""
+    array = np.asarray(value)
+    kind = array.dtype.kind
+    if kind in "if":
+        return array
+    if kind in "bu":
+        return array.astype(np.int64)
+    if kind == "O" and None not in array.flat:
+        return array.astype(float)
+    raise TypeError(f"{value!r} is not a number")
+
+
+def whole(value: Any) -> Any:
+    """An index or size, or several of them. Whole floats will do."""
+    if value is None or type(value) is int:
+        return value
+    if isinstance(value, tuple | list):
+        return tuple(whole(item) for item in value)
+    array = np.asarray(value)
+    if array.dtype.kind != "b":
+        array = settled(numbers(array))
+        if (array != np.rint(array)).any():
+            raise ValueError(f"{value} is not a whole number")
+        array = array.astype(np.int64)
+    return array if array.ndim else int(array)
+
+
+def settled(value: Any) -> Any:
+    """The nearest whole number if only noise lies between, so that ceil(0.1 * 3 * 10) is 3."""
+    if type(value) in _SCALARS:
+        near = round(value)
+        return near if type(value) is float and abs(value - near) <= NOISE * abs(value) else value
+    value = numbers(value)
+    return np.where(abs(value - np.rint(value)) <= NOISE * abs(value), np.rint(value), value)
+
+
+def cancelled(total: Any, size: Any) -> Any:
+    """`total`, with 0 wherever it is only noise beside `size`, the summed size of its operands."""
+    return total * (abs(total) >= NOISE * size) + 0.0
+
+
+def add(a: Any, b: Any) -> Any:
+    if type(a) in _SCALARS and type(b) in _SCALARS:
+        total = a + b
+        if type(total) is float:
+            return 0.0 if abs(total) < 2 * NOISE * abs(a) else total
+        return _bounded(total)
+    a = numbers(a)
+    total = a + numbers(b)
+    return cancelled(total, 2 * abs(a)) if total.dtype.kind == "f" else total
+
+
+def negative(a: Any) -> Any:
+    return -a if type(a) in _SCALARS else -numbers(a)
+
+
+def subtract(a: Any, b: Any) -> Any:
+    return add(a, -b if type(b) in _SCALARS else -numbers(b))
+
+
+def multiply(a: Any, b: Any) -> Any:
+    if type(a) in _SCALARS and type(b) in _SCALARS:
+        product = a * b
+        return product if type(product) is float else _bounded(product)
+    a, b = numbers(a), numbers(b)
+    return _unwrapped(np.multiply, a, b)
+
+
+def divide(a: Any, b: Any) -> Any:
+    if type(a) in _SCALARS and type(b) in _SCALARS:
+        if type(a) is int and type(b) is int and a % b == 0:
+            return a // b
+        quotient = a / b
+        return quotient if type(quotient) is float else _bounded(quotient)
+    return numbers(a) / numbers(b)
+
+
+def floor_divide(a: Any, b: Any) -> Any:
+    return a // b if type(a) is int and type(b) is int else floor(divide(a, b))
+
+
+def remainder(a: Any, b: Any) -> Any:
+    return subtract(a, multiply(b, floor_divide(a, b)))
+
+
+def power(a: Any, b: Any) -> Any:
+    if type(a) in _SCALARS and type(b) in _SCALARS:
+        exact = type(a) is not float and type(b) is not float and b.denominator == 1
+        if exact and abs(b) * (max(abs(a.numerator), a.denominator).bit_length() - 1) <= _MAX_BITS:
+            return _bounded(a ** int(b))
+        return math.pow(a, b)
+    a, b = numbers(a), numbers(b)
+    return np.float_power(a, b) if b.min() < 0 else _unwrapped(np.power, a, b)
+
+
+def matmul(a: Any, b: Any) -> Any:
+    a, b = numbers(a), numbers(b)
+    product = _unwrapped(np.matmul, a, b)
+    return as_value(cancelled(product, abs(a) @ abs(b)) if product.dtype.kind == "f" else product)
+
+
+def floor(value: Any) -> Any:
+    value = settled(value)
+    return math.floor(value) if type(value) in _SCALARS else whole(np.floor(value))
+
+
+def ceil(value: Any) -> Any:
+    return negative(floor(negative(value)))
+
+
+def comparison(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    """Numbers are compared through their difference, so that 0.1 + 0.2 == 0.3."""
+
+    def compare(a: Any, b: Any) -> Any:
+        try:
+            return test(subtract(a, b), 0)
+        except TypeError:  # text, None, or a shape that holds None
+            return test(*(tuple(side.tolist()) if isinstance(side, np.ndarray) else side for side in (a, b)))
+
+    return compare
+
+
+def _unwrapped(operation: Any, a: Any, b: Any) -> Any:
+    """NumPy's integers wrap around silently, so a result that large is given as floats."""
+    result = operation(a, b)
+    if result.dtype.kind == "i":
+        rough = operation(a, b, dtype=float)
+        if np.count_nonzero(abs(rough) > 2.0**62):
+            return rough
+    return result
+
+
+def _bounded(exact: Any) -> Any:
+    """Exact numbers can grow without end. Past the range of floats they overflow as floats do."""
+    if exact.numerator.bit_length() > _MAX_BITS or exact.denominator.bit_length() > _MAX_BITS:
+        return float(exact)
+    return exact

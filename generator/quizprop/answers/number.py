@@ -1,0 +1,121 @@
+"""Counts, which are exact, and numbers, which are right to a stated precision."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+from quizprop.answers.formulas.latex import latex
+from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
+from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
+from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place
+from quizprop.answers.rounding import round_half_away, show
+from quizprop.answers.typed.numbers import PLAIN, Reading, Style, read_number
+
+DEFAULT_DIGITS = 3
+
+
+class Integer(Numeric):
+    value: int
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        self.value = whole_number(self.value)
+
+    @property
+    def text(self) -> str:
+        return f"{self.value:,}"
+
+    def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
+        # A key is a float only when it is carried from an earlier answer that was no whole number.
+        same = reading == key or (isinstance(key, float) and is_within(float(reading), key, None))
+        return RIGHT if same else WRONG
+
+    def _read(self, text: str) -> list[Any]:
+        if len(text) < 20 and text.isascii() and text.isdigit():
+            return [int(text)]
+        return [reading.value for reading in read_number(text, Style(count=True, unit=self.unit))]
+
+    def _judge(self, text: str) -> Mark:
+        return RIGHT if text == self.text else super()._judge(text)
+
+    def _echo(self, text: str) -> str:
+        return _echo(read_number(text, Style(count=True, unit=self.unit)), self.unit)
+
+
+class Number(Numeric):
+    value: float
+    digits: int | None = None
+    decimals: int | None = None
+    unit: str = ""  # "%" asks for a percentage
+    plain: bool = False  # an expression would only restate the question
+    allow: tuple[str, ...] = ()  # engine functions that may be typed
+
+    def __post_init__(self) -> None:
+        value = plain_data(self.value)
+        if not isinstance(value, int | float) or not abs(value) < 1e300:
+            raise ValueError(f"{value!r} is not a finite number.")
+        self.value = float(value) + 0.0
+        if self.digits is None and self.decimals is None:
+            self.digits = DEFAULT_DIGITS
+        check_precision(self.digits, self.decimals)
+        self.allow = known_functions(self.allow)
+
+    @property
+    def text(self) -> str:
+        return show(self.value, digits=self.digits, decimals=self.decimals) + "%" * (self.unit == "%")
+
+    @property
+    def instruction(self) -> str:
+        return describe(self.digits, self.decimals) + ", as a plain number" * self.plain
+
+    @property
+    def rounded(self) -> float:
+        return round_half_away(self.value, digits=self.digits, decimals=self.decimals)
+
+    @property
+    def tolerance(self) -> float:
+        """One unit of the last digit asked for."""
+        return 0.0 if self._place is None else float(f"1e{self._place}")
+
+    @cached_property
+    def _place(self) -> int | None:
+        return last_place(self.value, self.digits, self.decimals)
+
+    @property
+    def _style(self) -> Style:
+        return Style(unit=self.unit, plain=self.plain, allow=self.allow)
+
+    def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
+        place = last_place(key, self.digits, self.decimals)
+        if is_within(reading, key, place):
+            return RIGHT
+        if is_one_short(reading, key, place, self.decimals):
+            asked = describe(self.digits, self.decimals)
+            return earning(short_credit, f"Correctly rounded, but one digit short of {asked}.")
+        return WRONG
+
+    def _read(self, text: str) -> list[Any]:
+        return [reading.value for reading in read_number(text, self._style)]
+
+    def _judge(self, text: str) -> Mark:
+        if PLAIN.fullmatch(text):  # the commonest answer of all
+            typed = float(text)
+            if is_within(typed, self.value, self._place):
+                return RIGHT
+            # Not near enough to be one digit short, and not 1.234 meant as a thousand times that.
+            if abs(typed - self.value) > 6 * self.tolerance and (text[-4:-3] != "." or math.fabs(typed) < 1):
+                return WRONG
+        return super()._judge(text)
+
+    def _echo(self, text: str) -> str:
+        return _echo(read_number(text, self._style), self.unit)
+
+
+def _echo(readings: list[Reading], unit: str) -> str:
+    """The likeliest reading only: choosing among them by the key would give the key away."""
+    value, tree = readings[0]
+    sign = "%" * (unit == "%")
+    if tree is None:
+        return (f"{value:,}" if isinstance(value, int) else show(float(value))) + sign
+    shown = str(value) if isinstance(value, int) else show(round_half_away(float(value), digits=6))
+    return f"${latex(tree)}$ = {shown}{sign}"

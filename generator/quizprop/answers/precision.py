@@ -1,0 +1,51 @@
+"""When a typed number counts as a key: less than one unit of the last digit asked for away from it."""
+
+import math
+
+from quizprop.answers.rounding import DECIMAL, round_half_away, to_decimal, unit_at
+
+
+def check_precision(digits: int | None, decimals: int | None) -> None:
+    if digits is not None and decimals is not None:
+        raise ValueError("Give digits or decimals, not both.")
+    if digits is not None and not 1 <= digits <= 12:
+        raise ValueError(f"digits must be from 1 to 12, not {digits}.")
+    if decimals is not None and not 0 <= decimals <= 20:
+        raise ValueError(f"decimals must be from 0 to 20, not {decimals}.")
+
+
+def last_place(key: float, digits: int | None, decimals: int | None) -> int | None:
+    """The power of ten of the last digit asked for. None means that only the key itself will do."""
+    if decimals is not None:
+        return -decimals
+    if digits is None or not key:
+        return None
+    return int(f"{key:.11e}".partition("e")[2]) - digits + 1
+
+
+def is_within(typed: float, key: float, place: int | None) -> bool:
+    if place is None and isinstance(typed, int) and isinstance(key, int):
+        return typed == key
+    unit = 0.0 if place is None else 10.0**place
+    gap = abs(typed - key)
+    if abs(gap - unit) > 1e-10 * (abs(key) + abs(typed) + unit):  # far from the edge, floats can tell
+        return gap < unit
+    exact_gap = DECIMAL.subtract(to_decimal(typed), to_decimal(key)).copy_abs()
+    return not exact_gap if place is None else exact_gap < unit_at(place)
+
+
+def is_one_short(typed: float, key: float, place: int | None, decimals: int | None) -> bool:
+    """Whether it is the key correctly rounded, but to one digit fewer than was asked for."""
+    if place is None or decimals == 0 or not typed or abs(typed - key) > 6 * 10.0**place:
+        return False
+    if decimals is None and abs(key) < 10.0 ** (place + 1):  # one digit was asked for
+        return False
+    if place < 0 and getattr(typed, "place", 0) <= place:  # 0.690 claims the digit that it gets wrong
+        return False
+    return math.isclose(typed, round_half_away(key, decimals=-place - 1), rel_tol=1e-12)
+
+
+def describe(digits: int | None, decimals: int | None) -> str:
+    if decimals is not None:
+        return {0: "nearest whole number", 1: "1 decimal"}.get(decimals, f"{decimals} decimals")
+    return "" if digits is None else f"{digits} significant digit{'s' * (digits > 1)}"

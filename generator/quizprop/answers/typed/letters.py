@@ -1,0 +1,122 @@
+"""Which of the printed options an answer names, by letter or by text."""
+
+import re
+from string import ascii_uppercase
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.lists import read_arrays
+from quizprop.answers.typed.numbers import Style, read_number
+from quizprop.answers.typed.spelling import plain_spelling
+
+LETTERS = ascii_uppercase
+MAX_PIECES = 120
+_LABEL = re.compile(
+    r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?)+",
+    re.I,
+)
+_SEPARATOR = re.compile(r"(,? (?:and|then) |-+>|=>|[,;\n&+→<>])", re.IGNORECASE)
+_LETTER = re.compile(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
+_STEP_NUMBER = re.compile(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
+_INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
+
+
+class Options:
+    def __init__(self, options: list[str]) -> None:
+        self.options = options
+        self.texts = [_canonical(plain_spelling(option)) for option in options]
+        self.folded = [text.casefold() for text in self.texts]
+        # No option spans more pieces of a list than this.
+        self.span = 1 + max(len(_SEPARATOR.findall(plain_spelling(option))) for option in options)
+
+    def read(self, text: str) -> list[int]:
+        """The options named, in the order given."""
+        letter = LETTERS.find(text) if len(text) == 1 else -1
+        if 0 <= letter < len(self.options):
+            return [letter]
+        if self.options.count(text) == 1:
+            return [self.options.index(text)]
+        text = plain_spelling(text)
+        label = _LABEL.match(text)
+        for candidate in [text, text[label.end() :]] if label else [text]:
+            if chosen := self._list(candidate) or self._letters(candidate):
+                return chosen
+        if chosen := self._by_value(text):
+            return chosen
+        last = LETTERS[len(self.options) - 1]
+        raise Unreadable(f"The answer could not be read as letters from A to {last}, or as their options.")
+
+    def _list(self, text: str) -> list[int]:
+        """Options may hold commas themselves, so the longest run of pieces that is an option is taken."""
+        if (only := self._one(text)) is not None:
+            return [only]
+        pieces = _SEPARATOR.split(text.strip(" ,;"))  # the odd ones are separators
+        chosen, start = [], 0
+        while start < len(pieces) <= 2 * MAX_PIECES:
+            for end in range(min(start + 2 * self.span - 1, len(pieces)), start, -2):
+                if (index := self._one("".join(pieces[start:end]).strip())) is not None:
+                    break
+            else:
+                return []
+            chosen.append(index)
+            start = end + 1
+        return chosen
+
+    def _one(self, text: str) -> int | None:
+        named = self._by_text(text)
+        lettered = _LETTER.fullmatch(text)
+        index = LETTERS.index(lettered[1].upper()) if lettered else len(self.options)
+        if not lettered or index >= len(self.options):
+            return named
+        if lettered[2]:  # the text beside a letter must be that letter's own
+            beside = _canonical(lettered[2]).casefold()
+            return index if named is None and self.folded[index] in (beside, beside[1:-1]) else named
+        if named not in (None, index) and text.islower() and len(text) == 1:
+            raise Unreadable("The answer is the letter of one option and the text of another.")
+        return index
+
+    def _by_text(self, text: str) -> int | None:
+        text = _canonical(text)
+        folded = text.casefold()
+        for wanted, texts in (
+            (text, self.texts),
+            (folded, self.folded),
+            (_INITIALS.get(folded), self.folded),
+        ):
+            if wanted and texts.count(wanted) == 1:
+                return texts.index(wanted)
+        return None
+
+    def _letters(self, text: str) -> list[int]:
+        """`ac`, `C A`, `(a)(c)`, `C-A-B` and `1. C 2. A`."""
+        numbers = _STEP_NUMBER.findall(text)
+        if numbers == [str(n + 1) for n in range(len(numbers))]:
+            text = _STEP_NUMBER.sub(" ", text)
+        letters = re.sub(r"\b(?:and|then)\b|[-\s,;&+→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE).upper()
+        chosen = [LETTERS.find(letter, 0, len(self.options)) for letter in letters]
+        if len(chosen) == 2 and "-" in text and len(self.options) > 2:  # A-C may be a range
+            return []
+        return [] if -1 in chosen or len(set(chosen)) < len(chosen) else chosen
+
+    def _by_value(self, text: str) -> list[int]:
+        """A numeric option in another spelling: 13002 for 13,002, or .5 for 0.50."""
+        typed = _values(text)
+        same = [i for i, option in enumerate(self.options) if typed and _values(option)[:1] == typed[:1]]
+        return same if len(same) == 1 else []
+
+
+def _canonical(text: str) -> str:
+    """Without the spaces, quotes, emphasis and full stop that come and go when an option is copied."""
+    return re.sub(r"[\s'\"]|(?<![\w)*])\*+(?=\w)|(?<=\w)\*+(?![\w(*])(?! ?[\d(])", "", text).rstrip(".")
+
+
+def _values(text: str) -> list[object]:
+    if len(text) > 200 or re.search("[A-Za-z]{2}|[,;] ?[A-Za-z]", plain_spelling(text)):
+        return []
+    try:
+        return [reading.value for reading in read_number(text, Style(plain=True))]
+    except Unreadable:
+        pass
+    try:
+        return read_arrays(text, (0,), Style(plain=True))
+    except Unreadable:
+        return []

@@ -1,0 +1,170 @@
+"""Typed arrays and shapes. Commas and spaces may or may not separate, so each way is tried."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.formulas.evaluator import FormulaError, build, run
+from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.numbers import Style, read_bare
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
+
+MAX_DEPTH = 8
+_SPACE = r"(?<![-+*/^×x√,]) (?![*/^×x%]|[-+] )"  # `1 -2` is two entries and `1 - 2` is one
+_ROWS = re.compile(r",?[;\n]+|(?<=\]),? ?(?=\[)")
+_SEPARATORS = [
+    re.compile(pattern)
+    for pattern in (
+        r",(?!0[0-9])",  # no entry starts with 00, so 60,000,784 is two
+        r", ",  # 1,5, 2,5
+        rf",? (?<=, )|{_SPACE}",  # 1,5 2,5
+        rf", ?|{_SPACE}",  # 1,2 3,4
+        r"(?!)",  # 1,5; 2,5
+    )
+]
+_WRAPPER = re.compile(
+    r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
+    re.I,
+)
+_DTYPE = re.compile(r", ?dtype ?= ?[\w.'\"]+")
+_ENTRY_NAME = re.compile(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z][\w/']{0,20}(?:\[\d\])? ?[=:] ?")
+_TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
+_SCALED = re.compile(r"([^\[\],;\n]*?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
+_FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
+_DIMENSION = re.compile(r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x", re.IGNORECASE)
+_BATCH = re.compile(r"none|null|\?|batch(?:[_ -]?size)?|bs|[nbm]|-1", re.IGNORECASE)
+
+
+def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
+    text = _unlabelled(text, style)
+    text, transposed = _TRANSPOSED.subn("", text)
+    if style.allow and (computed := _computed(text, style)):
+        return computed
+    scaled = _SCALED.fullmatch(text)
+    before, text, after = scaled.groups("") if scaled and (scaled[1] or scaled[3]) else ("", text, "")
+    before = "-1" if before == "-" else before
+    frame = f"({before or 1})*({{}}){after.replace('{', '(').replace('}', ')')}" if before or after else "{}"
+    if frame != "{}" and (len(frame) > 50 or "{" in before or "}" in before):
+        raise Unreadable("The answer could not be read as an array.")
+
+    grids = [grid.T if transposed else grid for grid in map(_grid, _splits(text))]
+    fitting = [grid.reshape(shape) for grid in grids if _fits(grid.shape, shape)]
+    readings: list[Any] = []
+    known: dict[str, list[Any]] = {}
+    problem = Unreadable("The answer could not be read as an array.")
+    for grid in fitting + [grid for grid in grids if not _fits(grid.shape, shape)]:
+        if readings and grid.shape != shape:
+            break
+        try:
+            for cell in grid.flat:
+                if cell not in known:
+                    known[cell] = [reading.value for reading in read_bare(frame.format(cell), style)]
+        except Unreadable as error:
+            problem = error
+            continue
+        for choice in (0, -1):  # one convention for 1,234 throughout
+            values = np.array([known[cell][choice] for cell in grid.flat], dtype=object)
+            if (nested := values.reshape(grid.shape).tolist()) not in readings:
+                readings.append(nested)
+    if not readings:
+        raise problem
+    return readings
+
+
+def read_shapes(text: str) -> list[tuple[Any, ...]]:
+    text = _DIMENSION.sub(", ", _unlabelled(text, Style()))
+    if not text.strip("()[] ") or text.lower() == "scalar":
+        return [()]
+    readings = []
+    for split in _splits(re.sub("(?i)batch size", "batch", text)):
+        try:
+            sizes = [[None] if _BATCH.fullmatch(cell) else _sizes(cell) for cell in _flat(split)]
+        except Unreadable:
+            continue
+        readings += [tuple(size[choice] for size in sizes) for choice in (0, -1)]
+    if not readings:
+        raise Unreadable("The answer could not be read as a shape.")
+    return list(dict.fromkeys(readings))
+
+
+def _sizes(cell: str) -> list[Any]:
+    return [reading.value for reading in read_bare(cell, Style(count=True))]
+
+
+def _unlabelled(text: str, style: Style) -> str:
+    text = _DTYPE.sub("", plain_spelling(text))
+    if text.startswith("|") and text.endswith("|") and "| " in text:  # a Markdown table
+        text = re.sub(r"(?m)^[-|: ]+\n", "", text)
+        text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
+    names = _ENTRY_NAME.findall(text)
+    if len(set(names)) == len(names) > 1 and not re.search(r"= ?[A-Za-z]|\] ?=", text):
+        text = _ENTRY_NAME.sub("", text)  # w1 = 1, w2 = -2
+    text = _WRAPPER.sub("", final_value(text))
+    if re.search(r"[)\]] [^\W\d]{2}", text):
+        text = without_nouns(text, style.unit)
+    text = re.sub(r",? and ", ", ", _FUNCTION_SPACE.sub(r"\1", text))
+    return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text)
+
+
+def _computed(text: str, style: Style) -> list[Any]:
+    """A call that the part allows and that gives the whole array, such as softmax([1, 2])."""
+    if not text.lower().startswith(style.allow) or len(text) > 200 or re.search(r"\d{4}|\de|\^|\*", text):
+        return []
+    try:
+        value = run(build(parse_typed(text, vocabulary((), style.allow), float)[0]), {})
+    except (Unreadable, FormulaError):
+        return []
+    return [value.tolist()] if isinstance(value, np.ndarray) and value.size < 1000 else []
+
+
+def _splits(text: str) -> Iterator[Any]:
+    seen = []
+    for separator in _SEPARATORS:
+        if (split := _nest(text, separator, 0)) not in seen:
+            seen.append(split)
+            yield split
+        if not re.search(r",[^ ]|[^,] ", text):  # every comma is followed by a space, and nothing else is
+            return
+
+
+def _nest(text: str, separator: re.Pattern[str], depth: int) -> Any:
+    """Nested lists of the entries' texts."""
+    if depth > MAX_DEPTH:
+        raise Unreadable("The answer is nested too deeply.")
+    text = text.strip(" ;\n").rstrip(",")
+    for pattern in (_ROWS, separator):
+        if len(pieces := split_outside_brackets(text, pattern)) > 1:
+            return [_nest(piece, separator, depth + 1) for piece in pieces]
+    return _nest(text[1:-1], separator, depth + 1) if _is_enclosed(text) else text
+
+
+def _is_enclosed(text: str) -> bool:
+    if text[:1] + text[-1:] not in ("()", "[]", "{}"):
+        return False
+    depth = 0
+    for bracket in re.findall(r"[][(){}]", text[1:-1]):
+        depth += 1 if bracket in "([{" else -1
+        if depth < 0:  # (1 + 2)/(3 + 4)
+            return False
+    return True
+
+
+def _flat(nested: Any) -> list[str]:
+    return [nested] if isinstance(nested, str) else [cell for item in nested for cell in _flat(item)]
+
+
+def _grid(nested: Any) -> Any:
+    """An array of texts. Uneven rows are one long row that was wrapped."""
+    cells = _flat(nested)
+    grid = np.array(nested if isinstance(nested, list) else cells, dtype=object)
+    return grid if all(isinstance(cell, str) for cell in grid.flat) else np.array(cells, dtype=object)
+
+
+def _fits(typed: tuple[int, ...], shape: tuple[int, ...]) -> bool:
+    """A column passes for a vector, and a matrix may be given row after row."""
+    return [n for n in typed if n != 1] == [n for n in shape if n != 1] or typed == (np.prod(shape),)

@@ -1,0 +1,195 @@
+"""One typed number: its separators, its arithmetic, and every honest reading of it."""
+
+import ast
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple, Self
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.formulas.evaluator import FormulaError, build, run
+from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.wording import final_value, without_nouns
+
+MAX_EXPONENT = 300
+MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
+PLAIN = re.compile(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
+_LITERAL = re.compile(
+    r"([-+]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)"
+    r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
+_GROUPED = r"[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}})+[{0}][0-9]{{3}}|[0-9]*"
+_FRACTION_DIGITS = r"(?:[0-9]{3} )*[0-9]+"
+_POINT_STYLE = re.compile(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
+_COMMA_STYLE = re.compile(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
+_COUNT_COMMA = re.compile(r"(?<![0-9.])([1-9][0-9]*),([0-9]{3})(?![0-9.,])")
+_MIXED_NUMBER = re.compile(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
+_ASIDE = re.compile(r"([-0-9.,%]+) \((.+)\)")
+_PERCENT = re.compile(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
+_MINUS = re.compile(r"^(?:minus|negative) ", re.IGNORECASE)
+
+
+class Numeral(float):
+    """A number typed as digits, which remembers the power of ten of the last: 0.69 is not 0.690."""
+
+    __slots__ = ("place",)
+    place: int
+
+    @classmethod
+    def of(cls, number: Decimal) -> Self:
+        numeral = cls(number)
+        numeral.place = int(number.as_tuple().exponent)
+        return numeral
+
+
+class Style(NamedTuple):
+    """What a part accepts."""
+
+    count: bool = False  # values are exact, and a comma before three digits always groups
+    unit: str = ""
+    plain: bool = False
+    allow: tuple[str, ...] = ()
+
+
+class Reading(NamedTuple):
+    value: Any
+    tree: ast.expr | None = None  # if it was typed as an expression
+
+
+def read_number(text: str, style: Style) -> list[Reading]:
+    """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
+    if PLAIN.fullmatch(text):
+        return read_bare(text, style)
+    text = _MINUS.sub("-", _PERCENT.sub("%", final_value(plain_spelling(text))))
+    text = without_nouns(text, style.unit, style.allow)
+    if mixed := _MIXED_NUMBER.fullmatch(text):
+        text = "{}({}+{})".format(*mixed.groups())
+    if aside := _ASIDE.fullmatch(text):
+        return _read_with_aside(text, aside[1], aside[2], style)
+    return read_bare(text, style)
+
+
+def read_bare(text: str, style: Style) -> list[Reading]:
+    """The same, for a value in plain spelling with no words around it."""
+    readings: dict[Any, Reading] = {}
+    problems = []
+    for spelling in numeral_spellings(text, style.count):
+        try:
+            for reading in _evaluate(spelling, style):
+                readings.setdefault(reading.value, reading)
+        except Unreadable as problem:
+            problems.append(problem)
+    if not readings:
+        raise problems[0]
+    return list(readings.values())
+
+
+def numeral_spellings(text: str, count: bool = False) -> list[str]:
+    """The text with a decimal point and no grouping, under each convention that fits it."""
+    if count and "," in text and not re.search(r"[A-Za-z]\(", text):
+        text = _COUNT_COMMA.sub(r"\1\2", text)
+    if not re.search(r"[., '_][0-9]{3}(?![0-9])|,[0-9]", text):
+        return [text]
+    # The text as it stands is one more reading: its commas may separate arguments.
+    return list(dict.fromkeys([_respell(text, _POINT_STYLE), _respell(text, _COMMA_STYLE), text]))
+
+
+def _respell(text: str, convention: re.Pattern[str]) -> str:
+    def respell(digits: re.Match[str]) -> str:
+        if not (match := convention.fullmatch(digits[0])):
+            return digits[0]
+        whole, fraction = (re.sub("[^0-9]", "", part or "") for part in match.groups())
+        return f"{whole}.{fraction}" if fraction else whole
+
+    # A point that cannot be grouping shows that the writer's points are decimal: 0.5 * 1.234.
+    if convention is _COMMA_STYLE and any(
+        "." in digits and not convention.fullmatch(digits) for digits in _DIGITS.findall(text)
+    ):
+        return text
+    return _DIGITS.sub(respell, text)
+
+
+def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
+    """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
+    stated, explained = read_bare(value, style), read_bare(aside, style._replace(plain=False))[0]
+    if explained.value != stated[0].value and explained.tree is None:
+        raise Unreadable("The answer gives more than one value.")
+    if abs(explained.value - stated[0].value) > abs(explained.value) / 20:
+        return read_bare(text, style)
+    return stated if style.plain else stated + read_bare(text, style)
+
+
+def _evaluate(text: str, style: Style) -> list[Reading]:
+    percentage = style.unit == "%"
+    if literal := _LITERAL.fullmatch(text):
+        sign, digits, *exponents, percent = literal.groups()
+        exponent = next(filter(None, exponents), "0")
+        shift = 2 if percent and not percentage else 0
+        number = _decimal(f"{sign}{digits}e{int(exponent[:6]) - shift}")
+        return [Reading(_simplest(Fraction(number)) if style.count else Numeral.of(number))]
+    trees = parse_typed(text, vocabulary((), style.allow), lambda digits: Fraction(_decimal(digits)))
+    if style.plain:
+        raise Unreadable("This part asks for a plain number, not an expression.")
+    if percentage and "%" in text:  # 1 - 30.7% is a share, and (100 - 30.7)% already a percentage
+        trees = [ast.BinOp(tree, ast.Mult(), ast.Constant(100)) for tree in trees]
+        if text.index("%") == len(text) - 1:
+            trees += parse_typed(text[:-1], vocabulary((), style.allow), lambda d: Fraction(_decimal(d)))
+    return [Reading(_value(tree, style), tree) for tree in trees]
+
+
+def _value(tree: ast.expr, style: Style) -> Any:
+    try:
+        if style.allow:
+            tree = _EngineCalls().visit(tree)
+        value = run(build(tree), {})
+        if not isinstance(value, int | float | Fraction):
+            raise Unreadable("The answer gives more than one value.")
+        if abs(value) > 10**MAX_EXPONENT:
+            raise FormulaError("a number is too large")
+    except FormulaError as error:
+        raise Unreadable("The expression has no finite value that can be worked out.") from error
+    if not style.count:
+        return float(value)
+    if isinstance(value, float) and abs(value - round(value)) <= min(abs(value) * 1e-12, 1e-3):
+        return round(value)  # sqrt(2)^2 and the like
+    return _simplest(value)
+
+
+class _EngineCalls(ast.NodeTransformer):
+    """Hands the engine's functions ordinary numbers of a bounded size."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id not in ELEMENTARY:
+            node.args = [self.argument(argument) for argument in node.args]
+        return node
+
+    def argument(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.List):
+            return ast.List([self.argument(item) for item in node.elts])
+        value = run(build(node), {})
+        if not isinstance(value, int | float | Fraction):
+            return node
+        if abs(value) > MAX_ARGUMENT:
+            raise FormulaError("a number is too large")
+        return ast.Constant(_simplest(value))
+
+
+def _decimal(digits: str) -> Decimal:
+    if len(digits) > MAX_EXPONENT or len(digits.lower().partition("e")[2]) > 6:
+        raise Unreadable("The number is too long.")
+    number = Decimal(digits)
+    if abs(number.adjusted()) > MAX_EXPONENT:
+        raise Unreadable("The number is too large or too small.")
+    return number
+
+
+def _simplest(value: Any) -> Any:
+    """An int if the value is whole, so that 2^53 + 1 stays exact. Otherwise a float that is not whole."""
+    if value == int(value):
+        return int(value)
+    return value if float(value).is_integer() else float(value)

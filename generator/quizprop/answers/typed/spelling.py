@@ -1,0 +1,105 @@
+"""Unicode, LaTeX and Markdown spellings, brought to one plain form."""
+
+import re
+import unicodedata
+
+from quizprop.answers.formulas.latex import GREEK
+
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
+_SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
+_FRACTION = re.compile(r"(?:(\d+) ?)?([¼-¾⅐-⅞])")
+_RAISED_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‒―‐‑ー➖˗", "-"),
+        **dict.fromkeys("·⋅∙•∗✱", "*"),
+        **dict.fromkeys("✕✖⨯", "×"),
+        **dict.fromkeys("÷⁄∕", "/"),
+        **dict.fromkeys("’‘ʼ′٬", "'"),
+        **dict.fromkeys("“”„", '"'),
+        **dict.fromkeys("≃≅≐≒∼", "≈"),
+        **dict.fromkeys("⇒⟶⟹➔➜", "→"),
+        **dict.fromkeys("٫。", "."),
+        **dict.fromkeys("、،", ","),
+        **dict.fromkeys("⟨〈【", "["),
+        **dict.fromkeys("⟩〉】", "]"),
+        **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
+        **{"؛": ";", "٪": "%", "\t": " ", "ŷ": "y_hat", "\u0302": "_hat", "\u0304": "_bar", "⊤": "T"},
+        **{letter: f" {name}" for letter, name in GREEK.items()},
+    }
+)
+_COMMANDS = {
+    **dict.fromkeys(["left", "right", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "displaystyle"], ""),
+    **dict.fromkeys(["!", "(", ")", "[", "]"], ""),
+    **dict.fromkeys([",", ";", ":", " ", "quad", "qquad"], " "),
+    **dict.fromkeys(["approx", "simeq", "sim"], "≈"),
+    **dict.fromkeys(["to", "rightarrow", "Rightarrow", "implies"], "→"),
+    **dict.fromkeys(["dots", "ldots", "cdots"], "..."),
+    **dict.fromkeys(["lvert", "rvert", "vert"], "|"),
+    **{"cdot": "*", "ast": "*", "times": "×", "div": "/", "top": "T", "\\": ";", "varepsilon": " epsilon"},
+    **{"lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "langle": "[", "rangle": "]"},
+    **{"ne": "≠", "neq": "≠", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">"},
+}
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
+_ONE_CHARACTER = re.compile(r"\\([dt]?frac) *(\d) *(\d)")
+_BRACED = re.compile(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
+_STYLES = re.compile(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
+_WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
+_BOLD = re.compile(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
+_ORDINARY = re.compile(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
+_MAX_BRACES = 12
+
+
+def plain_spelling(text: str) -> str:
+    """ASCII digits and operators (× stays, for shapes), with no markup and no runs of spaces."""
+    if "  " not in text and "= *" not in text and _ORDINARY.fullmatch(text):
+        return text.rstrip()
+    if not text.isascii():
+        text = _from_unicode(text)
+    text = text.translate(_SIGNS).replace("{,}", ",").replace("$", "").replace("`", "")
+    if "\\" in text or "{" in text:
+        text = _from_latex(text)
+    text = re.sub(" ?\n[\n ]*", "\n", re.sub(" +", " ", text)).strip()
+    for _ in range(3):
+        if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1] not in wrapped[2]:
+            text = wrapped[2].strip()
+    # A leading apostrophe is how one tells a spreadsheet that a cell is text.
+    return _BOLD.sub(r"\1", text).removeprefix("'")
+
+
+def _from_unicode(text: str) -> str:
+    # These come first because NFKC would turn 10² into 102, and 1½ into 11/2.
+    text = _RAISED_FRACTION.sub(lambda match: f"({_compatible(match[0])})", text)
+    text = _SUPERSCRIPTS.sub(lambda match: f"^({_compatible(re.sub('[·˙]', '.', match[0]))})", text)
+    text = _SUBSCRIPTS.sub(lambda match: f"_{_compatible(match[0])} ", text)
+    text = _FRACTION.sub(lambda match: f"({match[1]}+{match[2]})" if match[1] else f"({match[2]})", text)
+    return re.sub(r"(?![0-9])\d", lambda match: str(int(match[0])), _compatible(text))
+
+
+def _compatible(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _from_latex(text: str) -> str:
+    text = _ENVIRONMENT.sub(lambda match: "[" if match[1] == "begin" else "]", text)
+    text = _ONE_CHARACTER.sub(r"\\\1{\2}{\3}", text).replace("&", ", ")
+    for _ in range(_MAX_BRACES):  # from the inside out
+        text, before = _BRACED.sub(_unbrace, text), text
+        if text == before:
+            break
+    return _COMMAND.sub(lambda match: _COMMANDS.get(match[1], " " * match[1].isalpha() + match[1]), text)
+
+
+def _unbrace(match: re.Match[str]) -> str:
+    command, degree, first, second, script, scripted = match.groups()
+    if script:
+        return f"^({scripted})" if script == "^" else f"_{scripted.strip()} "
+    if command.endswith("frac"):
+        return match[0] if second is None else f"(({first})/({second}))"
+    rest = "" if second is None else f"({second})"
+    if degree:
+        return f"(({first})^(1/{degree})){rest}"
+    if command in ("hat", "widehat", "bar"):
+        return f" {first}_{command[-3:]}{rest}"
+    return f" {first}{rest}" if _STYLES.fullmatch(command) else f"\\{command}({first}){rest}"
