@@ -4,11 +4,20 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from msgspec import structs
+from msgspec import field, structs
 
 from quizprop.answers.formulas import FormulaError, evaluate, names
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
-from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
+from quizprop.answers.numeric import (
+    SHORT_CREDIT,
+    Numeric,
+    each,
+    entries,
+    known_functions,
+    plain_data,
+    shape_of,
+    whole_number,
+)
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place
 from quizprop.answers.rounding import round_half_away, show, to_decimal
 from quizprop.answers.typed.lists import read_arrays, read_shapes
@@ -24,7 +33,7 @@ class Array(Numeric):
     whole: bool = False  # all or nothing
     accept: str = ""  # a condition that any right answer meets; the value is then one example
     accept_name: str = ""  # what the condition calls the student's array
-    accept_scope: dict[str, Any] = {}  # the givens that it uses
+    accept_scope: dict[str, Any] = field(default_factory=dict)  # the givens that it uses
     unit: str = ""
     allow: tuple[str, ...] = ()
 
@@ -37,7 +46,7 @@ class Array(Numeric):
             raise ValueError(f"{self.value!r} is not an array of finite numbers.")
         if not 1 <= grid.size <= MAX_ENTRIES:
             raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {grid.size}.")
-        self.value = _each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
+        self.value = each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
         self.accept_scope = plain_data(self.accept_scope)
         self.allow = known_functions(self.allow)
         if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
@@ -45,7 +54,7 @@ class Array(Numeric):
 
     @cached_property
     def text(self) -> str:
-        return str(_each(self._show, self.value)).replace("'", "")
+        return str(each(self._show, self.value)).replace("'", "")
 
     @property
     def instruction(self) -> str:
@@ -56,7 +65,7 @@ class Array(Numeric):
         if self._place is None:
             return self.value
         decimals = -self._place
-        return _each(lambda entry: round_half_away(entry, decimals=decimals), self.value)
+        return each(lambda entry: round_half_away(entry, decimals=decimals), self.value)
 
     @property
     def tolerance(self) -> float:
@@ -76,8 +85,8 @@ class Array(Numeric):
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         key = plain_data(key)
-        if _shape(reading) != _shape(key):
-            given, wanted = (" × ".join(map(str, _shape(array))) for array in (reading, key))
+        if shape_of(reading) != shape_of(key):
+            given, wanted = (" × ".join(map(str, shape_of(array))) for array in (reading, key))
             return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")
         typed, exact = entries(reading), entries(key)
         place = last_place(max(map(abs, exact)), self.digits, self.decimals)
@@ -96,7 +105,7 @@ class Array(Numeric):
         return earning((right + short * short_credit) / len(typed), f"{reason}.")
 
     def meets_condition(self, reading: Any) -> bool:
-        if _shape(reading) != _shape(self.value):
+        if shape_of(reading) != shape_of(self.value):
             return False
         try:
             return bool(np.all(evaluate(self.accept, {**self.accept_scope, self.accept_name: reading})))
@@ -105,7 +114,7 @@ class Array(Numeric):
 
     def _read(self, text: str) -> list[Any]:
         style = Style(count=self._exact and not self.accept, unit=self.unit, allow=self.allow)
-        return read_arrays(text, _shape(self.value), style)
+        return read_arrays(text, shape_of(self.value), style)
 
     def _judge(self, text: str) -> Mark:
         if not self.accept:
@@ -115,7 +124,7 @@ class Array(Numeric):
         return Mark("wrong", 0.0, "Does not meet the condition.")
 
     def _echo(self, text: str) -> str:
-        shown = _each(lambda entry: show(round_half_away(float(entry), digits=9)), self._read(text)[0])
+        shown = each(lambda entry: show(round_half_away(float(entry), digits=9)), self._read(text)[0])
         return f"`{shown}`".replace("'", "")
 
     def _show(self, entry: float) -> str:
@@ -153,19 +162,3 @@ class Shape(Numeric):
 
     def _echo(self, text: str) -> str:
         return f"`{self._read(text)[0]}`"
-
-
-def entries(nested: Any) -> list[Any]:
-    """The entries of evenly nested lists, row after row."""
-    flat = nested if isinstance(nested, list) else [nested]
-    while flat and isinstance(flat[0], list):
-        flat = [entry for row in flat for entry in row]
-    return flat
-
-
-def _shape(nested: Any) -> tuple[int, ...]:
-    return (len(nested), *_shape(nested[0] if nested else None)) if isinstance(nested, list) else ()
-
-
-def _each(change: Any, nested: Any) -> Any:
-    return [_each(change, item) for item in nested] if isinstance(nested, list) else change(nested)

@@ -1,6 +1,6 @@
 """What the kinds with a numeric value share. Follow-through works on these."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -77,3 +77,19 @@ def known_functions(names: Iterable[str]) -> tuple[str, ...]:
         if name not in FUNCTIONS:
             raise ValueError(f"There is no function {name!r} to allow. {did_you_mean(name, FUNCTIONS)}")
     return names
+
+
+def entries(nested: Any) -> list[Any]:
+    """The entries of evenly nested lists, row after row."""
+    flat = nested if isinstance(nested, list) else [nested]
+    while flat and isinstance(flat[0], list):
+        flat = [entry for row in flat for entry in row]
+    return flat
+
+
+def shape_of(nested: Any) -> tuple[int, ...]:
+    return (len(nested), *shape_of(nested[0] if nested else None)) if isinstance(nested, list) else ()
+
+
+def each(change: Callable[[Any], Any], nested: Any) -> Any:
+    return [each(change, item) for item in nested] if isinstance(nested, list) else change(nested)

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Self
 
-from msgspec import structs
+from msgspec import field, structs
 
 from quizprop.answers.answer import Answer
 from quizprop.answers.mark import Mark
@@ -10,7 +10,7 @@ from quizprop.answers.mark import Mark
 
 class Written(Answer):
     model: str
-    rubric: list[str] = []
+    rubric: list[str] = field(default_factory=list)
 
     max_length: ClassVar[int] = 50_000
 
