@@ -20,7 +20,7 @@ from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.loading import locate, locate_named, locate_text
 from quizprop.questions.prose import SPANS
-from quizprop.questions.question import Question
+from quizprop.questions.question import Part, Question
 from quizprop.render import wording
 from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
@@ -73,7 +73,7 @@ def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
 
 def _marking(template: Template, question: Question) -> Iterator[str]:
     parts = [part for part in question.parts if part.kind != "written"]
-    key = {part.label: part.answer for part in parts}
+    key = {part.label: _respelled(part) for part in parts}
 
     def fault(message: str) -> str:
         return f"{locate_named(template, message)}: {message}"
@@ -97,6 +97,11 @@ def _marking(template: Template, question: Question) -> Iterator[str]:
             yield fault(
                 f"a student who rounds as told loses marks in {name!r}, with {typed[label] or 'no answer'}"
             )
+
+
+def _respelled(part: Part) -> str:
+    """The key spelt a little differently, since the marker takes its exact text on trust."""
+    return part.answer if part.kind == "code" else part.answer.lower() if part.options else f"= {part.answer}"
 
 
 def _rounding_as_told(question: Question) -> dict[str, str]:

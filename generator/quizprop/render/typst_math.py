@@ -20,9 +20,12 @@ _VARIANTS = {
     "normal": "upright({})",
     "bold": "bold(upright({}))",
     "bold-italic": "bold({})",
-    "monospace": "mono({})",
+    "monospace": "std.math.mono({})",
+    "script": "cal({})",
+    "double-struck": "bb({})",
 }
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
+_BAR = re.compile(r"(attach\()?(\\u\{(?:7c|2016)\})")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "", "\t": "    "})
 
 
@@ -62,7 +65,12 @@ def _walk(node: Element) -> str:
 def _row(node: Element) -> str:
     # Typst keeps a space that stands beside a string, and needs one between any other two tokens.
     row = ""
+    open_bars: set[str] = set()
     for token in filter(None, map(_walk, node)):
+        if bar := _BAR.match(token):  # bars open and close in turn, which decides the space around them
+            open_bars ^= {bar[2]}
+            side = "opening" if bar[2] in open_bars else "closing"
+            token = f'{bar[1] or ""}class("{side}", {bar[2]}){token[bar.end() :]}'
         row += token if not row or row[-1] == '"' or token[0] == '"' else f" {token}"
     return row or '""'
 
@@ -81,7 +89,7 @@ def _token(node: Element) -> str:
         return text
     if text == "\xa0":
         return "space"
-    if re.fullmatch(r"[A-Za-z]\w+", text):
+    if re.fullmatch(r"[A-Za-z]\w+", text) and node.tag != "mtext":
         return f"op({string(text)}{', limits: #true' if node.tag == 'mo' else ''})"
     if len(text) > 1 or node.tag == "mtext":
         return string(text)

@@ -1,7 +1,6 @@
 """Markdown for Typst, as calls to the functions of `layouts/prose.typ`."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from markdown_it.token import Token
@@ -84,13 +83,14 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
         case "paragraph_close":
             return "" if token.hidden else "\n\n"
         case "code_inline":
-            return f"#mono({string(_breakable(token.content))})"
+            return f"#mono({string(_breakable(token.content, token.content))})"
         case "fence" | "code_block":
             lines = token.content.rstrip("\n").split("\n")
             return f"#listing({''.join(_code_line(line, token.info.strip()) for line in lines)})\n"
         case "math_inline":
             math = f"${to_typst_math(token.content)}$"
-            return f"#fit-inline({math})" if token.content.count("&") > 8 else math
+            math = f"#tall({math})" if "matrix}" in token.content else math
+            return f"#fit-inline[{math}]" if token.content.count("&") > 8 else math
         case "math_block" | "math_inline_double":
             math = f"$ {to_typst_math(token.content.strip())} $"
             return f"#fit({math})" if _could_overrun(token.content) else math
@@ -117,15 +117,16 @@ def _could_overrun(latex: str) -> bool:
 def _code_line(line: str, language: str) -> str:
     line = line.expandtabs(4)
     code = line.lstrip(" ")
-    return f"({len(line) - len(code)}, [{''.join(_code_pieces(code_tokens(code, language)))}]),"
+    pieces = (_code_piece(kind, text, code) for kind, text in code_tokens(code, language))
+    return f"({len(line) - len(code)}, [{''.join(pieces)}]),"
 
 
-def _code_pieces(tokens: Iterable[tuple[str, str]]) -> Iterable[str]:
-    for kind, text in tokens:
-        text = string(text[1] if kind == "blank" else _breakable(text))
-        yield f"#code-{kind}({text})" if kind else f"#{text}"
+def _code_piece(kind: str, text: str, line: str) -> str:
+    text = string(text[1] if kind == "blank" else _breakable(text, line))
+    return f"#code-{kind}({text})" if kind else f"#{text}"
 
 
-def _breakable(code: str) -> str:
-    """Let a long stretch without spaces wrap, so that no code is clipped."""
-    return re.sub(r"\S{60,}", lambda run: re.sub(r"(\D)(?=\D)", "\\1\u200b", run[0]), code)
+def _breakable(code: str, line: str) -> str:
+    """If the line has a long stretch without spaces, let it wrap anywhere, so that no code is clipped."""
+    crowded = re.search(r"\S{50}", _STAND_INS.sub("0000", line))
+    return re.sub(r"(\D)", "\\1\u200b", code) if crowded else code

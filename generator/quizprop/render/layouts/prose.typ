@@ -50,6 +50,7 @@
 
 #let subheading(body) = block(sticky: true, strong(body))
 #let mono = text.with(font: mono-font, size: 0.82em)
+#let tall = box.with(inset: (y: 0.25em))
 #let picture(svg) = align(center, image(bytes(svg)))
 
 #let code-comment = text.with(fill: luma(105))

@@ -1,0 +1,3 @@
+from quizprop.cli import main
+
+main()

@@ -1,0 +1,102 @@
+import re
+
+import pypdfium2
+import pytest
+
+from quizprop import QuizpropError
+from quizprop.papers.assembly import numbered
+from quizprop.papers.key import Paper, Settings
+from quizprop.questions.bank import Bank
+from quizprop.questions.drawing import Recipe, draw
+from quizprop.render.html import to_html
+from quizprop.render.markdown import paper_markdown
+from quizprop.render.pages import document, paper_source
+from quizprop.render.pdf import compile_pdf
+from quizprop.render.typst_text import convert, to_typst
+from tests.course import PROSE, drawn, page_texts
+
+SETTINGS = Settings(title="Test")
+
+
+def typeset(markdown):
+    return compile_pdf(document(SETTINGS, [to_typst(markdown)], footer=""))
+
+
+def right_edge(pdf):
+    """How far right any character reaches, as a share of the page's width."""
+    page = pypdfium2.PdfDocument(pdf)[0]
+    text = page.get_textpage()
+    return max(text.get_charbox(index)[2] for index in range(text.count_chars())) / page.get_width()
+
+
+@pytest.mark.parametrize(
+    ("latex", "shown"),
+    [
+        (r"\lceil 10{,}000/32 \rceil", "⌈10,000/32⌉"),
+        (r"\text{fan\_in} + \mathrm{fan\_out}", "fan_in+fan_out"),
+        (r"\begin{bmatrix} 1{,}000 & -2 \end{bmatrix}", "[1,000−2]"),
+        (r"5\% + 6% \le 1", "5%+6%≤1"),
+        (r'\text{"#panic()"} \# \$', '"#panic()"#$'),
+        (r"\arg\max 3", "argmax3"),
+    ],
+)
+def test_maths_prints_its_symbols(latex, shown):
+    assert "".join(page_texts(typeset(f"${latex}$"))[0].split()).startswith(shown)
+
+
+@pytest.mark.parametrize("latex", [r"\fraction{1}{2}", r"\frac{1}", r"x^{2", r"\left( x", "a & b"])
+def test_broken_maths_is_an_error(latex):
+    with pytest.raises(QuizpropError, match="Cannot typeset"):
+        to_typst(f"${latex}$")
+
+
+def test_leaving_the_numbers_out_changes_nothing():
+    bank = Bank()
+    texts = ["1. one\n2. two", r"$x^23 + \frac12 - 3 \times -4.5$ &#60; 1e-3 **-2** -1{,}000", "$-12{,}345$"]
+    for id in bank.ids:
+        question = draw(Recipe(bank.template(id), "numbers"))
+        texts += [question.text, question.solution, *(part.prompt for part in question.parts)]
+
+    def normal(source):  # a sign that is left out with its number keeps its own spelling and spacing
+        source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "")
+        return re.sub(r'#code-number|[\s"#()]', "", source)
+
+    for text in texts:
+        assert normal(to_typst(text)) == normal(convert(text))
+
+
+def test_text_stays_text():
+    hostile = '#panic("x") ] @ref <label> <script>alert(1)</script> // [a](javascript:b)'
+    assert hostile in page_texts(typeset(hostile))[0]
+    html = to_html(hostile + r" $\text{<script>} \href{javascript:b}{x}$")
+    assert "<script" not in html
+    assert "href" not in html
+
+
+@pytest.mark.parametrize(
+    "wide",
+    [
+        "```python\nmodel.add(Dense(" + "activation='relu'," * 20 + "))\n```",
+        "$$" + " + ".join(["123.456"] * 30) + "$$",
+        "$" + " + ".join(["123.456"] * 30) + "$",
+    ],
+)
+def test_nothing_runs_off_the_page(wide):
+    assert right_edge(typeset(wide)) < 0.93  # the text ends at 0.914, and the boxes are loose
+
+
+def test_a_question_is_torn_only_if_it_is_taller_than_a_page(tmp_path):
+    def pages(*lengths):
+        texts = [PROSE.replace("Take", "Start.\n\n" + "Line.\n\n" * lines + "End.") for lines in lengths]
+        questions = numbered([drawn(tmp_path, text) for text in texts])
+        found = page_texts(compile_pdf(paper_source(Paper(id="K7QX", questions=questions), SETTINGS)))
+        return [(page.count("Start."), page.count("half of that")) for page in found]
+
+    assert pages(10, 30, 10) == [(1, 1), (1, 1), (1, 1)]
+    assert pages(60) == [(1, 0), (0, 1)]
+
+
+def test_markdown_keeps_its_maths_from_githubs_own_parser(tmp_path):
+    question = drawn(tmp_path, PROSE.replace("Take", "$x_1 * y_2$, $z$ and\n$$\\operatorname{f}\\{1\\}$$\n"))
+    markdown = paper_markdown(Paper(id="K7QX", questions=numbered([question])), SETTINGS)
+    assert "$`x_1 * y_2`$, $z$ and\n```math\n\\mathrm{f}\\{1\\}\n```" in markdown
