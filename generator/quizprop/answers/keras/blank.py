@@ -3,7 +3,8 @@
 import ast
 import re
 import textwrap
-from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
 
 from quizprop.answers.keras.typed import parse, tokens, trimmed
 from quizprop.answers.keras.values import Unclear
@@ -26,6 +27,9 @@ class Blank:
             raise Unclear
         self.tree = tree
         self._lines = self.source.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
+        self.nodes = list(ast.walk(tree))
+        self.names = frozenset(node.id for node in self.nodes if isinstance(node, ast.Name))
         self.statements = self._holding(tree.body)
         self.first, self.last = self._span(self.statements[0])[0], self._header_end(self.statements[-1])
         self.indent = " " * self.statements[0].col_offset
@@ -46,20 +50,43 @@ class Blank:
     def readings(self, text: str) -> list[str]:
         """The text in the blank; then as a student who retyped some of the line around it meant it."""
         found = [self.filled(text), *(self.filled(core) for core in trimmed(text, self.before, self.after))]
-        line = text.rstrip(",;")
+        line = re.sub(r"""\s+#[^'"\n]*$""", "", text).rstrip(",;")
+        # After a number, a comma may be what makes a tuple.
+        found += [] if line == text or line[-1:].isdigit() else [self.filled(line)]
         found += [self.filled(line, span) for span, sign in self._wider if re.search(sign, line, re.DOTALL)]
         return list(dict.fromkeys(found))
 
-    def later(self) -> Iterator[ast.stmt]:
+    @cached_property
+    def later(self) -> list[ast.stmt]:
         """The statements after the blank's, in the order they are written."""
-        statements = (node for node in ast.walk(self.tree) if isinstance(node, ast.stmt))
-        return iter(sorted((one for one in statements if self._span(one)[0] >= self.last), key=self._span))
+        statements = (node for node in self.nodes if isinstance(node, ast.stmt))
+        return sorted((one for one in statements if self._span(one)[0] >= self.last), key=self._span)
 
+    @cached_property
+    def read_later(self) -> set[str]:
+        read = (node for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+        return {node.id for node in read if self._span(node)[0] >= self.last}
+
+    @cached_property
+    def filled_in(self) -> set[str]:
+        """The arrays whose entries are assigned somewhere."""
+        written = (
+            one.value
+            for one in self.nodes
+            if isinstance(one, ast.Subscript) and isinstance(one.ctx, ast.Store)
+        )
+        return {one.id for one in written if isinstance(one, ast.Name)}
+
+    def is_inside(self, node: ast.stmt) -> bool:
+        start, end = self._span(node)
+        return start < self.first < end
+
+    @cached_property
     def history_keys(self) -> frozenset[str]:
         """The metric names that the listing looks up or monitors."""
         named = [
             node.slice if isinstance(node, ast.Subscript) else node.value
-            for node in ast.walk(self.tree)
+            for node in self.nodes
             if isinstance(node, ast.Subscript) or (isinstance(node, ast.keyword) and node.arg == "monitor")
         ]
         strings = (node.value for node in named if isinstance(node, ast.Constant))
@@ -96,8 +123,7 @@ class Blank:
 
     def _offset(self, line: int, column: int) -> int:
         """The tree counts columns in bytes."""
-        earlier = sum(len(text) + 1 for text in self._lines[: line - 1])
-        return earlier + len(self._lines[line - 1].encode()[:column].decode())
+        return self._starts[line - 1] + len(self._lines[line - 1].encode()[:column].decode())
 
 
 def _sign_of(node: ast.AST) -> str:

@@ -1,7 +1,7 @@
 """Works out what an expression stands for. Only tabled functions are applied; all else stays symbolic."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class Evaluator:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.scope: dict[str, Any] = {}
+        self.scope: MutableMapping[str, Any] = {}
 
     def name(self, name: str) -> Any:
         raise NotImplementedError
@@ -104,7 +104,11 @@ class Evaluator:
         except Unclear:
             return Term(title, (*args, keywords))
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-            if "dtype" in keywords or "()" in str(error) or any(map(is_symbolic, known)):
+            if (
+                "dtype" in keywords
+                or (isinstance(error, TypeError) and "() " in str(error))
+                or any(map(is_symbolic, known))
+            ):
                 return Term(title, (*args, keywords))  # perhaps a form that only NumPy itself takes
             raise Fails(str(error).partition("\n")[0][:120]) from None
         arrays = [one for one in (*inside, result) if numeric.is_array(one)]
@@ -146,7 +150,7 @@ class Evaluator:
             declared = Signature.of(function.node.args, function.defaults)
             return self.run_function(function, declared.bind(function.node.name, args, keywords))
         if not isinstance(function, Api):
-            return Term("call", (function, *args, keywords))
+            return self.unfollowed(function, args, keywords, line)
         if function.path == "builtins.dict" and not args:
             return keywords
         if function.path == "keras.utils.to_categorical":
@@ -160,6 +164,10 @@ class Evaluator:
             return Term(function.path, (*args, keywords))
         self.budget.spend(25)
         return library_call(function.path, args, keywords, line)
+
+    def unfollowed(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
+        """A call whose function or arguments are not known."""
+        return Term("call", (function, *args, keywords))
 
     def method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         if name in numeric.METHODS:
@@ -205,7 +213,11 @@ class Evaluator:
                 raise Fails("an argument is given twice")
             keywords |= named
         if not followed:
-            return Term("call", (owner, self.value(node.func), *args, keywords))
+            is_method = isinstance(node.func, ast.Attribute)
+            function = (
+                self.attribute(owner, getattr(node.func, "attr", "")) if is_method else self.value(node.func)
+            )
+            return self.unfollowed(function, args, keywords, node.lineno)
         if not isinstance(node.func, ast.Attribute):
             return self.call(self.value(node.func), args, keywords, node.lineno)
         if isinstance(owner, Api):

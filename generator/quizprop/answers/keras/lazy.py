@@ -12,6 +12,7 @@ from quizprop.answers.keras.values import Unclear
 SMALL = 4096  # entries; an array up to this size is held in full
 MAX_ENTRIES = 10**12
 MAX_WORK = 200  # operations behind one entry
+_ESTIMATED = (np.mean, np.sum, np.count_nonzero)
 Place = tuple[Any, ...]  # an array of indices for each axis
 
 
@@ -136,6 +137,10 @@ def reduce(
 ) -> Any:
     if not isinstance(array, Lazy):
         return function(array, axis=axis, keepdims=keepdims, **more)
+    if array.ndim == 1 and axis in (None, 0, -1) and not keepdims and function in _ESTIMATED:
+        # An estimate, but the same one for equal arrays: enough to compare two ways to write an accuracy.
+        sample = probe(array)
+        return function(sample) * (array.size / sample.size if function is not np.mean else 1)
     if not isinstance(axis, int):
         raise Unclear
     along = range(array.ndim)[axis]

@@ -106,7 +106,7 @@ class Interpreter(Evaluator):
 
     def run_function(self, function: Function, arguments: dict[str, Any]) -> Any:
         outer = self.scope
-        self.scope = outer | arguments
+        self.scope = {**outer, **arguments}
         self.budget.spend(100)
         try:
             return self.body(function)
@@ -149,7 +149,7 @@ class Interpreter(Evaluator):
                     effect.bindings[name] = self.function(statement)
                 case _:
                     effect.results.append(Term("source", (ast.dump(statement),)))
-            self.scope |= effect.bindings
+            self.scope.update(effect.bindings)
         return effect
 
     def _turn(self, items: Any) -> Any:

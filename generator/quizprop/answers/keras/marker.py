@@ -2,7 +2,7 @@
 
 import ast
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from quizprop.answers.keras.blank import Blank
@@ -12,7 +12,7 @@ from quizprop.answers.keras.outline import Outline
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Likeness
 from quizprop.answers.keras.samples import Samples
 from quizprop.answers.keras.trial import Trial
-from quizprop.answers.keras.typed import parse, straighten, tokens
+from quizprop.answers.keras.typed import lexemes, parse, straighten, tokens
 from quizprop.answers.keras.values import Budget, Fails, TooMuch, Unclear
 from quizprop.answers.keras.worlds import Examples
 from quizprop.answers.mark import RIGHT, Mark, unreadable
@@ -101,7 +101,7 @@ class Reference:
             whole = Outline(self.blank.tree) if guess else self.outline
             samples = Samples(seed, scale, guess, whole.reshaped, frozenset(whole.counts))
             self._trials[seed, scale, guess] = None
-            with suppress(Unclear, Fails, TooMuch, RecursionError, *_ARRAY_ERRORS):
+            with suppress(Unclear, Fails, TooMuch, RecursionError, SyntaxError, *_ARRAY_ERRORS):
                 self._trials[seed, scale, guess] = Trial(self.blank, self.statements, self.examples, samples)
         return self._trials[seed, scale, guess]
 
@@ -113,15 +113,22 @@ def _dtype(text: str) -> Any:
 class Marker:
     def __init__(self, context: str, answers: tuple[str, ...], examples: Examples) -> None:
         self.answers = [answer.strip() for answer in answers]
-        self.references = []
+        self.context, self.examples = context, examples
+        self.lexemes = [lexemes(answer) for answer in self.answers]
+        self.mark = lru_cache(maxsize=512)(self._mark)  # a class types the same few things
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        """The accepted answers with which the listing is valid Python."""
+        found = []
         for answer in self.answers:
             with suppress(Unclear):
-                self.references.append(Reference(context, answer, examples))
-        self.mark = lru_cache(maxsize=512)(self._mark)  # a class types the same few things
+                found.append(Reference(self.context, answer, self.examples))
+        return found
 
     def _mark(self, text: str) -> Mark:
         text = straighten(text)
-        if text in self.answers:
+        if lexemes(text) in self.lexemes:
             return RIGHT
         if not text:
             return NOT_PYTHON

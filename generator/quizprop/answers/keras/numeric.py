@@ -30,6 +30,8 @@ def as_array(value: Any) -> Any:
         return value
     if isinstance(value, range):
         return _arange(value.start, value.stop, value.step)
+    if value is None:
+        raise Unclear
     if not isinstance(value, tuple | list):
         raise TypeError("that is not a number or an array")
     total, waiting = 0, [value]
@@ -122,6 +124,12 @@ def _reduce(
     return lazy.reduce(function, as_array(a), axis, bool(keepdims), **more)
 
 
+def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    for bound, function in ((a_min, np.maximum), (min, np.maximum), (a_max, np.minimum), (max, np.minimum)):
+        a = a if bound is None else _each(function, 2, a, bound)
+    return a
+
+
 def _cast(a: Any, dtype: Any = None) -> Any:
     if dtype is None:
         return as_array(a) if isinstance(a, Lazy | range) else _held(a)
@@ -201,7 +209,8 @@ METHODS = frozenset(
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"numpy.{name}": partial(_each, getattr(np, name), 1) for name in _ONE.split()},
     **{f"numpy.{name}": partial(_each, getattr(np, name), 2) for name in _TWO.split()},
-    **{f"numpy.{name}": partial(_each, getattr(np, name), 3) for name in ("where", "clip")},
+    "numpy.where": partial(_each, np.where, 3),
+    "numpy.clip": _clip,
     **{f"numpy.{name}": partial(_reduce, getattr(np, name)) for name in _REDUCTIONS.split()},
     **{f"numpy.{name}": partial(_product, getattr(np, name)) for name in ("dot", "matmul", "outer")},
     **{f"numpy.{name}": partial(_cast, dtype=name) for name in DTYPES - {"int", "float"}},
@@ -242,6 +251,4 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 }
 
 # Arguments that NumPy takes and these functions do not.
-UNFOLLOWED = frozenset(
-    words("out where order initial copy casting a_min a_max min max decimals weights ord k M")
-)
+UNFOLLOWED = frozenset(words("out where order initial copy casting decimals weights ord k M"))

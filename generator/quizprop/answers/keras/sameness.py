@@ -24,12 +24,10 @@ DIFFERENT, UNSURE, SAME = Likeness
 
 # Things that can be made to do what another does, so that their name alone proves nothing.
 _VERSATILE = frozenset(
-    words(
-        "Lambda EinsumDense TimeDistributed RNN Identity Model MeanMetricWrapper LambdaCallback Pipeline print "
-        "predict_on_batch call get deserialize"
-    )
+    words("Lambda EinsumDense TimeDistributed RNN Identity Model MeanMetricWrapper LambdaCallback Pipeline")
+    + words("print predict_on_batch call get deserialize")
 )
-_OPEN_MODULES = ("tensorflow", "keras.ops", "keras.backend", "keras.src", "numpy", "sklearn", "matplotlib")
+_OPEN_MODULES = ("tensorflow", "keras.ops", "keras.backend", "keras.src", "numpy")
 _HARMLESS = frozenset(("name", "verbose", "style", "color", "linestyle", "linewidth", "marker"))
 _DEBATABLE = frozenset(
     ("seed", "random_state", "input_shape", "label", "x", "dtype", "num_classes", "stratify")
@@ -95,7 +93,12 @@ class Comparer:
                 names = (key.parts[1], given.parts[1])
                 if all(isinstance(name, str) and not hasattr(np.ndarray, name) for name in names):
                     return found
-        if isinstance(key, tuple | list) and any(self.compare(item, given) == SAME for item in key):
+        # A piece is not the whole: `x_val` for `(x_val, y_val)`, `history` for `history.history`.
+        is_field = (
+            isinstance(key, Term) and key.operation == "attribute" and not hasattr(np.ndarray, key.parts[1])
+        )
+        pieces = key.parts[:1] if is_field else key if isinstance(key, tuple | list) else ()
+        if any(self.compare(piece, given) == SAME for piece in pieces):
             return DIFFERENT
         known = self.interpreter.operand(key), self.interpreter.operand(given)
         if any(isinstance(one, Term | Call | Api | str) for one in known):
@@ -107,8 +110,8 @@ class Comparer:
             return self._other_call(key, given)
         names = key.arguments.keys() | given.arguments.keys()
         found = all_of(self._argument(key, given, name) for name in sorted(names))
-        # Without a signature, two argument lists that differ may still mean the same.
-        return max(found, UNSURE) if "args" in names else found
+        # Without a signature, other names or other strings may still mean the same.
+        return max(found, UNSURE) if "args" in names and _wording(key) != _wording(given) else found
 
     def _argument(self, key: Call, given: Call, name: str) -> Likeness:
         wanted, typed = key.arguments.get(name), given.arguments.get(name)
@@ -155,7 +158,9 @@ class Comparer:
             path.endswith("alAccuracy") or "BinaryAcc" in path for path in paths
         ):
             return UNSURE  # the loss does not show what the labels look like
-        if {key.name, given.name} == {"Flatten", "Reshape"}:
+        if {key.name, given.name} == {"Flatten", "Reshape"} or (
+            key.name == given.name and f".{key.name}" in paths
+        ):
             return UNSURE
         return UNSURE if _could_be_anything(key) or _could_be_anything(given) else DIFFERENT
 
@@ -192,6 +197,11 @@ def _close(wanted: Any, typed: Any) -> Likeness:
     error = (gap / (np.abs(wanted) + 1e-3 * np.abs(wanted).max(initial=0) + 1e-300)).max(initial=0)
     # In between lies the likes of an epsilon added inside a logarithm.
     return SAME if error <= (1e-5 if single else 1e-9) else UNSURE if error <= 1e-4 else DIFFERENT
+
+
+def _wording(call: Call) -> list[Any]:
+    given = [*enumerate(call.arguments["args"]), *sorted(call.arguments.items())]
+    return [(name, value if isinstance(value, str) else None) for name, value in given]
 
 
 def _could_be_anything(value: Any) -> bool:

@@ -55,12 +55,29 @@ class Samples:
             if numeric.is_array(inputs) and inputs.shape and inputs.size and (outputs or self.guess):
                 label = (_fingerprint(value.arguments["self"], budget), _fingerprint(inputs, budget))
                 return lazy.noise((inputs.shape[0], outputs or 3), _number(self.seed, label), lambda u: u)
+        if (
+            isinstance(value, Term)
+            and value.operation == "part"
+            and (rows := self._split(*value.parts)) is not None
+        ):
+            return rows
         if self.guess and isinstance(value, Term) and _is_data(value):
             shape = self.shapes.get(value.parts[0], self.guess) if value.operation == "name" else self.guess
             if self.counts and shape == self.guess:
                 shape = (40 if shape[0] != shape[1] else shape[0], *shape[1:])  # room for slices
             return self.array(_fingerprint(value, budget), shape)
         return value
+
+    def _split(self, call: Any, place: int) -> Any:
+        """One of the arrays that train_test_split returns, if what it was given is known."""
+        if not isinstance(call, Call) or call.name != "train_test_split":
+            return None
+        whole, share = call.arguments["arrays"][place // 2], call.arguments["test_size"]
+        if not (numeric.is_array(whole) and whole.shape and isinstance(share, float) and 0 < share < 1):
+            return None
+        total = whole.shape[0]
+        count = math.ceil(total * share) if place % 2 else total - math.ceil(total * share)
+        return lazy.index(whole, lazy.noise((count,), place % 2, lambda u: (u * total).astype(int)))
 
     def drawing(self, name: str, turn: int) -> Callable[..., Any]:
         """A function of `np.random`, whose numbers depend only on how many draws came before."""

@@ -35,8 +35,7 @@ _LAYERS = {
     "ELU": "alpha=1.0",
     "Softmax": "axis=-1",
     "Dropout AlphaDropout": "rate, noise_shape=None, seed=None",
-    "GaussianDropout SpatialDropout1D": "rate, seed=None",
-    "SpatialDropout2D": "rate, data_format=None, seed=None",
+    "GaussianDropout": "rate, seed=None",
     "GaussianNoise": "stddev, seed=None",
     "Flatten": "data_format=None",
     "Reshape": "target_shape",
@@ -54,8 +53,8 @@ _LAYERS = {
     "activation=None, use_bias=True, depthwise_initializer='glorot_uniform', "
     "pointwise_initializer='glorot_uniform', bias_initializer='zeros', depthwise_regularizer=None, "
     f"pointwise_regularizer=None, {_PENALTIES}",
-    "MaxPooling1D MaxPooling2D AveragePooling1D AveragePooling2D": "pool_size=2, strides=None, "
-    "padding='valid', data_format=None",
+    "MaxPooling1D MaxPooling2D": "pool_size=2, strides=None, padding='valid', data_format=None",
+    "AveragePooling1D AveragePooling2D": "pool_size, strides=None, padding='valid', data_format=None",
     "GlobalMaxPooling1D GlobalMaxPooling2D GlobalAveragePooling1D GlobalAveragePooling2D": (
         "data_format=None, keepdims=False"
     ),
@@ -86,6 +85,8 @@ _MODULES = {
             names: f"{own}, {_LAYER}" if "*" in own else f"{own}, *, {_LAYER}"
             for names, own in _LAYERS.items()
         },
+        "SpatialDropout1D": f"rate, seed=None, {_NAMED}",
+        "SpatialDropout2D": f"rate, data_format=None, seed=None, {_NAMED}",
         "Input": f"{_INPUT}, name=None",
         "InputLayer": f"{_INPUT}, *, name=None, input_shape=None",
     },

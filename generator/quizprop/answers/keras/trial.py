@@ -15,7 +15,7 @@ from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, L
 from quizprop.answers.keras.samples import Samples
 from quizprop.answers.keras.slots import fill
 from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, contents
-from quizprop.answers.keras.worlds import Examples, scope_at
+from quizprop.answers.keras.worlds import Approach, Examples
 
 
 class Trial:
@@ -25,18 +25,15 @@ class Trial:
         self, blank: Blank, statements: list[ast.stmt], examples: Examples, samples: Samples
     ) -> None:
         self.samples = samples
-        self.facts = Facts(history_keys=blank.history_keys())
-        self.known = frozenset(names_in(blank.tree))
-        self.later = list(blank.later())
-        self.read_later = names_in(*self.later, how=ast.Load)
-        reached = scope_at(blank.statements[0], blank.tree, examples, samples, self.facts)
-        if reached is None:
-            raise Unclear
-        self.scope, assumed, self.draws = reached
+        self.blank = blank
+        self.facts = Facts(history_keys=blank.history_keys)
+        approach = Approach(blank, examples, samples, self.facts)
+        self.scope = approach.scope_at_blank()
+        self.draws = approach.draws
         self.key = self._interpreter(Budget(50_000))
         self.effect = self.key.run(statements)
         imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in blank.tree.body)
-        self.shows_imports = imports and not assumed and not self.key.assumed
+        self.shows_imports = imports and not approach.assumed and not self.key.assumed
         arrays = contents([self.effect.bindings, self.effect.results], Budget(1e6))
         with np.errstate(all="ignore"):
             values = [
@@ -59,7 +56,7 @@ class Trial:
         return found, typed.varies or self.key.varies
 
     def _interpreter(self, budget: Budget, bindings: dict[str, Any] | None = None) -> Interpreter:
-        interpreter = Interpreter(self.samples, self.facts, self.known, budget)
+        interpreter = Interpreter(self.samples, self.facts, self.blank.names, budget)
         interpreter.scope = self.scope | (bindings or {})
         interpreter.draws = self.draws
         return interpreter
@@ -78,8 +75,8 @@ class Trial:
         for name in given.bindings.keys() - key.bindings.keys():
             extra = given.bindings[name]
             is_import = isinstance(extra, Api) and name not in self.scope
-            if name in self.known and not is_import:
-                found.append(DIFFERENT if name in self.read_later else UNSURE)
+            if name in self.blank.names and not is_import:
+                found.append(DIFFERENT if name in self.blank.read_later else UNSURE)
             elif is_import and extra.path not in USUAL_IMPORTS.values():
                 found.append(UNSURE)
         return all_of(found)
@@ -89,14 +86,14 @@ class Trial:
         if name == "_":
             return SAME
         renamed = any(comparer.compare(wanted, value) == SAME for value in given.bindings.values())
-        return UNSURE if renamed and name not in self.read_later else DIFFERENT
+        return UNSURE if renamed and name not in self.blank.read_later else DIFFERENT
 
     def _in_use(self, name: str, given: Effect, typed: Interpreter) -> Likeness:
         """Judge two values of a variable, such as 'adam' and Adam(), by the lines that go on to use it."""
         key = self._interpreter(typed.budget, self.effect.bindings)
         other = self._interpreter(typed.budget, given.bindings)
         found = []
-        for statement in self.later:
+        for statement in self.blank.later:
             try:
                 wanted = key.run([statement])
             except Fails:

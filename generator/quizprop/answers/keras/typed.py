@@ -17,7 +17,7 @@ _STRAIGHT = {
 }
 _FENCED = re.compile(r"```(?:(?:python|py)?[ \t]*\n)?(.*?)```|`([^`]*)`", re.DOTALL)
 TOKEN = re.compile(r"\w+|\S")
-_LONE_OPERATORS = set("+-*/@%<>~")
+_LEXEME = re.compile(r"""'[^'"\n]*'|"[^'"\n]*"|[\w.]+|[-+*/<>=!]+|[^ \t]""")
 
 
 def straighten(text: str) -> str:
@@ -35,14 +35,29 @@ def parse(source: str) -> ast.Module | None:
         outer = tree.body[0] if tree and len(tree.body) == 1 else None
         return ast.Module(outer.body, []) if isinstance(outer, ast.If) and not outer.orelse else None
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(f"{source.rstrip()} pass" if source.rstrip().endswith(":") else source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return syntax_tree(f"{source.rstrip()} pass" if source.rstrip().endswith(":") else source)
+    except SyntaxError:
         return None
+
+
+def syntax_tree(source: str) -> ast.Module:
+    """Parse quietly. Every way that can fail is a SyntaxError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (RecursionError, MemoryError):
+        raise SyntaxError("it is nested too deeply") from None
+    except ValueError as error:
+        raise SyntaxError(str(error)) from None
 
 
 def tokens(text: str) -> list[str]:
     return TOKEN.findall(text.replace('"', "'"))
+
+
+def lexemes(text: str) -> list[str]:
+    """Equal for texts that differ only in spacing and in the style of their quotes."""
+    return [f"'{word[1:-1]}'" if len(word) > 1 and word[0] == '"' else word for word in _LEXEME.findall(text)]
 
 
 def trimmed(text: str, before: list[str], after: list[str]) -> Iterator[str]:
@@ -50,11 +65,9 @@ def trimmed(text: str, before: list[str], after: list[str]) -> Iterator[str]:
     spans = [match.span() for match in TOKEN.finditer(text)]
     words = tokens(text)
     count = len(words)
-    # A sign alone is never a repeat: `-m` after `z - ` is a mistake.
+    # A minus alone is never a repeat: `-m` after `z - ` is a mistake.
     starts = [
-        n
-        for n in range(1, min(count, len(before) + 1))
-        if words[:n] == before[-n:] and set(words[:n]) - _LONE_OPERATORS
+        n for n in range(1, min(count, len(before) + 1)) if words[:n] == before[-n:] and words[:n] != ["-"]
     ]
     ends = [n for n in range(1, min(count, len(after) + 1)) if words[-n:] == after[:n]]
     for start in [*starts[::-1][:2], 0]:

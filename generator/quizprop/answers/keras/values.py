@@ -1,7 +1,7 @@
 """What a piece of source stands for, where that is not a plain Python value or a NumPy array."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,7 +57,9 @@ class Function:
 
     node: ast.FunctionDef
     defaults: dict[str, Any]
-    enclosing: dict[str, Any] | None = field(default=None, repr=False)  # the scope it was defined in
+    enclosing: MutableMapping[str, Any] | None = field(
+        default=None, repr=False
+    )  # the scope it was defined in
 
 
 class Budget:

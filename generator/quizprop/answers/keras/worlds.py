@@ -1,16 +1,16 @@
 """The state of a listing when it reaches the blank, on one set of sample values."""
 
 import ast
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from quizprop.answers.keras import numeric
+from quizprop.answers.keras.blank import Blank
 from quizprop.answers.keras.listing import Facts, Interpreter
 from quizprop.answers.keras.outline import names_in
 from quizprop.answers.keras.samples import Samples
-from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, TooMuch, Unclear, variable
+from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, variable
 
 Examples = tuple[tuple[str, Any], ...]
 
@@ -20,42 +20,32 @@ class _Reached(Exception):
 
 
 class Approach(Interpreter):
-    """Runs each statement once, loops and branches too, until it meets `goal`."""
+    """Runs each statement once, loops and branches too, until it meets the blank's."""
 
-    def __init__(
-        self, tree: ast.Module, goal: ast.stmt, examples: Examples, samples: Samples, facts: Facts
-    ) -> None:
-        super().__init__(samples, facts, frozenset(names_in(tree)), Budget(200_000))
-        self.tree = tree
-        self.goal = goal
+    def __init__(self, blank: Blank, examples: Examples, samples: Samples, facts: Facts) -> None:
+        super().__init__(samples, facts, blank.names, Budget(200_000))
+        self.blank = blank
         for name, example in examples:
             self.scope[name] = self._example(name, example)
         self.declared = dict(self.scope)
         self.unassigned = set(self.scope)
-        self.filled_in = {  # arrays that start as zeros and are then written to
-            node.value.id
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Subscript)
-            and isinstance(node.ctx, ast.Store)
-            and isinstance(node.value, ast.Name)
-        }
 
-    def scope_at_goal(self) -> dict[str, Any]:
+    def scope_at_blank(self) -> dict[str, Any]:
         try:
-            self._walk(self.tree.body)
+            self._walk(self.blank.tree.body)
             # Nothing called the function that holds the blank.
-            for node in ast.walk(self.tree):
-                if isinstance(node, ast.FunctionDef) and self.goal in ast.walk(node):
+            for node in self.blank.nodes:
+                if isinstance(node, ast.FunctionDef) and self.blank.is_inside(node):
                     unbound = [one.arg for one in node.args.args if one.arg not in self.declared]
-                    self.scope |= {name: self.samples.count(name) or variable(name) for name in unbound}
+                    self.scope.update({name: self.samples.count(name) or variable(name) for name in unbound})
                     self._walk(node.body)
         except _Reached as reached:
             scope: dict[str, Any] = reached.args[0]
             return scope
-        return self.scope
+        return dict(self.scope)
 
     def body(self, function: Function) -> Any:
-        if self.goal in ast.walk(function.node):
+        if self.blank.is_inside(function.node):
             self._walk(function.node.body)
         return super().body(function)
 
@@ -86,12 +76,12 @@ class Approach(Interpreter):
 
     def _walk(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
-            if statement is self.goal:
-                raise _Reached(self.scope)
+            if statement is self.blank.statements[0]:
+                raise _Reached(dict(self.scope))
             if isinstance(statement, ast.For | ast.While):
                 self._unsettle(statement)
             try:
-                bindings = self.run([statement]).bindings
+                bindings = self.run([statement]).bindings if not isinstance(statement, ast.With) else {}
             except Fails:
                 bindings = {name: variable(name) for name in names_in(statement, how=ast.Store)}
             for name, value in bindings.items():
@@ -110,11 +100,11 @@ class Approach(Interpreter):
             resized = numeric.is_array(value) and value.shape != getattr(example, "shape", ())
             if is_first and (resized or isinstance(value, Term | Call)):
                 return example
-        if isinstance(value, Call) and numeric.is_array(standing := self.operand(value)):
+        if isinstance(value, Call | Term) and numeric.is_array(standing := self.operand(value)):
             return standing
         if isinstance(value, Term) and value.operation not in ("name", "part", "attribute", "item"):
             return self.samples.count(name) or variable(name)
-        if _is_flat(value) and name not in self.filled_in and "zeros" in ast.dump(statement):
+        if _is_flat(value) and name not in self.blank.filled_in and "zeros" in ast.dump(statement):
             return self.samples.array(name, value.shape)  # or leaving out a bias of zeros would pass
         return value
 
@@ -131,13 +121,3 @@ class Approach(Interpreter):
 
 def _is_flat(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind == "f" and not value.any()
-
-
-def scope_at(
-    goal: ast.stmt, tree: ast.Module, examples: Examples, samples: Samples, facts: Facts
-) -> tuple[dict[str, Any], set[str], int] | None:
-    """The scope at `goal`, the names taken as imported on the way, and the number of random draws made."""
-    with suppress(TooMuch, Fails, SyntaxError, Unclear):
-        approach = Approach(tree, goal, examples, samples, facts)
-        return approach.scope_at_goal(), approach.assumed, approach.draws
-    return None

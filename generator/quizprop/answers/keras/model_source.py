@@ -1,0 +1,60 @@
+"""Reads the Sequential model in a script or a notebook, without running it."""
+
+from pathlib import Path
+
+from quizprop.answers.keras.reader.assembly import OWN_FILE, Assembly
+from quizprop.answers.keras.reader.cells import read_source
+from quizprop.answers.keras.reader.program import Program
+from quizprop.answers.keras.values import Budget, TooMuch
+from quizprop.engine import Network
+from quizprop.errors import QuizpropError
+
+MAX_FILE_MB = 50  # a notebook's pictures count
+WORK_PER_FILE = 1_000_000
+
+
+def read_model(path: Path) -> Network:
+    """The one model in a .py or .ipynb file. Raises QuizpropError unless its counts are certain."""
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_MB * 2**20 + 1)
+    except OSError as error:
+        raise QuizpropError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(data) > MAX_FILE_MB * 2**20:
+        raise QuizpropError(f"{path} is larger than {MAX_FILE_MB} MB.", OWN_FILE)
+    text = from_bytes(data).best()
+    if text is None:
+        raise QuizpropError(f"{path} is not a text file.", "Give the model's source, as .py or .ipynb.")
+    return read_model_text(str(text), str(path), notebook=path.suffix.lower() == ".ipynb")
+
+
+def read_model_text(text: str, name: str = "The source", notebook: bool = False) -> Network:
+    """The same for a script's text or a notebook's JSON. `name` is for messages."""
+    source = read_source(text, name, notebook)
+    program = Program(Budget(WORK_PER_FILE))
+    try:
+        models = program.models(source.statements)
+        if program.refusal:
+            raise source.error(*program.refusal)
+        begun = [one for one in models if one.arguments["layers"] or program.objects.doubt(one)] or models
+        networks = [Assembly(source, program.objects).network(model) for model in begun]
+    except (TooMuch, RecursionError):
+        raise source.error(
+            program.line, "the code is too long or too deeply nested to follow.", OWN_FILE
+        ) from None
+    if not networks:
+        raise QuizpropError(
+            f"{name} builds no Keras Sequential model.", "Other kinds of model cannot be read."
+        )
+    for model, network in zip(begun, networks, strict=True):
+        if network.keras_code() != networks[0].keras_code():
+            first = source.place(begun[0].line)
+            again = (
+                "is built again, differently"
+                if model.line == begun[0].line
+                else f"differs from that at {first}"
+            )
+            raise source.error(model.line, f"there are several models: this one {again}.", OWN_FILE)
+    return networks[0]

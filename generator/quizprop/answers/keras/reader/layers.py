@@ -1,0 +1,160 @@
+"""A layer's call as the engine's layer. An argument is passed on, known to change nothing, or refused."""
+
+import inspect
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from quizprop import engine
+from quizprop.answers.keras.names import snake_case
+from quizprop.answers.keras.slots import defaults
+from quizprop.answers.keras.values import Api, Call, Function, is_symbolic, words
+from quizprop.errors import did_you_mean
+
+MAX_SIZE = 10**9
+
+# These leave shapes alone and have no weights.
+_PASSING = frozenset(
+    words("ELU AlphaDropout GaussianDropout GaussianNoise SpatialDropout1D SpatialDropout2D Rescaling")
+    + words("RandomFlip RandomRotation RandomZoom")
+)
+_NO_EFFECT = frozenset(
+    words(
+        "name dtype seed input_shape input_length noise_shape momentum epsilon dropout recurrent_dropout rate"
+    )
+    + words(
+        "mask_zero weights unit_forget_bias go_backwards unroll use_cudnn recurrent_activation interpolation"
+    )
+    + words("max_value negative_slope threshold alpha stddev offset mode factor height_factor width_factor")
+    + words("fill_mode fill_value autocast synchronized")
+)
+
+
+class NotUnderstood(Exception):
+    def __init__(self, message: str, value: Any = None, hint: str = "") -> None:
+        super().__init__(message)
+        self.message, self.value, self.hint = message, value, hint
+
+
+class Passing(engine.Layer):
+    """Stands in for a layer that the engine does not compute, in a table of shapes and counts."""
+
+    shown: tuple[str, ...] = ()
+
+    def arguments(self) -> list[str]:
+        return [*self.shown, *super().arguments()]
+
+
+def engine_layer(call: Call, trainable: bool) -> engine.Layer:
+    name = call.name
+    if name not in (understood := _understood()) or "args" in call.arguments:
+        hint = did_you_mean(name, understood) or f"The layers understood are {', '.join(sorted(understood))}."
+        raise NotUnderstood(f"the layer {name} is not understood", hint=hint)
+    usual = defaults(call.path)
+    given = {key: value for key, value in call.arguments.items() if not _is_usual(value, usual, key)}
+    if name != "Embedding":
+        given.pop("input_dim", None)
+    if name == "LeakyReLU" and "alpha" in given:
+        given["negative_slope"] = given.pop("alpha")
+    activation = _activation_name(given.pop("activation")) if "activation" in given else None
+    kind: Any = _passing(name) if name in _PASSING else getattr(engine, name)
+    options: dict[str, Any] = {"activation": None} if name == "Activation" else {}
+    shown = []
+    for key, value in given.items():
+        if key == "layer" and isinstance(value, Call) and value.path.startswith("keras.layers."):
+            options[key] = engine_layer(value, trainable)
+        elif key.endswith(("_initializer", "_regularizer", "_constraint")):
+            options |= _weight_option(key, value) if key in _parameters(kind) else {}
+        elif key in _NO_EFFECT or (name, key) in (("Softmax", "axis"), ("Rescaling", "scale")):
+            if _is_plain(value) and key in _parameters(kind):
+                options[key] = value
+            elif _is_plain(value) and key not in ("input_shape", "input_length"):
+                shown.append(f"{key}={value!r}")
+            elif key == "rate" and name == "Dropout":
+                raise NotUnderstood("the rate of Dropout is not known", value)
+        elif not _is_plain(value):
+            raise NotUnderstood(f"{key} of {name} is not known", value)
+        elif key in _parameters(kind):
+            options[key] = _within_limit(key, value)
+        elif (name, key) != ("BatchNormalization", "axis") and (name, key) != ("LayerNormalization", "axis"):
+            raise NotUnderstood(f"{key}={value!r} on {name} is not understood")
+    options["trainable"] = "layer" in options or (trainable and options.get("trainable", True))
+    try:
+        layer: engine.Layer = kind(**options)
+    except (TypeError, ValueError) as error:
+        raise NotUnderstood(f"{name} would fail: {str(error).rstrip('.')}") from None
+    if activation:
+        layer.activation = activation  # type: ignore[attr-defined]  # any of Keras's, for showing
+    if isinstance(layer, Passing):
+        layer.shown = tuple(shown)
+    return layer
+
+
+def _is_usual(value: Any, usual: dict[str, Any], key: str) -> bool:
+    if key not in usual or not (value is usual[key] or _is_plain(value)):
+        return False
+    return value is usual[key] or bool(value == usual[key])
+
+
+def _is_plain(value: Any, depth: int = 0) -> bool:
+    if isinstance(value, tuple | list):
+        return depth < 2 and len(value) < 10 and all(_is_plain(item, depth + 1) for item in value)
+    return isinstance(value, bool | int | float | str | None)
+
+
+def _within_limit(key: str, value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        items = tuple(_within_limit(key, item) for item in value)
+        return items[0] if len(items) == 1 and key != "target_shape" else items
+    if isinstance(value, int) and value > MAX_SIZE:
+        raise NotUnderstood(f"{key} is above the limit of {MAX_SIZE:,}")
+    return value
+
+
+def _activation_name(value: Any) -> str:
+    """An activation matters here only if it has weights or changes the shape."""
+    if isinstance(value, Api) and value.path.startswith("keras.activations.") and value.name != "glu":
+        return value.name
+    if isinstance(value, Call) and value.name in ("ReLU", "LeakyReLU", "ELU", "Softmax"):
+        return "leaky_relu" if value.name == "LeakyReLU" else value.name.lower()
+    shown = (
+        value.name
+        if isinstance(value, Api | Call)
+        else value.node.name
+        if isinstance(value, Function)
+        else ""
+    )
+    raise NotUnderstood(f"the activation {shown} is not understood".replace("  ", " "), value)
+
+
+def _weight_option(key: str, value: Any) -> dict[str, Any]:
+    """An initializer or a regularizer, if the engine has it. Neither changes a count."""
+    if isinstance(value, Call) and not any(map(is_symbolic, value.arguments.values())):
+        if key.endswith("_regularizer") and value.name in ("L1", "L2", "L1L2"):
+            return (
+                {key: getattr(engine, value.name)(**value.arguments)} if "args" not in value.arguments else {}
+            )
+        if key.endswith("_initializer") and all(one is None for one in value.arguments.values()):
+            with suppress(ValueError):
+                return {key: engine.Dense(1, kernel_initializer=snake_case(value.name)).kernel_initializer}
+    return {}
+
+
+@cache
+def _understood() -> frozenset[str]:
+    classes = (name for name in engine.__all__ if issubclass(getattr(engine, name), engine.Layer))
+    return (
+        frozenset(name for name in classes if defaults(f"keras.layers.{name}")) - {"MultiHeadAttention"}
+        | _PASSING
+    )
+
+
+@cache
+def _passing(name: str) -> type[Passing]:
+    return type(name, (Passing,), {})
+
+
+@cache
+def _parameters(kind: type) -> frozenset[str]:
+    constructors = (vars(parent)["__init__"] for parent in kind.__mro__[:-1] if "__init__" in vars(parent))
+    return frozenset(name for one in constructors for name in inspect.signature(one).parameters)

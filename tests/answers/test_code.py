@@ -1,0 +1,204 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from quizprop.answers.code import Code
+from quizprop.answers.keras.values import words
+from tests.answers.test_code_listings import ALL
+
+ROWS = json.loads((Path(__file__).parent / "keras-spellings.json").read_text(encoding="utf-8"))
+RELU = Code("Dense(16, activation=___)", "'relu'")
+LAYER = Code("z = ___", "x @ W + b", {"x": (4, 3), "W": (3, 2), "b": (2,)})
+
+
+def test_spellings_decided_by_running_keras():
+    marked = [(row, Code(row["context"], row["reference"]).mark(row["answer"]).verdict) for row in ROWS]
+    misjudged = [
+        row
+        for row, verdict in marked
+        if verdict == ("wrong" if row["outcome"].startswith("same") else "right")
+    ]
+    assert misjudged == []
+    assert sum(verdict == "review" for _, verdict in marked) <= len(ROWS) // 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "‘relu’",
+            "“relu”",
+            '`"relu"`',
+            "＇relu＇",
+            "```python\n'relu'\n```",
+            "tf.nn.relu",
+            "'relu')",
+            "='relu'",
+        ),
+        *(
+            "activation = 'relu'",
+            'layers.Dense(16, activation="relu")',
+            "Dense(units=16, activation='relu'),",
+        ),
+        *("'relu'  # the usual choice", "'relu';"),
+    ],
+)
+def test_what_people_type_around_an_answer(text):
+    assert RELU.mark(text).verdict == "right"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["'relu' or 'tanh'", "'relu' if True else 'tanh'", "'relu'); print('", "'relu')\nDense(1", "my_relu"],
+)
+def test_hedges_and_unknown_names_go_to_the_teacher(text):
+    assert RELU.mark(text).verdict == "review"
+
+
+def test_a_minus_is_not_taken_for_a_repeat():
+    code = Code("e = np.exp(z - ___)", "m", {"z": (4, 3), "m": (4, 1)})
+    assert [code.mark(text).verdict for text in ("-m", "z - m")] == ["wrong", "right"]
+
+
+@pytest.mark.parametrize(
+    ("context", "key", "text"),
+    [
+        ("Dense(16, activation=___)", "'relu'", "'ReLU'"),
+        ("Dense(16, activation='___')", "softmax", "SoftMax"),
+        ("model.compile(loss=___)", "'mean_squared_error'", "'Mse'"),
+        ("model.add(___)", "Dense(8, activation='relu')", "dense(8, 'Relu')"),
+        ("EarlyStopping(___)", "restore_best_weights=True", "restore_best_weights=true"),
+        ("from keras.layers import ___", "MaxPooling2D", "Maxpooling2d"),
+        ("z = ___", "X @ W", "np.dot(x, w)"),
+    ],
+)
+def test_letter_case_is_a_named_mistake(context, key, text):
+    mark = Code(context, key).mark(text)
+    assert (mark.verdict, mark.mistake) == ("wrong", "letter-case")
+
+
+def test_a_wrong_answer_in_another_case_is_just_wrong():
+    assert (RELU.mark("'Tanh'").verdict, RELU.mark("'Tanh'").mistake) == ("wrong", "")
+
+
+def test_a_metric_may_be_renamed_only_if_nothing_reads_it():
+    line = "model.compile('adam', 'categorical_crossentropy', metrics=[___])\n"
+    endings = ["", "plt.ylabel('accuracy')", "h.history['accuracy']", "EarlyStopping(monitor='val_accuracy')"]
+    verdicts = [Code(line + ending, "'accuracy'").mark("'acc'").verdict for ending in endings]
+    assert verdicts == ["right", "right", "wrong", "wrong"]
+
+
+def test_a_stable_softmax_must_not_overflow():
+    code = Code("p = ___", "np.exp(z - z.max()) / np.exp(z - z.max()).sum()", {"z": (5,)})
+    assert code.mark("np.exp(z - np.max(z)) / np.sum(np.exp(z - max(z)))").verdict == "right"
+    assert code.mark("np.exp(z) / np.exp(z).sum()").verdict == "wrong"
+
+
+def test_undeclared_arrays_are_taken_to_be_matrices():
+    code = Code("z = ___", "x @ W + b")
+    verdicts = [code.mark(text).verdict for text in ("np.dot(x, W) + b", "W @ x + b", "x @ W + bias")]
+    assert verdicts == ["right", "wrong", "review"]
+
+
+def test_further_accepted_answers_are_marked_by_meaning_too():
+    code = Code("Dense(16, activation=___)", "'relu'", also=["'elu'"])
+    assert [code.mark(text).verdict for text in ("ELU()", "'tanh'")] == ["right", "wrong"]
+    assert code.with_answer("'tanh'").mark("keras.activations.tanh").verdict == "right"
+
+
+def test_a_listing_that_is_not_python_never_gives_a_silent_zero():
+    code = Code("the layer is ___ here", "Dense(3)")
+    assert [code.mark(text).verdict for text in ("Dense( 3 )", "Dense(4)")] == ["right", "review"]
+
+
+def test_a_saved_key_marks_the_same():
+    code = Code("z = ___", "x[y] * lr", {"x": (4, 3), "y": "[2, 0]", "lr": 0.1})
+    saved = msgspec.json.decode(msgspec.json.encode(code), type=Code)
+    assert saved == code
+    assert saved.mark("0.1 * x[[2, 0]]").verdict == "right"
+
+
+@pytest.mark.parametrize(
+    ("code", "some"),
+    [
+        (RELU, ['"relu"', "keras.activations.relu"]),
+        (Code("Dense(1, activation='___')", "sigmoid"), ["'sigmoid'"]),
+        (Code("model.compile(optimizer=___)", "'adam'"), ['"Adam"', "Adam()", "keras.optimizers.Adam()"]),
+        (Code("Dense(___)", "16, activation='relu'"), ['16,"relu"', "units=16, activation='relu'"]),
+        (Code("Dropout(___)", "0.2"), [".2", "rate=0.2"]),
+        (LAYER, ["x@W+b", "np.dot(x, W) + b"]),
+    ],
+)
+def test_literal_spellings(code, some):
+    found = code.spellings()
+    assert found[0] == code.value
+    assert set(some) <= set(found)
+    assert len(set(found)) == len(found) <= 60
+    assert {code.mark(text).verdict for text in found} == {"right"}
+
+
+def test_nothing_is_executed(tmp_path):
+    target = tmp_path / "made"
+    for text in (
+        f"open({str(target)!r}, 'w')",
+        f"x.tofile({str(target)!r})",
+        f"np.savetxt({str(target)!r}, x)",
+    ):
+        assert LAYER.mark(text).verdict != "right"
+    assert not target.exists()
+
+
+HEAVY = [
+    *(
+        "9**9**9**9",
+        "'a' * 10**12",
+        "[0] * 10**12",
+        "[[[0] * 999] * 999] * 999",
+        "1 << 10**9",
+        "'%99999999999d' % 1",
+    ),
+    *("np.zeros((10**9, 10**9))", "np.ones((10**5, 10**5)) @ x", "np.eye(10**6)[np.arange(10**6)].sum(0)"),
+    *("sum(range(10**12))", "list(range(10**12))", "round(1, -10**9)", "np.zeros((0, 10**9)).sum(0)"),
+    *(
+        "np.zeros((4000, 0)) @ np.zeros((0, 4000))",
+        "(" * 400 + "x" + ")" * 400,
+        "-" * 900 + "x",
+        "x" + ".T" * 450,
+    ),
+    *("np.ones(4000)[:, None] * np.ones(4000)", "1/0", "\0", "\ud800", "(lambda f: f(f))(lambda f: f(f))"),
+]
+
+
+@pytest.mark.parametrize("text", HEAVY, ids=range(len(HEAVY)))
+def test_huge_or_odd_values_come_back(text):
+    assert LAYER.mark(text).verdict in ("wrong", "review")
+
+
+PIECES = [" ", "\n"]
+PIECES += words(
+    "x W b z h X y n i model x_train history np. keras. layers. Dense Adam sum max reshape astype eye zeros T shape "
+    "len range fit compile ( ) ( ) [ ] , , . = : * ** / - + @ == > ' 'relu' 'float32' 0 1 -1 2 0.5 784 10**9 None "
+    "True axis= keepdims= lambda for in if { }"
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    st.sampled_from([RELU, LAYER, *(case.values[0] for case in ALL)]),
+    st.text(max_size=30) | st.lists(st.sampled_from(PIECES), max_size=9).map("".join),
+)
+def test_no_text_raises(code, text):
+    mark = code.mark(text)
+    assert mark.credit == (mark.verdict == "right")
+    assert mark.reason.encode()
+
+
+def test_the_marker_is_loaded_only_when_needed():
+    script = "import sys, quizprop.answers.code; print('quizprop.answers.keras' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "False"
