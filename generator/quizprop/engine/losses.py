@@ -43,18 +43,27 @@ def _clipped(p: Values) -> Values:
     return np.clip(floats(p), EPSILON, 1 - EPSILON)
 
 
+def _like(y: Values, prediction: Values) -> Values:
+    """Targets in the prediction's shape: NumPy would pair (n,) with (n, 1) in n² ways."""
+    return (
+        np.reshape(floats(y), np.shape(prediction))
+        if np.shape(prediction) == (*np.shape(y), 1)
+        else floats(y)
+    )
+
+
 def _examples(p: Values) -> int:
     return int(np.size(p) // np.shape(p)[-1])
 
 
 def squared_error(y: Values, prediction: Values) -> Values:
     """(y - ŷ)² for each value."""
-    return (floats(y) - floats(prediction)) ** 2
+    return (_like(y, prediction) - floats(prediction)) ** 2
 
 
 def squared_error_gradient(y: Values, prediction: Values) -> Values:
     """2(ŷ - y) for each value."""
-    return 2 * (floats(prediction) - floats(y))
+    return 2 * (floats(prediction) - _like(y, prediction))
 
 
 def half_squared_error(y: Values, prediction: Values) -> Values:
@@ -74,17 +83,17 @@ def mse_gradient(y: Values, prediction: Values) -> Values:
 
 def mae(y: Values, prediction: Values) -> Values:
     """The mean of |y - ŷ| over examples and outputs."""
-    return np.mean(np.abs(floats(y) - floats(prediction)))
+    return np.mean(np.abs(_like(y, prediction) - floats(prediction)))
 
 
 def mae_gradient(y: Values, prediction: Values) -> Values:
     """sign(ŷ - y) / n."""
-    return np.sign(floats(prediction) - floats(y)) / np.size(prediction)
+    return np.sign(floats(prediction) - _like(y, prediction)) / np.size(prediction)
 
 
 def binary_cross_entropy_each(y: Values, p: Values) -> Values:
     """-(y ln p + (1 - y) ln(1 - p)) for each value."""
-    y, p = floats(y), _clipped(p)
+    y, p = _like(y, p), _clipped(p)
     return -(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
@@ -96,7 +105,7 @@ def binary_cross_entropy(y: Values, p: Values) -> Values:
 def binary_cross_entropy_gradient(y: Values, p: Values) -> Values:
     """(p - y) / (p(1 - p)n)."""
     p = _clipped(p)
-    return (p - floats(y)) / (p * (1 - p) * np.size(p))
+    return (p - _like(y, p)) / (p * (1 - p) * np.size(p))
 
 
 def cross_entropy_each(y: Values, p: Values) -> Values:
@@ -116,7 +125,7 @@ def cross_entropy_gradient(y: Values, p: Values) -> Values:
 
 def logits_gradient(y: Values, p: Values) -> Values:
     """(p - y) / rows: the mean cross-entropy's gradient at the logits of a softmax or of one sigmoid."""
-    return (floats(p) - floats(y)) / _examples(np.atleast_1d(p))
+    return (floats(p) - _like(y, p)) / _examples(np.atleast_1d(p))
 
 
 def sparse_cross_entropy_each(labels: Values, p: Values) -> Values:

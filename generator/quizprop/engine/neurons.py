@@ -51,13 +51,13 @@ def dense_units(params: Values, inputs: Values) -> Values:
 
 def step(z: Values) -> Values:
     """1 where z ≥ 0, else 0."""
-    return (floats(z) >= 0).astype(int)
+    # In floats 0.3 - 0.1 - 0.2 is just below zero; on paper it is zero, and the unit fires.
+    return (np.round(floats(z), 12) >= 0).astype(int)
 
 
 def perceptron(x: Values, weights: Values, bias: Values = 0) -> Values:
     """step(x·w + b)."""
-    # In floats 0.3 - 0.1 - 0.2 is just below zero; on paper it is zero, and the unit fires.
-    return step(np.round(dense(x, weights, bias), 12))
+    return step(dense(x, weights, bias))
 
 
 def perceptron_update(weights: Values, x: Values, target: Values, output: Values, rate: float = 1) -> Values:

@@ -30,14 +30,14 @@ class KerasCall:
 
 @cache
 def _defaults(kind: type) -> dict[str, Any]:
-    """A class's own arguments, then those that it hands on to its parents."""
+    """A class's own arguments, then those that it hands on to its parents; required ones go first."""
     defaults: dict[str, Any] = {}
     for parent in kind.__mro__:
         if "__init__" in vars(parent):
             for parameter in list(signature(vars(parent)["__init__"]).parameters.values())[1:]:
                 if parameter.kind not in (Parameter.VAR_KEYWORD, Parameter.VAR_POSITIONAL):
                     defaults.setdefault(parameter.name, parameter.default)
-    return defaults
+    return dict(sorted(defaults.items(), key=lambda item: item[1] is not Parameter.empty))
 
 
 def _plain(value: Any) -> Any:

@@ -127,7 +127,15 @@ class Bidirectional(Layer):
         super().__init__(**common)
         if not isinstance(layer, Recurrent):
             raise ValueError(f"Bidirectional needs a SimpleRNN, GRU or LSTM, not {layer!r}.")
+        if layer.trainable and not self.trainable:
+            # Keras accepts this, calls the layer frozen, and goes on training it.
+            raise ValueError("To freeze a Bidirectional layer, give trainable=False to the layer inside it.")
         self.layer, self.merge_mode = layer, one_of("merge_mode", merge_mode, tuple(MERGES))
+
+    def arguments(self) -> list[str]:
+        """The inner layer comes in pieces, so that a long line can break between its arguments."""
+        inner, *rest = super().arguments()
+        return [*inner.split(", ", len(self.layer.arguments()) - 1), *rest]
 
     def output_shape(self, shape: Shape) -> Shape:
         *steps, units = self.layer.output_shape(shape)
