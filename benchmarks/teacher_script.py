@@ -87,7 +87,9 @@ def questions(r):
         "softmax",
     )
     train, validation = r.randint(97, 99), r.randint(65, 80)
-    options = r.sample(["Add dropout", "Add layers", "Train for longer", "Remove weight decay", "Use less data"], 5)
+    options = r.sample(
+        ["Add dropout", "Add layers", "Train for longer", "Remove weight decay", "Use less data"], 5
+    )
     yield (
         f"Training accuracy is {train} percent and validation accuracy is {validation} percent. "
         "Which change is most likely to help?" + lettered(options),

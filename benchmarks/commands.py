@@ -1,0 +1,159 @@
+"""python benchmarks/commands.py [cold] [drawing] [exam] [large]
+
+Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds and
+templates picked at random from the whole bank. Without arguments, all but `large` run. Needs a Unix.
+"""
+
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import quizprop
+from quizprop.questions.bank import Bank
+from quizprop.questions.drawing import Recipe, draw
+from quizprop.render.svg import to_svg
+
+BASELINE = [sys.executable, Path(__file__).resolve().with_name("teacher_script.py")]
+QUIZPROP = [sys.executable, "-m", "quizprop"]
+BANK = Bank()
+COLD_RUNS = 11
+EXAMS = 3  # each with ten other templates
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float  # with that of its workers
+    megabytes: float  # of the largest process
+
+
+def timed(*command):
+    # An installed program has its bytecode cached.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    start = time.perf_counter()
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        log.seek(0)
+        assert status == 0, log.read().decode()
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def report(job, figure):
+    print(f"{job:52}{figure}", flush=True)
+
+
+def is_light(id):
+    return not any(module in BANK.template(id).code for module in ("symbolic", "training import", "_runs"))
+
+
+def new_exam(name):
+    entries = "".join(f'[[questions]]\ntemplate = "{id}"\n' for id in random.sample(BANK.ids, 10))
+    Path(f"{name}.toml").write_text(entries, encoding="utf-8")
+    quizprop.exam(f"{name}.toml", draft=True)  # fixes the forms, for runs that are compared
+    return f"{name}.toml"
+
+
+def copy_of(name, copy):
+    shutil.copytree(f"answer_keys/{name}", f"answer_keys/{copy}")
+    return shutil.copy(f"{name}.toml", f"{copy}.toml")
+
+
+def cold():
+    light = list(filter(is_light, BANK.ids))
+    Path("model.py").write_text("model = Sequential([Input((784,)), Dense(16), Dense(10)])", encoding="utf-8")
+    jobs = {
+        "baseline, one paper": lambda: [*BASELINE, 1, "baseline"],
+        "--help": lambda: [*QUIZPROP, "--help"],
+        "list": lambda: [*QUIZPROP, "list"],
+        "init": lambda: [*QUIZPROP, "init", "course"],
+        "show": lambda: [*QUIZPROP, "show", random.choice(BANK.ids)],
+        "summary": lambda: [*QUIZPROP, "summary", "model.py"],
+        "check, one template": lambda: [*QUIZPROP, "check", random.choice(light)],
+        "quiz, ten questions without SymPy or training": lambda: [
+            *QUIZPROP,
+            "quiz",
+            *random.sample(light, 10),
+        ],
+        "quiz, any ten questions": lambda: [*QUIZPROP, "quiz"],
+        "quiz, 100 questions": lambda: [*QUIZPROP, "quiz", "-n", 100],
+    }
+    rounds = [{job: timed(*command()).wall for job, command in jobs.items()} for _ in range(COLD_RUNS)]
+    medians = {job: statistics.median(times[job] for times in rounds) for job in jobs}
+    for job, seconds in medians.items():
+        report(f"cold {job}", f"{seconds:.2f} s, {seconds / medians['baseline, one paper']:.1f} × baseline")
+
+
+def drawing():
+    costs = {}
+    for id in BANK.ids:
+        template = BANK.template(id)
+        draw(Recipe(template, "warm-up"))
+        start = time.process_time()
+        for _ in range(30):
+            for figure in draw(Recipe(template, str(random.random()))).figures.values():
+                to_svg(figure)
+        costs[id] = (time.process_time() - start) / 30 * 1000
+    report("drawing a question, median template", f"{statistics.median(costs.values()):.2f} ms")
+    for id in sorted(costs, key=costs.get)[-3:]:
+        report(f"drawing {id}", f"{costs[id]:.0f} ms")
+    start = time.perf_counter()
+    for _ in range(20):
+        quizprop.quiz()
+    report("quizprop.quiz() in a running program", f"{(time.perf_counter() - start) / 20:.2f} s")
+
+
+def exam():
+    for number in range(EXAMS):
+        name = f"exam{number}"
+        file = new_exam(name)
+        on_one, as_markdown, small = (copy_of(name, f"{name}-{ending}") for ending in ("one", "md", "small"))
+        baseline = timed(*BASELINE, 300, "baseline").cpu / 300
+        every = timed(*QUIZPROP, "exam", file, "--variants", 300)
+        one = timed(*QUIZPROP, "exam", on_one, "--variants", 300, "--cores", 1)
+        report("baseline, CPU per paper", f"{baseline * 1000:.1f} ms")
+        report(
+            "exam of 300, CPU per paper",
+            f"{every.cpu / 0.3:.1f} ms, {every.cpu / 300 / baseline:.1f} × baseline",
+        )
+        report(
+            "  on one core, on all",
+            f"{one.wall:.1f} s, {every.wall:.1f} s: {one.wall / every.wall:.2f} × faster",
+        )
+        report("  with a late student", f"{timed(*QUIZPROP, 'exam', file, '--variants', 301).wall:.1f} s")
+        report("  exam of 10", f"{timed(*QUIZPROP, 'exam', small, '--variants', 10).wall:.1f} s")
+        for job, command in {
+            "Markdown": ["exam", as_markdown, "--variants", 300, "--format", "md"],
+            "Moodle export": ["export", name, "--to", "moodle"],
+            "Canvas export": ["export", name, "--to", "canvas"],
+        }.items():
+            cost = timed(*QUIZPROP, *command)
+            report(f"  {job} per variant", f"{cost.wall / 0.3:.1f} ms, CPU {cost.cpu / 0.3:.1f} ms")
+
+
+def large():
+    files = {300: new_exam("class"), 3000: copy_of("class", "year")}
+    costs = {count: timed(*QUIZPROP, "exam", file, "--variants", count) for count, file in files.items()}
+    for count, cost in costs.items():
+        ratio = cost.wall / costs[300].wall
+        report(
+            f"exam of {count:,}",
+            f"{cost.wall:.1f} s ({ratio:.1f} ×), largest process {cost.megabytes:.0f} MB",
+        )
+    for command in (["exam", files[3000], "--variants", 3001], ["export", "year", "--to", "moodle"]):
+        cost = timed(*QUIZPROP, *command)
+        report(f"  then {' '.join(map(str, command))}", f"{cost.wall:.1f} s, {cost.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for part in sys.argv[1:] or ["cold", "drawing", "exam"]:
+            {"cold": cold, "drawing": drawing, "exam": exam, "large": large}[part]()
