@@ -23,7 +23,7 @@ from quizprop.answers.rounding import round_half_away, show, to_decimal
 from quizprop.answers.typed.lists import read_arrays, read_shapes
 from quizprop.answers.typed.numbers import Style
 
-MAX_ENTRIES = 256
+MAX_ENTRIES = 144
 
 
 class Array(Numeric):
@@ -37,7 +37,7 @@ class Array(Numeric):
     unit: str = ""
     allow: tuple[str, ...] = ()
 
-    max_length: ClassVar[int] = 4000
+    max_length: ClassVar[int] = 3000
 
     def __post_init__(self) -> None:
         check_precision(self.digits, self.decimals)
@@ -113,7 +113,7 @@ class Array(Numeric):
             return False
 
     def _read(self, text: str) -> list[Any]:
-        style = Style(count=self._exact and not self.accept, unit=self.unit, allow=self.allow)
+        style = Style(exact=self._exact and not self.accept, unit=self.unit, allow=self.allow)
         return read_arrays(text, shape_of(self.value), style)
 
     def _judge(self, text: str) -> Mark:
@@ -138,6 +138,8 @@ class Array(Numeric):
 
 class Shape(Numeric):
     value: tuple[int | None, ...]  # None is the batch axis
+
+    max_length: ClassVar[int] = 300
 
     def __post_init__(self) -> None:
         sizes = plain_data(self.value)

@@ -1,6 +1,6 @@
 """Answers given by letter: one option, all that apply, or an order."""
 
-from functools import cached_property
+from functools import lru_cache
 from typing import Self
 
 from msgspec import structs
@@ -35,10 +35,6 @@ class Choice(Answer):
     def instruction(self) -> str:
         return "select all that apply" if self.many else ""
 
-    @cached_property
-    def _reader(self) -> Options:
-        return Options(self.options)
-
     def chosen(self, text: str) -> list[int]:
         """The options that typed text selects. Empty if it is blank or unreadable."""
         try:
@@ -52,7 +48,7 @@ class Choice(Answer):
     def _read(self, text: str) -> list[int]:
         chosen = _bare_letters(text, len(self.options))
         try:
-            chosen = sorted(set(chosen or self._reader.read(text)))
+            chosen = sorted(set(chosen or _reader(*self.options).read(text)))
         except Unreadable:
             words = text.lower().rstrip(".")
             if not self.many or words not in _NOTHING | _EVERYTHING:
@@ -96,15 +92,11 @@ class Order(Answer):
     def instruction(self) -> str:
         return "the letters in order"
 
-    @cached_property
-    def _reader(self) -> Options:
-        return Options(self.items)
-
     def with_answer(self, text: str) -> Self:
         return structs.replace(self, right=self._read(self._admit(text)))
 
     def _read(self, text: str) -> list[int]:
-        return _bare_letters(text, len(self.items)) or self._reader.read(text)
+        return _bare_letters(text, len(self.items)) or _reader(*self.items).read(text)
 
     def _judge(self, text: str) -> Mark:
         order = self._read(text)
@@ -114,6 +106,11 @@ class Order(Answer):
 
     def _echo(self, text: str) -> str:
         return _letters(self._read(text))
+
+
+@lru_cache(maxsize=1024)
+def _reader(*options: str) -> Options:
+    return Options(list(options))
 
 
 def _checked(options: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import ast
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Self
 
 from msgspec import structs
@@ -56,11 +56,9 @@ class Formula(Answer):
         *others, last = list(self.variables) or [""]
         return f"a formula in {', '.join(others)}{' and ' * bool(others)}{last}" if last else "a formula"
 
-    @cached_property
+    @property
     def _functions(self) -> tuple[str, ...]:
-        calls = [node.func for node in ast.walk(parse(self.value)) if isinstance(node, ast.Call)]
-        used = {call.id for call in calls if isinstance(call, ast.Name)}
-        return tuple(sorted({*self.allow, *used} - ELEMENTARY.keys()))
+        return _typable(self.value, self.allow)
 
     def with_answer(self, text: str) -> Self:
         try:
@@ -93,6 +91,14 @@ class Formula(Answer):
         if not trees:
             raise Unreadable(f"{problems[0]} It asks for {self.instruction}.")
         return trees
+
+
+@lru_cache(maxsize=2048)
+def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
+    """A function in the key may always be typed."""
+    calls = [node.func for node in ast.walk(parse(formula)) if isinstance(node, ast.Call)]
+    used = {call.id for call in calls if isinstance(call, ast.Name)}
+    return tuple(sorted({*allow, *used} - ELEMENTARY.keys()))
 
 
 def _finite(digits: str) -> float:

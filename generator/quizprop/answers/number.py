@@ -1,6 +1,5 @@
 """Counts, which are exact, and numbers, which are right to a stated precision."""
 
-import math
 from functools import cached_property
 from typing import Any
 
@@ -26,20 +25,18 @@ class Integer(Numeric):
         return f"{self.value:,}"
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        # A key is a float only when it is carried from an earlier answer that was no whole number.
-        same = reading == key or (isinstance(key, float) and is_within(float(reading), key, None))
-        return RIGHT if same else WRONG
+        return RIGHT if is_within(reading, key, None) else WRONG
 
     def _read(self, text: str) -> list[Any]:
         if len(text) < 20 and text.isascii() and text.isdigit():
             return [int(text)]
-        return [reading.value for reading in read_number(text, Style(count=True, unit=self.unit))]
+        return [reading.value for reading in read_number(text, Style(exact=True, unit=self.unit))]
 
     def _judge(self, text: str) -> Mark:
         return RIGHT if text == self.text else super()._judge(text)
 
     def _echo(self, text: str) -> str:
-        return _echo(read_number(text, Style(count=True, unit=self.unit)), self.unit)
+        return _echo(read_number(text, Style(exact=True, unit=self.unit)), self.unit)
 
 
 class Number(Numeric):
@@ -103,7 +100,7 @@ class Number(Numeric):
             if is_within(typed, self.value, self._place):
                 return RIGHT
             # Not near enough to be one digit short, and not 1.234 meant as a thousand times that.
-            if abs(typed - self.value) > 6 * self.tolerance and (text[-4:-3] != "." or math.fabs(typed) < 1):
+            if abs(typed - self.value) > 6 * self.tolerance and (text[-4:-3] != "." or abs(typed) < 1):
                 return WRONG
         return super()._judge(text)
 

@@ -24,8 +24,9 @@ def last_place(key: float, digits: int | None, decimals: int | None) -> int | No
 
 
 def is_within(typed: float, key: float, place: int | None) -> bool:
-    if place is None and isinstance(typed, int) and isinstance(key, int):
+    if place is None and isinstance(key, int):
         return typed == key
+    typed = float(typed)
     unit = 0.0 if place is None else 10.0**place
     gap = abs(typed - key)
     if abs(gap - unit) > 1e-10 * (abs(key) + abs(typed) + unit):  # far from the edge, floats can tell

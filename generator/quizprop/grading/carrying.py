@@ -48,12 +48,10 @@ class Working:
             self._readings[part.label] = part.rule.readings(text) if isinstance(part.rule, Numeric) else []
         return self._readings[part.label]
 
-    def carried_keys(self, part: Part) -> Iterator[Any]:
-        """What the part's key would be, given the student's own earlier answers."""
-        return (key for key in self.results(part.formula) if _is_like(key, self._truth(part.name)))
-
-    def results(self, formula: str) -> Iterator[Any]:
-        return (outcome.data for outcome in self._outcomes_of(formula))
+    def results(self, part: Part, formula: str) -> Iterator[Any]:
+        """What the part's formula, or a mistake's, gives on the student's own earlier answers."""
+        truth = self._truth(part.name)
+        return (outcome.data for outcome in self._outcomes_of(formula) if _is_like(outcome.data, truth))
 
     def is_within_hidden_digits(self, part: Part) -> bool:
         """A slip written as 0.523 was anything from 0.5225 to 0.5235 on the calculator."""
@@ -62,7 +60,7 @@ class Working:
             return False
         scope = {name: self._own(name)[0].data for name in self._inputs(part.formula)}
         hidden = {name: half for name in scope if (half := self._hidden_half_unit(name))}
-        centre = next(self.carried_keys(part), None) if hidden else None
+        centre = next(self.results(part, part.formula), None) if hidden else None
         if centre is None:
             return False
         slack = np.zeros(np.shape(centre))
@@ -188,7 +186,7 @@ class Working:
             return typed or [truth] if isinstance(rule, Array) else [Value(r, True) for r in readings]
         sources = [key.data for key in keys[:2]]
         for mistake in part.mistakes:
-            sources += [mistake.value, *islice(self.results(mistake.formula), 2)]
+            sources += [mistake.value, *islice(self.results(part, mistake.formula), 2)]
         fitting = [source for source in sources if _is_like(source, truth.data)]
         return typed + [Value(_unrounded(typed[0].data, source, rule), True) for source in fitting]
 

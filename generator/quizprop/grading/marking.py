@@ -24,7 +24,7 @@ def mark_question(
     working = None
     for part in question.parts:
         text = typed.get(part.label, "")
-        mark = RIGHT if text == part.answer and part.kind != "written" else part.rule.mark(text)
+        mark = part.rule.mark(text)
         if mark.verdict not in ("right", "blank"):
             if not isinstance(part.rule, Numeric):
                 mark = _named_by_meaning(part, text) or mark
@@ -41,7 +41,7 @@ def _reconsider(part: Part, rule: Numeric, mark: Mark, working: Working, short_c
     is_open = isinstance(rule, Array) and bool(rule.accept)
     if mark.verdict == "partial":
         mark = rule.best(readings, rule.value, short_credit)
-    for key in () if is_open else working.carried_keys(part):
+    for key in () if is_open else working.results(part, part.formula):
         carried = rule.best(readings, key, short_credit)
         if carried.credit > mark.credit:
             mark = structs.replace(carried, reason=_on_earlier_answers(carried.reason), carried=True)
@@ -57,7 +57,7 @@ def _reconsider(part: Part, rule: Numeric, mark: Mark, working: Working, short_c
         if any(map(matches, rule.readings(mistake.answer) if mistake.value is None else [mistake.value])):
             return _named(mistake)
     for mistake in part.mistakes:
-        if any(map(matches, islice(working.results(mistake.formula), MISTAKE_TRIES))):
+        if any(map(matches, islice(working.results(part, mistake.formula), MISTAKE_TRIES))):
             return structs.replace(_named(mistake), carried=True)
     return mark
 

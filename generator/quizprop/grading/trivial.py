@@ -36,9 +36,10 @@ def _is_zero(value: Any) -> bool:
 
 
 def _is_flat(value: Any) -> bool:
-    """0, 1, or one value repeated."""
+    """0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
     first, *rest = entries(value) or [0]
-    return all(entry == first for entry in rest) if rest else first in (0, 1)
+    repeats = len(rest) > 1 and isinstance(first, float)
+    return (first in (0, 1) or repeats) and all(entry == first for entry in rest)
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +50,7 @@ def _factors(formula: str) -> tuple[str, ...]:
         for node in ast.walk(parse(formula))
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult)
         for operand in (node.left, node.right)
-        if isinstance(operand, ast.Call)
+        if isinstance(operand, ast.Call | ast.Subscript)
         or (isinstance(operand, ast.BinOp) and isinstance(operand.op, ast.Add | ast.Sub))
     )
 

@@ -63,9 +63,10 @@ def settled(value: Any) -> Any:
     return np.where(abs(value - np.rint(value)) <= NOISE * abs(value), np.rint(value), value)
 
 
-def cancelled(total: Any, size: Any) -> Any:
-    """`total`, with 0 wherever it is only noise beside `size`, the summed size of its operands."""
-    return total * (abs(total) >= NOISE * size) + 0.0
+def cancelled(total: Any, size: Any, times: int = 1) -> Any:
+    """`total`, with 0 wherever it is only noise beside `size * times`, the summed size of its operands."""
+    noise = abs(total) < abs(size) * (NOISE * times)
+    return np.where(noise, 0.0, total)[()] if np.count_nonzero(noise) else total
 
 
 def add(a: Any, b: Any) -> Any:
@@ -75,8 +76,8 @@ def add(a: Any, b: Any) -> Any:
             return 0.0 if abs(total) < 2 * NOISE * abs(a) else total
         return _bounded(total)
     a = numbers(a)
-    total = a + numbers(b)
-    return cancelled(total, 2 * abs(a)) if total.dtype.kind == "f" else total
+    total = a + (b if type(b) is float else numbers(b))
+    return cancelled(total, a, 2) if total.dtype.kind == "f" else total
 
 
 def negative(a: Any) -> Any:
@@ -116,9 +117,12 @@ def power(a: Any, b: Any) -> Any:
     if type(a) in _SCALARS and type(b) in _SCALARS:
         exact = type(a) is not float and type(b) is not float and b.denominator == 1
         if exact and abs(b) * (max(abs(a.numerator), a.denominator).bit_length() - 1) <= _MAX_BITS:
-            return _bounded(a ** int(b))
+            return _bounded(a ** int(b)) if b >= 0 else divide(1, a ** -int(b))
         return math.pow(a, b)
-    a, b = numbers(a), numbers(b)
+    a = numbers(a)
+    if a.dtype.kind == "f" and type(b) in (int, float):
+        return a**b
+    b = numbers(b)
     return np.float_power(a, b) if b.min() < 0 else _unwrapped(np.power, a, b)
 
 

@@ -62,8 +62,7 @@ def evaluate(formula: str, scope: Scope) -> Any:
 
 @lru_cache(maxsize=4096)
 def names(formula: str) -> frozenset[str]:
-    """The variables that a formula uses. `e` and `pi` are among them only where a scope defines them,
-    so they are left out here: see `mentions`."""
+    """The variables that a formula needs. The constants are left out, though a scope may redefine them."""
     return mentions(formula) - CONSTANTS.keys()
 
 

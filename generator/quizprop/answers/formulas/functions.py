@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from quizprop.answers.formulas import arithmetic
-from quizprop.answers.formulas.arithmetic import as_value, cancelled, numbers, whole
+from quizprop.answers.formulas.arithmetic import NOISE, as_value, cancelled, numbers, whole
+from quizprop.answers.formulas.noise import cancelling
 from quizprop.answers.rounding import round_half_away
 from quizprop.engine.functions import FUNCTIONS as ENGINE_FUNCTIONS
 
@@ -76,8 +77,12 @@ def _round(x: Any, decimals: Any = 0) -> Any:
     return int(rounded) if places <= 0 else rounded
 
 
-def _sum(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
+def _sum(x: Any, axis: Any = None, keepdims: Any = False) -> Any:
     x, axis = numbers(x), whole(axis)
+    if axis is None and not keepdims:  # on a few entries, Python is quicker than NumPy
+        terms = x.ravel().tolist()
+        result = sum(terms)
+        return 0.0 if type(result) is float and abs(result) < NOISE * sum(map(abs, terms)) else result
     total = np.add.reduce(x, axis, keepdims=keepdims)
     return cancelled(total, np.add.reduce(abs(x), axis, keepdims=keepdims)) if x.dtype.kind == "f" else total
 
@@ -85,13 +90,13 @@ def _sum(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
 def _mean(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
     x = numbers(x)
     total = _sum(x, axis, keepdims)
-    return total / (x.size // total.size)
+    return total / (x.size // getattr(total, "size", 1))
 
 
 def _var(x: Any, axis: Any = None, ddof: int = 0, keepdims: bool = False) -> Any:
     x = numbers(x)
     total = _sum(arithmetic.subtract(x, _mean(x, axis, keepdims=True)) ** 2, axis, keepdims)
-    return total / (x.size // total.size - ddof)
+    return total / (x.size // getattr(total, "size", 1) - ddof)
 
 
 def _prod(x: Any, axis: Any = None) -> Any:
@@ -173,7 +178,7 @@ ELEMENTARY: dict[str, Function] = {
 }
 
 FUNCTIONS: dict[str, Function] = {
-    **ENGINE_FUNCTIONS,
+    **{name: cancelling(function) for name, function in ENGINE_FUNCTIONS.items()},
     **ELEMENTARY,
     "maximum": lambda a, b: np.maximum(numbers(a), numbers(b)),
     "minimum": lambda a, b: np.minimum(numbers(a), numbers(b)),

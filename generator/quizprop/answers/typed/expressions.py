@@ -49,7 +49,7 @@ def vocabulary(variables: tuple[str, ...] = (), allow: tuple[str, ...] = ()) -> 
     if "x" in variables or "X" in variables:
         times = "(?!)"
     number = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?: ?e[-+]?[0-9]+)?"
-    pattern = rf"({number})|(?:np\.|numpy\.|math\.)?({names})|({times})|(\*\*|//|[^\W\d]+|\S)"
+    pattern = rf"({number})|(?:np\.|numpy\.|math\.)?({names})|({times})|(\*\*|//|[A-Za-z]+|\S)"
     exact = {word.replace("_", ""): token for word, token in words.items()}
     folded = {word.lower(): token for word, token in exact.items()}
     return Vocabulary(re.compile(pattern, re.IGNORECASE | re.ASCII), folded | exact)

@@ -14,8 +14,9 @@ _LABEL = re.compile(
     r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?)+",
     re.I,
 )
-_SEPARATOR = re.compile(r"(,? (?:and|then) |-+>|=>|[,;\n&+→<>])", re.IGNORECASE)
+_SEPARATOR = re.compile(r"(,? (?:and|then) |-{1,3}>|=>|[,;\n&+→<>])", re.IGNORECASE)
 _LETTER = re.compile(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
+_LETTER_LAST = re.compile(r"^(.+) \(([A-Za-z])\)$")
 _STEP_NUMBER = re.compile(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
 
@@ -37,7 +38,8 @@ class Options:
             return [self.options.index(text)]
         text = plain_spelling(text)
         label = _LABEL.match(text)
-        for candidate in [text, text[label.end() :]] if label else [text]:
+        bare = _without_step_numbers(text[label.end() :] if label else text)
+        for candidate in dict.fromkeys([text, bare]):
             if chosen := self._list(candidate) or self._letters(candidate):
                 return chosen
         if chosen := self._by_value(text):
@@ -63,7 +65,7 @@ class Options:
 
     def _one(self, text: str) -> int | None:
         named = self._by_text(text)
-        lettered = _LETTER.fullmatch(text)
+        lettered = _LETTER.fullmatch(_LETTER_LAST.sub(r"\2. \1", text))
         index = LETTERS.index(lettered[1].upper()) if lettered else len(self.options)
         if not lettered or index >= len(self.options):
             return named
@@ -87,13 +89,10 @@ class Options:
         return None
 
     def _letters(self, text: str) -> list[int]:
-        """`ac`, `C A`, `(a)(c)`, `C-A-B` and `1. C 2. A`."""
-        numbers = _STEP_NUMBER.findall(text)
-        if numbers == [str(n + 1) for n in range(len(numbers))]:
-            text = _STEP_NUMBER.sub(" ", text)
-        letters = re.sub(r"\b(?:and|then)\b|[-\s,;&+→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE).upper()
+        """`ac`, `C A`, `(a)(c)` and `C-A-B`."""
+        letters = re.sub(r"\b(?:and|then)\b|[-\s,;&+/→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE).upper()
         chosen = [LETTERS.find(letter, 0, len(self.options)) for letter in letters]
-        if len(chosen) == 2 and "-" in text and len(self.options) > 2:  # A-C may be a range
+        if len(chosen) == 2 and "-" in text and chosen[1] > chosen[0] + 1:  # A-C may be a range
             return []
         return [] if -1 in chosen or len(set(chosen)) < len(chosen) else chosen
 
@@ -102,6 +101,12 @@ class Options:
         typed = _values(text)
         same = [i for i, option in enumerate(self.options) if typed and _values(option)[:1] == typed[:1]]
         return same if len(same) == 1 else []
+
+
+def _without_step_numbers(text: str) -> str:
+    """`1. C 2. A` is `C A`."""
+    numbers = _STEP_NUMBER.findall(text)
+    return _STEP_NUMBER.sub("", text) if numbers == [str(n + 1) for n in range(len(numbers))] else text
 
 
 def _canonical(text: str) -> str:

@@ -1,5 +1,6 @@
 """Typed arrays and shapes. Commas and spaces may or may not separate, so each way is tried."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -9,11 +10,13 @@ import numpy as np
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.numbers import Style, read_bare
+from quizprop.answers.typed.numbers import PLAIN, Style, read_bare
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
 
 MAX_DEPTH = 8
+MAX_PIECES = 350  # separators and brackets
+MAX_WORKING = 1000  # characters in entries that are not plain numbers
 _SPACE = r"(?<![-+*/^×x√,]) (?![*/^×x%]|[-+] )"  # `1 -2` is two entries and `1 - 2` is one
 _ROWS = re.compile(r",?[;\n]+|(?<=\]),? ?(?=\[)")
 _SEPARATORS = [
@@ -33,47 +36,64 @@ _WRAPPER = re.compile(
 _DTYPE = re.compile(r", ?dtype ?= ?[\w.'\"]+")
 _ENTRY_NAME = re.compile(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z][\w/']{0,20}(?:\[\d\])? ?[=:] ?")
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
-_SCALED = re.compile(r"([^\[\],;\n]*?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
+_SCALED = re.compile(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
 _FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
-_DIMENSION = re.compile(r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x", re.IGNORECASE)
+_DIMENSION = re.compile(
+    r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x|(?<=\b[nbm])x", re.IGNORECASE
+)
 _BATCH = re.compile(r"none|null|\?|batch(?:[_ -]?size)?|bs|[nbm]|-1", re.IGNORECASE)
 
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
-    text = _unlabelled(text, style)
-    text, transposed = _TRANSPOSED.subn("", text)
+    text, transposed = _TRANSPOSED.subn("", _unlabelled(text, style))
     if style.allow and (computed := _computed(text, style)):
         return computed
-    scaled = _SCALED.fullmatch(text)
-    before, text, after = scaled.groups("") if scaled and (scaled[1] or scaled[3]) else ("", text, "")
-    before = "-1" if before == "-" else before
-    frame = f"({before or 1})*({{}}){after.replace('{', '(').replace('}', ')')}" if before or after else "{}"
-    if frame != "{}" and (len(frame) > 50 or "{" in before or "}" in before):
-        raise Unreadable("The answer could not be read as an array.")
+    cells = _Cells(style)
+    if (scaled := _SCALED.fullmatch(text)) and (scaled[1] or scaled[3]):  # 1/3 * [1, 2] or [1, 2] / 3
+        before, text, after = scaled.groups("")
+        cells.before, cells.after = "-(" if before == "-" else f"({before or 1})*(", f"){after}"
 
-    grids = [grid.T if transposed else grid for grid in map(_grid, _splits(text))]
-    fitting = [grid.reshape(shape) for grid in grids if _fits(grid.shape, shape)]
-    readings: list[Any] = []
-    known: dict[str, list[Any]] = {}
-    problem = Unreadable("The answer could not be read as an array.")
-    for grid in fitting + [grid for grid in grids if not _fits(grid.shape, shape)]:
-        if readings and grid.shape != shape:
-            break
+    grids = [_grid(split, wraps=len(shape) == 1) for split in _splits(text)]
+    grids = [grid.T if transposed else grid for grid in grids if grid is not None]
+    readings = [r for grid in grids if _fits(grid.shape, shape) for r in cells.read(grid.reshape(shape))]
+    if readings:
+        return [reading for i, reading in enumerate(readings) if reading not in readings[:i]]
+    # The wrong size is a wrong answer only if the size is beyond doubt. 0,27,0,73 may be two entries.
+    for grid in grids:
+        in_doubt = grid.size > math.prod(shape) and re.search(r"\d,\d+,-?\d+,\d", text) and text[0] != "["
+        if not in_doubt and all(map(PLAIN.fullmatch, grid.flat)) and (readings := cells.read(grid)):
+            return readings[:1]
+    raise cells.problem
+
+
+class _Cells:
+    """Reads entries, each text once, within one allowance of work for the whole answer."""
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        self.before = self.after = ""
+        self.known: dict[str, list[Any]] = {}
+        self.allowance = MAX_WORKING
+        self.problem = Unreadable("The answer could not be read as an array of the size asked for.")
+
+    def read(self, grid: Any) -> list[Any]:
         try:
-            for cell in grid.flat:
-                if cell not in known:
-                    known[cell] = [reading.value for reading in read_bare(frame.format(cell), style)]
-        except Unreadable as error:
-            problem = error
-            continue
-        for choice in (0, -1):  # one convention for 1,234 throughout
-            values = np.array([known[cell][choice] for cell in grid.flat], dtype=object)
-            if (nested := values.reshape(grid.shape).tolist()) not in readings:
-                readings.append(nested)
-    if not readings:
-        raise problem
-    return readings
+            values = [self.known.get(cell) or self.value(cell) for cell in grid.flat]
+        except Unreadable as problem:
+            self.problem = problem
+            return []
+        # One convention for 1,234 holds throughout.
+        return [np.array([v[i] for v in values], dtype=object).reshape(grid.shape).tolist() for i in (0, -1)]
+
+    def value(self, cell: str) -> list[Any]:
+        text = self.before + cell + self.after
+        if not PLAIN.fullmatch(text.replace(",", ".")):
+            self.allowance -= len(text)
+        if self.allowance < 0:
+            raise Unreadable("The answer holds too much working.")
+        self.known[cell] = [reading.value for reading in read_bare(text, self.style)]
+        return self.known[cell]
 
 
 def read_shapes(text: str) -> list[tuple[Any, ...]]:
@@ -93,12 +113,13 @@ def read_shapes(text: str) -> list[tuple[Any, ...]]:
 
 
 def _sizes(cell: str) -> list[Any]:
-    return [reading.value for reading in read_bare(cell, Style(count=True))]
+    return [reading.value for reading in read_bare(cell, Style(exact=True))]
 
 
 def _unlabelled(text: str, style: Style) -> str:
     text = _DTYPE.sub("", plain_spelling(text))
-    if text.startswith("|") and text.endswith("|") and "| " in text:  # a Markdown table
+    text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
+    if " | " in text:  # a Markdown table
         text = re.sub(r"(?m)^[-|: ]+\n", "", text)
         text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
     names = _ENTRY_NAME.findall(text)
@@ -124,6 +145,10 @@ def _computed(text: str, style: Style) -> list[Any]:
 
 def _splits(text: str) -> Iterator[Any]:
     seen = []
+    if len(re.findall(r"[,;\n ]+|[(\[{]", text)) > MAX_PIECES:
+        raise Unreadable("The answer has too many entries.")
+    if ",," in text:
+        raise Unreadable("The answer leaves an entry empty.")
     for separator in _SEPARATORS:
         if (split := _nest(text, separator, 0)) not in seen:
             seen.append(split)
@@ -158,13 +183,15 @@ def _flat(nested: Any) -> list[str]:
     return [nested] if isinstance(nested, str) else [cell for item in nested for cell in _flat(item)]
 
 
-def _grid(nested: Any) -> Any:
-    """An array of texts. Uneven rows are one long row that was wrapped."""
+def _grid(nested: Any, wraps: bool) -> Any:
+    """An array of texts, or None. With `wraps`, uneven rows are one long row that ran over."""
     cells = _flat(nested)
     grid = np.array(nested if isinstance(nested, list) else cells, dtype=object)
-    return grid if all(isinstance(cell, str) for cell in grid.flat) else np.array(cells, dtype=object)
+    if all(isinstance(cell, str) for cell in grid.flat):
+        return grid
+    return np.array(cells, dtype=object) if wraps else None
 
 
 def _fits(typed: tuple[int, ...], shape: tuple[int, ...]) -> bool:
     """A column passes for a vector, and a matrix may be given row after row."""
-    return [n for n in typed if n != 1] == [n for n in shape if n != 1] or typed == (np.prod(shape),)
+    return [n for n in typed if n != 1] == [n for n in shape if n != 1] or typed == (math.prod(shape),)

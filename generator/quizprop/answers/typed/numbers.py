@@ -14,6 +14,7 @@ from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.wording import final_value, without_nouns
 
 MAX_EXPONENT = 300
+_LARGEST = 10.0**MAX_EXPONENT
 MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
 PLAIN = re.compile(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
 _LITERAL = re.compile(
@@ -26,8 +27,9 @@ _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}}
 _FRACTION_DIGITS = r"(?:[0-9]{3} )*[0-9]+"
 _POINT_STYLE = re.compile(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
 _COMMA_STYLE = re.compile(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
-_COUNT_COMMA = re.compile(r"(?<![0-9.])([1-9][0-9]*),([0-9]{3})(?![0-9.,])")
+_COUNT_COMMA = re.compile(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
 _MIXED_NUMBER = re.compile(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
+_RAISED_POINT = re.compile(r"(-?[0-9]+)·([0-9]+)")
 _ASIDE = re.compile(r"([-0-9.,%]+) \((.+)\)")
 _PERCENT = re.compile(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
 _MINUS = re.compile(r"^(?:minus|negative) ", re.IGNORECASE)
@@ -49,7 +51,7 @@ class Numeral(float):
 class Style(NamedTuple):
     """What a part accepts."""
 
-    count: bool = False  # values are exact, and a comma before three digits always groups
+    exact: bool = False  # a count: nothing is rounded, and a comma before three digits always groups
     unit: str = ""
     plain: bool = False
     allow: tuple[str, ...] = ()
@@ -64,6 +66,10 @@ def read_number(text: str, style: Style) -> list[Reading]:
     """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
     if PLAIN.fullmatch(text):
         return read_bare(text, style)
+    if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
+        return read_bare(".".join(raised.groups()), style) + read_bare(
+            "*".join(raised.groups()), Style(style.exact)
+        )
     text = _MINUS.sub("-", _PERCENT.sub("%", final_value(plain_spelling(text))))
     text = without_nouns(text, style.unit, style.allow)
     if mixed := _MIXED_NUMBER.fullmatch(text):
@@ -77,7 +83,7 @@ def read_bare(text: str, style: Style) -> list[Reading]:
     """The same, for a value in plain spelling with no words around it."""
     readings: dict[Any, Reading] = {}
     problems = []
-    for spelling in numeral_spellings(text, style.count):
+    for spelling in numeral_spellings(text, style.exact):
         try:
             for reading in _evaluate(spelling, style):
                 readings.setdefault(reading.value, reading)
@@ -90,12 +96,11 @@ def read_bare(text: str, style: Style) -> list[Reading]:
 
 def numeral_spellings(text: str, count: bool = False) -> list[str]:
     """The text with a decimal point and no grouping, under each convention that fits it."""
-    if count and "," in text and not re.search(r"[A-Za-z]\(", text):
-        text = _COUNT_COMMA.sub(r"\1\2", text)
     if not re.search(r"[., '_][0-9]{3}(?![0-9])|,[0-9]", text):
         return [text]
+    grouped = _COUNT_COMMA.sub(lambda match: match[0].replace(",", ""), text) if count else text
     # The text as it stands is one more reading: its commas may separate arguments.
-    return list(dict.fromkeys([_respell(text, _POINT_STYLE), _respell(text, _COMMA_STYLE), text]))
+    return list(dict.fromkeys([_respell(grouped, _POINT_STYLE), _respell(grouped, _COMMA_STYLE), text]))
 
 
 def _respell(text: str, convention: re.Pattern[str]) -> str:
@@ -130,7 +135,7 @@ def _evaluate(text: str, style: Style) -> list[Reading]:
         exponent = next(filter(None, exponents), "0")
         shift = 2 if percent and not percentage else 0
         number = _decimal(f"{sign}{digits}e{int(exponent[:6]) - shift}")
-        return [Reading(_simplest(Fraction(number)) if style.count else Numeral.of(number))]
+        return [Reading(_simplest(Fraction(number)) if style.exact else Numeral.of(number))]
     trees = parse_typed(text, vocabulary((), style.allow), lambda digits: Fraction(_decimal(digits)))
     if style.plain:
         raise Unreadable("This part asks for a plain number, not an expression.")
@@ -148,11 +153,11 @@ def _value(tree: ast.expr, style: Style) -> Any:
         value = run(build(tree), {})
         if not isinstance(value, int | float | Fraction):
             raise Unreadable("The answer gives more than one value.")
-        if abs(value) > 10**MAX_EXPONENT:
+        if not -_LARGEST <= value <= _LARGEST:
             raise FormulaError("a number is too large")
     except FormulaError as error:
         raise Unreadable("The expression has no finite value that can be worked out.") from error
-    if not style.count:
+    if not style.exact:
         return float(value)
     if isinstance(value, float) and abs(value - round(value)) <= min(abs(value) * 1e-12, 1e-3):
         return round(value)  # sqrt(2)^2 and the like

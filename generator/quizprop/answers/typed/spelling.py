@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
+from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import GREEK
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
 _SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_FRACTION = re.compile(r"(?:(\d+) ?)?([¼-¾⅐-⅞])")
-_RAISED_FRACTION = re.compile("[⁰¹²³⁴-⁹]+[⁄/][₀-₉]+")
+_FRACTION = re.compile(r"(?:(?<!\d)(\d+) ?)?([¼-¾⅐-⅞])")
+_RAISED_FRACTION = re.compile("[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+")
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("−–—‒―‐‑ー➖˗", "-"),
@@ -43,12 +44,14 @@ _COMMANDS = {
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
 _ONE_CHARACTER = re.compile(r"\\([dt]?frac) *(\d) *(\d)")
+_BARE_ACCENT = re.compile(r"\\(hat|bar) +([A-Za-z])")
 _BRACED = re.compile(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
 _STYLES = re.compile(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
 _WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
 _BOLD = re.compile(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
 _ORDINARY = re.compile(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
 _MAX_BRACES = 12
+_MAX_LENGTH = 5000
 
 
 def plain_spelling(text: str) -> str:
@@ -57,6 +60,8 @@ def plain_spelling(text: str) -> str:
         return text.rstrip()
     if not text.isascii():
         text = _from_unicode(text)
+        if len(text) > _MAX_LENGTH:  # one character can stand for a whole phrase
+            raise Unreadable("The answer is too long.")
     text = text.translate(_SIGNS).replace("{,}", ",").replace("$", "").replace("`", "")
     if "\\" in text or "{" in text:
         text = _from_latex(text)
@@ -84,6 +89,7 @@ def _compatible(text: str) -> str:
 def _from_latex(text: str) -> str:
     text = _ENVIRONMENT.sub(lambda match: "[" if match[1] == "begin" else "]", text)
     text = _ONE_CHARACTER.sub(r"\\\1{\2}{\3}", text).replace("&", ", ")
+    text = _BARE_ACCENT.sub(r"\\\1{\2}", text)
     for _ in range(_MAX_BRACES):  # from the inside out
         text, before = _BRACED.sub(_unbrace, text), text
         if text == before:

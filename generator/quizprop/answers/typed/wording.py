@@ -17,7 +17,7 @@ _MODIFIER = re.compile(
     r"\b(?:(?:hundred|thousand|[mb]illion|trillion|milliard|dozen|lakh|lac|crore|tenth|third|quarter|fifth)"
     r"(?:th|e|en|es)?s?|grand|mil|mille|mill[oó]n(?:es)?|mio|mln|bln|tausend|ribu|juta|nghìn|triệu|тыс\w*|млн"
     r"|kilo|mega|giga|milli|micro|half|halves|halved|twice|doubled?|squared?|cubed|root|factorial|inverse"
-    r"|plus|minus|negative|more|less|fewer|and|ish|permille|ppm|pi|inf|infinity|nan|sigma"
+    r"|plus|minus|negative|more|less|fewer|ish|permille|ppm|pi|inf|infinity|nan|sigma"
     r"|one|two|three|four|five|six|seven|eight|nine|ten)\b|[十百千万萬亿億천만억]|ร้อย|พัน|หมื่น|แสน|ล้าน|ពាន់|លាន",
     re.IGNORECASE,
 )
@@ -35,7 +35,7 @@ _UNITS = {
     for spelling in spellings
 }
 _SHORT_NOUNS = {"in", "of", "px"}
-_LINK = re.compile(r"=>|-+>|[=≈~→]+")
+_LINK = re.compile(r"=>|-{1,3}>|[=≈~→]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
 _PART_LABEL = re.compile(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:[a-z']+,? )*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
