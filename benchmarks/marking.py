@@ -1,6 +1,7 @@
 """How fast answers are marked. Run with `python benchmarks/marking.py`; times are CPU time."""
 
 from collections.abc import Callable
+from itertools import product
 from time import process_time
 
 import sympy
@@ -96,9 +97,10 @@ def hostile_texts() -> None:
     timings = []
     for rule in RULES:
         for piece in HOSTILE:
-            for count in (25, 64, 143, 170, (rule.max_length - 1) // len(piece), 5000):
-                text = "".join(piece.replace("#", str(n)) for n in range(count)) + "1"
-                seconds = seconds_each(lambda rule=rule, text=text: rule.mark(text), 1, rounds=2)
+            counts = (25, 64, 143, (rule.max_length - 4) // len(piece), 5000)
+            for count, ending in product(counts, ("1", "?=1?")):
+                text = "".join(piece.replace("#", str(n)) for n in range(count)) + ending
+                seconds = seconds_each(lambda rule=rule, text=text: rule.mark(text), 1, rounds=1)
                 timings.append((seconds, rule.kind, piece, count))
     seconds, kind, piece, count = max(timings)
     print(f"The slowest of {len(timings):,} hostile texts: {seconds * 1e3:.1f} ms (goal: under 50)")

@@ -88,6 +88,8 @@ class Working:
             return 0.0
         if rule.rounded == each(round_half_away, rule.value) or len(entries(own[0].data)) > 32:
             return 0.0
+        if not _is_like(own[0].data, rule.value):
+            return 0.0
         typed = rule.with_value(own[0].data)
         return typed.tolerance / 2 if typed.rounded == typed.value else 0.0
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.functions import ELEMENTARY
 
-MAX_TOKENS = 400
+MAX_TOKENS = 200
 MAX_DEPTH = 30
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "⌈": "⌉", "⌊": "⌋", "|": "|"}
 _FENCES = {"⌈": "ceil", "⌊": "floor", "|": "abs"}

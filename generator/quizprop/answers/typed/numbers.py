@@ -18,7 +18,7 @@ _LARGEST = 10.0**MAX_EXPONENT
 MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
 PLAIN = re.compile(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
 _LITERAL = re.compile(
-    r"([-+]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)"
+    r"([-+]?) ?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
     r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
     re.IGNORECASE,
 )
@@ -179,7 +179,7 @@ class _EngineCalls(ast.NodeTransformer):
         value = run(build(node), {})
         if not isinstance(value, int | float | Fraction):
             return node
-        if abs(value) > MAX_ARGUMENT:
+        if not -MAX_ARGUMENT <= value <= MAX_ARGUMENT:
             raise FormulaError("a number is too large")
         return ast.Constant(_simplest(value))
 
