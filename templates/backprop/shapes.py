@@ -1,0 +1,20 @@
+from quizprop import Draft
+
+from .._datasets import VECTORS
+from .._models import hidden_widths
+
+
+def build(q: Draft) -> None:
+    data, batch = q.draw.choice(VECTORS), q.draw.choice([16, 32, 64, 128, 256])
+    n = [data.features, *hidden_widths(q, 2), data.classes]
+    q.require(len({batch, *n}) == 5, "equal sizes would hide a swap of axes")
+    i, j, k = q.draw.shuffled([1, 2, 3])
+    q.given(n=n, batch=batch, layers=[i, j, k])
+    q.show(data=data, i=i, j=j, k=k)
+
+    q.shape("kernel", (n[i - 1], n[i]), mistakes={"transposed": (n[i], n[i - 1])})
+    q.shape("dz", (batch, n[j]), mistakes={"batch-last": (n[j], batch), "no-batch": (n[j],)})
+    slips = {"transposed": (n[k], n[k - 1]), "batch-kept": (batch, n[k - 1], n[k])}
+    q.shape("dw", (n[k - 1], n[k]), mistakes=slips)
+    q.shape("db", (n[i],), mistakes={"batch-kept": (batch, n[i])})
+    q.choice("product", "right", mistakes={"kernel-gradient": "kernel"})

@@ -1,0 +1,22 @@
+import numpy as np
+
+from quizprop import Draft
+from quizprop.engine.activations import softmax
+from quizprop.engine.data import one_hot
+from quizprop.engine.neurons import dense
+
+
+def build(q: Draft) -> None:
+    h = np.reshape(q.draw.shuffled([0, *q.draw.sample([0.5, 1, 1.5, 2, 3], 3)]), (2, 2))
+    w = q.draw.decimals(-0.8, 0.8, (2, 3), nonzero=True)
+    p = softmax(dense(h, w)).round(2)
+    q.require(abs(p.sum(axis=1) - 1).max() < 1e-9 and p.min() > 0.02, "the rounded rows should sum to 1")
+    q.given(h=h, w=w, p=p, y=one_hot(q.draw.integers(0, 2, 2), 3))
+
+    slips = {"not-averaged": "p - y", "sign": "-logits_gradient(y, p)"}
+    q.array("dz", "logits_gradient(y, p)", decimals=3, mistakes=slips)
+    slips = {"averaged-twice": "kernel_gradient(h, dz) / len(h)", "no-transpose": "h @ dz"}
+    q.array("dw", "kernel_gradient(h, dz)", decimals=3, mistakes=slips)
+    q.array("db", "bias_gradient(dz)", decimals=3, mistakes={"averaged-twice": "bias_gradient(dz) / len(h)"})
+    slips = {"no-mask": "input_gradient(dz, w)", "times-output": "input_gradient(dz, w) * h"}
+    q.array("da", "input_gradient(dz, w) * (h > 0)", decimals=3, mistakes=slips)
