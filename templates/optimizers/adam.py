@@ -1,0 +1,32 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    t, beta1, beta2 = q.draw.integer(2, 5), q.draw.choice([0.8, 0.9]), q.draw.choice([0.99, 0.999])
+    # The stored moments are about what earlier gradients of this size would have left.
+    earlier = q.draw.choice([-1, 1]) * q.draw.decimal(1, 4)
+    m_old = round(0.9 * earlier * (1 - beta1 ** (t - 1)), 2)
+    v_old = float(f"{earlier**2 * (1 - beta2 ** (t - 1)):.2g}")
+    g = q.draw.decimal(1, 5, step=0.5) * (1 if earlier > 0 else -1)
+    q.given(t=t, beta1=beta1, beta2=beta2, m_old=m_old, v_old=v_old, g=g)
+    q.given(w=q.draw.decimal(-2, 2, nonzero=True), rate=q.draw.choice([0.01, 0.02, 0.05]))
+
+    slips = {"weights-swapped": "moving_average(g, m_old, beta1)"}
+    q.number("m", "moving_average(m_old, g, beta1)", decimals=3, mistakes=slips)
+    slips = {
+        "not-squared": "moving_average(v_old, g, beta2)",
+        "wrong-beta": "squares_average(v_old, g, beta1)",
+    }
+    q.number("v", "squares_average(v_old, g, beta2)", digits=4, mistakes=slips)
+    for name, beta in (("m", "beta1"), ("v", "beta2")):
+        slips = {
+            "no-power": f"bias_correct({name}, {beta}, 1)",
+            "old-step": f"bias_correct({name}, {beta}, t - 1)",
+        }
+        q.number(f"{name}_hat", f"bias_correct({name}, {beta}, t)", digits=3, mistakes=slips)
+    slips = {
+        "no-correction": "adam_step(w, m, v, rate)",
+        "no-root": "adam_step(w, m_hat, v_hat^2, rate)",
+        "sign": "adam_step(w, -m_hat, v_hat, rate)",
+    }
+    q.number("w_new", "adam_step(w, m_hat, v_hat, rate)", decimals=4, mistakes=slips)

@@ -1,0 +1,27 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    model = q.form.choice(["linear", "logistic"])
+    linear = model == "linear"
+    q.given(
+        model=model,
+        x=q.draw.integers(-2, 3, (3, 2), nonzero=True),
+        y=q.draw.integers(-3, 5, 3) if linear else q.draw.shuffled([0, 1, q.draw.integer(0, 1)]),
+        w=q.draw.decimals(-0.8, 0.8, 2, nonzero=True),
+        b=q.draw.decimal(-0.5, 0.5, nonzero=True),
+        rate=q.draw.choice([0.05, 0.1, 0.2] if linear else [0.2, 0.3, 0.5]),
+    )
+    q.require(len({tuple(row) for row in q.givens["x"]}) == 3, "the examples should differ")
+    q.let("z", "dense(x, w, b)")
+    if linear:
+        q.array("y_hat", "z", decimals=2, mistakes={"forgot-bias": "z - b"})
+    else:
+        q.array("y_hat", "sigmoid(z)", decimals=3, mistakes={"forgot-bias": "sigmoid(z - b)"})
+    for name, declare, mean in (
+        ("dw", q.array, "linear_gradient(x, y_hat - y)"),
+        ("db", q.number, "mean(y_hat - y)"),
+    ):
+        declare(name, mean, decimals=3, mistakes={"summed": f"len(y) * {mean}", "sign": f"-{mean}"})
+    slips = {"uphill": "descent_step(concat(w, b), -concat(dw, db), rate)"}
+    q.array("new", "descent_step(concat(w, b), concat(dw, db), rate)", decimals=3, mistakes=slips)

@@ -1,0 +1,28 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    rule = q.form.choice(["velocity", "average"])
+    # Two gradients agree and the third turns back, which shows what momentum is for.
+    sizes = q.draw.decimals(1, 8, 3, step=0.5, distinct=True)
+    q.given(
+        rule=rule, g=q.draw.choice([-1, 1]) * sizes * [1, 1, -1], beta=q.draw.choice([0.6, 0.7, 0.8, 0.9])
+    )
+    q.given(w0=q.draw.decimal(-3, 3, step=0.5, nonzero=True), rate=q.draw.choice([0.1, 0.2, 0.5]), v0=0)
+
+    for t in (1, 2, 3):
+        old, g = f"v{t - 1}", f"g[{t - 1}]"
+        if rule == "velocity":
+            new = f"momentum_velocity({old}, {g}, rate, beta)"
+            slips = {"sign": f"momentum_velocity({old}, -{g}, rate, beta)"}
+            slips |= {"no-decay": f"momentum_velocity({old}, {g}, rate, 1)"} if t > 1 else {}
+        else:
+            new = f"moving_average({old}, {g}, beta)"
+            slips = {"weights-swapped": f"moving_average({g}, {old}, beta)"}
+        q.number(f"v{t}", new, decimals=t + 1, mistakes=slips)
+    if rule == "velocity":
+        slips = {"last-only": "momentum_step(w0, v3)", "subtracted": "momentum_step(w0, -(v1 + v2 + v3))"}
+        q.number("w3", "momentum_step(w0, v1 + v2 + v3)", decimals=3, mistakes=slips)
+    else:
+        slips = {"no-power": "bias_correct(v3, beta, 1)", "multiplied": "v3 * (1 - beta^3)"}
+        q.number("corrected", "bias_correct(v3, beta, 3)", decimals=3, mistakes=slips)
