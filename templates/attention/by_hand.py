@@ -1,0 +1,32 @@
+import numpy as np
+
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    causal, width = q.form.choice([False, True]), q.form.choice([2, 3, 4])
+    tokens = 4 if causal else 3
+    q.given(
+        causal=causal,
+        token=3 if causal else q.draw.integer(1, 3),
+        query=q.draw.integers(-1, 2, width, nonzero=True),
+        keys=q.draw.integers(-1, 2, (tokens, width)),
+        values=q.draw.integers(-3, 6, (tokens, 2)),
+    )
+    scores = q.array("scores", "attention_scores(query, keys)")
+    q.require(len(set(scores[:3])) == 3 and scores.max() - scores.min() <= 6, "no weight should vanish")
+    slips = {"no-root": "scores / len(query)"}
+    q.array("scaled", "scale_scores(scores, len(query))", decimals=3, mistakes=slips)
+    if causal:
+        slips = {
+            "mask-ignored": "softmax(scaled)",
+            "masked-after": "softmax(scaled) * (arange(4) < token)",
+            "self-masked": "causal_softmax(scaled, token - 2)",
+            "unscaled": "causal_softmax(scores, token - 1)",
+        }
+        q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, mistakes=slips)
+    else:
+        q.array("weights", "softmax(scaled)", decimals=3, mistakes={"unscaled": "softmax(scores)"})
+    slips = {"scores-as-weights": "attention_output(scaled, values)", "best-only": "values[argmax(weights)]"}
+    q.array("out", "attention_output(weights, values)", decimals=2, mistakes=slips)
+    q.show(powers=np.exp(q.values["scaled"][:3]))

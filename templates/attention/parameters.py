@@ -1,0 +1,19 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    heads, key_dim = q.draw.choice([2, 3, 4, 5, 6, 8]), q.draw.choice([8, 12, 16, 20, 24, 32, 40, 48, 64])
+    # Keras does not need the heads to add up to the width, though they often do.
+    width = heads * key_dim * q.draw.choice([1, 2, 2, 4]) // 2
+    q.given(width=width, heads=heads, key_dim=key_dim, hidden=width * q.draw.integer(3, 8) // 2)
+    q.given(length=q.draw.choice([20, 50, 80, 100, 200]))
+
+    slips = {"one-head": "dense_params(width, key_dim)", "forgot-bias": "width * heads * key_dim"}
+    q.integer("query", "dense_params(width, heads * key_dim)", mistakes=slips)
+    slips = {"no-output": "3 * query", "forgot-bias": "attention_params(width, heads, key_dim, False)"}
+    q.integer("attention", "3 * query + dense_params(heads * key_dim, width)", mistakes=slips)
+    slips = {"forgot-bias": "2 * width * hidden", "per-token": "length * feed_forward_params(width, hidden)"}
+    q.integer("dense_pair", "feed_forward_params(width, hidden)", mistakes=slips)
+    sublayers = "attention + dense_pair"
+    slips = {"no-norms": sublayers, "one-norm": f"{sublayers} + layer_norm_params(width)"}
+    q.integer("block", f"{sublayers} + 2 * layer_norm_params(width)", mistakes=slips)

@@ -1,0 +1,22 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    heads, size = q.draw.choice([4, 6, 8, 12]), q.draw.choice([16, 32, 48, 64])
+    length = q.draw.choice([20, 30, 40, 50, 60, 80, 100, 120, 200])
+    q.given(width=heads * size, heads=heads, length=length, longer=length * q.draw.choice([3, 4, 5, 6, 8]))
+    q.given(batch=q.draw.choice([2, 5, 10, 16, 32]))
+
+    slips = {
+        "not-split": "(length, width)",
+        "tokens-split": None if length % heads else "(length / heads, width)",
+    }
+    q.shape("queries", "(length, head_size(width, heads))", mistakes=slips)
+    q.shape("weights", "(queries[0], queries[0])", mistakes={"features-compared": "(queries[1], queries[1])"})
+    slips = {"one-head": "batch * prod(weights)", "one-sequence": "heads * prod(weights)"}
+    q.require(q.givens["batch"] != heads)
+    q.integer("count", "batch * heads * prod(weights)", mistakes=slips)
+    q.shape(
+        "joined", "(batch, queries[0], heads * queries[1])", mistakes={"not-joined": "concat(batch, queries)"}
+    )
+    q.integer("growth", "score_count(longer) / score_count(length)", mistakes={"linear": "longer / length"})
