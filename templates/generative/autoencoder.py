@@ -1,0 +1,26 @@
+from quizprop import Draft
+
+from .._datasets import IMAGES
+
+
+def build(q: Draft) -> None:
+    data = q.draw.choice(IMAGES)
+    hidden, code = (
+        q.draw.choice([100, 128, 150, 200, 256, 300]),
+        q.draw.choice([8, 10, 12, 16, 20, 24, 32, 64]),
+    )
+    x = q.draw.decimals(0.3, 0.7, 4)
+    q.given(shape=data.shape, hidden=hidden, code=code, batch=q.draw.choice([25, 50, 80, 128]))
+    q.given(x=x, x_hat=(x + q.draw.decimals(-0.3, 0.3, 4, nonzero=True)).round(1))
+    q.show(data=data)
+    q.let("n", "prod(shape)")
+
+    q.shape("codes", "(batch, code)", mistakes={"reconstruction": "(batch, n)"})
+    slips = {"inverted": "compression_ratio(code, n)", "hidden-layer": "compression_ratio(n, hidden)"}
+    q.number("ratio", "compression_ratio(n, code)", digits=3, mistakes=slips)
+    encoder = "dense_params(n, hidden) + dense_params(hidden, code)"
+    q.integer("encoder", encoder, mistakes={"forgot-bias": "(n + code) * hidden"})
+    slips = {"mirrored": "encoder", "forgot-bias": "(n + code) * hidden"}
+    q.integer("decoder", "dense_params(code, hidden) + dense_params(hidden, n)", mistakes=slips)
+    slips = {"summed": "sum(squared_error(x, x_hat))", "not-squared": "mae(x, x_hat)"}
+    q.number("loss", "mse(x, x_hat)", decimals=4, mistakes=slips)

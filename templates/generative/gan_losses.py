@@ -1,0 +1,17 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([2, 3])
+    q.given(
+        real=q.draw.decimals(0.55, 0.95, size, step=0.05, distinct=True),
+        fake=q.draw.decimals(0.05, 0.6, size, step=0.05, distinct=True),
+    )
+    on_real, on_fake = "binary_cross_entropy(1, real)", "binary_cross_entropy(0, fake)"
+    slips = {"summed": f"len(real) * {on_real}", "log-base-10": f"{on_real} / ln(10)"}
+    q.number("on_real", on_real, decimals=3, mistakes=slips)
+    slips = {"summed": f"len(fake) * {on_fake}", "fakes-as-real": "generator_loss(fake)"}
+    q.number("on_fake", on_fake, decimals=3, mistakes=slips)
+    q.number("d_loss", "on_real + on_fake", decimals=3, mistakes={"halved": "(on_real + on_fake) / 2"})
+    slips = {"minimax": "minimax_generator_loss(fake)", "same-label": on_fake}
+    q.number("g_loss", "generator_loss(fake)", decimals=3, mistakes=slips)

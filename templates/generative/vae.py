@@ -1,0 +1,20 @@
+from quizprop import Draft
+from quizprop.engine.generative import gaussian_kl_each
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([2, 3])
+    q.given(
+        mu=q.draw.decimals(-1.5, 1.5, size, nonzero=True),
+        log_var=q.draw.decimals(-2, 0.6, size, step=0.2, nonzero=True, distinct=True),
+        noise=q.draw.decimals(-1.8, 1.8, size, nonzero=True),
+        reconstruction=q.draw.decimal(8, 40),
+    )
+    slips = {"variance": "exp(log_var)"}
+    q.array("sigma", "std_from_log_variance(log_var)", decimals=3, mistakes=slips)
+    slips = {"noise-times-variance": "reparameterize(mu, sigma^2, noise)", "unscaled": "mu + noise"}
+    q.array("z", "reparameterize(mu, sigma, noise)", decimals=2, mistakes=slips)
+    slips = {"no-half": "2 * gaussian_kl(mu, sigma)", "averaged": "mean(gaussian_kl_each(mu, sigma))"}
+    q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, mistakes=slips, weight=2)
+    q.number("loss", "reconstruction + kl", decimals=2, mistakes={"kl-subtracted": "reconstruction - kl"})
+    q.show(each=gaussian_kl_each(q.values["mu"], q.values["sigma"]))
