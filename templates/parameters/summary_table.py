@@ -1,0 +1,30 @@
+from quizprop import Draft
+from quizprop.engine import Dense, Dropout, Flatten, LayerNormalization, Network, Softmax
+
+from .._counts import layer_label
+from .._datasets import IMAGES
+from .._models import hidden_widths
+from ._blanks import blank_table
+
+LONGEST_SUM = 12
+
+
+def drawn_model(q: Draft) -> Network:
+    data, (first, second) = q.draw.choice(IMAGES), hidden_widths(q, 2)
+    one, other = q.form.shuffled([Dropout(q.draw.decimal(0.1, 0.5)), LayerNormalization()])
+    hidden = [Dense(first, activation="relu"), one, Dense(second, activation="relu"), other]
+    return Network(data.shape, [Flatten(), *hidden, Dense(data.classes), Softmax()])
+
+
+def build(q: Draft) -> None:
+    model = q.model or drawn_model(q)
+    q.require(model.rows, "the model has no layers")
+    q.given(model=model)
+    lines, blanks = blank_table(q, model)
+    counts = [row.params for row in model.rows if row.params]
+    fixed_counts = [(layer_label(row), row.non_trainable) for row in model.rows if row.non_trainable]
+    q.show(lines=lines, blanks=blanks, counts=counts, fixed_counts=fixed_counts)
+    if 1 < len(counts) <= LONGEST_SUM:
+        q.integer("total", " + ".join(str(line.params) for line in lines if line.params))
+    if 0 < len(fixed_counts) <= LONGEST_SUM:
+        q.integer("fixed", model.non_trainable)
