@@ -1,0 +1,66 @@
+"""Real training runs, each set up to go wrong in one way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from quizprop import Draft
+from quizprop.engine import Dense, Network
+from quizprop.engine.datasets import blobs
+from quizprop.engine.optimizers import SGD, Adam
+from quizprop.engine.training import fit
+from quizprop.engine.values import Values
+
+EPOCHS, CLASSES, FEATURES, HELD_OUT = 24, 5, 6, 120
+TRIES = 3
+
+
+class Run(NamedTuple):
+    loss: Values
+    val_loss: Values
+
+
+def faulty_run(q: Draft, fault: str) -> Run:
+    """Tried again by itself, since a new draw would repeat the other runs too."""
+    for _ in range(TRIES):
+        if _shows(fault, run := _train(q, fault)):
+            break
+    q.require(_shows(fault, run), f"a run does not clearly show the fault {fault!r}")
+    return run
+
+
+def _train(q: Draft, fault: str) -> Run:
+    rows, hidden, optimizer = {
+        "overfits": (50, Dense(64, "relu"), Adam(q.draw.decimal(0.03, 0.06, step=0.005))),
+        "too-small": (240, Dense(1, "tanh"), Adam(0.4)),
+        "rate-low": (120, Dense(16, "tanh"), Adam(0.003)),
+        "rate-high": (120, Dense(16, "tanh"), SGD(10)),
+    }[fault]
+    random = q.draw.generator()
+    x, y = blobs(rows + HELD_OUT, random, classes=CLASSES, noise=0.45, features=FEATURES)
+    history = fit(
+        Network((FEATURES,), [hidden, Dense(CLASSES, "softmax")]),
+        x[:rows],
+        y[:rows],
+        loss="sparse_categorical_crossentropy",
+        optimizer=optimizer,
+        random=random,
+        epochs=EPOCHS,
+        batch_size=rows,
+        validation_data=(x[rows:], y[rows:]),
+    )
+    return Run(np.round(history["loss"], 3), np.round(history["val_loss"], 3))
+
+
+def _shows(fault: str, run: Run) -> bool:
+    loss, val_loss = run
+    rises, late_gain, gap = np.diff(loss), loss[-9] - loss[-1], val_loss[-1] - loss[-1]
+    if fault == "rate-high":
+        return bool(np.sum(rises > 0.3) >= 5)
+    if rises.max() > 0.05:
+        return False
+    if fault == "overfits":
+        return bool(loss[-1] < 0.2 and val_loss[-1] > val_loss.min() + 0.4 and 4 <= val_loss.argmin() <= 10)
+    if fault == "too-small":
+        return bool(loss[-1] > 0.9 and loss[0] - loss[-1] > 0.4 and late_gain < 0.04 and abs(gap) < 0.15)
+    return bool(loss[-1] > 1 and late_gain > 0.08 and abs(gap) < 0.15)

@@ -1,0 +1,29 @@
+from quizprop import Draft
+from quizprop.questions.figures import Panel, Plot, Series
+
+from ._runs import EPOCHS, faulty_run
+
+OTHER_FAULTS = ["too-small", "rate-low", "rate-high"]
+
+
+def build(q: Draft) -> None:
+    named, treated = q.form.sample(OTHER_FAULTS, 2)
+    q.given(named=named, treated=treated)
+    runs = {fault: faulty_run(q, fault) for fault in q.draw.shuffled(["overfits", *OTHER_FAULTS])}
+    titles = {fault: f"Run {number}" for number, fault in enumerate(runs, 1)}
+    epochs = [float(epoch) for epoch in range(1, EPOCHS + 1)]
+    panels = []
+    for fault, (loss, val_loss) in runs.items():
+        series = [Series(epochs, loss.tolist(), "training"), Series(epochs, val_loss.tolist(), "validation")]
+        top = max(2.0, float(loss.max()), float(val_loss.max()))
+        panels.append(Panel(series, titles[fault], "Epoch", "Loss", y_range=(0, top)))
+    q.figure("curves", Plot(panels, "Training and validation loss by epoch for four runs"))
+    best = int(runs["overfits"].val_loss.argmin()) + 1
+    q.show(titles=titles, best=best)
+
+    q.choice("overfit", "overfits", titles, shuffle=False, mistakes={"underfit": "too-small"})
+    lookalike = {"too-small": "rate-low", "rate-low": "too-small"}.get(named)
+    q.choice("other", named, titles, shuffle=False, mistakes={"slow-or-stuck": lookalike})
+    options = {epoch: f"Epoch {epoch}" for epoch in (1, best, best + 7, EPOCHS)}
+    q.choice("keep", best, options, mistakes={"last-epoch": EPOCHS})
+    q.choice("remedy", treated, mistakes={"not-overfitting": "overfits"})

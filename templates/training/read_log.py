@@ -1,0 +1,41 @@
+import numpy as np
+
+from quizprop import Draft
+from quizprop.engine.batching import steps_per_epoch, training_rows
+
+EPOCHS = 6
+
+
+def build(q: Draft) -> None:
+    unknown = q.form.choice(["batch", "rows"])
+    batch, split = q.draw.choice([16, 50, 64, 100, 128]), q.draw.choice([0.1, 0.2, 0.25])
+    rows = 20 * batch * q.draw.integer(5, 40)
+    losses = q.draw.decimal(0.6, 1.2, step=0.01) * np.cumprod(q.draw.decimals(0.7, 0.9, EPOCHS, step=0.001))
+    best = q.draw.integer(1, EPOCHS - 2)
+    rises = np.abs(np.arange(EPOCHS) - best) * q.draw.decimals(0.02, 0.035, EPOCHS, step=0.0001)
+    val_losses = np.maximum(losses, losses[best]) * 1.1 + rises
+    q.given(unknown=unknown, split=split, steps=steps_per_epoch(training_rows(rows, split), batch))
+    q.given(
+        losses=losses.round(4),
+        val_losses=val_losses.round(4),
+        test_rows=q.draw.integer(1_100, 12_000, step=100),
+    )
+
+    if unknown == "batch":
+        q.given(rows=rows)
+        q.integer(
+            "train",
+            "training_rows(rows, split)",
+            mistakes={"split-ignored": "rows", "steps-as-rows": "steps"},
+        )
+        q.integer(
+            "batch", "batch_size_from_steps(train, steps)", mistakes={"split-ignored": "round(rows / steps)"}
+        )
+    else:
+        q.given(batch=batch)
+        q.integer("train", "most_rows(steps, batch)", mistakes={"steps-as-rows": "steps"})
+        slips = {"split-ignored": "train", "share-added": "round(train * (1 + split))"}
+        q.integer("rows", "round(train / (1 - split))", mistakes=slips)
+    q.integer("best", "best_epoch(val_losses)", mistakes={"training-loss": "best_epoch(losses)"})
+    slips = {"fit-batch": "steps_per_epoch(test_rows, batch)", "rounded-down": "test_rows // 32"}
+    q.integer("test_steps", "steps_per_epoch(test_rows, 32)", mistakes=slips)
