@@ -1,0 +1,42 @@
+from contextlib import suppress
+
+from quizprop import Draft
+from quizprop.engine.data import broadcast_shape
+from quizprop.engine.values import Shape
+
+
+def result(left: Shape, right: Shape) -> Shape | None:
+    with suppress(ValueError):
+        return broadcast_shape(left, right)
+    return None
+
+
+def build(q: Draft) -> None:
+    rows, features, units = q.draw.sample([8, 10, 12, 16, 20, 24, 32, 48, 50, 64, 100, 128], 3)
+    x, w, b, y, p = (rows, features), (features, units), (units,), (rows,), (rows, 1)
+    t = (rows, q.draw.integer(3, 7), 1)
+    q.given(x=x, w=w, b=b, y=y, p=p, t=t)
+    pairs = {
+        "x * p": (x, p),
+        "x * y": (x, y),
+        "x * w": (x, w),
+        "w + b": (w, b),
+        "x + b": (x, b),
+        "p + b": (p, b),
+    }
+    pairs |= {"x - x.mean(axis=0)": (x, x[1:]), "x - x.mean(axis=1)": (x, y), "x.T * y": (x[::-1], y)}
+    tried = [(text, *pairs[text], result(*pairs[text])) for text in q.draw.sample(pairs, 4)]
+    refused = [text for text, *_, shape in tried if shape is None]
+    q.require(0 < len(refused) < len(tried), "some expressions should work and some fail")
+    q.show(
+        shapes=[f"`{shape}`" for shape in (x, w, b, y, p, t)],
+        rows=rows,
+        features=features,
+        units=units,
+        tried=tried,
+    )
+
+    q.shape("layer", "broadcast_shape((x[0], w[1]), b)", mistakes={"input-shape": x})
+    q.shape("errors", "broadcast_shape(p, y)", mistakes={"paired": p})
+    q.shape("spread", "broadcast_shape(t, b)", mistakes={"not-stretched": t})
+    q.choice("refused", refused, {text: f"`{text}`" for text, *_ in tried}, many=True)

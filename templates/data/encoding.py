@@ -1,0 +1,31 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    classes, size = q.form.choice([5, 6]), q.form.choice([8, 10])
+    words = q.draw.sample(range(1, size), 4)
+    q.given(
+        pixels=q.draw.integers(10, 240, 3, distinct=True),
+        classes=classes,
+        label=q.draw.integer(1, classes - 1),
+    )
+    q.given(size=size, words=q.draw.shuffled([*words, *words[:2]]))
+    q.given(
+        vocabulary=q.draw.choice([2_000, 5_000, 8_000, 10_000]),
+        reviews=q.draw.integer(5_000, 25_000, step=1_000),
+    )
+
+    q.array("scaled", "scale_pixels(pixels)", decimals=3, mistakes={"own-maximum": "pixels / max(pixels)"})
+    q.array(
+        "hot",
+        "one_hot(label, classes)",
+        whole=True,
+        mistakes={"counted-from-one": "one_hot(label - 1, classes)"},
+    )
+    slips = {"word-counts": "sum(one_hot(words, size), 0)", "counted-from-one": "multi_hot(words - 1, size)"}
+    q.array("bag", "multi_hot(words, size)", whole=True, mistakes=slips)
+    slips = {
+        "one-byte": "megabytes(reviews * vocabulary, 1)",
+        "million": "memory_bytes(reviews * vocabulary) / 10^6",
+    }
+    q.number("memory", "megabytes(reviews * vocabulary)", decimals=1, unit="MB", mistakes=slips)
