@@ -1,0 +1,20 @@
+from quizprop import Draft
+
+PROBLEMS = ["bias", "variance", "tuning"]  # in the order of the gaps that show them
+
+
+def build(q: Draft) -> None:
+    problem, best = q.draw.choice(PROBLEMS), q.draw.decimal(1, 9, step=0.5)
+    bias, variance, tuning = (
+        q.draw.decimal(6, 14) if gap == problem else q.draw.decimal(1, 2) for gap in PROBLEMS
+    )
+    train = best + bias
+    q.given(best=best, train=train, validation=train + variance, test=train + variance + tuning)
+
+    q.number("bias", "train - best", decimals=1, unit="%", mistakes={"whole-error": "train"})
+    q.number(
+        "variance", "validation - train", decimals=1, unit="%", mistakes={"from-best": "validation - best"}
+    )
+    opposite = {"bias": "variance", "variance": "bias"}.get(problem)
+    q.choice("diagnosis", problem, mistakes={"swapped": opposite})
+    q.choice("remedy", problem, mistakes={"swapped": opposite, "test-tuning": "none"})

@@ -1,0 +1,18 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    total, tp = q.draw.choice([800, 1_000, 1_200, 1_500, 2_000]), q.draw.integer(25, 90)
+    fp, fn = q.draw.shuffled([q.draw.integer(5, 20), q.draw.integer(30, 70)])
+    q.given(total=total, tp=tp, fp=fp, fn=fn, tn=total - tp - fp - fn)
+    q.given(positive_first=q.form.choice([True, False]))
+    q.show(story=q.draw.integer(0, 3))
+
+    slips = {"error-rate": "(fp + fn) / total"}
+    q.number("right", "accuracy_from_counts(tp, fp, fn, tn)", decimals=3, mistakes=slips)
+    q.number("p", "precision(tp, fp)", decimals=3, mistakes={"swapped": "recall(tp, fn)"})
+    q.number("r", "recall(tp, fn)", decimals=3, mistakes={"swapped": "precision(tp, fp)"})
+    slips = {"plain-mean": "(p + r) / 2", "no-two": "f1_score(p, r) / 2"}
+    q.number("f1", "f1_score(p, r)", decimals=3, mistakes=slips)
+    slips = {"true-negatives-only": "tn / total"}
+    q.number("baseline", "accuracy_from_counts(0, 0, tp + fn, tn + fp)", decimals=3, mistakes=slips)
