@@ -1,0 +1,33 @@
+import numpy as np
+
+from quizprop import Draft
+from quizprop.engine.regularization import watch
+
+EPOCHS = 12
+
+
+def build(q: Draft) -> None:
+    restore, patience = q.form.choice([True, False]), q.draw.integer(2, 4)
+    best = q.draw.integer(5, EPOCHS - patience - 1)
+    # In hundredths: a fall to the best epoch, a stall that outlasts the patience, and a lower loss too late.
+    lowest = q.draw.integer(20, 60)
+    fall = [*(lowest + np.cumsum(q.draw.integers(2, 9, best - 1)))[::-1], lowest]
+    setback = q.draw.integer(2, best - 2)
+    fall[setback] = fall[setback - 1] + q.draw.integer(1, 3)
+    stall = lowest + q.draw.integers(2, 9, patience, distinct=True)
+    late = lowest - q.draw.integers(2, 8, EPOCHS - best - patience, distinct=True)
+    losses = np.array([*fall, *stall, *late]) / 100
+    q.given(losses=losses, patience=patience, restore=restore)
+    q.show(epochs=list(range(1, EPOCHS + 1)), shown=[f"{loss:.2f}" for loss in losses])
+    q.show(records=watch(losses, patience)[0])
+
+    q.let("best", "restored_epoch(losses, patience)")
+    slips = {"stops-at-best": "best", "one-more": "best + patience + 1"}
+    q.integer("last", "stopping_epoch(losses, patience)", mistakes=slips)
+    at_best, at_last = "min(losses[:last])", "losses[last - 1]"
+    slips = {"never-reached": "min(losses)"} | (
+        {"last-weights": at_last} if restore else {"best-weights": at_best}
+    )
+    q.number("held", at_best if restore else at_last, decimals=3, mistakes=slips)
+    slips = {"every-epoch": "last", "first-not-saved": "checkpoints_written(losses[:last]) - 1"}
+    q.integer("saves", "checkpoints_written(losses[:last])", mistakes=slips)
