@@ -1,0 +1,20 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    q.given(
+        factor=q.draw.decimal(0.72, 0.93, step=0.01),
+        times=q.draw.integer(6, 14),
+        bound=q.draw.choice([0.005, 0.002, 0.001, 0.0001]),
+        growth=q.draw.decimal(1.2, 1.8, step=0.05),
+        start=q.draw.decimal(0.2, 0.9),
+    )
+    slips = {"multiplied": "factor * times", "one-short": "chain_product(factor, times - 1)"}
+    q.number("left", "chain_product(factor, times)", mistakes=slips)
+    q.number("lost", "percent_lost(left)", decimals=1, unit="%", mistakes={"share-left": "100 * left"})
+    crossing = q.let("crossing", "ln(bound) / ln(factor)")
+    q.require(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
+    q.integer("depth", "depth_to_pass(factor, bound)", mistakes={"rounded-down": "floor(crossing)"})
+    q.number(
+        "grown", "chain_product(growth, times, start)", mistakes={"multiplied": "start * growth * times"}
+    )

@@ -1,0 +1,16 @@
+import numpy as np
+
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size, limit = q.form.choice([3, 4]), q.draw.choice([1.5, 2.0, 2.5, 3.0, 4.0, 5.0])
+    inside = q.draw.decimals(0.5 - limit, limit - 0.5, size - 2, step=0.5, nonzero=True)
+    above, below = q.draw.decimals(limit + 0.5, limit + 7, 2, step=0.5)
+    q.given(g=np.array(q.draw.shuffled([above, -below, *inside])), limit=limit)
+
+    slips = {"top-only": "minimum(g, limit)", "all-at-limit": "limit * sign(g)"}
+    q.array("by_value", "clip_by_value(g, limit)", decimals=1, mistakes=slips)
+    q.number("length", "norm(g)", decimals=2, mistakes={"no-root": "sum(g^2)", "absolute-sum": "sum(abs(g))"})
+    q.array("by_norm", "g * clip_scale(length, limit)", decimals=2, mistakes={"unit-length": "g / length"})
+    q.choice("direction", "norm", mistakes={"value-turns": "both"})

@@ -1,0 +1,23 @@
+import numpy as np
+
+from quizprop import Draft
+
+UNITS = 3
+
+
+def build(q: Draft) -> None:
+    x, w = q.draw.integers(0, 3, (3, 2)), q.draw.integers(-2, 2, (2, UNITS), nonzero=True)
+    q.require(len({tuple(row) for row in x}) == len(x), "two examples coincide")
+    dead = q.draw.integer(0, UNITS - 1)
+    # Each unit's largest pre-activation. The half keeps every z off ReLU's corner.
+    peaks = (q.draw.integers(0, 2, UNITS) + 0.5) * np.where(np.arange(UNITS) == dead, -1, 1)
+    q.given(x=x, w=w, b=peaks - (x @ w).max(axis=0), outputs=q.draw.integer(4, 12))
+    q.given(upstream=q.draw.integers(-4, 4, (3, UNITS), nonzero=True))
+
+    slips = {"forgot-bias": "x @ w", "after-relu": "relu(dense(x, w, b))"}
+    q.array("z", "dense(x, w, b)", decimals=1, mistakes=slips, weight=2)
+    q.choice("unit", str(dead), shuffle=False)
+    q.let("delta", "upstream * relu_slope(z)")
+    q.array("bias", "bias_gradient(delta)", mistakes={"not-blocked": "bias_gradient(upstream)"})
+    q.integer("stuck", "dense_params(2, 1) + outputs", mistakes={"incoming-only": "dense_params(2, 1)"})
+    q.show(dead=dead)

@@ -1,0 +1,21 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    activation = q.form.choice(["sigmoid", "tanh"])
+    other, reach = ("tanh", 3.5) if activation == "sigmoid" else ("sigmoid", 2)
+    q.given(
+        activation=activation,
+        z=q.draw.decimals(-reach, reach, 3, distinct=True, nonzero=True),
+        w=q.draw.decimals(0.6, 2.4, 3, step=0.2),
+    )
+    q.show(symbol=r"\sigma" if activation == "sigmoid" else r"\tanh")
+    q.let("a", f"{activation}(z)")
+    q.let("steepest", f"{activation}_slope(0)")
+
+    slips = {"outputs": "a", "other-activation": f"{other}_slope_from_output(a)"}
+    q.array("slopes", f"{activation}_slope(z)", digits=3, mistakes=slips)
+    slips = {"no-weights": "chain_gradient(slopes)", "added": "dot(slopes, w)"}
+    q.number("gradient", "chain_gradient(slopes, w)", mistakes=slips)
+    slips = {"no-weights": "steepest^3", "other-activation": f"chain_gradient({other}_slope(0), w)"}
+    q.number("bound", "chain_gradient(steepest, w)", mistakes=slips)
