@@ -158,9 +158,24 @@ def test_zeros_and_ones_throughout_earn_nothing():
     assert outcome(q, "0", "5", "5", "0") == ["wrong", "right", "carried right", "wrong"]
 
 
+def test_a_loss_that_is_clipped_just_above_zero_is_not_carried():
+    q = solved({"y": 0}, ("p", "0.4", decimals(3)), ("loss", "binary_cross_entropy(y, p)", decimals(3)))
+    assert outcome(q, "0", "0") == ["wrong", "wrong"]
+
+
 def test_a_sign_slip_may_switch_a_unit_off():
     q = solved({}, ("z", "3", Number), ("h", "relu(z)", Number))
     assert outcome(q, "-3", "0") == ["wrong", "carried right"]
+
+
+def test_a_result_of_zero_is_carried_if_it_took_work():
+    q = solved({"y": [0, 2]}, ("p", "[0, 2]", Array), ("a", "100 * mean(p == y)", Number))
+    assert outcome(q, "1 3", "0") == ["wrong", "carried right"]
+
+
+def test_a_shape_with_another_number_of_axes_is_carried():
+    q = solved({}, ("s", "(128, 60, 32)", Shape), ("out", "(*s[:-1], 4)", Shape))
+    assert outcome(q, "(128, 32)", "(128, 4)") == ["wrong", "carried right"]
 
 
 def test_a_right_answer_that_rounds_to_zero_is_carried():
@@ -188,6 +203,7 @@ def test_shapes_and_counts_are_carried():
         ("count", "(flat[1] + 1) * units", Integer),
     )
     assert outcome(q, "?x8x8x8", "(None, 512)", "5,130") == ["wrong", "carried right", "carried right"]
+    assert outcome(q, "(26, 8)", "(None, 8)", "90") == ["wrong", "carried right", "carried right"]
     assert outcome(q, "(None, None)", "7", "80") == ["wrong"] * 3
 
 

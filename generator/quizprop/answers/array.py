@@ -84,7 +84,6 @@ class Array(Numeric):
         return structs.replace(super().with_answer(text), accept="")
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        key = plain_data(key)
         if shape_of(reading) != shape_of(key):
             given, wanted = (" × ".join(map(str, shape_of(array))) for array in (reading, key))
             return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")

@@ -30,13 +30,17 @@ class Integer(Numeric):
     def _read(self, text: str) -> list[Any]:
         if len(text) < 20 and text.isascii() and text.isdigit():
             return [int(text)]
-        return [reading.value for reading in read_number(text, Style(exact=True, unit=self.unit))]
+        return [reading.value for reading in self._likeliest_first(text)]
+
+    def _likeliest_first(self, text: str) -> list[Reading]:
+        readings = read_number(text, Style(exact=True, unit=self.unit))
+        return sorted(readings, key=lambda reading: not isinstance(reading.value, int))  # 13.002 is 13,002
 
     def _judge(self, text: str) -> Mark:
         return RIGHT if text == self.text else super()._judge(text)
 
     def _echo(self, text: str) -> str:
-        return _echo(read_number(text, Style(exact=True, unit=self.unit)), self.unit)
+        return _echo(self._likeliest_first(text), self.unit)
 
 
 class Number(Numeric):

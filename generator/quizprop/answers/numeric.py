@@ -55,6 +55,8 @@ class Numeric(Answer):
 
 def plain_data(value: Any) -> Any:
     """NumPy values and tuples as the numbers and lists that JSON holds."""
+    if type(value) in (float, int):
+        return value
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, dict):

@@ -4,10 +4,9 @@ Nobody writes down whether they went on with 0.693, with 0.69315 or with all tha
 So each earlier part and step has a short list of candidates, and every combination of them is tried.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,20 +14,13 @@ from quizprop.answers import Array, Choice, Number
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import mentions
 from quizprop.answers.mark import RIGHT
-from quizprop.answers.numeric import Numeric, each, entries, plain_data, shape_of
-from quizprop.answers.precision import is_within, last_place
+from quizprop.answers.numeric import Numeric, each, entries, plain_data
 from quizprop.answers.rounding import round_half_away
+from quizprop.grading.candidates import Value, distinct, fits, ticked, unrounded, with_working_digits
 from quizprop.grading.trivial import is_trivial
 from quizprop.questions.question import Part, Question
 
-WORKING_DIGITS = 5  # what the paper tells students to keep
 MAX_COMBINATIONS = 300
-MAX_CANDIDATES = 40
-
-
-class Value(NamedTuple):
-    data: Any  # a number, nested lists or a shape
-    slipped: bool = False  # it comes from a wrong answer, and not just from rounding
 
 
 class Working:
@@ -50,8 +42,8 @@ class Working:
 
     def results(self, part: Part, formula: str) -> Iterator[Any]:
         """What the part's formula, or a mistake's, gives on the student's own earlier answers."""
-        truth = self._truth(part.name)
-        return (outcome.data for outcome in self._outcomes_of(formula) if _is_like(outcome.data, truth))
+        outcomes = chain(self._as_typed(formula), self._outcomes_of(formula))
+        return (outcome.data for outcome in outcomes if fits(outcome.data, part))
 
     def is_within_hidden_digits(self, part: Part) -> bool:
         """A slip written as 0.523 was anything from 0.5225 to 0.5235 on the calculator."""
@@ -78,7 +70,7 @@ class Working:
         return any(
             rule.compare(reading, np.clip(reading, centre - slack, centre + slack).tolist()) is RIGHT
             for reading in self.readings(part)
-            if _is_like(reading, centre)
+            if fits(reading, part)
         )
 
     def _hidden_half_unit(self, name: str) -> float:
@@ -88,7 +80,7 @@ class Working:
             return 0.0
         if rule.rounded == each(round_half_away, rule.value) or len(entries(own[0].data)) > 32:
             return 0.0
-        if not _is_like(own[0].data, rule.value):
+        if not fits(own[0].data, part):
             return 0.0
         typed = rule.with_value(own[0].data)
         return typed.tolerance / 2 if typed.rounded == typed.value else 0.0
@@ -120,6 +112,17 @@ class Working:
             else:
                 self._truths[name] = step
         return self._truths[name]
+
+    def _as_typed(self, formula: str) -> Iterator[Value]:
+        """Most carried answers are settled by this one try, before any candidates are listed."""
+        chosen = {}
+        for name in self._inputs(formula):
+            part = self.parts.get(name)
+            if not part or not (readings := self.readings(part)) or not fits(readings[0], part):
+                return
+            chosen[name] = Value(plain_data(readings[0]), slipped=True)
+        if outcome := self._outcome(formula, chosen):
+            yield outcome
 
     def _outcomes_of(self, formula: str) -> Iterator[Value]:
         """The formula on each combination of candidates but the true one, the likeliest first."""
@@ -158,77 +161,31 @@ class Working:
             self._candidates[name] = [truth]  # ends a circle of steps in a damaged key
             part, step = self.parts.get(name), self.question.steps.get(name)
             if part and isinstance(part.rule, Choice):
-                values = _ticked(part, part.rule, self.typed.get(part.label, "")) or [truth]
+                values = ticked(part, part.rule, self.typed.get(part.label, "")) or [truth]
             elif part and isinstance(part.rule, Numeric) and self.readings(part):
                 values = self._answered(part, part.rule)
             else:  # a step, or a part with no answer: nothing was written, but it may have been worked out
                 formula = part.formula if part else step if isinstance(step, str) else ""
-                values = _with_working_digits([*self._outcomes_of(formula), truth])
-            distinct: list[Value] = []
-            for value in values:
-                if len(distinct) < MAX_CANDIDATES and all(value.data != other.data for other in distinct):
-                    distinct.append(value)
-            self._candidates[name] = distinct
+                values = with_working_digits([*self._outcomes_of(formula), truth])
+            self._candidates[name] = distinct(values, truth)
         return self._candidates[name]
 
     def _answered(self, part: Part, rule: Numeric) -> list[Value]:
         truth = Value(self._truth(part.name))
-        readings = [plain_data(reading) for reading in self.readings(part)]
+        readings = [plain_data(reading) for reading in self.readings(part) if fits(reading, part)]
         if isinstance(rule, Array) and rule.accept:
-            fitting = [reading for reading in readings if _is_like(reading, truth.data)]
-            return [Value(reading, not rule.meets_condition(reading)) for reading in fitting] or [truth]
-        keys = [key for key in self._outcomes_of(part.formula) if _is_like(key.data, truth.data)]
+            return [Value(reading, not rule.meets_condition(reading)) for reading in readings] or [truth]
+        keys = [key for key in self._outcomes_of(part.formula) if fits(key.data, part)]
         keys.insert(min(1, len(keys)), truth)
         for reading in readings:
             if met := [key for key in keys if rule.compare(reading, key.data) is RIGHT]:
-                return [Value(reading, all(key.slipped for key in met)), *_with_working_digits(met)]
-        # A slip. Where it is only a rough rounding of the key or of a named mistake, that was the value.
-        typed = [Value(reading, True) for reading in readings if _is_like(reading, truth.data)]
+                return [Value(reading, all(key.slipped for key in met)), *with_working_digits(met)]
+        typed = [Value(reading, slipped=True) for reading in readings]
         if not typed or not isinstance(rule, Number | Array) or not rule.tolerance:
-            return typed or [truth] if isinstance(rule, Array) else [Value(r, True) for r in readings]
+            return typed or [truth]
+        # Where a slip is a rounding of the key or of a named mistake, the student may have kept its digits.
         sources = [key.data for key in keys[:2]]
         for mistake in part.mistakes:
             sources += [mistake.value, *islice(self.results(part, mistake.formula), 2)]
-        fitting = [source for source in sources if _is_like(source, truth.data)]
-        return typed + [Value(_unrounded(typed[0].data, source, rule), True) for source in fitting]
-
-
-def _ticked(part: Part, rule: Choice, text: str) -> list[Value]:
-    """What the chosen option carries: its value, or that value as the option prints it."""
-    values = []
-    for index in rule.chosen(text)[:1]:
-        printed = Number(0).readings(re.sub(r"\\?%| [A-Za-z ]+$", "", rule.options[index]))[:1]
-        slipped = index not in rule.right
-        values = _with_working_digits(
-            [Value(data, slipped) for data in (part.option_values[index], *printed)]
-        )
-    return values
-
-
-def _with_working_digits(values: list[Value]) -> list[Value]:
-    def kept(entry: Any) -> Any:
-        return round_half_away(entry, digits=WORKING_DIGITS) if isinstance(entry, float) else entry
-
-    return [v for value in values for v in (value, Value(each(kept, value.data), value.slipped))]
-
-
-def _unrounded(typed: Any, source: Any, rule: Number | Array) -> Any:
-    """`typed`, but with the entries of `source` wherever it is a rounding of them."""
-    asked = last_place(max(map(abs, entries(source))), rule.digits, rule.decimals)
-    exact = iter(entries(source))
-
-    def restore(entry: float) -> Any:
-        value = next(exact)
-        is_rough = bool(entry) and is_within(entry, value, getattr(entry, "place", None))
-        return value if is_rough or is_within(entry, value, asked) else entry
-
-    return each(restore, typed)
-
-
-def _is_like(value: Any, truth: Any) -> bool:
-    """Whether it could stand in for the true value: numbers, in an array of the same size."""
-    if None in entries(truth):
-        return isinstance(value, list)
-    return shape_of(value) == shape_of(truth) and all(
-        isinstance(entry, int | float) and abs(entry) < 1e300 for entry in entries(value)
-    )
+        restored = [unrounded(readings[0], source, rule) for source in sources if fits(source, part)]
+        return typed + [Value(data, slipped=True) for data in restored]

@@ -13,7 +13,7 @@ from quizprop.grading.carrying import Working
 from quizprop.questions.question import Mistake, Part, Question
 
 CARRIED = Mark("right", 1.0, "Right, given the earlier answers.", carried=True)
-MISTAKE_TRIES = 6  # ways of carrying that are tried for each mistake; missing one loses only its name
+MISTAKE_TRIES = 4  # ways of carrying that are tried for each mistake; missing one loses only its name
 
 
 def mark_question(

@@ -20,9 +20,10 @@ def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: S
     A zero in a sum leaves the rest to add up, so it is carried. A zero in a product leaves nothing.
     """
     flat = [name for name in slips if _is_flat(own[name]) and own[name] != truth[name]]
-    if not flat and not any(_vanishes(factor, own, truth) for factor in _factors(formula)):
+    vanished = any(_vanishes(factor, own, truth) for factor in _factors(formula))
+    if not flat and not vanished:
         return False
-    if _is_zero(result):
+    if (vanished or any(_is_zero(own[name]) for name in flat)) and _is_nothing(result, formula, truth):
         return True
     inputs = [name for name in mentions(formula) if name in own]
     others = [name for name in inputs if name not in flat]
@@ -35,6 +36,14 @@ def _is_zero(value: Any) -> bool:
     return all(entry == 0 for entry in entries(value))
 
 
+def _is_nothing(result: Any, formula: str, truth: Scope) -> bool:
+    """0, or as good as 0 beside the true result: a loss that is clipped never quite gets there."""
+    try:
+        return bool(np.abs(result).max() <= 1e-5 * np.abs(evaluate(formula, truth)).max())
+    except (TypeError, ValueError):  # a shape that holds None
+        return 0 in entries(result)
+
+
 def _is_flat(value: Any) -> bool:
     """0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
     first, *rest = entries(value) or [0]
@@ -44,15 +53,16 @@ def _is_flat(value: Any) -> bool:
 
 @lru_cache(maxsize=1024)
 def _factors(formula: str) -> tuple[str, ...]:
-    """The compound operands of products, such as the `y - t` of `(y - t) * x`."""
-    return tuple(
-        ast.unparse(operand)
-        for node in ast.walk(parse(formula))
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult)
-        for operand in (node.left, node.right)
-        if isinstance(operand, ast.Call | ast.Subscript)
-        or (isinstance(operand, ast.BinOp) and isinstance(operand.op, ast.Add | ast.Sub))
-    )
+    """The compound factors that could wipe out another, such as the `y - t` of `2 * (y - t) * x`."""
+    products = [_operands(node) for node in ast.walk(parse(formula))]
+    compound = [f for factors in products if len(factors) > 1 for f in factors if not isinstance(f, ast.Name)]
+    return tuple(dict.fromkeys(map(ast.unparse, compound)))
+
+
+def _operands(node: ast.AST) -> list[ast.AST]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult):
+        return _operands(node.left) + _operands(node.right)
+    return [node] if any(isinstance(child, ast.Name) for child in ast.walk(node)) else []
 
 
 def _vanishes(factor: str, own: Scope, truth: Scope) -> bool:

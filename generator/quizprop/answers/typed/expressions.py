@@ -208,6 +208,7 @@ class _Parser:
             self.require(self.next == _NUMBER)
             exponent = self.atom()
             self.require(not bracket or self.skip(")"))
+        self.require(name not in ("min", "max") or self.next in _CLOSERS)  # `max 750` is a bound
         arguments = self.bracketed(self.take()) if self.next in ("(", "[", "{") else [self.run()]
         tree = _call(name, *arguments, *base)
         if name not in ELEMENTARY and self.next == "[" and isinstance(arguments[0], ast.List):

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,14 @@ _SEPARATORS = [
         r"(?!)",  # 1,5; 2,5
     )
 ]
+_AS_PRINTED = re.compile(r"\[[-0-9., \[\]]+")
+_NUMERAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _WRAPPER = re.compile(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
 )
 _DTYPE = re.compile(r", ?dtype ?= ?[\w.'\"]+")
-_ENTRY_NAME = re.compile(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z][\w/']{0,20}(?:\[\d\])? ?[=:] ?")
+_ENTRY_NAME = re.compile(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z∂∇][\w/'∂]{0,20}(?:\[\d\])? ?[=:] ?")
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
 _SCALED = re.compile(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
 _FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
@@ -46,6 +49,18 @@ _BATCH = re.compile(r"none|null|\?|batch(?:[_ -]?size)?|bs|[nbm]|-1", re.IGNOREC
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
+    if _AS_PRINTED.fullmatch(text) and _NUMERAL.sub("0", text) == _outline(shape):
+        grid = np.array(_NUMERAL.findall(text), dtype=object).reshape(shape)
+        if grid.size and (readings := _Cells(style).read(grid)):
+            return readings
+    lines = [line.strip() for line in text.splitlines()]
+    if len(lines) > 1 and all(line.startswith(("- ", "* ")) for line in lines):  # a list, or minus signs
+        listed = _read(";".join(line[2:] for line in lines), shape, style)
+        return listed + _read(text, shape, style) if "- -" not in text and "* " not in text else listed
+    return _read(text, shape, style)
+
+
+def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     text, transposed = _TRANSPOSED.subn("", _unlabelled(text, style))
     if style.allow and (computed := _computed(text, style)):
         return computed
@@ -84,7 +99,8 @@ class _Cells:
             self.problem = problem
             return []
         # One convention for 1,234 holds throughout.
-        return [np.array([v[i] for v in values], dtype=object).reshape(grid.shape).tolist() for i in (0, -1)]
+        choices = (0, -1) if max(map(len, values)) > 1 else (0,)
+        return [np.array([v[i] for v in values], dtype=object).reshape(grid.shape).tolist() for i in choices]
 
     def value(self, cell: str) -> list[Any]:
         text = self.before + cell + self.after
@@ -112,18 +128,25 @@ def read_shapes(text: str) -> list[tuple[Any, ...]]:
     return list(dict.fromkeys(readings))
 
 
+@lru_cache(maxsize=256)
+def _outline(shape: tuple[int, ...]) -> str:
+    """How a key of this shape is printed, with 0 for each entry."""
+    return str(np.zeros(shape, dtype=int).tolist())
+
+
 def _sizes(cell: str) -> list[Any]:
     return [reading.value for reading in read_bare(cell, Style(exact=True))]
 
 
 def _unlabelled(text: str, style: Style) -> str:
     text = _DTYPE.sub("", plain_spelling(text))
+    text = re.sub(r"(?<=\d)\.\.\.|(?:(?<=\[)|(?<=, ))[≈~]", "", text)
     text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
     if " | " in text:  # a Markdown table
         text = re.sub(r"(?m)^[-|: ]+\n", "", text)
         text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
     names = _ENTRY_NAME.findall(text)
-    if len(set(names)) == len(names) > 1 and not re.search(r"= ?[A-Za-z]|\] ?=", text):
+    if len(set(names)) == len(names) > 1 and not re.search(r"= ?[A-Za-z]", text):
         text = _ENTRY_NAME.sub("", text)  # w1 = 1, w2 = -2
     text = _WRAPPER.sub("", final_value(text))
     if re.search(r"[)\]] [^\W\d]{2}", text):

@@ -17,6 +17,8 @@ MAX_EXPONENT = 300
 _LARGEST = 10.0**MAX_EXPONENT
 MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
 PLAIN = re.compile(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
+# The commonest spelling. The group matches 1.234 and its like, which may be a thousand times that.
+_DECIMAL = re.compile(r"-?(?:([1-9][0-9]{0,2}\.[0-9]{3})|[0-9]{1,15}(?:\.[0-9]{1,15})?)")
 _LITERAL = re.compile(
     r"([-+]?) ?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
     r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
@@ -42,9 +44,9 @@ class Numeral(float):
     place: int
 
     @classmethod
-    def of(cls, number: Decimal) -> Self:
+    def of(cls, number: Decimal | str, place: int) -> Self:
         numeral = cls(number)
-        numeral.place = int(number.as_tuple().exponent)
+        numeral.place = place
         return numeral
 
 
@@ -81,6 +83,9 @@ def read_number(text: str, style: Style) -> list[Reading]:
 
 def read_bare(text: str, style: Style) -> list[Reading]:
     """The same, for a value in plain spelling with no words around it."""
+    if decimal := _DECIMAL.fullmatch(text):
+        spellings = [text, text.replace(".", "")] if decimal[1] else [text]
+        return [Reading(_plain_value(spelling, style.exact)) for spelling in spellings]
     readings: dict[Any, Reading] = {}
     problems = []
     for spelling in numeral_spellings(text, style.exact):
@@ -101,6 +106,13 @@ def numeral_spellings(text: str, count: bool = False) -> list[str]:
     grouped = _COUNT_COMMA.sub(lambda match: match[0].replace(",", ""), text) if count else text
     # The text as it stands is one more reading: its commas may separate arguments.
     return list(dict.fromkeys([_respell(grouped, _POINT_STYLE), _respell(grouped, _COMMA_STYLE), text]))
+
+
+def _plain_value(text: str, exact: bool) -> Any:
+    fraction = text.partition(".")[2]
+    if exact:
+        return _simplest(Fraction(text)) if fraction else int(text)
+    return Numeral.of(text, -len(fraction))
 
 
 def _respell(text: str, convention: re.Pattern[str]) -> str:
@@ -135,7 +147,8 @@ def _evaluate(text: str, style: Style) -> list[Reading]:
         exponent = next(filter(None, exponents), "0")
         shift = 2 if percent and not percentage else 0
         number = _decimal(f"{sign}{digits}e{int(exponent[:6]) - shift}")
-        return [Reading(_simplest(Fraction(number)) if style.exact else Numeral.of(number))]
+        place = int(number.as_tuple().exponent)
+        return [Reading(_simplest(Fraction(number)) if style.exact else Numeral.of(number, place))]
     trees = parse_typed(text, vocabulary((), style.allow), lambda digits: Fraction(_decimal(digits)))
     if style.plain:
         raise Unreadable("This part asks for a plain number, not an expression.")

@@ -15,7 +15,7 @@ _HEDGE = re.compile(
 # Words after a number that change its value.
 _MODIFIER = re.compile(
     r"\b(?:(?:hundred|thousand|[mb]illion|trillion|milliard|dozen|lakh|lac|crore|tenth|third|quarter|fifth)"
-    r"(?:th|e|en|es)?s?|grand|mil|mille|mill[oó]n(?:es)?|mio|mln|bln|tausend|ribu|juta|nghìn|triệu|тыс\w*|млн"
+    r"(?:th|e|en|es)?s?|thou|grand|mil|mille|mill[oó]n(?:es)?|mio|mln|bln|tausend|ribu|juta|nghìn|triệu|тыс\w*|млн"
     r"|kilo|mega|giga|milli|micro|half|halves|halved|twice|doubled?|squared?|cubed|root|factorial|inverse"
     r"|plus|minus|negative|more|less|fewer|ish|permille|ppm|pi|inf|infinity|nan|sigma"
     r"|one|two|three|four|five|six|seven|eight|nine|ten)\b|[十百千万萬亿億천만억]|ร้อย|พัน|หมื่น|แสน|ล้าน|ពាន់|លាន",
@@ -35,7 +35,7 @@ _UNITS = {
     for spelling in spellings
 }
 _SHORT_NOUNS = {"in", "of", "px"}
-_LINK = re.compile(r"=>|-{1,3}>|[=≈~→]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
+_LINK = re.compile(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
 _PART_LABEL = re.compile(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:[a-z']+,? )*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
@@ -47,7 +47,8 @@ _REMARK = re.compile(
     r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*)\.?\)?$",
     re.IGNORECASE,
 )
-_UNKNOWN = re.compile(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z])")
+_STATED = re.compile(r" ?-?[\d.]+(?:[,;] | and )")
+_UNKNOWN = re.compile(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
 _OPERAND = re.compile(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
 
 
@@ -64,7 +65,9 @@ def final_value(text: str, *, equations: bool = False) -> str:
     if colon and any(map(str.isalpha, label_text)) and not _LINK.search(label_text):
         text = rest
     *working, value = _LINK.split(text)
-    if any(len(split_outside_brackets(step.strip(), _CLAUSE)) > 1 for step in working[1:]):
+    # The first step may be a label such as `weights and biases`, unless it starts with a value of its own.
+    steps = working if _STATED.match(text) else working[1:]
+    if any(len(split_outside_brackets(step.strip(), _CLAUSE)) > 1 for step in steps):
         raise Unreadable("The answer gives more than one value.")
     if len(working) == 1 and not equations and _UNKNOWN.search(working[0]) and _OPERAND.search(working[0]):
         raise Unreadable("The answer is an equation, not a value.")
