@@ -83,6 +83,19 @@ def test_letter_case_is_a_named_mistake(context, key, text):
     assert (mark.verdict, mark.mistake) == ("wrong", "letter-case")
 
 
+@pytest.mark.parametrize(
+    ("key", "text", "verdict"),
+    [
+        ("MaxPooling2D(2)", "MaxPooling2D(2, padding='VALID')", "wrong"),
+        ("Conv2D(2, 3)", "Conv2D(2, 3, padding='VALID')", "right"),
+        ("Adam(1.0)", "Adam(1)", "wrong"),
+        ("AdamW()", "Adam(weight_decay=0.004)", "right"),
+    ],
+)
+def test_quirks_of_keras(key, text, verdict):
+    assert Code("___", key).mark(text).verdict == verdict
+
+
 def test_a_wrong_answer_in_another_case_is_just_wrong():
     assert (RELU.mark("'Tanh'").verdict, RELU.mark("'Tanh'").mistake) == ("wrong", "")
 
@@ -103,6 +116,12 @@ def test_a_stable_softmax_must_not_overflow():
 def test_undeclared_arrays_are_taken_to_be_matrices():
     code = Code("z = ___", "x @ W + b")
     verdicts = [code.mark(text).verdict for text in ("np.dot(x, W) + b", "W @ x + b", "x @ W + bias")]
+    assert verdicts == ["right", "wrong", "review"]
+
+
+def test_matrices_of_real_sizes():
+    code = Code("z = ___", "x @ W + b", {"x": (64, 784), "W": (784, 128), "b": (128,)})
+    verdicts = [code.mark(text).verdict for text in ("b + x.dot(W)", "x @ W", "x @ W[:784] + b")]
     assert verdicts == ["right", "wrong", "review"]
 
 
@@ -139,6 +158,7 @@ def test_literal_spellings(code, some):
     found = code.spellings()
     assert found[0] == code.value
     assert set(some) <= set(found)
+    assert not any("((" in text for text in found)
     assert len(set(found)) == len(found) <= 60
     assert {code.mark(text).verdict for text in found} == {"right"}
 
@@ -155,6 +175,12 @@ def test_nothing_is_executed(tmp_path):
 
 
 HEAVY = [
+    *(
+        f"np.array([{10**29}]) ** np.array([{10**29}])",
+        f"np.full(2, {10**29}) ** 10**9",
+        f"to_categorical({10**29})",
+    ),
+    "sum([np.ones((4000, 1, 1)), np.ones((4000, 1)), np.ones(4000)])",
     *(
         "9**9**9**9",
         "'a' * 10**12",

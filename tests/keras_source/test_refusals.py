@@ -71,7 +71,7 @@ REFUSED = [
     ("other = Sequential([Input((5,)), Dense(3)])", 1, "several models"),
     ("model.add(Dense(3)", 1, "not valid Python"),
     ("for i in range(40):\n    for j in range(40):\n        model.add(Dense(2))", 3, "1,000 layers"),
-    ("def f():\n    f(); f(); f()\nf()", 2, "too deeply"),
+    ("def f():\n    f(); f(); f()\nf()", 3, "too deeply"),
 ]
 
 

@@ -38,7 +38,9 @@ class Code(Answer):
         """Common ways to type a right answer, for platforms that can only compare strings."""
         from quizprop.answers.keras.spellings import spellings
 
-        return spellings([self.value, *self.also], lambda text: self.mark(text).verdict == "right")
+        return spellings(
+            self.context, [self.value, *self.also], lambda text: self.mark(text).verdict == "right"
+        )
 
     def _judge(self, text: str) -> Mark:
         if text == self.value.strip() or text in self.also:

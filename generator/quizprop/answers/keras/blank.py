@@ -56,16 +56,18 @@ class Blank:
         found += [self.filled(line, span) for span, sign in self._wider if re.search(sign, line, re.DOTALL)]
         return list(dict.fromkeys(found))
 
-    @cached_property
-    def later(self) -> list[ast.stmt]:
-        """The statements after the blank's, in the order they are written."""
+    def until_last_use(self, name: str) -> list[ast.stmt]:
+        """The statements after the blank's, as far as the last that reads `name`."""
+        end = self.read_later.get(name, 0)
         statements = (node for node in self.nodes if isinstance(node, ast.stmt))
-        return sorted((one for one in statements if self._span(one)[0] >= self.last), key=self._span)
+        return sorted((one for one in statements if self.last <= self._span(one)[0] <= end), key=self._span)
 
     @cached_property
-    def read_later(self) -> set[str]:
+    def read_later(self) -> dict[str, int]:
+        """The names read after the blank's statement, each with the place of its last use."""
         read = (node for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
-        return {node.id for node in read if self._span(node)[0] >= self.last}
+        places = sorted((self._span(node)[0], node.id) for node in read)
+        return {name: place for place, name in places if place >= self.last}
 
     @cached_property
     def filled_in(self) -> set[str]:

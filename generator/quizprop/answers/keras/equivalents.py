@@ -46,6 +46,8 @@ def plainest(call: Call, facts: Facts) -> Call:
         given["batch_size"] = 32
     elif module == "keras.optimizers":
         given.pop("decay", None)  # ignored, with a warning
+        if name == "AdamW":  # Adam's weight decay is decoupled too
+            return Call("keras.optimizers.Adam", given)
     elif module == "keras.callbacks" and isinstance(given.get("monitor"), str) and _is(given["mode"], "auto"):
         given["mode"] = "max" if given["monitor"].endswith(("acc", "accuracy", "auc")) else "min"
     elif name == "train_test_split":

@@ -113,8 +113,9 @@ class Evaluator:
             raise Fails(str(error).partition("\n")[0][:120]) from None
         arrays = [one for one in (*inside, result) if numeric.is_array(one)]
         if arrays:
-            entries = min(max(one.size for one in arrays), 16 * lazy.SMALL)
-            self.budget.spend(20 + 20 * max(getattr(one, "work", 0) for one in arrays) + entries / 100)
+            held = max(0 if isinstance(one, lazy.Lazy) else one.size for one in arrays)
+            entries = held if held <= lazy.SMALL else 10 * held
+            self.budget.spend(20 + 20 * max(getattr(one, "work", 0) for one in arrays) + entries / 50)
         return result
 
     def binary(self, name: str, left: Any, right: Any) -> Any:

@@ -10,11 +10,10 @@ from quizprop.answers.keras.letter_case import Recaser
 from quizprop.answers.keras.numeric import DTYPES, dtype_of
 from quizprop.answers.keras.outline import Outline
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Likeness
-from quizprop.answers.keras.samples import Samples
+from quizprop.answers.keras.samples import Examples, Samples, shorter_axes
 from quizprop.answers.keras.trial import Trial
 from quizprop.answers.keras.typed import lexemes, parse, straighten, tokens
 from quizprop.answers.keras.values import Budget, Fails, TooMuch, Unclear
-from quizprop.answers.keras.worlds import Examples
 from quizprop.answers.mark import RIGHT, Mark, unreadable
 
 WORK_PER_MARK = 12_000
@@ -31,7 +30,11 @@ class Reference:
 
     def __init__(self, context: str, text: str, examples: Examples) -> None:
         self.blank = Blank(context, text)
-        self.examples = examples
+        self.shortened = shorter_axes(examples, self.blank.source)
+        self.examples = tuple(
+            (name, tuple(self.shortened.get(n, n) for n in one) if isinstance(one, tuple) else one)
+            for name, one in examples
+        )
         tree = parse(self.blank.filled(text))
         if tree is None:
             raise Unclear
@@ -43,9 +46,11 @@ class Reference:
         self._trials: dict[tuple[int, float, tuple[int, ...]], Trial | None] = {}
 
     def mark(self, text: str, budget: Budget) -> Mark:
+        if any(str(length) in tokens(text) for length in self.shortened):
+            return UNDECIDED
         marks = []
         for source in self.blank.readings(text):
-            budget.spend(20 + len(source) / 2)
+            budget.spend(20 + len(source) / 2 + 4 * len(text))
             if tree := parse(source):
                 marks.append(self._judge(tree, text, budget))
                 if marks[-1].verdict == "right":

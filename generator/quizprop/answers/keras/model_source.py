@@ -8,26 +8,16 @@ from quizprop.answers.keras.reader.program import Program
 from quizprop.answers.keras.values import Budget, TooMuch
 from quizprop.engine import Network
 from quizprop.errors import QuizpropError
+from quizprop.tables.read import read_text
 
-MAX_FILE_MB = 50  # a notebook's pictures count
 WORK_PER_FILE = 1_000_000
 
 
 def read_model(path: Path) -> Network:
     """The one model in a .py or .ipynb file. Raises QuizpropError unless its counts are certain."""
-    from charset_normalizer import from_bytes
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_MB * 2**20 + 1)
-    except OSError as error:
-        raise QuizpropError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_FILE_MB * 2**20:
-        raise QuizpropError(f"{path} is larger than {MAX_FILE_MB} MB.", OWN_FILE)
-    text = from_bytes(data).best()
-    if text is None:
-        raise QuizpropError(f"{path} is not a text file.", "Give the model's source, as .py or .ipynb.")
-    return read_model_text(str(text), str(path), notebook=path.suffix.lower() == ".ipynb")
+    if path.suffix.lower() in (".keras", ".h5"):
+        raise QuizpropError(f"{path} is a saved model.", "Give the source that builds it, as .py or .ipynb.")
+    return read_model_text(read_text(path), str(path), notebook=path.suffix.lower() == ".ipynb")
 
 
 def read_model_text(text: str, name: str = "The source", notebook: bool = False) -> Network:

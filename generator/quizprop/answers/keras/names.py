@@ -58,7 +58,7 @@ def _layer_aliases() -> dict[str, str]:
         f"keras.layers.{name.replace(long, other)}": f"keras.layers.{name}"
         for name in members("keras.layers")
         for long, other in short.items()
-        if long in name
+        if long in name and name != "DepthwiseConv2D"
     }
 
 

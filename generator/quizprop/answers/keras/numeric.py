@@ -16,7 +16,7 @@ DTYPES = frozenset(words("bool bool_ float float16 float32 float64 int int8 int1
 CONSTANTS = {"numpy.newaxis": None} | {
     f"{module}.{name}": getattr(math, name) for module in ("numpy", "math") for name in ("pi", "e", "inf")
 }
-MAX_INTEGER = 10**30
+MAX_INTEGER = 2**62  # beyond it NumPy turns to Python objects, whose powers have no bound
 MAX_ITEMS = 1000  # in a list or a string
 
 
@@ -26,6 +26,8 @@ def is_array(value: Any) -> bool:
 
 def as_array(value: Any) -> Any:
     """Numbers stay as they are, so that NumPy's rules for Python scalars apply."""
+    if isinstance(value, int) and abs(value) > MAX_INTEGER:
+        raise Unclear
     if is_array(value) or is_number(value):
         return value
     if isinstance(value, range):
@@ -42,6 +44,8 @@ def as_array(value: Any) -> Any:
             raise Unclear
         if isinstance(item, tuple | list):
             waiting.extend(item)
+        else:
+            as_array(item)
     return np.array(value)
 
 
@@ -99,13 +103,13 @@ def _held(value: Any) -> Any:
 def _product(function: Callable[..., Any], a: Any, b: Any) -> Any:
     a, b = _held(a), _held(b)
     inner = a.shape[-1] if a.ndim and b.ndim and function is not np.outer else 1
-    if a.size * b.size > 16 * SMALL * inner**2:
+    if not inner or a.size * b.size > 4 * SMALL * inner**2:
         raise Unclear
     return function(a, b)
 
 
 def _einsum(subscripts: Any, a: Any, b: Any) -> Any:
-    if not isinstance(subscripts, str) or _held(a).size * _held(b).size > 64 * SMALL:
+    if not isinstance(subscripts, str) or not 0 < _held(a).size * _held(b).size <= 64 * SMALL:
         raise Unclear
     return np.einsum(subscripts, _held(a), _held(b))
 
@@ -140,12 +144,16 @@ def _cast(a: Any, dtype: Any = None) -> Any:
 def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
     if not is_number(fill_value):
         raise Unclear
-    return _cast(lazy.build(sizes(shape), lambda place: np.full(np.shape(sum(place)), fill_value)), dtype)
+    return _cast(
+        lazy.build(sizes(shape), lambda place: np.full(np.shape(sum(place)), as_array(fill_value))), dtype
+    )
 
 
 def _arange(start: Any, stop: Any = None, step: Any = 1) -> Any:
     start, stop = (0, start) if stop is None else (start, stop)
-    return lazy.build((max(0, math.ceil((stop - start) / step)),), lambda place: start + place[0] * step)
+    return lazy.build(
+        (max(0, math.ceil((stop - start) / step)),), lambda place: as_array(start) + place[0] * as_array(step)
+    )
 
 
 def _eye(N: Any, dtype: Any = None) -> Any:
@@ -183,6 +191,8 @@ def _python(function: Callable[..., Any], *args: Any) -> Any:
     items = args[0] if len(args) == 1 and function in (min, max, sum, math.prod) else args
     if isinstance(items, Lazy) or len(items) > 200 or not all(is_number(n) or is_array(n) for n in items):
         raise Unclear
+    if len({np.shape(n) for n in items if np.ndim(n)}) > 1 or any(isinstance(n, Lazy) for n in items):
+        raise Unclear  # they could broadcast to any size
     if function is round and len(args) > 1 and abs(args[1]) > 20:
         raise Unclear
     return function(*args)

@@ -1,6 +1,7 @@
 """Repeatable stand-ins for data: declared arrays, data sets, random draws, and guesses at the rest."""
 
 import math
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ import numpy as np
 
 from quizprop.answers.keras import lazy, numeric
 from quizprop.answers.keras.values import Budget, Call, Term, Unclear, contents
+
+Examples = tuple[tuple[str, Any], ...]  # a Code's arrays, in a form that can be hashed
 
 # Training images, test images, the shape of an image, the shape of a label, classes.
 IMAGE_SETS = {
@@ -128,6 +131,26 @@ def parts_of(call: Call) -> Any:
         return lazy.noise(shape, _number(name, shape), lambda u: (u * limit).astype(np.uint8))
 
     return tuple((bytes_below(256, (n, *image)), bytes_below(classes, (n, *label))) for n in (train, test))
+
+
+def shorter_axes(examples: Examples, source: str) -> dict[int, int]:
+    """Short stand-ins for long declared axes that the code never mentions, so that matrix products stay cheap."""
+    shapes = [example for _, example in examples if isinstance(example, tuple)]
+    if (
+        not re.search(r"@|dot\(|matmul\(", source)
+        or "reshape" in source
+        or any(len(one) > 2 for one in shapes)
+    ):
+        return {}
+    others = [example for _, example in examples if not isinstance(example, tuple)]
+    written = {int(digits) for digits in re.findall(r"\b\d{1,12}\b", f"{source} {others}")}
+    lengths = {length for shape in shapes for length in shape}
+    # The first axis of sliced data has to stay long enough for its slices.
+    written |= {
+        shape[0] for name, shape in examples if isinstance(shape, tuple) and shape and f"{name}[" in source
+    }
+    free = (length for length in range(5, 17) if length not in written | lengths)
+    return dict(zip(sorted(length for length in lengths - written if length > 16), free, strict=False))
 
 
 def shape_before(sizes: tuple[int, ...]) -> tuple[int, ...]:

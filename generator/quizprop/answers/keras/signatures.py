@@ -53,6 +53,9 @@ _LAYERS = {
     "activation=None, use_bias=True, depthwise_initializer='glorot_uniform', "
     "pointwise_initializer='glorot_uniform', bias_initializer='zeros', depthwise_regularizer=None, "
     f"pointwise_regularizer=None, {_PENALTIES}",
+    "DepthwiseConv2D": "kernel_size, strides=1, padding='valid', depth_multiplier=1, data_format=None, "
+    "dilation_rate=1, activation=None, use_bias=True, depthwise_initializer='glorot_uniform', "
+    f"bias_initializer='zeros', depthwise_regularizer=None, {_PENALTIES}",
     "MaxPooling1D MaxPooling2D": "pool_size=2, strides=None, padding='valid', data_format=None",
     "AveragePooling1D AveragePooling2D": "pool_size, strides=None, padding='valid', data_format=None",
     "GlobalMaxPooling1D GlobalMaxPooling2D GlobalAveragePooling1D GlobalAveragePooling2D": (

@@ -72,8 +72,10 @@ def _slot(path: str, name: str) -> Slot | None:
         return partial(_window, 1 if "1D" in path else 2)
     if name == "padding" and "ZeroPadding" in path:
         return partial(_padding, 1 if "1D" in path else 2)
-    if name == "padding" and path.startswith("keras.layers"):
+    if name == "padding" and "Conv" in path:  # pooling layers mind the letter case
         return lambda value: value.lower() if isinstance(value, str) else value
+    if name == "learning_rate" or (name == "momentum" and path.endswith("SGD")):
+        return _fraction
     if path in SIGNATURES and isinstance(signature(path).defaults.get(name), bool):
         return lambda value: bool(value) if isinstance(value, int | str | None) else value
     return _SLOTS.get(name) or _SLOTS.get("_" + name.rpartition("_")[2])
@@ -87,6 +89,12 @@ def _whole(value: Any) -> Any:
 
 def _number(value: Any) -> Any:
     if value is None or is_symbolic(value) or is_number(value):
+        return value
+    raise Refused
+
+
+def _fraction(value: Any) -> Any:
+    if isinstance(value, float) or is_symbolic(value):
         return value
     raise Refused
 

@@ -17,12 +17,11 @@ _MAX_PROPOSALS = 400
 _REWRITES = [
     (r"(?<![\w.])0(\.\d)", r"\1"),
     (r"\((\d+), \1\)", r"\1"),
-    (r"(?<![\w.(])(\d)(?![\w.])", r"(\1, \1)"),
-    (r"^(\d)$", r"(\1, \1)"),
-    (r"\(([^()]*,[^()]*?),?\)", r"[\1]"),
+    (r"(?<![\w.(\[])(?<!\d, )(\d)(?![\w.]|, \d)", r"(\1, \1)"),
+    (r"(?<![\w(])\(([^()]+,[^()]+)\)$", r"[\1]"),
     (r"\((\d+),\)", r"[\1]"),
     (r"^\(([^()]*)\)$", r"\1"),
-    (r"^(.*,.*)$", r"(\1)"),
+    (r"^([^()\[\]=]*,[^()\[\]=]*)$", r"(\1)"),
     (r"\b(\w+)=", ""),
     (r"(?<![\w.])(\d+)\.0(?!\d)", r"\1"),
     (r"(?<![\w.])255(?![\w.])", "255.0"),
@@ -39,21 +38,22 @@ _REWRITES = [
     (r"np\.(?:dot|matmul)\(([\w.]+), ([\w.]+)\)", r"\1 @ \2"),
     (r"np\.(\w+)\((\w+)(?:, |(?=\)))", r"\2.\1("),
     (r"\b(?!np\b)(\w+)\.(\w+)\((?!\))", r"np.\2(\1, "),
-    (r"^([\w.]+) ([*+]) ([\w.]+)$", r"\3 \2 \1"),
+    (r"^([\w.]+|\([^()]*\)) ([*+]) ([\w.]+|\([^()]*\))$", r"\3 \2 \1"),
     (r"\((\w+), ([\w.]+)\)", r"(\2, \1)"),
     (r"'(float32|float64)'", r"np.\1"),
     (r"len\((\w+)\)", r"\1.shape[0]"),
     (r"(\w+)\.shape\[0\]", r"len(\1)"),
     (r"'accuracy'", "'acc'"),
-    (r"^(\w+)$", r"'\1'"),
+    (r"^([a-z]\w*)$", r"'\1'"),
 ]
 
 
-def spellings(answers: list[str], is_right: Callable[[str], bool]) -> list[str]:
+def spellings(context: str, answers: list[str], is_right: Callable[[str], bool]) -> list[str]:
     wordings = list(dict.fromkeys(answer.strip() for answer in answers))
     tried = set(wordings)
+    callee = _callee(context.partition("___")[0])
     for wording in wordings:  # grows as it goes, so the nearest come first
-        for proposal in _reworded(wording.replace('"', "'")):
+        for proposal in _reworded(wording.replace('"', "'"), callee):
             if proposal not in tried and len(wordings) < _MAX_WORDINGS and len(tried) < _MAX_PROPOSALS:
                 tried.add(proposal)
                 wordings += [proposal] if is_right(proposal) else []
@@ -74,9 +74,9 @@ def _layouts(text: str) -> Iterator[tuple[int, str]]:
         yield style, spaced.replace("'", '"')
 
 
-def _reworded(text: str) -> Iterator[str]:
+def _reworded(text: str, callee: str) -> Iterator[str]:
     yield from _renamed(text)
-    yield from _rebound(text)
+    yield from _rebound(text, callee)
     for pattern, replacement in _REWRITES:
         for match in re.finditer(pattern, text):
             yield text[: match.start()] + match.expand(replacement) + text[match.end() :]
@@ -110,29 +110,28 @@ def _paths(path: str) -> Iterator[str]:
         yield from (one.rpartition(".")[2], one.removeprefix("keras."), one, f"tf.{one}")
 
 
-def _rebound(text: str) -> Iterator[str]:
-    """Names put to positional arguments, and named arguments in another order."""
-    tree = parse(f"_({text})")
-    for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)] if tree else []:
+def _rebound(text: str, callee: str) -> Iterator[str]:
+    """Names put to positional arguments, and named arguments in reverse order."""
+    tree = parse(f"{callee}({text})")
+    if tree is None:
+        return
+    for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:
         name = ast.unparse(call.func).rpartition(".")[2]
         path = USUAL_IMPORTS.get(name, f".{name}")
-        # A bare argument list could belong to any of the usual calls.
-        for one in [path] if path in SIGNATURES else _USUAL_CALLS if name == "_" else []:
-            names = [name for name in signature(one).positional if name != "self"]
-            args, keywords = call.args, call.keywords
-            for kept in range(min(len(args), len(names))):
-                named = [ast.keyword(*pair) for pair in zip(names[kept:], args[kept:], strict=False)]
-                call.args, call.keywords = args[:kept], named + keywords
-                yield ast.unparse(tree or call)[2:-1]
-            call.args, call.keywords = args, keywords[::-1]
-            yield ast.unparse(tree or call)[2:-1]
-            call.keywords = keywords
+        if path not in SIGNATURES:
+            continue
+        names = [name for name in signature(path).positional if name != "self"]
+        args, keywords = call.args, call.keywords
+        for kept in range(len(args) + 1):
+            named = [ast.keyword(*pair) for pair in zip(names[kept:], args[kept:], strict=False)]
+            call.args, call.keywords = args[:kept], named + keywords if named else keywords[::-1]
+            yield ast.unparse(tree)[len(callee) + 1 : -1]
+        call.args, call.keywords = args, keywords
 
 
-_USUAL_CALLS = [
-    *(
-        f"keras.layers.{name}"
-        for name in ("Dense", "Dropout", "Conv2D", "MaxPooling2D", "Input", "Embedding")
-    ),
-    *("keras.optimizers.Adam", "keras.regularizers.L2", ".fit", ".compile"),
-]
+def _callee(before: str) -> str:
+    """The name of the call whose brackets are open at the end of `before`."""
+    opened: list[str] = []
+    for match in re.finditer(r"(\w*)\(|\)", before):
+        opened = opened[:-1] if match[1] is None else [*opened, match[1]]
+    return opened[-1] if opened and opened[-1] else "_"

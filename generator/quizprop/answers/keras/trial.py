@@ -12,10 +12,10 @@ from quizprop.answers.keras.listing import Effect, Facts, Interpreter
 from quizprop.answers.keras.names import USUAL_IMPORTS
 from quizprop.answers.keras.outline import names_in
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of, entries
-from quizprop.answers.keras.samples import Samples
+from quizprop.answers.keras.samples import Examples, Samples
 from quizprop.answers.keras.slots import fill
 from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, contents
-from quizprop.answers.keras.worlds import Approach, Examples
+from quizprop.answers.keras.worlds import Approach
 
 
 class Trial:
@@ -93,14 +93,16 @@ class Trial:
         key = self._interpreter(typed.budget, self.effect.bindings)
         other = self._interpreter(typed.budget, given.bindings)
         found = []
-        for statement in self.blank.later:
+        for statement in self.blank.until_last_use(name):
             try:
                 wanted = key.run([statement])
             except Fails:
                 return UNSURE
             effect = other.run([statement])
-            if name in names_in(statement, how=ast.Load) or name in wanted.bindings:
+            if name in names_in(statement, how=ast.Load):
                 found.append(self._effects(wanted, effect, other, look_ahead=False))
+                if found[-1] == DIFFERENT:
+                    break
         if found:
             return all_of(found)
         values = self.effect.bindings[name], given.bindings[name]

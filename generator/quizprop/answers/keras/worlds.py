@@ -9,10 +9,8 @@ from quizprop.answers.keras import numeric
 from quizprop.answers.keras.blank import Blank
 from quizprop.answers.keras.listing import Facts, Interpreter
 from quizprop.answers.keras.outline import names_in
-from quizprop.answers.keras.samples import Samples
+from quizprop.answers.keras.samples import Examples, Samples
 from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, variable
-
-Examples = tuple[tuple[str, Any], ...]
 
 
 class _Reached(Exception):

@@ -77,7 +77,9 @@ class Assembly:
                 self._trust(layer)
                 yield layer
             else:
-                line = getattr(layer, "line", 0) or model.arguments.get("lines", {}).get(place, model.line)
+                is_lost = isinstance(layer, Term) and layer.operation == "unknown"
+                made = layer.parts[1] if is_lost else getattr(layer, "line", model.line)
+                line = model.arguments.get("lines", {}).get(place, made)
                 named = f"{layer.name} is not" if isinstance(layer, Api | Call) else "this is not"
                 raise self._unknown(line, f"{named} a layer that is understood", layer, OWN_FILE)
 

@@ -107,7 +107,11 @@ class Scopes(Reading):
                 case ast.Subscript(value=owner, ctx=ast.Store()):
                     touched = [*map(outside.get, names_in(owner))]
                 case ast.Call(func=ast.Name(id=name)) if not self._is_library(name):
-                    touched = [outside[each] for each in names_in(one) if is_model(outside.get(each))]
+                    touched = [
+                        outside[each]
+                        for each in names_in(*one.args, *one.keywords)
+                        if is_model(outside.get(each))
+                    ]
                 case _:
                     continue
             self.objects.spoil(touched, "this code is not followed, and could change it", one.lineno)
