@@ -1,0 +1,31 @@
+from quizprop import Draft
+from quizprop.engine.symbolic import derivative, expression
+
+CURVES = {"sigmoid": "sigmoid(u)", "tanh": "tanh(u)", "softplus": "ln(1 + exp(u))", "swish": "u * sigmoid(u)"}
+# Each loss, and the derivative that students write when they miss the minus sign in front of p.
+LOSSES = {
+    "squared": ("{w} * (y - p)^2", "2 * {w} * (y - p)"),
+    "cross-entropy": ("-{w} * y * ln(p) - (1 - y) * ln(1 - p)", "-{w} * y / p - (1 - y) / (1 - p)"),
+}
+
+
+def build(q: Draft) -> None:
+    curve, loss = q.form.choice(CURVES), q.form.choice(LOSSES)
+    height, gain, weight = q.draw.integer(2, 6), q.draw.integer(2, 5), q.draw.integer(2, 9)
+    shift = q.draw.integer(-3, 3, nonzero=True)
+    q.given(curve=curve, loss=loss, height=height, gain=gain, shift=shift, weight=weight)
+    q.given(at=round((q.draw.decimal(-1, 2) - shift) / gain, 1))  # where the curve is not yet flat
+
+    outer, inner = f"{height} * {CURVES[curve]}", f"{gain} * z + {shift}"
+    outer_slope = derivative(outer, "u")
+    no_chain = expression(outer_slope.text, u=inner).text
+    slope = derivative(outer, "z", u=inner).text
+    q.formula(
+        "slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], mistakes={"inner-forgotten": no_chain}
+    )
+    q.number("value", slope.replace("z", "at"), mistakes={"inner-forgotten": no_chain.replace("z", "at")})
+
+    error, slip = (text.format(w=weight) for text in LOSSES[loss])
+    ranges = {"y": (0.1, 0.9), "p": (0.1, 0.9)}
+    q.formula("gradient", derivative(error, "p").text, variables=ranges, mistakes={"inner-sign": slip})
+    q.show(inner=expression(inner).latex, outer_slope=outer_slope.latex)

@@ -1,0 +1,23 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    relu = q.form.choice(["ReLU", "linear"]) == "ReLU"
+    width = q.draw.choice([40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500])
+    rough_factor = q.draw.choice([0.5, 0.6, 0.7, 0.8, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8])
+    q.given(activation="ReLU" if relu else "linear", width=width, last=q.draw.integer(5, 12))
+    q.given(weight_var=float(f"{rough_factor * (2 if relu else 1) / width:.2g}"), start=q.draw.integer(2, 9))
+
+    right, wrong = "relu_variance_factor", "variance_factor"
+    if not relu:
+        right, wrong = wrong, right
+    slip = "half-forgotten" if relu else "needless-half"
+    q.number(
+        "factor", f"{right}(width, weight_var)", decimals=3, mistakes={slip: f"{wrong}(width, weight_var)"}
+    )
+    slips = {
+        "multiplied": "start * factor * (last - 1)",
+        "one-too-many": "chain_product(factor, last, start)",
+    }
+    q.number("end", "chain_product(factor, last - 1, start)", mistakes=slips)
+    q.number("steady", f"1 / {right}(width, 1)", mistakes={slip: f"1 / {wrong}(width, 1)"})

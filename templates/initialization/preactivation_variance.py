@@ -1,0 +1,25 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    q.given(inputs_are=q.form.choice(["binary", "random"]), n=q.draw.integer(100, 1000, step=50))
+    q.given(
+        weight_sd=q.draw.choice([0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8]),
+        bias=q.draw.decimal(-2, 2, nonzero=True),
+    )
+    if q.givens["inputs_are"] == "binary":
+        q.given(ones=q.draw.integer(20, q.givens["n"] - 30, step=10))
+        terms, input_sd = "ones", "1"
+        slip = {"all-inputs": "preactivation_variance(n, weight_sd^2)"}
+    else:
+        q.given(input_sd=q.draw.choice([0.5, 1.5, 2, 3]))
+        terms, input_sd = "n", "input_sd"
+        slip = {"inputs-ignored": "preactivation_variance(n, weight_sd^2)"}
+
+    q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=1, mistakes={"bias-ignored": 0})
+    unsquared = f"{terms} * weight_sd * {input_sd}"
+    variance = f"preactivation_variance({terms}, weight_sd^2, {input_sd}^2)"
+    q.number("var", variance, mistakes=slip | {"not-squared": unsquared})
+    q.number("sd", "sqrt(var)", mistakes={"sds-added": unsquared})
+    wanted = f"unit_weight_variance({terms}, {input_sd}^2)"
+    q.number("wanted", wanted, mistakes={"sd-for-variance": f"sqrt({wanted})"})

@@ -1,0 +1,17 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    classes = q.draw.choice([*range(5, 31), 36, 40, 43, 47, 50, 62, 80, 100, 120, 200, 1000])
+    q.given(
+        classes=classes,
+        later=q.draw.decimal(0.15, 1.45, step=0.05),
+        rare=q.draw.decimal(0.04, 0.3, step=0.01),
+    )
+
+    slips = {"log-base-10": "log10(classes)", "log-base-2": "log2(classes)", "probability": "1 / classes"}
+    q.number("guess", "guessing_loss(classes)", decimals=3, unit="nats", mistakes=slips)
+    slips = {"power-of-10": "10^-later", "complement": "1 - probability_from_loss(later)"}
+    q.number("p", "probability_from_loss(later)", decimals=3, mistakes=slips)
+    slips = {"even-guess": "guessing_loss(2)", "positives-only": "-rare * ln(rare)"}
+    q.number("prior", "binary_cross_entropy(rare, rare)", decimals=3, unit="nats", mistakes=slips)

@@ -1,0 +1,22 @@
+import numpy as np
+
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([4, 5])
+    y = np.array(q.draw.shuffled([0, 0, 1, 1, q.draw.integer(0, 1)][:size]))
+    # One prediction is on the wrong side of 0.5, so that its share of the loss stands out.
+    p_true = q.draw.shuffled(
+        [*q.draw.decimals(0.55, 0.95, size - 1, step=0.05), q.draw.decimal(0.05, 0.4, step=0.05)]
+    )
+    q.given(task=q.draw.choice(["spam", "review", "fault"]), y=y, p=np.where(y, p_true, 1 - np.array(p_true)))
+
+    slips = {"zero-term-dropped": "-y * ln(p)", "label-ignored": "-ln(p)"}
+    slips |= {
+        "log-base-10": "binary_cross_entropy_each(y, p) / ln(10)",
+        "sign": "-binary_cross_entropy_each(y, p)",
+    }
+    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, mistakes=slips)
+    q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})
+    q.number("share", "percent(max(losses), sum(losses))", decimals=0, unit="%")

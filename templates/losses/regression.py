@@ -1,0 +1,20 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([4, 5])
+    y = q.draw.integers(8, 30, size=size, distinct=True)
+    q.given(
+        y=y,
+        y_hat=y + q.draw.integers(-5, 5, size=size, distinct=True),
+        typo=y[-1] + q.draw.integer(20, 60, step=10),
+    )
+
+    slips = {"sum-for-mean": "sum(squared_error(y, y_hat))", "root": "sqrt(mse(y, y_hat))"}
+    q.number("squared", "mse(y, y_hat)", decimals=2, mistakes=slips)
+    slips = {"signs-kept": "abs(mean(y - y_hat))", "sum-for-mean": "sum(abs(y - y_hat))"}
+    q.number("absolute", "mae(y, y_hat)", decimals=2, mistakes=slips)
+    q.number("half", "len(y) * squared / 2", decimals=1, mistakes={"mean-for-sum": "squared / 2"})
+    q.let("old", "abs(y[-1] - y_hat[-1])")
+    q.let("new", "typo - y_hat[-1]")
+    q.array("spoiled", "[squared + (new^2 - old^2) / len(y), absolute + (new - old) / len(y)]", decimals=2)

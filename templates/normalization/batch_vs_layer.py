@@ -1,0 +1,20 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([3, 4])  # square, so that an answer's length does not give its axis away
+    q.given(z=q.draw.integers(-3, 9, size=(size, size)), row=q.draw.integer(1, size))
+    q.given(
+        gamma=q.draw.integers(2, 4, size=size), beta=q.draw.decimals(-2, 2, size, step=0.5, distinct=True)
+    )
+
+    q.array("batch_means", "batch_mean(z)", decimals=2, mistakes={"rows-for-batch": "layer_mean(z)"})
+    q.array("layer_means", "layer_mean(z)", decimals=2, mistakes={"columns-for-layer": "batch_mean(z)"})
+    slips = {"shift-forgotten": "0 * beta", "across-features": "layer_norm(z[row - 1], gamma, beta)"}
+    q.array("alone", "batch_norm([z[row - 1]], gamma, beta)[0]", decimals=1, mistakes=slips)
+    q.choice(
+        "affected",
+        "batch",
+        shuffle=False,
+        mistakes={"columns-for-layer": "both", "rows-for-batch": "neither"},
+    )

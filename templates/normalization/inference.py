@@ -1,0 +1,24 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    q.given(z=q.draw.integers(-4, 12, size=3, distinct=True), eps=0.001)
+    q.given(moving_mean=q.draw.decimal(1, 6, step=0.5), moving_var=q.draw.integer(2, 16))
+    q.given(gamma=q.draw.choice([0.5, 1.5, 2, 2.5, 3]), beta=q.draw.integer(-3, 3, nonzero=True))
+
+    slips = {
+        "batch-statistics": "batch_norm(z, 1, 0, eps)",
+        "no-root": "(z - moving_mean) / (moving_var + eps)",
+    }
+    q.array("z_norm", "normalize(z, moving_mean, moving_var, eps)", decimals=3, mistakes=slips)
+    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
+    q.number(
+        "slope",
+        "gamma / sqrt(moving_var + eps)",
+        decimals=3,
+        mistakes={"no-root": "gamma / (moving_var + eps)"},
+    )
+    q.number(
+        "offset", "beta - slope * moving_mean", decimals=2, mistakes={"mean-unscaled": "beta - moving_mean"}
+    )

@@ -1,0 +1,17 @@
+from quizprop import Draft
+
+
+def build(q: Draft) -> None:
+    size = q.form.choice([4, 5])
+    q.given(z=q.draw.integers(-5, 10, size=(2, size), distinct=True), eps=0.001)
+    q.given(gamma=q.draw.decimals(0.5, 3, size, step=0.5), beta=q.draw.integers(-2, 2, size=size))
+
+    q.let("x", "z[0]")
+    q.number("mu", "layer_mean(x)", decimals=2, mistakes={"whole-batch": "mean(z)"})
+    slips = {"n-minus-one": "sum((x - mu)^2) / (len(x) - 1)", "standard-deviation": "sqrt(mean((x - mu)^2))"}
+    q.number("var", "mean((x - mu)^2)", decimals=2, mistakes=slips)
+    q.array(
+        "z_norm", "normalize(x, mu, var, eps)", decimals=3, mistakes={"no-root": "(x - mu) / (var + eps)"}
+    )
+    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
