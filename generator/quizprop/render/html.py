@@ -69,10 +69,18 @@ def _listing(renderer: Any, tokens: Sequence[Token], index: int, options: Any, e
     return f"<pre><code>{code}</code></pre>\n"
 
 
+def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    """The parser aligns with `style`, which a strict Content-Security-Policy blocks."""
+    side = str(tokens[index].attrs.get("style", "")).removeprefix("text-align:")
+    return f'<{tokens[index].tag} align="{side}">' if side else f"<{tokens[index].tag}>"
+
+
 _PARSER = parser()
 _parse = lru_cache(maxsize=1024)(_PARSER.parse)
 for _type in ("math_inline", "math_inline_double", "math_block"):
     _PARSER.add_render_rule(_type, _math)
 for _type in ("fence", "code_block"):
     _PARSER.add_render_rule(_type, _listing)
+for _type in ("th_open", "td_open"):
+    _PARSER.add_render_rule(_type, _cell)
 _PARSER.add_render_rule("image", _image)

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -12,6 +13,8 @@ _FENCES = {"b": ("[", "]"), "p": ("(", ")"), "v": ("|", "|")}
 _ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|split)\}")
 _MATRIX = re.compile(r"\\(begin|end)\{([bpv])matrix\}")
 _WORD = re.compile(r"\\(?:mathrm|operatorname\*?)\{((?:[A-Za-z]|\\_)(?:[A-Za-z0-9]|\\_)+)\}|\\(arg)(?![a-z])")
+_VARIANTS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "monospace": "MONOSPACE"}
+_CLOSERS = (")", "]", "}", "|", "‖", "⌉", "⌋", "!", "%", "′", "…", "⋯")
 _ARITY = {
     "mfrac": 2,
     "mroot": 2,
@@ -46,9 +49,50 @@ def parse(latex: str) -> Element:
 
 
 def to_mathml(latex: str, display: bool = False) -> str:
-    tree = parse(latex)
+    tree = for_browsers(parse(latex))
     tree.attrib = {"display": "block"} if display else {}
     return tostring(tree, encoding="unicode")
+
+
+def for_browsers(tree: Element) -> Element:
+    """Spell out what TeX and Typst do unasked, and browsers do not."""
+    for row in list(tree.iter()):
+        if row.tag in ("mi", "mn") and row.get("mathvariant") in _VARIANTS:
+            variant = _VARIANTS[row.attrib.pop("mathvariant")]
+            row.text = "".join(_styled(character, variant) for character in row.text or "")
+        if row.tag not in ("mrow", "mtd", "mstyle", "msqrt"):
+            continue
+        for index in range(len(row) - 1, 0, -1):
+            before, node = row[index - 1], row[index]
+            if before.tag == "mo" and before.text not in _CLOSERS and node.text in ("−", "+"):
+                node.set("form", "prefix")  # the sign of x = −2 is no subtraction
+            elif (_is_function(before) and not _is_sign(node)) or (
+                _is_function(node) and _is_operand(before)
+            ):
+                row.insert(index, Element("mspace", width="0.17em"))
+    return tree
+
+
+def _styled(character: str, variant: str) -> str:
+    name = re.sub(r"^(LATIN|GREEK) (\w+) LETTER", r"\2", unicodedata.name(character, ""))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {variant} {name}")
+    except KeyError:
+        return character
+
+
+def _is_function(node: Element) -> bool:
+    """Such as log, or log₂."""
+    base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
+    return base.tag == "mi" and len(base.text or "") > 1
+
+
+def _is_sign(node: Element) -> bool:
+    return node.tag in ("mo", "mspace")
+
+
+def _is_operand(node: Element) -> bool:
+    return not _is_sign(node) or node.text in _CLOSERS
 
 
 def _stretched_matrix(match: re.Match[str]) -> str:

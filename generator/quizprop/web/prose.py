@@ -10,7 +10,7 @@ from markupsafe import Markup
 from quizprop.errors import QuizpropError
 from quizprop.questions.figures import Figure
 from quizprop.render.html import BROWSER, Style, to_html
-from quizprop.render.mathml import parse
+from quizprop.render.mathml import for_browsers, parse
 
 _BRACKETS = {("[", "]"): "square", ("(", ")"): "round", ("|", "|"): "bars"}
 _RELATIONS = set("=≈≤≥<>→⇒")
@@ -28,7 +28,7 @@ def prose(
 @lru_cache(maxsize=4096)
 def _maths(latex: str, display: bool) -> str:
     try:
-        tree = parse(latex)
+        tree = for_browsers(parse(latex))
     except QuizpropError:  # one bad formula should not cost the reader the page
         return f"<code>{escape(latex)}</code>"
     for node in tree.iter("mrow"):

@@ -37,7 +37,7 @@ def listen(app: Flask, port: int) -> BaseWSGIServer:
 
 
 def address(server: BaseWSGIServer) -> str:
-    return f"http://{LOOPBACK}:{server.socket.getsockname()[1]}"
+    return f"http://{LOOPBACK}:{cast(socket.socket, server.socket).getsockname()[1]}"
 
 
 def serve(app: Flask, port: int, announce: Callable[[str], None], browser: bool, path: str = "/") -> None:

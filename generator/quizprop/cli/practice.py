@@ -1,0 +1,25 @@
+"""`quizprop practice`"""
+
+import click
+
+
+@click.command("practice")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8642, show_default=True, help="0 takes any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Print the link without opening it.")
+def command(port: int, no_browser: bool) -> None:
+    """Practise in the browser, with marks and solutions at once."""
+    from quizprop.questions.bank import Bank
+    from quizprop.web.practice.app import practice_site
+    from quizprop.web.practice.catalogue import Catalogue
+    from quizprop.web.practice.progress import Progress, progress_file
+    from quizprop.web.server import serve
+
+    catalogue = Catalogue(Bank())
+    for problem in catalogue.problems:
+        click.echo(f"Left out: {problem}", err=True)
+    site = practice_site(catalogue, Progress(progress_file()))
+    serve(
+        site, port, lambda link: click.echo(f"Practise at {link} (Ctrl+C stops it)"), browser=not no_browser
+    )

@@ -1,0 +1,62 @@
+"""The templates on offer, and the questions that links stand for."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+
+import msgspec
+
+from quizprop.errors import QuizpropError
+from quizprop.questions.bank import Bank, FrontMatter, Template
+from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.question import Question
+
+
+class Catalogue:
+    """What the course has taught. A template that cannot be read is left out and listed in `problems`."""
+
+    def __init__(self, bank: Bank) -> None:
+        self._bank = bank
+        self.fronts: dict[str, FrontMatter] = {}
+        self.problems: list[str] = []
+        for id in bank.taught:
+            try:
+                self.fronts[id] = bank.template(id).front
+            except QuizpropError as error:
+                self.problems.append(error.message)
+        self.topics = {
+            topic: list(ids) for topic, ids in groupby(self.fronts, lambda id: id.partition("/")[0])
+        }
+
+    def select(self, topics: Iterable[str], level: int | None) -> list[str]:
+        """No topics means all of them."""
+        ids = [id for topic in dict.fromkeys(topics) or self.topics for id in self.topics.get(topic, [])]
+        return [id for id in ids if level in (None, self.fronts[id].level)]
+
+    def question(self, id: str, seed: str, use: str = "practice") -> Question:
+        """Each `use` has questions of its own, so that the solutions of one give none of another away.
+
+        The seed of a quiz's or an exam's question always ends in a number (`question_seed`). This one
+        ends in a word, so no link can reach theirs, whatever seeds are typed on either side.
+        """
+        if id not in self.fronts:
+            raise QuizpropError(f"There is no template {id!r} in this course.")
+        return _draw(self._bank.template(id), f"{seed}/{id}/{use}")
+
+
+def new_seed() -> str:
+    return secrets.token_hex(4)
+
+
+def identity(question: Question) -> str:
+    """The same for two seeds that ask the same thing, even with the options in another order."""
+    parts = [(part.prompt, sorted(part.options)) for part in question.parts]
+    content = msgspec.json.encode([question.template, question.text, question.figures, parts])
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _draw(template: Template, seed: str) -> Question:
+    return draw(Recipe(template, seed))

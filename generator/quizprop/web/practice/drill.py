@@ -1,0 +1,159 @@
+"""The pages of the drill: ask, mark, go on. Only an attempt's page has a key on it, and it needs a submission."""
+
+import random
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from flask import Blueprint, abort, get_template_attribute, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizprop.answers import Mark
+from quizprop.answers.mark import earning
+from quizprop.errors import QuizpropError
+from quizprop.questions.question import Part, Question
+from quizprop.render.html import BROWSER
+from quizprop.render.markup import BLANK
+from quizprop.web.practice.catalogue import identity, new_seed
+from quizprop.web.practice.form import Problem, echo, mark_form
+from quizprop.web.practice.mastery import candidates
+from quizprop.web.practice.progress import Attempt, Fields
+from quizprop.web.practice.state import selection, state
+from quizprop.web.prose import prose
+
+pages = Blueprint("drill", __name__)
+
+SELF_MARKS = {"Missed it": 0.0, "Partly": 0.5, "Got it": 1.0}
+FRESH_TRIES = 5  # draws in search of a question that was not just seen
+
+
+@pages.get("/next")
+def next_question() -> ResponseReturnValue:
+    ids = state().catalogue.select(request.args.getlist("topics"), request.args.get("level", type=int))
+    problem = QuizpropError(
+        "These topics have no question at this level.", "Pick another level, or more topics."
+    )
+    leaving = request.args.get("after", "")
+    for id in candidates(ids, state().progress.results(), leaving, time.time(), random.Random()):
+        try:
+            return another(id)
+        except QuizpropError as error:  # a broken template gives its turn to the next
+            problem = error
+    raise problem
+
+
+@pages.get("/new/<template:id>")
+def another(id: str) -> ResponseReturnValue:
+    for _ in range(FRESH_TRIES):
+        seed = new_seed()
+        if not state().progress.has_seen(state().catalogue.question(id, seed), seed, time.time()):
+            break
+    return _go(".ask", id=id, seed=seed)
+
+
+@pages.get("/q/<template:id>/<seed:seed>")
+def ask(id: str, seed: str) -> str:
+    return _asking(state().catalogue.question(id, seed), seed, {}, {})
+
+
+@pages.post("/q/<template:id>/<seed:seed>")
+def submit(id: str, seed: str) -> ResponseReturnValue:
+    question = state().catalogue.question(id, seed)
+    fields = {part.label: request.form.getlist(part.label) for part in question.parts}
+    if request.form.get("question") != identity(question):
+        return _asking(question, seed, fields, {}, changed=True)
+    marks, problems = mark_form(question, fields)
+    if problems:
+        return _asking(question, seed, fields, problems)
+    return _go(".marked", number=state().progress.record(question, seed, fields, marks, time.time()))
+
+
+@pages.post("/echo/<template:id>/<seed:seed>/<label>")
+def read_as(id: str, seed: str, label: str) -> str:
+    parts = {part.label: part for part in state().catalogue.question(id, seed).parts}
+    return prose(echo(parts.get(label) or abort(404), request.form.getlist(label)))
+
+
+@pages.get("/attempt/<int(max=1000000000):number>")
+def marked(number: int) -> str:
+    attempt, question, marks = _attempt(number)
+    own = {label: attempt.credits[label] for label, mark in marks.items() if mark.verdict == "review"}
+    marks |= {label: earning(credit, "") for label, credit in own.items() if credit is not None}
+    return render_template(
+        "marked.html",
+        question=question,
+        attempt=attempt,
+        marks=marks,
+        own=own,
+        earned=sum(part.points * marks[part.label].credit for part in question.parts),
+        self_marks=SELF_MARKS,
+        listing=_Listing(question, attempt.fields, {}, marks),
+    )
+
+
+@pages.post("/attempt/<int(max=1000000000):number>/<label>")
+def self_mark(number: int, label: str) -> ResponseReturnValue:
+    _, _, marks = _attempt(number)
+    credit = request.form.get("credit", type=float)
+    if (
+        label not in marks
+        or marks[label].verdict != "review"
+        or credit is None
+        or credit not in SELF_MARKS.values()
+    ):
+        abort(400, "That is not a mark that you can give yourself.")
+    state().progress.self_mark(number, label, credit)
+    return _go(".marked", number=number, _anchor=f"part-{label}")
+
+
+def _go(endpoint: str, **values: Any) -> ResponseReturnValue:
+    values |= selection()
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def _attempt(number: int) -> tuple[Attempt, Question, dict[str, Mark]]:
+    attempt = state().progress.attempt(number) or abort(404)
+    question = state().catalogue.question(attempt.template, attempt.seed)
+    if identity(question) != attempt.question:
+        raise QuizpropError("This question's template has changed since you answered.", "Your mark is kept.")
+    return attempt, question, mark_form(question, attempt.fields)[0]
+
+
+def _asking(
+    question: Question, seed: str, fields: Fields, problems: dict[str, Problem], changed: bool = False
+) -> str:
+    return render_template(
+        "ask.html",
+        question=question,
+        seed=seed,
+        identity=identity(question),
+        fields=fields,
+        problems=problems,
+        changed=changed,
+        seen=state().progress.has_seen(question, seed, time.time()),
+        listing=_Listing(question, fields, problems, {}),
+    )
+
+
+class _Listing:
+    """Puts the input of a code part into its gap in the question's text."""
+
+    def __init__(
+        self, question: Question, fields: Fields, problems: Mapping[str, Problem], marks: Mapping[str, Mark]
+    ) -> None:
+        gaps = BLANK.findall(question.text)
+        self._waiting = {
+            part.letter: part for part in question.parts if part.kind == "code" and part.letter in gaps
+        }
+        render: Callable[..., str] = get_template_attribute("inputs.html", "gap")
+        self._input: Callable[[Part], str] = lambda part: render(
+            part, fields.get(part.label, []), problems.get(part.label), marks.get(part.label)
+        )
+        self.labels: list[str] = []  # of the parts that have their input here
+        self.html = prose(question.text, question.figures, self._fill)
+
+    def _fill(self, letter: str) -> str:
+        if not (part := self._waiting.pop(letter, None)):  # a gap that comes twice is typed once
+            return BROWSER.blank(letter)
+        self.labels.append(part.label)
+        return self._input(part)

@@ -1,0 +1,70 @@
+"""The pages around the drill: the topics, the bank, progress and the weak spots' worksheet."""
+
+from flask import Blueprint, Response, abort, render_template, request
+
+from quizprop.errors import QuizpropError
+from quizprop.questions.question import Question
+from quizprop.web.practice.catalogue import new_seed
+from quizprop.web.practice.mastery import Standing, mean_mastery, standings, weak_spots
+from quizprop.web.practice.state import state
+from quizprop.web.practice.worksheet import MAX_TEMPLATES, worksheet_pdf
+
+pages = Blueprint("overview", __name__)
+
+LISTED = 8  # mistakes, and recent questions
+
+
+@pages.get("/")
+def home() -> str:
+    return render_template("home.html", mastery=_by_topic(standings(state().progress.results())))
+
+
+@pages.get("/bank")
+@pages.get("/bank/<topic>")
+def bank(topic: str = "") -> str:
+    topics = state().catalogue.topics
+    topic = topic or next(iter(topics), "")
+    seed = new_seed()
+    examples = {id: _example(id, seed) for id in topics.get(topic) or abort(404)}
+    known = standings(state().progress.results())
+    return render_template("bank.html", topic=topic, seed=seed, examples=examples, known=known)
+
+
+@pages.get("/progress")
+def progress() -> str:
+    offered, record = state().catalogue.fronts, state().progress
+    results = [result for result in record.results() if result.template in offered]
+    known = standings(results)
+    return render_template(
+        "progress.html",
+        answered=len(results),
+        recent=results[::-1][:LISTED],
+        known=known,
+        overall=mean_mastery(list(offered), known),
+        mastery=_by_topic(known),
+        weak=weak_spots(list(offered), known)[:MAX_TEMPLATES],
+        habits=[habit for habit in record.habits() if habit.template in offered][:LISTED],
+        seed=new_seed(),
+        file=record.path,
+    )
+
+
+@pages.get("/weak-spots/<seed:seed>/<any(worksheet, solutions):sheet>.pdf")
+def worksheet(seed: str, sheet: str) -> Response:
+    pdf = worksheet_pdf(state().catalogue, request.args.getlist("on"), seed, sheet == "solutions")
+    download = f'attachment; filename="weak-spots-{seed}-{sheet}.pdf"'
+    return Response(pdf, mimetype="application/pdf", headers={"Content-Disposition": download})
+
+
+def _by_topic(known: dict[str, Standing]) -> dict[str, tuple[float, int]]:
+    """Each topic's mastery, and how many of its templates have been tried."""
+    topics = state().catalogue.topics
+    return {topic: (mean_mastery(ids, known), len(known.keys() & ids)) for topic, ids in topics.items()}
+
+
+def _example(id: str, seed: str) -> Question | str:
+    """A question, or why there is none."""
+    try:
+        return state().catalogue.question(id, seed)
+    except QuizpropError as error:
+        return error.message

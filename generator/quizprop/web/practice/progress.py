@@ -1,0 +1,164 @@
+"""The student's attempts, kept in SQLite. The tables are a format: every later release must open them."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import platformdirs
+from msgspec import Struct
+
+from quizprop.answers import Mark
+from quizprop.errors import QuizpropError
+from quizprop.questions.question import Question
+from quizprop.web.practice.catalogue import identity
+
+FORMAT = 1
+DAY = 86_400
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS attempts (
+    id INTEGER PRIMARY KEY,
+    time REAL NOT NULL,        -- seconds since 1970
+    template TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    question TEXT NOT NULL,    -- a digest of what was asked
+    fields TEXT NOT NULL,      -- the form as it was filled in, as JSON
+    counts INTEGER NOT NULL    -- 0 if the solution had been seen
+);
+CREATE TABLE IF NOT EXISTS parts (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    label TEXT NOT NULL,
+    points REAL NOT NULL,
+    credit REAL,               -- from 0 to 1; NULL until the student has marked it
+    mistake TEXT NOT NULL,
+    explanation TEXT NOT NULL,
+    PRIMARY KEY (attempt, label)
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+Fields = dict[str, list[str]]
+
+
+class Attempt(Struct):
+    id: int
+    template: str
+    seed: str
+    question: str
+    fields: Fields
+    counts: bool
+    credits: dict[str, float | None]
+
+
+class Result(Struct):
+    """An attempt that counts, and its share of the points that have been marked."""
+
+    attempt: int
+    time: float
+    template: str
+    score: float
+
+
+class Habit(Struct):
+    """A named mistake, as it was last made."""
+
+    attempt: int
+    template: str
+    explanation: str
+    times: int
+
+
+def progress_file() -> Path:
+    folder = os.environ.get("QUIZPROP_DATA") or platformdirs.user_data_dir("quizprop", appauthor=False)
+    return Path(folder).expanduser() / "progress.sqlite"
+
+
+class Progress:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with self._open() as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                raise QuizpropError(
+                    f"{path} has progress format {version}, and this quizprop reads up to format {FORMAT}.",
+                    "Upgrade quizprop.",
+                )
+            if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                db.executescript(_SCHEMA)
+            elif version < 1 or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+                raise sqlite3.DatabaseError("it does not hold quizprop's tables intact")
+            db.execute("SELECT 1 FROM attempts JOIN parts ON attempt = id")
+
+    def has_seen(self, question: Question, seed: str, now: float) -> bool:
+        """A link counts once. A question with few forms, met under another link, counts again after a day."""
+        query = "SELECT 1 FROM attempts WHERE question = ? AND (seed = ? OR time > ?)"
+        with self._open() as db:
+            return bool(db.execute(query, (identity(question), seed, now - DAY)).fetchone())
+
+    def record(
+        self, question: Question, seed: str, fields: Fields, marks: Mapping[str, Mark], now: float
+    ) -> int:
+        """The attempt's id. The same answers sent twice, as by a double click, are one attempt."""
+        sent = (question.template, seed, identity(question), json.dumps(fields))
+        counts = not self.has_seen(question, seed, now)
+        with self._open() as db:
+            same = "SELECT id FROM attempts WHERE (template, seed, question, fields) = (?, ?, ?, ?)"
+            if earlier := db.execute(same, sent).fetchone():
+                return int(earlier[0])
+            added = db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?)", (now, *sent, counts))
+            id = added.lastrowid or 0
+            for part in question.parts:
+                mark = marks[part.label]
+                credit = None if mark.verdict == "review" else mark.credit
+                row = (id, part.label, part.points, credit, mark.mistake, mark.reason if mark.mistake else "")
+                db.execute("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)", row)
+            return id
+
+    def self_mark(self, attempt: int, label: str, credit: float) -> None:
+        with self._open() as db:
+            db.execute(
+                "UPDATE parts SET credit = ? WHERE attempt = ? AND label = ?", (credit, attempt, label)
+            )
+
+    def attempt(self, id: int) -> Attempt | None:
+        with self._open() as db:
+            query = "SELECT template, seed, question, fields, counts FROM attempts WHERE id = ?"
+            if not (row := db.execute(query, (id,)).fetchone()):
+                return None
+            template, seed, question, fields, counts = row
+            credits = dict(db.execute("SELECT label, credit FROM parts WHERE attempt = ?", (id,)))
+        return Attempt(id, template, seed, question, json.loads(fields), bool(counts), credits)
+
+    def results(self) -> list[Result]:
+        """The oldest first."""
+        query = """
+            SELECT id, time, template, sum(points * credit) / sum(points) FROM attempts JOIN parts ON attempt = id
+            WHERE counts AND credit IS NOT NULL GROUP BY id HAVING sum(points) > 0 ORDER BY id"""
+        with self._open() as db:
+            return [Result(*row) for row in db.execute(query)]
+
+    def habits(self) -> list[Habit]:
+        """The commonest first. A mistake's id means something only within its template."""
+        query = """
+            SELECT max(id), template, explanation, count(DISTINCT id) FROM attempts JOIN parts ON attempt = id
+            WHERE counts AND mistake != '' GROUP BY template, mistake ORDER BY 4 DESC, 1 DESC"""
+        with self._open() as db:
+            return [Habit(*row) for row in db.execute(query)]
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        try:
+            with closing(sqlite3.connect(self.path)) as db, db:
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise QuizpropError(
+                f"The progress file {self.path} cannot be used: {error}.",
+                "If it is damaged, restore it from a backup, or move it away to start afresh.",
+            ) from None
