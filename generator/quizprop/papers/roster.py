@@ -49,8 +49,22 @@ def read_roster(path: Path) -> list[Student]:
 def _header(table: Table) -> tuple[Row, dict[str, int]] | None:
     """The row near the top that names most columns. What stands above it is a title."""
     headers = [(row, person_columns(row.cells)) for row in table.rows[:20]]
-    naming = [(row, columns) for row, columns in headers if columns.keys() & _NAMING]
+    naming = [header for header in headers if header[1].keys() & _NAMING and not _is_student(table, *header)]
     return max(naming, key=lambda header: len(header[1]), default=None)
+
+
+def _is_student(table: Table, row: Row, columns: dict[str, int]) -> bool:
+    """One known word among other cells may be somebody's name, if the row looks like those around it."""
+    filled = sum(map(bool, row.cells))
+    if len(columns) > 1 or filled == 1:
+        return False
+    [column] = columns.values()
+    others = [other for other in table.rows if other.cells != row.cells]
+    return (
+        any(cell.isdigit() for cell in row.cells)
+        or any(other.cell(column) == row.cell(column) for other in others)
+        or any(sum(map(bool, other.cells)) >= filled for other in others if other.number < row.number)
+    )
 
 
 def _students(table: Table) -> list[tuple[Row, Student]]:

@@ -43,6 +43,8 @@ def xlsx_bytes(rows: Sequence[Sequence[str]]) -> bytes:
                 if cell:
                     sheet.write_string(y, x, cell, text if y else header)
                     widths[x] = max(widths[x], min(len(cell) + 2, 40))
+                else:
+                    sheet.write_blank(y, x, None, text)
         for x, width in enumerate(widths):
             sheet.set_column(x, x, width, text)
     return file.getvalue()

@@ -1,0 +1,88 @@
+"""What `quizprop grade` says in the terminal."""
+
+import re
+from collections import defaultdict
+
+import click
+
+from quizprop.grading.entries import Decision, ScriptId
+from quizprop.grading.gradebook import Change
+from quizprop.grading.scores import PartScore, ScriptScore, show_points
+from quizprop.jobs.grade import Graded
+
+_COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "review": "cyan"}
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+
+
+def show_results(graded: Graded, decisions: list[Decision]) -> None:
+    scripts = graded.scripts
+    alone = [script for script in scripts if len(scripts) == 1 or graded.read == [script.id]]
+    for script in alone:
+        _show_script(script)
+    for problem in graded.problems:
+        click.secho(_line(problem), fg="yellow", err=True)
+    for decision in decisions:
+        because = f" ({decision.reason})" if decision.reason else ""
+        click.echo(_line(f"Decision {decision.id}, {decision.time[:10]}, {decision}{because}"))
+    _show_changes(graded.changes)
+    if len(scripts) != 1 or graded.book.absent:
+        counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.book.absent)}
+        extras = "".join(f", {count} {what}" for what, count in counts.items() if count)
+        click.secho(f"Graded {_count(len(scripts), 'script')}{extras}.", bold=True)
+    if graded.book.papers.shuffled:
+        click.echo("Questions were shuffled: the results number them as the exam file does, not as printed.")
+    if graded.reviews:
+        review = graded.folder / "review.csv"
+        click.echo(
+            f"{_count(graded.reviews, 'answer')} to review: type points into {review} and grade again."
+        )
+    names = dict.fromkeys(
+        p.name if p.parent == graded.folder else f"{p.parent.name}/" for p in graded.written
+    )
+    click.echo(f"In {graded.folder}: {', '.join(names)}")
+
+
+def _show_script(script: ScriptScore) -> None:
+    for score in script.parts:
+        points = f"{show_points(score.points) or '-'}/{show_points(score.out_of)}"
+        verdict = click.style(f"{score.verdict:<11}", fg=_COLOURS.get(score.verdict), bold=True)
+        click.echo(f"{score.part.label:>4}  {verdict} {points:>9}  {_line(score.answer or '')[:200]}")
+        for detail in _details(score):
+            click.echo(f"{'':29}{_line(detail)}")
+    provisional = " (provisional)" if script.provisional else ""
+    total = f"{show_points(script.total)} / {show_points(script.out_of)}{provisional}"
+    click.secho(_line(f"Total for {script.id}: {total}"), bold=True)
+
+
+def _details(score: PartScore) -> list[str]:
+    if score.verdict in ("not entered", "dropped") or (score.verdict == "right" and not score.carried):
+        return []
+    details = [f"Key: {score.part.answer}"]
+    if score.carried:
+        details.append("Carried: judged on your own earlier answers.")
+    if score.mistake:
+        details.append(f"Mistake ({score.mistake}): {score.explanation or score.reason}")
+    elif score.verdict in ("partial", "review") or score.decisions:
+        details.append(score.reason)
+    return details
+
+
+def _show_changes(changes: list[Change]) -> None:
+    by_script: dict[ScriptId, list[str]] = defaultdict(list)
+    for script, part, before, after in changes:
+        by_script[script].append(
+            f"{part} {before or 'no mark'} → {after or 'no mark'}" if part else "withdrawn"
+        )
+    if changes:
+        click.echo("Marks changed:")
+    for script, listed in by_script.items():
+        click.echo(f"  {_line(str(script))}: {', '.join(listed)}")
+
+
+def _line(text: str) -> str:
+    """Students' text must not steer the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,180 @@
+"""What the logs beside a key hold: answers as they were entered, and the teacher's decisions.
+
+These classes are the log format. A new field needs a default, and none is ever renamed or removed.
+A `part` is a class-wide id (see `papers.part_id`), which shuffling does not change.
+"""
+
+import secrets
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+FORMAT = 1
+
+Subject = tuple[str, ...]
+
+
+class ScriptId(NamedTuple):
+    paper: str
+    student: str  # empty while nobody is named
+
+    def __str__(self) -> str:
+        return f"{self.student} (paper {self.paper})" if self.student else f"paper {self.paper}"
+
+
+class Entry(Struct, tag_field="type", tag=str.lower, kw_only=True):
+    format: int = FORMAT
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    # Earlier entries that its author knew of and overrules, where both speak of the same thing.
+    # Two entries that differ, with neither replacing the other, are a conflict.
+    replaces: list[str] = []
+    via: str = ""  # the log that it was merged from, if it was made on another copy
+
+
+class Answers(Entry, kw_only=True):
+    """Some or all of one script's answers. An empty text is a blank; a part left out is not entered."""
+
+    paper: str
+    student: str = ""
+    name: str = ""
+    source: str = ""  # the file; empty when entered at the desk
+    row: int = 0
+    repeat: int = 0  # how many earlier rows of the file were about the same script
+    answers: dict[str, str]
+    mangled: list[str] = []  # parts whose cell the spreadsheet had turned into a date or an error
+    variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
+
+    @property
+    def script(self) -> ScriptId:
+        return ScriptId(self.paper, self.student)
+
+    @property
+    def place(self) -> str:
+        place = f"{self.source}, row {self.row}" if self.row else self.source or "the desk"
+        return f"{place} in {self.via}" if self.via else place
+
+
+class Undo(Entry, kw_only=True):
+    """As if these entries had never been made. An undo cannot itself be undone."""
+
+    entries: list[str]
+    reason: str = ""
+
+
+class Decision(Entry, kw_only=True):
+    reason: str = ""
+
+    @property
+    def subjects(self) -> list[Subject]:
+        """What it settles."""
+        raise NotImplementedError
+
+    @property
+    def value(self) -> Decimal:
+        """Two decisions on one subject agree if this is equal."""
+        return Decimal(1)
+
+
+class Points(Decision, kw_only=True):
+    """Points for everyone who gave this very answer on one of these papers."""
+
+    part: str
+    papers: list[str]
+    answer: str
+    points: Decimal
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("points", self.part, paper, self.answer) for paper in self.papers]
+
+    @property
+    def value(self) -> Decimal:
+        return self.points
+
+    def __str__(self) -> str:
+        return f"{self.part}: {self.points:f} for the answer {excerpt(self.answer)}"
+
+
+class Override(Decision, kw_only=True):
+    """Points for one script, for as long as its answer stays what it was."""
+
+    paper: str
+    student: str = ""
+    part: str
+    answer: str  # empty if it was blank or not entered
+    points: Decimal
+
+    @property
+    def script(self) -> ScriptId:
+        return ScriptId(self.paper, self.student)
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("override", self.part, self.paper, self.student, self.answer)]
+
+    @property
+    def value(self) -> Decimal:
+        return self.points
+
+    def __str__(self) -> str:
+        return f"{self.part}: {self.points:f} for {self.script}"
+
+
+class Accept(Decision, kw_only=True):
+    """A second key for these papers."""
+
+    part: str
+    papers: list[str]
+    answer: str
+    options: list[str] = []  # for an answer given by letter, the texts that the letters stood for
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("accept", self.part, paper) for paper in self.papers]
+
+    def __str__(self) -> str:
+        papers = f"paper {self.papers[0]}" if len(self.papers) == 1 else f"{len(self.papers)} papers"
+        return f"{self.part}: accept {excerpt(self.answer)} on {papers}"
+
+
+class Credit(Decision, kw_only=True):
+    """A share of the points, from 0 to 1, for a named mistake."""
+
+    mistake: str
+    parts: list[str]
+    share: Decimal
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("credit", part, self.mistake) for part in self.parts]
+
+    @property
+    def value(self) -> Decimal:
+        return self.share
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.parts)}: {self.share:.0%} for the mistake {self.mistake}"
+
+
+class Drop(Decision, kw_only=True):
+    """The part leaves everyone's total and maximum."""
+
+    part: str
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("drop", self.part)]
+
+    def __str__(self) -> str:
+        return f"{self.part}: dropped"
+
+
+AnyEntry = Answers | Undo | Points | Override | Accept | Credit | Drop
+
+
+def excerpt(text: str) -> str:
+    """Quoted for a one-line message, with control characters made visible."""
+    return repr(text if len(text) <= 60 else f"{text[:59]}…")

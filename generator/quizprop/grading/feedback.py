@@ -1,0 +1,100 @@
+"""One student's marked paper as Typst source. It holds nothing about anyone else."""
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from itertools import groupby
+from string import ascii_uppercase
+
+from quizprop.grading.entries import Override, Points
+from quizprop.grading.scores import PartScore, ScriptScore, show_points
+from quizprop.papers.key import Settings
+from quizprop.render import wording
+from quizprop.render.pages import content, define_figures, document
+from quizprop.render.typst_math import string
+
+MAX_SHOWN = 5000  # characters of one answer
+_WORDS = {"partial": "Partly right", "review": "To be marked"}
+
+
+def feedback_source(script: ScriptScore, settings: Settings, printable: Callable[[str], str] = str) -> str:
+    """`printable` is applied to all that a student or marker typed."""
+    questions = [list(group) for _, group in groupby(script.parts, lambda score: score.question.slot)]
+    who = printable(" · ".join(dict.fromkeys(filter(None, [script.name, script.id.student]))))
+
+    def body() -> Iterator[str]:
+        subtitle = f"Feedback for {who}" if who else "Feedback"
+        yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(script.id.paper)})"
+        total = _fraction(script.total, script.out_of)
+        bars = "".join(_bar(number, scores) for number, scores in enumerate(questions, 1))
+        yield f'#overview({string(total)}, "{"Provisional" if script.provisional else ""}", {bars})'
+        for number, scores in enumerate(questions, 1):
+            question = scores[0].question
+            points = string(_fraction(*_sums(scores)))
+            yield f"{define_figures(question)}#question-heading({number}, {string(question.about)}, {points})"
+            yield f"#{content(question.text)}\n"
+            yield from (_part(score, printable) for score in scores)
+            if question.solution:
+                yield f"#worked({content(question.solution)})\n"
+
+    footer = " · ".join(filter(None, [settings.title, who]))
+    return document(settings, body(), footer=footer, code=script.id.paper, layout="feedback")
+
+
+def _sums(scores: list[PartScore]) -> tuple[Decimal, Decimal]:
+    return sum((s.points for s in scores if s.points), Decimal(0)), sum(
+        (s.out_of for s in scores), Decimal(0)
+    )
+
+
+def _fraction(points: Decimal | None, out_of: Decimal) -> str:
+    return f"{show_points(points) or '–'} / {show_points(out_of)}"
+
+
+def _bar(number: int, scores: list[PartScore]) -> str:
+    points, out_of = _sums(scores)
+    return f"({number}, {string(_fraction(points, out_of))}, {points / (out_of or 1):.3f}),"
+
+
+def _part(score: PartScore, printable: Callable[[str], str]) -> str:
+    part = score.part
+    options = "\n".join(
+        f"- **{ascii_uppercase[i]}.** {_indented(text)}" for i, text in enumerate(part.options)
+    )
+    prompt = content(f"{part.prompt or f'Blank ({part.letter})'}\n\n{options}".strip())
+    words = _WORDS.get(score.verdict, score.verdict.capitalize()) + (", carried" if score.carried else "")
+    lines = "".join(f"({string(what)}, {text})," for what, text in _lines(score, printable))
+    points = string(_fraction(score.points, score.out_of))
+    return f'#marked("{part.letter}", {prompt}, "{score.verdict}", "{words}", {points}, {lines})'
+
+
+def _indented(text: str) -> str:
+    return ("\n" + text if text.startswith("```") else text).replace("\n", "\n  ")
+
+
+def _lines(score: PartScore, printable: Callable[[str], str]) -> Iterator[tuple[str, str]]:
+    part = score.part
+    if score.answer:
+        # One of two rival answers may be another student's, entered under the wrong id.
+        answer = "(entered in more than one way)" if score.conflict else score.answer
+        shown = string(_wrappable(printable(answer[:MAX_SHOWN] + "…" * (len(answer) > MAX_SHOWN))))
+        yield "Your answer", shown if part.kind == "written" else f"mono({shown})"
+    yield "Right answer", content(wording.shown_answer(part, part.answer))
+    if score.mistake:
+        yield "Mistake", content(score.explanation or wording.literal(score.mistake))
+    if score.verdict == "review":
+        yield "Rule", string("This answer waits for the teacher.")
+    elif score.decisions or not score.explanation:
+        asked = (
+            f" Asked for: {part.rule.instruction}." if part.rule.instruction and not score.decisions else ""
+        )
+        yield "Rule", string(printable(score.reason) + asked)
+    for decision in score.decisions:
+        # The reason for a class-wide decision may name whoever appealed.
+        if decision.reason and isinstance(decision, Override | Points) and not score.is_open:
+            yield "Comment", string(_wrappable(printable(decision.reason)))
+
+
+def _wrappable(text: str) -> str:
+    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+    return re.sub(r"([!-~]{40})(?=\S)", "\\1\u200b", text)

@@ -1,0 +1,144 @@
+"""The whole class's marks: marks.csv, what changed since the last run, and what the teacher should know."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from quizprop.grading.entries import Override, ScriptId, excerpt
+from quizprop.grading.intake import some
+from quizprop.grading.papers import Papers
+from quizprop.grading.people import People
+from quizprop.grading.records import Records
+from quizprop.grading.scores import ScriptScore, score_script, show_points
+from quizprop.grading.swaps import find_swaps
+from quizprop.papers.key import Paper
+
+# Each script's printed marks by part, as the last run left them.
+Snapshot = list[tuple[ScriptId, dict[str, str]]]
+_DROPPED = "dropped"
+
+
+class Change(NamedTuple):
+    script: ScriptId
+    part: str  # empty when the whole script was withdrawn
+    before: str  # empty where there was no mark
+    after: str
+
+
+@dataclass
+class Gradebook:
+    papers: Papers
+    scripts: list[ScriptScore]  # in the key's order
+    absent: list[Paper]  # of the roster's students who have no script
+
+    def __post_init__(self) -> None:
+        self.snapshot: Snapshot = [
+            (script.id, {s.id: show_points(s.points) if s.out_of else _DROPPED for s in script.parts})
+            for script in self.scripts
+        ]
+
+    def rows(self) -> list[list[str]]:
+        """A part that is open or dropped has an empty cell, as has all of an absent student's row."""
+        ids = self.papers.part_ids
+        rows = []
+        for script, (_, marks) in zip(self.scripts, self.snapshot, strict=True):
+            totals = show_points(script.total), show_points(script.out_of)
+            status = "provisional" if script.provisional else "final"
+            rows.append(
+                [
+                    *script.id,
+                    script.name,
+                    *totals,
+                    status,
+                    *(marks.get(id, "").replace(_DROPPED, "") for id in ids),
+                ]
+            )
+        rows += [
+            [paper.id, paper.student, paper.name, "", "", "absent", *[""] * len(ids)] for paper in self.absent
+        ]
+        place = {code: number for number, code in enumerate(self.papers.by_code)}
+        rows.sort(key=lambda row: place[row[0]])
+        return [["paper", "student", "name", "total", "max", "status", *ids], *rows]
+
+    def changes_since(self, saved: bytes) -> list[Change]:
+        try:
+            earlier = msgspec.json.decode(saved, type=Snapshot)
+        except msgspec.DecodeError:
+            return []  # it only serves this list, and is written anew
+        now = dict(self.snapshot)
+        changes = []
+        for script, before in earlier:
+            if (after := now.get(script)) is None:
+                changes.append(Change(script, "", "", ""))
+            elif after != before:
+                parts = [part for part in after if after[part] != before.get(part, "")]
+                changes += [Change(script, part, before.get(part, ""), after[part]) for part in parts]
+        return changes
+
+
+def grade_class(papers: Papers, people: People, records: Records, problems: list[str]) -> Gradebook:
+    scores = []
+    for id in records.script_ids():
+        script = records.script(id)
+        if not papers.has(id.paper, script.variants):
+            problems.append(f"The answers of {id} are on record, but the key has no such paper.")
+            continue
+        if own := people.roster.get(id.student):
+            script = script._replace(name=own.name or script.name)
+        scores.append(score_script(papers, script, records))
+        problems += [
+            f"Conflict in {part} of {id}, {excerpt(script.answers[part])}. {script.doubts[part]}"
+            for part in script.conflicts
+            if any(score.id == part and score.is_open for score in scores[-1].parts)
+        ]
+    place = {code: number for number, code in enumerate(papers.by_code)}
+    scores.sort(key=lambda script: (place[script.id.paper], script.id.student))
+    present = Counter(script.id.student for script in scores)
+    absent = [
+        paper for student, paper in people.roster.items() if student not in present and not paper.withdrawn
+    ]
+    problems += [
+        f"{student} has scripts on {n} papers." for student, n in present.items() if student and n > 1
+    ]
+    problems += _unentered(scores) + _decision_trouble(scores, records)
+    problems += [
+        f"The answers of {swap.script} fit paper {swap.fits} far better: {swap.right_there} right against "
+        f"{swap.right_here}. Check the code on the script."
+        for swap in find_swaps(papers, scores)
+    ]
+    return Gradebook(papers, scores, absent)
+
+
+def _unentered(scripts: list[ScriptScore]) -> list[str]:
+    gaps = [
+        (script.id, s.id)
+        for script in scripts
+        if script.provisional
+        for s in script.parts
+        if s.verdict == "not entered"
+    ]
+    if not gaps:
+        return []
+    students, parts = (list(dict.fromkeys(map(str, column))) for column in zip(*gaps, strict=True))
+    return [f"Not entered yet: {some(parts)}, for {some(students, 5)}. An empty cell counts as left blank."]
+
+
+def _decision_trouble(scripts: list[ScriptScore], records: Records) -> list[str]:
+    if not records.decided_parts:
+        return []
+    scores = {(script.id, score.id): score for script in scripts for score in script.parts}
+    trouble = [
+        f"Conflict in {part} of {script}. {score.reason}"
+        for (script, part), score in scores.items()
+        if score.decisions and score.is_open
+    ]
+    for override in (decision for decision in records.decisions() if isinstance(decision, Override)):
+        score = scores.get((override.script, override.part))
+        if score and not score.decisions and override.answer != (score.answer or ""):
+            trouble.append(
+                f"Decision {override.id} ({override}) no longer applies: it was about the answer "
+                f"{excerpt(override.answer)}, which is now {excerpt(score.answer or '')}."
+            )
+    return trouble

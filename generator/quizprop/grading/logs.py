@@ -1,0 +1,58 @@
+"""Append-only files of entries, one JSON object to a line."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import FORMAT, AnyEntry, Entry
+
+ANSWERS = "answers.jsonl"
+DECISIONS = "decisions.jsonl"
+
+_decoder = msgspec.json.Decoder(AnyEntry)
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def read_log(path: Path) -> list[Entry]:
+    """A line that a kill cut short was never acknowledged, and is passed over. Other damage is an error."""
+    lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    entries: list[Entry] = []
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            if (version := msgspec.json.decode(line, type=_Version).format) > FORMAT:
+                raise QuizpropError(
+                    f"{path} has format {version}, and this quizprop reads up to format {FORMAT}.",
+                    "Upgrade quizprop.",
+                )
+            entries.append(_decoder.decode(line))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            cut_short = number == len(lines) or (number + 1 < len(lines) and not lines[number].strip())
+            if not cut_short:
+                raise QuizpropError(
+                    f"{path} is damaged at line {number}: {error}",
+                    "Restore it from a backup, or delete that line and enter again what it held.",
+                ) from None
+    return entries
+
+
+def append_log(path: Path, entries: Sequence[Entry]) -> None:
+    """Return only once the entries are on the disk."""
+    if not entries:
+        return
+    data = msgspec.json.Encoder().encode_lines(entries)
+    with path.open("a+b") as file:
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(size - 1)
+            if file.read(1) != b"\n":
+                data = b"\n\n" + data  # the empty line tells readers that the one above was cut short
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

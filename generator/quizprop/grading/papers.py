@@ -1,0 +1,85 @@
+"""A key's papers, and the ids by which the same part is known on all of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from quizprop.errors import QuizpropError
+from quizprop.papers.key import Key, Paper
+from quizprop.questions.question import Part, Question
+from quizprop.tables.table import folded
+
+_LABEL = re.compile(
+    r"(?:q|question|part)?[\s.#_]*0*(\d{1,4})(?:[\s.\-_]*[(\[]?([a-z]{1,2})(?![^\W_]))?(?![^\W_])"
+)
+
+
+def part_id(question: Question, part: Part) -> str:
+    """The label that the part has when questions are in the exam file's order."""
+    return f"{question.slot + 1}{part.letter}"
+
+
+def printed_parts(paper: Paper) -> Iterator[tuple[str, Question, Part]]:
+    return (
+        (part_id(question, part), question, part) for question in paper.questions for part in question.parts
+    )
+
+
+class Papers:
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.by_code = {paper.id: paper for paper in key.papers}
+        self._ids: dict[str, dict[str, str]] = {}
+
+    def ids(self, code: str) -> dict[str, str]:
+        """For one paper, the class-wide id of each printed label."""
+        if code not in self._ids:
+            self._ids[code] = {part.label: id for id, _, part in printed_parts(self.by_code[code])}
+        return self._ids[code]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """Every label that is printed on some paper."""
+        return {label for code in self.by_code for label in self.ids(code)}
+
+    @cached_property
+    def part_ids(self) -> list[str]:
+        ids = {id for code in self.by_code for id in self.ids(code).values()}
+        return sorted(ids, key=lambda id: (int(re.sub(r"\D", "", id)), len(id), id))
+
+    @cached_property
+    def shuffled(self) -> bool:
+        return any(q.slot != place for paper in self.key.papers for place, q in enumerate(paper.questions))
+
+    def has(self, code: str, variants: Mapping[int, str]) -> bool:
+        return {code, *variants.values()} <= self.by_code.keys()
+
+    def questions(self, code: str, variants: Mapping[int, str]) -> list[tuple[str, Question]]:
+        """The questions that a script answers, each with the code of the paper that it comes from."""
+        own = [(code, question) for question in self.by_code[code].questions]
+        if not variants:
+            return own
+        codes = [(variants.get(question.slot, code), question.slot) for _, question in own]
+        return [(c, q) for c, slot in codes for q in self.by_code[c].questions if q.slot == slot]
+
+    def everywhere(self, id: str) -> dict[str, Part]:
+        """One part as it is on each paper."""
+        return {paper.id: part for paper in self.key.papers for i, _, part in printed_parts(paper) if i == id}
+
+    def named_part(self, text: str) -> str:
+        """The id that a teacher means by `3a`, `Q3a` or `3 (a)`."""
+        if id := read_label(text, set(self.part_ids)):
+            return id
+        raise QuizpropError(f"There is no part {text!r}.", f"The parts are {', '.join(self.part_ids)}.")
+
+
+def read_label(text: str, known: set[str]) -> str:
+    """The known label that the text starts with. A bare number will do for a question with one part."""
+    if not (match := _LABEL.match(folded(text[:200]))):
+        return ""
+    number, letter = int(match[1]), match[2] or ""
+    if f"{number}{letter}" in known:
+        return f"{number}{letter}"
+    # Two letters that are no label are the first word of a title: "Q1 Is the…".
+    alone = f"{number}a" in known and f"{number}b" not in known
+    return f"{number}a" if alone and len(letter) != 1 else ""

@@ -1,0 +1,149 @@
+"""The teacher's decisions as they are typed, checked against the key before any is logged."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from quizprop.answers import Choice, Order
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Override, ScriptId, Undo, excerpt
+from quizprop.grading.papers import Papers, printed_parts
+from quizprop.grading.people import People
+from quizprop.grading.records import Records
+from quizprop.grading.scores import earned, score_script, show_points
+from quizprop.questions.question import Part
+from quizprop.tables.table import folded
+
+_AMOUNT = re.compile(
+    r"(\d{1,6}(?:[.,]\d{0,6})?|[.,]\d{1,6}) ?(?:(%)|/ ?(\d{1,6}(?:[.,]\d{1,6})?)|pts?|points?)?"
+)
+
+
+@dataclass(frozen=True)
+class Requests:
+    """The options of `quizprop grade`. Parts are named as in marks.csv."""
+
+    override: Sequence[tuple[str, str, str]] = ()  # student or paper code, part, points
+    accept: Sequence[tuple[str, str]] = ()  # part, answer
+    like: str = ""  # for `accept`: a student or paper with the question that is meant, or "all"
+    credit: Sequence[tuple[str, str]] = ()  # mistake or part:mistake, share
+    drop: Sequence[str] = ()
+    undo: Sequence[str] = ()  # decisions' ids
+    forget: Sequence[str] = ()  # files of responses
+    reason: str = ""
+
+
+def read_points(text: str, out_of: Decimal) -> Decimal:
+    """`1.5`, `1,5`, `75%`, or `1.5/2` where the part is worth 2."""
+    match = _AMOUNT.fullmatch(folded(text[:100]))
+    if match and (not match[3] or Decimal(match[3].replace(",", ".")) == out_of):
+        points = Decimal(match[1].replace(",", "."))
+        if points <= (100 if match[2] else out_of):
+            return earned(float(out_of), float(points / 100)) if match[2] else points
+    raise QuizpropError(f"{excerpt(text)} is not a number from 0 to {show_points(out_of)}, or a percentage.")
+
+
+def carry_out(requests: Requests, papers: Papers, people: People, records: Records) -> None:
+    reason = requests.reason
+    for id in requests.undo:
+        records.add(_undo(id, records, reason))
+    for part in requests.drop:
+        records.decide(Drop(part=papers.named_part(part), reason=reason))
+    for mistake, share in requests.credit:
+        records.decide(_credit(mistake, str(share), papers, reason))
+    for part, answer in requests.accept:
+        everyone = requests.like.casefold() in ("", "all")
+        like = requests.like.casefold() if everyone else _script(requests.like, people, records).paper
+        records.add(_accept(papers.named_part(part), answer.strip(), like, papers, reason))
+    for who, part, points in requests.override:
+        script = records.script(_script(who, people, records))
+        id = papers.named_part(part)
+        score = next((s for s in score_script(papers, script, records).parts if s.id == id), None)
+        if score is None:
+            raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
+        given = read_points(str(points), earned(score.part.points, 1))
+        paper, student = script.id
+        records.decide(
+            Override(
+                paper=paper, student=student, part=id, answer=score.answer or "", points=given, reason=reason
+            )
+        )
+
+
+def _undo(id: str, records: Records, reason: str) -> Entry:
+    standing = [e for e in records.entries.values() if isinstance(e, Decision) and e.id not in records.undone]
+    found = [decision.id for decision in standing if len(id) >= 4 and decision.id.startswith(id.lower())]
+    if len(found) != 1:
+        raise QuizpropError(f"No standing decision has the id {id!r}.", "--decisions lists them.")
+    return Undo(entries=found, reason=reason)
+
+
+def _script(who: str, people: People, records: Records) -> ScriptId:
+    """By student, by paper code, or by both as STUDENT@CODE."""
+    student, paper = people.student(who), people.paper(who)
+    scripts = records.script_ids()
+    found = [
+        script
+        for script in scripts
+        if folded(script.student) == folded(student or who)
+        or (paper and script.paper == paper.id)
+        or folded(f"{script.student}@{script.paper}") == folded(who)
+    ] or [script for script in scripts if folded(records.script(script).name) == folded(who)]
+    if len(found) > 1:
+        choices = ", ".join(f"{script.student}@{script.paper}" for script in found[:5])
+        raise QuizpropError(f"{who!r} has {len(found)} scripts.", f"Name one of them: {choices}")
+    if found:
+        return found[0]
+    if own := paper or people.roster.get(student):
+        return ScriptId(own.id, own.student)
+    raise QuizpropError(
+        f"No student or paper is called {who!r}.", did_you_mean(who, (s.student for s in scripts))
+    )
+
+
+def _credit(text: str, share: str, papers: Papers, reason: str) -> Credit:
+    part, _, mistake = text.rpartition(":")
+    only = papers.named_part(part) if part else ""
+    declared = {
+        (id, known.id)
+        for paper in papers.key.papers
+        for id, _, part in printed_parts(paper)
+        for known in part.mistakes
+        if only in ("", id)
+    }
+    parts = [id for id in papers.part_ids if (id, mistake) in declared]
+    if not parts:
+        names = sorted({name for _, name in declared})
+        hint = did_you_mean(mistake, names) or f"The mistakes are: {', '.join(names) or 'none'}."
+        raise QuizpropError(f"No part has a mistake named {mistake!r}.", hint)
+    return Credit(mistake=mistake, parts=parts, share=read_points(share, Decimal(1)), reason=reason)
+
+
+def _accept(id: str, answer: str, like: str, papers: Papers, reason: str) -> Accept:
+    parts = papers.everywhere(id)
+    model = parts.get(like) or next(iter(parts.values()))
+    codes = [code for code, part in parts.items() if like == "all" or _question(part) == _question(model)]
+    ordered_alike = all(part.rule == model.rule for part in parts.values())
+    if not like and not (len(codes) == len(parts) and ordered_alike):
+        raise QuizpropError(
+            f"Part {id} is not the same on every paper, so the answer may not suit them all.",
+            "Add --like STUDENT for the papers with that student's question, or --like all.",
+        )
+    options = []
+    try:
+        second = model.rule.with_answer(answer)
+        options = (
+            [model.options[index] for index in second.right] if isinstance(second, Choice | Order) else []
+        )
+    except ValueError:
+        if model.kind != "code":  # code that we cannot read is still matched letter for letter
+            raise QuizpropError(f"{excerpt(answer)} cannot be read as an answer to part {id}.") from None
+    return Accept(part=id, papers=codes, answer=answer, options=options, reason=reason)
+
+
+def _question(part: Part) -> tuple[str, object]:
+    """What makes two papers' parts the same question, whatever the order of their options."""
+    if isinstance(part.rule, Choice | Order):
+        return part.prompt, set(part.options)
+    return part.prompt, part.rule

@@ -1,0 +1,136 @@
+"""The one way from a key, answers and decisions to a script's marks."""
+
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from string import ascii_uppercase
+from typing import Literal
+
+from msgspec import Struct
+
+from quizprop.answers.mark import Verdict
+from quizprop.grading.entries import Accept, Decision, ScriptId
+from quizprop.grading.marking import mark_question
+from quizprop.grading.papers import Papers
+from quizprop.grading.records import Records, Script
+from quizprop.questions.question import Part, Question
+
+
+class PartScore(Struct, gc=False):
+    id: str  # class-wide
+    paper: str  # the paper that the question comes from
+    question: Question
+    part: Part
+    answer: str | None
+    out_of: Decimal
+    points: Decimal | None = None  # none while it is open, or if it was dropped
+    verdict: Verdict | Literal["not entered", "dropped"] = "not entered"
+    reason: str = "No answer has been entered."
+    mistake: str = ""
+    carried: bool = False
+    conflict: bool = False  # sources disagree about the answer
+    decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
+
+    @property
+    def is_open(self) -> bool:
+        return self.verdict in ("review", "not entered")
+
+    @property
+    def explanation(self) -> str:
+        """Of the named mistake, as Markdown."""
+        return next((m.explanation for m in self.part.mistakes if m.id == self.mistake), "")
+
+
+class ScriptScore(Struct):
+    id: ScriptId
+    name: str
+    parts: list[PartScore]  # in the order printed
+    total: Decimal
+    out_of: Decimal
+    provisional: bool
+
+
+def score_script(papers: Papers, script: Script, records: Records) -> ScriptScore:
+    """Reads its arguments and changes nothing. Of `records` it uses only the decisions."""
+    scores = []
+    for code, question in papers.questions(script.id.paper, script.variants):
+        ids = papers.ids(code)
+        typed = {
+            part.label: script.answers[id]
+            for part in question.parts
+            if (id := ids[part.label]) in script.answers and id not in script.doubts
+        }
+        marks = mark_question(question, typed, papers.key.settings.short_credit) if typed else {}
+        for part in question.parts:
+            id = ids[part.label]
+            score = PartScore(id, code, question, part, script.answers.get(id), earned(part.points, 1))
+            if part.label in typed:
+                mark = marks[part.label]
+                score.verdict, score.reason = mark.verdict, mark.reason
+                score.mistake, score.carried = mark.mistake, mark.carried
+                score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
+            elif id in script.doubts:
+                score.verdict, score.reason = "review", script.doubts[id]
+                score.conflict = id in script.conflicts
+            if id in records.decided_parts:
+                _apply_decisions(score, script, records.rulings)
+            scores.append(score)
+    total = sum((score.points for score in scores if score.points), Decimal(0))
+    out_of = sum((score.out_of for score in scores), Decimal(0))
+    return ScriptScore(script.id, script.name, scores, total, out_of, any(s.is_open for s in scores))
+
+
+@cache
+def earned(points: float, share: float) -> Decimal:
+    """A share of a part's points, to the hundredth. Totals add these up, and are never rounded."""
+    whole = Decimal(str(points))
+    if share >= 1:
+        return whole
+    return min(whole, (whole * Decimal(f"{share:.12g}")).quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+@cache
+def show_points(points: Decimal | None) -> str:
+    return "" if points is None else f"{points.normalize():f}"
+
+
+def _apply_decisions(score: PartScore, script: Script, rulings: Callable[..., list[Decision]]) -> None:
+    """A drop comes first; after it, the narrower decision wins."""
+    answer = score.answer or ""
+    if dropped := rulings("drop", score.id):
+        score.points, score.out_of, score.decisions = None, Decimal(0), tuple(dropped)
+        score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
+    elif given := rulings("override", score.id, *script.id, answer) or (
+        answer and rulings("points", score.id, score.paper, answer)
+    ):
+        _award(score, given, given[0].value, "Marked by the teacher.")
+    elif score.verdict == "right" or not answer or score.id in script.doubts:
+        return
+    elif accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score.part, answer)]:
+        _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
+    elif credited := rulings("credit", score.id, score.mistake):
+        share = credited[0].value
+        reason = f"The teacher gives {share:.0%} for this mistake."
+        _award(score, credited, earned(score.part.points, float(share)), reason)
+
+
+def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
+    score.decisions = tuple(decisions)
+    if len({decision.value for decision in decisions}) > 1:
+        rivals = " or ".join(f"{decision.value:f} ({decision.via or 'here'})" for decision in decisions)
+        score.points, score.verdict, score.reason = None, "review", f"Decisions disagree: {rivals}."
+        return
+    score.points, score.reason, score.carried = min(points, score.out_of), reason, False
+    score.verdict = "right" if score.points == score.out_of else "partial" if points else "wrong"
+
+
+def _accepts(decision: Decision, part: Part, answer: str) -> bool:
+    assert isinstance(decision, Accept)
+    if answer == decision.answer and not decision.options:
+        return True
+    try:
+        # A letter means another option on another paper.
+        letters = ", ".join(ascii_uppercase[part.options.index(option)] for option in decision.options)
+        return part.rule.with_answer(letters or decision.answer).mark(answer).verdict == "right"
+    except ValueError:
+        return False

@@ -1,0 +1,101 @@
+"""What the class's marks say about the exam. Parts that are open or dropped count in nothing."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from quizprop.grading.gradebook import Gradebook
+from quizprop.grading.scores import PartScore
+from quizprop.render import wording
+
+MIN_SCRIPTS = 5  # fewer say nothing about discrimination
+
+
+class PartStatistics(NamedTuple):
+    example: PartScore
+    marked: int
+    mean: float | None  # the share of the points that the class earned: the lower, the harder
+    discrimination: float | None  # correlation with the share earned on the other parts
+    verdicts: Counter[str]
+
+
+class TopicResult(NamedTuple):
+    topic: str
+    mean: float
+
+
+class MistakeCount(NamedTuple):
+    id: str
+    explanation: str  # as one of the students was told it
+    students: int
+    parts: list[str]
+
+
+def histogram(book: Gradebook) -> list[int]:
+    """How many scripts earned each tenth of the maximum. Full marks count in the top tenth."""
+    tenths = Counter(min(int(10 * s.total / s.out_of), 9) for s in book.scripts if s.out_of)
+    return [tenths[tenth] for tenth in range(10)]
+
+
+def part_statistics(book: Gradebook) -> list[PartStatistics]:
+    columns: dict[str, list[tuple[int, PartScore]]] = {id: [] for id in book.papers.part_ids}
+    for row, script in enumerate(book.scripts):
+        for score in script.parts:
+            columns[score.id].append((row, score))
+    points, worth = np.zeros((2, len(columns), len(book.scripts)))
+    for x, column in enumerate(columns.values()):
+        marked = [(row, score) for row, score in column if score.points is not None]
+        rows = [row for row, _ in marked]
+        points[x, rows] = [float(score.points or 0) for _, score in marked]
+        worth[x, rows] = [score.part.points for _, score in marked]
+    other_points, other_worth = points.sum(axis=0) - points, worth.sum(axis=0) - worth
+    results = []
+    for x, column in enumerate(columns.values()):
+        if column:
+            counted = worth[x] > 0
+            both = counted & (other_worth[x] > 1e-9)
+            mean = float(points[x].sum() / worth[x].sum()) if counted.any() else None
+            link = _correlation(
+                points[x, both] / worth[x, both], other_points[x, both] / other_worth[x, both]
+            )
+            verdicts = Counter[str](score.verdict for _, score in column)
+            results.append(PartStatistics(column[0][1], int(counted.sum()), mean, link, verdicts))
+    return results
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> float | None:
+    if len(first) < MIN_SCRIPTS or min(first.std(), second.std()) < 1e-9:
+        return None
+    return float(np.corrcoef(first, second)[0, 1])
+
+
+def topic_results(parts: list[PartStatistics]) -> list[TopicResult]:
+    """The weakest topic first."""
+    earned: dict[str, float] = defaultdict(float)
+    worth: dict[str, float] = defaultdict(float)
+    for part in parts:
+        if part.mean is not None:
+            weight = part.marked * part.example.part.points
+            earned[part.example.question.topic] += weight * part.mean
+            worth[part.example.question.topic] += weight
+    return sorted((TopicResult(topic, earned[topic] / worth[topic]) for topic in worth), key=lambda t: t.mean)
+
+
+def common_mistakes(book: Gradebook) -> list[MistakeCount]:
+    """The commonest first. A student who makes one mistake in two parts counts once."""
+    made: dict[tuple[str, str], list[tuple[int, PartScore]]] = defaultdict(list)
+    for row, script in enumerate(book.scripts):
+        for score in script.parts:
+            if score.mistake and score.verdict != "dropped":
+                made[score.question.template, score.mistake].append((row, score))
+    counts = [
+        MistakeCount(
+            mistake,
+            cases[0][1].explanation or wording.literal(cases[0][1].reason),
+            len({row for row, _ in cases}),
+            sorted({score.id for _, score in cases}, key=book.papers.part_ids.index),
+        )
+        for (_, mistake), cases in made.items()
+    ]
+    return sorted(counts, key=lambda count: -count.students)

@@ -1,0 +1,22 @@
+"""What a reader of responses hands on, before anyone is identified."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Submission:
+    """One script as a file has it. With no answer at all, it says that the student has no script there."""
+
+    place: str  # for messages: the file and row
+    row: int = 0
+    paper: str = ""
+    student: str = ""
+    name: str = ""
+    contact: str = ""  # an email address or a login
+    answers: dict[str, str] = field(default_factory=dict)  # by label as printed; with `variants`, by part id
+    mangled: set[str] = field(default_factory=set)  # answers that the spreadsheet made a date or an error of
+    variants: dict[int, str] = field(default_factory=dict)  # a question's slot, and the paper it came from
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(self.answers.values())

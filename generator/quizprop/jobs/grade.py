@@ -1,0 +1,166 @@
+"""Grade a quiz or exam from its saved key."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import Decision, ScriptId
+from quizprop.grading.gradebook import Change, Gradebook, grade_class
+from quizprop.grading.intake import Intake
+from quizprop.grading.papers import Papers
+from quizprop.grading.records import Records
+from quizprop.grading.report import report_html
+from quizprop.grading.requests import Requests, carry_out
+from quizprop.grading.review import Filled, open_groups, read_review, review_rows, take_in
+from quizprop.grading.scores import ScriptScore, score_script
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.output import writing
+from quizprop.jobs.responses import read_responses, source_name
+from quizprop.tables.read import read_tables
+from quizprop.tables.write import csv_bytes
+
+
+@dataclass
+class Graded:
+    folder: Path
+    book: Gradebook
+    read: list[ScriptId]  # the scripts in this run's files
+    reviews: int  # groups of identical answers that wait in review.csv
+    changes: list[Change]
+    decisions: list[Decision]  # all that are in force
+    decided: list[Decision]  # those of them that this run logged
+    problems: list[str]  # each names its file and row, where it has one
+    unreadable: list[QuizpropError]  # files that were left out whole
+    written: list[Path]
+
+    @property
+    def scripts(self) -> list[ScriptScore]:
+        return self.book.scripts
+
+
+def grade(
+    name: str,
+    responses: Sequence[Path | str] | Path | str = (),
+    *,
+    feedback: bool = False,
+    root: Path | str = Path(),
+    requests: Requests | None = None,
+) -> Graded:
+    """Take in the responses, review.csv and the requests; then mark everything on record afresh."""
+    folders = Folders(name, Path(root))
+    requests = requests or Requests()
+    paths = [Path(path) for path in ([responses] if isinstance(responses, str | Path) else responses)]
+    problems: list[str] = []
+    if not folders.key_file.exists():
+        folders.key()  # its error, before taking the lock leaves a folder behind
+    with _without_cycle_search(), writing(folders) as output:
+        papers = Papers(folders.key())
+        records = Records.read(folders.keys)
+        logged = set(records.entries)
+        blank_sheet = folders.keys / "responses.xlsx"
+        if not paths and not logged and blank_sheet.exists():
+            paths = [blank_sheet]
+        found = read_responses(paths, folders, papers, problems)
+        if found.unreadable and not (found.submissions or found.entries or found.filled):
+            raise found.unreadable[0]
+
+        # Points were typed for the answers as they stood, so they are taken in before new answers are.
+        inbox = _read_inbox(folders.keys / "review.csv", problems)
+        left = _take_points([*(inbox or []), *found.filled], papers, records, problems)
+        records.add(*found.entries)
+        intake = Intake(papers, records, problems)
+        for file in requests.forget:
+            intake.forget(source_name(Path(file), folders), requests.reason)
+        for source, submissions in found.submissions.items():
+            intake.take(source, submissions)
+        carry_out(requests, papers, intake.people, records)
+        if not records.entries:
+            raise QuizpropError(
+                "\n".join([f"There are no answers to grade for {name!r}.", *problems[:20]]),
+                f"Type them into {blank_sheet} or a Markdown worksheet, and give that file after the name.",
+            )
+        records.save(folders.keys)
+
+        book = grade_class(papers, intake.people, records, problems)
+        problems += _absences(book, intake)
+        groups, decisions = open_groups(book.scripts), records.decisions()
+        snapshot = folders.keys / ".marks.json"
+        changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
+        output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
+        review = csv_bytes(review_rows(groups, left, papers))
+        output.write(folders.keys / "review.csv", review, overwrite=inbox is not None)
+        output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
+        if feedback or (changes and (folders.keys / "feedback").exists()):
+            from quizprop.jobs.feedback import write_feedback
+
+            changed = {change.script for change in changes}  # no PDF may go on showing an old mark
+            scripts = [script for script in book.scripts if feedback or script.id in changed]
+            write_feedback(book, scripts, folders.keys / "feedback", output, problems)
+        output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)
+    return Graded(
+        folder=folders.keys,
+        book=book,
+        read=list(intake.read),
+        reviews=len(groups),
+        changes=changes,
+        decisions=decisions,
+        decided=[decision for decision in decisions if decision.id not in logged],
+        problems=problems + output.notes,
+        unreadable=found.unreadable,
+        written=[path for path in output.written if path != snapshot],
+    )
+
+
+def _read_inbox(path: Path, problems: list[str]) -> list[Filled] | None:
+    """None if the file cannot be understood, and so must not be overwritten."""
+    if not path.exists():
+        return []
+    for copy in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".xls")):
+        if copy.exists() and copy.stat().st_mtime > path.stat().st_mtime:
+            problems.append(f"{copy} is read only when it is given after the name, like responses.")
+    try:
+        lists = [read_review(table) for table in read_tables(path)]
+        if None in lists:
+            raise QuizpropError(f"{path} has lost its header: it needs 'id', 'answer', 'max' and 'points'.")
+    except QuizpropError as error:
+        problems.append(f"{error.message} No points were taken from it.")
+        return None
+    return [row for filled in lists for row in filled or ()]
+
+
+def _take_points(filled: list[Filled], papers: Papers, records: Records, problems: list[str]) -> list[Filled]:
+    if not filled:
+        return []
+    scripts = [
+        script
+        for script in map(records.script, records.script_ids())
+        if papers.has(script.id.paper, script.variants)
+    ]
+    return take_in(filled, [score_script(papers, script, records) for script in scripts], records, problems)
+
+
+def _absences(book: Gradebook, intake: Intake) -> list[str]:
+    places = {paper.student: intake.empty_rows.get(paper.student) for paper in book.absent}
+    return [
+        f"{place}: no answers, so {student} is absent."
+        if place
+        else f"{student} has no script, and is absent."
+        for student, place in places.items()
+    ]
+
+
+@contextmanager
+def _without_cycle_search() -> Iterator[None]:
+    """A class's key is a million small objects with no cycles, which the collector would walk again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,0 +1,125 @@
+"""The files and folders given to `grade`: which reader takes each, and what to pass over."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import Entry
+from quizprop.grading.logs import read_log
+from quizprop.grading.papers import Papers
+from quizprop.grading.review import Filled, read_review
+from quizprop.grading.sheets import read_long, read_wide
+from quizprop.grading.submission import Submission
+from quizprop.grading.worksheet import read_worksheet
+from quizprop.jobs.folders import Folders
+from quizprop.tables.people import heading
+from quizprop.tables.read import SUFFIXES, read_tables, read_text
+from quizprop.tables.table import Table
+
+# A reader returns None for a table that is not of its kind. The first that knows a table reads it.
+TableReader = Callable[[Table, Papers, list[str]], list[Submission] | None]
+TABLE_READERS: list[TableReader] = [read_long, read_wide]
+
+_WORKSHEETS = (".md", ".markdown", ".txt")
+_LOG = ".jsonl"
+
+
+@dataclass
+class Responses:
+    submissions: dict[str, list[Submission]] = field(default_factory=dict)  # by source
+    entries: list[Entry] = field(default_factory=list)  # from the logs of other copies
+    filled: list[Filled] = field(default_factory=list)  # from copies of the review list
+    unreadable: list[QuizpropError] = field(default_factory=list)
+
+
+def source_name(path: Path, folders: Folders) -> str:
+    """The same for one file however it is spelt, and after the course folder has moved."""
+    path, root = path.resolve(), folders.root.resolve()
+    name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    return name.encode(errors="replace").decode()
+
+
+def read_responses(paths: Sequence[Path], folders: Folders, papers: Papers, problems: list[str]) -> Responses:
+    responses = Responses()
+    for path, named in dict(_files(paths, folders)).items():
+        try:
+            if _read_file(path, folders, papers, responses, problems):
+                continue
+            if named:
+                first = papers.part_ids[0] if papers.part_ids else "1a"
+                raise QuizpropError(
+                    f"{path} holds no responses.",
+                    f"A table needs a 'paper' or 'student' column, and a column for each part, such as '{first}'. "
+                    f"A worksheet needs its '**Answer {first}:**' lines.",
+                )
+            problems.append(f"{path} holds no responses, and is passed over.")
+        except QuizpropError as error:
+            responses.unreadable.append(error)
+    return responses
+
+
+def _files(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it was named itself."""
+    for path in paths:
+        if not path.exists():
+            raise QuizpropError(f"There is no file or folder {path}.")
+        if not path.is_dir():
+            yield path, True
+            continue
+        for file in sorted(path.rglob("*")):
+            hidden = any(name.startswith((".", "~$")) for name in file.relative_to(path).parts)
+            wanted = file.suffix.lower() in (*SUFFIXES, *_WORKSHEETS, _LOG)
+            if wanted and not hidden and file.is_file() and not _is_result(file, folders):
+                yield file, False
+
+
+def _is_result(file: Path, folders: Folders) -> bool:
+    """Our own tables of answers and marks would read as a class's responses."""
+    beside_key = any((folder / "key.json").exists() for folder in file.parents[:2])
+    ours = (
+        file.stem.startswith(("answers", "papers", "marks", "review", "report", "solutions"))
+        or file.parent.name == "solutions"
+    )
+    if file.suffix == _LOG:
+        return file.parent.resolve() == folders.keys.resolve()
+    return beside_key and ours
+
+
+def _read_file(
+    path: Path, folders: Folders, papers: Papers, responses: Responses, problems: list[str]
+) -> bool:
+    source, suffix = source_name(path, folders), path.suffix.lower()
+    if suffix == _LOG:
+        responses.entries += [replace(entry, via=entry.via or source) for entry in read_log(path)]
+        return True
+    if suffix in _WORKSHEETS and (sheets := read_worksheet(read_text(path), str(path))):
+        for sheet in sheets:
+            if not sheet.name and len(papers.by_code) == 1 and path.resolve().parent != folders.out.resolve():
+                sheet.name = source  # a class's unsigned copies of one quiz must not merge into one script
+        responses.submissions[source] = sheets
+        return True
+    if path.resolve() == (folders.keys / "review.csv").resolve():
+        return True  # it is read on every run
+    known = False
+    tables = [] if suffix in (".md", ".markdown") else read_tables(path)
+    for table in tables:
+        if {"total", "max", "status"} <= set(map(heading, table.rows[0].cells)):
+            continue  # marks, not answers
+        if (filled := read_review(table)) is not None:
+            responses.filled += filled
+        elif (submissions := _read_table(table, papers, problems)) is not None:
+            responses.submissions.setdefault(source, []).extend(submissions)
+        else:
+            if len(tables) > 1:
+                problems.append(f"{table.name} holds no responses, and is passed over.")
+            continue
+        known = True
+    return known
+
+
+def _read_table(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+    results = (reader(table, papers, problems) for reader in TABLE_READERS)
+    return next((submissions for submissions in results if submissions is not None), None)

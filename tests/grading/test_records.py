@@ -1,0 +1,150 @@
+"""The logs: re-reads, conflicts, merges, kills, and files from format 1."""
+
+import shutil
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from quizprop import QuizpropError
+from quizprop.grading.entries import Answers, Override, ScriptId, Undo
+from quizprop.grading.papers import Papers
+from quizprop.grading.records import Records
+from quizprop.grading.scores import score_script
+from tests.grading.course import Course, paper, said
+
+FIRST = ["001", "110", "440", "0.5", "A", "smooth"]
+SECOND = ["002", "120", "", "", "", ""]
+FORMAT_1 = Path(__file__).with_name("format-1")
+
+
+def test_a_file_replaces_itself_and_leaves_other_files_alone(course):
+    course.grade(course.sheet(FIRST), course.sheet(SECOND, name="late.csv"))
+    log = (course.folder / "answers.jsonl").read_bytes()
+    course.grade(course.root / "responses.csv")
+    assert (course.folder / "answers.jsonl").read_bytes() == log
+    graded = course.grade(course.sheet(["001", "", *FIRST[2:]]))
+    assert course.marks() == {"001": "3", "002": "2", "003": ""}
+    assert [change[1:] for change in graded.changes] == [("1a", "2", "0")]
+    assert (course.folder / "answers.jsonl").read_bytes().startswith(log)
+
+
+def test_a_student_who_vanishes_from_a_file_is_kept_until_forgotten(course):
+    course.grade(course.sheet(FIRST))
+    path = course.sheet(SECOND)
+    assert said(course.grade(path), "no longer lists 001")
+    assert course.marks()["001"] == "5"
+    course.grade(path, forget=[path])
+    assert course.marks() == {"001": "", "002": "2", "003": ""}
+
+
+@pytest.mark.parametrize(
+    "rows", [[["002", *FIRST[1:]]], [["001"], SECOND]], ids=["id put right", "row emptied"]
+)
+def test_answers_entered_for_the_wrong_student_are_withdrawn(course, rows):
+    course.grade(course.sheet(FIRST))
+    course.grade(course.sheet(*rows))
+    assert course.marks("status")["001"] == "absent"
+
+
+def test_sources_that_disagree_conflict_and_empty_cells_do_not(course):
+    other = course.sheet(["001", "111", "", "0.5"], name="other.csv")
+    graded = course.grade(course.sheet(FIRST), other)
+    assert said(graded, "Conflict in 1a", "responses.csv, row 2", "other.csv, row 2")
+    assert [course.marks(part)["001"] for part in ("1a", "1b", "2a")] == ["", "1", "1"]
+    course.review({"110 ≠ 111": "2"})
+    assert not said(course.grade(), "Conflict")
+    assert course.marks()["001"] == "5"
+
+
+def test_an_entry_at_the_desk_outlives_a_reread_and_can_be_undone(course):
+    course.grade(course.sheet(FIRST))
+    records = Records.read(course.folder)
+    entry = records.enter(Answers(paper="AAAA", student="001", answers={"2a": ""}))
+    records.save(course.folder)
+    course.grade(course.sheet([*FIRST[:5], "changed"]))
+    assert course.marks("2a")["001"] == "0"
+    records.add(Undo(entries=[entry.id]))
+    records.save(course.folder)
+    course.grade()
+    assert course.marks("2a")["001"] == "1"
+
+
+def test_points_alone_start_a_provisional_script(course):
+    records = Records()
+    records.decide(Override(paper="AAAA", student="001", part="4a", answer="", points=Decimal(2)))
+    [id] = records.script_ids()
+    score = score_script(Papers(course.key), records.script(id), records)
+    assert (score.total, score.provisional, score.parts[0].verdict) == (2, True, "not entered")
+
+
+def test_a_question_may_come_from_another_paper(course):
+    answers = {"1a": "120", "1b": "480", "3a": "A"}
+    records = Records([Answers(paper="AAAA", answers=answers, variants={0: "BBBB"})])
+    score = score_script(Papers(course.key), records.script(ScriptId("AAAA", "")), records)
+    assert (score.total, score.parts[0].paper) == (4, "BBBB")
+
+
+def test_an_assistants_logs_merge_once_and_conflicts_are_not_chosen(course):
+    course.grade(course.sheet(FIRST))
+    assistant = Course(course.root / "copy")
+    shutil.copy(course.folder / "answers.jsonl", assistant.folder)
+    assistant.grade(assistant.sheet(FIRST, SECOND), override=[("001", "4a", "1")])
+    course.grade(override=[("001", "4a", "3")])
+    assert said(course.grade(assistant.folder), "Conflict in 4a of 001", "3 (here) or 1")
+    logs = [path.read_bytes() for path in sorted(course.folder.glob("*.jsonl"))]
+    course.grade(assistant.folder, course.root / "responses.csv")
+    assert [path.read_bytes() for path in sorted(course.folder.glob("*.jsonl"))] == logs
+    assert (course.marks("4a")["001"], course.marks()["002"]) == ("", "2")
+    course.review({"smooth": "2"})
+    course.grade()
+    assistant.grade(*course.folder.glob("*.jsonl"))
+    assert course.marks("4a")["001"] == assistant.marks("4a")["001"] == "2"
+
+
+def test_a_line_cut_short_is_passed_over_but_other_damage_is_an_error(course):
+    course.grade(course.sheet(FIRST))
+    log = course.folder / "answers.jsonl"
+    whole = log.read_bytes()
+    for cut in (1, 40, len(whole) - 2):
+        log.write_bytes(whole + whole[:cut])
+        course.grade(course.sheet(SECOND, name="late.csv"))
+        course.grade()
+        assert course.marks() == {"001": "5", "002": "2", "003": ""}
+    log.write_bytes(whole[:40] + b"\n" + whole)
+    with pytest.raises(QuizpropError, match="damaged at line 1"):
+        course.grade()
+
+
+@pytest.mark.parametrize("name", ["key.json", "answers.jsonl"])
+def test_a_newer_format_is_refused(course, name):
+    course.grade(course.sheet(FIRST))
+    path = course.folder / name
+    path.write_bytes(path.read_bytes().replace(b'"format":1', b'"format":2'))
+    with pytest.raises(QuizpropError, match="Upgrade"):
+        course.grade()
+
+
+def test_a_corrected_key_corrects_the_marks(course):
+    course.grade(course.sheet(FIRST))
+    corrected = paper(0)
+    corrected.questions[2].parts[0].rule.right = [1]
+    course.set_papers([corrected])
+    assert [change[1:] for change in course.grade().changes] == [("3a", "1", "0")]
+
+
+def test_format_1_gives_the_same_marks_for_good_with_no_templates(tmp_path):
+    """Never regenerate these files: they stand for the exams that teachers have already marked."""
+    package = Path(sys.modules["quizprop"].__file__).parent
+    shutil.copytree(package, tmp_path / "quizprop", ignore=shutil.ignore_patterns("bank", "bank.py"))
+    folder = tmp_path / "answer_keys" / "exam"
+    shutil.copytree(FORMAT_1, folder, ignore=shutil.ignore_patterns("marks.csv"))
+    code = "import quizprop; quizprop.grade('exam'); print(quizprop.__file__)"
+    run = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert Path(run.stdout.strip()).samefile(tmp_path / "quizprop" / "__init__.py")
+    marks, expected = ((place / "marks.csv").read_text("utf-8-sig") for place in (folder, FORMAT_1))
+    assert marks == expected
