@@ -227,7 +227,7 @@ def test_a_full_disk_leaves_the_earlier_output_whole(course, monkeypatch):
     exam("midterm.toml", variants=2)
     before, write_bytes = snapshot(course), Path.write_bytes
     edit("Midterm", "Final")
-    for room in range(10):
+    for room in range(len(before) + 1):  # every file, and the ledger's second version
         writes = iter(range(room))
 
         def write_until_full(path, data, writes=writes):

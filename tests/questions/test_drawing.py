@@ -106,7 +106,7 @@ def test_a_pool_keys_its_statements_rightly(tmp_path, style):
 @pytest.mark.parametrize(
     ("points", "weights", "shares"),
     [
-        (4, [1, 1], [2, 2]),
+        (5, [1, 1], [2.5, 2.5]),
         (4, [1, 1, 1], [1, 1.5, 1.5]),
         (1, [1, 1, 1], [0.3, 0.3, 0.4]),
         (6, [1, 2], [2, 4]),

@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from quizprop.answers import Array, Integer, Number, Shape
-from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.formulas import FormulaError, evaluate
+from quizprop.answers.formulas.evaluator import mentions
 from quizprop.errors import QuizpropError
 from quizprop.grading.marking import mark_question
 from quizprop.papers.assembly import numbered
@@ -109,7 +110,7 @@ def _rounding_as_told(question: Question) -> dict[str, str]:
     scope, typed = dict(question.given), {}
 
     def solve(formula: str) -> Any:
-        for name in (names(formula) & question.steps.keys()) - scope.keys():
+        for name in (mentions(formula) & question.steps.keys()) - scope.keys():
             step = question.steps[name]
             scope[name] = solve(step) if isinstance(step, str) else step
         return evaluate(formula, scope)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,9 @@ class Output:
         data = content.encode() if isinstance(content, str) else content
         staged = self._waiting[path][0] if path in self._waiting else self._staging / str(len(self._waiting))
         staged.write_bytes(data)
+        if overwrite:  # it may take the place of the only copy of a key, so it has to outlast a power cut
+            with staged.open("r+b") as file:
+                os.fsync(file.fileno())
         self._waiting[path] = staged, _digest(data), overwrite
         return staged
 
@@ -45,32 +49,36 @@ class Output:
         self.notes.append(f"The old key, marks and papers are kept under the name {self._old.name}.")
 
     def commit(self) -> None:
-        """Move the files into place, in the order in which they were written."""
+        """Move the files into place, in the order in which they were written. Renames need no disk space."""
+        ledger = {} if self._old else self._read_ledger()
+        moves = []
+        for path, (staged, digest, overwrite) in self._waiting.items():
+            ours = ledger.get(self._entry(path), [])
+            if not overwrite and self._edited(path, [*ours, digest]):
+                if digest in ours[-1:]:
+                    continue  # their copy started from this very content
+                path = self._beside(path, ledger)
+            ledger[self._entry(path)] = [*self._digest_of(path), digest]
+            moves.append((staged, path))
+        # While files move the ledger knows both versions of each, so that a kill makes none look edited.
+        during = self._stage_ledger("during", ledger)
+        after = self._stage_ledger("after", {entry: digests[-1:] for entry, digests in ledger.items()})
+
         if self._old:
             # Papers leave before their key, so that none is ever left beside another's key.
             for current, old in (self.folders.out, self._old.out), (self.folders.keys, self._old.keys):
                 if current.exists():
                     current.rename(old)
-        ledger = self._read_ledger()
-        moves = []
-        for path, (staged, digest, overwrite) in self._waiting.items():
-            if not overwrite and self._edited(path, [*ledger.get(self._entry(path), []), digest]):
-                if digest in ledger.get(self._entry(path), [])[-1:]:
-                    continue  # their copy started from this very content
-                path = self._beside(path, ledger)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            ledger[self._entry(path)] = list(dict.fromkeys([*self._digest_of(path), digest]))
-            moves.append((staged, path))
-        # The ledger knows both versions of each file first, so a kill between two moves makes none look edited.
-        self._save_ledger(ledger)
+        for folder in {self.folders.keys, *(path.parent for _, path in moves)}:
+            folder.mkdir(parents=True, exist_ok=True)
+        during.replace(self._ledger_file)
         for staged, path in moves:
             staged.replace(path)
-            ledger[self._entry(path)] = ledger[self._entry(path)][-1:]
             self.written.append(path)
         for path in self._removals:
             if not self._edited(path, ledger.get(self._entry(path), [])):
                 path.unlink(missing_ok=True)
-        self._save_ledger(ledger)
+        after.replace(self._ledger_file)
 
     @property
     def _ledger_file(self) -> Path:
@@ -86,7 +94,7 @@ class Output:
         return any(digest not in ours for digest in self._digest_of(path))
 
     def _digest_of(self, path: Path) -> list[str]:
-        return [_digest(path.read_bytes())] if path.exists() else []
+        return [_digest(path.read_bytes())] if not self._old and path.exists() else []
 
     def _entry(self, path: Path) -> str:
         return path.relative_to(self.folders.root).as_posix()
@@ -97,11 +105,10 @@ class Output:
         except (FileNotFoundError, ValueError, TypeError):
             return {}  # then every file counts as edited, which loses nothing
 
-    def _save_ledger(self, ledger: dict[str, list[str]]) -> None:
-        staged = self._staging / "ledger"
+    def _stage_ledger(self, name: str, ledger: dict[str, list[str]]) -> Path:
+        staged = self._staging / name
         staged.write_bytes(json.dumps(ledger, indent=0, sort_keys=True).encode())
-        self._ledger_file.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(self._ledger_file)
+        return staged
 
 
 @contextmanager

@@ -33,6 +33,8 @@ def share_points(points: float, weights: Sequence[float]) -> list[float]:
     """The roundest shares that stay near the weights and sum exactly. Later parts take what is left over."""
     total = Fraction(str(points))
     ideal = [total * Fraction(weight) / Fraction(sum(weights)) for weight in weights]
+    if all((4 * share).denominator == 1 for share in ideal):
+        return [float(share) for share in ideal]
     for step in _POINT_STEPS:
         shares = [share // step * step for share in ideal]
         neediest = sorted(range(len(shares)), key=lambda index: (shares[index] - ideal[index], -index))

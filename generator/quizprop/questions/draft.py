@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from quizprop.answers import Array, Code, Formula, Integer, Number, Shape
-from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.formulas import FormulaError, evaluate
+from quizprop.answers.formulas.evaluator import mentions
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
 from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
@@ -103,7 +104,9 @@ class Draft:
         """Whole numbers unless a precision is given. With `accept`, `value` is one example of many."""
         rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "whole": whole}
         if accept:
-            scope = {used: _plain(self.values[used]) for used in sorted(names(accept) - {name})}
+            scope = {
+                used: _plain(self.values[used]) for used in sorted(mentions(accept) & self.values.keys())
+            }
             rule |= {"accept": accept, "accept_name": name, "accept_scope": scope}
         return self._numeric(name, value, mistakes, weight, Array, **rule)
 
@@ -212,7 +215,7 @@ class Draft:
         if not isinstance(value, str):
             return value
         saved = self.givens.keys() | self.steps.keys() | {p.name for p in self.parts if _carries(p)}
-        if unsaved := (names(value) - saved) & self.values.keys():
+        if unsaved := (mentions(value) - saved) & self.values.keys():
             raise ValueError(f"{value!r} uses {min(unsaved)!r}, which is no given, step or numeric part")
         try:
             return evaluate(value, self.values)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Series(Struct, frozen=True, omit_defaults=True):
+class Series(Struct, frozen=True):
     x: list[float]
     y: list[float]
     label: str = ""

@@ -56,6 +56,9 @@ def to_mathml(latex: str, display: bool = False) -> str:
 
 def for_browsers(tree: Element) -> Element:
     """Spell out what TeX and Typst do unasked, and browsers do not."""
+    for sign in tree.iter("mo"):
+        if sign.text in ("∞", "∂", "∇", "/"):  # these take no space around them
+            sign.tag, sign.attrib = "mi", {"mathvariant": "normal"}
     for row in list(tree.iter()):
         if row.tag in ("mi", "mn") and row.get("mathvariant") in _VARIANTS:
             variant = _VARIANTS[row.attrib.pop("mathvariant")]
