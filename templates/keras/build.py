@@ -2,12 +2,11 @@ from quizprop import Draft
 
 from .._datasets import IMAGES
 from .._models import hidden_widths
-
-ACTIVATIONS = {"relu": "ReLU", "tanh": "tanh", "elu": "ELU", "selu": "SELU"}
+from ._code import ACTIVATIONS, sequential
 
 
 def build(q: Draft) -> None:
-    data, widths, activations = q.draw.choice(IMAGES), hidden_widths(q, 2), q.draw.choices(ACTIVATIONS, 2)
+    data, widths, activations = q.draw.choice(IMAGES), hidden_widths(q, 2), q.draw.sample(ACTIVATIONS, 2)
     style, input_style = q.form.choice(["list", "add"]), q.form.choice(["Input", "input_shape"])
     q.given(shape=data.shape, classes=data.classes, widths=widths, activations=activations)
     q.given(style=style, input_style=input_style)
@@ -24,13 +23,9 @@ def build(q: Draft) -> None:
         f"Dense({widths[1]}, activation=⟦activation:'{activations[1]}'⟧)",
         f"Dense(⟦classes:{data.classes}⟧, activation=⟦output:'softmax'⟧)",
     ]
-    if style == "list":
-        lines = ["model = Sequential([", *(f"    {layer}," for layer in layers), "])"]
-    else:
-        lines = ["model = Sequential()", *(f"model.add({layer})" for layer in layers)]
     mistakes = {
         "shape": {"batch-axis": str((None, *data.shape)), "already-flat": f"({data.features},)"},
         "classes": {"one-output": "1"},
         "output": {"sigmoid-output": "'sigmoid'"},
     }
-    q.listing("\n".join(lines), mistakes=mistakes)
+    q.listing(sequential(layers, style), mistakes=mistakes)

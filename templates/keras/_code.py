@@ -1,0 +1,50 @@
+"""Pieces of Keras source that several listings share."""
+
+from typing import NamedTuple
+
+from quizprop import Draft
+
+ACTIVATIONS = {"relu": "ReLU", "tanh": "tanh", "elu": "ELU", "selu": "SELU"}
+OPTIMIZERS = ["Adam", "RMSprop", "SGD", "Adagrad"]
+RATES = [0.0002, 0.0005, 0.002, 0.003, 0.005, 0.02]  # none is a default, so each has to be written
+BATCHES = [16, 50, 64, 100, 128, 256]  # nor is any of these
+LOSSES = {"integer": "'sparse_categorical_crossentropy'", "one-hot": "'categorical_crossentropy'"}
+
+
+class Bundled(NamedTuple):
+    """A data set that `keras.datasets` loads. Each has 10 classes."""
+
+    module: str
+    examples: str
+    rows: int
+    shape: tuple[int, ...]
+
+
+BUNDLED = [
+    Bundled("mnist", "28×28 greyscale images of digits", 60_000, (28, 28)),
+    Bundled("fashion_mnist", "28×28 greyscale images of clothing", 60_000, (28, 28)),
+    Bundled("cifar10", "32×32 colour photographs", 50_000, (32, 32, 3)),
+]
+
+
+def sequential(layers: list[str], style: str = "list") -> str:
+    """Source that builds `model` from layers that are already source, and so may hold blanks."""
+    if style == "list":
+        return "\n".join(["model = Sequential([", *(f"    {layer}," for layer in layers), "])"])
+    return "\n".join(["model = Sequential()", *(f"model.add({layer})" for layer in layers)])
+
+
+def one_hidden_layer(shape: tuple[int, ...], units: int, outputs: int, activation: str | None) -> str:
+    last = f"Dense({outputs}, activation='{activation}')" if activation else f"Dense({outputs})"
+    return sequential([f"Input(shape={shape})", f"Dense({units}, activation='relu')", last])
+
+
+def other_loss(labels: str) -> str:
+    """The cross-entropy for the other format of labels."""
+    return LOSSES["one-hot" if labels == "integer" else "integer"]
+
+
+def dropout_shares(q: Draft) -> tuple[float, float]:
+    """The shares dropped and kept, which differ."""
+    percent = q.draw.integer(10, 45, step=5)
+    return percent / 100, (100 - percent) / 100

@@ -1,0 +1,27 @@
+from quizprop import Draft
+
+STEMS = ["best", "model", "digits", "reviews", "sensors", "signs"]
+SCRIPT = """model.compile(optimizer='adam', loss='sparse_categorical_crossentropy',
+              metrics=['accuracy'])
+stopper = EarlyStopping(monitor=⟦monitor:'val_{watched}'⟧, patience=⟦patience:{patience}⟧,
+                        ⟦restore:restore_best_weights=True⟧)
+saver = ModelCheckpoint('{file}', ⟦best:save_best_only=True⟧)
+model.fit(x_train, y_train, epochs={epochs}, validation_data=(x_val, y_val),
+          callbacks=⟦callbacks:[stopper, saver]⟧)
+saved = ⟦load:keras.models.load_model('{file}')⟧"""
+
+
+def build(q: Draft) -> None:
+    watched, file = (
+        q.draw.choice(["loss", "accuracy"]),
+        f"{q.draw.choice(STEMS)}_{q.draw.integer(1, 9)}.keras",
+    )
+    patience, epochs = q.draw.integer(2, 12), q.draw.choice([50, 80, 100, 200])
+    q.given(watched=watched, patience=patience, epochs=epochs, file=file)
+    mistakes = {
+        "monitor": {"training-curve": f"'{watched}'"},
+        "patience": {"one-short": str(patience - 1)},
+        "callbacks": {"one-callback": "[stopper]"},
+        "load": {"weights-only": f"model.load_weights('{file}')"},
+    }
+    q.listing(SCRIPT.format(**q.givens), also={"callbacks": ["[saver, stopper]"]}, mistakes=mistakes)

@@ -1,0 +1,33 @@
+from quizprop import Draft
+
+from .._datasets import VECTORS
+from .._models import WIDTHS
+from ._code import LOSSES, one_hidden_layer
+
+SCRIPT = """{model}
+model.compile(optimizer='adam', loss={loss},
+              metrics=['accuracy'])
+history = model.fit(x_train, y_train, epochs=10, validation_split=0.2)
+
+⟦scores:test_loss, test_acc⟧ = model.⟦method:evaluate⟧(x_test, y_test)
+probabilities = model.predict(⟦batch:x_test[{start}:{stop}]⟧)
+classes = ⟦classes:np.argmax(probabilities, axis=1)⟧
+print(test_acc, test_loss, classes)
+plt.plot(history.history[⟦curve:'val_{curve}'⟧])"""
+
+
+def build(q: Draft) -> None:
+    data, start, count = q.draw.choice(VECTORS), q.draw.integer(2, 60), q.draw.integer(3, 12)
+    q.given(start=start, last=start + count - 1, curve=(curve := q.draw.choice(["loss", "accuracy"])))
+    q.given(shape=data.shape, classes=data.classes)
+    q.show(data=data, count=count)
+    model = one_hidden_layer(data.shape, q.draw.choice(WIDTHS), data.classes, "softmax")
+    mistakes = {
+        "scores": {"scores-swapped": "test_acc, test_loss"},
+        "method": {"predict-for-evaluate": "predict"},
+        "batch": {"one-short": f"x_test[{start}:{start + count - 1}]"},
+        "classes": {"no-axis": "np.argmax(probabilities)", "wrong-axis": "np.argmax(probabilities, axis=0)"},
+        "curve": {"training-curve": f"'{curve}'"},
+    }
+    source = SCRIPT.format(model=model, loss=LOSSES["integer"], stop=start + count, **q.givens)
+    q.listing(source, arrays={"x_test": (100, *data.shape)}, mistakes=mistakes)

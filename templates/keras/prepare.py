@@ -1,0 +1,36 @@
+from math import prod
+
+from quizprop import Draft
+
+from ._code import BUNDLED
+
+NAMES = [("x", "y"), ("images", "labels"), ("data", "targets")]
+PERCENTS = [5, 8, 10, 12, 15, 16, 18, 20, 22, 24, 25, 30]  # scikit-learn splits these exactly
+SCRIPT = """import keras
+from sklearn.⟦module:model_selection⟧ import train_test_split
+
+⟦unpack:({x}, {y}), ({x}_test, {y}_test)⟧ = keras.datasets.{module}.load_data()
+{x} = {x}.reshape(⟦reshape:-1, {width}⟧).astype('float32')
+{x} = ⟦scale:{x} / 255⟧
+{y} = keras.utils.⟦encode:to_categorical⟧({y})
+{x}_train, {x}_val, {y}_train, {y}_val = train_test_split(
+    {x}, {y}, test_size=⟦size:{share}⟧, random_state={seed})
+print({x}_train.shape, {x}_test.shape, {y}_test.shape)"""
+
+
+def build(q: Draft) -> None:
+    data, (x, y), percent = q.draw.choice(BUNDLED), q.draw.choice(NAMES), q.draw.choice(PERCENTS)
+    q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=percent / 100)
+    q.given(seed=q.draw.integer(0, 42))
+    q.show(data=data, width=(width := prod(data.shape)))
+    mistakes = {
+        "unpack": {
+            "flat-tuple": f"{x}, {y}, {x}_test, {y}_test",
+            "by-kind": f"({x}, {x}_test), ({y}, {y}_test)",
+        },
+        "reshape": {"no-example-axis": str(width)},
+        "scale": {"floor-division": f"{x} // 255"},
+        "size": {"split-reversed": str((100 - percent) / 100)},
+    }
+    source = SCRIPT.format(width=width, **q.givens)
+    q.listing(source, also={"size": [str(data.rows * percent // 100)]}, mistakes=mistakes)

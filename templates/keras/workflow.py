@@ -1,0 +1,33 @@
+from quizprop import Draft
+
+from .._datasets import VECTORS
+from .._models import hidden_widths
+from ._code import BUNDLED, OPTIMIZERS
+from ._variants import DIFFERENT, SAME, variant
+
+
+def build(q: Draft) -> None:
+    data, widths, alike = q.draw.choice(VECTORS), hidden_widths(q, 2), q.draw.integer(1, 3)
+    kinds = q.draw.shuffled([*q.draw.sample(SAME, alike), *q.draw.sample(DIFFERENT, 4 - alike)])
+    forms = [(q.draw.choice(["list", "add"]), q.draw.choice(["Input", "input_shape"])) for _ in kinds]
+    listings = [
+        variant(kind, data, widths).keras_code(*form) for kind, form in zip(kinds, forms, strict=True)
+    ]
+    q.given(features=data.features, widths=widths, classes=data.classes, listings=listings)
+    q.show(kinds=kinds)
+    right = [number for number, kind in enumerate(kinds, 1) if kind in SAME]
+    q.choice("same", [str(number) for number in right], many=True, shuffle=False)
+
+    images, optimizer = q.draw.choice(BUNDLED).module, q.draw.choice(OPTIMIZERS).lower()
+    steps = {
+        "load": f"(x, y), (x_test, y_test) = {images}.load_data()",
+        "build": "model = Sequential([Input(x.shape[1:]), Flatten(), Dense(10, 'softmax')])",
+        "compile": f"model.compile('{optimizer}', 'sparse_categorical_crossentropy')",
+        "fit": f"model.fit(x / 255, y, epochs={q.draw.integer(3, 20)})",
+        "evaluate": "print(model.evaluate(x_test / 255, y_test))",
+    }
+    slips = {
+        "fit-first": ["load", "build", "fit", "compile", "evaluate"],
+        "untrained": ["load", "build", "compile", "evaluate", "fit"],
+    }
+    q.order("steps", list(steps), {id: f"`{line}`" for id, line in steps.items()}, mistakes=slips)

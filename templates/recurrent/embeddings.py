@@ -1,0 +1,39 @@
+import numpy as np
+
+from quizprop import Draft
+
+ANALOGIES = [
+    ["man", "woman", "king", "queen"],
+    ["France", "Paris", "Japan", "Tokyo"],
+    ["walk", "walked", "swim", "swam"],
+    ["big", "bigger", "cold", "colder"],
+    ["dog", "puppy", "cat", "kitten"],
+]
+
+
+def build(q: Draft) -> None:
+    words, (a, b, c) = q.draw.choice(ANALOGIES), q.draw.integers(-3, 4, (3, 3), nonzero=True)
+    d = b - a + c + q.draw.integers(-1, 1, 3)  # near the analogy's answer, as after training
+    ids = q.draw.shuffled(range(4))
+    table = np.array([a, b, c, d])[np.argsort(ids)]
+    q.require(
+        len(set(map(tuple, table))) == 4 and d.any() and (b - a + c).any(), "two words coincide, or one is 0"
+    )
+    q.given(table=table, ids=ids, words=words, tokens=q.draw.sample(range(1, 4), 2))
+    q.show(rows=[[id, words[ids.index(id)], *table[id]] for id in range(4)])
+    for name, id in zip("abcd", ids, strict=True):
+        q.let(name, f"table[{id}]")
+
+    q.array(
+        "looked_up",
+        "embed(table, tokens)",
+        mistakes={"from-one": "embed(table, [tokens[0] - 1, tokens[1] - 1])"},
+    )
+    slips = {"dot-only": "dot(a, c)", "no-root": "dot(a, c) / (dot(a, a) * dot(c, c))"}
+    q.number("similarity", "cosine_similarity(a, c)", decimals=3, mistakes=slips)
+    guess = q.array("guess", "analogy(a, b, c)", mistakes={"reversed": "analogy(b, a, c)"})
+    match = q.number(
+        "match", "cosine_similarity(guess, d)", decimals=3, mistakes={"dot-only": "dot(guess, d)"}
+    )
+    q.require(0.7 < match < 0.995, "the analogy should nearly hold")
+    q.show(pairs={"similarity": (a, c), "match": (guess.astype(int), d)})
