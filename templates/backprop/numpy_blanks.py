@@ -15,8 +15,8 @@ for start in {starts}:
     loss = {loss}
     accuracy = {accuracy}
     {d}2 = {output_delta}
-    {d}_h = {back}
-    {d}1 = {d}_h * ({slope})
+    d_{h} = {back}
+    {d}1 = d_{h} * ({slope})
     dW1, dW2 = {first_kernel}, {second_kernel}
     db1, db2 = {d}1.sum(axis=0), {d}2.sum(axis=0)
     W1, b1 = W1 - {rate} * dW1, b1 - {rate} * db1
