@@ -16,7 +16,7 @@ COUNT_RULES = {
     "Dense": "Each unit has one weight per input",
     "Conv": "Each filter has one weight per kernel position and input channel",
     "Depthwise": "Each filter covers one input channel, with one weight per kernel position",
-    "Separable": "Each input channel is filtered by itself, then pointwise filters mix the results",
+    "Separable": "Each input channel is filtered by itself. Then each pointwise filter has one weight per result",
     "Embedding": "The table has one vector for each token of the vocabulary",
     "SimpleRNN": "Each unit has one weight per input feature and one per unit of the previous state",
     "LSTM": "Each of 4 blocks (three gates and the candidate) has input weights and recurrent weights",
@@ -87,10 +87,10 @@ def _count_rule(layer: Layer, row: Row) -> str:
         biases = "and there are no biases"
     elif getattr(layer, "reset_after", False):
         biases = "and with `reset_after=True` two biases per unit"
-    elif row.kind.startswith(("Dense", "Conv", "Depthwise", "SimpleRNN")):
+    elif row.kind.startswith(("Dense", "Conv", "Depthwise", "Separable", "SimpleRNN")):
         biases = "and a bias"
     else:
-        biases = "and one bias per output"
+        biases = "and one bias per unit"
     return f"{_rule(COUNT_RULES, row)}, {biases}"
 
 

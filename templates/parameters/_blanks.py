@@ -9,6 +9,7 @@ from quizprop.engine import Layer, Network, Row
 from .._counts import bias_count, explain_count, explain_shape, layer_label
 
 SHAPES, COUNTS = 2, 3
+LONGEST_SUM = 12  # nobody is asked to add up more layers than this
 
 
 class Blank(NamedTuple):
@@ -71,7 +72,10 @@ def _shape_rows(q: Draft, rows: list[Row]) -> list[int]:
 def _count_rows(q: Draft, rows: list[Row]) -> list[int]:
     weighted = [index for index, row in enumerate(rows) if row.params]
     weightless = [index for index, row in enumerate(rows) if not row.params]
-    return _varied(q, rows, weighted)[:COUNTS] + q.form.shuffled(weightless)[:1]
+    # The count of a layer that has a twin could be copied from the twin's row.
+    weights = [row.weight_shapes for row in rows]
+    unique = [index for index in weighted if weights.count(weights[index]) == 1]
+    return _varied(q, rows, unique or weighted)[:COUNTS] + q.form.shuffled(weightless)[:1]
 
 
 def _count_formula(layer: Layer, row: Row, incoming: str) -> int | str:

@@ -4,6 +4,7 @@ from quizprop.engine import Dense
 from .._counts import bias_count, count_sum, explain_count
 from .._datasets import VECTORS
 from .._models import WIDTHS, classifier, hidden_widths
+from ._blanks import LONGEST_SUM
 
 BYTES = {"int8": 1, "float16": 2, "float64": 8}
 
@@ -13,17 +14,23 @@ def build(q: Draft) -> None:
     data, widths = q.draw.choice(VECTORS), hidden_widths(q, 2)
     model = q.model or classifier(data, [Dense(units, activation="relu") for units in widths])
     unit, size, power = ("MB", "megabytes", 2) if model.total > 2**20 else ("KB", "kilobytes", 1)
-    q.given(model=model, params=model.total, change=change, unit=unit)
+    weighted = [(layer, row) for layer, row in zip(model.layers, model.rows, strict=True) if row.params]
+    q.given(model=model, change=change, unit=unit)
+    q.show(layers=[(row.kind, explain_count(layer, row)) for layer, row in weighted])
+    q.show(divisor="1024^2" if power == 2 else "1024", counted=(counted := len(weighted) <= LONGEST_SUM))
+
+    # The total is printed only where summary-table, on the same worksheet, does not ask for it.
+    if counted:
+        q.integer(
+            "params", model.total, mistakes={"forgot-bias": model.total - sum(map(bias_count, model.rows))}
+        )
+    else:
+        q.given(params=model.total)
     slips = {"one-byte": f"{size}(params, 1)", "bits": f"{size}(params, 32)"}
     slips["thousand"] = f"memory_bytes(params) / 1000^{power}"
     q.number("size", f"{size}(params)", digits=4, unit=unit, mistakes=slips)
-
-    layer, row = next(
-        (pair for pair in zip(model.layers, model.rows, strict=True) if pair[1].params), (None, None)
-    )
-    q.show(divisor="1024^2" if power == 2 else "1024", kind=row and row.kind)
-    if layer and row and row.params < model.total:  # a lone layer's count is the total, which is printed
-        q.show(working=explain_count(layer, row))
+    if len(weighted) > 1:
+        _, row = weighted[0]
         q.integer("first", row.params, mistakes={"forgot-bias": row.params - bias_count(row)})
         q.number("share", "percent(first, params)", unit="%")
 

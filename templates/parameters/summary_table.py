@@ -4,9 +4,7 @@ from quizprop.engine import Dense, Dropout, Flatten, LayerNormalization, Network
 from .._counts import layer_label
 from .._datasets import IMAGES
 from .._models import hidden_widths
-from ._blanks import blank_table
-
-LONGEST_SUM = 12
+from ._blanks import LONGEST_SUM, blank_table
 
 
 def drawn_model(q: Draft) -> Network:

@@ -28,6 +28,6 @@ def build(q: Draft) -> None:
     slips = {"never-reached": "min(losses)"} | (
         {"last-weights": at_last} if restore else {"best-weights": at_best}
     )
-    q.number("held", at_best if restore else at_last, decimals=3, mistakes=slips)
+    q.number("held", at_best if restore else at_last, decimals=2, mistakes=slips)
     slips = {"every-epoch": "last", "first-not-saved": "checkpoints_written(losses[:last]) - 1"}
     q.integer("saves", "checkpoints_written(losses[:last])", mistakes=slips)

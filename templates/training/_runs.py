@@ -11,7 +11,7 @@ from quizprop.engine.optimizers import SGD, Adam
 from quizprop.engine.training import fit
 from quizprop.engine.values import Values
 
-EPOCHS, CLASSES, FEATURES, HELD_OUT = 24, 5, 6, 120
+EPOCHS, CLASSES, FEATURES, HELD_OUT = 24, 5, 6, 200
 TRIES = 3
 
 
@@ -32,7 +32,7 @@ def faulty_run(q: Draft, fault: str) -> Run:
 def _train(q: Draft, fault: str) -> Run:
     rows, hidden, optimizer = {
         "overfits": (50, Dense(64, "relu"), Adam(q.draw.decimal(0.03, 0.06, step=0.005))),
-        "too-small": (240, Dense(1, "tanh"), Adam(0.4)),
+        "too-small": (400, Dense(1, "tanh"), Adam(0.4)),
         "rate-low": (120, Dense(16, "tanh"), Adam(0.003)),
         "rate-high": (120, Dense(16, "tanh"), SGD(10)),
     }[fault]
@@ -62,5 +62,5 @@ def _shows(fault: str, run: Run) -> bool:
     if fault == "overfits":
         return bool(loss[-1] < 0.2 and val_loss[-1] > val_loss.min() + 0.4 and 4 <= val_loss.argmin() <= 10)
     if fault == "too-small":
-        return bool(loss[-1] > 0.9 and loss[0] - loss[-1] > 0.4 and late_gain < 0.04 and abs(gap) < 0.15)
+        return bool(loss[-1] > 0.9 and loss[0] - loss[-1] > 0.4 and late_gain < 0.05 and abs(gap) < 0.15)
     return bool(loss[-1] > 1 and late_gain > 0.08 and abs(gap) < 0.15)

@@ -75,8 +75,14 @@ def test_no_printed_cell_repeats_the_blank_shape_above_it(name):
         shapes = {f"**({part.letter})**": f"`{part.answer}`" for part in question.parts}
         cells = re.findall(r"^\| `.*\) \| (.+) \| .+ \|$", question.text, re.M)
         cells = [cell for cell in cells if cell != "…"]
-        assert len(cells) >= 1
+        assert cells
         assert all(shapes.get(above) != below for above, below in pairwise(cells))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_memory_does_not_print_the_total_that_the_table_asks_for(name):
+    (table,), (memory,) = (questions(f"parameters/{id}", name, seeds=1) for id in ("summary-table", "memory"))
+    assert "params" not in memory.given or "total" not in [part.name for part in table.parts]
 
 
 def test_a_count_follows_the_students_own_shape():

@@ -53,7 +53,7 @@ def summary_table(question):
 def memory(question):
     given = question.given
     model = keras_model(given["model"])
-    assert model.count_params() == given["params"]
+    assert given.get("params") in (None, model.count_params())
     unit = {"KB": 1024, "MB": 1024 * 1024}[given["unit"]]
     if given["change"] == "width":
         wider = re.sub(r"Dense\(\d+", f"Dense({given['units']}", given["model"], count=1)
@@ -62,6 +62,7 @@ def memory(question):
         changed = [weight.astype(given["dtype"]) for weight in model.get_weights()]
     first = next((layer.count_params() for layer in model.layers if layer.weights), 0)
     return {
+        "params": model.count_params(),
         "size": sum(weight.nbytes for weight in model.get_weights()) / unit,
         "first": first,
         "share": 100 * first / max(model.count_params(), 1),
