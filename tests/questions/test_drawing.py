@@ -59,6 +59,13 @@ def test_a_formula_cannot_use_what_the_key_does_not_save(tmp_path):
         drawn(tmp_path, code=CODE.replace(", b=q.draw", "); q.show(b=q.draw"))
 
 
+def test_a_solution_prints_an_array_as_its_key_does(tmp_path):
+    code = 'def build(q):\n    q.given(a=1, b=2)\n    q.array("product", [0.0898, 0.214], digits=3)'
+    question = drawn(tmp_path, ONE_PART, code)
+    assert question.parts[0].answer == "[0.090, 0.214]"
+    assert r"[0.090,\,0.214]" in question.solution
+
+
 def test_multiple_choice_spreads_position_and_rank(tmp_path):
     positions, ranks = Counter(), Counter()
     for question in papers(recipe(tmp_path, multiple_choice=True), 40):

@@ -1,5 +1,6 @@
 """Joining what a template's Python declared with its Markdown, into a question."""
 
+import math
 import re
 from types import SimpleNamespace
 from typing import Any
@@ -62,6 +63,9 @@ def _printed_key(part: Typed | Picked) -> Any:
     if isinstance(part, Picked):
         return f"\ue002{part.name}\ue003"  # the letters are known only once the options are laid out
     match part.rule:
+        case Array(digits=int()) if part.rule.tolerance:  # the largest entry sets the last digit of all
+            decimals = round(-math.log10(part.rule.tolerance))
+            return Rounded(part.rule.rounded, decimals=decimals if 0 <= decimals <= 9 else None)
         case Number() | Array():
             return Rounded(part.rule.value, part.rule.digits, part.rule.decimals)
         case Integer():

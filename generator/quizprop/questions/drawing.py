@@ -76,9 +76,8 @@ def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
     dealer = Dealer(q.draw, (recipe.seed, recipe.sitting), paper, printed)
     try:
         builder(recipe.template)(q)
-        for part in q.parts:
-            if strict and isinstance(part, Typed) and (reason := unfairness(part, q.givens)):
-                raise Redraw(reason)
+        if strict and (reason := unfairness([part for part in q.parts if isinstance(part, Typed)], q.givens)):
+            raise Redraw(reason)
         question = assemble(recipe.template, q, dealer, recipe.sitting, strict)
     except (Redraw, QuizpropError):
         raise

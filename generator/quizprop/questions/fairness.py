@@ -1,31 +1,35 @@
 """Numbers that would make a part unfair, for which a draw is redone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from quizprop.answers import Array, Number
+from quizprop.answers import AnyAnswer, Array, Integer, Number, Shape
+from quizprop.answers.numeric import entries, shape_of
 from quizprop.questions.declarations import Slip, Typed
 
+Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
 
-def unfairness(part: Typed, givens: Mapping[str, Any]) -> str:
-    """Why the part should be drawn again; empty if it is fair."""
-    for _, clash in _clashes(part):
-        if clash:
-            return clash
-    rule = part.rule
-    if not isinstance(rule, Number | Array) or (rule.digits is None and rule.decimals is None):
-        return ""
-    key = np.asarray(rule.value, dtype=float)
-    if rule.decimals is not None and 0 < np.abs(key).max() < 9.5 * rule.tolerance:
-        return f"the key of {part.name!r} shows fewer than two significant digits"
-    # A scalar one digit short still earns part of the marks, so it needs the wider berth.
-    reach = rule.tolerance * (5 if isinstance(rule, Number) else 1)
-    for name, given in givens.items():
-        for copy in _copies(given, key.ndim):
-            near = np.shape(copy) == key.shape and 1e-9 * reach < np.abs(copy - key).max() <= reach
-            if near and rule.mark(str(copy)).credit:
+
+def unfairness(parts: Sequence[Typed], givens: Mapping[str, Any]) -> str:
+    """Why these parts should be drawn again; empty if they are fair."""
+    copies: Copies = {}
+    for part in parts:
+        for _, clash in _clashes(part):
+            if clash:
+                return clash
+        rule = part.rule
+        if not isinstance(rule, Number | Array) or not (tolerance := rule.tolerance):
+            continue
+        key = entries(rule.value)
+        if rule.decimals is not None and 0 < max(map(abs, key)) < 9.5 * tolerance:
+            return f"the key of {part.name!r} shows fewer than two significant digits"
+        if not copies:
+            for name, given in givens.items():
+                _collect(name, given, copies)
+        # A number that is one digit short still earns part of the marks, so it needs the wider berth.
+        reach = tolerance * (5 if isinstance(rule, Number) else 1)
+        for name, copy in copies.get(shape_of(rule.value), ()):
+            if 1e-9 * reach < _distance(copy, rule.value) <= reach and rule.mark(str(copy)).credit:
                 return f"copying the given {name!r} would earn marks in {part.name!r}"
     return ""
 
@@ -38,30 +42,38 @@ def distinct_slips(part: Typed) -> list[Slip]:
 def _clashes(part: Typed) -> Iterator[tuple[Slip, str]]:
     kept: list[Slip] = []
     for slip in part.slips:
-        text = slip.rule.text
-        mark = part.rule.mark(text)
-        if mark.verdict == "right" or (isinstance(part.rule, Number) and mark.credit):
+        if _passes(slip.rule, part.rule, in_part=isinstance(part.rule, Number)):
             yield slip, f"the mistake {slip.id!r} passes as right in {part.name!r}"
-        elif twin := next((other for other in kept if other.rule.mark(text).verdict == "right"), None):
+        elif twin := next((other for other in kept if _passes(slip.rule, other.rule)), None):
             yield slip, f"the mistakes {twin.id!r} and {slip.id!r} coincide in {part.name!r}"
         else:
             kept.append(slip)
             yield slip, ""
 
 
-def _copies(given: Any, axes: int) -> Iterator[Any]:
-    """The numbers, vectors or matrices inside a given."""
-    if _axes(given) == axes:
-        yield given
-    elif isinstance(given, list):
-        for item in given:
-            yield from _copies(item, axes)
+def _passes(answer: AnyAnswer, rule: AnyAnswer, in_part: bool = False) -> bool:
+    """Whether one rule's key, as printed, is right by another. Reading text is spared where values settle it."""
+    if isinstance(answer, Integer | Shape) and isinstance(rule, Integer | Shape):
+        return answer.value == rule.value
+    if isinstance(answer, Array) and isinstance(rule, Array) and not rule.accept:
+        far = 2 * max(rule.tolerance, answer.tolerance)
+        if shape_of(answer.value) == shape_of(rule.value) and _distance(answer.value, rule.value) > far:
+            return False
+    mark = rule.mark(answer.text)
+    return mark.verdict == "right" or (in_part and mark.credit > 0)
 
 
-def _axes(value: Any) -> int | None:
-    """How many axes an evenly nested list of numbers has."""
-    if not isinstance(value, list):
-        return 0 if isinstance(value, int | float) else None
-    inner = {(_axes(item), len(item) if isinstance(item, list) else 0) for item in value}
-    axes = inner.pop()[0] if len(inner) == 1 else None
-    return None if axes is None else axes + 1
+def _distance(first: Any, second: Any) -> Any:
+    return max(map(_distance, first, second)) if isinstance(first, list) else abs(first - second)
+
+
+def _collect(name: str, value: Any, copies: Copies) -> tuple[int, ...] | None:
+    """Note every number, vector and matrix inside a given, and return its own shape if it has one."""
+    shape: tuple[int, ...] | None = () if isinstance(value, int | float) else None
+    if isinstance(value, list):
+        inner = {_collect(name, item, copies) for item in value}
+        if len(inner) == 1 and (each := inner.pop()) is not None:
+            shape = (len(value), *each)
+    if shape is not None:
+        copies.setdefault(shape, []).append((name, value))
+    return shape

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ Place = Literal["text", "math", "code"]
 # A value this short prints exactly. A longer one prints as a student is told to keep it.
 EXACT_DIGITS = 7
 WORKING_DIGITS = 5
+
+_NUMBERS = (int, float)
 
 # Negative numbers and powers of ten are wrapped in these until their neighbours are known.
 _OPEN, _CLOSE = "\ue000", "\ue001"
@@ -39,6 +42,8 @@ class Snippet(NamedTuple):
 def print_value(value: Any, place: Place) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, _NUMBERS) and not isinstance(value, bool):
+        return _standalone(value, place, None, None)
     if hasattr(value, "keras_code"):
         value = Snippet(value.keras_code())
     if isinstance(value, Snippet):
@@ -55,8 +60,7 @@ def print_value(value: Any, place: Place) -> str:
         return _sequence(value, place, digits, decimals)
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value)  # also raises for a name that the template has not defined
-    text = _scalar(value, place, digits, decimals, grouped=True)
-    return f"{_OPEN}{text}{_CLOSE}" if place != "code" and (text[0] in "-−" or "^" in text) else text
+    return _standalone(value, place, digits, decimals)
 
 
 def settle_signs(text: str) -> str:
@@ -86,6 +90,12 @@ def table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
     return "\n".join(["", line(titles), "|" + "---|" * len(titles), *map(line, rows), ""])
 
 
+def _standalone(value: float, place: Place, digits: int | None, decimals: int | None) -> str:
+    text = _scalar(value, place, digits, decimals, grouped=True)
+    return f"{_OPEN}{text}{_CLOSE}" if place != "code" and (text[0] in "-−" or "^" in text) else text
+
+
+@lru_cache(maxsize=20_000, typed=True)  # hand-sized numbers come up again and again
 def _scalar(value: float, place: Place, digits: int | None, decimals: int | None, grouped: bool) -> str:
     if digits is not None or decimals is not None:
         text = show(value, digits=digits, decimals=decimals)
@@ -110,11 +120,12 @@ def _scalar(value: float, place: Place, digits: int | None, decimals: int | None
 
 def _sequence(values: Any, place: Place, digits: int | None, decimals: int | None) -> str:
     def entry(value: Any, place: Place) -> str:
-        value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+        if isinstance(value, _NUMBERS) and not isinstance(value, bool):
+            return _scalar(value, place, digits, decimals, grouped=False)
+        if isinstance(value, np.ndarray | np.generic):
+            return entry(value.tolist(), place)
         if isinstance(value, list | tuple):
             return _sequence(value, place, digits, decimals)
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            return _scalar(value, place, digits, decimals, grouped=False)
         return repr(value) if place == "code" else rf"\text{{{value}}}" if place == "math" else str(value)
 
     if place != "code" and len(values) and isinstance(values[0], list | np.ndarray):

@@ -142,7 +142,8 @@ def _diagram(diagram: Diagram) -> tuple[int, int, list[str]]:
     for column, (sources, targets) in zip(columns[1:], pairwise(units), strict=True):
         edges += "".join(f"M{x1} {y1}L{x2} {y2}" for x1, y1 in sources for x2, y2 in targets)
         for (x1, y1), weights in zip(sources, column.weights, strict=False):
-            along = 0.3 if len(sources) > 1 else 0.55  # short of where the edges cross
+            # Just short of where edges from neighbouring units first cross.
+            along = 0.55 if len(sources) == 1 else 0.3 if len(targets) < 3 else 0.7 / len(targets)
             for (x2, y2), weight in zip(targets, weights, strict=True):
                 x, y, half = x1 + along * (x2 - x1), y1 + along * (y2 - y1), 2.4 * len(weight) + 1
                 labels.append(

@@ -116,10 +116,14 @@ def _script(place: str, script: Element) -> str:
     return f"tr: primes(#{primes})" if primes else f"{place}: {_argument(script)}"
 
 
+def _spaced_pair(column: int, cell: str) -> str:
+    return f"wide {cell}" if column and column % 2 == 0 else cell
+
+
 def _table(node: Element) -> str:
     rows = [[_row(cell) for cell in row] for row in node]
     align = node[0][0].get("columnalign") if rows and rows[0] else None
     if align == "right" and node.get("displaystyle"):  # aligned equations
-        return " \\ ".join(" & ".join(row) for row in rows)
+        return " \\ ".join(" & ".join(map(_spaced_pair, range(len(row)), row)) for row in rows)
     cells = "; ".join(", ".join(row) for row in rows)
     return f"display(mat(delim: #none, align: #{'left' if align == 'left' else 'right'}, column-gap: #0.9em, {cells}))"

@@ -1,12 +1,12 @@
 """Markdown for Typst, as calls to the functions of `layouts/prose.typ`."""
 
 import re
-from functools import lru_cache
 
 from markdown_it.token import Token
 
 from quizprop.errors import QuizpropError
 from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.render.skeleton import STAND_INS, once_per_skeleton
 from quizprop.render.typst_math import string, to_typst_math
 
 _PARSER = parser()
@@ -31,43 +31,13 @@ _TAGS = {
 # Measuring costs a second layout, so only maths that could overrun the line is fitted to it.
 _WIDE_LATEX = 70
 
-# Papers differ mostly in their numbers, so a text is converted once with stand-ins for them.
-# Digits that Markdown or LaTeX reads as syntax (`1. item`, `x^23`, `&#60;`, `2em`) stay as they are.
-_NUMBER = re.compile(
-    r"(^[ >]*\d+[.)] |[\^_] *-?\d+|\\[a-z]*frac *\d+|[^\W\d][\w.]*|#\w+)"
-    r"|(?:(?<![\w\-<>])[-−](?!\d+\{))?[0-9]++(?:\.[0-9]++)?+(?![^\W\d])",
-    re.M,
-)
-_STAND_IN = "70819263"
-_STAND_INS = re.compile(rf"{_STAND_IN}(\d{{5}})")
-
-
-@lru_cache(maxsize=2048)
-def to_typst(markdown: str) -> str:
-    """Typst markup. A figure is looked up in the dictionary `figures`, which the caller defines."""
-    numbers: list[str] = []
-
-    def leave_out(match: re.Match[str]) -> str:
-        if match[1]:
-            return match[1]
-        numbers.append(match[0])
-        return f"{_STAND_IN}{len(numbers) - 1:05}"
-
-    try:
-        pieces = _pieces(_NUMBER.sub(leave_out, markdown)).copy()
-        pieces[1::2] = [numbers[int(index)] for index in pieces[1::2]]
-    except (QuizpropError, IndexError):  # an error must quote the real text
-        return convert(markdown)
-    return "".join(pieces)
-
-
-@lru_cache(maxsize=2048)
-def _pieces(skeleton: str) -> list[str]:
-    return _STAND_INS.split(convert(skeleton))
-
 
 def convert(markdown: str) -> str:
+    """Typst markup. A figure is looked up in the dictionary `figures`, which the caller defines."""
     return _tokens(_PARSER.parse(markdown)).removesuffix("\n\n")
+
+
+to_typst = once_per_skeleton(convert)
 
 
 def _tokens(tokens: list[Token]) -> str:
@@ -80,6 +50,8 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
             return _tokens(token.children or [])
         case "text":
             return f"#{string(token.content)}" if token.content else ""
+        case "softbreak" if tokens[index - 1].type == "math_inline_double":
+            return ""
         case "paragraph_close":
             return "" if token.hidden else "\n\n"
         case "code_inline":
@@ -110,7 +82,7 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
 def _could_overrun(latex: str) -> bool:
     lines = latex.split(r"\\") if "aligned" in latex and "matrix" not in latex else [latex]
     return any(
-        len(re.sub(r"\\[a-zA-Z]+|[{}^_]", "", _STAND_INS.sub("0.000", line))) > _WIDE_LATEX for line in lines
+        len(re.sub(r"\\[a-zA-Z]+|[{}^_]", "", STAND_INS.sub("0.000", line))) > _WIDE_LATEX for line in lines
     )
 
 
@@ -128,5 +100,5 @@ def _code_piece(kind: str, text: str, line: str) -> str:
 
 def _breakable(code: str, line: str) -> str:
     """If the line has a long stretch without spaces, let it wrap anywhere, so that no code is clipped."""
-    crowded = re.search(r"\S{50}", _STAND_INS.sub("0000", line))
+    crowded = re.search(r"\S{50}", STAND_INS.sub("0000", line))
     return re.sub(r"(\D)", "\\1\u200b", code) if crowded else code

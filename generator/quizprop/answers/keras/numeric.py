@@ -204,7 +204,7 @@ def _listed(kind: Callable[..., Any], *sources: Any) -> Any:
     return list(kind(*sources)) if kind in (zip, enumerate) else kind(*sources)
 
 
-_ONE = "abs absolute ceil exp floor log log10 log1p log2 negative round sign sqrt square tanh logical_not"
+_ONE = "abs absolute ceil cosh exp floor log log10 log1p log2 negative round sign sinh sqrt square tanh logical_not"
 _TWO = "add subtract multiply divide true_divide power maximum minimum equal not_equal greater less heaviside"
 _REDUCTIONS = "sum mean average max amax min amin argmax argmin std var prod any all count_nonzero"
 
