@@ -9,6 +9,7 @@ import pytest
 from waitress import wasyncore
 
 from quizprop.web.server import address, listen
+from tests.web.sample_course import Student, write_course
 
 
 @contextmanager
@@ -55,3 +56,9 @@ def page(chromium):
     yield tab
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def student(course, data_folder):
+    write_course(course)
+    return Student(course)

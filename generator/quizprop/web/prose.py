@@ -1,5 +1,6 @@
 """A question's Markdown for our own pages, with maths that wraps and brackets that need no special font."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from html import escape
@@ -7,14 +8,19 @@ from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
+from quizprop.answers import Array
+from quizprop.answers.numeric import shape_of
 from quizprop.errors import QuizpropError
 from quizprop.questions.figures import Figure
+from quizprop.questions.question import Part
 from quizprop.render.html import BROWSER, Style, to_html
 from quizprop.render.mathml import for_browsers, parse
+from quizprop.render.wording import short_key
 
 _BRACKETS = {("[", "]"): "square", ("(", ")"): "round", ("|", "|"): "bars"}
 _RELATIONS = set("=≈≤≥<>→⇒")
 _SIGNS = set("+−-")
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)]+")  # or a line could start with the stop
 _SHORT = 18  # characters that stay on one line
 
 
@@ -22,7 +28,17 @@ def prose(
     markdown: str, figures: Mapping[str, Figure] | None = None, blank: Callable[[str], str] = BROWSER.blank
 ) -> Markup:
     """`blank` turns a part's letter into the HTML that stands in its gap in a listing."""
-    return Markup(to_html(markdown, figures, Style(math=_maths, blank=blank)))
+    html = to_html(markdown, figures, Style(math=_maths, blank=blank))
+    return Markup(_PUNCTUATED.sub(r'<span class="together">\g<0></span>', html))
+
+
+def shown_key(part: Part) -> Markup:
+    """The key of any part but a written one, with a matrix set as a matrix."""
+    if isinstance(part.rule, Array) and len(shape_of(part.rule.value)) == 2:
+        rows = part.answer[2:-2].replace("], [", r" \\ ").replace(", ", " & ")
+        cells = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", rows)
+        return prose("e.g. " * bool(part.rule.accept) + rf"$\begin{{bmatrix}}{cells}\end{{bmatrix}}$")
+    return prose(short_key(part))
 
 
 @lru_cache(maxsize=4096)

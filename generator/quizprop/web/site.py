@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 from quizprop.errors import QuizpropError
 from quizprop.render import wording
 from quizprop.web.guards import guard
-from quizprop.web.prose import prose
+from quizprop.web.prose import prose, shown_key
 
 
 def new_site(package: str) -> Flask:
@@ -21,7 +21,11 @@ def new_site(package: str) -> Flask:
     guard(app)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(
-        prose=prose, amount=wording.amount, counted=wording.counted, topic_title=wording.topic_title
+        prose=prose,
+        shown_key=shown_key,
+        amount=wording.amount,
+        counted=wording.counted,
+        topic_title=wording.topic_title,
     )
     app.jinja_env.globals.update(wording=wording)
     app.register_error_handler(QuizpropError, _explain)

@@ -12,6 +12,7 @@ from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Bank, FrontMatter, Template
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Question
+from quizprop.render.markup import FIGURE_SCHEME
 
 
 class Catalogue:
@@ -51,9 +52,12 @@ def new_seed() -> str:
 
 
 def identity(question: Question) -> str:
-    """The same for two seeds that ask the same thing, even with the options in another order."""
-    parts = [(part.prompt, sorted(part.options)) for part in question.parts]
-    content = msgspec.json.encode([question.template, question.text, question.figures, parts])
+    """A digest of what is asked, and of nothing secret. The order of options makes no difference."""
+    asked = [question.text, [(part.prompt, sorted(part.options)) for part in question.parts]]
+    figures = {
+        name: figure for name, figure in question.figures.items() if f"{FIGURE_SCHEME}{name})" in str(asked)
+    }
+    content = msgspec.json.encode([question.template, asked, figures])
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 

@@ -1,7 +1,7 @@
 """How well each template is known, and so what to ask next."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -47,7 +47,7 @@ def weak_spots(ids: Sequence[str], known: Mapping[str, Standing]) -> list[str]:
 
 def candidates(
     ids: Sequence[str], results: Sequence[Result], leaving: str, now: float, chance: random.Random
-) -> Iterator[str]:
+) -> list[str]:
     """Every template once, by a lottery that favours the weak and the long unseen. `leaving` comes last."""
     known = standings(results)
     resting = [*(result.template for result in results[-RESTING:]), leaving]
@@ -58,4 +58,4 @@ def candidates(
         weight = known[id].urgency(now) if id in known else NEW_WEIGHT / untried
         return rested_since.get(id, 0), chance.expovariate(weight)
 
-    return iter(sorted(ids, key=turn))
+    return sorted(ids, key=turn)

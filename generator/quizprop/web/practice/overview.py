@@ -11,7 +11,7 @@ from quizprop.web.practice.worksheet import MAX_TEMPLATES, worksheet_pdf
 
 pages = Blueprint("overview", __name__)
 
-LISTED = 8  # mistakes, and recent questions
+LISTED = 6  # mistakes, and recent questions
 
 
 @pages.get("/")

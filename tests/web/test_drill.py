@@ -1,0 +1,156 @@
+"""Asking and marking, through the page's own form."""
+
+import re
+
+import pytest
+
+from quizprop.questions.bank import Bank
+from quizprop.web.practice.catalogue import Catalogue
+from tests.course import page_texts, write_template
+from tests.web.answering import Form, right_answers, site, submit
+from tests.web.sample_course import CODE, ID, LINK, PROSE
+
+UNDECIDABLE = "my_activation(1)"
+
+
+def test_every_template_earns_full_marks_with_its_key(course):
+    client, catalogue = site(course).test_client(), Catalogue(Bank(course))
+    assert list(catalogue.fronts) == Bank(course).ids
+    for id in catalogue.fronts:
+        question = catalogue.question(id, "walk")
+        page = submit(client, f"/q/{id}/walk", right_answers(question))
+        assert page.request.path.startswith("/attempt/"), id
+        for part in question.parts:
+            if part.kind == "written":
+                page = client.post(
+                    f"{page.request.path}/{part.label}", data={"credit": 1}, follow_redirects=True
+                )
+        assert "Full marks." in page.text, id
+        assert " style=" not in page.text and "⟦" not in page.text, id
+
+
+def test_a_slip_is_named_and_carried(student):
+    slip = student.question.given["a"] + 3
+    page = student.submit(triple=[str(slip)], eighth=[f"{slip}/8"]).text
+    assert (student.credit("triple"), student.credit("eighth")) == (0, 1)
+    assert "SECRET slip" in page and "Carried" in page and "SECRET working" in page
+    assert 'aria-label="SECRET picture"' in page
+
+
+@pytest.mark.parametrize(
+    ("cells", "credit"),
+    [
+        (["0,5", "1,200", "−7,25", " 86.75 "], 1),
+        (["1/2", "1.2e3", "-29/4", "347/4"], 1),
+        (["0.5", "1200", "0", "1e-30"], 0.5),
+        (["", "", " ", ""], 0),
+    ],
+)
+def test_each_cell_of_a_grid_is_read_alone(student, cells, credit):
+    student.submit(grid=cells)
+    assert student.credit("grid") == credit
+
+
+@pytest.mark.parametrize("cell", ["", "many", "1; 2"])
+def test_a_grid_asks_again_for_just_its_bad_cell(student, cell):
+    cells = Form(student.submit(grid=["0.5", cell, "1", "2"]).text).inputs[student.label("grid")]
+    assert [box["value"] for box in cells] == ["0.5", cell, "1", "2"]
+    assert ["aria-invalid" in box for box in cells] == [False, True, False, False]
+    assert not student.progress.attempt(1)
+
+
+@pytest.mark.parametrize(
+    "unreadable",
+    [{"triple": ["lots"]}, {"slope": ["z +* ("]}, {"activation": ["(("]}, {"steps": ["A", "A", ""]}],
+)
+def test_unreadable_input_asks_again_and_costs_nothing(student, unreadable):
+    page = student.submit(**unreadable, eighth=["12.5"], why=["My own words"]).text
+    inputs = Form(page).inputs
+    assert "could not be read" in page and "SECRET" not in page and "verdict" not in page
+    assert inputs[student.label("eighth")][0]["value"] == "12.5" and "My own words</textarea>" in page
+    ticked = [box["value"] for box in inputs[student.label("several")] if "checked" in box]
+    assert ", ".join(ticked) == student.parts["several"].answer
+    student.submit()
+    assert [result.score for result in student.progress.results()] == [1]
+
+
+def test_written_and_undecided_code_answers_are_marked_by_the_student(student):
+    page = student.submit(activation=[UNDECIDABLE])
+    assert "2 parts for you to mark" in page.text and "SECRET criterion" in page.text
+    for name, credit in {"why": 0.5, "activation": 0}.items():
+        assert student.credit(name) is None
+        student.client.post(f"/attempt/1/{student.label(name)}", data={"credit": credit})
+        assert student.credit(name) == credit
+    assert student.progress.results()[0].score == pytest.approx(8.5 / 10)
+
+
+@pytest.mark.parametrize(("name", "credit"), [("triple", "1"), ("why", "7"), ("why", "nan"), ("why", "")])
+def test_other_self_marks_are_refused(student, name, credit):
+    student.submit(triple=["1"])
+    before = student.progress.attempt(1)
+    assert (
+        student.client.post(f"/attempt/1/{student.label(name)}", data={"credit": credit}).status_code == 400
+    )
+    assert student.progress.attempt(1) == before
+
+
+def test_a_question_whose_solution_was_seen_counts_no_more(student):
+    student.submit(triple=["1"], eighth=["1"])
+    before = student.progress.results(), student.progress.habits()
+    assert student.submit(triple=["1"], eighth=["1"]).request.path == "/attempt/1"
+    assert "will not count" in student.client.get(LINK).text
+    assert "not counted" in student.submit().text
+    student.client.post(f"/attempt/2/{student.label('why')}", data={"credit": 1})
+    student.submit(triple=[student.parts["triple"].mistakes[0].answer])
+    assert (student.progress.results(), student.progress.habits()) == before
+
+
+def test_typed_text_stays_text(student):
+    markup = '"></textarea><img src=x> {{ 7 * 7 }}'
+    for page in (
+        student.submit(triple=[markup], why=[markup]),
+        student.submit(why=[markup], activation=["'<img src=x>'"]),
+    ):
+        assert "<img src=x" not in page.text and "&lt;img src=x&gt; {{ 7 * 7 }}" in page.text
+
+
+def test_answers_to_a_question_that_has_since_changed_are_not_marked(student, course):
+    sent = Form(student.client.get(LINK).text).filled(right_answers(student.question))
+    write_template(course, PROSE, CODE.replace("100_001, 300_000", "11, 99"), ID)
+    assert "changed while you worked" in student.client.post(LINK, data=sent).text
+    assert not student.progress.attempt(1)
+
+
+def test_next_keeps_to_the_topics_and_level(course):
+    client, bank = site(course).test_client(), Bank(course)
+    for _ in range(8):
+        link = client.get("/next?topics=losses&topics=keras&level=1").location
+        id = re.fullmatch(r"/q/(.+)/\w+\?topics=losses&topics=keras&level=1", link)[1]
+        assert bank.template(id).topic in ("losses", "keras") and bank.template(id).front.level == 1
+
+
+def test_only_what_is_taught_is_offered(student):
+    assert "Losses" not in student.client.get("/").text
+    assert student.client.get("/q/parameters/dense/1").status_code == 422
+    assert "no question at this level" in student.client.get("/next?level=1").text
+
+
+def test_broken_templates_leave_the_rest_working(student, course):
+    write_template(course, code="def build(q):\n    1 / 0\n", id="own/crashes")
+    write_template(course, prose="No front matter", id="own/headless")
+    client = site(course).test_client()
+    assert all(client.get("/next").location.startswith(f"/q/{ID}/") for _ in range(10))
+    assert client.get("/").status_code == client.get("/progress").status_code == 200
+    bank = client.get("/bank").text
+    assert "crashes.py, line 2" in bank and "Give the matrix" in bank
+
+
+def test_the_weak_spots_become_a_worksheet_with_matching_solutions(student):
+    assert ".pdf" not in student.client.get("/progress").text
+    student.submit(triple=[student.parts["triple"].mistakes[0].answer])
+    page = student.client.get("/progress").text
+    links = re.findall(r'href="([^"]+\.pdf[^"]*)"', page)
+    sheet, solutions = ("".join(page_texts(student.client.get(link).data)) for link in links)
+    asked = [int(digits.replace(",", "")) for digits in re.findall(r"= ?(\d{3},\d{3})", sheet)]
+    assert len(asked) == 2 and all(f"{3 * a:,}" in solutions for a in asked)
+    assert "SECRET" not in sheet and "SECRET working" in solutions and "SECRET slip" in page
