@@ -18,15 +18,13 @@ def build(q: Draft) -> None:
     q.show(curves=curves)
 
     heights = [ELEMENTWISE[name][0](Z) for name in curves] + [ELEMENTWISE[name][1](Z) for name in slopes]
-    panels = [
-        Panel(
-            [Series(Z.tolist(), (y.round(3) + 0.0).tolist())],
-            f"Graph {number}",
-            "z",
-            y_range=None if number <= 3 else (-0.1, 1.1),
-        )
-        for number, y in enumerate(heights, 1)
-    ]
+    panels = []
+    for number, y in enumerate(heights, 1):
+        low, high = (float(y.min()), float(y.max())) if number <= len(curves) else (0, 1)
+        margin = (high - low) / 10  # or a flat stretch would hide in the frame
+        span = (round(low - margin, 2), round(high + margin, 2))
+        curve = Series(Z.tolist(), (y.round(3) + 0.0).tolist())
+        panels.append(Panel([curve], f"Graph {number}", "z", y_range=span))
     q.figure("graphs", Plot(panels, "Three activation functions, and below them three derivatives"))
     q.choice("name", curves[named - 1], shuffle=False)
     q.choice("slope", str(4 + slopes.index(curves[derived - 1])), shuffle=False)

@@ -37,7 +37,7 @@ def build(q: Draft) -> None:
             middles, shares = (edges[:-1] + edges[1:]) / 2, 100 * counts / counts.sum()
             bars = Series(middles.round(3).tolist(), shares.round(1).tolist(), style="bars")
             title = f"Network {1 + len(panels) // len(LAYERS)}, layer {layer}"
-            panels.append(Panel([bars], title, "output", "% of outputs"))
+            panels.append(Panel([bars], title, "output", "% of outputs", x_range=span))
         q.choice(name, case, shuffle=False)
     q.figure("histograms", Plot(panels, "Histograms of the outputs of layers 1, 3 and 5 in two networks"))
     variance = "glorot_variance(width, width)" if scheme == "Glorot" else "he_variance(width)"

@@ -16,7 +16,7 @@ def build(q: Draft) -> None:
         terms, input_sd = "n", "input_sd"
         slip = {"inputs-ignored": "preactivation_variance(n, weight_sd^2)"}
 
-    q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=1, mistakes={"bias-ignored": 0})
+    q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=2, mistakes={"bias-ignored": 0})
     unsquared = f"{terms} * weight_sd * {input_sd}"
     variance = f"preactivation_variance({terms}, weight_sd^2, {input_sd}^2)"
     q.number("var", variance, mistakes=slip | {"not-squared": unsquared})

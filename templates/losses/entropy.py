@@ -14,4 +14,4 @@ def build(q: Draft) -> None:
     )
     slips = {"nats": "cross_entropy(p, q)", "swapped": "cross_entropy_bits(q, p)"}
     q.number("cross", "cross_entropy_bits(p, q)", decimals=3, unit="bits", mistakes=slips)
-    q.number("gap", "cross - h", decimals=2, unit="bits", mistakes={"reversed": "h - cross"})
+    q.number("gap", "cross - h", decimals=3, unit="bits", mistakes={"reversed": "h - cross"})
