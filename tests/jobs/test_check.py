@@ -47,6 +47,7 @@ HALF = 'q.number("half", "product / 2", decimals=1)'
         ("You added", "You \U0002ebe0", "md, line 14: No installed font"),
         ("<< b >>$.", "<< c >>$.", "md, line 4: 'c' is undefined"),
         ("<< key.product >>", "<< key.product", "md, line 1[1-4]: "),
+        ("Take", "<< a[:, 0] >>", "md, line 4: Jinja cannot slice"),
         ("- half:", "- hlaf:", "md, line 8: the part 'hlaf'"),
         ("- added:", "- summed:", "md, line 13: the mistake 'added' is missing"),
         ("## Solution", "## Answer", "md, line 10: '## Answer' is unknown"),

@@ -63,6 +63,8 @@ def blame(template: Template, error: Exception) -> str:
     """`file, line N: what went wrong`."""
     if isinstance(error, jinja2.TemplateSyntaxError):
         return f"{template.prose_file}, line {error.lineno}: {error.message}"
+    if isinstance(error, SyntaxError) and error.filename == str(template.prose_file):
+        return f"{locate(template, '[:')}: Jinja cannot slice several axes; write x.T[0] for x[:, 0]"
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}"
     if isinstance(error, ProseError):

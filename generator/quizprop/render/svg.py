@@ -42,7 +42,9 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     ys = [y for series in panel.series for y in [*series.y, *[0.0] * (series.style == "bars")]]
     scattered = any(series.style == "points" for series in panel.series)
     x_low, x_high = panel.x_range or _span(xs, margin=0.06 * scattered)
-    y_low, y_high = panel.y_range or _span(ys, margin=0.06)
+    y_low, y_high = panel.y_range or _span(
+        ys, margin=0.06, floor=any(s.style == "bars" for s in panel.series)
+    )
 
     def at(x: float, y: float) -> tuple[float, float]:
         across, up = (x - x_low) / (x_high - x_low), (y - y_low) / (y_high - y_low)
@@ -100,10 +102,10 @@ def _bar_width(series: Series) -> float:
     return min((abs(b - a) for a, b in pairwise(series.x)), default=1) if series.style == "bars" else 0
 
 
-def _span(values: list[float], margin: float) -> tuple[float, float]:
+def _span(values: list[float], margin: float, floor: bool = False) -> tuple[float, float]:
     low, high = min(values), max(values)
     room = (high - low) * margin if high > low else abs(high) / 2 or 1
-    return max(low - room, 0) if low >= 0 and high > low else low - room, high + room
+    return 0 if floor and low == 0 else low - room, high + room
 
 
 def _ticks(low: float, high: float, whole: bool) -> list[float]:

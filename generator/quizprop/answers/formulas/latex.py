@@ -93,6 +93,8 @@ def _binary(node: ast.BinOp) -> tuple[str, int]:
             return rf"\frac{{{latex(node.left)}}}{{{latex(node.right)}}}", _PRODUCT
         case ast.FloorDiv():
             return _call("floor", [ast.BinOp(node.left, ast.Div(), node.right)]), _ATOM
+        case ast.Pow() if _is_named_call(node.left):  # tanh(z)² could be read as the tanh of a square
+            return rf"{{\left({latex(node.left)}\right)}}^{{{latex(node.right)}}}", _POWER
         case ast.Pow():
             return f"{{{latex(node.left, _ATOM)}}}^{{{latex(node.right)}}}", _POWER
         case ast.Mod():
@@ -100,6 +102,10 @@ def _binary(node: ast.BinOp) -> tuple[str, int]:
     left, right = latex(node.left, _SIGN), latex(node.right, _PRODUCT)
     between = r" \cdot " if re.match(r"\{*(\d|\\frac)", right) else r"\, "
     return left + between + right, _SIGN if left.startswith("-") else _PRODUCT
+
+
+def _is_named_call(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) not in _FENCES
 
 
 def _term(node: ast.expr, context: int) -> str:
