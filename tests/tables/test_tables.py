@@ -1,5 +1,6 @@
 import datetime
 import io
+import runpy
 import zipfile
 
 import openpyxl
@@ -38,13 +39,20 @@ def test_text_as_people_save_it(cells, encoding, separator, newline):
         ("3×4", "cp1252"),
         ("‘relu’ –2", "cp1252"),
         ("André", "cp1252"),
-        ("ทดสอบ ตัวอย่าง", "cp874"),
         ("测试样例", "gb18030"),
     ],
 )
 def test_a_few_signs_among_digits_are_decoded_rightly(cells, text, encoding):
     table = "paper,1a\n" + "K7QX,0.5\n" * 20 + f"K7QX,{text}\n"
     assert cells(table.encode(encoding))[-1] == ["K7QX", text]
+
+
+def test_this_computers_own_code_page_is_read(cells, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("locale.getencoding", lambda: "cp874")
+        thai = runpy.run_path(read.__file__)["_ENCODINGS"]
+    monkeypatch.setattr(read, "_ENCODINGS", thai)
+    assert cells("1,ทดสอบ ตัวอย่าง".encode("cp874")) == [["1", "ทดสอบ ตัวอย่าง"]]
 
 
 def test_decimal_commas_do_not_hide_the_semicolons(cells):

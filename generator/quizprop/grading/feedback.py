@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import groupby
-from string import ascii_uppercase
 
 from quizprop.grading.entries import Override, Points
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
@@ -58,18 +57,14 @@ def _bar(number: int, scores: list[PartScore]) -> str:
 
 def _part(score: PartScore, printable: Callable[[str], str]) -> str:
     part = score.part
-    options = "\n".join(
-        f"- **{ascii_uppercase[i]}.** {_indented(text)}" for i, text in enumerate(part.options)
-    )
-    prompt = content(f"{part.prompt or f'Blank ({part.letter})'}\n\n{options}".strip())
+    prompt = content(part.prompt or f"Blank ({part.letter})")
+    if part.options:
+        across = 2 if max(map(len, part.options)) <= 30 else 1
+        prompt = f'[#{prompt}#options("none", {across}, {", ".join(map(content, part.options))})]'
     words = _WORDS.get(score.verdict, score.verdict.capitalize()) + (", carried" if score.carried else "")
     lines = "".join(f"({string(what)}, {text})," for what, text in _lines(score, printable))
     points = string(_fraction(score.points, score.out_of))
     return f'#marked("{part.letter}", {prompt}, "{score.verdict}", "{words}", {points}, {lines})'
-
-
-def _indented(text: str) -> str:
-    return ("\n" + text if text.startswith("```") else text).replace("\n", "\n  ")
 
 
 def _lines(score: PartScore, printable: Callable[[str], str]) -> Iterator[tuple[str, str]]:

@@ -11,10 +11,11 @@ import msgspec
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Override, Points, ScriptId
 from quizprop.grading.intake import some
-from quizprop.grading.papers import Papers
+from quizprop.grading.papers import Papers, part_id
 from quizprop.grading.records import Records
 from quizprop.grading.requests import read_points
-from quizprop.grading.scores import PartScore, ScriptScore, earned, show_points
+from quizprop.grading.scores import PartScore, ScriptScore, earned, score_script, show_points
+from quizprop.questions.question import Part
 from quizprop.tables.people import heading
 from quizprop.tables.table import Row, Table
 
@@ -31,9 +32,9 @@ class Filled(NamedTuple):
     cells: dict[str, str]
 
 
-def group_id(score: PartScore) -> str:
+def group_id(id: str, part: Part, answer: str | None) -> str:
     """The same for identical answers to the same question. The letter keeps Excel from reading a number."""
-    what = msgspec.json.encode([score.id, score.part.prompt, score.part.rule, score.answer])
+    what = msgspec.json.encode([id, part.prompt, part.rule, answer])
     return f"r{hashlib.sha256(what).hexdigest()[:12]}"
 
 
@@ -42,7 +43,7 @@ def open_groups(scripts: Iterable[ScriptScore]) -> dict[str, Group]:
     for script in scripts:
         for score in script.parts if script.provisional else ():
             if score.verdict == "review":
-                groups[group_id(score)].append((script.id, score))
+                groups[group_id(score.id, score.part, score.answer)].append((script.id, score))
     return groups
 
 
@@ -102,15 +103,9 @@ def _resplit(row: Row) -> Row:
     return Row(row.number, cells)
 
 
-def take_in(
-    filled: list[Filled], scripts: list[ScriptScore], records: Records, problems: list[str]
-) -> list[Filled]:
+def take_in(filled: list[Filled], papers: Papers, records: Records, problems: list[str]) -> list[Filled]:
     """Log the points that can be understood, and return the rows that must stay in the file."""
-    groups: dict[str, Group] = defaultdict(list)
-    for script in scripts:
-        for score in script.parts:
-            if score.verdict == "review" or score.decisions:
-                groups[group_id(score)].append((script.id, score))
+    groups = _groups_named({row.cells["id"].lower() for row in filled}, papers, records) if filled else {}
     left = []
     for row in filled:
         try:
@@ -125,6 +120,24 @@ def take_in(
             problems.append(f"{row.place} is left open: {error.message}")
             left.append(row)
     return left
+
+
+def _groups_named(ids: set[str], papers: Papers, records: Records) -> dict[str, Group]:
+    """Those decided meanwhile count too. Only the scripts that hold such an answer are marked."""
+    groups: dict[str, Group] = defaultdict(list)
+    for script in map(records.script, records.script_ids()):
+        if not papers.has(script.id.paper, script.variants):
+            continue
+        named = {
+            id: name
+            for _, question in papers.questions(script.id.paper, script.variants)
+            for part in question.parts
+            if (name := group_id(id := part_id(question, part), part, script.answers.get(id))) in ids
+        }
+        for score in score_script(papers, script, records).parts if named else ():
+            if score.id in named and (score.verdict == "review" or score.decisions):
+                groups[named[score.id]].append((script.id, score))
+    return groups
 
 
 def review_rows(groups: dict[str, Group], left: list[Filled], papers: Papers) -> list[list[str]]:

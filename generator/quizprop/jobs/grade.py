@@ -17,7 +17,7 @@ from quizprop.grading.records import Records
 from quizprop.grading.report import report_html
 from quizprop.grading.requests import Requests, carry_out
 from quizprop.grading.review import Filled, open_groups, read_review, review_rows, take_in
-from quizprop.grading.scores import ScriptScore, score_script
+from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import read_responses, source_name
@@ -71,7 +71,7 @@ def grade(
 
         # Points were typed for the answers as they stood, so they are taken in before new answers are.
         inbox = _read_inbox(folders.keys / "review.csv", problems)
-        left = _take_points([*(inbox or []), *found.filled], papers, records, problems)
+        left = take_in([*(inbox or []), *found.filled], papers, records, problems)
         records.add(*found.entries)
         intake = Intake(papers, records, problems)
         for file in requests.forget:
@@ -131,17 +131,6 @@ def _read_inbox(path: Path, problems: list[str]) -> list[Filled] | None:
         problems.append(f"{error.message} No points were taken from it.")
         return None
     return [row for filled in lists for row in filled or ()]
-
-
-def _take_points(filled: list[Filled], papers: Papers, records: Records, problems: list[str]) -> list[Filled]:
-    if not filled:
-        return []
-    scripts = [
-        script
-        for script in map(records.script, records.script_ids())
-        if papers.has(script.id.paper, script.variants)
-    ]
-    return take_in(filled, [score_script(papers, script, records) for script in scripts], records, problems)
 
 
 def _absences(book: Gradebook, intake: Intake) -> list[str]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import re
 import zipfile
 from collections import Counter
@@ -19,7 +20,10 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", *WORKBOOKS)
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp874", "gb18030", "cp932")
+# One `×` among digits is as good a Thai or Cyrillic letter, so such a code page is a candidate only where
+# it is this computer's own, and so the one in which its Excel saves.
+_LOCAL = {locale.getencoding()} & {"cp874", "cp949", "cp950", *(f"cp{page}" for page in range(1250, 1259))}
+_ENCODINGS = (*_UNICODE, "cp1252", "gb18030", "cp932", *_LOCAL)
 _SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_GUARD = re.compile(r"'[=+\-@].*(?<!')", re.DOTALL)  # as Moodle and we write it
