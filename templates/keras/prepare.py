@@ -4,8 +4,15 @@ from quizprop import Draft
 
 from ._code import BUNDLED
 
-NAMES = [("x", "y"), ("images", "labels"), ("data", "targets")]
-PERCENTS = [5, 8, 10, 12, 15, 16, 18, 20, 22, 24, 25, 30]  # scikit-learn splits these exactly
+NAMES = [
+    ("x", "y"),
+    ("images", "labels"),
+    ("data", "targets"),
+    ("X", "Y"),
+    ("pixels", "labels"),
+    ("inputs", "y"),
+]
+PERCENTS = [n for n in range(5, 31) if n % 7]  # scikit-learn holds out a row too many at 7%, 14% and 28%
 SCRIPT = """import keras
 from sklearn.⟦module:model_selection⟧ import train_test_split
 

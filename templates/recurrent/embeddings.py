@@ -14,6 +14,7 @@ ANALOGIES = [
 def build(q: Draft) -> None:
     words, (a, b, c) = q.draw.choice(ANALOGIES), q.draw.integers(-3, 4, (3, 3), nonzero=True)
     d = b - a + c + q.draw.integers(-1, 1, 3)  # near the analogy's answer, as after training
+    q.require(a @ c > 0, "related words should point roughly the same way")
     ids = q.draw.shuffled(range(4))
     table = np.array([a, b, c, d])[np.argsort(ids)]
     q.require(
