@@ -19,6 +19,9 @@ def text(html):
     [
         (r"\log x", '<mi>log</mi><mspace width="0.17em" /><mi>x</mi>'),
         (r"\log(x)", "<mi>log</mi><mo"),
+        (r"\max(0, z)", ">max</mi><mo"),
+        (r"\hat y", ">ˆ</mo></mover>"),
+        (r"|x|", 'lspace="0" rspace="0">|</mo><mi>x</mi>'),
         (r"x = -2", '<mo form="prefix">−</mo>'),
         (r"(x) - 2", "<mo>−</mo>"),
         (r"\mathbf{ab}", "<mi>𝐚</mi><mi>𝐛</mi>"),

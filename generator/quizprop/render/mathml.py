@@ -56,24 +56,36 @@ def to_mathml(latex: str, display: bool = False) -> str:
 
 def for_browsers(tree: Element) -> Element:
     """Spell out what TeX and Typst do unasked, and browsers do not."""
-    for sign in tree.iter("mo"):
-        if sign.text in ("∞", "∂", "∇", "/"):  # these take no space around them
-            sign.tag, sign.attrib = "mi", {"mathvariant": "normal"}
-    for row in list(tree.iter()):
-        if row.tag in ("mi", "mn") and row.get("mathvariant") in _VARIANTS:
-            variant = _VARIANTS[row.attrib.pop("mathvariant")]
-            row.text = "".join(_styled(character, variant) for character in row.text or "")
-        if row.tag not in ("mrow", "mtd", "mstyle", "msqrt"):
-            continue
-        for index in range(len(row) - 1, 0, -1):
-            before, node = row[index - 1], row[index]
-            if before.tag == "mo" and before.text not in _CLOSERS and node.text in ("−", "+"):
-                node.set("form", "prefix")  # the sign of x = −2 is no subtraction
-            elif (_is_function(before) and not _is_sign(node)) or (
-                _is_function(node) and _is_operand(before)
-            ):
-                row.insert(index, Element("mspace", width="0.17em"))
+    for parent in list(tree.iter()):
+        for node in parent:
+            _respell(node, parent)
+        if parent.tag in ("mrow", "mtd", "mstyle", "msqrt"):
+            _space(parent)
     return tree
+
+
+def _respell(node: Element, parent: Element) -> None:
+    text = node.text or ""
+    if node.tag in ("mi", "mn") and node.get("mathvariant") in _VARIANTS:
+        variant = _VARIANTS[node.attrib.pop("mathvariant")]
+        node.text = "".join(_styled(character, variant) for character in text)
+    elif node.tag != "mo":
+        return
+    elif text == "^" and parent.tag == "mover":  # a caret is too large, and touches its letter
+        node.text, node.attrib = "ˆ", {"stretchy": "false"}
+    elif text == "|":
+        node.attrib |= {"lspace": "0", "rspace": "0"}
+    elif text in ("∞", "∂", "∇", "/") or (text in ("max", "min") and parent.tag != "munder"):
+        node.tag, node.attrib = "mi", {"mathvariant": "normal"}  # an operator would get space around it
+
+
+def _space(row: Element) -> None:
+    for index in range(len(row) - 1, 0, -1):
+        before, node = row[index - 1], row[index]
+        if before.tag == "mo" and before.text not in _CLOSERS and node.text in ("−", "+"):
+            node.set("form", "prefix")  # the sign of x = −2 is no subtraction
+        elif (_is_function(before) and not _is_sign(node)) or (_is_function(node) and _is_operand(before)):
+            row.insert(index, Element("mspace", width="0.17em"))
 
 
 def _styled(character: str, variant: str) -> str:
