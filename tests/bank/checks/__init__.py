@@ -10,11 +10,12 @@ never calls quizprop's engine or formulas. It returns, by part name, what each a
 Every part that is not written needs an entry. `SEEDS = {"name": 5}` in a module lowers a slow check's count.
 """
 
-from tests.oracle import keras
+from tests import oracle  # not `keras` itself, which the module of that name here would rebind
 
 
 def keras_model(source):
     """Run a printed Sequential model in real Keras."""
+    keras = oracle.keras
     names = {**vars(keras.layers), "Sequential": keras.Sequential, "keras": keras, "layers": keras.layers}
     exec(source, names)
     return names["model"]

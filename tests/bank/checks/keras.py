@@ -16,11 +16,6 @@ SEEDS["find_the_bug"] = 20
 SEEDS |= dict.fromkeys(["batch_norm_block", "build", "compile_fit", "prepare", "regularize"], 10)
 
 
-def __getattr__(name):
-    """Importing this module rebinds the name `keras` in its package, where `keras_model` needs the library."""
-    return getattr(keras, name)
-
-
 def vectors(rows, shape):
     return np.random.default_rng(rows).normal(size=(rows, *shape)).astype("float32")
 
