@@ -57,9 +57,9 @@ def test_leaving_the_numbers_out_changes_nothing():
         question = draw(Recipe(bank.template(id), "numbers"))
         texts += [question.text, question.solution, *(part.prompt for part in question.parts)]
 
-    def normal(source):  # a sign that is left out with its number keeps its own spelling and spacing
+    def normal(source):  # a sign that is left out with its number keeps its spelling, and widths are estimates
         source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "")
-        return re.sub(r'#code-number|[\s"#()]', "", source)
+        return re.sub(r'#code-number|[\s\u200b"#()]', "", source)
 
     for text in texts:
         assert normal(to_typst(text)) == normal(convert(text))

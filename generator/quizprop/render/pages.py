@@ -117,7 +117,8 @@ def _question(number: int, question: Question, section_title: str, always_measur
         part.kind in ("integer", "number", "array", "formula") or bool(part.option_values)
         for part in question.parts
     )
-    room = min(2 + question.minutes, 9) if computed else 1
+    # The least room to work. Asking for more would push questions on and leave pages half empty.
+    room = round(min(2 + question.minutes / 3, 4.5), 1) if computed else 1
     tall = always_measure or _lines(question) + room > _SAFELY_SHORT
     heading = question_heading(number, question, wording.topic_title(question.topic))
     body = "\n".join([f"{section_title}{heading}{to_typst(question.text)}\n#v(0.95em, weak: true)", *parts])

@@ -28,7 +28,7 @@
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
 
 // A part's box stands beside its prompt, or below if it is wide.
-#let part(letter, prompt, points, beside: none, below: none) = block(breakable: false, spacing: 0.6em, grid(
+#let part(letter, prompt, points, beside: none, below: none) = block(breakable: false, spacing: if beside == none { 0.95em } else { 0.65em }, grid(
   columns: (1.7em, 1fr, auto, 2.3em), row-gutter: 0.6em,
   align: (if beside == none { top } else { horizon }),
   inset: (column, _) => if column == 1 { (right: 0.8em) } else { 0pt },
@@ -46,7 +46,10 @@
 // A question stays on one page if it can, and the space left on a page is shared out as room to work.
 // Only one that may be too tall is measured, since that lays it out twice.
 #let question(room, may-be-tall, body) = {
-  let whole = block(breakable: false, above: 1.5em, { body; v(room) })
+  let whole = block(breakable: false, above: 1.5em, {
+    body
+    block(height: room, above: 0.6em, if room > 1em { text(0.85em, luma(150), emph[Working]) })
+  })
   if may-be-tall {
     context {
       let spare = page.height - 38mm - measure(body, width: page.width - 36mm).height
