@@ -1,5 +1,6 @@
 """The teacher's decisions: made easily, kept for good, and never stuck to another answer."""
 
+import os
 from decimal import Decimal
 
 import pytest
@@ -136,3 +137,15 @@ def test_the_command_takes_decisions_and_lists_changes(graded, monkeypatch):
     assert result.exit_code == 0
     assert "001 (paper AAAA): 1a 0 → 1" in result.stdout
     assert CliRunner().invoke(quizprop, ["grade", "exam", "--decisions"]).stdout.count("(Method)") == 2
+
+
+def test_points_saved_while_a_run_is_going_are_not_overwritten(graded, monkeypatch):
+    def report_while_the_teacher_saves(*_):
+        os.utime(graded.review({"smooth": "2"}), (1, 1))
+        return ""
+
+    with monkeypatch.context() as patch:
+        patch.setattr("quizprop.jobs.grade.report_html", report_while_the_teacher_saves)
+        graded.grade()
+    graded.grade()
+    assert graded.marks("4a")["001"] == "2"

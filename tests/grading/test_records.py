@@ -1,5 +1,6 @@
 """The logs: re-reads, conflicts, merges, kills, and files from format 1."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -148,3 +149,19 @@ def test_format_1_gives_the_same_marks_for_good_with_no_templates(tmp_path):
     assert Path(run.stdout.strip()).samefile(tmp_path / "quizprop" / "__init__.py")
     marks, expected = ((place / "marks.csv").read_text("utf-8-sig") for place in (folder, FORMAT_1))
     assert marks == expected
+
+
+def test_another_exams_log_is_refused(course):
+    other = Course(course.root / "other", [paper(2)])
+    other.grade(other.sheet(["003", "130"]), drop=["1a"])
+    course.set_papers([paper(0)])
+    course.grade(course.sheet(FIRST))
+    with pytest.raises(QuizpropError, match="another exam"):
+        course.grade(other.folder / "decisions.jsonl")
+
+
+def test_a_file_changed_but_not_given_again_is_pointed_out(course):
+    course.grade(course.sheet(FIRST))
+    assert not said(course.grade(), "has changed")
+    os.utime(course.folder / ".marks.json", (1, 1))
+    assert said(course.grade(), "responses.csv has changed")

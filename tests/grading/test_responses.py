@@ -153,9 +153,15 @@ def test_a_class_answers_one_quiz_in_a_folder_with_other_files(tmp_path):
 
 def test_where_a_worksheet_answer_ends():
     text = (
-        "Paper `AAAA`\nName: A\\_B\n**Answer 1a:** 1 2\n3 4\n\n**(b)** Next\n**Answer 1b:**\n```python\n# note\nx\n```\n"
+        "Paper `AAAA`\nName: A\\_B\n**Answer 1a:** 1 2\n3 4\n\n**(b)** Next\n"
+        "**Answer 1b:**\n```python\n# note\nx\n```\n"
         "## Question 2\ntext\n**Answer 2a:** `relu`\n---\nrest\n**Answer 2b:** ```\nopen\n**(c)** Next\n**Answer 2c:**"
     )
     [sheet] = read_worksheet(text, "sheet.md")
     assert (sheet.paper, sheet.name) == ("AAAA", "A_B")
     assert sheet.answers == {"1a": "1 2\n3 4", "1b": "# note\nx", "2a": "relu", "2b": "open", "2c": ""}
+
+
+def test_a_sheet_with_no_answers_makes_everyone_absent(course):
+    course.grade(course.sheet(["001"], ["002"]))
+    assert set(course.marks("status").values()) == {"absent"}

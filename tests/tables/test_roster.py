@@ -26,6 +26,7 @@ def roster(tmp_path):
         "1\t001\tStudent\tA\n2\t002\tStudent\tB\n",
         "Class list\n\nNo.,FULL NAME,Student_ID\n1,Student A,001\n2,Student B,002\n",
         "Name,Surname,ID\nStudent,A,001\nStudent,B,002\n",
+        "```csv\nid,name\n001,Student A\0\n002,Student B\n```\n",
         "student,name\n001,Student A\n002,Student B\n",
     ],
 )

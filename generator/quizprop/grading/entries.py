@@ -33,6 +33,11 @@ class Entry(Struct, tag_field="type", tag=str.lower, kw_only=True):
     replaces: list[str] = []
     via: str = ""  # the log that it was merged from, if it was made on another copy
 
+    @property
+    def codes(self) -> list[str]:
+        """The papers that it names, by which one exam's log is told from another's."""
+        return [self.paper] if hasattr(self, "paper") else getattr(self, "papers", [])
+
 
 class Answers(Entry, kw_only=True):
     """Some or all of one script's answers. An empty text is a blank; a part left out is not entered."""
@@ -45,6 +50,7 @@ class Answers(Entry, kw_only=True):
     repeat: int = 0  # how many earlier rows of the file were about the same script
     answers: dict[str, str]
     mangled: list[str] = []  # parts whose cell the spreadsheet had turned into a date or an error
+    doubts: dict[str, str] = {}  # other parts whose text is not to be marked as it stands, and why
     variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
 
     @property
@@ -146,6 +152,7 @@ class Credit(Decision, kw_only=True):
     mistake: str
     parts: list[str]
     share: Decimal
+    papers: list[str] = []  # any one, to tie it to its exam: it holds for all
 
     @property
     def subjects(self) -> list[Subject]:
@@ -163,6 +170,7 @@ class Drop(Decision, kw_only=True):
     """The part leaves everyone's total and maximum."""
 
     part: str
+    papers: list[str] = []  # any one, to tie it to its exam: it holds for all
 
     @property
     def subjects(self) -> list[Subject]:

@@ -23,10 +23,13 @@ class Intake:
             if isinstance(entry, Answers) and entry.source and not entry.via:
                 self._by_source[entry.source].append(entry)
 
+    def sources(self) -> list[str]:
+        return [source for source in self._by_source if self._on_record(source)]
+
     def forget(self, source: str, reason: str) -> None:
         """Withdraw all that a file said."""
         if not (entries := self._on_record(source)):
-            sources = ", ".join(name for name in self._by_source if self._on_record(name)) or "none"
+            sources = some(self.sources()) or "none"
             raise QuizpropError(f"No answers on record come from {source}.", f"Files on record: {sources}.")
         self._records.add(Undo(entries=[entry.id for entry in entries], reason=reason))
 
@@ -98,6 +101,7 @@ class Intake:
             repeat=repeat,
             answers={ids[label]: text for label, text in submission.answers.items() if label in ids},
             mangled=sorted(ids[label] for label in submission.mangled if label in ids),
+            doubts={ids[label]: cause for label, cause in submission.doubts.items() if label in ids},
             variants=submission.variants,
         )
 
@@ -130,7 +134,7 @@ def _is_renamed(old: list[Answers], new: Answers) -> bool:
     """Whether the new script is the old one with its student filled in, or its id or paper code put right."""
     last = old[-1]
     if last.paper == new.paper:
-        return not last.student or (last.row == new.row and _said(old) == new.answers)
+        return last.student in ("", last.source) or (last.row == new.row and _said(old) == new.answers)
     return (bool(last.student) and last.student == new.student) or (
         last.row == new.row and sorted(_said(old).values()) == sorted(new.answers.values())
     )

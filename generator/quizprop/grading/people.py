@@ -52,9 +52,12 @@ class People:
             if submission.student
             else self.student(submission.contact) or self.student(submission.name)
         )
-        if not paper:
+        if submission.variants:  # the platform dealt the questions, so no paper says whose they are
+            known = known or self.student(submission.contact)
+            paper = self.roster[known] if known else self._papers.by_code[min(submission.variants.items())[1]]
+        elif not paper:
             paper = self.roster[known] if known else self._only_paper(written)
-        if not known and not submission.student and paper.student:
+        if not known and not submission.student and paper.student and not submission.variants:
             known = paper.student  # a name may be written in many ways, and the code cannot
         student = known or self._others.setdefault(folded(written), written)
         if written and self.roster and not known:

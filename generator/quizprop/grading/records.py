@@ -103,7 +103,7 @@ class Records:
         name = next((entry.name for entry in reversed(entries) if entry.name), "")
         variants = {slot: paper for entry in entries for slot, paper in entry.variants.items()}
         if len(entries) == 1 and not entries[0].mangled:
-            return Script(id, name, entries[0].answers, {}, [], variants)
+            return Script(id, name, entries[0].answers, entries[0].doubts, [], variants)
         script = Script(id, name, {}, {}, [], variants)
         speakers = defaultdict(list)
         for entry in entries:
@@ -141,3 +141,5 @@ def _settle(script: Script, part: str, entries: list[Answers]) -> None:
     elif any(part in entry.mangled for entry in claims):
         became = "an error" if texts[0].startswith("#") else "a date"
         script.doubts[part] = f"The spreadsheet turned this answer into {became}. Look at the script."
+    elif all(part in entry.doubts for entry in claims):
+        script.doubts[part] = claims[0].doubts[part]

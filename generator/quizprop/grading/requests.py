@@ -49,7 +49,7 @@ def carry_out(requests: Requests, papers: Papers, people: People, records: Recor
     for id in requests.undo:
         records.add(_undo(id, records, reason))
     for part in requests.drop:
-        records.decide(Drop(part=papers.named_part(part), reason=reason))
+        records.decide(Drop(part=papers.named_part(part), papers=[papers.key.papers[0].id], reason=reason))
     for mistake, share in requests.credit:
         records.decide(_credit(mistake, str(share), papers, reason))
     for part, answer in requests.accept:
@@ -117,7 +117,8 @@ def _credit(text: str, share: str, papers: Papers, reason: str) -> Credit:
         names = sorted({name for _, name in declared})
         hint = did_you_mean(mistake, names) or f"The mistakes are: {', '.join(names) or 'none'}."
         raise QuizpropError(f"No part has a mistake named {mistake!r}.", hint)
-    return Credit(mistake=mistake, parts=parts, share=read_points(share, Decimal(1)), reason=reason)
+    given = read_points(share, Decimal(1))
+    return Credit(mistake=mistake, parts=parts, share=given, papers=[papers.key.papers[0].id], reason=reason)
 
 
 def _accept(id: str, answer: str, like: str, papers: Papers, reason: str) -> Accept:

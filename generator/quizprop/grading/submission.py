@@ -15,8 +15,10 @@ class Submission:
     contact: str = ""  # an email address or a login
     answers: dict[str, str] = field(default_factory=dict)  # by label as printed; with `variants`, by part id
     mangled: set[str] = field(default_factory=set)  # answers that the spreadsheet made a date or an error of
+    doubts: dict[str, str] = field(default_factory=dict)  # other answers for a person to mark, and why
     variants: dict[int, str] = field(default_factory=dict)  # a question's slot, and the paper it came from
 
     @property
     def is_empty(self) -> bool:
-        return not any(self.answers.values())
+        """An attempt that was handed in online counts, even with no answer in it."""
+        return not self.variants and not any(self.answers.values())

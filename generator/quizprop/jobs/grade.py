@@ -62,15 +62,14 @@ def grade(
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged = set(records.entries)
-        blank_sheet = folders.keys / "responses.xlsx"
-        if not paths and not logged and blank_sheet.exists():
-            paths = [blank_sheet]
         found = read_responses(paths, folders, papers, problems)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
             raise found.unreadable[0]
 
         # Points were typed for the answers as they stood, so they are taken in before new answers are.
-        inbox = _read_inbox(folders.keys / "review.csv", problems)
+        review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
+        review_saved = _saved_at(review)
+        inbox = _read_inbox(review, problems)
         left = take_in([*(inbox or []), *found.filled], papers, records, problems)
         records.add(*found.entries)
         intake = Intake(papers, records, problems)
@@ -79,21 +78,23 @@ def grade(
         for source, submissions in found.submissions.items():
             intake.take(source, submissions)
         carry_out(requests, papers, intake.people, records)
-        if not records.entries:
+        if not records.entries and (problems or not intake.empty_rows):
             raise QuizpropError(
                 "\n".join([f"There are no answers to grade for {name!r}.", *problems[:20]]),
-                f"Type them into {blank_sheet} or a Markdown worksheet, and give that file after the name.",
+                f"Type them into {folders.keys / 'responses.xlsx'} or a worksheet, and give that file after the name.",
             )
         records.save(folders.keys)
 
         book = grade_class(papers, intake.people, records, problems)
         problems += _absences(book, intake)
         groups, decisions = open_groups(book.scripts), records.decisions()
-        snapshot = folders.keys / ".marks.json"
+        problems += [
+            f"{source} has changed since the last run. To read it again, give it after the name."
+            for source in intake.sources()
+            if source not in found.submissions and _saved_at(folders.root / source) > _saved_at(snapshot) > 0
+        ]
         changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
-        review = csv_bytes(review_rows(groups, left, papers))
-        output.write(folders.keys / "review.csv", review, overwrite=inbox is not None)
         output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
         if feedback or (changes and (folders.keys / "feedback").exists()):
             from quizprop.jobs.feedback import write_feedback
@@ -101,6 +102,8 @@ def grade(
             changed = {change.script for change in changes}  # no PDF may go on showing an old mark
             scripts = [script for script in book.scripts if feedback or script.id in changed]
             write_feedback(book, scripts, folders.keys / "feedback", output, problems)
+        taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work
+        output.write(review, csv_bytes(review_rows(groups, left, papers)), overwrite=taken_in)
         output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)
     return Graded(
         folder=folders.keys,
@@ -121,7 +124,7 @@ def _read_inbox(path: Path, problems: list[str]) -> list[Filled] | None:
     if not path.exists():
         return []
     for copy in (path.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".xls")):
-        if copy.exists() and copy.stat().st_mtime > path.stat().st_mtime:
+        if _saved_at(copy) > _saved_at(path):
             problems.append(f"{copy} is read only when it is given after the name, like responses.")
     try:
         lists = [read_review(table) for table in read_tables(path)]
@@ -131,6 +134,10 @@ def _read_inbox(path: Path, problems: list[str]) -> list[Filled] | None:
         problems.append(f"{error.message} No points were taken from it.")
         return None
     return [row for filled in lists for row in filled or ()]
+
+
+def _saved_at(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
 
 
 def _absences(book: Gradebook, intake: Intake) -> list[str]:

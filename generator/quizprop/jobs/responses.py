@@ -1,5 +1,6 @@
 """The files and folders given to `grade`: which reader takes each, and what to pass over."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,16 +16,18 @@ from quizprop.grading.sheets import read_long, read_wide
 from quizprop.grading.submission import Submission
 from quizprop.grading.worksheet import read_worksheet
 from quizprop.jobs.folders import Folders
+from quizprop.jobs.gradebooks import read_moodle
 from quizprop.tables.people import heading
 from quizprop.tables.read import SUFFIXES, read_tables, read_text
 from quizprop.tables.table import Table
 
 # A reader returns None for a table that is not of its kind. The first that knows a table reads it.
 TableReader = Callable[[Table, Papers, list[str]], list[Submission] | None]
-TABLE_READERS: list[TableReader] = [read_long, read_wide]
+TABLE_READERS: list[TableReader] = [read_moodle, read_long, read_wide]
 
 _WORKSHEETS = (".md", ".markdown", ".txt")
 _LOG = ".jsonl"
+_RESULT = re.compile(r"(answers|marks|papers|report|solutions)(-\d+)?")
 
 
 @dataclass
@@ -77,15 +80,18 @@ def _files(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool
 
 
 def _is_result(file: Path, folders: Folders) -> bool:
-    """Our own tables of answers and marks would read as a class's responses."""
+    """Our own tables of answers and marks would read as responses, and so would another exam's sheet."""
+    file, keys = file.resolve(), folders.keys.resolve()
+    if file.is_relative_to(keys.parent) and not file.is_relative_to(keys):
+        return file.parent != keys.parent
+    if file.parent == keys and (file.suffix == _LOG or file.stem.startswith("review")):
+        return True
     beside_key = any((folder / "key.json").exists() for folder in file.parents[:2])
-    ours = (
-        file.stem.startswith(("answers", "papers", "marks", "review", "report", "solutions"))
-        or file.parent.name == "solutions"
+    return (
+        beside_key
+        and file.suffix != _LOG
+        and bool(_RESULT.fullmatch(file.stem) or file.parent.name == "solutions")
     )
-    if file.suffix == _LOG:
-        return file.parent.resolve() == folders.keys.resolve()
-    return beside_key and ours
 
 
 def _read_file(
@@ -93,7 +99,10 @@ def _read_file(
 ) -> bool:
     source, suffix = source_name(path, folders), path.suffix.lower()
     if suffix == _LOG:
-        responses.entries += [replace(entry, via=entry.via or source) for entry in read_log(path)]
+        entries = read_log(path)
+        if unknown := {code for entry in entries for code in entry.codes} - papers.by_code.keys():
+            raise QuizpropError(f"{path} belongs to another exam: this one has no paper {min(unknown)}.")
+        responses.entries += [replace(entry, via=entry.via or source) for entry in entries]
         return True
     if suffix in _WORKSHEETS and (sheets := read_worksheet(read_text(path), str(path))):
         for sheet in sheets:

@@ -50,4 +50,4 @@ def person_name(row: Row, columns: dict[str, int]) -> str:
     """A lone `name` beside a `surname` or a `first name` is the other half."""
     first, last, name = (row.cell(columns.get(role)) for role in ("first", "last", "name"))
     halves = [first, last] if first and last else [first, name, last]
-    return " ".join(" ".join(halves).split())
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", " ".join(halves)).split())

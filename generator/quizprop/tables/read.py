@@ -81,7 +81,7 @@ def _rows(grid: Iterable[list[str]]) -> list[Row]:
 def _delimited(path: Path, text: str) -> list[list[str]]:
     separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
     _check_extent(path, text.count("\n"), text.count(separator))
-    text = re.sub(r"\Asep=.\n", "\n", text)  # a note to Excel
+    text = re.sub(r"\A(sep=.|```\w*)\n|\n```\s*\Z", "\n", text)  # a note to Excel, or a chat's code fence
     grid: list[list[str]] = []
     try:
         for cells in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
