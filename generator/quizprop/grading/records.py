@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
@@ -143,3 +144,8 @@ def _settle(script: Script, part: str, entries: list[Answers]) -> None:
         script.doubts[part] = f"The spreadsheet turned this answer into {became}. Look at the script."
     elif all(part in entry.doubts for entry in claims):
         script.doubts[part] = claims[0].doubts[part]
+    elif script.variants and texts[0]:
+        slot = int(part.rstrip(ascii_lowercase)) - 1
+        asked = {entry.variants.get(slot, entry.paper) for entry in claims if entry.source}
+        if others := asked - {script.variants.get(slot, script.id.paper)}:
+            script.doubts[part] = f"This is from another attempt, and answers paper {min(others)}."

@@ -19,6 +19,7 @@ from quizprop.grading.requests import Requests, carry_out
 from quizprop.grading.review import Filled, open_groups, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
+from quizprop.jobs.gradebooks import write_grade_files
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import read_responses, source_name
 from quizprop.tables.read import read_tables
@@ -95,6 +96,7 @@ def grade(
         ]
         changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
+        problems += write_grade_files(book, intake.people, output)
         output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
         if feedback or (changes and (folders.keys / "feedback").exists()):
             from quizprop.jobs.feedback import write_feedback

@@ -1,0 +1,40 @@
+"""Export a saved quiz or exam to Moodle or Canvas."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizprop.errors import QuizpropError
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.output import writing
+from quizprop.platforms.pools import Change
+
+FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
+
+
+@dataclass
+class Exported:
+    path: Path
+    variants: int
+    changes: list[Change]  # the parts that the platform asks or marks in another way than the paper
+    notes: list[str]
+
+
+def export(name: str, to: str, *, root: Path | str = Path()) -> Exported:
+    """Every paper that is not withdrawn becomes one variant of each question."""
+    platform = to.strip().lower()
+    if platform not in FILES:
+        raise QuizpropError(f"Cannot export to {to!r}.", "Use moodle or canvas.")
+    folders = Folders(name, Path(root))
+    key = folders.key()
+    variants = sum(not paper.withdrawn for paper in key.papers)
+    if not variants:
+        raise QuizpropError(f"Every paper of {name!r} is withdrawn, so there is nothing to export.")
+    if platform == "moodle":
+        from quizprop.platforms.moodle import moodle_xml as build
+    else:
+        from quizprop.platforms.canvas import canvas_zip as build
+    content, changes = build(key)
+    path = folders.keys / FILES[platform]
+    with writing(folders) as output:
+        output.write(path, content)
+    return Exported(next(iter(output.written), path), variants, changes, output.notes)

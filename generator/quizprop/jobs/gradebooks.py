@@ -1,0 +1,74 @@
+"""Where grading meets the platforms: Moodle's responses coming in, and both gradebooks' files going out."""
+
+from collections import Counter
+
+from quizprop.grading.gradebook import Gradebook
+from quizprop.grading.intake import some
+from quizprop.grading.papers import Papers
+from quizprop.grading.people import People
+from quizprop.grading.scores import ScriptScore, show_points
+from quizprop.grading.submission import Submission
+from quizprop.jobs.output import Output
+from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
+from quizprop.tables.table import Table
+from quizprop.tables.write import csv_bytes
+
+MOODLE_FILE, CANVAS_FILE = "marks-moodle.csv", "marks-canvas.csv"
+
+
+def read_moodle(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+    from quizprop.platforms.moodle_responses import read_attempts
+
+    if (attempts := read_attempts(table, papers.key, problems)) is None:
+        return None
+    return [
+        Submission(
+            table.place(attempt.row),
+            attempt.row.number,
+            student=attempt.student,
+            name=attempt.name,
+            contact=attempt.email,
+            answers={part: typed.text for part, typed in attempt.answers.items()},
+            doubts={part: typed.doubt for part, typed in attempt.answers.items() if typed.doubt},
+            variants=attempt.variants,
+        )
+        for attempt in attempts
+    ]
+
+
+def write_grade_files(book: Gradebook, people: People, output: Output) -> list[str]:
+    """Returns what the teacher should know before importing them.
+
+    Only final totals get a row. An empty cell would erase a grade that the gradebook already has.
+    """
+    named = [script for script in book.scripts if script.id.student]
+    scripts = Counter(script.id.student for script in named)
+    final = [script for script in named if not script.provisional and scripts[script.id.student] == 1]
+    grades = [_grade(script, people) for script in final]
+    title = book.papers.key.settings.title
+    out_of = show_points(max((script.out_of for script in book.scripts), default=None))
+    moodle = moodle_rows(title, grades)
+    output.write(output.folders.keys / MOODLE_FILE, csv_bytes(moodle))
+    output.write(output.folders.keys / CANVAS_FILE, csv_bytes(canvas_rows(title, out_of, grades)))
+
+    notes = []
+    settled = {script.id.student for script in final}
+    if waiting := [student for student in scripts if student not in settled]:
+        notes.append(f"{MOODLE_FILE} and {CANVAS_FILE} leave out totals that are not final: {some(waiting)}.")
+    if len(moodle) > 1 and not any(all(g[column] for g in moodle[1:]) for column in range(3)):
+        notes.append(
+            f"{MOODLE_FILE} has no one column that identifies everyone. Fill one in before importing."
+        )
+    if len(moodle) > 1 and (nameless := [g.name for g in grades if not (g.id or g.email or g.login)]):
+        notes.append(f"{MOODLE_FILE} leaves out those with no id, email or login: {some(nameless)}.")
+    return notes
+
+
+def _grade(script: ScriptScore, people: People) -> Grade:
+    student = script.id.student
+    aliases = people.roster[student].aliases if student in people.roster else {}
+    email = aliases.get("email") or (student if "@" in student else "")
+    login = aliases.get("login", "")
+    id = "" if student in (email, login, script.name) else student
+    canvas_id, section = aliases.get("canvas_id", ""), aliases.get("section", "")
+    return Grade(id, script.name or student, email, login, canvas_id, section, show_points(script.total))

@@ -1,0 +1,1 @@
+"""Moodle and Canvas: exams going out, responses and grades coming back."""

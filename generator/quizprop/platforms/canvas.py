@@ -1,0 +1,127 @@
+"""A Canvas QTI 1.2 package: one quiz, with a question group for each pool."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Iterator
+from html import escape
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from quizprop.errors import QuizpropError
+from quizprop.papers.key import Key, encode_key
+from quizprop.platforms import qti
+from quizprop.platforms.canvas_forms import adapt, fit, lone_field
+from quizprop.platforms.fields import NumberBox
+from quizprop.platforms.page import Page, fill, html_of, typing_rules
+from quizprop.platforms.pools import Change, Pool, Variant, pools
+from quizprop.platforms.xml_text import DECLARATION, legal
+from quizprop.render.pdf import svg_to_png
+
+MAX_TEXT = 16_384  # Canvas's cap on a text field
+_LINK = "%24IMS-CC-FILEBASE%24/images/{}.png"
+_ROUNDING = "Numbers are compared as text, so round each exactly as its part asks."
+_EQUAL_SHARES = "Every box is worth the same."
+
+
+def canvas_zip(key: Key) -> tuple[bytes, list[Change]]:
+    package = _Package(key)
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+
+        def add(name: str, chunks: Iterable[bytes]) -> None:
+            member = ZipInfo(name)  # undated, so that the same key gives the same bytes
+            member.compress_type, member.external_attr = ZIP_DEFLATED, 0o644 << 16
+            with archive.open(member, "w") as stream:
+                stream.writelines(chunks)
+
+        add(package.quiz_file, map(legal, package.quiz()))
+        add(package.settings_file, [legal(package.settings())])
+        add("imsmanifest.xml", [legal(package.manifest())])
+        for name, svg in package.figures.items():
+            add(f"images/{name}.png", [svg_to_png(svg)])
+    return file.getvalue(), list(dict.fromkeys(package.changes))
+
+
+class _Package:
+    """`quiz` comes first: it collects the figures and points that the other files list."""
+
+    def __init__(self, key: Key) -> None:
+        # Canvas overwrites a quiz that it imported under the same id, even one that has been taken.
+        self._id = f"quizprop_{hashlib.sha256(encode_key(key)).hexdigest()[:16]}"
+        self._key, self._points = key, 0.0
+        self.quiz_file, self.settings_file = f"{self._id}/{self._id}.xml", f"{self._id}/assessment_meta.xml"
+        self.figures: dict[str, str] = {}
+        self.changes: list[Change] = []
+
+    def quiz(self) -> Iterator[str]:
+        yield (
+            f'{DECLARATION}<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">'
+            f'<assessment ident="{self._id}" title="{escape(self._key.settings.title)}">'
+            '<section ident="root_section">\n'
+        )
+        for pool, scale in map(fit, pools(self._key, adapt)):
+            self.changes += pool.changes()
+            self._points += pool.points
+            yield (
+                f'<section ident="{self._id}_{pool.label}" title="{pool.title}"><selection_ordering><selection>'
+                "<selection_number>1</selection_number><selection_extension>"
+                f"<points_per_item>{pool.points}</points_per_item>"
+                "</selection_extension></selection></selection_ordering>\n"
+            )
+            yield from (self._item(pool, variant, scale) for variant in pool.variants)
+            yield "</section>\n"
+        yield "</section></assessment></questestinterop>\n"
+
+    def settings(self) -> str:
+        """Results stay hidden: by default Canvas shows the solutions to whoever submits first."""
+        settings = self._key.settings
+        time_limit = f"<time_limit>{settings.duration}</time_limit>" * bool(settings.duration)
+        return (
+            f'{DECLARATION}<quiz identifier="{self._id}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">'
+            f"<title>{escape(settings.title)}</title>"
+            f"<description>{escape(html_of(settings.instructions))}</description>"
+            "<shuffle_answers>false</shuffle_answers><hide_results>always</hide_results>"
+            f"<quiz_type>assignment</quiz_type><points_possible>{round(self._points, 6)}</points_possible>"
+            f"<show_correct_answers>false</show_correct_answers>{time_limit}"
+            "<allowed_attempts>1</allowed_attempts></quiz>\n"
+        )
+
+    def manifest(self) -> str:
+        images = "".join(
+            f'<resource identifier="image_{name}" type="webcontent" href="images/{name}.png">'
+            f'<file href="images/{name}.png"/></resource>\n'
+            for name in self.figures
+        )
+        return (
+            f'{DECLARATION}<manifest identifier="{self._id}_manifest" '
+            'xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1">\n'
+            "<metadata><schema>IMS Content</schema><schemaversion>1.1.3</schemaversion></metadata>"
+            f'<organizations/><resources>\n<resource identifier="{self._id}" type="imsqti_xmlv1p2">'
+            f'<file href="{self.quiz_file}"/><dependency identifierref="{self._id}_meta"/></resource>\n'
+            f'<resource identifier="{self._id}_meta" href="{self.settings_file}" '
+            'type="associatedcontent/imscc_xmlv1p1/learning-application-resource">'
+            f'<file href="{self.settings_file}"/></resource>\n{images}</resources></manifest>\n'
+        )
+
+    def _item(self, pool: Pool, variant: Variant, scale: int) -> str:
+        question, notes = variant.question, typing_rules(variant)
+        page = Page(question, _LINK)
+        if not variant.is_essay and lone_field(variant) is None:
+            fields = [field for form in variant.forms for field in form.fields]
+            notes += [_ROUNDING] * any(isinstance(f, NumberBox) and f.place is not None for f in fields)
+            notes.append(_EQUAL_SHARES)
+            if len({round(form.part.points / len(form.fields), 6) for form in variant.forms}) > 1:
+                self.changes.append(pool.change("every box earns the same share, whatever its part's points"))
+        body = qti.body_of(variant, page, scale)
+        text = fill(page.asking(variant, notes, show_points=False), question, body.inputs)
+        if len(text) > MAX_TEXT - len("<div></div>"):
+            raise QuizpropError(
+                f"Question {pool.label} ({question.template}) has {len(text):,} characters of HTML on paper "
+                f"{variant.paper}, and Canvas takes {MAX_TEXT:,}.",
+                "Shorten it, or split it into two questions.",
+            )
+        solution = fill(page.solution(variant), question, {})
+        if len(solution) > MAX_TEXT:
+            solution = f"<p>Ask your teacher for the solutions of paper {variant.paper}.</p>"
+            self.changes.append(pool.change("the worked solution is too long for Canvas, and is left out"))
+        self.figures |= page.figures
+        return qti.item(f"{self._id}_{variant.name}", variant, body, text, solution, pool.points)

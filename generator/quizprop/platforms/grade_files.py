@@ -1,0 +1,34 @@
+"""Totals in the layouts that Moodle's and Canvas's gradebooks import."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Grade(NamedTuple):
+    """Whatever is not known about the student is empty."""
+
+    id: str
+    name: str
+    email: str
+    login: str
+    canvas_id: str
+    section: str
+    total: str
+
+
+def moodle_rows(title: str, grades: Sequence[Grade]) -> list[list[str]]:
+    """Moodle matches students on the one column that the teacher picks, and never on a name."""
+    rows = [[grade.id, grade.email, grade.login, grade.total] for grade in grades]
+    return [["ID number", "Email address", "Username", title], *(row for row in rows if any(row[:3]))]
+
+
+def canvas_rows(title: str, out_of: str, grades: Sequence[Grade]) -> list[list[str]]:
+    # Canvas passes over a column headed like one of its totals, and takes `Title (7)` for assignment 7.
+    title = re.sub(r"(?i)\b(final|current|override) (score|grade|points)", r"\1-\2", title)
+    title = re.sub(r"\((\d+)\)$", r"\1", title)
+    return [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
+        ["    Points Possible", "", "", "", "", out_of],
+        *([g.name, g.canvas_id, g.id, g.login or g.email, g.section, g.total] for g in grades),
+    ]

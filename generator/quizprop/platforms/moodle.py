@@ -1,0 +1,65 @@
+"""Moodle XML: a category for each pool, and in it a cloze or essay question for each variant."""
+
+import base64
+import hashlib
+import io
+import re
+from html import escape
+
+from quizprop.papers.key import Key, encode_key
+from quizprop.platforms import cloze
+from quizprop.platforms.page import Page, fill, laid_out, typing_rules
+from quizprop.platforms.pools import Change, Variant, pools
+from quizprop.platforms.xml_text import DECLARATION, legal
+
+_LINK = "@@PLUGINFILE@@/{}.svg"
+
+
+def moodle_xml(key: Key) -> tuple[bytes, list[Change]]:
+    # Importing only ever adds, so a changed exam needs categories of its own.
+    edition = hashlib.sha256(encode_key(key)).hexdigest()[:4]
+    title = re.sub(r"\s+", " ", key.settings.title[:200]).strip("/ ").replace("/", "//")
+    file = io.BytesIO()
+    changes: list[Change] = []
+    file.write(f"{DECLARATION}<quiz>\n".encode())
+    for pool in pools(key, cloze.adapt):
+        changes += pool.changes()
+        path = escape(f"$course$/top/{title} ({edition})/{pool.title}", quote=False)
+        file.write(legal(f'<question type="category"><category><text>{path}</text></category></question>\n'))
+        for variant in pool.variants:
+            file.write(legal(_question(variant, key.settings.short_credit)))
+    file.write(b"</quiz>\n")
+    return file.getvalue(), changes
+
+
+def _question(variant: Variant, short_credit: float) -> str:
+    question, forms = variant.question, variant.forms
+    asking, solving = Page(question, _LINK), Page(question, _LINK)
+    text = cloze.outside_blanks(asking.asking(variant, typing_rules(variant)))
+    solution = solving.solution(variant)
+    if variant.is_essay:
+        kind, inputs = "essay", {}
+        settings = (
+            f"<defaultgrade>{forms[0].part.points}</defaultgrade><responseformat>plain</responseformat>"
+            "<responserequired>1</responserequired><responsefieldlines>8</responsefieldlines>"
+            f"<attachments>0</attachments>{_field('graderinfo', solution, solving)}"
+        )
+    else:
+        kind, settings = "cloze", ""
+        blanks = zip(forms, cloze.blanks(forms, short_credit), strict=True)
+        inputs = {form.part.letter: laid_out(form, own) for form, own in blanks}
+    return (
+        f'<question type="{kind}"><name><text>{variant.name}</text></name><idnumber>{variant.name}</idnumber>\n'
+        f"{_field('questiontext', fill(text, question, inputs), asking)}\n"
+        f"{_field('generalfeedback', fill(solution, question, {}), solving)}{settings}</question>\n"
+    )
+
+
+def _field(name: str, html: str, page: Page) -> str:
+    """In CDATA, because Moodle loses the space between two escaped tags."""
+    files = "".join(
+        f'<file name="{file}.svg" path="/" encoding="base64">{base64.b64encode(svg.encode()).decode()}</file>'
+        for file, svg in page.figures.items()
+    )
+    text = html.replace("]]>", "]]]]><![CDATA[>")
+    return f'<{name} format="html"><text><![CDATA[{text}]]></text>{files}</{name}>'

@@ -1,0 +1,112 @@
+"""One cell of Moodle's Responses report, as the answers that the student would have written on paper."""
+
+import re
+from collections.abc import Sequence
+from html import unescape
+from typing import NamedTuple
+
+from quizprop.answers import Array, Code, Number
+from quizprop.answers.numeric import each, entries
+from quizprop.answers.rounding import show
+from quizprop.answers.typed.numbers import PLAIN
+from quizprop.platforms.cloze import CHOSEN_LETTER
+from quizprop.platforms.fields import Form, Pick, TextBox
+from quizprop.platforms.forms import form_of
+from quizprop.platforms.page import html_of, in_page_order
+from quizprop.questions.question import Part, Question
+
+NO_RESPONSE = ("", "-")
+FIRST_BOX = re.compile(r"(\D{0,30})1(\D{0,10}?[:：])")  # "part 1:", in the site's language
+_SEE_MOODLE = "Look at the attempt in Moodle."
+_DAMAGED = "Moodle drops text between < and > from every download but the HTML table."
+
+
+class Typed(NamedTuple):
+    text: str
+    doubt: str = ""  # why a person should mark it
+
+
+def read_cell(cell: str, question: Question, letters: str, seed: str, is_html: bool) -> dict[str, Typed]:
+    """By part letter. `letters` are the parts that this Moodle question asked."""
+    parts = [part for part in question.parts if part.letter in letters]
+    if cell in NO_RESPONSE:
+        return {part.letter: Typed("") for part in parts}
+    if len(parts) == 1 and (parts[0].kind == "written" or not FIRST_BOX.match(cell)):
+        return {parts[0].letter: _checked(parts[0], Typed(cell), is_html)}  # an essay
+    forms = in_page_order(question, [_form(part, seed) for part in parts])
+    boxes = iter(_split(cell, sum(len(form.fields) for form in forms)))
+    answers = {}
+    for form in forms:
+        own = [next(boxes) for _ in form.fields]
+        texts = [text for text in own if text is not None]
+        if not own or len(texts) < len(own):
+            cause = _SEE_MOODLE if is_html else _DAMAGED
+            answers[form.part.letter] = Typed(cell, f"The boxes cannot be told apart. {cause}")
+        else:
+            answers[form.part.letter] = _checked(form.part, _as_on_paper(form, texts), is_html)
+    return answers
+
+
+def _form(part: Part, seed: str) -> Form:
+    """Code is one box, whatever its spellings, and those are slow to list."""
+    return Form(part, [TextBox([part.answer])]) if isinstance(part.rule, Code) else form_of(part, seed)
+
+
+def _split(cell: str, count: int) -> list[str | None]:
+    """Each box's text, or None where a heading is missing or was typed by the student."""
+    if not (first := FIRST_BOX.match(cell)):
+        return [None] * count
+    before, after = map(re.escape, first.groups())
+    pieces = re.split(rf"(?:^|;\s*){before}([0-9]{{1,4}}){after}", cell)
+    numbers = [int(number) for number in pieces[1::2]]
+    following = [*numbers[1:], count + 1]
+    boxes = {
+        number: text.strip()
+        for number, then, text in zip(numbers, following, pieces[2::2], strict=True)
+        if then == number + 1 and numbers.count(number) == 1 and numbers.count(then) <= 1
+    }
+    return [boxes.get(number) if max(numbers) <= count else None for number in range(1, count + 1)]
+
+
+def _as_on_paper(form: Form, texts: Sequence[str]) -> Typed:
+    field, rule, text = form.fields[0], form.part.rule, texts[0]
+    if not any(texts):
+        return Typed("")
+    if isinstance(field, Pick):
+        # Options made for the export are known by their text: a corrected key changes their order.
+        made = [a for a, shown in zip(field.answers, field.options, strict=False) if _shows(shown, text)]
+        chosen = made if field.answers else CHOSEN_LETTER.findall(text)
+        return (
+            Typed(", ".join(chosen)) if chosen else Typed(text, f"This is not an option now. {_SEE_MOODLE}")
+        )
+    if isinstance(rule, Array) and not isinstance(field, TextBox):
+        numbers = [_entry(text, key, rule) for text, key in zip(texts, entries(rule.value), strict=True)]
+        shown = (number or f"«{text}»" for number, text in zip(numbers, texts, strict=True))
+        array = _bracketed(each(lambda _: next(shown), rule.value))
+        return Typed(array, "" if all(numbers) else "The boxes shown as « » are empty or cannot be read.")
+    return Typed(text)
+
+
+def _shows(markdown: str, text: str) -> bool:
+    return "".join(unescape(re.sub("<[^>]*>", "", html_of(markdown))).split()) == "".join(text.split())
+
+
+def _entry(text: str, key: float, rule: Array) -> str:
+    """A plain number, so that a decimal comma cannot pass for the gap between two entries."""
+    if PLAIN.fullmatch(text):
+        return text
+    readings = Number(key, unit=rule.unit, allow=rule.allow).readings(text)
+    return show(float(min(readings, key=lambda reading: abs(reading - key)))) if readings else ""
+
+
+def _bracketed(nested: object) -> str:
+    return f"[{', '.join(map(_bracketed, nested))}]" if isinstance(nested, list) else str(nested)
+
+
+def _checked(part: Part, typed: Typed, is_html: bool) -> Typed:
+    """Code that compares may have lost a piece on the way, and what is left must not count against it."""
+    rule = part.rule
+    if is_html or not typed.text or not isinstance(rule, Code):
+        return typed
+    compares = any(re.search("[<>&]", text) for text in (typed.text, rule.value, *rule.also))
+    return Typed(typed.text, _DAMAGED) if compares and rule.mark(typed.text).verdict != "right" else typed

@@ -1,0 +1,171 @@
+"""Moodle's Responses report: a row for each attempt, with each question's text beside the response to it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from quizprop.errors import QuizpropError
+from quizprop.papers.key import Key, Paper
+from quizprop.platforms.moodle_answers import FIRST_BOX, NO_RESPONSE, Typed, read_cell
+from quizprop.platforms.pools import TAG, check_of, essay_content, variant_seed
+from quizprop.questions.question import Question
+from quizprop.tables.people import heading, person_columns, person_name
+from quizprop.tables.table import Row, Table, folded
+
+_HEADER_ROWS = 20
+_UNFINISHED = ("in progress", "overdue", "never submitted", "not started")
+_CLOZE_RESPONSE = re.compile(r"(\w{1,20}) 1 ?:.*; \1 2 ?:", re.S)
+_DOWNLOAD = (
+    "In the quiz, open Results > Responses, tick 'question text' under Show, "
+    "press Show report and download again."
+)
+
+
+@dataclass
+class Attempt:
+    row: Row
+    student: str
+    email: str
+    name: str
+    answers: dict[str, Typed] = field(default_factory=dict)  # by part, numbered as in the exam file
+    variants: dict[int, str] = field(default_factory=dict)  # each question's slot, and its paper
+
+    @property
+    def who(self) -> str:
+        return self.student or self.email or self.name
+
+
+def read_attempts(table: Table, key: Key, problems: list[str]) -> list[Attempt] | None:
+    """Each student's one finished attempt. None if the table is not from Moodle."""
+    first = next((row for row in table.rows[:_HEADER_ROWS] if _tagged(row)), None)
+    if first is None:
+        _refuse_other_reports(table)
+        return None
+    above = [row for row in table.rows if row.number < first.number]
+    header = max(above, key=lambda row: sum(map(bool, row.cells)), default=None)
+    if header is None:
+        raise QuizpropError(f"{table.name} has lost its header row.", _DOWNLOAD)
+    rows = [row for row in table.rows if row.number > header.number and row.cells != header.cells]
+    reader = _Reader(table, key, header, rows, problems)
+    finished: dict[str, list[Attempt]] = defaultdict(list)
+    for row in {tuple(row.cells): row for row in rows if sum(map(bool, row.cells)) > 1}.values():
+        attempt = reader.identified(row)
+        try:
+            reader.add_answers(attempt)
+        except QuizpropError as error:
+            problems.append(f"{table.place(row)} ({attempt.who}) is not graded: {error.message}")
+        else:
+            finished[folded(attempt.who)].append(attempt)
+    problems += [
+        f"{table.name}: {own[0].who} finished {len(own)} attempts (rows "
+        f"{', '.join(str(attempt.row.number) for attempt in own)}), and none is graded. Delete the rows that "
+        "do not count, or download again with 'Show at most one finished attempt per user' ticked."
+        for own in finished.values()
+        if len(own) > 1
+    ]
+    return [own[0] for own in finished.values() if len(own) == 1]
+
+
+class _Reader:
+    """Columns are found by what they hold where possible, because Moodle translates the headings."""
+
+    def __init__(self, table: Table, key: Key, header: Row, rows: list[Row], problems: list[str]) -> None:
+        self._key, self._papers = key, {paper.id: paper for paper in key.papers}
+        self._is_html = table.path.suffix.lower() in (".html", ".htm")
+        tagged = sorted({column for row in rows for column in _tagged(row)})
+        headings = [heading(cell) for cell in header.cells]
+        # A student may copy a tag into a response, but that column comes straight after a question's.
+        self._responses: dict[int, int] = {}
+        for column in tagged:
+            name = headings[column] if column < len(headings) else ""
+            if column not in self._responses.values() and not name.startswith("response"):
+                partner = name.replace("question", "response")
+                self._responses[column] = (
+                    headings.index(partner) if name != partner in headings else column + 1
+                )
+        numbers = [
+            re.findall(r"\d+", header.cell(column)) for pair in self._responses.items() for column in pair
+        ]
+        beside = [headings[column] for column in self._responses.values() if column < len(headings)]
+        if numbers[::2] != numbers[1::2] or any(name.startswith("rightanswer") for name in beside):
+            raise QuizpropError(
+                f"{table.name} has the questions but not the responses.",
+                _DOWNLOAD.replace("'question text'", "'question text' and 'response'"),
+            )
+        self._status = next((i for i, name in enumerate(headings) if name in ("status", "state")), None)
+        self._people = person_columns(header.cells)
+        emails = (i for i in range(min(tagged)) if all("@" in row.cell(i) for row in rows if _tagged(row)))
+        if "email" not in self._people and (column := next(emails, -1)) >= 0:
+            self._people["email"] = column
+        problems += [
+            f"{table.name}: {header.cells[column]} has no quizprop tag, and is not graded."
+            for column, name in enumerate(headings)
+            if re.fullmatch(r"question\d+", name) and column not in self._responses
+        ]
+
+    def identified(self, row: Row) -> Attempt:
+        student, email, login = (str(row.cell(self._people.get(role))) for role in ("id", "email", "login"))
+        return Attempt(row, "" if student == "-" else student, email or login, person_name(row, self._people))
+
+    def add_answers(self, attempt: Attempt) -> None:
+        row, status = attempt.row, attempt.row.cell(self._status)
+        if not attempt.who:
+            raise QuizpropError("it has no ID number, email address or name.")
+        silent = all(row.cell(column) in NO_RESPONSE for column in self._responses.values())
+        if folded(status) in _UNFINISHED or (silent and folded(status) != "finished"):
+            raise QuizpropError(f"the attempt is not finished{f' ({status})' * bool(status)}.")
+        tags = [(TAG.match(row.cell(q)), str(row.cell(r))) for q, r in self._responses.items()]
+        # The marked parts of a question come before its essay, so that theirs is the paper on record.
+        for tag, cell in sorted(
+            ((t, c) for t, c in tags if t), key=lambda pair: not FIRST_BOX.match(pair[1])
+        ):
+            self._add(attempt, tag, cell)
+        if not attempt.variants:
+            raise QuizpropError("none of its questions has a quizprop tag.")
+
+    def _add(self, attempt: Attempt, tag: re.Match[str], cell: str) -> None:
+        slot, letters = int(tag["number"]) - 1, tag["letters"]
+        question = _question(self._papers.get(tag["paper"]), slot)
+        seed = variant_seed(self._key, tag["paper"], question) if question else ""
+        if not question or check_of(seed) != tag["check"]:
+            raise QuizpropError(f"{tag[0]} is from another exam, or from papers that were replaced since.")
+        on_record = _question(self._papers[attempt.variants.setdefault(slot, tag["paper"])], slot) or question
+        for letter, typed in read_cell(cell, question, letters, seed, self._is_html).items():
+            if (id := f"{slot + 1}{letter}") in attempt.answers:
+                raise QuizpropError(f"the quiz drew question {slot + 1} twice.")
+            if (
+                typed.text
+                and on_record is not question
+                and _essay(on_record, letter) != _essay(question, letter)
+            ):
+                typed = Typed(typed.text, f"This answers the question as it is on paper {tag['paper']}.")
+            attempt.answers[id] = typed
+
+
+def _tagged(row: Row) -> list[int]:
+    return [column for column, cell in enumerate(row.cells) if TAG.match(cell)]
+
+
+def _question(paper: Paper | None, slot: int) -> Question | None:
+    return next((question for question in paper.questions if question.slot == slot), None) if paper else None
+
+
+def _essay(question: Question, letter: str) -> list[bytes]:
+    return [essay_content(question, part) for part in question.parts if part.letter == letter]
+
+
+def _refuse_other_reports(table: Table) -> None:
+    """A Moodle download that cannot be graded must not be read as a table of our own."""
+    top = table.rows[:_HEADER_ROWS]
+    headings = {heading(cell) for row in top for cell in row.cells}
+    if {"question1", "response1"} <= headings:
+        raise QuizpropError(
+            f"No question in {table.name} starts with a tag such as [ref K7QX-1ab-3f9c].",
+            "Only questions imported from `quizprop export` can be graded, and their tags must stay.",
+        )
+    if "response1" in headings or any(_CLOZE_RESPONSE.match(cell) for row in top for cell in row.cells):
+        raise QuizpropError(
+            f"{table.name} lacks the question text, which says what variant each student got.", _DOWNLOAD
+        )
+    if all(any(re.fullmatch(pattern, name) for name in headings) for pattern in (r"grade/.+", r"q1/.+")):
+        raise QuizpropError(f"{table.name} is Moodle's Grades report, which holds no answers.", _DOWNLOAD)

@@ -1,0 +1,179 @@
+"""A variant as HTML that needs no style sheet, with maths left to the platform's MathJax."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from html import escape
+from string import ascii_uppercase
+
+from quizprop.platforms.fields import Form, NumberBox, TextBox
+from quizprop.platforms.forms import shown_key
+from quizprop.platforms.pools import Variant
+from quizprop.questions.question import Part, Question
+from quizprop.render import wording
+from quizprop.render.html import Style, to_html
+from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.skeleton import once_per_skeleton
+from quizprop.render.svg import to_svg
+
+NUMBER_RULES = (
+    "Type each number with a decimal point, not as a fraction or a sum; 0.000025 may be typed as 2.5e-5. "
+    "Carry unrounded values from part to part."
+)
+CODE_RULES = "Code is compared as text: write it in its shortest usual form, spaced as in the listing."
+
+_IMAGE = re.compile(rf"!\[(?:\\.|[^\]\\])*\]\({FIGURE_SCHEME}([^)]+)\)")
+_FIGURE_MARK = re.compile("\ue000(.)")
+_HIGHLIGHT = re.compile(r'<span class="\w+">([^<]*)</span>')
+_BLOCK = re.compile(r"<(p|pre|ul|ol|table|blockquote|h\d)\b")
+_STYLED = {
+    "<table>": '<table border="1" cellpadding="5" style="border-collapse:collapse;margin-bottom:1em">',
+    "<pre>": '<pre style="white-space:pre-wrap">',
+}
+
+
+def _math(latex: str, display: bool) -> str:
+    latex = escape(" ".join(latex.split()), quote=False)
+    return f"$${latex}$$" if display else rf"\({latex}\)"  # Canvas does not wake MathJax for \[
+
+
+def convert(markdown: str) -> str:
+    html = _HIGHLIGHT.sub(r"\1", to_html(markdown, style=Style(math=_math, blank="⟦{}⟧".format)))
+    for plain, styled in _STYLED.items():
+        html = html.replace(plain, styled)
+    return html.strip()
+
+
+html_of = once_per_skeleton(convert)
+
+
+class Page:
+    """One text field of a question. It collects the figures that it shows, and no others."""
+
+    def __init__(self, question: Question, link: str) -> None:
+        self.figures: dict[str, str] = {}  # each one's SVG, by a name that says nothing about it
+        self._question, self._link = question, link
+
+    def html(self, markdown: str) -> str:
+        if FIGURE_SCHEME not in markdown:
+            return html_of(markdown)
+        names = list(self._question.figures)
+        marked = _IMAGE.sub(
+            lambda image: f"\ue000{chr(0xE100 + names.index(image[1]))}" if image[1] in names else image[0],
+            markdown,
+        )
+        return _FIGURE_MARK.sub(lambda mark: self._image(names[ord(mark[1]) - 0xE100]), html_of(marked))
+
+    def block(self, markdown: str) -> str:
+        html = self.html(markdown)
+        return f"<p>{html}</p>" if html and not _BLOCK.search(html) else html
+
+    def asking(self, variant: Variant, notes: list[str], show_points: bool = True) -> str:
+        """The question, with ⟦b⟧ where the fields of part b go. `fill` puts them in."""
+        in_listings = _in_listings(self._question)
+        blocks = [
+            f'<p style="color:#767676;font-size:small">{variant.tag}</p>',
+            self.block(self._question.text),
+        ]
+        for form in variant.forms:
+            blocks += self._part(form, form.part.letter in in_listings, show_points)
+        blocks += [f"<p><small>{escape(' '.join(notes), quote=False)}</small></p>"] * bool(notes)
+        return "\n".join(filter(None, blocks))
+
+    def solution(self, variant: Variant) -> str:
+        """An essay's stands alone: the rest of its question may have other numbers for this student."""
+        question = self._question
+        if variant.is_essay:
+            part = variant.forms[0].part
+            rubric = "\n".join(f"- {criterion}" for criterion in getattr(part.rule, "rubric", ()))
+            return self.block(wording.shown_answer(part, part.answer)) + self.block(rubric)
+        # Put together from short pieces, because those recur on other papers and are converted once.
+        parts = [form.part for form in variant.forms]
+        keys = " · ".join(f"<b>({part.letter})</b> {_answer(part, part.answer)}" for part in parts)
+        mistakes = "".join(
+            f"<li>({part.letter}) {_answer(part, mistake.answer)}: {self.html(mistake.explanation)}</li>"
+            for part in parts
+            for mistake in part.mistakes
+            if part.kind != "choice" or mistake.explanation[-25:] not in question.solution
+        )
+        listed = f"<p><b>Common mistakes</b></p><ul>{mistakes}</ul>" * bool(mistakes)
+        return f"<p>{keys}</p>\n{self.block(question.solution)}\n{listed}"
+
+    def _part(self, form: Form, in_listing: bool, show_points: bool) -> Iterator[str]:
+        part = form.part
+        notes = "; ".join(
+            filter(None, [form.instruction, wording.counted(part.points, "point") * show_points])
+        )
+        if part.prompt or not (in_listing and form.fields):
+            prompt = part.prompt or f"What goes in blank ({part.letter})?"
+            gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
+            yield self.block(f"**({part.letter})** {prompt}" + f"{gap}*({notes})*" * bool(notes))
+        if form.listed:
+            items = (
+                f"<li><b>{ascii_uppercase[i]}.</b> {self.html(x)}</li>" for i, x in enumerate(form.listed)
+            )
+            yield f'<ul style="list-style:none">{"".join(items)}</ul>'
+        if form.fields and not in_listing:
+            yield f'<div style="margin-bottom:1em">⟦{part.letter}⟧</div>'
+
+    def _image(self, name: str) -> str:
+        figure = self._question.figures[name]
+        svg = to_svg(figure)
+        file = hashlib.sha256(svg.encode()).hexdigest()[:16]
+        self.figures[file] = svg
+        points = int(svg.partition('width="')[2].partition("pt")[0])
+        alt = escape(figure.alt, quote=False).replace('"', "&quot;")
+        return f'<img src="{self._link.format(file)}" alt="{alt}" width="{round(points * 1.5)}" style="max-width:100%">'
+
+
+def fill(html: str, question: Question, inputs: Mapping[str, str]) -> str:
+    """Each part's inputs go to its first blank. Any other blank only shows its letter."""
+    waiting, in_listings = dict(inputs), _in_listings(question)
+
+    def filled(blank: re.Match[str]) -> str:
+        label = f"<sup>({blank[1]})</sup>" * (blank[1] in in_listings)
+        return label + waiting.pop(blank[1]) if blank[1] in waiting else f"___({blank[1]})___"
+
+    return BLANK.sub(filled, html)
+
+
+def laid_out(form: Form, inputs: list[str]) -> str:
+    """A part's inputs as a row or a grid, with its unit."""
+    unit = escape(getattr(form.part.rule, "unit", ""), quote=False)
+    if len(inputs) == form.columns:
+        return " ".join([*inputs, unit]).strip()
+    rows = (inputs[start : start + form.columns] for start in range(0, len(inputs), form.columns))
+    cells = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<table cellpadding="2">{cells}</table>{unit}'
+
+
+def in_page_order(question: Question, forms: list[Form]) -> list[Form]:
+    """The order in which the parts' inputs appear: blanks in a listing need not follow the alphabet."""
+    in_listings, letters = _in_listings(question), BLANK.findall(question.text)
+    for form in forms:
+        letters += BLANK.findall(form.part.prompt) + [form.part.letter] * (
+            form.part.letter not in in_listings
+        )
+    return sorted(forms, key=lambda form: [*letters, form.part.letter].index(form.part.letter))
+
+
+def typing_rules(variant: Variant) -> list[str]:
+    fields = [field for form in variant.forms for field in form.fields]
+    needs: dict[str, Callable[[object], bool]] = {
+        NUMBER_RULES: lambda field: isinstance(field, NumberBox) and not isinstance(field.value, int),
+        CODE_RULES: lambda field: isinstance(field, TextBox) and field.is_code,
+    }
+    if variant.is_essay:
+        shared = len(variant.question.parts) > 1 and variant.question.text
+        return ["Your teacher marks this answer."] + ["Use the values that are given here."] * bool(shared)
+    return [rule for rule, applies in needs.items() if any(map(applies, fields))]
+
+
+def _answer(part: Part, text: str) -> str:
+    if part.kind == "formula":
+        return html_of(shown_key(part, text))
+    return f"<code>{escape(text, quote=False)}</code>" if part.kind == "code" else text.replace("-", "−")
+
+
+def _in_listings(question: Question) -> set[str]:
+    return set(BLANK.findall(question.text + "".join(part.prompt for part in question.parts)))

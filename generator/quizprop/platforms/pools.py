@@ -1,0 +1,122 @@
+"""An exam as pools of variants, from each of which the platform draws one, and the tags that name them."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from quizprop.papers.key import Key
+from quizprop.platforms.fields import Form
+from quizprop.platforms.forms import form_of
+from quizprop.questions.question import Part, Question
+from quizprop.render.wording import counted
+
+# The paper's code, the question's number in the exam file, the parts asked, and a check on the numbers.
+TAG = re.compile(
+    r"\[ref (?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})\]"
+)
+
+
+class Change(NamedTuple):
+    """A part, or a whole question, that the platform asks or marks in another way than the paper."""
+
+    part: str  # "3b" or "3", numbered as in the exam file
+    template: str
+    what: str
+
+
+class Variant(Struct):
+    paper: str
+    question: Question
+    forms: list[Form]
+    seed: str
+
+    @property
+    def is_essay(self) -> bool:
+        return not self.forms[0].fields
+
+    @property
+    def name(self) -> str:
+        letters = "".join(form.part.letter for form in self.forms)
+        return f"{self.paper}-{self.question.slot + 1}{letters}"
+
+    @property
+    def tag(self) -> str:
+        return f"[ref {self.name}-{check_of(self.seed)}]"
+
+
+class Pool(Struct):
+    label: str  # "3", or "3b" for an essay
+    variants: list[Variant]
+
+    @property
+    def points(self) -> float:
+        return round(sum(form.part.points for form in self.variants[0].forms), 6)
+
+    @property
+    def title(self) -> str:
+        """Padded, because Moodle sorts categories by name."""
+        number = self.variants[0].question.slot + 1
+        return f"Q{number:03}{self.label.removeprefix(str(number))} ({counted(self.points, 'point')})"
+
+    def change(self, what: str, letter: str = "") -> Change:
+        question = self.variants[0].question
+        return Change(f"{question.slot + 1}{letter}", question.template, what)
+
+    def changes(self) -> Iterator[Change]:
+        changed = ((form.change, form.part.letter) for variant in self.variants for form in variant.forms)
+        return (self.change(what, letter) for what, letter in dict.fromkeys(changed) if what)
+
+
+def pools(key: Key, adapt: Callable[[Form], Form]) -> Iterator[Pool]:
+    """`adapt` turns a form that its platform cannot mark into one that a person marks."""
+    by_slot: dict[int, list[tuple[str, Question]]] = defaultdict(list)
+    for paper in key.papers:
+        for question in () if paper.withdrawn else paper.questions:
+            by_slot[question.slot].append((paper.id, question))
+    for slot in sorted(by_slot):
+        variants = []
+        for code, question in sorted(by_slot[slot], key=lambda pair: pair[0]):
+            seed = variant_seed(key, code, question)
+            variants.append(Variant(code, question, [adapt(form_of(p, seed)) for p in question.parts], seed))
+        yield from _split(str(slot + 1), variants)
+
+
+def variant_seed(key: Key, paper: str, question: Question) -> str:
+    """It changes with the question's numbers and boxes, but not with a corrected key or wording."""
+    parts = [(part.kind, len(part.options)) for part in question.parts]
+    facts = (key.seed, key.sitting, paper, question.template, question.attempt, question.given, parts)
+    return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()
+
+
+def check_of(seed: str) -> str:
+    return seed[:4]
+
+
+def essay_content(question: Question, part: Part) -> bytes:
+    """Equal for two variants whose essay asks the same."""
+    return msgspec.json.encode((question.text, question.figures, part.prompt, part.answer))
+
+
+def _split(label: str, variants: Sequence[Variant]) -> Iterator[Pool]:
+    """No platform has an essay box inside a marked question. All variants of a pool must be worth the same."""
+    essays = {f.part.letter: f.change for variant in variants for f in variant.forms if not f.fields}
+    marked = [
+        Variant(variant.paper, variant.question, forms, variant.seed)
+        for variant in variants
+        if (forms := [form for form in variant.forms if form.part.letter not in essays])
+    ]
+    if marked:
+        yield Pool(label, marked)
+    for letter, change in sorted(essays.items()):
+        distinct = {
+            essay_content(v.question, part): Variant(v.paper, v.question, [Form(part, change=change)], v.seed)
+            for v in variants
+            for part in v.question.parts
+            if part.letter == letter
+        }
+        yield Pool(label + letter, list(distinct.values()))

@@ -1,0 +1,84 @@
+"""The ways to type an answer, for a box that can only compare text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from itertools import product
+
+from quizprop.answers import Code
+from quizprop.answers.precision import is_within, last_place
+from quizprop.answers.rounding import DECIMAL, to_decimal, unit_at
+from quizprop.platforms.fields import NumberBox
+
+EXTRA_DIGITS = 3
+_MAX_REMEMBERED = 10_000
+_code_spellings: dict[tuple[str, ...], list[str]] = {}
+
+
+def list_spellings(entries: Sequence[object]) -> list[str]:
+    """Of a shape, or a vector of whole numbers."""
+    texts = [str(entry) for entry in entries]
+    bodies = [gap.join(texts) for gap in (", ", ",", " ")] + [f"{texts[0]},"] * (
+        len(texts) == 1 if texts else 0
+    )
+    brackets = ("()", "[]", ("", ""))
+    return list(dict.fromkeys(f"{left}{body}{right}" for (left, right), body in product(brackets, bodies)))
+
+
+def letter_spellings(letters: str) -> list[str]:
+    """Of a key such as `C, A, B`."""
+    return list(dict.fromkeys(letters.replace(", ", gap) for gap in (", ", ",", " ", "")))
+
+
+def code_spellings(rule: Code) -> list[str]:
+    """Confirming them takes up to 0.1 s, so blanks with the same key, line and imports share one list."""
+    lines = [line for line in rule.context.splitlines() if "___" in line or "import " in line]
+    setting = (re.sub(r"\d+", "0", "\n".join(lines)), repr(rule.arrays), rule.value, *rule.also)
+    if setting not in _code_spellings:
+        if len(_code_spellings) >= _MAX_REMEMBERED:
+            _code_spellings.clear()
+        _code_spellings[setting] = rule.spellings()
+    return _code_spellings[setting]
+
+
+def number_spellings(box: NumberBox, percent: bool = False) -> list[str]:
+    """The key rounded either way to the digit asked for, or rightly to a few more."""
+    exact = to_decimal(box.value)
+    if box.place is None:
+        texts = [f"{exact:f}", f"{exact:,f}", f"{exact:,f}".replace(",", " "), f"{exact:.1f}"]
+        texts += ["0.00", "0.000"] * (not exact)
+    else:
+        # An array's digits are those of its largest entry, but a student may give each entry as many.
+        own = last_place(box.value, box.digits, box.decimals)
+        asked = dict.fromkeys([box.place, box.place if own is None else own])
+        numbers = [
+            exact.quantize(unit_at(place), way, DECIMAL)
+            for place in asked
+            for way in (DECIMAL.rounding, ROUND_FLOOR, ROUND_CEILING)
+        ]
+        numbers += [DECIMAL.quantize(exact, unit_at(box.place - n)) for n in range(1, EXTRA_DIGITS + 1)]
+        texts = [
+            text
+            for number in numbers
+            if is_within(float(number), box.value, box.place)
+            for text in _typed(number)
+        ]
+    return list(dict.fromkeys(texts + [f"{text}%" for text in texts if percent]))
+
+
+def _typed(number: Decimal) -> Iterator[str]:
+    number = number if number else abs(number)
+    shortest = number.normalize(DECIMAL)
+    # An exact 0.5 may be typed with any number of its zeros.
+    places = range(int(number.as_tuple().exponent), min(int(shortest.as_tuple().exponent), 0) + 1)
+    for value in [number, *(DECIMAL.quantize(number, unit_at(place)) for place in places)]:
+        text = f"{value:f}"
+        yield text
+        if abs(value) >= 1000:
+            yield f"{value:,f}"
+        elif abs(value) < 1 and "." in text:
+            yield text.replace("0.", ".", 1)
+    if number and not -3 < number.adjusted() < 4:
+        for value in (number, shortest):
+            mantissa, power = f"{value:e}".split("e")
+            yield from (f"{mantissa}e{int(power)}", f"{mantissa}e{int(power):+03}")
