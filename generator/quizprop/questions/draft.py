@@ -96,13 +96,14 @@ class Draft:
         *,
         digits: int | None = None,
         decimals: int | None = None,
+        unit: str = "",
         whole: bool = False,
         accept: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
         """Whole numbers unless a precision is given. With `accept`, `value` is one example of many."""
-        rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "whole": whole}
+        rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "unit": unit, "whole": whole}
         if accept:
             scope = {
                 used: _plain(self.values[used]) for used in sorted(mentions(accept) & self.values.keys())
