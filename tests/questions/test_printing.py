@@ -24,6 +24,7 @@ from quizprop.questions.prose import fill
         ("<< x >>", (None, 784), "(None, 784)"),
         ("`<< x >>`", (784,), "`(784,)`"),
         ("<< x >>", [[1, 2], [3, 4]], r"$\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}$"),
+        ("$<< x >>$", [[0.1], [0.25]], r"$\begin{bmatrix} 0.10 \\ 0.25 \end{bmatrix}$"),
         ("It costs $5, or << x >> for $6", 20000, "It costs $5, or 20,000 for $6"),
     ],
 )

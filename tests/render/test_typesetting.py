@@ -58,7 +58,7 @@ def test_leaving_the_numbers_out_changes_nothing():
         texts += [question.text, question.solution, *(part.prompt for part in question.parts)]
 
     def normal(source):  # a sign that is left out with its number keeps its spelling, and widths are estimates
-        source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "")
+        source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "").replace("#box(", "")
         return re.sub(r'#code-number|[\s\u200b"#()]', "", source)
 
     for text in texts:

@@ -118,6 +118,16 @@ def _scalar(value: float, place: Place, digits: int | None, decimals: int | None
     return text.replace(",", "{,}") if place == "math" else text.replace("-", "−")
 
 
+def _common_decimals(matrix: Any) -> int | None:
+    """As many as the longest entry has, so that the decimal points line up."""
+    numbers = [value for row in matrix for value in row]
+    if not all(isinstance(value, float) and prints_exactly(value) for value in numbers):
+        return None
+    texts = [_scalar(value, "text", None, None, False) for value in numbers]
+    most = max(len(text.partition(".")[2]) for text in texts)
+    return most if most and "^" not in "".join(texts) else None
+
+
 def _sequence(values: Any, place: Place, digits: int | None, decimals: int | None) -> str:
     def entry(value: Any, place: Place) -> str:
         if isinstance(value, _NUMBERS) and not isinstance(value, bool):
@@ -129,6 +139,8 @@ def _sequence(values: Any, place: Place, digits: int | None, decimals: int | Non
         return repr(value) if place == "code" else rf"\text{{{value}}}" if place == "math" else str(value)
 
     if place != "code" and len(values) and isinstance(values[0], list | np.ndarray):
+        if digits is None and decimals is None:
+            decimals = _common_decimals(values)
         rows = r" \\ ".join(" & ".join(entry(value, "math") for value in row) for row in values)
         matrix = rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
         return matrix if place == "math" else f"${matrix}$"

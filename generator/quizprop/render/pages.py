@@ -1,21 +1,21 @@
 """A paper and its solutions as Typst source, for the functions of `layouts/paper.typ`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import numpy as np
 
-from quizprop.answers import Array, Choice, Order, Written
+from quizprop.answers import Array, Choice, Code, Formula, Order, Written
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
-from quizprop.render import wording
+from quizprop.render import answer_sheet, wording
 from quizprop.render.svg import to_svg
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
 _TYPST_PAPER = {"a4": "a4", "letter": "us-letter"}
 NORMAL_SIZE, LARGE_SIZE = 10.5, 16
+_FITS_HALF_A_LINE = 24  # handwritten characters
 _SAFELY_SHORT = 34  # lines, of the 55 or so on a page
 
 
@@ -59,16 +59,28 @@ def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE,
         summary = wording.paper_summary(paper, settings)
         yield f"#masthead({string(settings.title)}, {string(summary)}, {string(paper.id)})"
         yield f"#name-line({string(paper.name)}, {string(paper.student if paper.student != paper.name else '')})"
-        if notice := f"{settings.instructions}\n\n{wording.marking_rules(paper.parts)}".strip():
+        where = answer_sheet.NOTICE if settings.answer_sheet else ""
+        if notice := "\n\n".join([settings.instructions, where, wording.marking_rules(paper.parts)]).strip():
             yield f"#notice({content(notice)})"
         section = ""
         for number, question in enumerate(paper.questions, 1):
             title = f"#section({string(question.section)})\n" if question.section not in ("", section) else ""
             section = question.section
             yield _question(number, question, title, always_measure=size > NORMAL_SIZE)
+        if settings.answer_sheet:
+            yield f'{answer_sheet.IMPORT}\n#pagebreak(to: "odd")'  # on a leaf of its own, to be handed in
+            yield from answer_sheet.sheet_source(
+                paper, keyed=False, title=settings.title, zoom=size / NORMAL_SIZE
+            )
 
     footer = " · ".join(filter(None, [settings.title, paper.name]))
     return document(settings, body(), footer=footer, code=paper.id, size=size, watermark=watermark)
+
+
+def key_sheet_source(paper: Paper, settings: Settings) -> str:
+    body = answer_sheet.sheet_source(paper, keyed=True, title=settings.title)
+    footer = f"{settings.title} · Key sheet"
+    return document(settings, body, footer=footer, code=paper.id, layout="answer_sheet")
 
 
 def solutions_source(paper: Paper, settings: Settings, *, watermark: str = "") -> str:
@@ -110,11 +122,11 @@ def _question(number: int, question: Question, section_title: str, always_measur
     parts = []
     for is_blank, group in groupby(question.parts, lambda part: part.kind == "code" and not part.prompt):
         if is_blank:
-            parts.append(f"#blanks({''.join(f'({_letter_and_points(part)}),' for part in group)})")
+            parts.append(_blanks(list(group)))
         else:
             parts += map(_part, group)
     computed = sum(
-        part.kind in ("integer", "number", "array", "formula") or bool(part.option_values)
+        part.kind in ("integer", "number", "array", "shape", "formula") or bool(part.option_values)
         for part in question.parts
     )
     # The least room to work. Asking for more would push questions on and leave pages half empty.
@@ -136,12 +148,15 @@ def _lines(question: Question) -> float:
     return lines + sum(1 + len(text) / 90 + 1.3 * (text.count("\n") + text.count("\\\\")) for text in texts)
 
 
-def _letter_and_points(part: Part) -> str:
-    return f'"{part.letter}", "{wording.amount(part.points)}"'
+def _blanks(parts: list[Part]) -> str:
+    """All of a listing's boxes are alike, so that none hints at the length of its answer."""
+    across = 1 if any(len(part.answer) > _FITS_HALF_A_LINE for part in parts) else 2
+    boxes = (f'("{part.letter}", "{wording.amount(part.points)}")' for part in parts)
+    return f"#blanks({across}, {', '.join(boxes)})"
 
 
 def _part(part: Part) -> str:
-    instruction = re.sub(r"(?<=\d) ", "\xa0", part.rule.instruction)
+    instruction = part.rule.instruction.replace(" ", "\xa0").replace(",\xa0", ", ")
     hint = f'#" "#hint({string(f"({instruction})")})' if instruction else ""
     prompt = f"[{to_typst(part.prompt)}{hint}]"
     return f'#part("{part.letter}", {prompt}, "{wording.amount(part.points)}", {_answer_space(part)})'
@@ -163,7 +178,9 @@ def _answer_space(part: Part) -> str:
             return f"below: {{{_options(rule.items, 'none')}; {boxes}}}"
         case Written():
             return f"below: answer-lines({min(2 + len(rule.rubric), 5)})"
-    return f"beside: answer-box({17 if part.kind in ('formula', 'code') else 11 if part.kind == 'shape' else 9}em)"
+        case Formula() | Code():
+            return "below: answer-box(100%)"
+    return f"beside: answer-box({11 if part.kind == 'shape' else 9}em)"
 
 
 def _grid(rule: Array) -> tuple[int, int]:
@@ -173,5 +190,5 @@ def _grid(rule: Array) -> tuple[int, int]:
 
 def _options(texts: list[str], shape: str) -> str:
     longest = max(map(len, texts))
-    across = min(len(texts), 4) if longest <= 14 else 2 if longest <= 36 else 1
+    across = (4 if len(texts) % 4 == 0 else 3) if longest <= 14 else 2 if longest <= 36 else 1
     return f'options("{shape}", {across}, {", ".join(map(content, texts))})'

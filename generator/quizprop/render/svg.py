@@ -36,7 +36,6 @@ def _plot(plot: Plot) -> tuple[int, int, list[str]]:
 
 def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     labelled = any(series.label for series in panel.series)
-    left, right = 40 if panel.y_label else 30, width - 10
     top, bottom = 6 + 12 * bool(panel.title) + 12 * labelled, height - (28 if panel.x_label else 17)
     xs = [x + side * _bar_width(series) / 2 for series in panel.series for x in series.x for side in (-1, 1)]
     ys = [y for series in panel.series for y in [*series.y, *[0.0] * (series.style == "bars")]]
@@ -45,13 +44,16 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     y_low, y_high = panel.y_range or _span(
         ys, margin=0.06, floor=any(s.style == "bars" for s in panel.series)
     )
+    y_values = _ticks(y_low, y_high, whole=False)
+    left, right = 44 if panel.y_label else 30, width - 8
+    label_x = max(left - 9 - 4 * max(map(len, map(_number, y_values))), 8)  # close to its own axis
 
     def at(x: float, y: float) -> tuple[float, float]:
         across, up = (x - x_low) / (x_high - x_low), (y - y_low) / (y_high - y_low)
         return round(left + across * (right - left), 1), round(bottom - up * (bottom - top), 1)
 
     x_ticks = [(at(x, y_low)[0], x) for x in _ticks(x_low, x_high, all(x == round(x) for x in xs))]
-    y_ticks = [(at(x_low, y)[1], y) for y in _ticks(y_low, y_high, whole=False)]
+    y_ticks = [(at(x_low, y)[1], y) for y in y_values]
     rules = [f"M{x} {top}V{bottom}" for x, _ in x_ticks] + [f"M{left} {y}H{right}" for y, _ in y_ticks]
     yield f'<path d="{"".join(rules)}" stroke="#e2e2e2" stroke-width=".5"/>'
     yield from (_text(x, bottom + 10, _number(value), 'font-size="8"') for x, value in x_ticks)
@@ -69,7 +71,7 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     middle = (left + right) / 2
     yield _text(middle, 12, panel.title, 'font-weight="bold" font-size="10"')
     yield _text(middle, height - 6, panel.x_label)
-    yield _text(-(top + bottom) / 2, 11, panel.y_label, 'transform="rotate(-90)"')
+    yield _text(-(top + bottom) / 2, label_x, panel.y_label, 'transform="rotate(-90)"')
     x = float(left)
     for index, series in enumerate(panel.series):
         if series.label:
@@ -147,7 +149,7 @@ def _diagram(diagram: Diagram) -> tuple[int, int, list[str]]:
             # Just short of where edges from neighbouring units first cross.
             along = 0.55 if len(sources) == 1 else 0.3 if len(targets) < 3 else 0.7 / len(targets)
             for (x2, y2), weight in zip(targets, weights, strict=True):
-                x, y, half = x1 + along * (x2 - x1), y1 + along * (y2 - y1), 2.4 * len(weight) + 1
+                x, y, half = x1 + along * (x2 - x1), y1 + along * (y2 - y1), 2.4 * len(weight) + 3
                 labels.append(
                     f'<rect x="{x - half}" y="{y - 5}" width="{2 * half}" height="10" fill="#fff"/>'
                 )

@@ -30,6 +30,7 @@ _TAGS = {
 }
 # Measuring costs a second layout, so only maths that could overrun the line is fitted to it.
 _WIDE_LATEX = 70
+_SHORT_LATEX = 40
 
 
 def convert(markdown: str) -> str:
@@ -61,7 +62,10 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
             return f"#listing({''.join(_code_line(line, token.info.strip()) for line in lines)})\n"
         case "math_inline":
             math = f"${to_typst_math(token.content)}$"
-            math = f"#tall({math})" if "matrix}" in token.content else math
+            if "matrix}" in token.content:
+                math = f"#tall({math})"
+            elif token.content.count("=") == 1 and _width(token.content) <= _SHORT_LATEX:
+                math = f"#box({math})"  # a name stays on the line of its value
             return f"#fit-inline[{math}]" if token.content.count("&") > 8 else math
         case "math_block" | "math_inline_double":
             math = f"$ {to_typst_math(token.content.strip())} $"
@@ -81,9 +85,12 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
 
 def _could_overrun(latex: str) -> bool:
     lines = latex.split(r"\\") if "aligned" in latex and "matrix" not in latex else [latex]
-    return any(
-        len(re.sub(r"\\[a-zA-Z]+|[{}^_]", "", STAND_INS.sub("0.000", line))) > _WIDE_LATEX for line in lines
-    )
+    return max(map(_width, lines)) > _WIDE_LATEX
+
+
+def _width(latex: str) -> int:
+    """Roughly, in characters."""
+    return len(re.sub(r"\\[a-zA-Z]+|\\,|[{}^_]", "", STAND_INS.sub("0.000", latex)))
 
 
 def _code_line(line: str, language: str) -> str:

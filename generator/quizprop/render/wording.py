@@ -42,7 +42,9 @@ def marking_rules(parts: list[Part]) -> str:
     """The rules that bear on these parts."""
     rules = []
     if any(isinstance(part.rule, Number | Array) for part in parts):
-        rules.append("Round each answer as its part asks, and keep five significant digits while you work.")
+        rules.append(
+            "Round each answer as its part asks (a half may go either way), and keep five significant digits while you work."
+        )
     if any(part.kind == "integer" for part in parts):
         rules.append("Counts must be exact.")
     if any(part.formula for part in parts):
@@ -51,7 +53,7 @@ def marking_rules(parts: list[Part]) -> str:
         )
     if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
         rules.append(
-            "“Select all” earns the share of right options ticked less the share of wrong ones, never below 0."
+            "In “select all”, right ticks earn a share of the marks and wrong ticks lose one, but never below 0."
         )
     return " ".join(rules)
 

@@ -9,12 +9,12 @@
 )
 #let answer-lines(count) = grid(columns: 1fr, rows: (2.1em,) * count, stroke: (bottom: hairline), ..([],) * count)
 #let bubble(letter, shape) = box(
-  width: 1.3em, height: 1.3em, outset: (y: 0em), stroke: if shape != "none" { box-stroke },
+  width: 1.3em, height: 1.3em, stroke: if shape != "none" { box-stroke },
   radius: if shape == "round" { 50% } else { 1.5pt },
   align(center + horizon, text(0.8em, weight: "bold", letter)),
 )
 #let options(shape, across, ..texts) = grid(
-  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.5em, align: horizon,
+  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.4em, align: horizon,
   ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
 )
 #let hint(body) = text(0.9em, muted, body)
@@ -28,17 +28,17 @@
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
 
 // A part's box stands beside its prompt, or below if it is wide.
-#let part(letter, prompt, points, beside: none, below: none) = block(breakable: false, spacing: if beside == none { 0.95em } else { 0.65em }, grid(
-  columns: (1.7em, 1fr, auto, 2.3em), row-gutter: 0.6em,
-  align: (if beside == none { top } else { horizon }),
-  inset: (column, _) => if column == 1 { (right: 0.8em) } else { 0pt },
-  strong("(" + letter + ")"), prompt, beside, align(right, hint("[" + points + "]")),
-  ..if below != none { (none, grid.cell(colspan: 2, below), none) },
-))
-#let blanks(..parts) = grid(
-  columns: (1.7em, 1fr, 2.3em, 1em, 1.7em, 1fr, 2.3em), row-gutter: 0.6em, align: horizon,
-  ..parts.pos().enumerate().map(((index, (letter, points))) => (
-    ..if calc.odd(index) { (none,) },
+#let part(letter, prompt, points, beside: none, below: none) = {
+  let asked = [#h(-1.7em)#box(width: 1.7em, strong("(" + letter + ")"))#prompt]
+  block(breakable: false, spacing: if beside == none { 1.1em } else { 0.65em }, grid(
+    columns: (1fr, auto, 2.3em), row-gutter: 0.55em, align: if beside == none { top } else { horizon },
+    grid.cell(inset: (left: 1.7em, right: 0.8em, y: 0.15em), asked), beside, align(right, hint("[" + points + "]")),
+    ..if below != none { (grid.cell(colspan: 2, inset: (left: 1.7em), below),) },
+  ))
+}
+#let blanks(across, ..parts) = grid(
+  columns: (1.7em, 1fr, 2.3em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.6em, align: horizon,
+  ..parts.pos().map(((letter, points)) => (
     strong("(" + letter + ")"), answer-box(100%), align(right, hint("[" + points + "]")),
   )).flatten(),
 )

@@ -57,10 +57,10 @@
 #let code-string = text.with(fill: rgb("#1d6b3a"))
 #let code-number = text.with(fill: rgb("#a8430f"))
 #let code-keyword = text.with(fill: rgb("#6a2f9e"))
-#let code-blank(letter) = box(
+#let code-blank(letter) = h(0.15em) + box(
   width: 4.6em, outset: (y: 0.28em), fill: white, stroke: 0.6pt + accent, radius: 1.5pt,
   align(center, text(accent, weight: "bold", "(" + letter + ")")),
-)
+) + h(0.15em)
 
 // Each line is (indent, code). One that is too long wraps, further indented.
 #let listing(..lines) = block(width: 100%, fill: luma(246), inset: 0.7em, radius: 3pt, {
