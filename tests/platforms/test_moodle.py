@@ -13,6 +13,8 @@ from quizprop import (
     Written,
     export,
 )
+from quizprop.jobs.folders import Folders
+from quizprop.platforms.moodle import moodle_xml
 from quizprop.questions.figures import Column, Diagram
 from quizprop.questions.question import Mistake
 from tests.course import run
@@ -157,6 +159,13 @@ def test_withdrawn_papers_are_left_out_and_titles_stay_one_category(tmp_path):
     ((title, pool),) = read_moodle(export("exam", "moodle", root=tmp_path).path).items()
     assert title.startswith("$course$/top/CS 1//2 <&> (")
     assert [cloze.name for cloze in pool] == ["P0QX-1a", "P2QX-1a"]
+
+
+def test_workers_write_the_same_file(tmp_path):
+    papers = [[question(part(Number(n / 7))), question(part(Shape((n,))))] for n in range(1, 101)]
+    save_key(tmp_path, papers)
+    key = Folders("exam", tmp_path).key()
+    assert export("exam", "moodle", root=tmp_path).path.read_bytes() == moodle_xml(key)[0]
 
 
 def test_the_command_lists_changes_and_repeats_its_bytes(course):

@@ -185,6 +185,11 @@ def test_a_download_of_replaced_papers_is_not_marked_on_the_new_numbers(course):
         course.grade(attempt)
 
 
+def test_a_download_without_attempts_says_so(course):
+    with pytest.raises(QuizpropError, match="lists no attempts"):
+        course.grade(rows=report([course.attempt(1)])[:1])
+
+
 def test_a_download_without_responses_says_so(course):
     rows = report([course.attempt(1)])
     kept = [index for index, name in enumerate(rows[0]) if not name.startswith("Response")]

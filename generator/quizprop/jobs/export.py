@@ -6,9 +6,11 @@ from pathlib import Path
 from quizprop.errors import QuizpropError
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.output import writing
+from quizprop.jobs.workers import Workers
 from quizprop.platforms.pools import Change
 
 FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
+VARIANTS_PER_PAPER = 6  # exporting this many is as much work as printing one
 
 
 @dataclass
@@ -33,7 +35,8 @@ def export(name: str, to: str, *, root: Path | str = Path()) -> Exported:
         from quizprop.platforms.moodle import moodle_xml as build
     else:
         from quizprop.platforms.canvas import canvas_zip as build
-    content, changes = build(key)
+    with Workers(variants // VARIANTS_PER_PAPER) as workers:
+        content, changes = build(key, workers.map)
     path = folders.keys / FILES[platform]
     with writing(folders) as output:
         output.write(path, content)

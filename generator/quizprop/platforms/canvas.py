@@ -12,7 +12,7 @@ from quizprop.platforms import qti
 from quizprop.platforms.canvas_forms import adapt, fit, lone_field
 from quizprop.platforms.fields import NumberBox
 from quizprop.platforms.page import Page, fill, html_of, typing_rules
-from quizprop.platforms.pools import Change, Pool, Variant, pools
+from quizprop.platforms.pools import Change, Pool, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
 from quizprop.render.pdf import svg_to_png
 
@@ -22,7 +22,7 @@ _ROUNDING = "Numbers are compared as text, so round each exactly as its part ask
 _EQUAL_SHARES = "Every box is worth the same."
 
 
-def canvas_zip(key: Key) -> tuple[bytes, list[Change]]:
+def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
     package = _Package(key)
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:
@@ -36,8 +36,8 @@ def canvas_zip(key: Key) -> tuple[bytes, list[Change]]:
         add(package.quiz_file, map(legal, package.quiz()))
         add(package.settings_file, [legal(package.settings())])
         add("imsmanifest.xml", [legal(package.manifest())])
-        for name, svg in package.figures.items():
-            add(f"images/{name}.png", [svg_to_png(svg)])
+        for name, png in zip(package.figures, share(svg_to_png, list(package.figures.values())), strict=True):
+            add(f"images/{name}.png", [png])
     return file.getvalue(), list(dict.fromkeys(package.changes))
 
 
@@ -58,7 +58,8 @@ class _Package:
             f'<assessment ident="{self._id}" title="{escape(self._key.settings.title)}">'
             '<section ident="root_section">\n'
         )
-        for pool, scale in map(fit, pools(self._key, adapt)):
+        pools = (pool for variants in variants_by_question(self._key) for pool in pools_of(variants, adapt))
+        for pool, scale in map(fit, pools):
             self.changes += pool.changes()
             self._points += pool.points
             yield (

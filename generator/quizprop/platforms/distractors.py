@@ -4,7 +4,6 @@ Each change is made to every option so far. So the key is not the one that all o
 """
 
 import ast
-import copy
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import combinations
@@ -24,7 +23,7 @@ Ranges = tuple[tuple[str, tuple[float, float]], ...]
 
 
 def formula_options(rule: Formula, mistakes: Sequence[str]) -> list[str]:
-    """The key, the mistakes, and as many near misses as make four."""
+    """The key, the mistakes, and a near miss of each: at least four in all."""
     return _formula_options((rule.text, *mistakes), tuple(rule.variables.items()))
 
 
@@ -64,8 +63,9 @@ def _formula_options(given: tuple[str, ...], ranges: Ranges) -> list[str]:
 def _topped_up(
     options: list[str], changes: Sequence[Change], is_new: Callable[[str, Sequence[str]], bool]
 ) -> list[str]:
+    given = len(options)
     for change in changes:
-        if len(options) >= OPTIONS:
+        if len(options) >= OPTIONS and len(options) > given:
             break
         more = list(options)
         try:
@@ -90,8 +90,8 @@ def _values(formula: str, ranges: Ranges) -> Any:
 
 
 def _tree(formula: str) -> ast.expr:
-    """A copy of its own, to change."""
-    return copy.deepcopy(parse(formula))
+    """Not the cached tree, because this one gets changed."""
+    return parse.__wrapped__(formula)
 
 
 def _text(tree: ast.expr) -> str:

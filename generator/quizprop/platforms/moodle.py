@@ -4,32 +4,42 @@ import base64
 import hashlib
 import io
 import re
+from functools import partial
 from html import escape
 
 from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import cloze
 from quizprop.platforms.page import Page, fill, laid_out, typing_rules
-from quizprop.platforms.pools import Change, Variant, pools
+from quizprop.platforms.pools import Change, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
 
 _LINK = "@@PLUGINFILE@@/{}.svg"
 
 
-def moodle_xml(key: Key) -> tuple[bytes, list[Change]]:
+def moodle_xml(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
     # Importing only ever adds, so a changed exam needs categories of its own.
     edition = hashlib.sha256(encode_key(key)).hexdigest()[:4]
     title = re.sub(r"\s+", " ", key.settings.title[:200]).strip("/ ").replace("/", "//")
     file = io.BytesIO()
     changes: list[Change] = []
     file.write(f"{DECLARATION}<quiz>\n".encode())
-    for pool in pools(key, cloze.adapt):
-        changes += pool.changes()
-        path = escape(f"$course$/top/{title} ({edition})/{pool.title}", quote=False)
-        file.write(legal(f'<question type="category"><category><text>{path}</text></category></question>\n'))
-        for variant in pool.variants:
-            file.write(legal(_question(variant, key.settings.short_credit)))
+    work = partial(_categories, f"$course$/top/{title} ({edition})", key.settings.short_credit)
+    for xml, changed in share(work, variants_by_question(key)):
+        file.write(xml)
+        changes += changed
     file.write(b"</quiz>\n")
     return file.getvalue(), changes
+
+
+def _categories(parent: str, short_credit: float, variants: list[Variant]) -> tuple[bytes, list[Change]]:
+    entries: list[str] = []
+    changes: list[Change] = []
+    for pool in pools_of(variants, cloze.adapt):
+        changes += pool.changes()
+        path = escape(f"{parent}/{pool.title}", quote=False)
+        entries.append(f'<question type="category"><category><text>{path}</text></category></question>\n')
+        entries += (_question(variant, short_credit) for variant in pool.variants)
+    return b"".join(map(legal, entries)), changes
 
 
 def _question(variant: Variant, short_credit: float) -> str:

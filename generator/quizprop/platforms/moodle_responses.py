@@ -158,6 +158,10 @@ def _refuse_other_reports(table: Table) -> None:
     """A Moodle download that cannot be graded must not be read as a table of our own."""
     top = table.rows[:_HEADER_ROWS]
     headings = {heading(cell) for row in top for cell in row.cells}
+    if "response1" in map(heading, table.rows[-1].cells):
+        raise QuizpropError(
+            f"{table.name} lists no attempts.", "Check the report's filters, and download again."
+        )
     if {"question1", "response1"} <= headings:
         raise QuizpropError(
             f"No question in {table.name} starts with a tag such as [ref K7QX-1ab-3f9c].",

@@ -34,7 +34,9 @@ _STYLED = {
 
 def _math(latex: str, display: bool) -> str:
     latex = escape(" ".join(latex.split()), quote=False)
-    return f"$${latex}$$" if display else rf"\({latex}\)"  # Canvas does not wake MathJax for \[
+    if not display:
+        return rf"\({latex}\)"
+    return f'<span style="display:block;overflow-x:auto">$${latex}$$</span>'  # \[ would not wake Canvas's MathJax
 
 
 def convert(markdown: str) -> str:

@@ -3,8 +3,8 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -19,6 +19,9 @@ from quizprop.render.wording import counted
 TAG = re.compile(
     r"\[ref (?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})\]"
 )
+
+# Like `map`; the caller may spread the work over its cores.
+Share = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
 class Change(NamedTuple):
@@ -72,18 +75,24 @@ class Pool(Struct):
         return (self.change(what, letter) for what, letter in dict.fromkeys(changed) if what)
 
 
-def pools(key: Key, adapt: Callable[[Form], Form]) -> Iterator[Pool]:
-    """`adapt` turns a form that its platform cannot mark into one that a person marks."""
-    by_slot: dict[int, list[tuple[str, Question]]] = defaultdict(list)
-    for paper in key.papers:
+def variants_by_question(key: Key) -> list[list[Variant]]:
+    """In the order of the exam file, and as yet without forms."""
+    by_slot: dict[int, list[Variant]] = defaultdict(list)
+    for paper in sorted(key.papers, key=lambda paper: paper.id):
         for question in () if paper.withdrawn else paper.questions:
-            by_slot[question.slot].append((paper.id, question))
-    for slot in sorted(by_slot):
-        variants = []
-        for code, question in sorted(by_slot[slot], key=lambda pair: pair[0]):
-            seed = variant_seed(key, code, question)
-            variants.append(Variant(code, question, [adapt(form_of(p, seed)) for p in question.parts], seed))
-        yield from _split(str(slot + 1), variants)
+            by_slot[question.slot].append(
+                Variant(paper.id, question, [], variant_seed(key, paper.id, question))
+            )
+    return [by_slot[slot] for slot in sorted(by_slot)]
+
+
+def pools_of(variants: Sequence[Variant], adapt: Callable[[Form], Form]) -> Iterator[Pool]:
+    """One question's pools. `adapt` changes a form that its platform cannot mark."""
+    formed = [
+        Variant(v.paper, v.question, [adapt(form_of(part, v.seed)) for part in v.question.parts], v.seed)
+        for v in variants
+    ]
+    return _split(str(variants[0].question.slot + 1), formed)
 
 
 def variant_seed(key: Key, paper: str, question: Question) -> str:

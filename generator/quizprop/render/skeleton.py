@@ -8,8 +8,9 @@ from quizprop.errors import QuizpropError
 
 # Digits that Markdown or LaTeX reads as syntax (`1. item`, `x^23`, `&#60;`, `2em`) stay as they are.
 _NUMBER = re.compile(
-    r"(^[ >]*\d+[.)] |[^\W\d]\.*\d[\w.]*|[\^_] *-?\d+|\\[a-z]*frac *\d+|#\w+)"
-    r"|(?:(?<![\w\-<>])[-−](?!\d+\{))?[0-9]++(?:\.[0-9]++)?+(?![^\W\d])",
+    r"(?=[-−\d^_\\#]|\w[.\d]|^)"  # most places cannot start a match, and this says so quickly
+    r"(?:(^[ >]*\d+[.)] |[^\W\d]\.*\d[\w.]*|[\^_] *-?\d+|\\[a-z]*frac *\d+|#\w+)"
+    r"|(?:(?<![\w\-<>])[-−](?!\d+\{))?[0-9]++(?:\.[0-9]++)?+(?![^\W\d]))",
     re.M,
 )
 _STAND_IN = "70819263"
