@@ -14,7 +14,7 @@ from quizprop.jobs.workers import Workers
 from quizprop.papers.key import Key, Paper, Settings, encode_key
 from quizprop.papers.roster import Student
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
-from quizprop.render.pages import LARGE_SIZE, paper_source
+from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
 from quizprop.render.pdf import compile_pdf, join_pdfs
 from quizprop.tables.write import csv_bytes
 
@@ -45,6 +45,9 @@ def write_exam(
         pdfs = (staged[_stems(folders, paper)[0].with_suffix(".pdf")].read_bytes() for paper in printed)
         output.write(folders.out / "print.pdf", join_pdfs(pdfs, double_sided=True))
         output.write(folders.keys / "answers.pdf", join_pdfs(tables))
+        if key.settings.answer_sheet:
+            sheets = (staged[_key_sheet(folders, paper)].read_bytes() for paper in printed)
+            output.write(folders.keys / "key-sheets.pdf", join_pdfs(sheets))
     if "md" in formats:
         output.write(folders.keys / "answers.md", answer_table_markdown(by_code, key.settings))
     output.write(folders.keys / "responses.xlsx", responses_sheet(printed))
@@ -55,6 +58,8 @@ def write_exam(
     for stem in [*_draft_stems(folders), *(stem for paper in withdrawn for stem in _stems(folders, paper))]:
         for ending in FORMATS:
             output.remove(stem.with_suffix(f".{ending}"))
+    for paper in withdrawn:
+        output.remove(_key_sheet(folders, paper))
     if withdrawn:
         output.notes.append(
             f"Not printed, but still in the key: {_some([p.student or p.id for p in withdrawn])}."
@@ -87,7 +92,10 @@ def _files_of(
     folders: Folders, settings: Settings, formats: Sequence[str], paper: Paper
 ) -> dict[Path, bytes]:
     try:
-        return paper_files(paper, settings, formats, _stems(folders, paper))
+        files = paper_files(paper, settings, formats, _stems(folders, paper))
+        if settings.answer_sheet and "pdf" in formats:
+            files[_key_sheet(folders, paper)] = compile_pdf(key_sheet_source(paper, settings))
+        return files
     except QuizpropError as error:
         raise QuizpropError(f"Paper for {paper.name or paper.id}: {error.message}", error.hint) from None
 
@@ -99,6 +107,10 @@ def _answer_table(settings: Settings, papers: Sequence[Paper]) -> bytes:
 def _stems(folders: Folders, paper: Paper) -> tuple[Path, Path]:
     # Files are named by code alone, so that no student's name can steer a path.
     return folders.out / "papers" / paper.id, folders.keys / "solutions" / paper.id
+
+
+def _key_sheet(folders: Folders, paper: Paper) -> Path:
+    return folders.keys / "key-sheets" / f"{paper.id}.pdf"
 
 
 def _draft_stems(folders: Folders) -> tuple[Path, Path]:

@@ -1,0 +1,104 @@
+"""The student's answer sheet and the marker's key sheet, for the functions of `layouts/answer_sheet.typ`.
+
+A box's place and size follow from `papers.printed.structure` alone. So they are the same on every paper
+of an exam and on its key sheet, and say nothing about the answer.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+import numpy as np
+
+from quizprop.answers import Array, Choice, Order, Written
+from quizprop.papers.key import Paper
+from quizprop.questions.question import Part, Question
+from quizprop.render import wording
+from quizprop.render.typst_math import string
+from quizprop.render.typst_text import to_typst
+
+IMPORT = '#import "/answer_sheet.typ": *'
+NOTICE = "**Copy every final answer to the answer sheet at the end.** Only that sheet is marked."
+
+_COLUMNS = 12
+_COLUMN_EM, _LABEL_EM = 3.5, 2.6  # at the normal size of type
+_CELL_EM, _LETTER_EM = 3.7, 1.95
+_SPANS = {"integer": 3, "number": 3, "shape": 3, "code": 6}
+_MOST_ACROSS = 12
+
+
+def sheet_source(paper: Paper, *, keyed: bool, title: str, zoom: float = 1) -> Iterator[str]:
+    """`zoom` is how much larger than normal the type is."""
+    student = paper.student if paper.student != paper.name else ""
+    texts = ", ".join(map(string, (title, paper.id, paper.name, student)))
+    yield f"#sheet-head({str(keyed).lower()}, {texts})[{to_typst(_advice(paper, keyed))}]"
+    numbers = {question.slot: number for number, question in enumerate(paper.questions, 1)}
+    for question in paper.by_slot:
+        yield _question(numbers[question.slot], question, keyed, zoom)
+    if keyed:
+        yield "#long-keys"
+
+
+def _advice(paper: Paper, keyed: bool) -> str:
+    if keyed:
+        return "For the marker only. It matches the answer sheet of this paper, box for box."
+    advice = (
+        "Write one final answer in each box, rounded as the question asks. Fill in the bubbles you choose."
+    )
+    if [question.slot for question in paper.questions] != list(range(len(paper.questions))):
+        advice += " **The rows are not in the order of your paper: find each by its question number.**"
+    return advice
+
+
+def _question(number: int, question: Question, keyed: bool, zoom: float) -> str:
+    cells, used = [], 0
+    for part in question.parts:
+        span = min(ceil(_span(part) * zoom), _COLUMNS)
+        if used + span > _COLUMNS:
+            cells += [f"gap({_COLUMNS - used})"] * (used < _COLUMNS)
+            used = 0
+        used += span
+        cells.append(f'slot({span}, "{part.label}", {_space(part, keyed, zoom)})')
+    return f"#sheet-question({number}, {string(wording.topic_title(question.topic))}, {', '.join(cells)})"
+
+
+def _span(part: Part) -> int:
+    """In columns, rounded up to quarters of the row so that the boxes line up."""
+    if isinstance(part.rule, Array):
+        width = np.shape(part.rule.value)[-1] * _CELL_EM
+    elif part.options:
+        width = len(part.options) * _LETTER_EM
+    else:
+        return _SPANS.get(part.kind, _COLUMNS)
+    return min(3 * ceil((width + _LABEL_EM) / _COLUMN_EM / 3), _COLUMNS)
+
+
+def _space(part: Part, keyed: bool, zoom: float) -> str:
+    label, across = string(part.label), int(_MOST_ACROSS / zoom)
+    match rule := part.rule:
+        case Choice():
+            chosen = "".join(f"{index}," for index in rule.right if keyed)
+            return f"bubbles({len(rule.options)}, {str(rule.many).lower()}, ({chosen}))"
+        case Order():
+            return _cells(label, part.answer.split(", "), across, "2.4em", keyed)
+        case Array():
+            entries = re.findall(r"[^\[\]\s]+?(?=, |\])", rule.text)
+            cells = _cells(label, entries, min(np.shape(rule.value)[-1], across), "5.4em", keyed)
+            return f"example({cells})" if keyed and rule.accept else cells
+        case Written():
+            criteria = (f"**{number}** {text}" for number, text in enumerate(rule.rubric, 1))
+            key = to_typst(" \u2003".join(criteria) or rule.model)
+            return f"ruled({label}, {f'[{key}]' if keyed else 'none'})"
+    return f"cells({label}, 1, 100%, {_key(part) if keyed else 'none'})"
+
+
+def _cells(label: str, entries: Sequence[str], across: int, widest: str, keyed: bool) -> str:
+    texts = (string(entry.replace("-", "−")) if keyed else "none" for entry in entries)
+    return f"cells({label}, {min(across, len(entries))}, {widest}, {', '.join(texts)})"
+
+
+def _key(part: Part) -> str:
+    if part.kind == "code":  # a long line needs places where it may wrap
+        code = re.sub(r"(\S{60})(?=\S)", "\\1\u200b", " ".join(part.answer.split()))
+        return f"mono({string(code)})"
+    return f"[{to_typst(wording.shown_answer(part, part.answer))}]"
