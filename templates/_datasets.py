@@ -25,7 +25,7 @@ IMAGES = [
 ]
 VECTORS = [
     Dataset("handwritten digits, each flattened to 784 pixels", (784,), 10),
-    Dataset("news articles, each given as 1,000 word counts", (1000,), 20),
+    Dataset("news articles, each given as 1000 word counts", (1000,), 20),
     Dataset("product reviews, each given as 500 word counts", (500,), 5),
     Dataset("movements, each given as 48 sensor readings", (48,), 6),
     Dataset("machine faults, each given as 24 vibration features", (24,), 4),

@@ -12,7 +12,7 @@ def build(q: Draft) -> None:
     q.array("p", "temperature_softmax(logits, temperature)", decimals=3, mistakes=slips)
     kept = q.array("kept", "top_k(p, k)", decimals=3, mistakes={"not-rescaled": "p * (top_k(p, k) > 0)"}) > 0
     slips = {"summed": "-sum(ln(true_p))", "log-base-10": "-mean(log10(true_p))"}
-    q.number("loss", "-mean(ln(true_p))", decimals=3, mistakes=slips)
+    q.number("loss", "-mean(ln(true_p))", decimals=3, unit="nats", mistakes=slips)
     slips = {"base-2": "2^loss", "sign": "perplexity_from_loss(-loss)"}
     q.number("score", "perplexity_from_loss(loss)", decimals=2, mistakes=slips)
     q.show(powers=np.exp(logits / temperature), survivors=q.values["p"][kept])

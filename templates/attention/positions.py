@@ -10,14 +10,14 @@ def build(q: Draft) -> None:
     q.show(pair=pair)
 
     slips = {"index-as-pair": "position_angle(position, index, width)"}
-    q.number("angle", "position_angle(position, index / 2, width)", decimals=3, mistakes=slips)
+    q.number("angle", "position_angle(position, index / 2, width)", decimals=3, unit="rad", mistakes=slips)
     slips = {
         "degrees": "[sin(angle * pi / 180), cos(angle * pi / 180)]",
         "swapped": "[cos(angle), sin(angle)]",
     }
     q.array("entries", "[sin(angle), cos(angle)]", decimals=3, mistakes=slips)
     slips = {"half-turn": "pi * position / angle", "no-turn": "position / angle"}
-    q.number("period", "2 * pi * position / angle", digits=3, mistakes=slips)
+    q.number("period", "2 * pi * position / angle", digits=3, unit="positions", mistakes=slips)
     q.number(
         "size",
         "norm(positional_encoding(position, width))",

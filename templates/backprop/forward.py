@@ -26,7 +26,7 @@ def build(q: Draft) -> None:
             "other-label": "binary_cross_entropy(1 - y, p)",
             "log-base-10": "binary_cross_entropy(y, p) / ln(10)",
         }
-        q.number("loss", "binary_cross_entropy(y, p)", decimals=3, mistakes=slips)
+        q.number("loss", "binary_cross_entropy(y, p)", decimals=3, unit="nats", mistakes=slips)
 
     into_hidden = [[f"{weight:g}".replace("-", "−") for weight in row] for row in w]
     into_output = [[f"{weight:g}".replace("-", "−")] for weight in v]

@@ -9,9 +9,11 @@ def build(q: Draft) -> None:
     )
     on_real, on_fake = "binary_cross_entropy(1, real)", "binary_cross_entropy(0, fake)"
     slips = {"summed": f"len(real) * {on_real}", "log-base-10": f"{on_real} / ln(10)"}
-    q.number("on_real", on_real, decimals=3, mistakes=slips)
+    q.number("on_real", on_real, decimals=3, unit="nats", mistakes=slips)
     slips = {"summed": f"len(fake) * {on_fake}", "fakes-as-real": "generator_loss(fake)"}
-    q.number("on_fake", on_fake, decimals=3, mistakes=slips)
-    q.number("d_loss", "on_real + on_fake", decimals=3, mistakes={"halved": "(on_real + on_fake) / 2"})
+    q.number("on_fake", on_fake, decimals=3, unit="nats", mistakes=slips)
+    q.number(
+        "d_loss", "on_real + on_fake", decimals=3, unit="nats", mistakes={"halved": "(on_real + on_fake) / 2"}
+    )
     slips = {"minimax": "minimax_generator_loss(fake)", "same-label": on_fake}
-    q.number("g_loss", "generator_loss(fake)", decimals=3, mistakes=slips)
+    q.number("g_loss", "generator_loss(fake)", decimals=3, unit="nats", mistakes=slips)

@@ -15,6 +15,12 @@ def build(q: Draft) -> None:
     slips = {"noise-times-variance": "reparameterize(mu, sigma^2, noise)", "unscaled": "mu + noise"}
     q.array("z", "reparameterize(mu, sigma, noise)", decimals=2, mistakes=slips)
     slips = {"no-half": "2 * gaussian_kl(mu, sigma)", "averaged": "mean(gaussian_kl_each(mu, sigma))"}
-    q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, mistakes=slips, weight=2)
-    q.number("loss", "reconstruction + kl", decimals=2, mistakes={"kl-subtracted": "reconstruction - kl"})
+    q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, unit="nats", mistakes=slips, weight=2)
+    q.number(
+        "loss",
+        "reconstruction + kl",
+        decimals=2,
+        unit="nats",
+        mistakes={"kl-subtracted": "reconstruction - kl"},
+    )
     q.show(each=gaussian_kl_each(q.values["mu"], q.values["sigma"]))

@@ -17,6 +17,6 @@ def build(q: Draft) -> None:
         "log-base-10": "binary_cross_entropy_each(y, p) / ln(10)",
         "sign": "-binary_cross_entropy_each(y, p)",
     }
-    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, mistakes=slips)
+    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit="nats", mistakes=slips)
     q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})
     q.number("share", "percent(max(losses), sum(losses))", decimals=0, unit="%")

@@ -17,6 +17,7 @@ def build(q: Draft) -> None:
         "losses",
         "-ln(p_true)",
         decimals=3,
+        unit="nats",
         mistakes={"log-base-10": "-log10(p_true)", "log-base-2": "-log2(p_true)", "sign": "ln(p_true)"},
     )
     q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})

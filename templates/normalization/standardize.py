@@ -1,19 +1,20 @@
 from quizprop import Draft
 
 
-def build(q: Draft) -> None:
-    q.given(feature=q.draw.choice(["age", "temperature", "distance"]))
-    q.given(
-        train=q.draw.integers(18, 44, size=5, distinct=True),
-        test=q.draw.integers(15, 48, size=3, distinct=True),
-    )
+UNITS = {"age": "years", "temperature": "°C", "distance": "km"}
 
-    q.number("mu", "mean(train)", decimals=1, mistakes={"all-data": "mean(concat(train, test))"})
+
+def build(q: Draft) -> None:
+    feature, train = q.draw.choice(UNITS), q.draw.integers(18, 44, size=5, distinct=True)
+    q.given(feature=feature, train=train, test=q.draw.integers(15, 48, size=3, distinct=True))
+    unit = UNITS[feature]
+
+    q.number("mu", "mean(train)", decimals=1, unit=unit, mistakes={"all-data": "mean(concat(train, test))"})
     slips = {
         "variance": "mean((train - mu)^2)",
         "n-minus-one": "sqrt(sum((train - mu)^2) / (len(train) - 1))",
     }
-    q.number("sd", "sqrt(mean((train - mu)^2))", decimals=2, mistakes=slips)
+    q.number("sd", "sqrt(mean((train - mu)^2))", decimals=2, unit=unit, mistakes=slips)
     slips = {"own-statistics": "standardize(test, mean(test), std(test))"}
     q.array("scores", "standardize(test, mu, sd)", decimals=2, mistakes=slips)
     slips = {
