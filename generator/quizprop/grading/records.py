@@ -95,9 +95,13 @@ class Records:
         """The script's entries that were not undone, oldest first."""
         return self._live(self._answers.get(script, ()))
 
+    def overrides_of(self, script: ScriptId) -> list[Override]:
+        """Those that were not undone, whether or not they are still in force."""
+        return self._live(self._overrides.get(script, ()))
+
     def script_ids(self) -> list[ScriptId]:
         known = dict.fromkeys([*self._answers, *self._overrides])
-        return [id for id in known if self.answers_of(id) or self._is_overridden(id)]
+        return [id for id in known if self.answers_of(id) or self.overrides_of(id)]
 
     def script(self, id: ScriptId) -> Script:
         entries = self.answers_of(id)
@@ -113,9 +117,6 @@ class Records:
         for part, said in speakers.items():
             _settle(script, part, _unreplaced(said))
         return script
-
-    def _is_overridden(self, id: ScriptId) -> bool:
-        return bool(self._live(self._overrides.get(id, ())))
 
     def _live(self, entries: Iterable[E]) -> list[E]:
         return [entry for entry in entries if entry.id not in self.undone]

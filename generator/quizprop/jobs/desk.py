@@ -1,0 +1,154 @@
+"""The marking desk's view of an exam: the key and logs in memory, kept in step with the disk."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
+from quizprop.grading.logs import ANSWERS, DECISIONS
+from quizprop.grading.papers import Papers
+from quizprop.grading.people import People
+from quizprop.grading.records import Records
+from quizprop.grading.scores import PartScore, ScriptScore, score_script
+from quizprop.jobs.folders import Folders
+
+Stamp = tuple[int, ...]
+
+
+class Tally(NamedTuple):
+    """One script's marks, and how far they have got in the questions that this desk takes."""
+
+    score: ScriptScore
+    parts: list[PartScore]  # in the order of what the student handed in
+    left: Counter[int]  # parts not entered, by the question's slot
+    reviews: int
+    started: bool  # something about it is on record
+
+
+class Desk:
+    """Use it only inside `open`. `questions` are numbered as in the exam file; none means all."""
+
+    def __init__(self, folders: Folders, questions: Collection[int] = ()) -> None:
+        self.folders, self.questions = folders, sorted(questions)
+        self.key_digest = ""
+        self.tallies: dict[ScriptId, Tally] = {}
+        self.version = 0  # rises whenever anything changes
+        self._key_stamp: Stamp | None = None
+        self._log_stamp: Stamp | None = None
+        if not folders.key_file.exists():
+            folders.key()  # its error, before taking the lock leaves a folder behind
+        with self.open():
+            count = max(len(paper.questions) for paper in self.papers.key.papers)
+        if unknown := [number for number in self.questions if not 1 <= number <= count]:
+            raise QuizpropError(f"There is no question {unknown[0]}: {folders.name} has {count}.")
+
+    @contextmanager
+    def open(self) -> Iterator[None]:
+        """Wait for any `exam` or `grade` that is running, and take in what it changed."""
+        with self.folders.locked():
+            if (stamp := _stamp(self.folders.key_file)) != self._key_stamp:
+                self._log_stamp = None
+                self.papers = Papers(self.folders.key())
+                self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
+                self._key_stamp = stamp
+            if (stamp := self._stamp_of_logs()) != self._log_stamp:
+                self._read_logs()
+                self._log_stamp = stamp
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[list[Entry]]:
+        """What the block adds to `records` is on the disk when it ends, and is listed in what it yields."""
+        known, written = len(self.records.entries), list[Entry]()
+        stamp, self._log_stamp = self._log_stamp, None  # after a failure, only the disk is believed
+        try:
+            yield written
+            written += islice(self.records.entries.values(), known, None)
+            self.records.save(self.folders.keys)
+        finally:
+            if len(self.records.entries) == known:
+                self._log_stamp = stamp
+        for script in {script for entry in written for script in self._touched_by(entry)}:
+            self._count(script)
+        self._log_stamp = self._stamp_of_logs()
+        self.version += bool(written)
+
+    def scripts(self) -> list[Tally]:
+        """Those on record, and for each other paper the one that it was printed for, in the key's order."""
+        started = [id for id, tally in self.tallies.items() if tally.started]
+        used = {id.paper for id in started}
+        waiting = [ScriptId(p.id, p.student) for p in self.papers.key.papers if p.id not in used]
+        place = {code: number for number, code in enumerate(self.papers.by_code)}
+        return [self.tallies[id] for id in sorted(started + waiting, key=lambda id: place[id.paper])]
+
+    def expected(self) -> list[Tally]:
+        """Without unused spares, withdrawn papers, and the papers of students who sat another."""
+        scripts = self.scripts()
+        present = {tally.score.id.student for tally in scripts if tally.started}
+
+        def is_awaited(id: ScriptId) -> bool:
+            if self.papers.by_code[id.paper].withdrawn:
+                return False
+            return id.student not in present if id.student else not self.people.roster
+
+        return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
+
+    def _read_logs(self) -> None:
+        self.records = Records.read(self.folders.keys)
+        on_record = self.records.script_ids()
+        self.people = People(self.papers, on_record)
+        self.tallies = {}
+        printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
+        for script in dict.fromkeys([*printed, *on_record]):
+            self._count(script)
+        self.version += 1
+
+    def _count(self, id: ScriptId) -> None:
+        script = self.records.script(id)
+        if not self.papers.has(id.paper, script.variants):
+            return  # `grade` reports it
+        if own := self.people.roster.get(id.student):
+            script = script._replace(name=own.name or script.name)
+        score = score_script(self.papers, script, self.records)
+        parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]
+        if self.papers.key.settings.answer_sheet:
+            parts.sort(key=lambda part: part.question.slot)
+        self.tallies[id] = Tally(
+            score,
+            parts,
+            Counter(part.question.slot for part in parts if part.verdict == "not entered"),
+            sum(part.verdict == "review" for part in parts),
+            bool(self.records.answers_of(id) or self.records.overrides_of(id)),
+        )
+
+    def _touched_by(self, entry: Entry) -> list[ScriptId]:
+        match entry:
+            case Answers() | Override():
+                return [entry.script]
+            case Undo():
+                return [
+                    id for undone in entry.entries for id in self._touched_by(self.records.entries[undone])
+                ]
+            case Points():
+                answer = entry.part, entry.answer
+                return [
+                    id
+                    for id, tally in self.tallies.items()
+                    if answer in ((s.id, s.answer) for s in tally.parts)
+                ]
+        return list(self.tallies)
+
+    def _stamp_of_logs(self) -> Stamp:
+        return _stamp(self.folders.keys / ANSWERS) + _stamp(self.folders.keys / DECISIONS)
+
+
+def _stamp(path: Path) -> Stamp:
+    if not path.exists():
+        return ()
+    stat = path.stat()
+    return stat.st_mtime_ns, stat.st_size, stat.st_ino

@@ -1,0 +1,1 @@
+"""The marking desk: paper scripts in, by keyboard."""

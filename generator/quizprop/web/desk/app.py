@@ -1,0 +1,114 @@
+"""The marking desk's routes. They show keys, so each needs the token in the link that `mark` prints."""
+
+import secrets
+from itertools import groupby
+
+import msgspec
+from flask import Flask, Response, abort, render_template, request, url_for
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import ScriptId
+from quizprop.grading.scores import show_points
+from quizprop.jobs.desk import Desk
+from quizprop.web.desk.appeal import histories
+from quizprop.web.desk.finding import matching, stop
+from quizprop.web.desk.marker import Marker
+from quizprop.web.desk.points import criteria
+from quizprop.web.desk.screens import screen
+from quizprop.web.desk.steps import Outcome, Reply, Step
+from quizprop.web.site import new_site
+
+
+def desk_site(desk: Desk) -> Flask:
+    app = new_site(__package__)
+    _lock(app)
+    app.jinja_env.filters.update(points=show_points)
+    app.jinja_env.globals.update(criteria=criteria, stop=stop)
+    marker = Marker(desk)
+    last_reply: dict[str, bytes] = {}  # a step that is sent again, its reply lost, is not carried out twice
+
+    @app.get("/")
+    def page() -> str:
+        return render_template("desk.html", name=desk.folders.name)
+
+    @app.post("/step")
+    def take_step() -> Response:
+        try:
+            step = msgspec.json.decode(request.get_data(), type=Step)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            abort(400)
+        if (body := last_reply.get(step.id)) is None:
+            try:
+                with desk.open():
+                    if step.key == "look" and step.version == desk.version:
+                        return Response(status=204)
+                    body = msgspec.json.encode(_reply(marker, step))
+            except (QuizpropError, OSError) as error:  # the page keeps the step, and tries again
+                return Response(str(error), 503, mimetype="text/plain")
+            last_reply.clear()
+            last_reply[step.id] = body
+        return Response(body, mimetype="application/json")
+
+    @app.get("/matches")
+    def matches() -> str:
+        with desk.open():
+            return render_template("matches.html", found=matching(desk, request.args.get("text", "")))
+
+    @app.get("/appeal")
+    def appeal() -> str:
+        script = ScriptId(request.args.get("paper", ""), request.args.get("student", ""))
+        with desk.open():
+            if script not in desk.tallies:
+                abort(404)
+            score = desk.tallies[script].score
+            return render_template(
+                "appeal.html",
+                title=desk.papers.key.settings.title,
+                script=score,
+                questions=[list(scores) for _, scores in groupby(score.parts, lambda s: s.question.slot)],
+                histories=histories(desk, script),
+            )
+
+    return app
+
+
+def front_door(app: Flask) -> str:
+    """The path of the link, with its token."""
+    return f"/?token={app.config['TOKEN']}"
+
+
+def _reply(marker: Marker, step: Step) -> Reply:
+    desk, refusal, link = marker.desk, "", ""
+    try:
+        outcome = marker.take(step)
+    except QuizpropError as error:
+        outcome, refusal = Outcome(marker.nearest(step.place)), f"{error.message} {error.hint}".strip()
+    if outcome.appeal:
+        link = url_for("appeal", paper=outcome.place.script.paper, student=outcome.place.script.student)
+    return Reply(outcome.place, desk.key_digest, desk.version, screen(desk, outcome), refusal, link)
+
+
+def _lock(app: Flask) -> None:
+    """The token is in each address, not in a cookie, which every other port of this computer would get."""
+    token = app.config["TOKEN"] = secrets.token_urlsafe(32)
+
+    def is_open(endpoint: str | None) -> bool:
+        return endpoint in ("static", "shared.static")  # the package's own styles and scripts
+
+    @app.before_request
+    def refuse_without_token() -> tuple[str, int] | None:
+        given = request.args.get("token", "").encode(errors="replace")
+        if is_open(request.endpoint) or secrets.compare_digest(given, token.encode()):
+            return None
+        hint = "The desk has a new link each time it starts. Open the one that `quizprop mark` printed last."
+        return render_template("problem.html", message="This link does not open the desk.", hint=hint), 403
+
+    @app.url_defaults
+    def add_token(endpoint: str, values: dict[str, str]) -> None:
+        if not is_open(endpoint):
+            values["token"] = token
+
+    @app.after_request
+    def keep_out_of_caches(response: Response) -> Response:
+        response.headers["Cache-Control"] = "no-store"
+        return response

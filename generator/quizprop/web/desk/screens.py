@@ -1,0 +1,47 @@
+"""The desk's three screens as HTML, which the page puts in place whole."""
+
+from collections import Counter
+from itertools import groupby
+
+from flask import render_template
+
+from quizprop.jobs.desk import Desk
+from quizprop.web.desk.finding import MOST_LISTED, listed
+from quizprop.web.desk.reviewing import waiting
+from quizprop.web.desk.script import followed_through
+from quizprop.web.desk.steps import Outcome
+
+
+def screen(desk: Desk, outcome: Outcome) -> str:
+    place, expected = outcome.place, desk.expected()
+    shown: dict[str, object] = {
+        "desk": desk,
+        "place": place,
+        "note": outcome.note,
+        "scripts": len(expected),
+        "entered": sum(not tally.left for tally in expected),
+        "reviews": sum(tally.reviews for tally in expected),
+    }
+    if place.view == "script":
+        tally = desk.tallies[place.script]
+        by_id = {score.id: score for score in tally.parts}
+        shown |= {
+            "tally": tally,
+            "questions": [list(scores) for _, scores in groupby(tally.parts, lambda s: s.question.slot)],
+            "current": by_id.get(place.at),
+            "last": by_id.get(outcome.entered),
+            "carried": {s.id: followed_through(tally, s) for s in tally.parts if s.verdict == "not entered"},
+        }
+    elif place.view == "review":
+        groups = waiting(desk)
+        first = max(0, list(groups).index(place.at) - 3) if place.at in groups else 0
+        shown |= {"groups": groups, "near": list(groups.items())[first : first + 12]}
+    else:
+        questions = desk.papers.key.papers[0].by_slot
+        shown |= {
+            "found": listed(desk, place.query),
+            "most": MOST_LISTED,
+            "left": Counter(slot for tally in expected for slot in tally.left),
+            "questions": [q for q in questions if not desk.questions or q.slot + 1 in desk.questions],
+        }
+    return render_template(f"{place.view}.html", **shown)

@@ -1,0 +1,110 @@
+"""The steps of entering one script."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from quizprop.answers import Array
+from quizprop.answers.numeric import Numeric, plain_data
+from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.grading.carrying import Working
+from quizprop.grading.entries import excerpt
+from quizprop.grading.marking import mark_question
+from quizprop.grading.scores import PartScore
+from quizprop.jobs.desk import Desk, Tally
+from quizprop.jobs.desk_entries import enter_answers, give_points, name_script
+from quizprop.web.desk.finding import find
+from quizprop.web.desk.points import given_by_rubric, given_directly
+from quizprop.web.desk.steps import Outcome, Step, moved, unescaped
+
+
+def step_in_script(desk: Desk, step: Step) -> Outcome:
+    place, text = step.place, step.text
+    tally = desk.tallies[place.script]
+    stops = [score.id for score in tally.parts]
+    if step.key in ("back", "forward"):
+        return Outcome(replace(place, at=moved([*stops, ""], place.at, step.key)))
+    if step.key == "go":
+        return Outcome(replace(place, at=text if text in stops else ""))
+    if text.startswith("@"):
+        return _name(desk, step)
+    if place.at not in stops or text.upper() in desk.papers.by_code:
+        return find(desk, text) if text else Outcome(place)
+
+    index = stops.index(place.at)
+    score = tally.parts[index]
+    if step.key == "space":
+        question = [other for other in tally.parts if other.question is score.question]
+        answers = {s.id: s.part.answer for s in question if _is_left(s) and s.part.kind != "written"}
+        enter_answers(desk.records, place.script, answers)
+        return Outcome(replace(place, at=_next_left(tally, stops.index(question[-1].id), set(answers))))
+    if text.startswith("#"):
+        points, reason = given_directly(text)
+        if not reason:
+            raise QuizpropError("Points need a reason after them.", "For example: #0.5 Right method")
+        give_points(desk.records, place.script, score, points, reason)
+    elif score.part.kind == "written" and step.key != "blank":
+        give_points(desk.records, place.script, score, *given_by_rubric(text, score.part))
+    else:
+        enter_answers(desk.records, place.script, {score.id: _written_by_student(step, tally, score)})
+    return Outcome(replace(place, at=_next_left(tally, index, {score.id})), entered=score.id)
+
+
+def followed_through(tally: Tally, score: PartScore) -> str:
+    """What the student's own earlier slip leads to in this part, if it differs from the key and earns the marks."""
+    part, rule = score.part, score.part.rule
+    if not part.formula or not isinstance(rule, Numeric) or (isinstance(rule, Array) and rule.accept):
+        return ""
+    others = [s for s in tally.parts if s.question is score.question and s is not score]
+    typed = {s.part.label: s.answer for s in others if s.answer}
+    if all(s.answer in (None, "", s.part.answer) for s in others):
+        return ""
+    value: Any = next(Working(score.question, typed).results(part, part.formula), None)
+    try:
+        text = "" if value is None else replace(rule, value=plain_data(value)).text
+    except ValueError:  # such as a count that is no longer whole
+        return ""
+    mark = mark_question(score.question, {**typed, part.label: text})[part.label]
+    return text if mark.verdict == "right" and mark.carried else ""
+
+
+def _written_by_student(step: Step, tally: Tally, score: PartScore) -> str:
+    """Always a text and never a verdict, so that it is marked afresh if the key is corrected."""
+    if step.key == "blank":
+        return ""
+    if step.key == "carried":
+        if text := followed_through(tally, score):
+            return text
+        raise QuizpropError(
+            f"Part {score.part.label} shows no carried value.", "Type what the student wrote."
+        )
+    return unescaped(step.text) or score.part.answer
+
+
+def _is_left(score: PartScore) -> bool:
+    return score.verdict == "not entered"
+
+
+def _next_left(tally: Tally, index: int, entered: set[str]) -> str:
+    """After the last part it goes round to any that were passed over."""
+    onward = tally.parts[index + 1 :] + tally.parts[: index + 1]
+    return next((score.id for score in onward if _is_left(score) and score.id not in entered), "")
+
+
+def _name(desk: Desk, step: Step) -> Outcome:
+    written = step.text.removeprefix("@").strip()
+    student = desk.people.student(written) or written
+    if not written:
+        raise QuizpropError("Type the student's id or name after the @.")
+    roster = desk.people.roster
+    if roster and student not in roster and not written.endswith("!"):
+        near = did_you_mean(written, [name for id, paper in roster.items() for name in (id, paper.name)])
+        raise QuizpropError(
+            f"No one student of the roster is {excerpt(written)}.",
+            f"{near} For someone who is not on it, end the line with !".strip(),
+        )
+    student = student if student in roster else student.removesuffix("!").strip()
+    script = name_script(desk.records, step.place.script, desk.people.student(student) or student)
+    return Outcome(
+        replace(step.place, script=script), f"Paper {script.paper} now belongs to {script.student}."
+    )

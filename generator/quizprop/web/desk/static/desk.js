@@ -1,0 +1,110 @@
+// Turns keys into steps, and shows what the server makes of them. What a key means never depends on the screen.
+
+import { Queue } from "./queue.js";
+
+const LOOK_MS = 2000; // how soon a corrected key or a merged log reaches an idle screen
+const AT_ONCE = { " ": "space", "/": "blank", ">": "carried" };
+const MOVES = { ArrowUp: "back", ArrowLeft: "back", ArrowDown: "forward", ArrowRight: "forward" };
+const NAMES = { line: "Enter", space: "Space", blank: "/", carried: ">", back: "↑", forward: "↓", undo: "Undo", close: "Esc", go: "click" };
+
+const element = (id) => document.getElementById(id);
+const line = element("line");
+const queue = new Queue(showScreen, showSaving);
+
+function showScreen({ html, link }) {
+  element("screen").innerHTML = html;
+  const { asking, hint } = element("screen").firstElementChild.dataset;
+  element("asking").textContent = asking;
+  line.placeholder = hint;
+  const current = document.querySelector(".board [aria-current]");
+  if (!current) scrollTo(0, 0);
+  // Space confirms a whole question, so all of it should be in sight.
+  for (const shown of [current?.closest(".row"), current]) shown?.scrollIntoView({ block: "nearest" });
+  showLine();
+  if (link) location.assign(link);
+}
+
+function described(steps) {
+  return steps.map((step) => (step.key === "line" && step.text ? `“${step.text}”` : NAMES[step.key])).join(", ");
+}
+
+function showSaving() {
+  const waiting = queue.typed;
+  const problem = queue.refusal ? `${queue.refusal} Press Esc to go on.` : queue.trouble;
+  element("alarm").hidden = !problem;
+  element("problem").textContent = problem;
+  element("held").textContent = waiting.length ? `Not saved: ${described(waiting)}` : "";
+  const state = problem ? "stopped" : waiting.length ? "saving" : "saved";
+  const words = { stopped: "Stopped", saving: `Saving ${waiting.length}…`, saved: "✓ Saved" };
+  element("saving").dataset.state = state;
+  element("saving").textContent = words[state];
+}
+
+async function showLine() {
+  const text = line.value;
+  const ticked = text.match(/^\d( ?\d)*(?!\S)/)?.[0] ?? "";
+  for (const item of document.querySelectorAll("[data-criterion]")) {
+    item.classList.toggle("met", ticked.includes(item.dataset.criterion));
+  }
+  let matches = "";
+  if (element("asking").textContent === "Find" && /^[^:@]/.test(text) && !queue.typed.length) {
+    const response = await fetch(`/matches${location.search}&text=${encodeURIComponent(text)}`).catch(() => null);
+    matches = response?.ok ? await response.text() : "";
+  }
+  if (line.value === text) element("matches").innerHTML = matches;
+}
+
+function setLine(text) {
+  line.value = text;
+  showLine();
+}
+
+function act(event) {
+  const text = line.value.trim();
+  if (event.key === "Enter") {
+    queue.add("line", text);
+    setLine("");
+  } else if (event.key === "Escape") {
+    if (queue.refusal) {
+      const [refused, ...behind] = queue.dropRefused();
+      const lost = described(behind.filter((step) => step.key !== "look"));
+      element("dropped").textContent = lost && `Not entered, so type these again: ${lost}. Esc hides this.`;
+      setLine(refused.key === "line" ? refused.text : "");
+    } else if (line.value) setLine("");
+    else if (element("dropped").textContent) element("dropped").textContent = "";
+    else queue.add("close");
+  } else if (line.value) {
+    return false;
+  } else if (event.key in MOVES && !event.altKey && !event.metaKey) {
+    queue.add(MOVES[event.key]);
+  } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey) {
+    queue.add("undo");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.isComposing || event.key === "Tab" || event.target.closest("a")) return;
+  if (!event.ctrlKey && !event.metaKey) line.focus(); // but text on the screen can still be copied
+  // A key that is held down must not confirm answers that nobody has looked at.
+  const heldDown = event.repeat && !line.value && !(event.key in MOVES);
+  if (heldDown || act(event)) event.preventDefault();
+});
+
+// Characters are taken as text, not as keys, so that they work on every keyboard layout.
+line.addEventListener("beforeinput", (event) => {
+  if (line.value || !Object.hasOwn(AT_ONCE, event.data)) return;
+  event.preventDefault();
+  queue.add(AT_ONCE[event.data]);
+});
+line.addEventListener("input", showLine);
+
+element("screen").addEventListener("click", (event) => {
+  const target = event.target.closest("[data-go]");
+  if (target) queue.add("go", target.dataset.go);
+});
+addEventListener("beforeunload", (event) => queue.typed.length && event.preventDefault());
+setInterval(() => queue.steps.length || queue.add("look"), LOOK_MS);
+queue.add("look");

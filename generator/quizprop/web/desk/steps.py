@@ -1,0 +1,58 @@
+"""What the page and the server say to each other.
+
+The page knows nothing of marking. It queues keys as steps and sends them one at a time, each with the place
+that the one before led to. So a step means the same however far the typing has run ahead of the screen.
+"""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from quizprop.grading.entries import ScriptId
+
+Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "undo", "close", "go"]
+
+
+class Place(Struct, frozen=True):
+    view: Literal["home", "script", "review"] = "home"
+    script: ScriptId = ScriptId("", "")
+    at: str = ""  # a script in the list, a part, or a group of answers; empty past the last
+    query: str = ""  # what the list of scripts is narrowed to
+
+
+class Step(Struct):
+    id: str  # the same when it is sent again
+    key: Key
+    text: str = ""
+    place: Place = Place()
+    key_digest: str = ""  # of the key that was on the screen
+    version: int = 0  # of the marks that were on the screen
+
+
+class Outcome(Struct):
+    place: Place
+    note: str = ""
+    entered: str = ""  # the part whose verdict to show
+    appeal: bool = False
+
+
+class Reply(Struct):
+    place: Place
+    key_digest: str
+    version: int
+    html: str
+    refusal: str = ""  # the step was not carried out, and the page must hold those behind it
+    link: str = ""  # a page to go to
+
+
+def moved(stops: list[str], at: str, key: Key) -> str:
+    """One stop back or forward, round the ends."""
+    if at not in stops:
+        return stops[0 if key == "forward" else -1] if stops else ""
+    return stops[(stops.index(at) + (1 if key == "forward" else -1)) % len(stops)]
+
+
+def unescaped(text: str) -> str:
+    """An answer that starts as a command does is typed with a backslash in front."""
+    return re.sub(r"^\\(?=[/>#@:])", "", text)

@@ -1,0 +1,90 @@
+"""Who can see the desk's keys, and what a student sees on appeal."""
+
+import pytest
+
+from quizprop.questions.bank import Bank
+from quizprop.web.practice.app import practice_site
+from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.progress import Progress
+from tests.grading.course import Course, paper
+from tests.web.desk_page import DeskPage, plain
+
+
+@pytest.fixture
+def exam(tmp_path):
+    return Course(tmp_path)
+
+
+@pytest.fixture
+def desk(exam):
+    return DeskPage(exam.root)
+
+
+def routes(app):
+    return [rule for rule in app.url_map.iter_rules() if not rule.endpoint.endswith("static")]
+
+
+def test_every_route_needs_the_whole_token(desk, exam):
+    assert len(desk.token) >= 43 and len(routes(desk.app)) == 4
+    for rule in routes(desk.app):
+        method = "POST" if "POST" in rule.methods else "GET"
+        for token in ("", desk.token[:-1], desk.token + "x", "é", DeskPage(exam.root).token):
+            query = {"token": token, "paper": "AAAA", "student": "001", "text": "001"}
+            response = desk.client.open(rule.rule, method=method, query_string=query)
+            assert response.status_code == 403
+            assert desk.token not in response.text and "Student 01" not in response.text
+
+
+@pytest.mark.parametrize(
+    "headers", [{"Origin": "https://example.com"}, {"Sec-Fetch-Site": "same-site"}, {"Host": "example.com"}]
+)
+def test_another_site_is_refused_even_with_the_token(desk, headers):
+    step = {"id": "1", "key": "line", "text": "AAAA"}
+    assert desk.client.post(f"/step?token={desk.token}", json=step, headers=headers).status_code == 403
+
+
+def test_the_token_stays_out_of_referrers_cookies_and_caches(desk):
+    headers = desk.client.get(f"/?token={desk.token}").headers
+    assert (headers["Referrer-Policy"], headers["Cache-Control"]) == ("same-origin", "no-store")
+    assert "Set-Cookie" not in headers
+
+
+def test_nonsense_is_refused(desk):
+    assert desk.client.post(f"/step?token={desk.token}", data=b"\xff{").status_code == 400
+    assert desk.client.get(f"/appeal?token={desk.token}&paper=../x").status_code == 404
+
+
+def test_practice_has_none_of_the_desks_routes(desk, tmp_path):
+    practice = practice_site(Catalogue(Bank(tmp_path)), Progress(tmp_path / "progress.db"))
+    shared = {rule.rule for rule in routes(practice)} & {rule.rule for rule in routes(desk.app)}
+    assert shared == {"/"}
+
+
+def test_typed_text_stays_text(exam):
+    markup = "<img src=x>{{7*7}}**b**"
+    exam.set_papers([paper(0, named=False)])
+    desk = DeskPage(exam.root).type("AAAA")
+    pages = [desk.type(line).reply["html"] for line in (f"@{markup}", markup, f"#1 {markup}", ":r", "esc")]
+    pages += [desk.type("AAAA").appeal(), desk.client.get(f"/matches?token={desk.token}&text=img").text]
+    assert all("<img src=x" not in page and markup in plain(page) for page in pages)
+
+
+def test_the_appeal_page_has_every_decision_and_no_other_student(exam):
+    papers = [paper(number) for number in range(3)]
+    papers[1].name = "Secondgiven Secondfamily"
+    exam.set_papers(papers)
+    desk = DeskPage(exam.root).type("BBBB", "4321", "#1 Theirs alone")
+    desk.type("AAAA", "4321", "↑", "100", "#0.5 First thought", "undo", "#1 As for 002 on BBBB", "")
+    exam.grade(credit=[("forgot-bias", "50%")], drop=["3a"], reason="secondfamily (s2@example.com) appealed")
+    page = plain(desk.appeal())
+    for shown in (
+        "What is count?",
+        "Answer 100 Key 110",
+        "You left out the biases.",
+        "This mistake earns 50%. […] ([…]) appealed",
+        "Given 0.5 of 1. First thought (Withdrawn 20",
+        "Given 1 of 1. As for […] on […]",
+        "The part is dropped",
+    ):
+        assert shown in page
+    assert not [word for word in ("4321", "Theirs", "econd", "BBBB", "002", "Student 03") if word in page]
