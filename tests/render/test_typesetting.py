@@ -8,9 +8,10 @@ from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.render.height import height_bound
 from quizprop.render.html import to_html
 from quizprop.render.markdown import paper_markdown
-from quizprop.render.pages import document, paper_source
+from quizprop.render.pages import MOST_ROOM, NORMAL_SIZE, document, paper_source, question_source
 from quizprop.render.pdf import compile_pdf
 from quizprop.render.typst_text import convert, to_typst
 from tests.course import PROSE, drawn, page_texts
@@ -50,14 +51,16 @@ def test_broken_maths_is_an_error(latex):
         to_typst(f"${latex}$")
 
 
-def test_leaving_the_numbers_out_changes_nothing():
+def test_converting_by_blocks_with_the_numbers_left_out_changes_nothing():
     bank = Bank()
     texts = ["1. one\n2. two", r"$x^23 + \frac12 - 3 \times -4.5$ &#60; 1e-3 **-2** -1{,}000", "$-12{,}345$"]
     for id in bank.ids:
         question = draw(Recipe(bank.template(id), "numbers"))
         texts += [question.text, question.solution, *(part.prompt for part in question.parts)]
 
-    def normal(source):  # a sign that is left out with its number keeps its spelling, and widths are estimates
+    def normal(
+        source,
+    ):  # a sign that is left out with its number keeps its spelling, and widths are estimates
         source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "").replace("#box(", "")
         return re.sub(r'#code-number|[\s\u200b"#()]', "", source)
 
@@ -94,6 +97,17 @@ def test_a_question_is_torn_only_if_it_is_taller_than_a_page(tmp_path):
 
     assert pages(10, 30, 10) == [(1, 1), (1, 1), (1, 1)]
     assert pages(60) == [(1, 0), (0, 1)]
+
+
+def test_no_question_is_taller_than_its_bound():
+    bank = Bank()
+    questions = [numbered([draw(Recipe(bank.template(id), "height"))])[0] for id in bank.ids]
+    pages = [f"#page(height: auto, margin: (x: 18mm, y: 0mm))[{question_source(1, q)}]" for q in questions]
+    pages = [page.replace("em, true)[", "em, false)[") for page in pages]  # these pages have no height to fit
+    pdf = pypdfium2.PdfDocument(compile_pdf(document(SETTINGS, pages, footer="")))
+    heights = [page.get_height() / NORMAL_SIZE for page in pdf][-len(questions) :]
+    for question, height in zip(questions, heights, strict=True):
+        assert height <= height_bound(question, NORMAL_SIZE) + MOST_ROOM + 1, question.template
 
 
 def test_markdown_keeps_its_maths_from_githubs_own_parser(tmp_path):

@@ -9,7 +9,7 @@ from quizprop.grading.entries import Override, Points
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.papers.key import Settings
 from quizprop.render import wording
-from quizprop.render.pages import content, define_figures, document
+from quizprop.render.pages import content, document, with_figures
 from quizprop.render.typst_math import string
 
 MAX_SHOWN = 5000  # characters of one answer
@@ -30,11 +30,13 @@ def feedback_source(script: ScriptScore, settings: Settings, printable: Callable
         for number, scores in enumerate(questions, 1):
             question = scores[0].question
             points = string(_fraction(*_sums(scores)))
-            yield f"{define_figures(question)}#question-heading({number}, {string(question.about)}, {points})"
-            yield f"#{content(question.text)}\n"
-            yield from (_part(score, printable) for score in scores)
-            if question.solution:
-                yield f"#worked({content(question.solution)})\n"
+            blocks = [
+                f"#question-heading({number}, {string(question.about)}, {points})",
+                f"#{content(question.text)}\n",
+                *(_part(score, printable) for score in scores),
+                f"#worked({content(question.solution)})\n" if question.solution else "",
+            ]
+            yield with_figures(question, "\n".join(blocks))
 
     footer = " · ".join(filter(None, [settings.title, who]))
     return document(settings, body(), footer=footer, code=script.id.paper, layout="feedback")

@@ -9,14 +9,16 @@ from quizprop.answers import Array, Choice, Code, Formula, Order, Written
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import answer_sheet, wording
+from quizprop.render.height import height_bound
 from quizprop.render.svg import to_svg
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
 _TYPST_PAPER = {"a4": "a4", "letter": "us-letter"}
 NORMAL_SIZE, LARGE_SIZE = 10.5, 16
+MOST_ROOM = 4.5  # em
 _FITS_HALF_A_LINE = 24  # handwritten characters
-_SAFELY_SHORT = 34  # lines, of the 55 or so on a page
+_SURELY_FITS = 60  # em, of the 65 on a Letter page
 
 
 def document(
@@ -34,19 +36,22 @@ def document(
         f"title: {string(settings.title)}, footer: {string(footer)}, code: {string(code)}, size: {size}pt, "
         f"paper: {string(_TYPST_PAPER[settings.paper])}, watermark: {string(watermark) if watermark else 'none'}"
     )
-    return "\n".join([f'#import "/{layout}.typ": *', f"#show: sheet.with({options})", *body])
+    source = "\n".join([f"#show: sheet.with({options})", *body])
+    return f'#import "/{layout}.typ" as module\n#module.typeset(module, {string(source)})'
 
 
 def content(markdown: str) -> str:
     return f"[{to_typst(markdown)}]"
 
 
-def define_figures(question: Question) -> str:
-    """Must come before any of the question's Markdown."""
+def with_figures(question: Question, source: str) -> str:
+    """Typst source made from the question's Markdown, after the figures that it places."""
     entries = ", ".join(
-        f"{string(name)}: {string(to_svg(figure))}" for name, figure in question.figures.items()
+        f"{string(name)}: {string(to_svg(figure))}"
+        for name, figure in question.figures.items()
+        if f"figures.at({string(name)})" in source
     )
-    return f"#let figures = ({entries})\n" if entries else ""
+    return f"#let figures = ({entries})\n{source}" if entries else source
 
 
 def question_heading(number: int, question: Question, title: str) -> str:
@@ -66,7 +71,7 @@ def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE,
         for number, question in enumerate(paper.questions, 1):
             title = f"#section({string(question.section)})\n" if question.section not in ("", section) else ""
             section = question.section
-            yield _question(number, question, title, always_measure=size > NORMAL_SIZE)
+            yield question_source(number, question, title, always_measure=size > NORMAL_SIZE)
         if settings.answer_sheet:
             yield f'{answer_sheet.IMPORT}\n#pagebreak(to: "odd")'  # on a leaf of its own, to be handed in
             yield from answer_sheet.sheet_source(
@@ -89,10 +94,10 @@ def solutions_source(paper: Paper, settings: Settings, *, watermark: str = "") -
         yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(paper.id)})"
         yield _answer_table(paper)
         for number, question in enumerate(paper.questions, 1):
-            yield define_figures(question) + question_heading(number, question, question.about)
-            yield to_typst(wording.worked_solution(question)) + "\n"
+            yield question_heading(number, question, question.about)
+            yield with_figures(question, to_typst(wording.worked_solution(question))) + "\n"
             if mistakes := [_mistake(*mistake) for mistake in wording.common_mistakes(question)]:
-                yield f"#mistakes({', '.join(mistakes)})"
+                yield with_figures(question, f"#mistakes({', '.join(mistakes)})")
 
     return document(
         settings, body(), footer=f"{settings.title} · Solutions", code=paper.id, watermark=watermark
@@ -118,7 +123,9 @@ def _mistake(answers: list[tuple[str, str]], explanation: str) -> str:
     return f"[{keyed}{to_typst(explanation)}]"
 
 
-def _question(number: int, question: Question, section_title: str, always_measure: bool) -> str:
+def question_source(
+    number: int, question: Question, section_title: str = "", always_measure: bool = False
+) -> str:
     parts = []
     for is_blank, group in groupby(question.parts, lambda part: part.kind == "code" and not part.prompt):
         if is_blank:
@@ -130,22 +137,11 @@ def _question(number: int, question: Question, section_title: str, always_measur
         for part in question.parts
     )
     # The least room to work. Asking for more would push questions on and leave pages half empty.
-    room = round(min(2 + question.minutes / 3, 4.5), 1) if computed else 1
-    tall = always_measure or _lines(question) + room > _SAFELY_SHORT
+    room = round(min(2 + question.minutes / 3, MOST_ROOM), 1) if computed else 1
+    tall = always_measure or height_bound(question, NORMAL_SIZE) + room > _SURELY_FITS
     heading = question_heading(number, question, wording.topic_title(question.topic))
     body = "\n".join([f"{section_title}{heading}{to_typst(question.text)}\n#v(0.95em, weak: true)", *parts])
-    return f"{define_figures(question)}#question({room}em, {str(tall).lower()})[{body}]"
-
-
-def _lines(question: Question) -> float:
-    """More lines than the question will take."""
-    texts = [question.text, *(part.prompt for part in question.parts)]
-    lines = 20.0 * sum(1 + len(getattr(figure, "panels", ())) // 3 for figure in question.figures.values())
-    for part in question.parts:
-        rule = part.rule
-        texts += part.options
-        lines += 10 if isinstance(rule, Written) else 2 * _grid(rule)[0] if isinstance(rule, Array) else 1
-    return lines + sum(1 + len(text) / 90 + 1.3 * (text.count("\n") + text.count("\\\\")) for text in texts)
+    return with_figures(question, f"#question({room}em, {str(tall).lower()})[{body}]")
 
 
 def _blanks(parts: list[Part]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 
 from quizprop.errors import QuizpropError
 
@@ -13,18 +14,25 @@ _NUMBER = re.compile(
     r"|(?:(?<![\w\-<>])[-−](?!\d+\{))?[0-9]++(?:\.[0-9]++)?+(?![^\W\d]))",
     re.M,
 )
+_BLOCK_EDGE = re.compile(r"```.*?```|~~~.*?~~~|\$\$.*?\$\$|(\n\n(?=\S)|\n(?=- ))", re.S)
 _STAND_IN = "70819263"
 STAND_INS = re.compile(rf"{_STAND_IN}(\d{{5}})")
+
+
+def blocks(markdown: str) -> list[str]:
+    """The paragraphs, listings, tables and outermost bullets."""
+    cuts = [0, *(edge.end() for edge in _BLOCK_EDGE.finditer(markdown) if edge[1]), len(markdown)]
+    return [markdown[start:end] for start, end in pairwise(cuts)]
 
 
 def once_per_skeleton(convert: Callable[[str], str]) -> Callable[[str], str]:
     """A faster `convert`, for one that copies the numbers of its Markdown unchanged."""
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=4096)
     def converted(skeleton: str) -> list[str]:
         return STAND_INS.split(convert(skeleton))
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=4096)
     def faster(markdown: str) -> str:
         numbers: list[str] = []
 

@@ -22,16 +22,26 @@ def to_svg(figure: Figure) -> str:
     )
 
 
+def figure_height(figure: Figure) -> int:
+    if isinstance(figure, Diagram):
+        return _diagram(figure)[1]
+    across = _panels_across(figure)
+    return math.ceil(len(figure.panels) / across) * PANEL_SIZES[across][1]
+
+
+def _panels_across(plot: Plot) -> int:
+    return 2 if len(plot.panels) == 4 else min(len(plot.panels), 3)
+
+
 def _plot(plot: Plot) -> tuple[int, int, list[str]]:
-    count = len(plot.panels)
-    across = 2 if count == 4 else min(count, 3)
+    across = _panels_across(plot)
     width, height = PANEL_SIZES[across]
     shapes = [
         f'<g transform="translate({index % across * width} {index // across * height})">'
         f"{''.join(_panel(panel, width, height))}</g>"
         for index, panel in enumerate(plot.panels)
     ]
-    return across * width, math.ceil(count / across) * height, shapes
+    return across * width, figure_height(plot), shapes
 
 
 def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:

@@ -26,12 +26,12 @@ _VARIANTS = {
 }
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 _BAR = re.compile(r"(attach\()?(\\u\{(?:7c|2016)\})")
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "", "\t": "    "})
 
 
 def string(text: str) -> str:
     """A Typst string literal. It is the only way in which text enters a document."""
-    return f'"{text.translate(_ESCAPES)}"'
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + escaped.replace("\r", "").replace("\t", "    ") + '"'
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from markdown_it.token import Token
 
 from quizprop.errors import QuizpropError
 from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
-from quizprop.render.skeleton import STAND_INS, once_per_skeleton
+from quizprop.render.skeleton import STAND_INS, blocks, once_per_skeleton
 from quizprop.render.typst_math import string, to_typst_math
 
 _PARSER = parser()
@@ -15,9 +15,6 @@ _TAGS = {
     "em_open": "#emph[",
     "heading_open": "#subheading[",
     "blockquote_open": "#pad(left: 1em)[",
-    "bullet_list_open": "#list(",
-    "list_item_open": "[",
-    "list_item_close": "],",
     "th_open": "[#strong[",
     "th_close": "]],",
     "td_open": "[",
@@ -25,8 +22,11 @@ _TAGS = {
     "softbreak": '#" "',
     "hardbreak": "#linebreak()",
     "hr": "#line(length: 100%)",
-    **dict.fromkeys(["strong_close", "em_close", "heading_close", "blockquote_close"], "]"),
-    **dict.fromkeys(["bullet_list_close", "ordered_list_close", "table_close"], ")\n"),
+    **dict.fromkeys(
+        ["strong_close", "em_close", "heading_close", "blockquote_close", "list_item_close"], "]"
+    ),
+    **dict.fromkeys(["bullet_list_close", "ordered_list_close"], "\n\n"),
+    "table_close": ")\n",
 }
 # Measuring costs a second layout, so only maths that could overrun the line is fitted to it.
 _WIDE_LATEX = 70
@@ -38,7 +38,12 @@ def convert(markdown: str) -> str:
     return _tokens(_PARSER.parse(markdown)).removesuffix("\n\n")
 
 
-to_typst = once_per_skeleton(convert)
+_convert_block = once_per_skeleton(convert)
+
+
+def to_typst(markdown: str) -> str:
+    """As `convert`, block by block: single blocks come again far more often than whole texts."""
+    return "\n\n".join(map(_convert_block, blocks(markdown)))
 
 
 def _tokens(tokens: list[Token]) -> str:
@@ -75,8 +80,8 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
             if not source.startswith(FIGURE_SCHEME):
                 raise QuizpropError(f"Cannot show the image {source!r}: declare figures with q.figure.")
             return f"#picture(figures.at({string(source.removeprefix(FIGURE_SCHEME))}))"
-        case "ordered_list_open":
-            return f"#enum(start: {int(token.attrs.get('start', 1))}, "
+        case "list_item_open":
+            return f"#enum.item({int(token.info)})[" if token.info else "#list.item["
         case "table_open":
             header = next(end for end in range(index, len(tokens)) if tokens[end].type == "thead_close")
             return f"#data-table({sum(cell.type == 'th_open' for cell in tokens[index:header])}, "

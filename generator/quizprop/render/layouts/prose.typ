@@ -10,6 +10,22 @@
   "Noto Serif Thai", "Noto Serif Khmer", "Noto Serif CJK SC",
 )
 
+// Typst reuses the layout of content that it has met before, but only if the content comes from the same
+// place in the source and has the same styles. `eval` gives all of a paper one place, and the footer
+// looks its text up instead of holding it. Together they halve the cost of a class's papers.
+#let typeset(module, source) = eval(source, mode: "markup", scope: dictionary(module))
+
+#let page-footer = context {
+  let (footer, code) = query(<footer>).map(found => found.value).at(0, default: ("", ""))
+  text(0.85em, muted, grid(
+    columns: (1fr, auto, auto),
+    column-gutter: 2em,
+    footer,
+    if code != "" [Paper #text(black, font: mono-font, weight: "bold", code)],
+    [Page #counter(page).display() of #counter(page).final().first()],
+  ))
+}
+
 #let sheet(title: "", footer: "", code: "", paper: "a4", size: 10.5pt, watermark: none, body) = {
   set document(title: title)
   set text(font: text-fonts, size: size)
@@ -21,14 +37,9 @@
     paper: paper,
     margin: (x: 18mm, top: 17mm, bottom: 20mm),
     background: if watermark != none { rotate(-50deg, text(110pt, luma(228), watermark)) },
-    footer: text(0.85em, muted, grid(
-      columns: (1fr, auto, auto),
-      column-gutter: 2em,
-      footer,
-      if code != "" [Paper #text(black, font: mono-font, weight: "bold", code)],
-      context [Page #counter(page).display() of #counter(page).final().first()],
-    )),
+    footer: page-footer,
   )
+  [#metadata((footer, code))<footer>]
   body
 }
 

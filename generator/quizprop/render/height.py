@@ -1,0 +1,50 @@
+"""An upper bound on a question's printed height, in em. Asking Typst would lay it out twice."""
+
+import math
+import re
+
+import numpy as np
+
+from quizprop.answers import Array, Written
+from quizprop.questions.question import Part, Question
+from quizprop.render.svg import figure_height
+
+_LINE, _GAP = 1.4, 0.9
+_NOT_PRINTED = re.compile(r"\\[a-zA-Z]+|[{}$`*]")
+_TALL_MATHS = re.compile(r"\\(?:d?frac|sum|prod|sqrt|underbrace)")
+
+
+def height_bound(question: Question, type_size: float) -> float:
+    figures = sum(figure_height(figure) / type_size + _GAP for figure in question.figures.values())
+    heading = 7 if question.section else 3
+    return heading + figures + _text(question.text, 90) + sum(map(_part, question.parts))
+
+
+def _part(part: Part) -> float:
+    rule = part.rule
+    if not part.prompt:
+        return 2.8
+    prompt = f"{part.prompt} ({rule.instruction})"
+    if part.options:
+        return (
+            _text(prompt, 85)
+            + sum(_text(option, 85) - 0.4 for option in part.options)
+            + 3 * (part.kind == "order")
+            + 1
+        )
+    if isinstance(rule, Array):
+        return _text(prompt, 50) + 2.1 * math.prod(np.shape(rule.value)[:-1])
+    if part.kind in ("integer", "number", "shape"):
+        return max(_text(prompt, 58), 2.9)
+    return _text(prompt, 85) + (11 if isinstance(rule, Written) else 3)
+
+
+def _text(markdown: str, characters_per_line: int) -> float:
+    """Every line of the source is counted as a line of its own, and wide letters count double."""
+    height = _GAP + _LINE * (
+        markdown.count("\\\\") + markdown.count("$$") / 2 + len(_TALL_MATHS.findall(markdown)) / 2
+    )
+    for line in _NOT_PRINTED.sub("", markdown).splitlines():
+        width = len(line) if line.isascii() else len(line) + sum(ord(letter) > 0x2E80 for letter in line)
+        height += math.ceil(width / characters_per_line) * (1.7 if line.startswith("|") else _LINE) or _LINE
+    return height
