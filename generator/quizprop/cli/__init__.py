@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, and imports its job only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -57,6 +58,7 @@ def quizprop() -> None:
 def main() -> None:
     # Our matrices are tiny: a pool of BLAS threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # imports and keys are many objects with few cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would refuse σ

@@ -1,5 +1,6 @@
 """Spreading work over the cores, with results in order."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -76,6 +77,7 @@ def _start_worker() -> None:
             os._exit(1)
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
+    gc.set_threshold(200_000)  # as on the command line
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl-C
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -126,4 +126,5 @@ def _table(node: Element) -> str:
     if align == "right" and node.get("displaystyle"):  # aligned equations
         return " \\ ".join(" & ".join(map(_spaced_pair, range(len(row)), row)) for row in rows)
     cells = "; ".join(", ".join(row) for row in rows)
-    return f"thin display(mat(delim: #none, align: #{'left' if align == 'left' else 'right'}, column-gap: #0.9em, {cells})) thin"
+    align = "left" if align == "left" else "right"
+    return f"thin display(mat(delim: #none, align: #{align}, column-gap: #0.9em, {cells})) thin"
