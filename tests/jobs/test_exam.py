@@ -223,6 +223,13 @@ def test_a_fault_in_the_exam_file_has_its_place_and_a_suggestion(course, old, ne
     assert (result.exit_code, snapshot(course)) == (1, {})
 
 
+def test_an_exam_file_as_notepad_saves_it_gives_the_same_papers(course):
+    clean = exam("midterm.toml", variants=1, formats="md").key
+    typed = EXAM.replace("title", "Title").replace("points = 5", 'POINTS\xa0= "5"').replace("own/", "Own/")
+    Path("midterm.toml").write_text(typed, encoding="utf-8-sig", newline="\r\n")
+    assert exam("midterm.toml", formats="md").key == clean
+
+
 def test_a_full_disk_leaves_the_earlier_output_whole(course, monkeypatch):
     exam("midterm.toml", variants=2)
     before, write_bytes = snapshot(course), Path.write_bytes

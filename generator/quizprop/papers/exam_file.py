@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Settings, paper_size
-from quizprop.questions.bank import Bank
+from quizprop.questions.bank import Bank, template_id
 from quizprop.questions.drawing import Recipe, question_seed
 from quizprop.questions.pinning import pin
 from quizprop.questions.settings_file import parse_toml, place, read_text
@@ -77,7 +77,7 @@ class ExamFile:
         """`printed` are the templates of papers that exist: a bank that has grown must not change the picks."""
         slots: list[Slot] = []
         times = Counter[str]()
-        named = {id for entry in self._contents.questions for id in self._bank.ids if id == entry.template}
+        named = {template_id(entry.template) for entry in self._contents.questions}
         section = ""
         for index, entry in enumerate(self._contents.questions):
             section = section if entry.section is None else entry.section

@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -17,32 +18,47 @@ def read_text(path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         raise QuizpropError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise QuizpropError(f"{path} is not UTF-8 text.", "Save it again with the encoding UTF-8.") from None
 
 
 def parse_toml(text: str, schema: type[T], path: Path) -> T:
+    text = text.replace("\xa0", " ")  # as pasted from a web page
     try:
-        return msgspec.convert(tomllib.loads(text), schema, strict=False)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return msgspec.convert(_plain_keys(tomllib.loads(text)), schema, strict=False)
+    except msgspec.ValidationError as error:
+        raise _explain(str(error), text, schema, path) from None
+    except (ValueError, RecursionError) as error:
         hint = (
             'Put text in straight quotes: "like this".'
             if re.search("[“”‘’]|Invalid value", f"{text}{error}")
             else ""
         )
         raise QuizpropError(f"{path}: {error}.", hint) from None
-    except msgspec.ValidationError as error:
-        raise _explain(str(error), text, schema, path) from None
 
 
 def place(path: Path, text: str, table: str = "", index: int = 0, key: str = "") -> str:
     """`file, line N` of a key, at the top level or in one entry of an array of tables."""
-    entries = list(re.finditer(rf"^[ \t]*\[\[\s*{table}\s*\]\]", text, re.M)) if table else []
+    entries = list(re.finditer(rf"^[ \t]*\[\[\s*{table}\s*\]\]", text, re.M | re.I)) if table else []
     start = entries[index].start() if index < len(entries) else 0
-    found = re.compile(rf"(?:^|[{{,\[])[ \t\"']*{re.escape(key)}[ \t\"']*[=.\]]", re.M).search(text, start)
+    found = re.compile(rf"(?:^|[{{,\[])[ \t\"']*{re.escape(key)}[ \t\"']*[=.\]]", re.M | re.I).search(
+        text, start
+    )
     line = text.count("\n", 0, found.start() if key and found else start) + 1
     return f"{path}, line {line}"
+
+
+def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
+    """`Multiple-Choice` is `multiple_choice`, at the top and in arrays of tables. Pins keep their spelling."""
+    plain = {}
+    for key, value in table.items():
+        entries = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
+        name = key.casefold().replace("-", "_")
+        if name in plain:
+            raise ValueError(f"{key!r} is given twice, in different spellings")
+        plain[name] = [_plain_keys(entry) for entry in value] if entries else value
+    return plain
 
 
 def _explain(problem: str, text: str, schema: type, path: Path) -> QuizpropError:

@@ -31,13 +31,13 @@
 #let part(letter, prompt, points, beside: none, below: none) = {
   let asked = [#h(-1.7em)#box(width: 1.7em, strong("(" + letter + ")"))#prompt]
   block(breakable: false, spacing: if beside == none { 1.1em } else { 0.65em }, grid(
-    columns: (1fr, auto, 2.3em), row-gutter: 0.55em, align: if beside == none { top } else { horizon },
+    columns: (1fr, auto, 2.8em), row-gutter: 0.55em, align: if beside == none { top } else { horizon },
     grid.cell(inset: (left: 1.7em, right: 0.8em, y: 0.15em), asked), beside, align(right, hint("[" + points + "]")),
     ..if below != none { (grid.cell(colspan: 2, inset: (left: 1.7em), below),) },
   ))
 }
 #let blanks(across, ..parts) = grid(
-  columns: (1.7em, 1fr, 2.3em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.6em, align: horizon,
+  columns: (1.7em, 1fr, 2.8em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.6em, align: horizon,
   ..parts.pos().map(((letter, points)) => (
     strong("(" + letter + ")"), answer-box(100%), align(right, hint("[" + points + "]")),
   )).flatten(),
