@@ -177,6 +177,14 @@ def test_a_make_up_has_the_same_structure_and_fresh_answers(course):
     assert len({fingerprint(paper.questions[0]) for paper in main + again}) == 8
 
 
+def test_a_make_up_has_another_written_question_worth_the_same(course):
+    pool = '+++\nabout = "Why"\n+++\n## Written\n- One?\n  - So.\n  - a\n- Two?\n  - So.\n  - a\n  - b\n'
+    write_template(course, pool, "", "own/pool")
+    edit('own/product"\npoints = 5', 'own/pool"')
+    parts = [exam("midterm.toml", variants=1, formats="md", make_up=n).key.papers[0].parts[0] for n in (0, 1)]
+    assert {(part.prompt, part.points) for part in parts} == {("One?", 2), ("Two?", 2)}
+
+
 def test_large_print_keeps_the_code_and_the_numbers(course):
     paper = exam("midterm.toml", roster=roster(1, 2)).key.papers[1]
     run("exam", "midterm.toml", "--large-print", "002")

@@ -1,6 +1,6 @@
 """A statement pool: a template that is Markdown alone, with `## True`, `## False` and `## Written`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from quizprop.answers import Choice, Written
 from quizprop.questions.declarations import Picked, Typed
@@ -36,7 +36,7 @@ class Pool:
             self._ask_statements(style, true, false)
         if with_written:
             # The same for the whole class, so that it is marked alike; a make-up gets the next.
-            self._ask_written(written[(q.form.integer(0, len(written) - 1) + sitting) % len(written)])
+            self._ask_written(written, (q.form.integer(0, len(written) - 1) + sitting) % len(written))
 
     def solution(self, parts: list[Typed]) -> str:
         def lines() -> Iterator[str]:
@@ -74,9 +74,11 @@ class Pool:
         self.prompts[name] = PROMPTS[style]
         self._q.parts.append(Picked(name, 1, kind, list(right), right | wrong, True, mistakes))
 
-    def _ask_written(self, item: Item) -> None:
-        self.prompts["explain"] = item.text
-        self._q.parts.append(written_part("explain", item))
+    def _ask_written(self, written: Sequence[Item], index: int) -> None:
+        parts = [written_part("explain", item) for item in written]
+        parts[index].weight = max(part.weight for part in parts)  # so that a make-up is worth the same
+        self.prompts["explain"] = written[index].text
+        self._q.parts.append(parts[index])
 
 
 def written_part(name: str, item: Item) -> Typed:
