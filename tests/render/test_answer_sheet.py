@@ -40,7 +40,7 @@ def sheet_of(questions):
 def made(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
     questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in TEMPLATES.split())
-    head = 'title = "Exam"\nanswer_sheet = true\nshuffle = true\npaper = "letter"\n'
+    head = 'title = "Exam"\nanswer_sheet = true\nshuffle = true\n'
     (root / "exam.toml").write_text(head + questions, encoding="utf-8")
     return quizprop.exam(root / "exam.toml", variants=2, root=root)
 

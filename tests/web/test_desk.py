@@ -125,6 +125,12 @@ def test_an_idle_page_learns_of_other_runs(desk, exam):
     assert "key has changed" in desk.refusal("look") and "ZZZZ" in desk.text
 
 
+def test_an_exam_made_again_with_the_same_key_stops_nothing(desk, exam):
+    desk.type("AAAA", "")
+    exam.set_papers(exam.key.papers)
+    assert "3 parts left" in desk.type("").text
+
+
 def test_a_step_sent_twice_is_carried_out_once(desk, exam):
     desk.type("AAAA", "", "")
     assert desk.post("undo", id="x").json == desk.post("undo", id="x").json

@@ -36,6 +36,7 @@ class Desk:
     def __init__(self, folders: Folders, questions: Collection[int] = ()) -> None:
         self.folders, self.questions = folders, sorted(questions)
         self.key_digest = ""
+        self.records = Records()
         self.tallies: dict[ScriptId, Tally] = {}
         self.version = 0  # rises whenever anything changes
         self._key_stamp: Stamp | None = None
@@ -52,7 +53,7 @@ class Desk:
         """Wait for any `exam` or `grade` that is running, and take in what it changed."""
         with self.folders.locked():
             if (stamp := _stamp(self.folders.key_file)) != self._key_stamp:
-                self._log_stamp = None
+                self._log_stamp, self.tallies = None, {}
                 self.papers = Papers(self.folders.key())
                 self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
                 self._key_stamp = stamp
@@ -65,16 +66,15 @@ class Desk:
     def writing(self) -> Iterator[list[Entry]]:
         """What the block adds to `records` is on the disk when it ends, and is listed in what it yields."""
         known, written = len(self.records.entries), list[Entry]()
-        stamp, self._log_stamp = self._log_stamp, None  # after a failure, only the disk is believed
         try:
             yield written
             written += islice(self.records.entries.values(), known, None)
             self.records.save(self.folders.keys)
-        finally:
-            if len(self.records.entries) == known:
-                self._log_stamp = stamp
-        for script in {script for entry in written for script in self._touched_by(entry)}:
-            self._count(script)
+        except Exception:
+            if len(self.records.entries) > known:  # some may have reached the disk, so start again from it
+                self._key_stamp = None
+            raise
+        self._recount(written)
         self._log_stamp = self._stamp_of_logs()
         self.version += bool(written)
 
@@ -99,14 +99,22 @@ class Desk:
         return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
 
     def _read_logs(self) -> None:
-        self.records = Records.read(self.folders.keys)
-        on_record = self.records.script_ids()
+        """Marking a large class takes seconds, so logs that have only grown renew only what they touch."""
+        known, self.records = self.records.entries, Records.read(self.folders.keys)
+        on_record, entries = self.records.script_ids(), self.records.entries
         self.people = People(self.papers, on_record)
-        self.tallies = {}
-        printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
-        for script in dict.fromkeys([*printed, *on_record]):
-            self._count(script)
+        if self.tallies and known.keys() <= entries.keys():
+            self._recount([entry for id, entry in entries.items() if id not in known])
+        else:
+            self.tallies = {}
+            printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
+            for script in dict.fromkeys([*printed, *on_record]):
+                self._count(script)
         self.version += 1
+
+    def _recount(self, entries: list[Entry]) -> None:
+        for script in {script for entry in entries for script in self._touched_by(entry)}:
+            self._count(script)
 
     def _count(self, id: ScriptId) -> None:
         script = self.records.script(id)
@@ -131,9 +139,8 @@ class Desk:
             case Answers() | Override():
                 return [entry.script]
             case Undo():
-                return [
-                    id for undone in entry.entries for id in self._touched_by(self.records.entries[undone])
-                ]
+                undone = filter(None, map(self.records.entries.get, entry.entries))  # one log may come first
+                return [id for old in undone for id in self._touched_by(old)]
             case Points():
                 answer = entry.part, entry.answer
                 return [

@@ -22,7 +22,7 @@ NOTICE = "**Copy every final answer to the answer sheet at the end.** Only that 
 
 _COLUMNS = 12
 _COLUMN_EM, _LABEL_EM = 3.5, 2.6  # at the normal size of type
-_CELL_EM, _LETTER_EM = 3.7, 1.95
+_CELL_EM, _LETTER_EM = 4.2, 1.95
 _SPANS = {"integer": 3, "number": 3, "shape": 3, "code": 6}
 _MOST_ACROSS = 12
 
@@ -86,8 +86,8 @@ def _space(part: Part, keyed: bool, zoom: float) -> str:
             cells = _cells(label, entries, min(np.shape(rule.value)[-1], across), "5.4em", keyed)
             return f"example({cells})" if keyed and rule.accept else cells
         case Written():
-            criteria = (f"**{number}** {text}" for number, text in enumerate(rule.rubric, 1))
-            key = to_typst(" \u2003".join(criteria) or rule.model)
+            criteria = (f"**{number}.** {text}" for number, text in enumerate(rule.rubric, 1))
+            key = "#linebreak()".join(map(to_typst, criteria)) or to_typst(rule.model)
             return f"ruled({label}, {f'[{key}]' if keyed else 'none'})"
     return f"cells({label}, 1, 100%, {_key(part) if keyed else 'none'})"
 

@@ -27,13 +27,13 @@
 }
 
 #let sheet-question(number, topic, ..slots) = block(
-  width: 100%, breakable: slots.pos().len() > 9, spacing: 0pt, inset: (y: 0.42em), stroke: (bottom: hairline),
+  width: 100%, breakable: slots.pos().len() > 9, spacing: 0pt, inset: (y: 0.34em), stroke: (bottom: hairline),
   grid(
     columns: (4.8em, 1fr),
     block(width: 100%, height: row-height, stack(
       spacing: 0.35em, text(1.4em, accent, weight: "bold")[Q#number], one-line(text(0.72em, muted, topic)),
     )),
-    grid(columns: (1fr,) * 12, row-gutter: 0.42em, ..slots),
+    grid(columns: (1fr,) * 12, row-gutter: 0.34em, ..slots),
   ),
 )
 #let gap(span) = grid.cell(colspan: span, none)
