@@ -14,7 +14,7 @@ def build(q: Draft) -> None:
     height, gain, weight = q.draw.integer(2, 6), q.draw.integer(2, 5), q.draw.integer(2, 9)
     shift = q.draw.integer(-3, 3, nonzero=True)
     q.given(curve=curve, loss=loss, height=height, gain=gain, shift=shift, weight=weight)
-    q.given(at=round((q.draw.decimal(-1, 2) - shift) / gain, 1))  # where the curve is not yet flat
+    q.given(at=round((q.draw.decimal(-0.6, 1.4) - shift) / gain, 1))  # where the curve is not yet flat
 
     outer, inner = f"{height} * {CURVES[curve]}", f"{gain} * z + {shift}"
     outer_slope = derivative(outer, "u")

@@ -5,15 +5,25 @@ from quizprop.engine.activations import ELEMENTWISE
 from quizprop.questions.figures import Panel, Plot, Series
 
 RANGES = {"sigmoid": "unit", "tanh": "signed", "relu": "from-zero", "leaky_relu": "all", "elu": "above"}
-RANGES["softplus"] = "positive"
+WRONG_RANGES = {
+    "sigmoid": {"other-s-curve": "signed"},
+    "tanh": {"other-s-curve": "unit"},
+    "relu": {"zero-left-out": "positive"},
+    "leaky_relu": {"negatives-missed": "from-zero"},
+    "elu": {"negatives-missed": "from-zero"},
+}
+# Each function and the one that students take it for.
+LOOKALIKES = {"sigmoid": "tanh", "tanh": "sigmoid", "relu": "leaky_relu", "leaky_relu": "relu"}
+LOOKALIKES |= {"elu": "softplus", "softplus": "elu"}
 # A point on each side of 0 draws a jump in the slope upright.
 Z = np.array([*np.linspace(-4, -0.2, 20), -0.001, 0.001, *np.linspace(0.2, 4, 20)]).round(3)
 
 
 def build(q: Draft) -> None:
-    curves = q.draw.sample(RANGES, 3)
+    curves = q.draw.sample(LOOKALIKES, 3)
     slopes = q.draw.shuffled(curves)
     named, derived, bounded = q.draw.shuffled([1, 2, 3])
+    q.require(curves[bounded - 1] in RANGES, "a graph cannot show that softplus never reaches 0")
     q.given(named=named, derived=derived, bounded=bounded)
     q.show(curves=curves)
 
@@ -26,6 +36,9 @@ def build(q: Draft) -> None:
         curve = Series(Z.tolist(), (y.round(3) + 0.0).tolist())
         panels.append(Panel([curve], f"Graph {number}", "z", y_range=span))
     q.figure("graphs", Plot(panels, "Three activation functions, and below them three derivatives"))
-    q.choice("name", curves[named - 1], shuffle=False)
-    q.choice("slope", str(4 + slopes.index(curves[derived - 1])), shuffle=False)
-    q.choice("outputs", RANGES[curves[bounded - 1]], shuffle=False)
+    first, second, third = (curves[number - 1] for number in (named, derived, bounded))
+    q.choice("name", first, shuffle=False, mistakes={"lookalike": LOOKALIKES[first]})
+    numbers = {name: str(number) for number, name in enumerate(slopes, 4)}
+    slips = {"lookalike-slope": numbers.get(LOOKALIKES[second])}
+    q.choice("slope", numbers[second], shuffle=False, mistakes=slips)
+    q.choice("outputs", RANGES[third], shuffle=False, mistakes=WRONG_RANGES[third])

@@ -16,7 +16,6 @@ def build(q: Draft) -> None:
     slips = {"one-head": "batch * prod(weights)", "one-sequence": "heads * prod(weights)"}
     q.require(q.givens["batch"] != heads)
     q.integer("count", "batch * heads * prod(weights)", mistakes=slips)
-    q.shape(
-        "joined", "(batch, queries[0], heads * queries[1])", mistakes={"not-joined": "concat(batch, queries)"}
-    )
+    slips = {"not-joined": "concat(batch, queries)"}
+    q.shape("joined", "(batch, queries[0], heads * queries[1])", mistakes=slips)
     q.integer("growth", "score_count(longer) / score_count(length)", mistakes={"linear": "longer / length"})

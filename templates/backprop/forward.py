@@ -17,9 +17,8 @@ def build(q: Draft) -> None:
     slips = {"forgot-bias": "dense(h, v)", "relu-skipped": "dense(z, v, c)"}
     q.number("out", "dense(h, v, c)", decimals=2, mistakes=slips)
     if task == "regression":
-        q.number(
-            "loss", "squared_error(y, out)", decimals=3, mistakes={"halved": "squared_error(y, out) / 2"}
-        )
+        slips = {"halved": "squared_error(y, out) / 2"}
+        q.number("loss", "squared_error(y, out)", decimals=3, mistakes=slips)
     else:
         q.number("p", "sigmoid(out)", decimals=3, mistakes={"sigmoid-sign": "sigmoid(-out)"})
         slips = {

@@ -6,14 +6,9 @@ def loss_at(point: str) -> str:
 
 
 def build(q: Draft) -> None:
-    q.given(
-        a=q.draw.integer(2, 5),
-        b=q.draw.choice([-6, -5, -4, -3, -2, 2, 3, 4, 5, 6]),
-        c=q.draw.integer(1, 9),
-        w=q.draw.choice([-2, -1.5, -1, 0.5, 1, 1.5, 2]),
-        h=q.draw.choice([0.1, 0.2]),
-        shrink=q.draw.choice([2, 4, 5, 10]),
-    )
+    q.given(a=q.draw.integer(2, 5), b=q.draw.choice([-1, 1]) * q.draw.integer(2, 6), c=q.draw.integer(1, 9))
+    q.given(w=q.draw.choice([-2, -1.5, -1, 0.5, 1, 1.5, 2]), h=q.draw.choice([0.1, 0.2]))
+    q.given(shrink=q.draw.choice([2, 4, 5, 10]))
     q.array("losses", f"[{loss_at('w + h')}, {loss_at('w - h')}]", decimals=3)
     slips = {
         "divided-by-h": "(losses[0] - losses[1]) / h",
@@ -23,5 +18,5 @@ def build(q: Draft) -> None:
     slips = {"constant-kept": "3 * a * w^2 + 2 * b * w + c"}
     exact = q.number("exact", "3 * a * w^2 + 2 * b * w", decimals=3, mistakes=slips)
     q.require(abs(exact) >= 1)
-    slips = {"first-order": "abs(estimate - exact) / shrink"}
-    q.number("gap", "abs(estimate - exact) / shrink^2", digits=2, mistakes=slips)
+    q.number("gap", "abs(estimate - exact)", decimals=3)
+    q.number("smaller", "gap / shrink^2", digits=2, mistakes={"first-order": "gap / shrink"})

@@ -1,7 +1,7 @@
 from quizprop import Draft
 
 from .._datasets import IMAGES
-from ..keras._code import sequential
+from ..keras._code import require_different, sequential
 from ._images import with_channels
 
 
@@ -9,6 +9,7 @@ def build(q: Draft) -> None:
     data, kernel, stride = q.draw.choice(IMAGES), q.draw.choice([3, 5, 7]), q.draw.choice([2, 3])
     shape, filters = with_channels(data), q.draw.choice([8, 12, 16, 20, 24, 32])
     pooling, head = q.draw.choice(["Max", "Average"]), q.form.choice(["Flatten", "GlobalAveragePooling2D"])
+    require_different(q, filters, kernel, stride, shape[0], data.classes)
     q.given(shape=shape, classes=data.classes, filters=filters, kernel=kernel, stride=stride)
     q.given(pooling=pooling, head=head, style=(style := q.form.choice(["list", "add"])))
     q.show(data=data)

@@ -14,13 +14,7 @@ def build(q: Draft) -> None:
     q.let("squeeze", "conv_params(1, channels, narrow)")
     q.let("expand", "conv_params(kernel, narrow, filters)")
     q.integer("bottleneck", "squeeze + expand", mistakes={"old-channels": "squeeze + plain"})
-    q.integer(
-        "separable",
-        "separable_params(kernel, channels, filters)",
-        mistakes={"depthwise-bias": "separable_params(kernel, channels, filters) + channels"},
-    )
-    q.integer(
-        "full",
-        "dense_params(side^2 * channels, side^2 * filters)",
-        mistakes={"few-units": "dense_params(side^2 * channels, filters)"},
-    )
+    slips = {"depthwise-bias": "separable_params(kernel, channels, filters) + channels"}
+    q.integer("separable", "separable_params(kernel, channels, filters)", mistakes=slips)
+    slips = {"few-units": "dense_params(side^2 * channels, filters)"}
+    q.integer("full", "dense_params(side^2 * channels, side^2 * filters)", mistakes=slips)

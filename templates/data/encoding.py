@@ -16,12 +16,8 @@ def build(q: Draft) -> None:
     )
 
     q.array("scaled", "scale_pixels(pixels)", decimals=3, mistakes={"own-maximum": "pixels / max(pixels)"})
-    q.array(
-        "hot",
-        "one_hot(label, classes)",
-        whole=True,
-        mistakes={"counted-from-one": "one_hot(label - 1, classes)"},
-    )
+    slips = {"counted-from-one": "one_hot(label - 1, classes)"}
+    q.array("hot", "one_hot(label, classes)", whole=True, mistakes=slips)
     slips = {"word-counts": "sum(one_hot(words, size), 0)", "counted-from-one": "multi_hot(words - 1, size)"}
     q.array("bag", "multi_hot(words, size)", whole=True, mistakes=slips)
     slips = {

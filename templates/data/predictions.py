@@ -2,24 +2,22 @@ import numpy as np
 
 from quizprop import Draft
 
-EXAMPLES = 5
+SIZE = 5  # examples and classes alike, so that an answer's length does not give its axis away
 
 
 def build(q: Draft) -> None:
-    classes = q.form.choice([3, 4])
-    p = np.array([q.draw.probabilities(classes, step=0.01) for _ in range(EXAMPLES)])
+    p = np.array([q.draw.probabilities(SIZE, step=0.01) for _ in range(SIZE)])
     q.require(all(np.sum(line == line.max()) == 1 for line in (*p, *p.T, p)), "a largest entry is tied")
-    wrong = np.arange(EXAMPLES) < q.draw.integer(1, EXAMPLES - 1)
-    offsets = q.draw.shuffled(wrong * q.draw.integers(1, classes - 1, EXAMPLES))
-    q.given(p=p, y=(p.argmax(axis=1) + offsets) % classes, axis=q.form.choice([1, -1]))
-
-    q.array("predicted", "predicted_classes(p)", mistakes={"counted-from-one": "predicted_classes(p) + 1"})
+    wrong = np.arange(SIZE) < q.draw.integer(1, SIZE - 1)
+    y = (p.argmax(axis=1) + q.draw.shuffled(wrong * q.draw.integers(1, SIZE - 1, SIZE))) % SIZE
+    q.require(all(np.bincount(classes).max() <= 2 for classes in (y, p.argmax(axis=1))), "a class dominates")
+    q.given(p=p, y=y, axis=q.form.choice([1, -1]))
+    slips = {"counted-from-one": "predicted_classes(p) + 1", "other-axis": "argmax(p, 0)"}
+    q.array("predicted", "predicted_classes(p)", mistakes=slips)
     slips = {"error-rate": "100 - 100 * accuracy(y, predicted)"}
     q.number("right", "100 * accuracy(y, predicted)", decimals=0, unit="%", mistakes=slips)
-    q.array("by_column", "argmax(p, 0)", mistakes={"counted-from-one": "argmax(p, 0) + 1"})
-    row, column = divmod(int(p.argmax()), classes)
-    q.integer(
-        "overall",
-        "argmax(p)",
-        mistakes={"counted-from-one": "argmax(p) + 1", "column-only": column if row else None},
-    )
+    slips = {"counted-from-one": "argmax(p, 0) + 1", "other-axis": "argmax(p, 1)"}
+    q.array("by_column", "argmax(p, 0)", mistakes=slips)
+    row, column = divmod(int(p.argmax()), SIZE)
+    in_row = column if row else None
+    q.integer("overall", "argmax(p)", mistakes={"counted-from-one": "argmax(p) + 1", "column-only": in_row})

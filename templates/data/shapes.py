@@ -16,8 +16,5 @@ def build(q: Draft) -> None:
     slips = {"axis-dropped": "(height, width)", "end-included": "(taken + 1, height, width)"}
     q.shape("sample", "(taken, height, width)", mistakes=slips)
     q.shape("targets", "(rows, classes)", mistakes={"largest-label": "(rows, classes - 1)"})
-    slips = {
-        "column-major": "flat_index(column, row, height)",
-        "counted-from-one": "flat_index(row - 1, column, width)",
-    }
+    slips = {"column-major": "column * height + row", "counted-from-one": "(row - 1) * width + column"}
     q.integer("index", "flat_index(row, column, width)", mistakes=slips)

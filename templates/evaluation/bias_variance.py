@@ -12,9 +12,8 @@ def build(q: Draft) -> None:
     q.given(best=best, train=train, validation=train + variance, test=train + variance + tuning)
 
     q.number("bias", "train - best", decimals=1, unit="%", mistakes={"whole-error": "train"})
-    q.number(
-        "variance", "validation - train", decimals=1, unit="%", mistakes={"from-best": "validation - best"}
-    )
+    slips = {"from-best": "validation - best"}
+    q.number("variance", "validation - train", decimals=1, unit="%", mistakes=slips)
     opposite = {"bias": "variance", "variance": "bias"}.get(problem)
     q.choice("diagnosis", problem, mistakes={"swapped": opposite})
     q.choice("remedy", problem, mistakes={"swapped": opposite, "test-tuning": "none"})

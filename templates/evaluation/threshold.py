@@ -20,10 +20,7 @@ def build(q: Draft) -> None:
         q.let(f"predicted_{name}", f"predicted_labels(scores, {name})")
         kinds = ("true_positives", "false_positives", "false_negatives")
         tp, fp, fn = (f"{kind}(y, predicted_{name})" for kind in kinds)
-        q.array(
-            counts := f"counts_{name}",
-            f"[{tp}, {fp}, {fn}]",
-            mistakes={"errors-swapped": f"[{tp}, {fn}, {fp}]"},
-        )
+        slips = {"errors-swapped": f"[{tp}, {fn}, {fp}]"}
+        q.array(counts := f"counts_{name}", f"[{tp}, {fp}, {fn}]", mistakes=slips)
         p, r = f"precision({counts}[0], {counts}[1])", f"recall({counts}[0], {counts}[2])"
         q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, mistakes={"scores-swapped": f"[{r}, {p}]"})

@@ -19,9 +19,10 @@ def build(q: Draft) -> None:
     other_u, other_c = corner_unit(q, (1 - corner[0], 1 - corner[1]), fires)
     is_xor = (corner[0] != corner[1]) == fires
     q.given(pairs=pairs, u=u, c=c, v=v, d=d, target=[0, 1, 1, 0] if is_xor else [1, 0, 0, 1])
-    q.array("h1", "perceptron(pairs, u, c)", whole=True, mistakes={"reversed": "1 - perceptron(pairs, u, c)"})
+    unbiased, outputs = perceptron(pairs, u, 0), perceptron(pairs, u, c)
+    slips = {"reversed": 1 - outputs, "forgot-bias": unbiased if len(set(unbiased == outputs)) > 1 else None}
+    q.array("h1", "perceptron(pairs, u, c)", whole=True, mistakes=slips)
     hidden = "stack(perceptron(pairs, u, c), perceptron(pairs, second[:2], second[2])).T"
-    q.array(
-        "second", [*other_u, other_c], decimals=1, accept=f"perceptron({hidden}, v, d) == target", weight=2
-    )
+    completes = f"perceptron({hidden}, v, d) == target"
+    q.array("second", [*other_u, other_c], decimals=1, accept=completes, weight=2)
     q.show(sums=sums, is_xor=is_xor, fires=fires, h2=perceptron(pairs, other_u, other_c))

@@ -23,13 +23,21 @@ AUTHORS = {
     "alexnet": "Krizhevsky, Sutskever and Hinton",
     "transformer": "Vaswani and colleagues",
 }
+# Whose work students take each landmark for.
+MIX_UPS = {
+    "neuron": {"rosenblatt": "perceptron"},
+    "limits": {"rosenblatt": "perceptron"},
+    "backprop": {"hinton": "alexnet"},
+    "alexnet": {"hinton": "backprop"},
+}
 
 
 def build(q: Draft) -> None:
-    landmarks = sorted(q.draw.sample(YEARS, 5), key=YEARS.__getitem__)
-    q.order("timeline", landmarks, weight=2)
-    # The two questions share no names, so that neither narrows the other down.
-    shuffled = q.draw.shuffled(AUTHORS)
-    for name, ids in (("who", shuffled[:4]), ("who_else", shuffled[4:])):
-        q.choice(name, ids[0], {id: AUTHORS[id] for id in ids})
+    # The three parts share no landmark and no name, so that none narrows another down.
+    eras = {"who": list(AUTHORS)[:4], "who_else": list(AUTHORS)[4:]}
+    asked = {name: q.draw.choice(ids) for name, ids in eras.items()}
+    landmarks = q.draw.sample([id for id in YEARS if id not in asked.values()], 6)
+    q.order("timeline", sorted(landmarks, key=YEARS.__getitem__), weight=2)
+    for name, right in asked.items():
+        q.choice(name, right, {id: AUTHORS[id] for id in eras[name]}, mistakes=MIX_UPS.get(right))
     q.show(years=YEARS, authors=AUTHORS)

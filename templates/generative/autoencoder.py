@@ -5,10 +5,8 @@ from .._datasets import IMAGES
 
 def build(q: Draft) -> None:
     data = q.draw.choice(IMAGES)
-    hidden, code = (
-        q.draw.choice([100, 128, 150, 200, 256, 300]),
-        q.draw.choice([8, 10, 12, 16, 20, 24, 32, 64]),
-    )
+    hidden = q.draw.choice([100, 128, 150, 200, 256, 300])
+    code = q.draw.choice([8, 10, 12, 16, 20, 24, 32, 64])
     x = q.draw.decimals(0.3, 0.7, 4)
     q.given(shape=data.shape, hidden=hidden, code=code, batch=q.draw.choice([25, 50, 80, 128]))
     q.given(x=x, x_hat=(x + q.draw.decimals(-0.3, 0.3, 4, nonzero=True)).round(1))

@@ -12,8 +12,7 @@ def build(q: Draft) -> None:
     q.number("on_real", on_real, decimals=3, unit="nats", mistakes=slips)
     slips = {"summed": f"len(fake) * {on_fake}", "fakes-as-real": "generator_loss(fake)"}
     q.number("on_fake", on_fake, decimals=3, unit="nats", mistakes=slips)
-    q.number(
-        "d_loss", "on_real + on_fake", decimals=3, unit="nats", mistakes={"halved": "(on_real + on_fake) / 2"}
-    )
+    slips = {"halved": "(on_real + on_fake) / 2"}
+    q.number("d_loss", "on_real + on_fake", decimals=3, unit="nats", mistakes=slips)
     slips = {"minimax": "minimax_generator_loss(fake)", "same-label": on_fake}
     q.number("g_loss", "generator_loss(fake)", decimals=3, unit="nats", mistakes=slips)

@@ -16,11 +16,6 @@ def build(q: Draft) -> None:
     q.array("z", "reparameterize(mu, sigma, noise)", decimals=2, mistakes=slips)
     slips = {"no-half": "2 * gaussian_kl(mu, sigma)", "averaged": "mean(gaussian_kl_each(mu, sigma))"}
     q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, unit="nats", mistakes=slips, weight=2)
-    q.number(
-        "loss",
-        "reconstruction + kl",
-        decimals=2,
-        unit="nats",
-        mistakes={"kl-subtracted": "reconstruction - kl"},
-    )
+    slips = {"kl-subtracted": "reconstruction - kl"}
+    q.number("loss", "reconstruction + kl", decimals=2, unit="nats", mistakes=slips)
     q.show(each=gaussian_kl_each(q.values["mu"], q.values["sigma"]))

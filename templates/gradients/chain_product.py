@@ -15,6 +15,5 @@ def build(q: Draft) -> None:
     crossing = q.let("crossing", "ln(bound) / ln(factor)")
     q.require(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
     q.integer("depth", "depth_to_pass(factor, bound)", mistakes={"rounded-down": "floor(crossing)"})
-    q.number(
-        "grown", "chain_product(growth, times, start)", mistakes={"multiplied": "start * growth * times"}
-    )
+    slips = {"multiplied": "start * growth * times"}
+    q.number("grown", "chain_product(growth, times, start)", mistakes=slips)

@@ -12,9 +12,8 @@ def build(q: Draft) -> None:
     if not relu:
         right, wrong = wrong, right
     slip = "half-forgotten" if relu else "needless-half"
-    q.number(
-        "factor", f"{right}(width, weight_var)", decimals=3, mistakes={slip: f"{wrong}(width, weight_var)"}
-    )
+    slips = {slip: f"{wrong}(width, weight_var)"}
+    q.number("factor", f"{right}(width, weight_var)", decimals=3, mistakes=slips)
     slips = {
         "multiplied": "start * factor * (last - 1)",
         "one-too-many": "chain_product(factor, last, start)",

@@ -13,10 +13,15 @@ SIZES = {
     "tanh": {"small": (0, 0.03), "suited": (0.2, 0.5), "large": (0.85, 1)},
     "relu": {"small": (0, 0.03), "suited": (0.6, 1.6), "large": (20, 1000)},
 }
+MISREADINGS = {
+    "small": {"reversed": "large"},
+    "suited": {"taken-for-collapse": "small"},
+    "large": {"reversed": "small"},
+}
 
 
 def build(q: Draft) -> None:
-    activation, width = q.form.choice(SETTINGS), q.draw.integer(48, 128, step=2)
+    activation, width = q.form.choice(SETTINGS), q.draw.integer(32, 64)
     scheme, span, too_wide = SETTINGS[activation]
     suited = float(np.sqrt(scheme_variance(scheme, width, width)))
     sds = {"small": float(f"{suited / 4:.1g}"), "suited": suited, "large": float(f"{suited * too_wide:.1g}")}
@@ -38,7 +43,7 @@ def build(q: Draft) -> None:
             bars = Series(middles.round(3).tolist(), shares.round(1).tolist(), style="bars")
             title = f"Network {1 + len(panels) // len(LAYERS)}, layer {layer}"
             panels.append(Panel([bars], title, "output", "% of outputs", x_range=span))
-        q.choice(name, case, shuffle=False)
+        q.choice(name, case, shuffle=False, mistakes=MISREADINGS[case])
     q.figure("histograms", Plot(panels, "Histograms of the outputs of layers 1, 3 and 5 in two networks"))
     variance = "glorot_variance(width, width)" if scheme == "Glorot" else "he_variance(width)"
     q.number("sd", f"sqrt({variance})", mistakes={"variance-for-sd": variance})

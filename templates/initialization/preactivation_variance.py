@@ -3,10 +3,8 @@ from quizprop import Draft
 
 def build(q: Draft) -> None:
     q.given(inputs_are=q.form.choice(["binary", "random"]), n=q.draw.integer(100, 1000, step=50))
-    q.given(
-        weight_sd=q.draw.choice([0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8]),
-        bias=q.draw.decimal(-2, 2, nonzero=True),
-    )
+    q.given(weight_sd=q.draw.choice([0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.8]))
+    q.given(bias=q.draw.decimal(-2, 2, nonzero=True))
     if q.givens["inputs_are"] == "binary":
         q.given(ones=q.draw.integer(20, q.givens["n"] - 30, step=10))
         terms, input_sd = "ones", "1"

@@ -10,9 +10,7 @@ def build(q: Draft) -> None:
     q.number("scaled", "scaled_variance(a, var_x)", decimals=1, mistakes=slips)
     slips = {"subtracted": "var_x - scaled_variance(b, var_y)", "not-squared": "var_x + b * var_y"}
     q.number("difference", "sum_variance([1, -b], [var_x, var_y])", decimals=1, mistakes=slips)
-    q.number(
-        "uniform", "uniform_variance(-limit, limit)", mistakes={"half-range": "uniform_variance(0, limit)"}
-    )
-    q.number(
-        "reach", "2 * sqrt(uniform)", mistakes={"two-variances": "2 * uniform", "one-sd": "sqrt(uniform)"}
-    )
+    slips = {"half-range": "uniform_variance(0, limit)"}
+    q.number("uniform", "uniform_variance(-limit, limit)", mistakes=slips)
+    slips = {"two-variances": "2 * uniform", "one-sd": "sqrt(uniform)"}
+    q.number("reach", "2 * sqrt(uniform)", mistakes=slips)

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-SCRIPT = """x = x / 255
-model = Sequential()
-model.add(Input(shape={shape}))
-model.add(Flatten())
-model.add(Dense({units}, activation='relu'))
-model.add(Dropout({rate}))
-model.add(Dense({classes}, activation='softmax'))
-adam = Adam(learning_rate={step})
-model.compile(optimizer=adam, loss='sparse_categorical_crossentropy')
-model.fit(x, y, epochs={epochs}, batch_size={batch})"""
+SCRIPT = """x = x / {top}
+{model} = Sequential()
+{model}.add(Input(shape={shape}))
+{model}.add(Flatten())
+{model}.add(Dense({units}, activation='{activation}'))
+{model}.add(Dropout({rate}))
+{model}.add(Dense({classes}, activation='softmax'))
+{variable} = {optimizer}(learning_rate={step})
+{model}.compile(optimizer={variable}, loss='sparse_categorical_crossentropy')
+{model}.fit(x, y, epochs={epochs}, batch_size={batch})"""
 
 
 class Bug(NamedTuple):
@@ -22,15 +22,17 @@ class Bug(NamedTuple):
 
 
 BUGS = {
-    "floor-division": Bug(1, "x = x // 255", raises=False),
-    "batch-axis": Bug(3, "model.add(Input(shape={batch_shape}))", raises=True),
-    "class-not-layer": Bug(4, "model.add(Flatten)", raises=True),
-    "no-activation": Bug(5, "model.add(Dense({units}))", raises=False),
-    "keep-rate": Bug(6, "model.add(Dropout({keep}))", raises=False),
-    "sigmoid-output": Bug(7, "model.add(Dense({classes}, activation='sigmoid'))", raises=False),
-    "lr": Bug(8, "adam = Adam(lr={step})", raises=True),
-    "label-format": Bug(9, "model.compile(optimizer=adam, loss='categorical_crossentropy')", raises=True),
-    "swapped": Bug(10, "model.fit(x, y, epochs={batch}, batch_size={epochs})", raises=False),
+    "floor-division": Bug(1, "x = x // {top}", raises=False),
+    "batch-axis": Bug(3, "{model}.add(Input(shape={batch_shape}))", raises=True),
+    "class-not-layer": Bug(4, "{model}.add(Flatten)", raises=True),
+    "no-activation": Bug(5, "{model}.add(Dense({units}))", raises=False),
+    "keep-rate": Bug(6, "{model}.add(Dropout({keep}))", raises=False),
+    "sigmoid-output": Bug(7, "{model}.add(Dense({classes}, activation='sigmoid'))", raises=False),
+    "lr": Bug(8, "{variable} = {optimizer}(lr={step})", raises=True),
+    "label-format": Bug(
+        9, "{model}.compile(optimizer={variable}, loss='categorical_crossentropy')", raises=True
+    ),
+    "swapped": Bug(10, "{model}.fit(x, y, epochs={batch}, batch_size={epochs})", raises=False),
 }
 
 

@@ -44,6 +44,11 @@ def other_loss(labels: str) -> str:
     return LOSSES["one-hot" if labels == "integer" else "integer"]
 
 
+def require_different(q: Draft, *numbers: float) -> None:
+    """A blank that equals another number on the paper could be filled in rightly for the wrong reason."""
+    q.require(len(set(numbers)) == len(numbers), "two of the task's numbers coincide")
+
+
 def dropout_shares(q: Draft) -> tuple[float, float]:
     """The shares dropped and kept, which differ."""
     percent = q.draw.integer(10, 45, step=5)

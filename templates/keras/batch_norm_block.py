@@ -2,13 +2,14 @@ from quizprop import Draft
 
 from .._datasets import VECTORS
 from .._models import WIDTHS
-from ._code import ACTIVATIONS, dropout_shares, sequential
+from ._code import ACTIVATIONS, dropout_shares, require_different, sequential
 
 
 def build(q: Draft) -> None:
     data, units, activation = q.draw.choice(VECTORS), q.draw.choice(WIDTHS), q.draw.choice(ACTIVATIONS)
     place, style = q.form.choice(["before", "after"]), q.form.choice(["list", "add"])
     rate, keep = dropout_shares(q)
+    require_different(q, units, data.features, data.classes)
     q.given(place=place, style=style, units=units, activation=activation, keep=keep)
     q.show(data=data, activation_name=ACTIVATIONS[activation], rate=rate)
     pair = ["⟦norm:BatchNormalization()⟧", f"⟦activation:Activation('{activation}')⟧"]

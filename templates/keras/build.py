@@ -2,12 +2,13 @@ from quizprop import Draft
 
 from .._datasets import IMAGES
 from .._models import hidden_widths
-from ._code import ACTIVATIONS, sequential
+from ._code import ACTIVATIONS, require_different, sequential
 
 
 def build(q: Draft) -> None:
     data, widths, activations = q.draw.choice(IMAGES), hidden_widths(q, 2), q.draw.sample(ACTIVATIONS, 2)
     style, input_style = q.form.choice(["list", "add"]), q.form.choice(["Input", "input_shape"])
+    require_different(q, *widths, data.classes, data.shape[0])
     q.given(shape=data.shape, classes=data.classes, widths=widths, activations=activations)
     q.given(style=style, input_style=input_style)
     q.show(data=data, activation_names=[ACTIVATIONS[name] for name in activations])

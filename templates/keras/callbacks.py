@@ -12,10 +12,8 @@ saved = ⟦load:keras.models.load_model('{file}')⟧"""
 
 
 def build(q: Draft) -> None:
-    watched, file = (
-        q.draw.choice(["loss", "accuracy"]),
-        f"{q.draw.choice(STEMS)}_{q.draw.integer(1, 9)}.keras",
-    )
+    watched = q.draw.choice(["loss", "accuracy"])
+    file = f"{q.draw.choice(STEMS)}_{q.draw.integer(1, 9)}.keras"
     patience, epochs = q.draw.integer(2, 12), q.draw.choice([50, 80, 100, 200])
     q.given(watched=watched, patience=patience, epochs=epochs, file=file)
     mistakes = {

@@ -2,7 +2,7 @@ from quizprop import Draft
 
 from .._datasets import VECTORS
 from .._models import WIDTHS
-from ._code import BATCHES, LOSSES, OPTIMIZERS, RATES, one_hidden_layer, other_loss
+from ._code import BATCHES, LOSSES, OPTIMIZERS, RATES, one_hidden_layer, other_loss, require_different
 
 SCRIPT = """{model}
 model.compile(optimizer=⟦optimizer:{optimizer}(learning_rate={rate})⟧,
@@ -14,19 +14,15 @@ model.fit(x_train, y_train, epochs=⟦epochs:{epochs}⟧, batch_size=⟦batch:{b
 
 def build(q: Draft) -> None:
     data, labels = q.draw.choice(VECTORS), q.form.choice(["integer", "one-hot", "binary"])
-    optimizer, rate, split = (
-        q.draw.choice(OPTIMIZERS),
-        q.draw.choice(RATES),
-        q.draw.decimal(0.1, 0.25, step=0.05),
-    )
+    optimizer, rate = q.draw.choice(OPTIMIZERS), q.draw.choice(RATES)
+    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 40), q.draw.choice(BATCHES)
+    require_different(q, units, epochs, batch, data.features, data.classes)
+    split = q.draw.decimal(0.1, 0.25, step=0.05)
     q.given(labels=labels, shape=data.shape, classes=2 if labels == "binary" else data.classes, split=split)
-    q.given(optimizer=optimizer, rate=rate, epochs=q.draw.integer(5, 40), batch=q.draw.choice(BATCHES))
+    q.given(optimizer=optimizer, rate=rate, epochs=epochs, batch=batch)
     q.show(data=data)
     head = (1, "sigmoid") if labels == "binary" else (data.classes, "softmax")
-    model, loss = (
-        one_hidden_layer(data.shape, q.draw.choice(WIDTHS), *head),
-        LOSSES.get(labels, "'binary_crossentropy'"),
-    )
+    model, loss = one_hidden_layer(data.shape, units, *head), LOSSES.get(labels, "'binary_crossentropy'")
     mistakes = {
         "optimizer": {"default-rate": f"'{optimizer.lower()}'", "lr": f"{optimizer}(lr={rate})"},
         "loss": {"label-format": other_loss(labels)},

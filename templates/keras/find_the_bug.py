@@ -3,15 +3,22 @@ from quizprop import Draft
 from .._datasets import IMAGES
 from .._models import WIDTHS
 from ._bugs import BUGS, script
-from ._code import BATCHES, RATES, dropout_shares
+from ._code import ACTIVATIONS, BATCHES, OPTIMIZERS, RATES, dropout_shares, require_different
+
+MODELS = ["model", "net", "network", "classifier", "mlp", "clf", "nn", "learner"]
 
 
 def build(q: Draft) -> None:
     data, name, (rate, keep) = q.draw.choice(IMAGES), q.draw.choice(BUGS), dropout_shares(q)
-    q.given(bug=name, shape=data.shape, classes=data.classes, units=q.draw.choice(WIDTHS), rate=rate)
-    q.given(rows=q.draw.integer(5_000, 60_000, step=5_000), step=q.draw.choice(RATES))
-    q.given(epochs=q.draw.choice([5, 8, 10, 12, 15, 20, 30]), batch=q.draw.choice(BATCHES))
+    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 30), q.draw.choice(BATCHES)
+    require_different(q, units, epochs, batch, data.classes)
+    activation, optimizer = q.draw.choice(ACTIVATIONS), q.draw.choice(OPTIMIZERS)
+    q.given(bug=name, shape=data.shape, classes=data.classes, units=units, activation=activation, rate=rate)
+    q.given(optimizer=optimizer, step=q.draw.choice(RATES), epochs=epochs, batch=batch)
+    q.given(model=q.draw.choice(MODELS), top=2 ** q.draw.choice([8, 10, 12]) - 1)
+    q.given(rows=q.draw.integer(5_000, 60_000, step=5_000))
     q.show(data=data, keep=keep, batch_shape=(None, *data.shape))
+    q.show(variable=optimizer.lower(), activation_name=ACTIVATIONS[activation])
     bug, lines = BUGS[name], script(q.values)
     printed = [*lines[: bug.line - 1], bug.source.format(**q.values), *lines[bug.line :]]
     q.show(numbered="\n".join(f"{number:>2}  {line}" for number, line in enumerate(printed, 1)))
@@ -19,10 +26,7 @@ def build(q: Draft) -> None:
     q.integer("line", bug.line)
     # The listing with this blank is not printed, since it would show where the bug is.
     lines[bug.line - 1] = f"⟦fix:{lines[bug.line - 1]}⟧"
-    q.listing(
-        "\n".join(lines),
-        arrays={"x": (6, *data.shape)},
-        mistakes={"fix": {"unchanged": printed[bug.line - 1]}},
-    )
+    mistakes = {"fix": {"unchanged": printed[bug.line - 1]}}
+    q.listing("\n".join(lines), arrays={"x": (6, *data.shape)}, mistakes=mistakes)
     slip = {"tolerated": "silent"} if bug.raises else {"caught": "error"}
     q.choice("effect", "error" if bug.raises else "silent", shuffle=False, mistakes=slip)

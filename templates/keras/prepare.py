@@ -4,15 +4,10 @@ from quizprop import Draft
 
 from ._code import BUNDLED
 
-NAMES = [
-    ("x", "y"),
-    ("images", "labels"),
-    ("data", "targets"),
-    ("X", "Y"),
-    ("pixels", "labels"),
-    ("inputs", "y"),
-]
-PERCENTS = [n for n in range(5, 31) if n % 7]  # scikit-learn holds out a row too many at 7%, 14% and 28%
+INPUTS = ["x", "X", "images", "data", "pixels", "inputs", "pictures", "examples", "samples", "features"]
+LABELS = ["y", "Y", "labels", "targets", "classes", "answers"]
+# At the other shares, floating-point error makes scikit-learn hold out a row too many.
+PERCENTS = [n for n in range(5, 31) if n not in (7, 14, 17, 27, 28)]
 SCRIPT = """import keras
 from sklearn.⟦module:model_selection⟧ import train_test_split
 
@@ -26,7 +21,8 @@ print({x}_train.shape, {x}_test.shape, {y}_test.shape)"""
 
 
 def build(q: Draft) -> None:
-    data, (x, y), percent = q.draw.choice(BUNDLED), q.draw.choice(NAMES), q.draw.choice(PERCENTS)
+    data, percent = q.draw.choice(BUNDLED), q.draw.choice(PERCENTS)
+    x, y = q.draw.choice(INPUTS), q.draw.choice(LABELS)
     q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=percent / 100)
     q.given(seed=q.draw.integer(0, 42))
     q.show(data=data, width=(width := prod(data.shape)))

@@ -2,7 +2,7 @@ from quizprop import Draft
 
 from .._datasets import VECTORS
 from .._models import WIDTHS
-from ._code import RATES, dropout_shares
+from ._code import RATES, dropout_shares, require_different
 
 SCHEMES = {"he": "relu", "glorot": "tanh", "lecun": "selu"}
 SCRIPT = """model = Sequential([
@@ -24,6 +24,7 @@ def build(q: Draft) -> None:
     rate, keep = dropout_shares(q)
     q.given(scheme=scheme, spread=spread, power=power, strength=strength, keep=keep)
     q.given(clipping=clipping, limit=limit, units=q.draw.choice(WIDTHS), step=q.draw.choice(RATES))
+    require_different(q, strength, q.givens["step"])
     q.show(data=q.draw.choice(VECTORS), activation=SCHEMES[scheme], rate=rate)
     mistakes = {
         "initializer": {"other-scheme": f"'{'he' if scheme == 'glorot' else 'glorot'}_{spread}'"},

@@ -20,14 +20,16 @@ def build(q: Draft) -> None:
 
     images, optimizer = q.draw.choice(BUNDLED).module, q.draw.choice(OPTIMIZERS).lower()
     steps = {
-        "load": f"(x, y), (x_test, y_test) = {images}.load_data()",
+        "import": f"from keras.datasets import {images}",
+        "load": f"(raw, y), (raw_test, y_test) = {images}.load_data()",
+        "scale": "x, x_test = raw / 255, raw_test / 255",
         "build": "model = Sequential([Input(x.shape[1:]), Flatten(), Dense(10, 'softmax')])",
         "compile": f"model.compile('{optimizer}', 'sparse_categorical_crossentropy')",
-        "fit": f"model.fit(x / 255, y, epochs={q.draw.integer(3, 20)})",
-        "evaluate": "print(model.evaluate(x_test / 255, y_test))",
+        "fit": f"model.fit(x, y, epochs={q.draw.integer(3, 20)})",
+        "evaluate": "print(model.evaluate(x_test, y_test))",
     }
     slips = {
-        "fit-first": ["load", "build", "fit", "compile", "evaluate"],
-        "untrained": ["load", "build", "compile", "evaluate", "fit"],
+        "fit-first": ["import", "load", "scale", "build", "fit", "compile", "evaluate"],
+        "untrained": ["import", "load", "scale", "build", "compile", "evaluate", "fit"],
     }
     q.order("steps", list(steps), {id: f"`{line}`" for id, line in steps.items()}, mistakes=slips)

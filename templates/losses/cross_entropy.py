@@ -8,16 +8,12 @@ def build(q: Draft) -> None:
     examples, classes = 3, q.form.choice([3, 4])
     labels_as = q.form.choice(["one-hot", "integers"])
     p = np.array([q.draw.probabilities(classes) for _ in range(examples)])
-    labels = q.draw.integers(0, classes - 1, size=examples)
+    labels = q.draw.integers(0, classes - 1, size=examples, distinct=True)
+    q.require(len(set(p.argmax(axis=1))) > 1, "the model should not always predict one class")
     q.require(0 < np.sum(p.argmax(axis=1) == labels) < examples, "the model should be right only sometimes")
     q.given(p=p, y=one_hot(labels, classes) if labels_as == "one-hot" else labels, labels_as=labels_as)
 
     q.array("p_true", p[range(examples), labels], decimals=2, mistakes={"largest-probability": p.max(axis=1)})
-    q.array(
-        "losses",
-        "-ln(p_true)",
-        decimals=3,
-        unit="nats",
-        mistakes={"log-base-10": "-log10(p_true)", "log-base-2": "-log2(p_true)", "sign": "ln(p_true)"},
-    )
+    slips = {"log-base-10": "-log10(p_true)", "log-base-2": "-log2(p_true)", "sign": "ln(p_true)"}
+    q.array("losses", "-ln(p_true)", decimals=3, unit="nats", mistakes=slips)
     q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})

@@ -9,9 +9,5 @@ def build(q: Draft) -> None:
     q.array("p", "softmax(z)", decimals=3, mistakes={"sigmoids": "sigmoid(z)"})
     slips = {"log-base-10": "-log10(p[label])", "all-classes": "-sum(ln(p))"}
     q.number("loss", "sparse_cross_entropy(label, p)", decimals=2, unit="nats", mistakes=slips)
-    q.array(
-        "gradient",
-        "logits_gradient(y, p)",
-        decimals=3,
-        mistakes={"reversed": "y - p", "true-class-only": "y * (p - 1)"},
-    )
+    slips = {"reversed": "y - p", "true-class-only": "y * (p - 1)"}
+    q.array("gradient", "logits_gradient(y, p)", decimals=3, mistakes=slips)

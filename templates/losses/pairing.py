@@ -1,6 +1,7 @@
 from quizprop import Draft
 
 SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crossentropy", "binary_crossentropy"
+LOSSES = {name: f"`{name}`" for name in (ONE_HOT, SPARSE, BINARY, "mse")}
 # Each task's last activation and loss, then the mistakes in each.
 TASKS = {
     "integers": ("softmax", SPARSE, {"sigmoid-for-one-of-many": "sigmoid"}, {"label-format": ONE_HOT}),
@@ -8,7 +9,7 @@ TASKS = {
     "tags": ("sigmoid", BINARY, {"softmax-for-tags": "softmax"}, {"categorical-for-tags": ONE_HOT}),
     "binary": ("sigmoid", BINARY, {"softmax-on-one-unit": "softmax"}, {"mse-for-classes": "mse"}),
     "any-value": ("none", "mse", {"relu-for-any-value": "relu"}, {"cross-entropy-for-values": ONE_HOT}),
-    "fractions": ("sigmoid", "mse", {"softmax-for-tags": "softmax"}, {"cross-entropy-for-values": ONE_HOT}),
+    "amounts": ("relu", "mse", {"linear-for-amounts": "none"}, {"cross-entropy-for-values": ONE_HOT}),
 }
 
 
@@ -22,8 +23,4 @@ def build(q: Draft) -> None:
         slips = {"integers": {"one-unit": 1, "largest-label": size - 1}, "binary": {"two-units": 2}}.get(task)
         q.integer(f"units_{number}", size, mistakes=slips)
         q.choice(f"activation_{number}", activation, shuffle=False, mistakes=activation_slips)
-        # Binary cross-entropy also serves for targets between 0 and 1, so it is not offered there.
-        losses = [ONE_HOT, SPARSE, "accuracy" if task == "fractions" else BINARY, "mse"]
-        q.choice(
-            f"loss_{number}", loss, {name: f"`{name}`" for name in losses}, shuffle=False, mistakes=loss_slips
-        )
+        q.choice(f"loss_{number}", loss, LOSSES, shuffle=False, mistakes=loss_slips)

@@ -7,20 +7,15 @@ def build(q: Draft) -> None:
     q.given(
         y=y,
         y_hat=y + q.draw.integers(-5, 5, size=size, distinct=True),
-        typo=y[-1] + q.draw.integer(20, 60, step=10),
+        typo=y[-1] + q.draw.integer(20, 50, step=10),  # a larger one takes the MSE past five digits
     )
 
     slips = {"sum-for-mean": "sum(squared_error(y, y_hat))", "root": "sqrt(mse(y, y_hat))"}
     q.number("squared", "mse(y, y_hat)", decimals=2, unit="square minutes", mistakes=slips)
     slips = {"signs-kept": "abs(mean(y - y_hat))", "sum-for-mean": "sum(abs(y - y_hat))"}
     q.number("absolute", "mae(y, y_hat)", decimals=2, unit="minutes", mistakes=slips)
-    q.number(
-        "half",
-        "len(y) * squared / 2",
-        decimals=1,
-        unit="square minutes",
-        mistakes={"mean-for-sum": "squared / 2"},
-    )
+    slips = {"mean-for-sum": "squared / 2"}
+    q.number("half", "len(y) * squared / 2", decimals=1, unit="square minutes", mistakes=slips)
     q.let("old", "abs(y[-1] - y_hat[-1])")
     q.let("new", "typo - y_hat[-1]")
     q.array("spoiled", "[squared + (new^2 - old^2) / len(y), absolute + (new - old) / len(y)]", decimals=2)

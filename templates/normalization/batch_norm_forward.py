@@ -10,21 +10,9 @@ def build(q: Draft) -> None:
         eps=0.001,
     )
     q.number("mu", "mean(z)", decimals=2)
-    q.number(
-        "var",
-        "mean((z - mu)^2)",
-        decimals=2,
-        mistakes={
-            "n-minus-one": "sum((z - mu)^2) / (len(z) - 1)",
-            "standard-deviation": "sqrt(mean((z - mu)^2))",
-        },
-    )
-    q.array(
-        "z_norm", "normalize(z, mu, var, eps)", decimals=3, mistakes={"no-root": "(z - mu) / (var + eps)"}
-    )
-    q.array(
-        "out",
-        "scale_shift(z_norm, gamma, beta)",
-        decimals=2,
-        mistakes={"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"},
-    )
+    slips = {"n-minus-one": "sum((z - mu)^2) / (len(z) - 1)", "standard-deviation": "sqrt(mean((z - mu)^2))"}
+    q.number("var", "mean((z - mu)^2)", decimals=2, mistakes=slips)
+    slips = {"no-root": "(z - mu) / (var + eps)"}
+    q.array("z_norm", "normalize(z, mu, var, eps)", decimals=3, mistakes=slips)
+    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)

@@ -12,9 +12,5 @@ def build(q: Draft) -> None:
     q.array("layer_means", "layer_mean(z)", decimals=2, mistakes={"columns-for-layer": "batch_mean(z)"})
     slips = {"shift-forgotten": "0 * beta", "across-features": "layer_norm(z[row - 1], gamma, beta)"}
     q.array("alone", "batch_norm([z[row - 1]], gamma, beta)[0]", decimals=1, mistakes=slips)
-    q.choice(
-        "affected",
-        "batch",
-        shuffle=False,
-        mistakes={"columns-for-layer": "both", "rows-for-batch": "neither"},
-    )
+    slips = {"columns-for-layer": "both", "rows-for-batch": "neither"}
+    q.choice("affected", "batch", shuffle=False, mistakes=slips)

@@ -13,12 +13,7 @@ def build(q: Draft) -> None:
     q.array("z_norm", "normalize(z, moving_mean, moving_var, eps)", decimals=3, mistakes=slips)
     slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
     q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
-    q.number(
-        "slope",
-        "gamma / sqrt(moving_var + eps)",
-        decimals=3,
-        mistakes={"no-root": "gamma / (moving_var + eps)"},
-    )
-    q.number(
-        "offset", "beta - slope * moving_mean", decimals=2, mistakes={"mean-unscaled": "beta - moving_mean"}
-    )
+    slips = {"no-root": "gamma / (moving_var + eps)"}
+    q.number("slope", "gamma / sqrt(moving_var + eps)", decimals=3, mistakes=slips)
+    slips = {"mean-unscaled": "beta - moving_mean"}
+    q.number("offset", "beta - slope * moving_mean", decimals=2, mistakes=slips)

@@ -10,8 +10,7 @@ def build(q: Draft) -> None:
     q.number("mu", "layer_mean(x)", decimals=2, mistakes={"whole-batch": "mean(z)"})
     slips = {"n-minus-one": "sum((x - mu)^2) / (len(x) - 1)", "standard-deviation": "sqrt(mean((x - mu)^2))"}
     q.number("var", "mean((x - mu)^2)", decimals=2, mistakes=slips)
-    q.array(
-        "z_norm", "normalize(x, mu, var, eps)", decimals=3, mistakes={"no-root": "(x - mu) / (var + eps)"}
-    )
+    slips = {"no-root": "(x - mu) / (var + eps)"}
+    q.array("z_norm", "normalize(x, mu, var, eps)", decimals=3, mistakes=slips)
     slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
     q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)

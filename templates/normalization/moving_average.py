@@ -16,6 +16,5 @@ def build(q: Draft) -> None:
         else:
             slips["variance-from-zero"] = "moving_average(0, batches[0], momentum)"
         q.array(name, f"moving_average({old}, batches[{index}], momentum)", decimals=3, mistakes=slips)
-    q.number(
-        "left", "100 * momentum^updates", unit="%", mistakes={"batches-share": "100 * (1 - momentum^updates)"}
-    )
+    slips = {"batches-share": "100 * (1 - momentum^updates)"}
+    q.number("left", "100 * momentum^updates", unit="%", mistakes=slips)

@@ -1,6 +1,5 @@
 from quizprop import Draft
 
-
 UNITS = {"age": "years", "temperature": "°C", "distance": "km"}
 
 

@@ -2,7 +2,8 @@ from quizprop import Draft
 
 
 def build(q: Draft) -> None:
-    t, beta1, beta2 = q.draw.integer(2, 5), q.draw.choice([0.8, 0.9]), q.draw.choice([0.99, 0.999])
+    # With 0.999, five working digits would leave only three in 1 - beta2^t.
+    t, beta1, beta2 = q.draw.integer(2, 5), q.draw.choice([0.8, 0.9]), q.draw.choice([0.98, 0.99])
     # The stored moments are about what earlier gradients of this size would have left.
     earlier = q.draw.choice([-1, 1]) * q.draw.decimal(1, 4)
     m_old = round(0.9 * earlier * (1 - beta1 ** (t - 1)), 2)

@@ -27,7 +27,6 @@ def build(q: Draft) -> None:
     first = q.integer("first", f"batch_norm_params({features[0]})", mistakes=slips)
     slips = {"two-per-feature": model.trainable, "no-normalization": model.trainable - model.non_trainable}
     q.integer("total", f"first + {model.total - first}", mistakes=slips)
-    q.integer(
-        "fixed", model.non_trainable, mistakes={"all-trainable": 0, "none-trainable": 4 * sum(features)}
-    )
+    slips = {"all-trainable": 0, "none-trainable": 4 * sum(features)}
+    q.integer("fixed", model.non_trainable, mistakes=slips)
     q.integer("trainable", "total - fixed", mistakes={"all-trainable": "total"})

@@ -21,9 +21,8 @@ def build(q: Draft) -> None:
 
     # The total is printed only where summary-table, on the same worksheet, does not ask for it.
     if counted:
-        q.integer(
-            "params", model.total, mistakes={"forgot-bias": model.total - sum(map(bias_count, model.rows))}
-        )
+        weights = model.total - sum(map(bias_count, model.rows))
+        q.integer("params", model.total, mistakes={"forgot-bias": weights})
     else:
         q.given(params=model.total)
     slips = {"one-byte": f"{size}(params, 1)", "bits": f"{size}(params, 32)"}

@@ -16,11 +16,7 @@ def build(q: Draft) -> None:
     slips = {"forgot-bias": unbiased if unbiased != first else None}
     q.integer("first", "dense_units(counts[0], inputs)", mistakes=slips)
     q.integer("second", "dense_units(counts[1], first)")
-    q.integer(
-        "each",
-        "dense_params(inputs, 1) + classes",
-        mistakes={"incoming-only": "inputs + 1", "forgot-bias": "inputs + classes"},
-    )
-    q.integer(
-        "widest", "(budget - classes) // each", mistakes={"rounded-up": "ceil((budget - classes) / each)"}
-    )
+    slips = {"incoming-only": "inputs + 1", "forgot-bias": "inputs + classes"}
+    q.integer("each", "dense_params(inputs, 1) + classes", mistakes=slips)
+    slips = {"rounded-up": "ceil((budget - classes) / each)"}
+    q.integer("widest", "(budget - classes) // each", mistakes=slips)

@@ -25,16 +25,12 @@ def build(q: Draft) -> None:
     for name, id in zip("abcd", ids, strict=True):
         q.let(name, f"table[{id}]")
 
-    q.array(
-        "looked_up",
-        "embed(table, tokens)",
-        mistakes={"from-one": "embed(table, [tokens[0] - 1, tokens[1] - 1])"},
-    )
+    slips = {"from-one": "embed(table, [tokens[0] - 1, tokens[1] - 1])"}
+    q.array("looked_up", "embed(table, tokens)", mistakes=slips)
     slips = {"dot-only": "dot(a, c)", "no-root": "dot(a, c) / (dot(a, a) * dot(c, c))"}
     q.number("similarity", "cosine_similarity(a, c)", decimals=3, mistakes=slips)
     guess = q.array("guess", "analogy(a, b, c)", mistakes={"reversed": "analogy(b, a, c)"})
-    match = q.number(
-        "match", "cosine_similarity(guess, d)", decimals=3, mistakes={"dot-only": "dot(guess, d)"}
-    )
+    slips = {"dot-only": "dot(guess, d)"}
+    match = q.number("match", "cosine_similarity(guess, d)", decimals=3, mistakes=slips)
     q.require(0.7 < match < 0.995, "the analogy should nearly hold")
     q.show(pairs={"similarity": (a, c), "match": (guess.astype(int), d)})

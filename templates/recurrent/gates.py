@@ -26,6 +26,5 @@ def build(q: Draft) -> None:
     else:
         slips = {"no-reset": "rnn_step(x, h, *weights[-1])"}
         q.number("g", "gru_candidate(x, h, r, *weights[-1])", decimals=3, mistakes=slips)
-        q.number(
-            "state", "gru_state(h, z, g)", decimals=3, mistakes={"update-reversed": "gru_state(h, 1 - z, g)"}
-        )
+        slips = {"update-reversed": "gru_state(h, 1 - z, g)"}
+        q.number("state", "gru_state(h, z, g)", decimals=3, mistakes=slips)

@@ -1,10 +1,10 @@
 """Real training runs, each set up to go wrong in one way."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from quizprop import Draft
 from quizprop.engine import Dense, Network
 from quizprop.engine.datasets import blobs
 from quizprop.engine.optimizers import SGD, Adam
@@ -12,7 +12,7 @@ from quizprop.engine.training import fit
 from quizprop.engine.values import Values
 
 EPOCHS, CLASSES, FEATURES, HELD_OUT = 24, 5, 6, 200
-TRIES = 3
+RUNS = 20  # of each fault. A class shares them, in different combinations, so that few have to be trained
 
 
 class Run(NamedTuple):
@@ -20,23 +20,22 @@ class Run(NamedTuple):
     val_loss: Values
 
 
-def faulty_run(q: Draft, fault: str) -> Run:
-    """Tried again by itself, since a new draw would repeat the other runs too."""
-    for _ in range(TRIES):
-        if _shows(fault, run := _train(q, fault)):
-            break
-    q.require(_shows(fault, run), f"a run does not clearly show the fault {fault!r}")
+@cache
+def faulty_run(fault: str, seed: int) -> Run:
+    """The first run from this seed that shows the fault clearly."""
+    random = np.random.RandomState(seed)
+    while not _shows(fault, run := _train(fault, random)):
+        continue
     return run
 
 
-def _train(q: Draft, fault: str) -> Run:
+def _train(fault: str, random: np.random.RandomState) -> Run:
     rows, hidden, optimizer = {
-        "overfits": (50, Dense(64, "relu"), Adam(q.draw.decimal(0.03, 0.06, step=0.005))),
+        "overfits": (50, Dense(64, "relu"), Adam(random.uniform(0.03, 0.06))),
         "too-small": (400, Dense(1, "tanh"), Adam(0.4)),
         "rate-low": (120, Dense(16, "tanh"), Adam(0.003)),
         "rate-high": (120, Dense(16, "tanh"), SGD(10)),
     }[fault]
-    random = q.draw.generator()
     x, y = blobs(rows + HELD_OUT, random, classes=CLASSES, noise=0.45, features=FEATURES)
     history = fit(
         Network((FEATURES,), [hidden, Dense(CLASSES, "softmax")]),

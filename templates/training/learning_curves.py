@@ -1,7 +1,7 @@
 from quizprop import Draft
 from quizprop.questions.figures import Panel, Plot, Series
 
-from ._runs import EPOCHS, faulty_run
+from ._runs import EPOCHS, RUNS, faulty_run
 
 OTHER_FAULTS = ["too-small", "rate-low", "rate-high"]
 
@@ -9,13 +9,14 @@ OTHER_FAULTS = ["too-small", "rate-low", "rate-high"]
 def build(q: Draft) -> None:
     named, treated = q.form.sample(OTHER_FAULTS, 2)
     q.given(named=named, treated=treated)
-    runs = {fault: faulty_run(q, fault) for fault in q.draw.shuffled(["overfits", *OTHER_FAULTS])}
+    faults = q.draw.shuffled(["overfits", *OTHER_FAULTS])
+    runs = {fault: faulty_run(fault, q.draw.integer(1, RUNS)) for fault in faults}
     titles = {fault: f"Run {number}" for number, fault in enumerate(runs, 1)}
     epochs = [float(epoch) for epoch in range(1, EPOCHS + 1)]
     panels = []
     for fault, (loss, val_loss) in runs.items():
         series = [Series(epochs, loss.tolist(), "training"), Series(epochs, val_loss.tolist(), "validation")]
-        top = max(2.0, float(loss.max()), float(val_loss.max()))
+        top = round(max(2.0, 1.1 * float(max(*loss, *val_loss))), 1)
         panels.append(Panel(series, titles[fault], "Epoch", "Loss", y_range=(0, top)))
     q.figure("curves", Plot(panels, "Training and validation loss by epoch for four runs"))
     best = int(runs["overfits"].val_loss.argmin()) + 1

@@ -23,14 +23,10 @@ def build(q: Draft) -> None:
 
     if unknown == "batch":
         q.given(rows=rows)
-        q.integer(
-            "train",
-            "training_rows(rows, split)",
-            mistakes={"split-ignored": "rows", "steps-as-rows": "steps"},
-        )
-        q.integer(
-            "batch", "batch_size_from_steps(train, steps)", mistakes={"split-ignored": "round(rows / steps)"}
-        )
+        slips = {"split-ignored": "rows", "steps-as-rows": "steps"}
+        q.integer("train", "training_rows(rows, split)", mistakes=slips)
+        slips = {"split-ignored": "round(rows / steps)"}
+        q.integer("batch", "batch_size_from_steps(train, steps)", mistakes=slips)
     else:
         q.given(batch=batch)
         q.integer("train", "most_rows(steps, batch)", mistakes={"steps-as-rows": "steps"})

@@ -7,18 +7,11 @@ def build(q: Draft) -> None:
     split, test_size = q.draw.sample([0.1, 0.15, 0.2, 0.25, 0.4], 2)
     q.given(counts=counts, rows=sum(counts), features=q.draw.integer(8, 60), split=split, test_size=test_size)
 
-    q.integer(
-        "held", "validation_rows(rows, split)", mistakes={"split-reversed": "training_rows(rows, split)"}
-    )
-    q.array(
-        "by_class",
-        "clip(cumsum(counts) - (rows - held), 0, counts)",
-        whole=True,
-        mistakes={
-            "shuffled-first": "round(counts * split)",
-            "first-rows": "clip(held - (cumsum(counts) - counts), 0, counts)",
-        },
-    )
+    slips = {"split-reversed": "training_rows(rows, split)"}
+    q.integer("held", "validation_rows(rows, split)", mistakes=slips)
+    slips = {"shuffled-first": "round(counts * split)"}
+    slips["first-rows"] = "clip(held - (cumsum(counts) - counts), 0, counts)"
+    q.array("by_class", "clip(cumsum(counts) - (rows - held), 0, counts)", whole=True, mistakes=slips)
     q.let("test", "held_out_rows(rows, test_size)")
     slips = {"paired-order": "(rows - test,)", "split-reversed": "(rows - test, features)"}
     q.shape("second", "(test, features)", mistakes=slips)

@@ -10,15 +10,9 @@ def build(q: Draft) -> None:
         batch=batch,
         epochs=q.draw.choice([5, 10, 20, 30]),
     )
-    train = q.integer(
-        "train",
-        "training_rows(rows, split)",
-        mistakes={"split-ignored": "rows", "split-reversed": "validation_rows(rows, split)"},
-    )
+    slips = {"split-ignored": "rows", "split-reversed": "validation_rows(rows, split)"}
+    train = q.integer("train", "training_rows(rows, split)", mistakes=slips)
     q.require(train % batch > 1)
-    q.integer(
-        "steps",
-        "steps_per_epoch(train, batch)",
-        mistakes={"split-ignored": "steps_per_epoch(rows, batch)", "rounded-down": "train // batch"},
-    )
+    slips = {"split-ignored": "steps_per_epoch(rows, batch)", "rounded-down": "train // batch"}
+    q.integer("steps", "steps_per_epoch(train, batch)", mistakes=slips)
     q.integer("last", "last_batch(train, batch)", mistakes={"full-last-batch": "batch"})

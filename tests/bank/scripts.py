@@ -62,6 +62,8 @@ def run(source, **data):
             dataset = getattr(keras.datasets, module)
             stack.enter_context(mock.patch.object(dataset, "load_data", lambda name=module: stand_in(name)))
         exec(source, names)
+    if "fit" in names:  # whatever the script called it
+        names["model"] = names["fit"].self
     return SimpleNamespace(**names)
 
 

@@ -130,7 +130,8 @@ def gradient_check(question):
         "losses": loss([w + h, w - h]),
         "estimate": slopes(loss, w, h),
         "exact": loss.deriv()(w),
-        "gap": abs(slopes(loss, w, h / given["shrink"]) - loss.deriv()(w)),
+        "gap": abs(slopes(loss, w, h) - loss.deriv()(w)),
+        "smaller": abs(slopes(loss, w, h / given["shrink"]) - loss.deriv()(w)),
     }
 
 

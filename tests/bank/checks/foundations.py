@@ -8,8 +8,8 @@ GATES = {(0, 0, 0, 1): "AND", (0, 1, 1, 1): "OR", (1, 1, 1, 0): "NAND", (1, 0, 0
 LANDMARKS = {
     "nervous activity": "McCulloch",
     "imitation game": "Turing",
-    "The perceptron": "Rosenblatt",
-    "The book": "Minsky",
+    "the perceptron": "Rosenblatt",
+    "the book": "Minsky",
     "XCON": None,
     "backpropagation": "Rumelhart",
     "LSTM": "Hochreiter",
@@ -86,7 +86,7 @@ def perceptron_update(question):
 
 def milestones(question):
     def phrase(text):
-        (found,) = re.findall("|".join(LANDMARKS), text)
+        (found,) = re.findall("|".join(LANDMARKS), text.replace("The ", "the "))
         return found
 
     timeline, *credits = question.parts

@@ -165,8 +165,9 @@ def bug_effect(source, given):
     model, fit = script.model, script.fit
     _, hidden, dropout, output = model.layers
     done = [
-        np.allclose(fit.x * 255, x),
-        (described(hidden), dropout.rate) == ((given.units, "relu"), given.rate),
+        np.allclose(fit.x * given.top, x),
+        (described(hidden), dropout.rate) == ((given.units, given.activation), given.rate),
+        type(model.optimizer).__name__ == given.optimizer,
         output.units == given.classes and np.allclose(np.sum(model(fit.x), axis=1), 1),
         float(model.optimizer.learning_rate) == approx(given.step),
         (fit.epochs, fit.batch_size) == (given.epochs, given.batch),
@@ -204,8 +205,8 @@ def builds_the_network(source, given):
 def workflow(question):
     given = SimpleNamespace(**question.given)
     listings = enumerate(given.listings, 1)
-    stages = ["load_data", "Sequential", "compile", "fit", "evaluate"]
-    steps = [next(line for line in question.parts[1].options if f"{stage}(" in line) for stage in stages]
+    stages = ["import", "load_data", "/ 255", "Sequential", "compile", "fit", "evaluate"]
+    steps = [next(line for line in question.parts[1].options if stage in line) for stage in stages]
     run("\n".join(line.strip("`") for line in steps))
     return {
         "same": {f"Listing {number}" for number, source in listings if builds_the_network(source, given)},

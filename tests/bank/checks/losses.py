@@ -89,8 +89,8 @@ def _task(story):
         return n, "sigmoid", "binary_crossentropy", np.arange(n) % 2, np.arange(n) % 2
     if "0 or 1" in story:
         return 1, "sigmoid", "binary_crossentropy", [1], [1]
-    values = np.linspace(-3, 5, n) if "negative" in story else np.linspace(0.6, 0.9, n)
-    return n, None if "negative" in story else "sigmoid", "mse", values, values
+    values = np.linspace(-3, 5, n) if "negative" in story else np.linspace(0, 40, n)
+    return n, None if "negative" in story else "relu", "mse", values, values
 
 
 def pairing(question):
@@ -99,7 +99,7 @@ def pairing(question):
         units, activation, loss, label, perfect = _task(story)
         # The pairing must be able to reach the label: some pre-activation brings Keras's loss to 0.
         p = np.clip(perfect, 1e-6, 1 - 1e-6)
-        z = np.log(p / (1 - p)) if activation else perfect
+        z = np.log(p / (1 - p)) if activation in ("sigmoid", "softmax") else perfect
         output = keras.activations.get(activation)(floats([z]))
         assert output.shape == (1, units)
         assert keras.losses.get(loss)(floats([label]), output) < 1e-4
