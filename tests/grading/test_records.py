@@ -105,6 +105,19 @@ def test_an_assistants_logs_merge_once_and_conflicts_are_not_chosen(course):
     assert course.marks("4a")["001"] == assistant.marks("4a")["001"] == "2"
 
 
+def test_conflicts_over_answers_on_paper_are_settled_one_by_one(course):
+    assistant = Course(course.root / "copy")
+    for copy, points in ((assistant, "1"), (course, "3")):
+        copy.grade(override=[("001", "4a", points), ("002", "4a", points)])
+    course.grade(assistant.folder)
+    rows = course.rows("review.csv")
+    assert [row["students"] for row in rows] == ["001", "002"]
+    rows[0]["points"] = "2"
+    course.sheet(*(row.values() for row in rows), name=course.folder / "review.csv", header=list(rows[0]))
+    course.grade()
+    assert course.marks("4a") == {"001": "2", "002": "", "003": ""}
+
+
 def test_a_line_cut_short_is_passed_over_but_other_damage_is_an_error(course):
     course.grade(course.sheet(FIRST))
     log = course.folder / "answers.jsonl"

@@ -32,9 +32,10 @@ class Filled(NamedTuple):
     cells: dict[str, str]
 
 
-def group_id(id: str, part: Part, answer: str | None) -> str:
+def group_id(id: str, part: Part, answer: str | None, script: ScriptId) -> str:
     """The same for identical answers to the same question. The letter keeps Excel from reading a number."""
-    what = msgspec.json.encode([id, part.prompt, part.rule, answer])
+    # Answers that exist only on paper are not known to be identical.
+    what = msgspec.json.encode([id, part.prompt, part.rule, answer or script])
     return f"r{hashlib.sha256(what).hexdigest()[:12]}"
 
 
@@ -43,7 +44,7 @@ def open_groups(scripts: Iterable[ScriptScore]) -> dict[str, Group]:
     for script in scripts:
         for score in script.parts if script.provisional else ():
             if score.verdict == "review":
-                groups[group_id(score.id, score.part, score.answer)].append((script.id, score))
+                groups[group_id(score.id, score.part, score.answer, script.id)].append((script.id, score))
     return groups
 
 
@@ -132,7 +133,8 @@ def _groups_named(ids: set[str], papers: Papers, records: Records) -> dict[str, 
             id: name
             for _, question in papers.questions(script.id.paper, script.variants)
             for part in question.parts
-            if (name := group_id(id := part_id(question, part), part, script.answers.get(id))) in ids
+            if (name := group_id(id := part_id(question, part), part, script.answers.get(id), script.id))
+            in ids
         }
         for score in score_script(papers, script, records).parts if named else ():
             if score.id in named and (score.verdict == "review" or score.decisions):

@@ -13,15 +13,15 @@ from quizprop.web.desk.steps import Outcome, Place, Step, moved
 def waiting(desk: Desk) -> dict[str, Group]:
     """By part, with the commonest answers first."""
     scores = (tally.score for tally in desk.tallies.values() if tally.reviews)
-    groups: dict[str, Group] = {}
-    for id, group in open_groups(scores).items():
-        first = group[0][1]
-        if desk.questions and first.question.slot + 1 not in desk.questions:
-            continue
-        # Answers that exist only on paper are not known to be identical.
-        groups |= {id: group} if first.answer else {"@".join([id, *member[0]]): [member] for member in group}
+    groups = {
+        id: group
+        for id, group in open_groups(scores).items()
+        if not desk.questions or group[0][1].question.slot + 1 in desk.questions
+    }
     place = {id: number for number, id in enumerate(desk.papers.part_ids)}
-    return dict(sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]), item[0])))
+    return dict(
+        sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]), item[1][0][0]))
+    )
 
 
 def first_waiting(desk: Desk) -> Place:
