@@ -42,7 +42,8 @@ def to_typst_math(latex: str) -> str:
 def _walk(node: Element) -> str:
     match node.tag:
         case "mi" | "mo" | "mn" | "mtext":
-            return _VARIANTS.get(node.get("mathvariant", ""), "{}").format(_token(node))
+            token = _token(node)
+            return token and _VARIANTS.get(node.get("mathvariant", ""), "{}").format(token)
         case "mspace":
             width = re.fullmatch(r"-?\d*\.?\d+(em|pt)", node.get("width", ""))
             return "\\ " if node.get("linebreak") else f"#h({width[0] if width else '0em'})"
