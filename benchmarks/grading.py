@@ -8,14 +8,17 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
+from multiprocessing import get_context
 from pathlib import Path
+
+from classroom import answers
 
 import quizprop
 from quizprop.grading.entries import Answers
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
-from quizprop.questions.question import Part
 from quizprop.tables.write import csv_bytes
 
 ANSWERS_EACH = 60
@@ -38,25 +41,16 @@ def write_exam(root: Path) -> Path:
     return file
 
 
-def typed(part: Part, elsewhere: Part, skill: float, rng: random.Random) -> str:
-    """The key; or else a named mistake, a blank, or a wrong answer of the right form."""
-    if rng.random() < skill:
-        return part.answer
-    luck = rng.random()
-    if luck < 0.45 and part.mistakes:
-        return rng.choice(part.mistakes).answer
-    return "" if luck > 0.8 else elsewhere.answer
-
-
 def write_class(root: Path, students: int) -> Path:
-    key = quizprop.exam(write_exam(root), variants=students, formats="md", root=root).key
+    papers = quizprop.exam(write_exam(root), variants=students, formats="md", root=root).key.papers
     rng = random.Random(1)
-    parts = [paper.parts for paper in key.papers]
-    rows = [["paper", "student", *(part.label for part in parts[0])]]
-    for number, paper in enumerate(key.papers):
-        skill = rng.betavariate(5, 2)
-        answers = [typed(part, rng.choice(parts)[x], skill, rng) for x, part in enumerate(parts[number])]
-        rows.append([paper.id, f"{number:06}", *answers])
+    labels = [part.label for part in papers[0].parts]
+    rows = [["paper", "student", *labels]]
+    for number, paper in enumerate(papers):
+        skill, typed = rng.betavariate(4, 2.2), {}
+        for question, elsewhere in zip(paper.questions, rng.choice(papers).questions, strict=True):
+            typed |= answers(question, elsewhere, skill, rng)
+        rows.append([paper.id, f"{number:06}", *(typed[label] for label in labels)])
     (root / "responses.csv").write_bytes(csv_bytes(rows))
     return root / "responses.csv"
 
@@ -74,20 +68,27 @@ def time_entries(papers: Papers, folder: Path) -> float:
     return statistics.median(times)
 
 
+def time_grading(root: Path, responses: Path) -> None:
+    for label, files in (("first grading", [responses]), ("grading again", [])):
+        start = time.process_time()
+        graded = quizprop.grade("exam", files, root=root)
+        seconds = time.process_time() - start
+        verdicts = Counter(part.verdict for script in graded.scripts for part in script.parts)
+        print(
+            f"{label}: {verdicts.total():,} answers of {len(graded.scripts):,} students in {seconds:.2f} s of CPU"
+        )
+    print(", ".join(f"{count / verdicts.total():.0%} {verdict}" for verdict, count in verdicts.most_common()))
+    print(f"honest scripts flagged as swapped: {sum('far better' in text for text in graded.problems)}")
+    print(f"one entry, saved and marked: {1000 * time_entries(graded.book.papers, graded.folder):.1f} ms")
+
+
 def main(students: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        responses = write_class(root, students)
-        for label, files in (("first grading", [responses]), ("grading again", [])):
-            start = time.process_time()
-            graded = quizprop.grade("exam", files, root=root)
-            seconds = time.process_time() - start
-            answers = sum(len(script.parts) for script in graded.scripts)
-            print(
-                f"{label}: {answers:,} answers of {len(graded.scripts):,} students in {seconds:.2f} s of CPU"
-            )
-        print(f"honest scripts flagged as swapped: {sum('far better' in text for text in graded.problems)}")
-        print(f"one entry, saved and marked: {1000 * time_entries(graded.book.papers, graded.folder):.1f} ms")
+        # A new process has remembered nothing from drawing the papers.
+        grader = get_context("spawn").Process(target=time_grading, args=(root, write_class(root, students)))
+        grader.start()
+        grader.join()
 
 
 if __name__ == "__main__":

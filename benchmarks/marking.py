@@ -9,6 +9,7 @@ from sympy.core.cache import clear_cache
 
 from quizprop import Array, Choice, Formula, Integer, Number, Shape
 from quizprop.answers import Answer, Order
+from quizprop.answers.formula import read_formula
 from quizprop.answers.formulas import evaluate
 
 UNIT = (-2.0, 2.0)
@@ -48,6 +49,7 @@ HOSTILE = [
     ),
     *("\\frac{1}{", "\\frac{1}{2}+", "{", "²", "½", "ﷺ", "1\n", "(1),", "[1][", "1e300*", "1,234/7e, ", "x_"),
     *("softmax([1,2])[0]+", "round(1.5,300)+", "(1,234+1,5 +1), ", "[[[[[[1,1 1]]]]]],", "1+", "is ", "1a"),
+    *("epoch ", "line no. ", "the ", "1 °C", "°", "deg ", "row 1: ", "1×", "1,1", "4 a", "only ", "w(t+1)"),
     *("1,234/#e, ", "#,123 ", "#.123, ", "1.234+#;", "9½", "1.", "a'", "<", "(a) ", "*", "_{", "x1=#,", "-|"),
 ]
 
@@ -74,7 +76,12 @@ def formulas() -> None:
     for key, typed, python in FORMULAS:
         rule = Formula(key, variables={name: UNIT for name in "szywx" if name in key.replace("exp", "")})
         assert rule.mark(typed).verdict == "right"
-        ours += seconds_each(lambda rule=rule, typed=typed: rule.mark(typed), 100)
+
+        def mark(rule: Formula = rule, typed: str = typed) -> None:
+            read_formula.cache_clear()
+            rule.mark(typed)
+
+        ours += seconds_each(mark, 100)
 
         def simplify(key: sympy.Expr = sympy.sympify(key), python: str = python) -> None:  # noqa: B008
             clear_cache()  # neither side may remember an answer that it has seen before

@@ -1,11 +1,12 @@
 """What holds for every key and every text."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizprop.answers import Array, Choice, Integer, Number, Order, Shape
+from quizprop.answers.rounding import round_half_away, show
 from tests.answers.test_spellings import ARRAYS, CHOICES, FORMULAS, NUMBERS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -85,3 +86,19 @@ def test_no_text_makes_mark_or_echo_raise(text):
         assert 0 <= mark.credit <= 1
         assert (mark.verdict == "right") == (mark.credit == 1)
         assert "<" not in rule.echo(text)
+
+
+@settings(seeded, max_examples=500)
+@given(
+    st.integers(-99999, 99999),
+    st.integers(-9, 3),
+    st.sampled_from([0, 1e-15, -1e-15, 1e-7]),
+    st.integers(1, 5),
+)
+def test_rounding_in_floats_agrees_with_decimals(whole, exponent, noise, count):
+    value = (whole * 5) * 10.0**exponent * (1 + noise)
+    exact = Decimal(f"{value:.12g}")
+    to_decimals = exact.quantize(Decimal(1).scaleb(-count), ROUND_HALF_UP) + 0
+    assert show(value, decimals=count) == f"{to_decimals:f}"
+    to_digits = exact.quantize(Decimal(1).scaleb(exact.adjusted() - count + 1), ROUND_HALF_UP)
+    assert round_half_away(value, digits=count) == float(show(value, digits=count)) == float(to_digits)

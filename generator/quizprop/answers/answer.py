@@ -59,6 +59,13 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, dict=T
         """The same rule with `text` as its key. Raises ValueError if that is no answer of this kind."""
         raise NotImplementedError
 
+    def means(self, text: str, other: str) -> bool:
+        """Whether typed text would be right if the key were `other`, such as a declared mistake."""
+        try:
+            return self.with_answer(other).mark(text).verdict == "right"
+        except ValueError:
+            return False
+
     def _admit(self, text: str) -> str:
         text = visible(text)
         if len(text) > self.max_length:

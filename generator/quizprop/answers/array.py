@@ -1,6 +1,7 @@
 """Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
 
-from functools import cached_property
+from functools import partial
+from itertools import repeat
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -18,12 +19,13 @@ from quizprop.answers.numeric import (
     shape_of,
     whole_number,
 )
-from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place
+from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show, to_decimal
 from quizprop.answers.typed.lists import read_arrays, read_shapes
 from quizprop.answers.typed.numbers import Style
 
 MAX_ENTRIES = 144
+MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
 
 
 class Array(Numeric):
@@ -41,20 +43,21 @@ class Array(Numeric):
 
     def __post_init__(self) -> None:
         check_precision(self.digits, self.decimals)
-        grid = np.array(self.value)
-        if grid.dtype.kind not in "biuf" or not grid.ndim or not (abs(grid.astype(float)) < 1e300).all():
+        grid = np.asarray(self.value)
+        is_numeric = grid.dtype.kind in "biuf" and grid.ndim
+        if not is_numeric or not sum(map(abs, grid.ravel().tolist())) < 1e300:
             raise ValueError(f"{self.value!r} is not an array of finite numbers.")
         if not 1 <= grid.size <= MAX_ENTRIES:
             raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {grid.size}.")
         self.value = each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
-        self.accept_scope = plain_data(self.accept_scope)
-        self.allow = known_functions(self.allow)
+        self.accept_scope = plain_data(self.accept_scope) if self.accept_scope else {}
+        self.allow = known_functions(self.allow) if self.allow else ()
         if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
             raise ValueError(f"The condition uses {', '.join(sorted(unknown))}, which it is not given.")
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return str(each(self._show, self.value)).replace("'", "")
+        return str(each(partial(self._show, self._place), self.value)).replace("'", "")
 
     @property
     def instruction(self) -> str:
@@ -62,23 +65,25 @@ class Array(Numeric):
 
     @property
     def rounded(self) -> Any:
-        if self._place is None:
+        if (place := self._place) is None:
             return self.value
-        decimals = -self._place
-        return each(lambda entry: round_half_away(entry, decimals=decimals), self.value)
+        return each(partial(round_half_away, decimals=-place), self.value)
 
     @property
     def tolerance(self) -> float:
         """One unit of the last digit asked for."""
-        return 0.0 if self._place is None else float(f"1e{self._place}")
+        return unit_of(self._place)
 
     @property
     def _exact(self) -> bool:
         return self.digits is None and self.decimals is None
 
-    @cached_property
+    @property
     def _place(self) -> int | None:
-        return last_place(max(map(abs, entries(self.value))), self.digits, self.decimals)
+        return self._place_for(self.value)
+
+    def _place_for(self, key: Any) -> int | None:
+        return last_place(max(map(abs, entries(key))) if self.digits else 0, self.digits, self.decimals)
 
     def with_answer(self, text: str) -> Self:
         return structs.replace(super().with_answer(text), accept="")
@@ -87,12 +92,11 @@ class Array(Numeric):
         if shape_of(reading) != shape_of(key):
             given, wanted = (" × ".join(map(str, shape_of(array))) for array in (reading, key))
             return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")
-        typed, exact = entries(reading), entries(key)
-        place = last_place(max(map(abs, exact)), self.digits, self.decimals)
-        missed = [pair for pair in zip(typed, exact, strict=True) if not is_within(*pair, place)]
+        typed, place = entries(reading), self._place_for(key)
+        missed = [(a, b) for a, b in zip(typed, entries(key), strict=True) if not is_within(a, b, place)]
         if not missed:
             return RIGHT
-        short = sum(is_one_short(*pair, place, self.decimals) for pair in missed)
+        short = sum([is_one_short(a, b, place, self.decimals) for a, b in missed])
         if short < len(missed) and len(typed) > 1 and len(set(typed)) == 1:
             return Mark("wrong", 0.0, "One value repeated throughout earns nothing.")
         if self.whole:
@@ -102,6 +106,11 @@ class Array(Numeric):
         right = len(typed) - len(missed)
         reason = f"{right} of {len(typed)} entries are right" + f", and {short} one digit short" * bool(short)
         return earning((right + short * short_credit) / len(typed), f"{reason}.")
+
+    def matches(self, reading: Any, key: Any) -> bool:
+        if shape_of(reading) != shape_of(key):
+            return False
+        return all(map(is_within, entries(reading), entries(key), repeat(self._place_for(key))))
 
     def meets_condition(self, reading: Any) -> bool:
         if shape_of(reading) != shape_of(self.value):
@@ -115,24 +124,24 @@ class Array(Numeric):
         style = Style(exact=self._exact and not self.accept, unit=self.unit, allow=self.allow)
         return read_arrays(text, shape_of(self.value), style)
 
-    def _judge(self, text: str) -> Mark:
+    def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
         if not self.accept:
-            return RIGHT if text == self.text else super()._judge(text)
-        if any(map(self.meets_condition, self._read(text))):
-            return Mark("right", 1.0, "Meets the condition.")
+            return self.best(readings, self.value, short_credit)
+        if any(map(self.meets_condition, readings)):
+            return MEETS_CONDITION
         return Mark("wrong", 0.0, "Does not meet the condition.")
 
     def _echo(self, text: str) -> str:
         shown = each(lambda entry: show(round_half_away(float(entry), digits=9)), self._read(text)[0])
         return f"`{shown}`".replace("'", "")
 
-    def _show(self, entry: float) -> str:
-        if self._place is None:
+    def _show(self, place: int | None, entry: float) -> str:
+        if place is None:
             return show(entry)
-        if self.decimals is not None or -9 <= self._place <= 0:
-            return show(entry, decimals=-self._place)
-        rounded = round_half_away(entry, decimals=-self._place)
-        return show(rounded, digits=max(to_decimal(rounded).adjusted() - self._place + 1, 1))
+        if self.decimals is not None or -9 <= place <= 0:
+            return show(entry, decimals=-place)
+        rounded = round_half_away(entry, decimals=-place)
+        return show(rounded, digits=max(to_decimal(rounded).adjusted() - place + 1, 1))
 
 
 class Shape(Numeric):
@@ -152,14 +161,15 @@ class Shape(Numeric):
         return str(self.value)
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        return RIGHT if list(reading) == entries(plain_data(key)) else WRONG
+        return (
+            RIGHT
+            if list(reading) == (list(key) if type(key) is tuple else entries(plain_data(key)))
+            else WRONG
+        )
 
     def _read(self, text: str) -> list[Any]:
         readings = read_shapes(text)
         return [shape for shape in readings if len(shape) == len(self.value)] or readings[:1]
-
-    def _judge(self, text: str) -> Mark:
-        return RIGHT if text == self.text else super()._judge(text)
 
     def _echo(self, text: str) -> str:
         return f"`{self._read(text)[0]}`"

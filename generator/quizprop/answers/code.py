@@ -1,15 +1,15 @@
 """A blank in Keras or NumPy code, marked by what the filled-in code means."""
 
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import replace
 
-from quizprop.answers.answer import Answer
+from quizprop.answers.answer import Answer, visible
 from quizprop.answers.mark import RIGHT, Mark
 
 if TYPE_CHECKING:
-    from quizprop.answers.keras.marker import Marker
+    from quizprop.answers.keras.sharing import SharedMarker
 
 # A shape, a number, or a small example written as source: (4, 3), 0.1, "[0, 2, 1, 2]".
 Example = tuple[int, ...] | int | float | str
@@ -42,6 +42,15 @@ class Code(Answer):
             self.context, [self.value, *self.also], lambda text: self.mark(text).verdict == "right"
         )
 
+    def could_mean(self, text: str) -> bool:
+        """A quick look at a declared mistake. False where no draw could be what makes it right."""
+        from quizprop.answers.keras.coincidence import could_coincide
+
+        return any(could_coincide(key, text, self.context, self.arrays) for key in (self.value, *self.also))
+
+    def means(self, text: str, other: str) -> bool:
+        return self._marker.means(visible(text), other) if len(text) <= self.max_length else False
+
     def _judge(self, text: str) -> Mark:
         if text == self.value.strip() or text in self.also:
             return RIGHT
@@ -53,13 +62,18 @@ class Code(Answer):
         code = " ".join(straighten(text).replace("`", "'").split())
         return f"`{code}`" if code else ""
 
-    @cached_property
-    def _marker(self) -> "Marker":
-        # Imported here because this module is loaded at start-up.
-        from quizprop.answers.keras.marker import marker_for
-
+    @property
+    def _marker(self) -> "SharedMarker":
         arrays = tuple(
             (name, tuple(example) if isinstance(example, list) else example)
             for name, example in self.arrays.items()
         )
-        return marker_for(self.context, (self.value, *self.also), arrays)
+        return _marker_class()(self.context, (self.value, *self.also), arrays)
+
+
+@cache
+def _marker_class() -> type["SharedMarker"]:
+    # Imported here because this module is loaded at start-up.
+    from quizprop.answers.keras.sharing import SharedMarker
+
+    return SharedMarker

@@ -2,6 +2,8 @@
 
 import ast
 import math
+import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Self
 
@@ -10,7 +12,7 @@ from msgspec import structs
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FormulaError, evaluate, names
 from quizprop.answers.formulas.evaluator import Program, build, parse, run
-from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.numeric import known_functions
@@ -66,6 +68,16 @@ class Formula(Answer):
         except FormulaError:  # written as a student would, with implicit products
             return structs.replace(self, value=ast.unparse(self._trees(text)[0]), allow=self._functions)
 
+    def means(self, text: str, other: str) -> bool:
+        # One point tells most formulas apart, and spares sampling `other` in full.
+        point = _points(tuple(self.variables.items()))[0]
+        with suppress(ValueError, TypeError):
+            expected = evaluate(other, point)
+            gaps = [abs(run(build(tree), point) - expected) for tree in self._trees(self._admit(text))]
+            if min(gaps) > 1e-3 * (1 + abs(expected)):
+                return False
+        return super().means(text, other)
+
     def _judge(self, text: str) -> Mark:
         if text == self.text:
             return RIGHT
@@ -81,24 +93,30 @@ class Formula(Answer):
         return f"${latex(self._trees(text)[0])}$"
 
     def _trees(self, text: str) -> list[ast.expr]:
-        known = vocabulary(tuple(self.variables), self._functions)
-        trees, problems = [], []
-        for spelling in numeral_spellings(final_value(plain_spelling(text), equations=True)):
-            try:
-                trees += parse_typed(spelling, known, _finite)
-            except Unreadable as problem:
-                problems.append(problem)
-        if not trees:
-            raise Unreadable(f"{problems[0]} It asks for {self.instruction}.")
-        return trees
+        try:
+            return read_formula(text, tuple(self.variables), self._functions)
+        except Unreadable as problem:
+            raise Unreadable(f"{problem} It asks for {self.instruction}.") from None
+
+
+@lru_cache(maxsize=2048)
+def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ...]) -> list[ast.expr]:
+    trees, problems = [], []
+    for spelling in numeral_spellings(final_value(plain_spelling(text), equations=True)):
+        try:
+            trees += parse_typed(spelling, vocabulary(variables, functions), _finite)
+        except Unreadable as problem:
+            problems.append(problem)
+    if not trees:
+        raise problems[0]
+    return trees
 
 
 @lru_cache(maxsize=2048)
 def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
     """A function in the key may always be typed."""
-    calls = [node.func for node in ast.walk(parse(formula)) if isinstance(node, ast.Call)]
-    used = {call.id for call in calls if isinstance(call, ast.Name)}
-    return tuple(sorted({*allow, *used} - ELEMENTARY.keys()))
+    used = re.findall(r"(\w+) *\(", formula)
+    return tuple(sorted({*allow, *FUNCTIONS.keys() & used} - ELEMENTARY.keys()))
 
 
 def _finite(digits: str) -> float:
@@ -126,23 +144,27 @@ def _agrees(tree: ast.expr, samples: tuple[Sample, ...]) -> bool | None:
     return verdict
 
 
-@lru_cache(maxsize=2048)
-def _samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+@lru_cache(maxsize=256)
+def _points(ranges: Ranges) -> list[dict[str, float]]:
     """Each range is cut into equal slices and sampled once in each, away from round numbers."""
-    if unknown := names(formula) - dict(ranges).keys():
-        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
-    points, values = [], []
-    for i in range(POINTS):
-        point = {}
+    points: list[dict[str, float]] = [{} for _ in range(POINTS)]
+    for i, point in enumerate(points):
         for j, (name, (low, high)) in enumerate(sorted(ranges)):
             which = (i * (1 + 5 * j % (POINTS - 1)) + 3 * j) % POINTS
             within = 0.05 + 0.9 * (math.sqrt(2 + i + POINTS * j) * math.e % 1)
             point[name] = low + (high - low) * (which + within) / POINTS
-        value = evaluate(formula, point)
-        if not isinstance(value, int | float):
-            raise FormulaError(f"`{formula}` must give one number.")
-        points.append(point)
-        values.append(float(value))
+    return points
+
+
+@lru_cache(maxsize=2048)
+def _samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+    if unknown := names(formula) - dict(ranges).keys():
+        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
+    points = _points(ranges)
+    values = [evaluate(formula, point) for point in points]
+    if not all(isinstance(value, (int, float)) for value in values):
+        raise FormulaError(f"`{formula}` must give one number.")
+    values = list(map(float, values))
     # Where the key is 0 or nearly so, an equal formula may still leave noise.
     floor = 1e-4 * sorted(map(abs, values))[POINTS // 2] or 1e-4 * (max(map(abs, values)) or 1)
     return tuple((p, v, TOLERANCE * max(abs(v), floor)) for p, v in zip(points, values, strict=True))

@@ -1,14 +1,13 @@
 """Counts, which are exact, and numbers, which are right to a stated precision."""
 
-from functools import cached_property
 from typing import Any
 
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
-from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place
+from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show
-from quizprop.answers.typed.numbers import PLAIN, Reading, Style, read_number
+from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, Style, read_decimal, read_number
 
 DEFAULT_DIGITS = 3
 
@@ -25,19 +24,19 @@ class Integer(Numeric):
         return f"{self.value:,}"
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        return RIGHT if is_within(reading, key, None) else WRONG
+        return RIGHT if self.matches(reading, key) else WRONG
+
+    def matches(self, reading: Any, key: Any) -> bool:
+        return bool(reading == key) if type(key) is int else is_within(reading, key, None)
 
     def _read(self, text: str) -> list[Any]:
-        if len(text) < 20 and text.isascii() and text.isdigit():
-            return [int(text)]
+        if COUNT.fullmatch(text):
+            return [int(text.replace(",", ""))]
         return [reading.value for reading in self._likeliest_first(text)]
 
     def _likeliest_first(self, text: str) -> list[Reading]:
         readings = read_number(text, Style(exact=True, unit=self.unit))
         return sorted(readings, key=lambda reading: not isinstance(reading.value, int))  # 13.002 is 13,002
-
-    def _judge(self, text: str) -> Mark:
-        return RIGHT if text == self.text else super()._judge(text)
 
     def _echo(self, text: str) -> str:
         return _echo(self._likeliest_first(text), self.unit)
@@ -53,13 +52,13 @@ class Number(Numeric):
 
     def __post_init__(self) -> None:
         value = plain_data(self.value)
-        if not isinstance(value, int | float) or not abs(value) < 1e300:
+        if not isinstance(value, (int, float)) or not abs(value) < 1e300:
             raise ValueError(f"{value!r} is not a finite number.")
         self.value = float(value) + 0.0
         if self.digits is None and self.decimals is None:
             self.digits = DEFAULT_DIGITS
         check_precision(self.digits, self.decimals)
-        self.allow = known_functions(self.allow)
+        self.allow = known_functions(self.allow) if self.allow else ()
 
     @property
     def text(self) -> str:
@@ -76,11 +75,7 @@ class Number(Numeric):
     @property
     def tolerance(self) -> float:
         """One unit of the last digit asked for."""
-        return 0.0 if self._place is None else float(f"1e{self._place}")
-
-    @cached_property
-    def _place(self) -> int | None:
-        return last_place(self.value, self.digits, self.decimals)
+        return unit_of(last_place(self.value, self.digits, self.decimals))
 
     @property
     def _style(self) -> Style:
@@ -95,16 +90,19 @@ class Number(Numeric):
             return earning(short_credit, f"Correctly rounded, but one digit short of {asked}.")
         return WRONG
 
+    def matches(self, reading: Any, key: Any) -> bool:
+        return is_within(reading, key, last_place(key, self.digits, self.decimals))
+
     def _read(self, text: str) -> list[Any]:
-        return [reading.value for reading in read_number(text, self._style)]
+        return read_decimal(text) or [reading.value for reading in read_number(text, self._style)]
 
     def _judge(self, text: str) -> Mark:
         if PLAIN.fullmatch(text):  # the commonest answer of all
-            typed = float(text)
-            if is_within(typed, self.value, self._place):
+            typed, place = float(text), last_place(self.value, self.digits, self.decimals)
+            if is_within(typed, self.value, place):
                 return RIGHT
             # Not near enough to be one digit short, and not 1.234 meant as a thousand times that.
-            if abs(typed - self.value) > 6 * self.tolerance and (text[-4:-3] != "." or abs(typed) < 1):
+            if abs(typed - self.value) > 6 * unit_of(place) and (text[-4:-3] != "." or abs(typed) < 1):
                 return WRONG
         return super()._judge(text)
 

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FUNCTIONS
-from quizprop.answers.mark import Mark
+from quizprop.answers.mark import RIGHT, Mark
 from quizprop.errors import did_you_mean
 
 SHORT_CREDIT = 0.5
@@ -37,9 +37,15 @@ class Numeric(Answer):
         except Unreadable:
             return []
 
+    def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
+        return self.best(readings, self.value, short_credit)
+
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         """Judge one reading by this rule, against any key: the true one, a mistake's or a carried one."""
         raise NotImplementedError
+
+    def matches(self, reading: Any, key: Any) -> bool:
+        return self.compare(reading, key) is RIGHT
 
     def best(self, readings: list[Any], key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         if len(readings) == 1:
@@ -50,21 +56,23 @@ class Numeric(Answer):
         raise NotImplementedError
 
     def _judge(self, text: str) -> Mark:
-        return self.best(self._read(text), self.value)
+        return self.mark_readings(self._read(text))
 
 
 def plain_data(value: Any) -> Any:
     """NumPy values and tuples as the numbers and lists that JSON holds."""
-    if type(value) in (float, int):
+    if value is None or type(value) in (float, int):
         return value
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         return value.tolist()
     if isinstance(value, dict):
         return {name: plain_data(item) for name, item in value.items()}
-    return [plain_data(item) for item in value] if isinstance(value, list | tuple) else value
+    return list(map(plain_data, value)) if isinstance(value, (list, tuple)) else value
 
 
 def whole_number(value: Any) -> int:
+    if type(value) is int:
+        return value
     value = plain_data(value)
     if isinstance(value, int):
         return int(value)
@@ -90,8 +98,19 @@ def entries(nested: Any) -> list[Any]:
 
 
 def shape_of(nested: Any) -> tuple[int, ...]:
-    return (len(nested), *shape_of(nested[0] if nested else None)) if isinstance(nested, list) else ()
+    shape: tuple[int, ...] = ()
+    while isinstance(nested, list):
+        shape += (len(nested),)
+        nested = nested[0] if nested else None
+    return shape
+
+
+def distance(first: Any, second: Any) -> Any:
+    """The largest gap between the entries of two values of one shape."""
+    return max(map(distance, first, second)) if isinstance(first, list) else abs(first - second)
 
 
 def each(change: Callable[[Any], Any], nested: Any) -> Any:
-    return [each(change, item) for item in nested] if isinstance(nested, list) else change(nested)
+    if not isinstance(nested, list):
+        return change(nested)
+    return [each(change, item) if isinstance(item, list) else change(item) for item in nested]

@@ -1,6 +1,7 @@
 """When a typed number counts as a key: less than one unit of the last digit asked for away from it."""
 
 import math
+from functools import cache
 
 from quizprop.answers.rounding import DECIMAL, round_half_away, to_decimal, unit_at
 
@@ -20,7 +21,13 @@ def last_place(key: float, digits: int | None, decimals: int | None) -> int | No
         return -decimals
     if digits is None or not key:
         return None
-    return int(f"{key:.11e}".partition("e")[2]) - digits + 1
+    # The nudge is the cleaning to 12 digits, after which 0.9999999999999 is 1.
+    return math.floor(math.log10(abs(key)) + 2.17e-13) - digits + 1
+
+
+@cache
+def unit_of(place: int | None) -> float:
+    return 0.0 if place is None else float(f"1e{place}")
 
 
 def is_within(typed: float, key: float, place: int | None) -> bool:

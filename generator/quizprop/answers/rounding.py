@@ -1,5 +1,6 @@
 """Rounding as it is taught: in decimal, with halves going away from zero."""
 
+import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from functools import cache
 
@@ -24,11 +25,15 @@ def unit_at(exponent: int) -> Decimal:
 
 def round_half_away(value: float, *, digits: int | None = None, decimals: int | None = None) -> float:
     """Round to significant digits or to decimals. With neither, only clean the value."""
+    if (places := _safe_places(value, digits, decimals)) is not None:
+        return round(float(value), places) + 0.0
     return float(_round(to_decimal(value), digits, decimals)) + 0.0
 
 
 def show(value: float, *, digits: int | None = None, decimals: int | None = None) -> str:
     """The rounded value as text, with its trailing zeros, and scientific if very small or large."""
+    if (places := _safe_places(value, digits, decimals)) is not None:
+        return f"{value:z.{places}f}"
     number = _round(to_decimal(value), digits, decimals)
     if not number:
         return f"{0:.{max(decimals or 0, 0)}f}"
@@ -37,6 +42,21 @@ def show(value: float, *, digits: int | None = None, decimals: int | None = None
         mantissa = DECIMAL.scaleb(number, -size)
         return f"{mantissa if digits else mantissa.normalize(DECIMAL):f}e{size}"
     return f"{number:f}"
+
+
+def _safe_places(value: float, digits: int | None, decimals: int | None) -> int | None:
+    """The decimals to round to, where floats give what Decimal would: well away from a half or a carry."""
+    size = abs(value)
+    if decimals is None:
+        if digits is None or not 1e-4 < size < 1e8:
+            return None
+        decimals = digits - 1 - math.floor(math.log10(size))
+        if not 10.0 ** (digits - 1) <= size * 10.0**decimals < 10.0**digits - 1:
+            return None
+    if not 0 <= decimals <= 20 or not size < 1e8:
+        return None
+    scaled = size * 10.0**decimals
+    return decimals if scaled < 1e8 and abs(scaled % 1 - 0.5) > 0.001 else None
 
 
 def _round(number: Decimal, digits: int | None, decimals: int | None) -> Decimal:

@@ -2,16 +2,19 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from quizprop.answers import Array, Choice, Number, Shape
 from quizprop.answers.numeric import Numeric, each, entries, shape_of
 from quizprop.answers.precision import is_within, last_place
-from quizprop.answers.rounding import clean, round_half_away
+from quizprop.answers.rounding import round_half_away
 from quizprop.questions.question import Part
 
 WORKING_DIGITS = 5  # what the paper tells students to keep
 MAX_CANDIDATES = 40
+MAX_COMBINATIONS = 300
 
 
 class Value(NamedTuple):
@@ -21,25 +24,36 @@ class Value(NamedTuple):
 
 def fits(data: Any, part: Part) -> bool:
     """Whether it could stand for the part's value: any shape, or numbers in an array of the key's size."""
-    if isinstance(part.rule, Shape):
-        return isinstance(data, list | tuple)
-    return (
-        isinstance(part.rule, Numeric)
-        and shape_of(data) == shape_of(part.rule.value)
-        and all(
-            isinstance(entry, int | float | Fraction) and -1e300 < entry < 1e300 for entry in entries(data)
-        )
-    )
+    rule = part.rule
+    if isinstance(rule, Shape):
+        return isinstance(data, (list, tuple))
+    if not isinstance(rule, Array):
+        return isinstance(rule, Numeric) and _is_number(data)
+    return shape_of(data) == shape_of(rule.value) and all(map(_is_number, entries(data)))
+
+
+def _is_number(entry: Any) -> bool:
+    return isinstance(entry, (float, int, Fraction)) and -1e300 < entry < 1e300
 
 
 def distinct(values: list[Value], truth: Value) -> list[Value]:
     """Without repeats. What differs from the true value only by binary noise is the true value."""
+    if all(value.data == truth.data for value in values):
+        return [truth]
     true_form = _cleaned(truth.data)
     kept: dict[tuple[Any, ...], Value] = {}
     for value in values:
         form = _cleaned(value.data)
         kept.setdefault(form, truth if form == true_form else value)
     return list(kept.values())[:MAX_CANDIDATES]
+
+
+@lru_cache(maxsize=512)
+def combinations(*counts: int) -> list[tuple[int, ...]]:
+    """Ways to pick one candidate for each input. People are mostly consistent, so those ways come first."""
+    consistent = [tuple(min(i, count - 1) for count in counts) for i in range(max(counts))]
+    mixed = (picks for picks in product(*map(range, counts)) if picks not in consistent)
+    return list(islice(chain(consistent, mixed), MAX_COMBINATIONS))
 
 
 def with_working_digits(values: list[Value]) -> list[Value]:
@@ -73,4 +87,6 @@ def unrounded(typed: Any, source: Any, rule: Number | Array) -> Any:
 
 
 def _cleaned(data: Any) -> tuple[Any, ...]:
-    return tuple(clean(entry) if isinstance(entry, float) else repr(entry) for entry in entries(data))
+    return tuple(
+        [f"{entry + 0.0:.12g}" if isinstance(entry, float) else repr(entry) for entry in entries(data)]
+    )

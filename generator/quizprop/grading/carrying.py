@@ -5,22 +5,44 @@ So each earlier part and step has a short list of candidates, and every combinat
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice, product
+from functools import lru_cache
+from itertools import islice
+from operator import getitem
 from typing import Any
 
 import numpy as np
 
-from quizprop.answers import Array, Choice, Number
+from quizprop.answers import Array, Choice, Integer, Number, Shape
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import mentions
-from quizprop.answers.mark import RIGHT
-from quizprop.answers.numeric import Numeric, each, entries, plain_data
-from quizprop.answers.rounding import round_half_away
-from quizprop.grading.candidates import Value, distinct, fits, ticked, unrounded, with_working_digits
-from quizprop.grading.trivial import is_trivial
+from quizprop.answers.numeric import Numeric, distance, each, entries, plain_data
+from quizprop.answers.precision import last_place, unit_of
+from quizprop.answers.rounding import clean
+from quizprop.grading.candidates import (
+    Value,
+    combinations,
+    distinct,
+    fits,
+    ticked,
+    unrounded,
+    with_working_digits,
+)
+from quizprop.grading.trivial import filler_of, is_trivial
 from quizprop.questions.question import Part, Question
 
-MAX_COMBINATIONS = 300
+MAX_SLACK = 0.05
+
+
+@lru_cache(maxsize=4096)
+def _names(formula: str) -> list[str]:
+    try:
+        return sorted(mentions(formula)) if formula else []
+    except FormulaError:
+        return []
+
+
+def _as_data(reading: Any) -> Any:
+    return list(reading) if isinstance(reading, tuple) else reading  # a shape
 
 
 class Working:
@@ -30,30 +52,77 @@ class Working:
         self.question, self.typed = question, typed
         self.parts = {p.name: p for p in question.parts if isinstance(p.rule, Numeric) or p.option_values}
         self._truths: dict[str, Any] = {}
-        self._readings: dict[str, list[Any]] = {}
+        self.known_readings: dict[str, list[Any]] = {}
         self._candidates: dict[str, list[Value]] = {}
         self._outcomes: dict[tuple[str, tuple[int, ...]], Value | None] = {}
+        self._last_result: dict[str, tuple[dict[str, Any], Any]] = {}
+        self._used: dict[str, list[str]] = {}
 
     def readings(self, part: Part) -> list[Any]:
-        if part.label not in self._readings:
+        if (readings := self.known_readings.get(part.label)) is None:
             text = self.typed.get(part.label, "")
-            self._readings[part.label] = part.rule.readings(text) if isinstance(part.rule, Numeric) else []
-        return self._readings[part.label]
+            readings = part.rule.readings(text) if isinstance(part.rule, Numeric) else []
+            self.known_readings[part.label] = readings
+        return readings
 
     def results(self, part: Part, formula: str) -> Iterator[Any]:
         """What the part's formula, or a mistake's, gives on the student's own earlier answers."""
-        outcomes = chain(self._as_typed(formula), self._outcomes_of(formula))
-        return (outcome.data for outcome in outcomes if fits(outcome.data, part))
+        for outcome in self._outcomes_of(formula):
+            if fits(outcome.data, part):
+                yield outcome.data
+
+    def as_typed(self, part: Part) -> list[Any]:
+        """Most carried answers are settled by this one try, before any candidates are listed."""
+        chosen = {}
+        for name in self._inputs(part.formula):
+            earlier = self.parts.get(name)
+            if not earlier or not (readings := self.readings(earlier)) or not fits(readings[0], earlier):
+                return []
+            chosen[name] = Value(_as_data(readings[0]), slipped=True)
+        outcome = self._outcome(part.formula, chosen)
+        return [outcome.data] if outcome and fits(outcome.data, part) else []
+
+    def has_inputs(self, formula: str) -> bool:
+        return bool(self._inputs(formula))
+
+    def is_filler(self, part: Part) -> bool:
+        """Whether it is all 1s or all 0s, and so is every earlier slip. That shows no work, even if it follows."""
+        if (filler := filler_of(self.readings(part)[0])) is None:
+            return False
+        slips = (self._own(name)[0] for name in self._behind(part.formula) if name in self.parts)
+        return {filler_of(value.data) for value in slips if value.slipped} == {filler}
+
+    def _behind(self, formula: str) -> set[str]:
+        """The parts and steps that a formula draws on, directly or through others."""
+        found: set[str] = set()
+        waiting = list(self._inputs(formula))
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self._inputs(self._formula_of(name))
+        return found
+
+    def _formula_of(self, name: str) -> str:
+        step = self.parts[name].formula if name in self.parts else self.question.steps[name]
+        return step if isinstance(step, str) else ""
 
     def is_within_hidden_digits(self, part: Part) -> bool:
         """A slip written as 0.523 was anything from 0.5225 to 0.5235 on the calculator."""
         rule = part.rule
-        if not isinstance(rule, Number | Array) or not rule.tolerance:
+        slips = [name for name in self._inputs(part.formula) if self._own(name)[0].slipped]
+        if not slips or not isinstance(rule, Number | Array) or not rule.tolerance:
             return False
         scope = {name: self._own(name)[0].data for name in self._inputs(part.formula)}
-        hidden = {name: half for name in scope if (half := self._hidden_half_unit(name))}
+        hidden = {name: half for name in slips if (half := self._hidden_half_unit(name))}
         centre = next(self.results(part, part.formula), None) if hidden else None
         if centre is None:
+            return False
+        # More slack than this means a jump, or a formula so unstable that anything would pass.
+        size = max(map(abs, entries(centre)))
+        most = MAX_SLACK * size
+        reach = most + 2 * unit_of(last_place(2 * size, rule.digits, rule.decimals))
+        near = [one for one in self.readings(part) if fits(one, part) and distance(one, centre) <= reach]
+        if not near:
             return False
         slack = np.zeros(np.shape(centre))
         try:
@@ -65,12 +134,9 @@ class Working:
                     slack += abs(np.subtract(moved, base))
         except ValueError:
             return False
-        if slack.max() > 0.05 * np.abs(centre).max():  # a jump, or so unstable that anything would pass
-            return False
-        return any(
-            rule.compare(reading, np.clip(reading, centre - slack, centre + slack).tolist()) is RIGHT
-            for reading in self.readings(part)
-            if fits(reading, part)
+        return bool(slack.max() <= most) and any(
+            rule.matches(reading, np.clip(reading, centre - slack, centre + slack).tolist())
+            for reading in near
         )
 
     def _hidden_half_unit(self, name: str) -> float:
@@ -78,22 +144,21 @@ class Working:
         part, own = self.parts.get(name), self._own(name)
         if not part or not isinstance(rule := part.rule, Number | Array) or not own[0].slipped:
             return 0.0
-        if rule.rounded == each(round_half_away, rule.value) or len(entries(own[0].data)) > 32:
+        if not rule.tolerance or len(entries(own[0].data)) > 32 or not fits(own[0].data, part):
             return 0.0
-        if not fits(own[0].data, part):
+        if rule.rounded == each(clean, rule.value):
             return 0.0
         typed = rule.with_value(own[0].data)
         return typed.tolerance / 2 if typed.rounded == typed.value else 0.0
 
     def _inputs(self, formula: str) -> list[str]:
-        try:
-            used = mentions(formula) if formula else ()
-        except FormulaError:
-            return []
-        return sorted(name for name in used if name in self.parts or name in self.question.steps)
+        if (inputs := self._used.get(formula)) is None:
+            steps = self.question.steps
+            inputs = self._used[formula] = [n for n in _names(formula) if n in self.parts or n in steps]
+        return inputs
 
-    def _evaluate(self, formula: str, scope: Mapping[str, Any]) -> Any:
-        return plain_data(evaluate(formula, {**self.question.given, **scope}))
+    def _evaluate(self, formula: str, scope: dict[str, Any]) -> Any:
+        return plain_data(evaluate(formula, self.question.given | scope))
 
     def _truth(self, name: str) -> Any:
         if name not in self._truths:
@@ -102,7 +167,7 @@ class Working:
             if part and isinstance(part.rule, Choice):
                 self._truths[name] = part.option_values[part.rule.right[0]]
             elif part and isinstance(part.rule, Numeric):
-                self._truths[name] = plain_data(part.rule.value)
+                self._truths[name] = _as_data(part.rule.value)
             elif isinstance(step, str):
                 try:
                     truth = {used: self._truth(used) for used in self._inputs(step)}
@@ -113,44 +178,35 @@ class Working:
                 self._truths[name] = step
         return self._truths[name]
 
-    def _as_typed(self, formula: str) -> Iterator[Value]:
-        """Most carried answers are settled by this one try, before any candidates are listed."""
-        chosen = {}
-        for name in self._inputs(formula):
-            part = self.parts.get(name)
-            if not part or not (readings := self.readings(part)) or not fits(readings[0], part):
-                return
-            chosen[name] = Value(plain_data(readings[0]), slipped=True)
-        if outcome := self._outcome(formula, chosen):
-            yield outcome
-
     def _outcomes_of(self, formula: str) -> Iterator[Value]:
         """The formula on each combination of candidates but the true one, the likeliest first."""
-        inputs = self._inputs(formula)
-        candidates = [self._own(name) for name in inputs]
-        # People are mostly consistent: every value as typed, or every value unrounded, and so on.
-        most = max(map(len, candidates), default=0)
-        consistent = [tuple(min(i, len(values) - 1) for values in candidates) for i in range(most)]
-        mixed = (picks for picks in product(*(range(len(v)) for v in candidates)) if picks not in consistent)
-        for picks in islice(chain(consistent, mixed if inputs else ()), MAX_COMBINATIONS):
+        if not (inputs := self._inputs(formula)):
+            return
+        candidates = list(map(self._own, inputs))
+        for picks in combinations(*map(len, candidates)):
             if (formula, picks) not in self._outcomes:
-                chosen = {name: values[i] for name, values, i in zip(inputs, candidates, picks, strict=True)}
+                chosen = dict(zip(inputs, map(getitem, candidates, picks), strict=True))
                 self._outcomes[formula, picks] = self._outcome(formula, chosen)
             if outcome := self._outcomes[formula, picks]:
                 yield outcome
 
     def _outcome(self, formula: str, chosen: dict[str, Value]) -> Value | None:
-        own = {name: value.data for name, value in chosen.items()}
-        truth = {name: self._truth(name) for name in chosen}
+        own, truth, slips = {}, {}, []
+        for name, value in chosen.items():
+            own[name], truth[name] = value.data, self._truth(name)
+            if value.slipped:
+                slips.append(name)
         if own == truth:
             return None
-        slips = [name for name, value in chosen.items() if value.slipped]
         try:
-            result = self._evaluate(formula, own)
+            # The first combination of candidates is the one that `as_typed` has tried.
+            if (last := self._last_result.get(formula)) is None or last[0] != own:
+                last = self._last_result[formula] = (own, self._evaluate(formula, own))
+            result = last[1]
         except FormulaError:
             return None
         given = self.question.given
-        if slips and is_trivial(formula, result, slips, {**given, **own}, {**given, **truth}):
+        if slips and is_trivial(formula, result, slips, given | own, given | truth):
             return None
         return Value(result, bool(slips))
 
@@ -159,26 +215,27 @@ class Working:
         if name not in self._candidates:
             truth = Value(self._truth(name))
             self._candidates[name] = [truth]  # ends a circle of steps in a damaged key
-            part, step = self.parts.get(name), self.question.steps.get(name)
+            part = self.parts.get(name)
             if part and isinstance(part.rule, Choice):
                 values = ticked(part, part.rule, self.typed.get(part.label, "")) or [truth]
             elif part and isinstance(part.rule, Numeric) and self.readings(part):
                 values = self._answered(part, part.rule)
             else:  # a step, or a part with no answer: nothing was written, but it may have been worked out
-                formula = part.formula if part else step if isinstance(step, str) else ""
-                values = with_working_digits([*self._outcomes_of(formula), truth])
+                values = with_working_digits([*self._outcomes_of(self._formula_of(name)), truth])
             self._candidates[name] = distinct(values, truth)
         return self._candidates[name]
 
     def _answered(self, part: Part, rule: Numeric) -> list[Value]:
         truth = Value(self._truth(part.name))
-        readings = [plain_data(reading) for reading in self.readings(part) if fits(reading, part)]
+        readings = [_as_data(reading) for reading in self.readings(part) if fits(reading, part)]
         if isinstance(rule, Array) and rule.accept:
             return [Value(reading, not rule.meets_condition(reading)) for reading in readings] or [truth]
+        if readings[:1] == [truth.data] and isinstance(rule, (Integer, Shape)):
+            return [truth]
         keys = [key for key in self._outcomes_of(part.formula) if fits(key.data, part)]
         keys.insert(min(1, len(keys)), truth)
         for reading in readings:
-            if met := [key for key in keys if rule.compare(reading, key.data) is RIGHT]:
+            if met := [key for key in keys if rule.matches(reading, key.data)]:
                 return [Value(reading, all(key.slipped for key in met)), *with_working_digits(met)]
         typed = [Value(reading, slipped=True) for reading in readings]
         if not typed or not isinstance(rule, Number | Array) or not rule.tolerance:

@@ -32,6 +32,14 @@ def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: S
     return any(_matters(name, formula, truth) and not _matters(name, formula, own) for name in others)
 
 
+def filler_of(value: Any) -> int | None:
+    """0 or 1, if the value holds nothing else."""
+    if isinstance(value, (int, float)):
+        return int(value) if value in (0, 1) else None
+    distinct = set(value if isinstance(value, tuple) else entries(value))
+    return 0 if distinct == {0} else 1 if distinct == {1} else None
+
+
 def _is_zero(value: Any) -> bool:
     return all(entry == 0 for entry in entries(value))
 
@@ -46,6 +54,8 @@ def _is_nothing(result: Any, formula: str, truth: Scope) -> bool:
 
 def _is_flat(value: Any) -> bool:
     """0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
+    if not isinstance(value, list):
+        return value in (0, 1)
     first, *rest = entries(value) or [0]
     repeats = len(rest) > 1 and isinstance(first, float)
     return (first in (0, 1) or repeats) and all(entry == first for entry in rest)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from quizprop.answers import AnyAnswer, Array, Integer, Number, Shape
-from quizprop.answers.numeric import entries, shape_of
+from quizprop.answers import AnyAnswer, Array, Choice, Code, Integer, Number, Order, Shape
+from quizprop.answers.numeric import distance, entries, shape_of
 from quizprop.questions.declarations import Slip, Typed
 
 Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
@@ -29,7 +29,7 @@ def unfairness(parts: Sequence[Typed], givens: Mapping[str, Any]) -> str:
         # A number that is one digit short still earns part of the marks, so it needs the wider berth.
         reach = tolerance * (5 if isinstance(rule, Number) else 1)
         for name, copy in copies.get(shape_of(rule.value), ()):
-            if 1e-9 * reach < _distance(copy, rule.value) <= reach and rule.mark(str(copy)).credit:
+            if 1e-9 * reach < distance(copy, rule.value) <= reach and rule.mark(str(copy)).credit:
                 return f"copying the given {name!r} would earn marks in {part.name!r}"
     return ""
 
@@ -53,18 +53,23 @@ def _clashes(part: Typed) -> Iterator[tuple[Slip, str]]:
 
 def _passes(answer: AnyAnswer, rule: AnyAnswer, in_part: bool = False) -> bool:
     """Whether one rule's key, as printed, is right by another. Reading text is spared where values settle it."""
-    if isinstance(answer, Integer | Shape) and isinstance(rule, Integer | Shape):
+    if isinstance(answer, (Integer, Shape)) and isinstance(rule, (Integer, Shape)):
         return answer.value == rule.value
+    if isinstance(answer, (Choice, Order)) and isinstance(rule, (Choice, Order)):
+        return answer.right == rule.right
     if isinstance(answer, Array) and isinstance(rule, Array) and not rule.accept:
         far = 2 * max(rule.tolerance, answer.tolerance)
-        if shape_of(answer.value) == shape_of(rule.value) and _distance(answer.value, rule.value) > far:
+        if shape_of(answer.value) == shape_of(rule.value) and distance(answer.value, rule.value) > far:
             return False
+    # A much smaller number must still be read: 1.234 may pass for 1,234.
+    if isinstance(answer, Number) and isinstance(rule, Number) and abs(rule.value) < 500 * abs(answer.value):
+        far = 7 * max(rule.tolerance, answer.tolerance) + 1e-9 * abs(rule.value)
+        if abs(answer.value - rule.value) > far:
+            return False
+    if isinstance(rule, Code) and not rule.could_mean(answer.text):
+        return False
     mark = rule.mark(answer.text)
     return mark.verdict == "right" or (in_part and mark.credit > 0)
-
-
-def _distance(first: Any, second: Any) -> Any:
-    return max(map(_distance, first, second)) if isinstance(first, list) else abs(first - second)
 
 
 def _collect(name: str, value: Any, copies: Copies) -> tuple[int, ...] | None:

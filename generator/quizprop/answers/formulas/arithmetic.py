@@ -65,6 +65,10 @@ def settled(value: Any) -> Any:
 
 def cancelled(total: Any, size: Any, times: int = 1) -> Any:
     """`total`, with 0 wherever it is only noise beside `size * times`, the summed size of its operands."""
+    # On a few entries Python is quicker than NumPy, and nearly always shows that there is nothing to do.
+    smallest = min(map(abs, filter(None, total.ravel().tolist())), default=math.inf)
+    if smallest >= sum(map(abs, size.ravel().tolist())) * (NOISE * times):
+        return total
     noise = abs(total) < abs(size) * (NOISE * times)
     return np.where(noise, 0.0, total)[()] if np.count_nonzero(noise) else total
 
@@ -92,8 +96,9 @@ def multiply(a: Any, b: Any) -> Any:
     if type(a) in _SCALARS and type(b) in _SCALARS:
         product = a * b
         return product if type(product) is float else _bounded(product)
-    a, b = numbers(a), numbers(b)
-    return _unwrapped(np.multiply, a, b)
+    if type(a) is float or type(b) is float:
+        return a * numbers(b) if type(a) is float else numbers(a) * b
+    return _unwrapped(np.multiply, numbers(a), numbers(b))
 
 
 def divide(a: Any, b: Any) -> Any:

@@ -20,6 +20,7 @@ Program = Callable[[Scope], Any]
 
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf}
 MAX_LENGTH = 5000
+_READY = frozenset({float, int, np.ndarray})
 _LAMBDA = "lambda__"  # a common variable that Python's parser keeps for itself
 _NOT_PYTHON = re.compile(r"""("[^"]*"|'[^']*')|\^|\blambda\b|\n""")
 
@@ -54,8 +55,7 @@ class FormulaError(QuizpropError, ValueError):
 def evaluate(formula: str, scope: Scope) -> Any:
     """The formula's value: a Python number or truth value, an array, or a tuple."""
     try:
-        with np.errstate(all="ignore"):
-            return run(_program(formula), scope)
+        return _run_quietly(_program(formula), scope)
     except FormulaError as error:
         raise FormulaError(f"Cannot evaluate `{formula[:200]}`: {error.message}.", error.hint) from error
 
@@ -84,7 +84,7 @@ def parse(formula: str) -> ast.expr:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise FormulaError(f"`{formula[:200]}` is not a formula", "Write products with `*`.") from error
-    for node in ast.walk(tree):
+    for node in ast.walk(tree) if _LAMBDA in source else ():
         if isinstance(node, ast.Name) and node.id == _LAMBDA:
             node.id = "lambda"
     return tree
@@ -101,9 +101,12 @@ def run(program: Program, scope: Scope) -> Any:
         raise FormulaError("a number is too large") from error
     except Exception as error:  # whatever NumPy or the engine makes of values that do not fit together
         raise FormulaError(str(error).strip().rstrip(".")) from error
-    if type(value) is float and math.isfinite(value):
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
         return value
     return _finite(value)
+
+
+_run_quietly = np.errstate(all="ignore")(run)
 
 
 def build(node: ast.AST) -> Program:
@@ -122,12 +125,15 @@ def _program(formula: str) -> Program:
 
 
 def _finite(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic) and not value.ndim:
+    if isinstance(value, (np.ndarray, np.generic)) and not value.ndim:
         value = value.item()
     if isinstance(value, tuple):
-        return tuple(_finite(item) for item in value)
-    is_float = isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
-    if is_float and np.count_nonzero(np.isfinite(value)) < np.size(value):
+        return tuple(map(_finite, value))
+    if isinstance(value, np.ndarray):
+        is_finite = value.dtype.kind != "f" or all(map(math.isfinite, value.ravel().tolist()))
+    else:
+        is_finite = not isinstance(value, float) or math.isfinite(value)
+    if not is_finite:
         raise FormulaError("the result is not a finite number")
     return value
 
@@ -151,7 +157,7 @@ def _name(node: ast.Name) -> Program:
     def look_up(scope: Scope) -> Any:
         if name in scope:
             value = scope[name]
-            return value if type(value) is float else as_value(value)
+            return value if type(value) in _READY else as_value(value)
         if name in CONSTANTS:
             return CONSTANTS[name]
         raise FormulaError(f"`{name}` is not defined", did_you_mean(name, scope))

@@ -32,7 +32,7 @@ def _is_suspect(result: Any) -> bool:
         return 0 < abs(result) < SUSPECT
     if not isinstance(result, np.ndarray) or result.dtype.kind != "f":
         return False
-    return bool(np.count_nonzero(abs(result) < SUSPECT) > result.size - np.count_nonzero(result))
+    return bool(min(map(abs, filter(None, result.ravel().tolist())), default=1) < SUSPECT)
 
 
 def _nudged(argument: Any, position: int) -> Any:

@@ -6,7 +6,7 @@ import textwrap
 from functools import cached_property
 from itertools import accumulate
 
-from quizprop.answers.keras.typed import parse, tokens, trimmed
+from quizprop.answers.keras.typed import nodes_in, parse, tokens, trimmed
 from quizprop.answers.keras.values import Unclear
 
 BLANK = re.compile(r"_{3,}")
@@ -28,15 +28,18 @@ class Blank:
         self.tree = tree
         self._lines = self.source.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self.nodes = list(ast.walk(tree))
+        self.nodes = nodes_in(tree)
         self.names = frozenset(node.id for node in self.nodes if isinstance(node, ast.Name))
         self.statements = self._holding(tree.body)
         self.first, self.last = self._span(self.statements[0])[0], self._header_end(self.statements[-1])
         self.indent = " " * self.statements[0].col_offset
         self.before = tokens(self.source[self.first : self.start])
         self.after = tokens(self.source[self.end : self.last])
-        nodes = (node for node in ast.walk(self.statements[0]) if isinstance(node, ast.expr | ast.keyword))
-        around = [node for node in nodes if self._surrounds(node)]
+        nodes = (node for node in nodes_in(self.statements[0]) if isinstance(node, (ast.expr, ast.keyword)))
+        line = self.source.count("\n", 0, self.start) + 1
+        around = [
+            one for one in nodes if one.lineno <= line <= (one.end_lineno or line) and self._surrounds(one)
+        ]
         self.in_string = any(isinstance(node, ast.Constant | ast.JoinedStr) for node in around)
         self._wider = [(self._span(node), _sign_of(node)) for node in around[::-1] if _sign_of(node)][:4]
         opening = tokens(self.source[self.first : self.last])[0]
@@ -125,7 +128,8 @@ class Blank:
 
     def _offset(self, line: int, column: int) -> int:
         """The tree counts columns in bytes."""
-        return self._starts[line - 1] + len(self._lines[line - 1].encode()[:column].decode())
+        text = self._lines[line - 1]
+        return self._starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode()))
 
 
 def _sign_of(node: ast.AST) -> str:

@@ -13,6 +13,7 @@ SMALL = 4096  # entries; an array up to this size is held in full
 MAX_ENTRIES = 10**12
 MAX_WORK = 200  # operations behind one entry
 _ESTIMATED = (np.mean, np.sum, np.count_nonzero)
+_EXTREMES = (np.max, np.amax, np.min, np.amin)
 Place = tuple[Any, ...]  # an array of indices for each axis
 
 
@@ -53,9 +54,9 @@ def lift(array: Any) -> Lazy:
     return Lazy(held.shape, lambda place: held[place])
 
 
-def probe(array: Lazy) -> Any:
+def probe(array: Lazy, count: int = 48) -> Any:
     """The same few entries of any array of this shape, the first and last among them."""
-    spread = np.arange(1, 47) * 0.6180339887498949 % 1
+    spread = np.arange(1, count - 1) * 0.6180339887498949 % 1
     flat = np.concatenate([[0, array.size - 1], (spread * array.size).astype(np.int64)])
     return array.at(np.unravel_index(flat, array.shape))
 
@@ -141,6 +142,11 @@ def reduce(
         # An estimate, but the same one for equal arrays: enough to compare two ways to write an accuracy.
         sample = probe(array)
         return function(sample) * (array.size / sample.size if function is not np.mean else 1)
+    if axis is None and not keepdims and function in _EXTREMES and array.work < 10:
+        # Pixels and labels take few values, so an extreme that a sample holds many times is the array's.
+        sample = probe(array, SMALL)
+        if np.count_nonzero(sample == function(sample)) > 3:
+            return function(sample)
     if not isinstance(axis, int):
         raise Unclear
     along = range(array.ndim)[axis]

@@ -72,7 +72,7 @@ class Interpreter(Evaluator):
         if name in BUILTINS:
             return Api(f"builtins.{name}")
         if name in USUAL_IMPORTS:
-            self.assumed.add(name)
+            self.assumed |= {name} - {"np"}  # anyone who is given arrays takes NumPy for granted
             return Api(USUAL_IMPORTS[name])
         if name not in self.known:
             if name.lower() in NEVER_NAMES:

@@ -1,8 +1,9 @@
 """Marks text typed into a code blank: every reading of the text, against every accepted answer."""
 
 import ast
+import re
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from quizprop.answers.keras.blank import Blank
@@ -10,43 +11,51 @@ from quizprop.answers.keras.letter_case import Recaser
 from quizprop.answers.keras.numeric import DTYPES, dtype_of
 from quizprop.answers.keras.outline import Outline
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Likeness
-from quizprop.answers.keras.samples import Examples, Samples, shorter_axes
+from quizprop.answers.keras.samples import Examples
 from quizprop.answers.keras.trial import Trial
-from quizprop.answers.keras.typed import lexemes, parse, straighten, tokens
+from quizprop.answers.keras.typed import parse, tokens
 from quizprop.answers.keras.values import Budget, Fails, TooMuch, Unclear
-from quizprop.answers.mark import RIGHT, Mark, unreadable
+from quizprop.answers.keras.worlds import Worlds
+from quizprop.answers.mark import Mark, unreadable
 
 WORK_PER_MARK = 12_000
+REMEMBERED = 512
 EQUIVALENT = Mark("right", 1.0, "Does the same as the key.")
 DIFFERS = Mark("wrong", 0.0, "Does not do what the key does.")
 LETTER_CASE = Mark("wrong", 0.0, "Right but for letter case, which matters here.", mistake="letter-case")
 UNDECIDED = Mark("review", 0.0, "This is valid code, but it could not be compared with the key.")
 NOT_PYTHON = unreadable("With this in the blank, the line is not valid Python.")
+_CHOICE = re.compile(r"or|and|if")
 _ARRAY_ERRORS = (ArithmeticError, LookupError, TypeError, ValueError)  # large arrays raise theirs late
 
 
 class Reference:
-    """One accepted answer in its listing."""
+    """One answer in its listing: an accepted one, or a declared mistake in the same blank."""
 
-    def __init__(self, context: str, text: str, examples: Examples) -> None:
-        self.blank = Blank(context, text)
-        self.shortened = shorter_axes(examples, self.blank.source)
-        self.examples = tuple(
-            (name, tuple(self.shortened.get(n, n) for n in one) if isinstance(one, tuple) else one)
-            for name, one in examples
-        )
+    def __init__(self, worlds: Worlds, text: str) -> None:
+        self.worlds, self.blank, self.text = worlds, worlds.blank, text
         tree = parse(self.blank.filled(text))
         if tree is None:
             raise Unclear
-        self.statements = tree.body
-        self.outline = Outline(tree)
-        self.recaser = Recaser(self.blank.source, text, self.blank.in_string)
+        self.tree, self.statements = tree, tree.body
         self.dtype = _dtype(text) if {"astype", "dtype"} & {*self.blank.before[-4:]} else None
         self.guards_overflow = "max" in text and "exp" in text
         self._trials: dict[tuple[int, float, tuple[int, ...]], Trial | None] = {}
+        self._raises = False
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.tree)
+
+    @cached_property
+    def recaser(self) -> Recaser:
+        return Recaser(self.blank.source, self.text, self.blank.in_string)
+
+    def always_raises(self) -> bool:
+        return not self._trial(0) and self._raises
 
     def mark(self, text: str, budget: Budget) -> Mark:
-        if any(str(length) in tokens(text) for length in self.shortened):
+        if any(str(length) in tokens(text) for length in self.worlds.shortened):
             return UNDECIDED
         marks = []
         for source in self.blank.readings(text):
@@ -60,15 +69,15 @@ class Reference:
         )
 
     def _judge(self, tree: ast.Module, text: str, budget: Budget) -> Mark:
-        outline = Outline(tree)
-        if outline.choices > self.outline.choices or len(tree.body) > len(self.statements):
+        is_hedged = _CHOICE.search(text) and Outline(tree).choices > self.outline.choices
+        if is_hedged or len(tree.body) > len(self.statements):
             return UNDECIDED  # a hedge such as `'relu' or 'tanh'`, or further statements
         try:
             found = self._by_value(tree.body, budget)
         except Fails as failure:
             return Mark("wrong", 0.0, f"This would raise an error: {failure}.")
         if found == UNSURE:
-            found = self._by_guess(tree.body, outline, budget)
+            found = self._by_guess(tree.body, Outline(tree), budget)
         if found == SAME and self.dtype is not None and (dtype := _dtype(text)) != self.dtype:
             found = UNSURE if dtype is None or dtype.kind == self.dtype.kind else DIFFERENT
         return (DIFFERS, UNDECIDED, EQUIVALENT)[found]
@@ -103,11 +112,13 @@ class Reference:
 
     def _trial(self, seed: int, scale: float = 1, guess: tuple[int, ...] = ()) -> Trial | None:
         if (seed, scale, guess) not in self._trials:
-            whole = Outline(self.blank.tree) if guess else self.outline
-            samples = Samples(seed, scale, guess, whole.reshaped, frozenset(whole.counts))
             self._trials[seed, scale, guess] = None
-            with suppress(Unclear, Fails, TooMuch, RecursionError, SyntaxError, *_ARRAY_ERRORS):
-                self._trials[seed, scale, guess] = Trial(self.blank, self.statements, self.examples, samples)
+            with suppress(Unclear, TooMuch, RecursionError, SyntaxError, *_ARRAY_ERRORS):
+                try:
+                    world = self.worlds.on(seed, scale, guess)
+                    self._trials[seed, scale, guess] = Trial(self.blank, self.statements, world)
+                except Fails:
+                    self._raises |= not seed and not guess and scale == 1
         return self._trials[seed, scale, guess]
 
 
@@ -119,8 +130,9 @@ class Marker:
     def __init__(self, context: str, answers: tuple[str, ...], examples: Examples) -> None:
         self.answers = [answer.strip() for answer in answers]
         self.context, self.examples = context, examples
-        self.lexemes = [lexemes(answer) for answer in self.answers]
-        self.mark = lru_cache(maxsize=512)(self._mark)  # a class types the same few things
+        self._marks: dict[str, Mark] = {}  # a class types the same few things
+        self._mistakes: dict[str, Reference | None] = {}
+        self._likenesses: dict[tuple[str, str], Likeness] = {}
 
     @cached_property
     def references(self) -> list[Reference]:
@@ -128,13 +140,37 @@ class Marker:
         found = []
         for answer in self.answers:
             with suppress(Unclear):
-                found.append(Reference(self.context, answer, self.examples))
+                found.append(Reference(Worlds(Blank(self.context, answer), self.examples), answer))
         return found
 
+    def mark(self, text: str) -> Mark:
+        mark = self._marks.get(text) or self._mark(text)
+        if len(self._marks) < REMEMBERED:
+            self._marks[text] = mark
+        return mark
+
+    def likeness(self, text: str, mistake: str) -> Likeness:
+        """How the text compares with a declared mistake. One that raises an error means nothing."""
+        if (found := self._likenesses.get((text, mistake))) is None:
+            reference = self._mistake(mistake)
+            verdict = _tried(reference, text, Budget(WORK_PER_MARK)).verdict if reference else "wrong"
+            found = SAME if verdict == "right" else UNSURE if verdict == "review" else DIFFERENT
+            if len(self._likenesses) < REMEMBERED:
+                self._likenesses[text, mistake] = found
+        return found
+
+    def _mistake(self, text: str) -> Reference | None:
+        if text not in self._mistakes:
+            self._mistakes[text] = None
+            with suppress(Unclear):
+                if (
+                    self.references
+                    and not (one := Reference(self.references[0].worlds, text)).always_raises()
+                ):
+                    self._mistakes[text] = one
+        return self._mistakes[text]
+
     def _mark(self, text: str) -> Mark:
-        text = straighten(text)
-        if lexemes(text) in self.lexemes:
-            return RIGHT
         if not text:
             return NOT_PYTHON
         budget = Budget(WORK_PER_MARK)
@@ -147,15 +183,12 @@ class Marker:
 
     def _best(self, text: str, budget: Budget) -> Mark:
         marks = [] if len(self.references) == len(self.answers) else [UNDECIDED]
-        for reference in self.references:
-            try:
-                marks.append(reference.mark(text, budget))
-            except (TooMuch, Unclear, RecursionError, *_ARRAY_ERRORS):
-                marks.append(UNDECIDED)
+        marks += [_tried(reference, text, budget) for reference in self.references]
         return min(marks, key=lambda mark: ("right", "review", "wrong").index(mark.verdict))
 
 
-@lru_cache(maxsize=1024)
-def marker_for(context: str, answers: tuple[str, ...], examples: Examples) -> Marker:
-    """Papers that share a listing share its analysis."""
-    return Marker(context, answers, examples)
+def _tried(reference: Reference, text: str, budget: Budget) -> Mark:
+    try:
+        return reference.mark(text, budget)
+    except (TooMuch, Unclear, RecursionError, *_ARRAY_ERRORS):
+        return UNDECIDED

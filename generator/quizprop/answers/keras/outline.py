@@ -5,10 +5,11 @@ import re
 
 from quizprop.answers.keras.names import BUILTINS, USUAL_IMPORTS
 from quizprop.answers.keras.samples import shape_before
+from quizprop.answers.keras.typed import nodes_in
 
 
 def names_in(*nodes: ast.AST, how: type = ast.expr_context) -> set[str]:
-    found = (one for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name))
+    found = (one for node in nodes for one in nodes_in(node) if isinstance(one, ast.Name))
     return {one.id for one in found if isinstance(one.ctx, how)}
 
 
@@ -18,7 +19,7 @@ class Outline:
         self.choices = 0
         self.counts: set[str] = set()  # names used as bounds
         self.reshaped: dict[str, tuple[int, ...]] = {}
-        for node in ast.walk(tree):
+        for node in nodes_in(tree):
             match node:
                 case ast.Name(id=name, ctx=ast.Load()) if name not in USUAL_IMPORTS and name not in BUILTINS:
                     self.variables.add(name)

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,12 @@ def _bell(uniform: Any) -> Any:
     return np.log(uniform / (1 - uniform)) * 0.55
 
 
+@lru_cache(maxsize=512)
+def _array(seed: int, scale: float, label: Any, shape: tuple[int, ...]) -> Any:
+    spread = (lambda u: 0.02 + 0.96 * u) if seed % 2 else (lambda u: _bell(u) * scale)
+    return lazy.noise(shape, _number(seed, label), spread)
+
+
 @dataclass(frozen=True)
 class Samples:
     """One set of sample values. Odd seeds give numbers between 0 and 1, so that logarithms exist."""
@@ -41,8 +48,7 @@ class Samples:
     counts: frozenset[str] = frozenset()  # undeclared names that are used as indices
 
     def array(self, label: Any, shape: tuple[int, ...]) -> Any:
-        spread = (lambda u: 0.02 + 0.96 * u) if self.seed % 2 else (lambda u: _bell(u) * self.scale)
-        return lazy.noise(shape, _number(self.seed, label), spread)
+        return _array(self.seed, self.scale, label, shape)
 
     def count(self, name: str) -> int | None:
         if not self.guess or name not in self.counts:

@@ -112,7 +112,7 @@ def _paths(path: str) -> Iterator[str]:
 
 def _rebound(text: str, callee: str) -> Iterator[str]:
     """Names put to positional arguments, and named arguments in reverse order."""
-    tree = parse(f"{callee}({text})")
+    tree = parse.__wrapped__(f"{callee}({text})")  # a tree of our own, to rearrange
     if tree is None:
         return
     for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:

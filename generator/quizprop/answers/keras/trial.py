@@ -1,6 +1,7 @@
 """Tries the key's statement and a typed one on the same sample values, and compares what they do."""
 
 import ast
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -8,48 +9,47 @@ import numpy as np
 
 from quizprop.answers.keras import lazy, numeric
 from quizprop.answers.keras.blank import Blank
-from quizprop.answers.keras.listing import Effect, Facts, Interpreter
+from quizprop.answers.keras.listing import Effect, Interpreter
 from quizprop.answers.keras.names import USUAL_IMPORTS
 from quizprop.answers.keras.outline import names_in
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of, entries
-from quizprop.answers.keras.samples import Examples, Samples
 from quizprop.answers.keras.slots import fill
 from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, contents
-from quizprop.answers.keras.worlds import Approach
+from quizprop.answers.keras.worlds import World
 
 
 class Trial:
     """Raises Unclear or Fails if the key itself cannot be followed on these samples."""
 
-    def __init__(
-        self, blank: Blank, statements: list[ast.stmt], examples: Examples, samples: Samples
-    ) -> None:
-        self.samples = samples
+    def __init__(self, blank: Blank, statements: list[ast.stmt], world: World) -> None:
         self.blank = blank
-        self.facts = Facts(history_keys=blank.history_keys)
-        approach = Approach(blank, examples, samples, self.facts)
-        self.scope = approach.scope_at_blank()
-        self.draws = approach.draws
+        self.samples, self.facts, self.scope, self.draws = (
+            world.samples,
+            world.facts,
+            world.scope,
+            world.draws,
+        )
         self.key = self._interpreter(Budget(50_000))
         self.effect = self.key.run(statements)
-        imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in blank.tree.body)
-        self.shows_imports = imports and not approach.assumed and not self.key.assumed
-        arrays = contents([self.effect.bindings, self.effect.results], Budget(1e6))
+        self.known_to_key = frozenset(self.key.undefined)  # a mistake may use names that the listing lacks
+        self.shows_imports = world.shows_imports and not self.key.assumed
+        inside = list(contents([self.effect.bindings, self.effect.results], Budget(1e6)))
         with np.errstate(all="ignore"):
-            values = [
-                entries(lazy.lift(one)) for one in arrays if numeric.is_array(one) or isinstance(one, float)
-            ]
-        if not all(np.isfinite(one).all() for one in values):
+            values = [entries(lazy.lift(one)) for one in inside if numeric.is_array(one)]
+        floats = [one for one in inside if type(one) is float]
+        if not all(map(math.isfinite, floats)) or not all(np.isfinite(one).all() for one in values):
             raise Unclear
         # A result with few possible values, such as an accuracy, can agree by chance.
-        self.is_coarse = self.key.varies and any(one.size < 12 and _is_round(one) for one in values)
+        self.is_coarse = self.key.varies and any(
+            np.size(one) < 12 and _is_round(one) for one in values + floats
+        )
 
     def likeness(self, statements: list[ast.stmt], budget: Budget) -> tuple[Likeness, bool]:
         """How the statements compare with the key's, and whether other samples could change that."""
         typed = self._interpreter(budget)
         effect = typed.run(statements)
         found = self._effects(self.effect, effect, typed, look_ahead=True)
-        if typed.undefined:
+        if typed.undefined - self.known_to_key:
             found = UNSURE if not self.shows_imports else DIFFERENT
         elif typed.assumed and self.shows_imports:
             found = min(found, UNSURE)  # right but for an import
@@ -114,7 +114,7 @@ class Trial:
 
 
 def _is_round(values: Any) -> bool:
-    return bool(np.allclose(values * 5040.0, np.round(values * 5040.0), rtol=0, atol=1e-6))
+    return bool(np.all(abs(values * 5040.0 - np.rint(values * 5040.0)) <= 1e-6))
 
 
 def _may_serve(wanted: Any, given: Any) -> bool:

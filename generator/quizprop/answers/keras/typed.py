@@ -5,6 +5,7 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 
 _STRAIGHT = {
     **dict.fromkeys(map(ord, "‘’‚‛′´"), "'"),
@@ -13,6 +14,7 @@ _STRAIGHT = {
     **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), " "),
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
     ord("×"): "*",
+    ord("÷"): "/",
     ord("\r"): "",
 }
 _FENCED = re.compile(r"```(?:(?:python|py)?[ \t]*\n)?(.*?)```|`([^`]*)`", re.DOTALL)
@@ -27,6 +29,7 @@ def straighten(text: str) -> str:
     return text.strip()
 
 
+@lru_cache(maxsize=256)  # the blanks of a listing share its tree, so nobody may change one
 def parse(source: str) -> ast.Module | None:
     """The tree of a fragment, which may be indented or end in a colon; None if it is not Python."""
     if source[:1] in (" ", "\t"):
@@ -49,6 +52,20 @@ def syntax_tree(source: str) -> ast.Module:
         raise SyntaxError("it is nested too deeply") from None
     except ValueError as error:
         raise SyntaxError(str(error)) from None
+
+
+@lru_cache(maxsize=256)
+def nodes_in(tree: ast.AST) -> list[ast.AST]:
+    """What `ast.walk` gives, less the operators and contexts, and several times faster."""
+    found = [tree]
+    for node in found:
+        for field in node._fields:
+            child = getattr(node, field, None)
+            if type(child) is list:
+                found += [one for one in child if isinstance(one, ast.AST)]
+            elif isinstance(child, ast.AST) and child._fields:
+                found.append(child)
+    return found
 
 
 def tokens(text: str) -> list[str]:

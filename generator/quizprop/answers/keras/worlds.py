@@ -1,16 +1,54 @@
 """The state of a listing when it reaches the blank, on one set of sample values."""
 
 import ast
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from quizprop.answers.keras import numeric
 from quizprop.answers.keras.blank import Blank
 from quizprop.answers.keras.listing import Facts, Interpreter
-from quizprop.answers.keras.outline import names_in
-from quizprop.answers.keras.samples import Examples, Samples
+from quizprop.answers.keras.outline import Outline, names_in
+from quizprop.answers.keras.samples import Examples, Samples, shorter_axes
+from quizprop.answers.keras.typed import nodes_in
 from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, variable
+
+
+class World(NamedTuple):
+    samples: Samples
+    facts: Facts
+    scope: dict[str, Any]
+    draws: int
+    shows_imports: bool
+
+
+class Worlds:
+    """A blank's worlds, which its key and its declared mistakes share."""
+
+    def __init__(self, blank: Blank, examples: Examples) -> None:
+        self.blank = blank
+        self.shortened = shorter_axes(examples, blank.source) if examples else {}
+        self.examples = tuple(
+            (name, tuple(self.shortened.get(n, n) for n in one) if isinstance(one, tuple) else one)
+            for name, one in examples
+        )
+        self._found: dict[tuple[int, float, tuple[int, ...]], World] = {}
+
+    def on(self, seed: int, scale: float, guess: tuple[int, ...]) -> World:
+        if (seed, scale, guess) not in self._found:
+            samples = Samples(seed, scale)
+            if guess:
+                whole = Outline(self.blank.tree)
+                samples = Samples(seed, scale, guess, whole.reshaped, frozenset(whole.counts))
+            approach = Approach(
+                self.blank, self.examples, samples, Facts(history_keys=self.blank.history_keys)
+            )
+            scope = approach.scope_at_blank()
+            imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in self.blank.tree.body)
+            self._found[seed, scale, guess] = World(
+                samples, approach.facts, scope, approach.draws, imports and not approach.assumed
+            )
+        return self._found[seed, scale, guess]
 
 
 class _Reached(Exception):
@@ -108,8 +146,11 @@ class Approach(Interpreter):
 
     def _unsettle(self, loop: ast.For | ast.While) -> None:
         """Move what a loop updates away from its start value, as its later turns find it."""
-        updated = {node.target for node in ast.walk(loop) if isinstance(node, ast.AugAssign)}
-        for name in sorted(names_in(*loop.body, how=ast.Store) | names_in(*updated)):
+        updated = {node.target for node in nodes_in(loop) if isinstance(node, ast.AugAssign)}
+        stored = names_in(loop, how=ast.Store) - names_in(
+            *([loop.target] if isinstance(loop, ast.For) else [])
+        )
+        for name in sorted(stored | names_in(*updated)):
             value = self.scope.get(name)
             if isinstance(value, np.ndarray) and value.dtype.kind == "f":
                 self.scope[name] = self.samples.array(name, value.shape)

@@ -16,6 +16,7 @@ _FENCES = {"⌈": "ceil", "⌊": "floor", "|": "abs"}
 _ADDITIONS = {"+": ast.Add(), "-": ast.Sub()}
 _PRODUCTS = {"*": ast.Mult(), "×": ast.Mult(), "/": ast.Div(), "//": ast.FloorDiv()}
 _SYNONYMS = {"ceiling": "ceil", "sgn": "sign", "maximum": "max", "minimum": "min", "pow": "pow"}
+_SYNONYMS |= {"power": "pow", "square": "square"}
 _SAME_LETTER = {"eps": "epsilon", "epsilon": "eps", "lam": "lambda", "lambda_": "lambda"}
 _NUMBER, _VARIABLE, _FUNCTION, _END = "number", "variable", "function", "end"
 _OPERANDS = {_NUMBER, _VARIABLE, _FUNCTION, "√", *_CLOSERS}
@@ -85,6 +86,8 @@ def _tokens(text: str, known: Vocabulary) -> list[Token]:
 def _call(name: str, *arguments: ast.expr) -> ast.expr:
     if name == "pow" and len(arguments) == 2:
         return ast.BinOp(arguments[0], ast.Pow(), arguments[1])
+    if name == "square" and len(arguments) == 1:
+        return ast.BinOp(arguments[0], ast.Pow(), ast.Constant(2))
     return ast.Call(ast.Name(name), list(arguments), [])
 
 
@@ -208,7 +211,7 @@ class _Parser:
             self.require(self.next == _NUMBER)
             exponent = self.atom()
             self.require(not bracket or self.skip(")"))
-        self.require(name not in ("min", "max") or self.next in _CLOSERS)  # `max 750` is a bound
+        self.require(name not in ("min", "max", "square") or self.next in _CLOSERS)  # `max 750` is a bound
         arguments = self.bracketed(self.take()) if self.next in ("(", "[", "{") else [self.run()]
         tree = _call(name, *arguments, *base)
         if name not in ELEMENTARY and self.next == "[" and isinstance(arguments[0], ast.List):

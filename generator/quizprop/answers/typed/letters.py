@@ -6,19 +6,24 @@ from string import ascii_uppercase
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.lists import read_arrays
 from quizprop.answers.typed.numbers import Style, read_number
+from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.spelling import plain_spelling
 
 LETTERS = ascii_uppercase
 MAX_PIECES = 120
-_LABEL = re.compile(
-    r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?)+",
+_LABEL = pattern(
+    r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?"
+    r"|(?:it is|it's|i choose|i pick|only|both|first) )+",
     re.I,
 )
-_SEPARATOR = re.compile(r"(,? (?:and|then) |-{1,3}>|=>|[,;\n&+→<>])", re.IGNORECASE)
-_LETTER = re.compile(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
-_LETTER_LAST = re.compile(r"^(.+) \(([A-Za-z])\)$")
-_STEP_NUMBER = re.compile(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
-_INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no"}
+_CLOSING = pattern(r" (?:only|(?:is|are) (?:correct|right))\.?$", re.IGNORECASE)
+_SEPARATOR = pattern(
+    r"(,? (?:and then|and finally|and|then|finally) |-{1,3}>|=>|[,;\n&+→<>|])", re.IGNORECASE
+)
+_LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
+_LETTER_LAST = pattern(r"^(.+) \(([A-Za-z])\)$")
+_STEP_NUMBER = pattern(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
+_INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no", "yes": "true", "no": "false"}
 
 
 class Options:
@@ -38,9 +43,9 @@ class Options:
             return [self.options.index(text)]
         text = plain_spelling(text)
         label = _LABEL.match(text)
-        bare = _without_step_numbers(text[label.end() :] if label else text)
+        bare = _without_step_numbers(_CLOSING.sub("", text[label.end() :] if label else text))
         for candidate in dict.fromkeys([text, bare]):
-            if chosen := self._list(candidate) or self._letters(candidate):
+            if chosen := self._list(candidate) or self._letters(candidate) or self._words(candidate):
                 return chosen
         if chosen := self._by_value(text):
             return chosen
@@ -71,7 +76,8 @@ class Options:
             return named
         if lettered[2]:  # the text beside a letter must be that letter's own
             beside = _canonical(lettered[2]).casefold()
-            return index if named is None and self.folded[index] in (beside, beside[1:-1]) else named
+            inside = beside[1:-1] if beside[:1] + beside[-1:] in ("()", "[]") else beside
+            return index if named is None and self.folded[index] in (beside, inside) else named
         if named not in (None, index) and text.islower() and len(text) == 1:
             raise Unreadable("The answer is the letter of one option and the text of another.")
         return index
@@ -95,6 +101,16 @@ class Options:
         if len(chosen) == 2 and "-" in text and chosen[1] > chosen[0] + 1:  # A-C may be a range
             return []
         return [] if -1 in chosen or len(set(chosen)) < len(chosen) else chosen
+
+    def _words(self, text: str) -> list[int]:
+        """Options of one word each, with only spaces between them."""
+        words = text.casefold().split(" ")
+        is_listed = all(word.isalpha() and self.folded.count(word) == 1 for word in words)
+        return (
+            list(map(self.folded.index, words))
+            if is_listed and len(set(words)) == len(self.options) > 2
+            else []
+        )
 
     def _by_value(self, text: str) -> list[int]:
         """A numeric option in another spelling: 13002 for 13,002, or .5 for 0.50."""

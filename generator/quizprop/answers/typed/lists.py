@@ -11,7 +11,9 @@ import numpy as np
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.numbers import PLAIN, Style, read_bare
+from quizprop.answers.typed.numbers import PLAIN, Style, read_bare, read_decimal
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.roles import without_leading_noun
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
 
@@ -19,10 +21,10 @@ MAX_DEPTH = 8
 MAX_PIECES = 350  # separators and brackets
 MAX_WORKING = 1000  # characters in entries that are not plain numbers
 _SPACE = r"(?<![-+*/^×x√,]) (?![*/^×x%]|[-+] )"  # `1 -2` is two entries and `1 - 2` is one
-_ROWS = re.compile(r",?[;\n]+|(?<=\]),? ?(?=\[)")
+_ROWS = pattern(r",?[;\n]+|(?<=\]),? ?(?=\[)")
 _SEPARATORS = [
-    re.compile(pattern)
-    for pattern in (
+    pattern(source)
+    for source in (
         r",(?!0[0-9])",  # no entry starts with 00, so 60,000,784 is two
         r", ",  # 1,5, 2,5
         rf",? (?<=, )|{_SPACE}",  # 1,5 2,5
@@ -30,34 +32,57 @@ _SEPARATORS = [
         r"(?!)",  # 1,5; 2,5
     )
 ]
-_AS_PRINTED = re.compile(r"\[[-0-9., \[\]]+")
-_NUMERAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_WRAPPER = re.compile(
+_NUMERAL = pattern(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
+_SIZE = "(?:None|[1-9][0-9]{0,14})"
+# Three digits after a bare comma or space may be a group of thousands, which takes the long way.
+_PLAIN_SHAPE = pattern(rf"\(?{_SIZE}(?:(?:, |[, ](?![0-9]{{3}}\b)){_SIZE}){{0,20}},?\)?")
+_WRAPPER = pattern(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
 )
-_DTYPE = re.compile(r", ?dtype ?= ?[\w.'\"]+")
-_ENTRY_NAME = re.compile(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z∂∇][\w/'∂]{0,20}(?:\[\d\])? ?[=:] ?")
-_TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
-_SCALED = re.compile(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
-_FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
-_DIMENSION = re.compile(
-    r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x|(?<=\b[nbm])x", re.IGNORECASE
+_DTYPE = pattern(
+    r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
 )
-_BATCH = re.compile(r"none|null|\?|batch(?:[_ -]?size)?|bs|[nbm]|-1", re.IGNORECASE)
+_ENTRY_NAME = pattern(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z∂∇][\w/'∂]{0,20}(?:\[\d\])? ?[=:] ?")
+_TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
+_SCALED = pattern(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
+_FUNCTION_SPACE = pattern(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
+_DIMENSION = pattern(r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x|(?<=\b[nbm])x", re.IGNORECASE)
+_ROWS_AND_COLUMNS = pattern(r"(\d+) rows(?:,| x| ×| by)? (\d+) col(?:umn)?s", re.IGNORECASE)
+_AROUND_SHAPE = pattern(r"^an? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
+_BATCH = pattern(
+    r"none|null|[?_*]|batch(?:[_ -]?size)?|bs|[nbm]|-1|(?:n_|num_)?(?:samples|examples)", re.IGNORECASE
+)
 
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
-    if _AS_PRINTED.fullmatch(text) and _NUMERAL.sub("0", text) == _outline(shape):
-        grid = np.array(_NUMERAL.findall(text), dtype=object).reshape(shape)
-        if grid.size and (readings := _Cells(style).read(grid)):
-            return readings
+    if readings := _read_plain(text, shape, style):
+        return readings
     lines = [line.strip() for line in text.splitlines()]
     if len(lines) > 1 and all(line.startswith(("- ", "* ")) for line in lines):  # a list, or minus signs
         listed = _read(";".join(line[2:] for line in lines), shape, style)
         return listed + _read(text, shape, style) if "- -" not in text and "* " not in text else listed
     return _read(text, shape, style)
+
+
+def _read_plain(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    """Most answers are the right count of plain numbers, laid out in a usual way. Empty for the others."""
+    text = text.replace("−", "-")
+    numerals = _NUMERAL.findall(text)
+    if len(numerals) != math.prod(shape) or not numerals or _NUMERAL.sub("0", text) not in _layouts(shape):
+        return []
+    if style.exact:
+        return [] if "." in text else [_folded(list(map(int, numerals)), shape)]
+    values = list(map(read_decimal, numerals))
+    choices = (0, -1) if max(map(len, values)) > 1 else (0,)
+    return [_folded([value[i] for value in values], shape) for i in choices]
+
+
+def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
+    for width in shape[:0:-1]:
+        flat = [flat[start : start + width] for start in range(0, len(flat), width)]
+    return flat
 
 
 def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
@@ -112,8 +137,13 @@ class _Cells:
         return self.known[cell]
 
 
+@lru_cache(maxsize=4096)  # a class types the same few shapes
 def read_shapes(text: str) -> list[tuple[Any, ...]]:
-    text = _DIMENSION.sub(", ", _unlabelled(text, Style()))
+    if _PLAIN_SHAPE.fullmatch(text) and (text[0] == "(") == (text[-1] == ")"):
+        typed = text.strip("()").replace(",", " ").split()
+        return [tuple([None if size == "None" else int(size) for size in typed])]
+    text = _ROWS_AND_COLUMNS.sub(r"\1, \2", _AROUND_SHAPE.sub("", _unlabelled(text, Style())))
+    text = _DIMENSION.sub(", ", text)
     if not text.strip("()[] ") or text.lower() == "scalar":
         return [()]
     readings = []
@@ -129,9 +159,11 @@ def read_shapes(text: str) -> list[tuple[Any, ...]]:
 
 
 @lru_cache(maxsize=256)
-def _outline(shape: tuple[int, ...]) -> str:
-    """How a key of this shape is printed, with 0 for each entry."""
-    return str(np.zeros(shape, dtype=int).tolist())
+def _layouts(shape: tuple[int, ...]) -> set[str]:
+    """Usual ways to lay out this shape, with 0 for each entry. With the right count, each has one reading."""
+    printed = str(np.zeros(shape, dtype=int).tolist())
+    spacings = [printed, printed.replace(" ", ""), printed.replace(",", "")]
+    return {*spacings, *(text[1:-1] for text in spacings)}
 
 
 def _sizes(cell: str) -> list[Any]:
@@ -145,11 +177,15 @@ def _unlabelled(text: str, style: Style) -> str:
     if " | " in text:  # a Markdown table
         text = re.sub(r"(?m)^[-|: ]+\n", "", text)
         text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
+    if "row" in text.lower() and re.findall(r"(?i)row ?(\d):", text)[:2] == ["1", "2"]:
+        text = re.sub(r"(?i)[,;\s]*row ?\d: ?", ";", text)
     names = _ENTRY_NAME.findall(text)
     if len(set(names)) == len(names) > 1 and not re.search(r"= ?[A-Za-z]", text):
         text = _ENTRY_NAME.sub("", text)  # w1 = 1, w2 = -2
-    text = _WRAPPER.sub("", final_value(text))
-    if re.search(r"[)\]] [^\W\d]{2}", text):
+    text = _WRAPPER.sub("", without_leading_noun(final_value(text)))
+    if style.unit not in ("", "%"):
+        text = re.sub(rf"(?<=\d) ?{re.escape(style.unit)}(?=$|[,;\n)\]])", "", text)
+    if re.search(r"[)\]] (?:[^\W\d]{2}|°)", text):
         text = without_nouns(text, style.unit)
     text = re.sub(r",? and ", ", ", _FUNCTION_SPACE.sub(r"\1", text))
     return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text)
@@ -185,8 +221,8 @@ def _nest(text: str, separator: re.Pattern[str], depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise Unreadable("The answer is nested too deeply.")
     text = text.strip(" ;\n").rstrip(",")
-    for pattern in (_ROWS, separator):
-        if len(pieces := split_outside_brackets(text, pattern)) > 1:
+    for divider in (_ROWS, separator):
+        if len(pieces := split_outside_brackets(text, divider)) > 1:
             return [_nest(piece, separator, depth + 1) for piece in pieces]
     return _nest(text[1:-1], separator, depth + 1) if _is_enclosed(text) else text
 

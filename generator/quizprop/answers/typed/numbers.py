@@ -10,31 +10,38 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.formulas.functions import ELEMENTARY
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.roles import without_role
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.wording import final_value, without_nouns
+from quizprop.answers.typed.wording import final_value, is_hedged, without_nouns
 
 MAX_EXPONENT = 300
 _LARGEST = 10.0**MAX_EXPONENT
 MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
-PLAIN = re.compile(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
+PLAIN = pattern(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
+COUNT = pattern(r"-?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6})")
 # The commonest spelling. The group matches 1.234 and its like, which may be a thousand times that.
-_DECIMAL = re.compile(r"-?(?:([1-9][0-9]{0,2}\.[0-9]{3})|[0-9]{1,15}(?:\.[0-9]{1,15})?)")
-_LITERAL = re.compile(
+_DECIMAL = pattern(
+    r"-?(?:(?=([1-9][0-9]{0,2}\.[0-9]{3})$)|(?![1-9][0-9]{0,2},[0-9]{3}$))"
+    r"(?:[0-9]{1,15}|(?=\.))(?:[.,]([0-9]{1,15}))?"
+)
+_LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
+_LITERAL = pattern(
     r"([-+]?) ?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
     r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
     re.IGNORECASE,
 )
-_DIGITS = re.compile(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
+_DIGITS = pattern(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}})+[{0}][0-9]{{3}}|[0-9]*"
 _FRACTION_DIGITS = r"(?:[0-9]{3} )*[0-9]+"
-_POINT_STYLE = re.compile(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
-_COMMA_STYLE = re.compile(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
-_COUNT_COMMA = re.compile(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
-_MIXED_NUMBER = re.compile(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
-_RAISED_POINT = re.compile(r"(-?[0-9]+)·([0-9]+)")
-_ASIDE = re.compile(r"([-0-9.,%]+) \((.+)\)")
-_PERCENT = re.compile(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
-_MINUS = re.compile(r"^(?:minus|negative) ", re.IGNORECASE)
+_POINT_STYLE = pattern(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
+_COMMA_STYLE = pattern(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
+_COUNT_COMMA = pattern(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
+_MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
+_RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
+_ASIDE = pattern(r"([-0-9.,%]+) \((.+)\)")
+_PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
+_MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
 
 
 class Numeral(float):
@@ -64,16 +71,27 @@ class Reading(NamedTuple):
     tree: ast.expr | None = None  # if it was typed as an expression
 
 
+def read_decimal(text: str) -> list[Numeral]:
+    """The readings of digits with a decimal point or comma, which most answers are. Empty for other text."""
+    if not (match := _DECIMAL.fullmatch(text)):
+        return []
+    numeral = Numeral(text.replace(",", "."))
+    numeral.place = -len(match[2] or "")
+    return [numeral, Numeral.of(text.replace(".", ""), 0)] if match[1] else [numeral]
+
+
 def read_number(text: str, style: Style) -> list[Reading]:
     """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
-    if PLAIN.fullmatch(text):
-        return read_bare(text, style)
+    if (labelled := _LABELLED.fullmatch(text)) and not is_hedged(labelled[1] or ""):
+        return read_bare(labelled[2], style)
     if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
         return read_bare(".".join(raised.groups()), style) + read_bare(
             "*".join(raised.groups()), Style(style.exact)
         )
     text = _MINUS.sub("-", _PERCENT.sub("%", final_value(plain_spelling(text))))
-    text = without_nouns(text, style.unit, style.allow)
+    if text[:1] == "%":  # as in Turkish
+        text = f"{text[1:]}%"
+    text = without_nouns(without_role(text, style.exact, style.unit), style.unit, style.allow)
     if mixed := _MIXED_NUMBER.fullmatch(text):
         text = "{}({}+{})".format(*mixed.groups())
     if aside := _ASIDE.fullmatch(text):
@@ -83,9 +101,10 @@ def read_number(text: str, style: Style) -> list[Reading]:
 
 def read_bare(text: str, style: Style) -> list[Reading]:
     """The same, for a value in plain spelling with no words around it."""
-    if decimal := _DECIMAL.fullmatch(text):
-        spellings = [text, text.replace(".", "")] if decimal[1] else [text]
-        return [Reading(_plain_value(spelling, style.exact)) for spelling in spellings]
+    if not style.exact and (numerals := read_decimal(text)):
+        return list(map(Reading, numerals))
+    if style.exact and COUNT.fullmatch(text):
+        return [Reading(int(text.replace(",", "")))]
     readings: dict[Any, Reading] = {}
     problems = []
     for spelling in numeral_spellings(text, style.exact):
@@ -108,13 +127,6 @@ def numeral_spellings(text: str, count: bool = False) -> list[str]:
     return list(dict.fromkeys([_respell(grouped, _POINT_STYLE), _respell(grouped, _COMMA_STYLE), text]))
 
 
-def _plain_value(text: str, exact: bool) -> Any:
-    fraction = text.partition(".")[2]
-    if exact:
-        return _simplest(Fraction(text)) if fraction else int(text)
-    return Numeral.of(text, -len(fraction))
-
-
 def _respell(text: str, convention: re.Pattern[str]) -> str:
     def respell(digits: re.Match[str]) -> str:
         if not (match := convention.fullmatch(digits[0])):
@@ -133,9 +145,13 @@ def _respell(text: str, convention: re.Pattern[str]) -> str:
 def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
     """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
     stated, explained = read_bare(value, style), read_bare(aside, style._replace(plain=False))[0]
+    if style.unit == "%" and abs(100 * explained.value - stated[0].value) <= abs(stated[0].value) / 20:
+        return stated  # 87.5% (7/8)
     if explained.value != stated[0].value and explained.tree is None:
         raise Unreadable("The answer gives more than one value.")
     if abs(explained.value - stated[0].value) > abs(explained.value) / 20:
+        if "%" in value:  # nobody multiplies like this
+            raise Unreadable("The answer gives more than one value.")
         return read_bare(text, style)
     return stated if style.plain else stated + read_bare(text, style)
 
@@ -149,13 +165,13 @@ def _evaluate(text: str, style: Style) -> list[Reading]:
         number = _decimal(f"{sign}{digits}e{int(exponent[:6]) - shift}")
         place = int(number.as_tuple().exponent)
         return [Reading(_simplest(Fraction(number)) if style.exact else Numeral.of(number, place))]
-    trees = parse_typed(text, vocabulary((), style.allow), lambda digits: Fraction(_decimal(digits)))
+    trees = parse_typed(text, vocabulary((), style.allow), _exactly)
     if style.plain:
         raise Unreadable("This part asks for a plain number, not an expression.")
     if percentage and "%" in text:  # 1 - 30.7% is a share, and (100 - 30.7)% already a percentage
         trees = [ast.BinOp(tree, ast.Mult(), ast.Constant(100)) for tree in trees]
         if text.index("%") == len(text) - 1:
-            trees += parse_typed(text[:-1], vocabulary((), style.allow), lambda d: Fraction(_decimal(d)))
+            trees += parse_typed(text[:-1], vocabulary((), style.allow), _exactly)
     return [Reading(_value(tree, style), tree) for tree in trees]
 
 
@@ -195,6 +211,10 @@ class _EngineCalls(ast.NodeTransformer):
         if not -MAX_ARGUMENT <= value <= MAX_ARGUMENT:
             raise FormulaError("a number is too large")
         return ast.Constant(_simplest(value))
+
+
+def _exactly(digits: str) -> Fraction:
+    return Fraction(int(digits) if len(digits) < 20 and digits.isdigit() else _decimal(digits))
 
 
 def _decimal(digits: str) -> Decimal:

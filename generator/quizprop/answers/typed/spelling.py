@@ -5,11 +5,12 @@ import unicodedata
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import GREEK
+from quizprop.answers.typed.patterns import pattern
 
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
-_SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_FRACTION = re.compile(r"(?:(?<!\d)(\d+) ?)?([¼-¾⅐-⅞])")
-_RAISED_FRACTION = re.compile("[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+")
+_SUPERSCRIPTS = pattern("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
+_SUBSCRIPTS = pattern("[₀-₉ₐ-ₜᵢⱼ]+")
+_FRACTION = pattern(r"(?:(?<!\d)(\d+) ?)?([¼-¾⅐-⅞])")
+_RAISED_FRACTION = pattern("[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+")
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("−–—‒―‐‑ー➖˗", "-"),
@@ -19,7 +20,8 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("’‘ʼ′٬", "'"),
         **dict.fromkeys("“”„", '"'),
         **dict.fromkeys("≃≅≐≒∼", "≈"),
-        **dict.fromkeys("⇒⟶⟹➔➜", "→"),
+        **dict.fromkeys("⇒⟶⟹➔➜∴", "→"),
+        **dict.fromkeys("✓✔☑✅", " "),
         **dict.fromkeys("٫。", "."),
         **dict.fromkeys("、،", ","),
         **dict.fromkeys("⟨〈【", "["),
@@ -38,18 +40,19 @@ _COMMANDS = {
     **dict.fromkeys(["dots", "ldots", "cdots"], "..."),
     **dict.fromkeys(["lvert", "rvert", "vert"], "|"),
     **{"cdot": "*", "ast": "*", "times": "×", "div": "/", "top": "T", "\\": ";", "varepsilon": " epsilon"},
+    **dict.fromkeys(["circ", "degree"], "°"),
     **{"lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "langle": "[", "rangle": "]"},
     **{"ne": "≠", "neq": "≠", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">"},
 }
-_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
-_ONE_CHARACTER = re.compile(r"\\([dt]?frac) *(\d) *(\d)")
-_BARE_ACCENT = re.compile(r"\\(hat|bar) +([A-Za-z])")
-_BRACED = re.compile(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
-_STYLES = re.compile(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
-_WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
-_BOLD = re.compile(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
-_ORDINARY = re.compile(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
+_COMMAND = pattern(r"\\([A-Za-z]+|.)")
+_ENVIRONMENT = pattern(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
+_ONE_CHARACTER = pattern(r"\\([dt]?frac) *(\d) *(\d)")
+_BARE_ACCENT = pattern(r"\\(hat|bar) +([A-Za-z])")
+_BRACED = pattern(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
+_STYLES = pattern(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
+_WRAPPED = pattern(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
+_BOLD = pattern(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
+_ORDINARY = pattern(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
 _MAX_BRACES = 12
 _MAX_LENGTH = 5000
 
@@ -75,6 +78,7 @@ def plain_spelling(text: str) -> str:
 
 def _from_unicode(text: str) -> str:
     # These come first because NFKC would turn 10² into 102, and 1½ into 11/2.
+    text = text.replace("º", "°").replace("˚", "°")
     text = _RAISED_FRACTION.sub(lambda match: f"({_compatible(match[0])})", text)
     text = _SUPERSCRIPTS.sub(lambda match: f"^({_compatible(re.sub('[·˙]', '.', match[0]))})", text)
     text = _SUBSCRIPTS.sub(lambda match: f"_{_compatible(match[0])} ", text)
@@ -94,7 +98,8 @@ def _from_latex(text: str) -> str:
         text, before = _BRACED.sub(_unbrace, text), text
         if text == before:
             break
-    return _COMMAND.sub(lambda match: _COMMANDS.get(match[1], " " * match[1].isalpha() + match[1]), text)
+    text = _COMMAND.sub(lambda match: _COMMANDS.get(match[1], " " * match[1].isalpha() + match[1]), text)
+    return text.replace("^(°)", "°").replace("^°", "°")
 
 
 def _unbrace(match: re.Match[str]) -> str:

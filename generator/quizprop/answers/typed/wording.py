@@ -5,19 +5,21 @@ import unicodedata
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.answers.typed.patterns import pattern
 
 # Words that offer a second answer, or deny or bound the one given.
-_HEDGE = re.compile(
+_HEDGE = pattern(
     r"\b(?:or|nor|not|no|never|either|neither|except|between|than|least|most|under|above|below|almost|nearly"
     r"|maybe|perhaps|wrong|oder|nicht|ou|pas|или|не)\b|n't|หรือ|ไม่|或|不|[≠≤≥±]|[!<>]=",
     re.IGNORECASE,
 )
 # Words after a number that change its value.
-_MODIFIER = re.compile(
+_MODIFIER = pattern(
     r"\b(?:(?:hundred|thousand|[mb]illion|trillion|milliard|dozen|lakh|lac|crore|tenth|third|quarter|fifth)"
     r"(?:th|e|en|es)?s?|thou|grand|mil|mille|mill[oó]n(?:es)?|mio|mln|bln|tausend|ribu|juta|nghìn|triệu|тыс\w*|млн"
     r"|kilo|mega|giga|milli|micro|half|halves|halved|twice|doubled?|squared?|cubed|root|factorial|inverse"
     r"|plus|minus|negative|more|less|fewer|ish|permille|ppm|pi|inf|infinity|nan|sigma"
+    r"|onwards?|upwards?|up|minimum|maximum|unless|negated|tripled|inverted|reciprocal|until|if"
     r"|one|two|three|four|five|six|seven|eight|nine|ten)\b|[十百千万萬亿億천만억]|ร้อย|พัน|หมื่น|แสน|ล้าน|ពាន់|លាន",
     re.IGNORECASE,
 )
@@ -29,27 +31,35 @@ _UNITS = {
             *("bit shannon", "nat", "dit hartley", "byte b", "kb kilobyte", "mb megabyte", "gb gigabyte"),
             *("tb terabyte", "kib kibibyte", "mib mebibyte", "gib gibibyte", "kbit kilobit", "mbit megabit"),
             *("s sec second", "ms millisecond", "min minute", "h hr hour", "day", "deg degree", "rad radian"),
+            *("celsius centigrade", "fahrenheit", "kelvin", "km kilometre kilometer", "mile", "year yr"),
             *("db decibel", "kflop", "mflop", "gflop", "tflop"),
         ],
     )
     for spelling in spellings
 }
 _SHORT_NOUNS = {"in", "of", "px"}
-_LINK = re.compile(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
-_PART_LABEL = re.compile(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
-_LEAD_IN = re.compile(
+_LINK = pattern(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
+_PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
+_LEAD_IN = pattern(
     r"(?:[a-z']+,? )*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
-    r"|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape) ",
+    r"|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only|just|stops?|ends?|grows?) ",
     re.IGNORECASE,
 )
-_REMARK = re.compile(
+_NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
+_NEXT_STEP = pattern(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
+_DEGREES = pattern(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
+_REMARK = pattern(
     r",? \(?(?:(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
-    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*)\.?\)?$",
+    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*|respectively)\.?\)?$",
     re.IGNORECASE,
 )
-_STATED = re.compile(r" ?-?[\d.]+(?:[,;] | and )")
-_UNKNOWN = re.compile(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
-_OPERAND = re.compile(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
+_STATED = pattern(r" ?-?[\d.]+(?:[,;] | and )")
+_UNKNOWN = pattern(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
+_OPERAND = pattern(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
+
+
+def is_hedged(text: str) -> bool:
+    return bool(_HEDGE.search(text))
 
 
 def final_value(text: str, *, equations: bool = False) -> str:
@@ -57,7 +67,7 @@ def final_value(text: str, *, equations: bool = False) -> str:
 
     With `equations`, the left side may be any formula, as in `2y' = ...`.
     """
-    if _HEDGE.search(text):
+    if is_hedged(text := _NUMBER_SIGN.sub(r"\1 ", text)):
         raise Unreadable("The answer is hedged, or gives more than one value.")
     if label := _PART_LABEL.match(text):
         text = text[label.end() :]
@@ -69,7 +79,12 @@ def final_value(text: str, *, equations: bool = False) -> str:
     steps = working if _STATED.match(text) else working[1:]
     if any(len(split_outside_brackets(step.strip(), _CLAUSE)) > 1 for step in steps):
         raise Unreadable("The answer gives more than one value.")
-    if len(working) == 1 and not equations and _UNKNOWN.search(working[0]) and _OPERAND.search(working[0]):
+    if (
+        len(working) == 1
+        and not equations
+        and _UNKNOWN.search(working[0])
+        and _OPERAND.search(_NEXT_STEP.sub("", working[0]))
+    ):
         raise Unreadable("The answer is an equation, not a value.")
     value = value.strip()
     if working and value.endswith(")") and working[-1].rstrip().endswith("("):  # ln 2 (≈ 0.693)
@@ -81,6 +96,7 @@ def final_value(text: str, *, equations: bool = False) -> str:
 
 def without_nouns(text: str, unit: str, functions: tuple[str, ...] = ()) -> str:
     """`313 steps per epoch` is `313`. A unit other than the part's own is for the teacher to judge."""
+    text, unit = _spell_degrees(text, unit), _spell_degrees(unit, "").strip()
     if text.endswith(")") and (head := text[:-1].rpartition(" ("))[0] and _words_start(head[2]) == 0:
         text = f"{head[0]} {head[2]}"
     start = _words_start(text)
@@ -101,8 +117,8 @@ def without_nouns(text: str, unit: str, functions: tuple[str, ...] = ()) -> str:
     return value
 
 
-_CLAUSE = re.compile(r", |[;\n]| and ")
-_BRACKETS = re.compile(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
+_CLAUSE = pattern(r", |[;\n]| and ")
+_BRACKETS = pattern(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
 
 
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
@@ -122,6 +138,17 @@ def _words_start(text: str) -> int:
     while start and (text[start - 1] in " /-" or unicodedata.category(text[start - 1])[0] in "LM"):
         start -= 1
     return start
+
+
+def _spell_degrees(text: str, unit: str) -> str:
+    """`35 °C` is `35 celsius`. Where the part's unit is °C, so are `35°` and `35 C`."""
+    if unit[:1] == "°" and unit[1:]:
+        text = re.sub(
+            rf"(?<=[\d\])]) ?(?:°|deg(?:rees?)?|{re.escape(unit[1:])})$", unit, text, flags=re.IGNORECASE
+        )
+    if not (sign := _DEGREES.search(text)) or text[: sign.start()][-1:].isalpha():
+        return text
+    return f"{text[: sign.start()]} {'celsius' if sign[1] else 'fahrenheit' if sign[2] else 'deg'}"
 
 
 def _unit(word: str) -> str:

@@ -1,0 +1,106 @@
+"""Marking on the bundled bank, by routes that avoid every shortcut for a key's exact text."""
+
+import pytest
+from msgspec import structs
+
+from quizprop.answers import Code
+from quizprop.answers.keras.marker import Marker
+from quizprop.answers.numeric import Numeric, entries
+from quizprop.grading.marking import mark_question
+from quizprop.questions.bank import Bank
+from quizprop.questions.declarations import Slip, Typed
+from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.fairness import unfairness
+
+BANK = Bank()
+COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
+WITH_CODE = [id for id in COMPUTED if "q.listing" in BANK.template(id).code]
+
+
+def drawn(id, count):
+    return [draw(Recipe(BANK.template(id), str(seed))) for seed in range(count)]
+
+
+def unshared(rule):
+    return Marker(rule.context, (rule.value, *rule.also), tuple(rule.arrays.items()))
+
+
+@pytest.mark.parametrize("id", COMPUTED)
+def test_keys_and_mistakes_are_recognised_by_value(id):
+    (question,) = drawn(id, 1)
+    parts = [part for part in question.parts if isinstance(part.rule, Numeric) or part.kind == "formula"]
+    key = {part.label: f"answer: {part.answer}" for part in parts}
+    assert all(mark_question(question, key)[label].verdict == "right" for label in key)
+    for part in parts:
+        for mistake in part.mistakes:
+            marks = mark_question(question, key | {part.label: f"answer: {mistake.answer}"})
+            assert marks[part.label].mistake == mistake.id
+
+
+@pytest.mark.parametrize("id", COMPUTED)
+def test_one_digit_in_every_box_is_never_carried(id):
+    for question in drawn(id, 6 if id.endswith(("-update", "saturation", "stopping")) else 1):
+        parts = [part for part in question.parts if isinstance(part.rule, Numeric)]
+        if any(getattr(part.rule, "accept", "") for part in parts):
+            continue  # such an array may be right, and is then the student's own
+        for digit in "01":
+            typed = {part.label: " ".join(digit * len(entries(part.rule.value))) for part in parts}
+            assert not any(mark.carried and mark.credit for mark in mark_question(question, typed).values())
+
+
+@pytest.mark.parametrize("id", WITH_CODE)
+def test_code_is_marked_as_its_own_listing_would_mark_it(id):
+    questions = drawn(id, 3)
+    others = {part.name: part.answer for part in questions[-1].parts}
+    for part in (part for question in questions[:2] for part in question.parts if part.kind == "code"):
+        marker = unshared(part.rule)
+        assert marker.mark(part.answer).reason == "Does the same as the key."
+        assert all(marker.mark(mistake.answer).verdict != "right" for mistake in part.mistakes)
+        line = next(line for line in part.rule.context.splitlines() if "___" in line)
+        texts = [others.get(part.name, "1"), line.replace("___", part.answer).strip()]
+        for text in texts + [mistake.answer for mistake in part.mistakes]:
+            assert part.rule.mark(text).verdict == marker.mark(text).verdict, text
+
+
+def test_a_code_mistake_is_recognised_in_another_spelling():
+    (question,) = drawn("keras/batch-norm-block", 1)
+    part = next(part for part in question.parts if part.name == "dropout")
+    typed = {part.label: f"layers.Dropout(rate={question.given['keep']})"}
+    assert mark_question(question, typed)[part.label].mistake == "keep-rate"
+    # A mistake that means the same as the key takes nothing from a right answer.
+    part.mistakes[0] = structs.replace(part.mistakes[0], answer=f"layers.{part.answer}")
+    assert mark_question(question, {part.label: f"layers.{part.answer}"})[part.label].verdict == "right"
+
+
+@pytest.mark.parametrize(
+    ("context", "key", "mistake", "unfair", "fair"),
+    [
+        ("Dense(8, kernel_regularizer=___)", "L2(#)", "'l2'", "0.01", "0.02"),
+        ("model.compile(optimizer=___)", "Adam(learning_rate=#)", "Adam()", "0.001", "0.01"),
+        ("model.compile(optimizer=___)", "keras.optimizers.SGD(#)", "'sgd'", "1e-2", "1e-3"),
+        ("opt = Adam(___)", "0.01, #", "0.01", "0.9", "0.8"),
+        ("layer = ___", "Dense(8, activation='#')", "Dense(8)", "linear", "tanh"),
+        ("layer = ___", "Conv2D(8, 3, strides=#)", "Conv2D(8, 3)", "1", "2"),
+        ("layer = ___", "Conv2D(8, 3, padding='#')", "Conv2D(8, 3)", "valid", "same"),
+        ("layer = ___", "MaxPooling2D(3, strides=#)", "MaxPooling2D(3)", "3", "2"),
+        ("layer = ___", "Dropout(#)", "Dropout(1 - #)", "0.5", "0.2"),
+        ("layer = ___", "Dropout(rate=#)", "Dropout(0.50)", "0.5", "0.2"),
+        ("rate = #\nlayer = Dropout(___)", "rate", "0.5", "0.5", "0.2"),
+        ("Conv2D(8, ___)", "(3, #)", "3", "3", "5"),
+        ("Dense(8, activation=___)", "'#'", "'silu'", "swish", "relu"),
+        ("Dense(8, kernel_initializer=___)", "'#_normal'", "HeNormal()", "he", "lecun"),
+        ("model.fit(x, y, ___)", "epochs=5, batch_size=#", "epochs=5", "32", "64"),
+        ("model.fit(x, y, ___)", "epochs=#, batch_size=16", "epochs=16, batch_size=#", "16", "10"),
+        ("x = np.ones((#, 3))\nm = ___", "x.sum() / len(x)", "x.sum() / 4", "4", "5"),
+        ("Dense(___)", "# * 2", "# + 2", "2", "3"),
+    ],
+)
+def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context, key, mistake, unfair, fair):
+    def reason(value):
+        rule = Code(context.replace("#", value), key.replace("#", value))
+        return unfairness(
+            [Typed("a", 1, rule, [Slip("slip", rule.with_answer(mistake.replace("#", value)))])], {}
+        )
+
+    assert "passes as right" in reason(unfair)
+    assert not reason(fair)
