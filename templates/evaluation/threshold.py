@@ -13,6 +13,7 @@ def build(q: Draft) -> None:
     first, second = q.draw.shuffled([q.draw.choice(THRESHOLDS[:2]), q.draw.choice(THRESHOLDS[3:])])
     flagged = [int(np.sum(hundredths > limit)) for limit in sorted([first, second])]
     q.require(flagged[0] > flagged[1] > 1 and y[:2].any(), "each threshold should flag its own examples")
+    q.require(4 <= y.sum() <= EXAMPLES - 4, "one class dominates")
     q.given(scores=hundredths / 100, y=y, first=first / 100, second=second / 100)
     q.show(shown=[f"{score / 100:.2f}" for score in hundredths])
 

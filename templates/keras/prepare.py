@@ -7,7 +7,7 @@ from ._code import BUNDLED
 INPUTS = ["x", "X", "images", "data", "pixels", "inputs", "pictures", "examples", "samples", "features"]
 LABELS = ["y", "Y", "labels", "targets", "classes", "answers"]
 # At the other shares, floating-point error makes scikit-learn hold out a row too many.
-PERCENTS = [n for n in range(5, 31) if n not in (7, 14, 17, 27, 28)]
+PERCENTS = [n for n in range(5, 31) if n not in (7, 14, 27, 28)]
 SCRIPT = """import keras
 from sklearn.⟦module:model_selection⟧ import train_test_split
 

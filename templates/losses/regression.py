@@ -11,11 +11,11 @@ def build(q: Draft) -> None:
     )
 
     slips = {"sum-for-mean": "sum(squared_error(y, y_hat))", "root": "sqrt(mse(y, y_hat))"}
-    q.number("squared", "mse(y, y_hat)", decimals=2, unit="square minutes", mistakes=slips)
+    q.number("squared", "mse(y, y_hat)", decimals=2, unit="minutes squared", mistakes=slips)
     slips = {"signs-kept": "abs(mean(y - y_hat))", "sum-for-mean": "sum(abs(y - y_hat))"}
     q.number("absolute", "mae(y, y_hat)", decimals=2, unit="minutes", mistakes=slips)
     slips = {"mean-for-sum": "squared / 2"}
-    q.number("half", "len(y) * squared / 2", decimals=1, unit="square minutes", mistakes=slips)
+    q.number("half", "len(y) * squared / 2", decimals=1, unit="minutes squared", mistakes=slips)
     q.let("old", "abs(y[-1] - y_hat[-1])")
     q.let("new", "typo - y_hat[-1]")
     q.array("spoiled", "[squared + (new^2 - old^2) / len(y), absolute + (new - old) / len(y)]", decimals=2)
