@@ -66,6 +66,15 @@ def test_a_solution_prints_an_array_as_its_key_does(tmp_path):
     assert r"[0.090,\,0.214]" in question.solution
 
 
+def test_items_to_order_are_never_printed_nearly_in_order(tmp_path):
+    code = 'def build(q):\n    q.given(a=1, b=2)\n    q.order("product", list("pqrs"), list("pqrs"))'
+    printed = {
+        "".join(question.parts[0].options) for question in papers(recipe(tmp_path, ONE_PART, code), 200)
+    }
+    assert len(printed) == 24 - 10  # one order is sorted, and nine have a single item moved
+    assert not printed & {"pqrs", "qrsp", "prqs"}
+
+
 def test_multiple_choice_spreads_position_and_rank(tmp_path):
     positions, ranks = Counter(), Counter()
     for question in papers(recipe(tmp_path, multiple_choice=True), 40):

@@ -47,8 +47,8 @@ def lay_out(part: Picked, texts: Mapping[Any, str], dealer: Dealer) -> Typed:
         raise Redraw(f"two options of {part.name!r} coincide")
     single = part.right[0] if part.kind == "one" else None
     ids = dealer.arrange(part.name, texts, single) if part.shuffle else list(texts)
-    if part.kind == "order" and ids == list(part.right) and part.name not in dealer.printed:
-        raise Redraw(f"the items of {part.name!r} are printed in order")
+    if part.kind == "order" and part.name not in dealer.printed and _gives_away(ids, list(part.right)):
+        raise Redraw(f"the items of {part.name!r} are printed in order, or nearly")
 
     def rule(picks: Sequence[Any]) -> Choice | Order:
         options, indexes = [texts[id] for id in ids], [ids.index(id) for id in picks]
@@ -58,6 +58,12 @@ def lay_out(part: Picked, texts: Mapping[Any, str], dealer: Dealer) -> Typed:
 
     slips = [Slip(id, rule(picks)) for id, picks in part.mistakes.items()]
     return Typed(part.name, part.weight, rule(part.right), slips)
+
+
+def _gives_away(printed: list[Any], right: list[Any]) -> bool:
+    """In order, or, for four items and more, with only one out of place."""
+    shorter = ([[id for id in ids if id != moved] for ids in (printed, right)] for moved in right)
+    return printed == right or (len(right) > 3 and any(first == second for first, second in shorter))
 
 
 def as_multiple_choice(part: Part, dealer: Dealer) -> Part:
