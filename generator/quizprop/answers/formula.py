@@ -23,6 +23,7 @@ from quizprop.answers.typed.wording import final_value
 
 POINTS = 13  # a prime, so that every stride below visits each slice of a range once
 TOLERANCE = 1e-9
+_ENTRYWISE = frozenset({"exp", "ln", "log", "sqrt", "abs", "tanh", "sin", "cos", "sigmoid", "relu"})
 _DIFFERS = Mark("wrong", 0.0, "Is not equal to the key for all values of its variables.")
 
 Ranges = tuple[tuple[str, tuple[float, float]], ...]
@@ -115,8 +116,7 @@ def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ..
 @lru_cache(maxsize=2048)
 def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
     """A function in the key may always be typed."""
-    used = re.findall(r"(\w+) *\(", formula)
-    return tuple(sorted({*allow, *FUNCTIONS.keys() & used} - ELEMENTARY.keys()))
+    return tuple(sorted({*allow, *FUNCTIONS.keys() & _called(formula)} - ELEMENTARY.keys()))
 
 
 def _finite(digits: str) -> float:
@@ -156,12 +156,27 @@ def _points(ranges: Ranges) -> list[dict[str, float]]:
     return points
 
 
+def _all_at_once(formula: str, points: list[dict[str, float]]) -> list[float]:
+    """Every key is sampled as it is loaded. One that works entry by entry takes all its points in one go."""
+    if not _ENTRYWISE.issuperset(_called(formula)) or re.search(r"[^-+*/^()\w. ]|\.[A-Za-z]", formula):
+        return []
+    with suppress(FormulaError):
+        values = evaluate(formula, {name: [point[name] for point in points] for name in points[0]})
+        if getattr(values, "shape", ()) == (POINTS,):
+            return list(values.tolist())
+    return []
+
+
+def _called(formula: str) -> list[str]:
+    return re.findall(r"(\w+) *\(", formula)
+
+
 @lru_cache(maxsize=2048)
 def _samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
     if unknown := names(formula) - dict(ranges).keys():
         raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
     points = _points(ranges)
-    values = [evaluate(formula, point) for point in points]
+    values = _all_at_once(formula, points) or [evaluate(formula, point) for point in points]
     if not all(isinstance(value, (int, float)) for value in values):
         raise FormulaError(f"`{formula}` must give one number.")
     values = list(map(float, values))

@@ -13,6 +13,7 @@ import numpy as np
 from quizprop.answers.formulas import arithmetic
 from quizprop.answers.formulas.arithmetic import as_value, whole
 from quizprop.answers.formulas.functions import FUNCTIONS
+from quizprop.answers.trees import nodes_in
 from quizprop.errors import QuizpropError, did_you_mean
 
 Scope = Mapping[str, Any]
@@ -69,7 +70,7 @@ def names(formula: str) -> frozenset[str]:
 @lru_cache(maxsize=4096)
 def mentions(formula: str) -> frozenset[str]:
     """Every bare name in a formula, constants included."""
-    nodes = list(ast.walk(parse(formula)))
+    nodes = nodes_in(parse(formula))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     return frozenset(node.id for node in nodes if isinstance(node, ast.Name) and node not in called)
 

@@ -6,8 +6,9 @@ import textwrap
 from functools import cached_property
 from itertools import accumulate
 
-from quizprop.answers.keras.typed import nodes_in, parse, tokens, trimmed
+from quizprop.answers.keras.typed import parse, tokens, trimmed
 from quizprop.answers.keras.values import Unclear
+from quizprop.answers.trees import nodes_in
 
 BLANK = re.compile(r"_{3,}")
 

@@ -10,8 +10,8 @@ from quizprop.answers.keras.blank import Blank
 from quizprop.answers.keras.listing import Facts, Interpreter
 from quizprop.answers.keras.outline import Outline, names_in
 from quizprop.answers.keras.samples import Examples, Samples, shorter_axes
-from quizprop.answers.keras.typed import nodes_in
 from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, variable
+from quizprop.answers.trees import nodes_in
 
 
 class World(NamedTuple):

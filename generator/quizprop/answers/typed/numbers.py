@@ -89,7 +89,7 @@ def read_number(text: str, style: Style) -> list[Reading]:
             "*".join(raised.groups()), Style(style.exact)
         )
     text = _MINUS.sub("-", _PERCENT.sub("%", final_value(plain_spelling(text))))
-    if text[:1] == "%":  # as in Turkish
+    if text[:1] == "%" and _DECIMAL.fullmatch(text[1:]):  # as in Turkish
         text = f"{text[1:]}%"
     text = without_nouns(without_role(text, style.exact, style.unit), style.unit, style.allow)
     if mixed := _MIXED_NUMBER.fullmatch(text):
