@@ -11,6 +11,7 @@ def build(q: Draft) -> None:
     w = q.draw.decimals(-0.8, 0.8, (2, 3), nonzero=True)
     p = softmax(dense(h, w)).round(2)
     q.require(abs(p.sum(axis=1) - 1).max() < 1e-9 and p.min() > 0.02, "the rounded rows should sum to 1")
+    q.require((p[0] != p[1]).any(), "equal rows would look like a misprint")
     q.given(h=h, w=w, p=p, y=one_hot(q.draw.integers(0, 2, 2), 3))
 
     slips = {"not-averaged": "p - y", "sign": "-logits_gradient(y, p)"}

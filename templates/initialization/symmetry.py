@@ -6,6 +6,7 @@ def build(q: Draft) -> None:
     q.given(start="zero" if zero else "equal", units=q.draw.integer(3, 8))
     q.given(w=0 if zero else q.draw.decimal(0.1, 0.5), b=q.draw.decimal(-0.9, 0.9, nonzero=True))
     q.given(x=q.draw.integers(-2, 3, size=2, distinct=True, nonzero=True), y=q.draw.integer(-4, 6))
+    q.require(sum(q.givens["x"]) != 0, "the inputs should not cancel")
 
     q.number("h", "sigmoid(w * sum(x) + b)", decimals=3, mistakes={"no-activation": "w * sum(x) + b"})
     prediction = q.number(

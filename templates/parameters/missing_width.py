@@ -10,6 +10,7 @@ def build(q: Draft) -> None:
     counts = [dense_params(data.features, first), dense_params(first, second)]
     budget = q.draw.integer(10_000, 100_000, step=5_000)
     q.given(inputs=data.features, classes=data.classes, counts=counts, budget=budget)
+    q.require(data.classes not in (first, second), "no width should be a printed number")
     q.show(data=data)
 
     unbiased = round(counts[0] / data.features)

@@ -68,6 +68,10 @@ def test_converting_by_blocks_with_the_numbers_left_out_changes_nothing():
         assert normal(to_typst(text)) == normal(convert(text))
 
 
+def test_a_grouped_number_stays_whole_under_a_power():
+    assert "<mn>10,000</mn>" in to_html("$10{,}000^{2}$")
+
+
 def test_text_stays_text():
     hostile = '#panic("x") ] @ref <label> <script>alert(1)</script> // [a](javascript:b)'
     assert hostile in page_texts(typeset(hostile))[0]

@@ -35,6 +35,7 @@ _ATTRIBUTES = {
 def parse(latex: str) -> Element:
     source = _ALIGNED.sub(r"\1{align*}", latex)
     source = _MATRIX.sub(_stretched_matrix, source)
+    source = re.sub(r"(?<![\d.])\d+(?:\{,\}\d+)+(?:\.\d+)?(?=\^)", r"{\g<0>}", source)  # all of it is raised
     source = _WORD.sub(lambda word: rf"\text{{{word[1] or word[2]}}}", source)
     source = re.sub(r"(?<!\\)%", r"\\%", source)  # nobody means a comment by 5%
     bare = re.sub(r"\\[\\{}]", "", source)

@@ -49,11 +49,11 @@ def marking_rules(parts: list[Part]) -> str:
         rules.append("Counts must be exact.")
     if any(part.formula for part in parts):
         rules.append(
-            "A slip costs marks once: later parts are also checked against your own earlier answers."
+            "A slip costs points once: later parts are also checked against your own earlier answers."
         )
     if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
         rules.append(
-            "In “select all”, right ticks earn a share of the marks and wrong ticks lose one, but never below 0."
+            "In “select all”, each right tick earns a share of the points and each wrong tick costs a share, down to 0."
         )
     return " ".join(rules)
 

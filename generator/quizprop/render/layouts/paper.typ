@@ -14,7 +14,8 @@
   align(center + horizon, text(0.8em, weight: "bold", letter)),
 )
 #let options(shape, across, ..texts) = grid(
-  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.4em, align: horizon,
+  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.25em, align: horizon,
+  inset: (column, _) => (y: if calc.odd(column) { 0.35em } else { 0.08em }),
   ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
 )
 #let hint(body) = text(0.9em, muted, body)
@@ -32,7 +33,7 @@
   let asked = [#h(-1.7em)#box(width: 1.7em, strong("(" + letter + ")"))#prompt]
   block(breakable: false, spacing: if beside == none { 1.1em } else { 0.65em }, grid(
     columns: (1fr, auto, 2.8em), row-gutter: 0.55em, align: if beside == none { top } else { horizon },
-    grid.cell(inset: (left: 1.7em, right: 0.8em, y: 0.15em), asked), beside, align(right, hint("[" + points + "]")),
+    grid.cell(inset: (left: 1.7em, right: 1.1em, y: 0.25em), asked), beside, align(right, hint("[" + points + "]")),
     ..if below != none { (grid.cell(colspan: 2, inset: (left: 1.7em), below),) },
   ))
 }
