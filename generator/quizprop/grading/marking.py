@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from quizprop.answers import Answer, Array, Mark, Written
+from quizprop.answers import Array, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
@@ -28,8 +28,6 @@ def mark_question(
         text, rule = typed.get(part.label, ""), part.rule
         if not text:
             mark = BLANK
-        elif text == part.answer and not isinstance(rule, Written):
-            mark = MEETS_CONDITION if _is_open(rule) else RIGHT
         elif not isinstance(rule, Numeric):
             mark = _mark_by_meaning(part, text)
         elif readings := rule.readings(text):
@@ -48,7 +46,8 @@ def _reconsider(
 ) -> Mark:
     """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
     working.known_readings[part.label] = readings
-    if not _is_open(rule) and working.has_inputs(part.formula) and not working.is_filler(part):
+    is_open = isinstance(rule, Array) and rule.accept
+    if not is_open and working.has_inputs(part.formula) and not working.is_filler(part):
         for key in chain(working.as_typed(part), working.results(part, part.formula)):
             carried = rule.best(readings, key, short_credit)
             if carried is RIGHT:
@@ -79,10 +78,6 @@ def _mark_by_meaning(part: Part, text: str) -> Mark:
         if text.strip() == mistake.answer:
             return _named(mistake)
     return next((_named(one) for one in part.mistakes if part.rule.means(text, one.answer)), mark)
-
-
-def _is_open(rule: Answer) -> bool:
-    return isinstance(rule, Array) and bool(rule.accept)
 
 
 def _named(mistake: Mistake) -> Mark:
