@@ -13,7 +13,7 @@ def build(q: Draft) -> None:
         right, wrong = wrong, right
     slip = "half-forgotten" if relu else "needless-half"
     slips = {slip: f"{wrong}(width, weight_var)"}
-    q.number("factor", f"{right}(width, weight_var)", decimals=3, mistakes=slips)
+    q.number("factor", f"{right}(width, weight_var)", decimals=3, unit="×", mistakes=slips)
     slips = {
         "multiplied": "start * factor * (last - 1)",
         "one-too-many": "chain_product(factor, last, start)",

@@ -11,7 +11,7 @@ def build(q: Draft) -> None:
     )
     q.integer("kept", "units * keep_probability(rate)", mistakes={"rate-as-kept": "units * rate"})
     slips = {"rate-as-kept": "1 / rate", "scaled-down": "keep_probability(rate)"}
-    q.number("scale", "dropout_scale(rate)", decimals=3, mistakes=slips)
+    q.number("scale", "dropout_scale(rate)", decimals=3, unit="×", mistakes=slips)
     q.array("training", "a * mask * scale", decimals=2, mistakes={"not-scaled": "a * mask"})
     slips = {"scaled-down": "a * keep_probability(rate)", "still-scaled": "a * scale"}
     q.array("inference", "a", decimals=2, mistakes=slips)
