@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, and imports its job only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -62,4 +63,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe would refuse σ
+    atexit.register(gc.freeze)  # or Python would search a whole class's key for cycles on its way out
     quizprop()

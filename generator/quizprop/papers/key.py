@@ -1,5 +1,6 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
+import re
 from pathlib import Path
 
 import msgspec
@@ -75,7 +76,9 @@ def encode_key(key: Key) -> bytes:
 def read_key(path: Path) -> Key:
     data = path.read_bytes()
     try:
-        version = msgspec.json.decode(data, type=_Version).format
+        # We write the format first. Only a key that was rewritten by other means is searched for it.
+        first = re.match(rb'\s*\{\s*"format": ?(\d{1,9}),', data)
+        version = int(first[1]) if first else msgspec.json.decode(data, type=_Version).format
         if version > FORMAT:
             raise QuizpropError(
                 f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
