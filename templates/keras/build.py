@@ -21,7 +21,7 @@ def build(q: Draft) -> None:
             else [f"{flatten}(input_shape={shape})"]
         ),
         f"Dense(⟦units:{widths[0]}⟧, activation='{activations[0]}')",
-        f"Dense({widths[1]}, activation=⟦activation:'{activations[1]}'⟧)",
+        f"Dense(⟦narrower:{widths[1]}⟧, activation=⟦activation:'{activations[1]}'⟧)",
         f"Dense(⟦classes:{data.classes}⟧, activation=⟦output:'softmax'⟧)",
     ]
     mistakes = {

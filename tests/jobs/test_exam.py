@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from quizprop import QuizpropError, exam, grade
+from quizprop import QuizpropError, exam, export, grade
 from quizprop.jobs.folders import Folders
 from quizprop.papers.variety import fingerprint
 from tests.course import CODE, PROSE, page_texts, run, snapshot, write_template
@@ -150,6 +150,47 @@ def test_printed_papers_change_only_with_replace_which_keeps_the_old(course, cha
     assert snapshot(course).items() > kept.items()
 
 
+def test_a_correction_leaves_no_copy_of_the_wrong_key(course):
+    write_template(course, code=CODE.replace("product / 2", "product / 3"))
+    exam("midterm.toml", roster=roster(1))
+    exam("midterm.toml", variants=1, make_up=2)
+    exported = export("midterm", "moodle").path
+    write_template(course)
+    notes = exam("midterm.toml").notes
+    product, half = Folders("midterm-makeup-2").key().papers[0].parts[:2]
+    assert half.rule.value == product.rule.value / 2
+    assert not exported.exists()
+    assert [note.split()[0] for note in notes] == ["The", "moodle.xml", "midterm-makeup-2:"]
+
+
+@pytest.mark.parametrize(
+    ("accident", "students", "reason"),
+    [
+        (lambda key: key.unlink(), [1, 2], "key.json is missing"),
+        (lambda key: key.write_bytes(key.read_bytes()[:500]), [1, 2], "key.json is damaged"),
+        (lambda key: None, [3], "none of this exam's students"),
+    ],
+)
+def test_a_lost_key_or_another_class_overwrites_nothing(course, accident, students, reason):
+    exam("midterm.toml", roster=roster(1, 2))
+    accident(Folders("midterm").key_file)
+    before = snapshot(course)
+    with pytest.raises(QuizpropError, match=reason):
+        exam("midterm.toml", roster=roster(*students))
+    assert snapshot(course) == before
+    exam("midterm.toml", roster=roster(*students), replace=True)
+    assert len(list(course.glob("out/midterm/papers/*"))) == len(students)
+    assert snapshot(course)["out/midterm-old-1/print.pdf"] == before["out/midterm/print.pdf"]
+
+
+def test_the_wrong_folder_or_file_makes_no_second_exam(course):
+    assert "is not a roster" in run("exam", "midterm.toml", "--roster", "midterm.toml").stderr
+    exam("midterm.toml", variants=1, formats="md")
+    write_template(course / "elsewhere")
+    with pytest.raises(QuizpropError, match="already has papers"):
+        exam("midterm.toml", variants=1, root=course / "elsewhere")
+
+
 def test_a_new_template_in_the_topic_does_not_change_the_picks(course):
     first = exam("midterm.toml", variants=1, formats="md").key
     for number in range(30):
@@ -194,6 +235,9 @@ def test_large_print_keeps_the_code_and_the_numbers(course):
     assert len(large[0].splitlines()[2]) <= len(normal[0].splitlines()[2])
     assert all(str(value) in large[0] for value in (paper.id, *paper.questions[0].given.values()))
     assert large != normal
+    Path("roster.csv").write_text("id,name\n002,Renamed\n", encoding="utf-8")
+    exam("midterm.toml", roster="roster.csv")
+    assert "Renamed" in page_texts(course / f"out/midterm/large-print/{paper.id}.pdf")[0]
 
 
 def test_shuffling_keeps_to_the_sections(course):

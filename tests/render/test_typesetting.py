@@ -92,6 +92,11 @@ def test_nothing_runs_off_the_page(wide):
     assert right_edge(typeset(wide)) < 0.93  # the text ends at 0.914, and the boxes are loose
 
 
+def test_a_long_name_or_title_stays_on_the_page(tmp_path):
+    paper = Paper(id="K7QX", name="N" * 120, student="9" * 60, questions=numbered([drawn(tmp_path)]))
+    assert right_edge(compile_pdf(paper_source(paper, Settings(title="T" * 120)))) < 0.93
+
+
 def test_a_question_is_torn_only_if_it_is_taller_than_a_page(tmp_path):
     def pages(*lengths):
         texts = [PROSE.replace("Take", "Start.\n\n" + "Line.\n\n" * lines + "End.") for lines in lengths]

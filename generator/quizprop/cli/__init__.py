@@ -37,6 +37,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except QuizpropError as error:
             raise click.ClickException(str(error)) from None
+        except UnicodeEncodeError:
+            raise click.ClickException("An argument or a file's name is not valid text.") from None
+        except MemoryError:
+            raise click.ClickException("There is not enough memory.") from None
         except BrokenPipeError:
             raise  # Click ends quietly on this one
         except OSError as error:

@@ -12,28 +12,20 @@ from quizprop.papers.variants import Blueprint, by_template, repeats_note
 
 
 def replay_saved_papers(
-    saved: Key, blueprint: Blueprint, settings: Settings, workers: Workers, notes: list[str]
+    saved: Key, blueprint: Blueprint, settings: Settings, workers: Workers
 ) -> tuple[list[Paper], str]:
     """The saved papers with today's keys, or else none and how their print would change."""
     for name in settings.__struct_fields__:
         if name != "short_credit" and getattr(settings, name) != getattr(saved.settings, name):
             return [], f"{name!r} is not what it was ({str(getattr(saved.settings, name))[:60]!r})"
     papers = []
-    corrected: dict[str, set[str]] = {}
     work = [(number, paper.questions) for number, paper in enumerate(saved.papers)]
     for number, questions in enumerate(workers.map(blueprint.replay, work, "Checking saved papers")):
         old = saved.papers[number]
         new = structs.replace(old, questions=blueprint.arrange(number, questions))
         if difference := first_difference(old.questions, new.questions):
             return [], f"on paper {old.id}, {difference}"
-        for before, after in zip(old.questions, new.questions, strict=True):
-            for was, now in zip(before.parts, after.parts, strict=True):
-                if was.answer != now.answer:
-                    corrected.setdefault(f"part ({now.letter}) of {after.template}", set()).add(old.id)
         papers.append(new)
-    notes += [
-        f"The key of {part} changed on {len(ids):,} papers: grade again." for part, ids in corrected.items()
-    ]
     return papers, ""
 
 
@@ -50,7 +42,7 @@ def draw_new_papers(
     work = by_template(new, (question for paper in existing for question in paper.questions))
     spent = []
     for template, (replacements, ran_out) in zip(
-        work, workers.map(blueprint.keep_apart, [*work.values()]), strict=True
+        work, workers.map(blueprint.keep_apart, [*work.values()], "Keeping answers apart"), strict=True
     ):
         spent += [template] * ran_out
         for (number, slot), question in replacements.items():

@@ -9,9 +9,10 @@ from msgspec import structs
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.output import Output, writing
-from quizprop.jobs.paper_files import FORMATS, Made, paper_files, responses_sheet, with_earlier_formats
+from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
+from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.jobs.workers import Workers
-from quizprop.papers.key import Key, Paper, Settings, encode_key
+from quizprop.papers.key import Key, Paper, Settings
 from quizprop.papers.roster import Student
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
@@ -25,7 +26,7 @@ def write_exam(
     output: Output, key: Key, roster: Sequence[Student], formats: Sequence[str], workers: Workers
 ) -> None:
     folders = output.folders
-    output.write(folders.key_file, encode_key(key), overwrite=True)  # first, so that no paper lacks its key
+    write_key(output, key)
     formats = with_earlier_formats(formats, folders.keys / "answers")
     place = {student.id.casefold(): index for index, student in enumerate(roster)}
     printed = [paper for paper in key.papers if not paper.withdrawn]
@@ -60,6 +61,7 @@ def write_exam(
             output.remove(stem.with_suffix(f".{ending}"))
     for paper in withdrawn:
         output.remove(_key_sheet(folders, paper))
+        output.remove(_large_print(folders, paper))
     if withdrawn:
         output.notes.append(
             f"Not printed, but still in the key: {_some([p.student or p.id for p in withdrawn])}."
@@ -77,14 +79,15 @@ def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()
     folders = Folders(name, Path(root)).make_up(make_up)
     key = folders.key()
     found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))]
-    if len(found) != 1:
+    if len(found) > 1:
+        owners = _some([f"{paper.id} ({paper.student})" for paper in found])
+        raise QuizpropError(f"Several papers of {name} match {who!r}: {owners}.", "Give the code or the id.")
+    if not found:
         near = did_you_mean(who, (name for paper in key.papers for name in _names(paper)))
-        raise QuizpropError(
-            f"{len(found) or 'No'} papers of {name} match {who!r}.", near or "Give the paper's code."
-        )
+        raise QuizpropError(f"No paper of {name} matches {who!r}.", near or "Give the paper's code.")
     with writing(folders) as output:
         pdf = compile_pdf(paper_source(found[0], key.settings, size=LARGE_SIZE))
-        output.write(folders.out / "large-print" / f"{found[0].id}.pdf", pdf)
+        output.write(_large_print(folders, found[0]), pdf)
     return Made(folders, structs.replace(key, papers=found), output.written, output.notes)
 
 
@@ -95,6 +98,8 @@ def _files_of(
         files = paper_files(paper, settings, formats, _stems(folders, paper))
         if settings.answer_sheet and "pdf" in formats:
             files[_key_sheet(folders, paper)] = compile_pdf(key_sheet_source(paper, settings))
+        if _large_print(folders, paper).exists():
+            files[_large_print(folders, paper)] = compile_pdf(paper_source(paper, settings, size=LARGE_SIZE))
         return files
     except QuizpropError as error:
         raise QuizpropError(f"Paper for {paper.name or paper.id}: {error.message}", error.hint) from None
@@ -111,6 +116,10 @@ def _stems(folders: Folders, paper: Paper) -> tuple[Path, Path]:
 
 def _key_sheet(folders: Folders, paper: Paper) -> Path:
     return folders.keys / "key-sheets" / f"{paper.id}.pdf"
+
+
+def _large_print(folders: Folders, paper: Paper) -> Path:
+    return folders.out / "large-print" / f"{paper.id}.pdf"
 
 
 def _draft_stems(folders: Folders) -> tuple[Path, Path]:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizprop.errors import QuizpropError
-from quizprop.jobs.folders import Folders
+from quizprop.jobs.folders import EXPORT_FILES, Folders
 from quizprop.jobs.output import writing
 from quizprop.jobs.workers import Workers
 from quizprop.platforms.pools import Change
 
-FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 VARIANTS_PER_PAPER = 6  # exporting this many is as much work as printing one
 
 
@@ -24,7 +23,7 @@ class Exported:
 def export(name: str, to: str, *, root: Path | str = Path()) -> Exported:
     """Every paper that is not withdrawn becomes one variant of each question."""
     platform = to.strip().lower()
-    if platform not in FILES:
+    if platform not in EXPORT_FILES:
         raise QuizpropError(f"Cannot export to {to!r}.", "Use moodle or canvas.")
     folders = Folders(name, Path(root))
     key = folders.key()
@@ -37,7 +36,7 @@ def export(name: str, to: str, *, root: Path | str = Path()) -> Exported:
         from quizprop.platforms.canvas import canvas_zip as build
     with Workers(variants // VARIANTS_PER_PAPER) as workers:
         content, changes = build(key, workers.map)
-    path = folders.keys / FILES[platform]
+    path = folders.keys / EXPORT_FILES[platform]
     with writing(folders) as output:
         output.write(path, content)
     return Exported(next(iter(output.written), path), variants, changes, output.notes)

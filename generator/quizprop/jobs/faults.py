@@ -31,8 +31,8 @@ PAPERS_PER_FORM = 10
 FEWEST_QUESTIONS = 30
 FORMS_TYPESET = 4
 _STRAY = re.compile(r"\\[A-Za-z]{2,}|\$\S|[⟦⟧]")
-# What a typesetting error quotes: an unknown command, a missing glyph, the start of a formula.
-_CLUES = [r"\\[A-Za-z]+(?= is not)", "(?<=character ').", r"(?<=\$)[^\d$]{1,12}"]
+# What a typesetting error quotes: an unknown command, a missing glyph, an image, the start of a formula.
+_CLUES = [r"\\[A-Za-z]+(?= is not)", "(?<=character ').", "(?<=image ')[^']+", r"(?<=\$)[^\d$]{1,12}"]
 _NOT_A_NUMBER = re.compile(r"(?<![\w\\.-])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x")
 
 
@@ -53,7 +53,8 @@ def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
         template = bank.template(id)
         for count in range(draws):
             seed, variant = count // PAPERS_PER_FORM + 1, count % PAPERS_PER_FORM
-            drawn = numbered([draw(Recipe(template, question_seed(str(seed), id)), variant)])[0]
+            recipe = Recipe(template, question_seed(str(seed), id))
+            drawn = numbered([draw(recipe, variant)])[0]
             question = msgspec.json.decode(msgspec.json.encode(drawn), type=Question)  # as grading gets it
             classes += [[]] * (not variant)
             classes[-1].append(question)
@@ -61,6 +62,10 @@ def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
                 *_marking(template, question),
                 *_typesetting(template, question, typeset, not variant and seed <= FORMS_TYPESET),
             ]
+            if not variant and numbered([draw(recipe)])[0] != drawn:
+                messages.append(
+                    f"{locate(template, 'random')}: one seed gives two questions; draw only from q.draw"
+                )
             if structure(question) != structure(classes[-1][0]):
                 messages.append(
                     f"{locate(template, 'q.draw')}: the parts differ between papers; use q.form for them"
@@ -68,7 +73,7 @@ def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
             for message in messages:
                 found.setdefault(message.partition(": ")[0], Fault(id, message, seed, variant))
     except QuizpropError as error:
-        return [*found.values(), Fault(id, error.message, seed or None, variant)]
+        return [*found.values(), Fault(id, str(error), seed or None, variant)]
     return [*found.values(), *(Fault(id, message, 1) for message in _variety(template, classes))]
 
 
@@ -105,20 +110,22 @@ def _respelled(part: Part) -> str:
     return part.answer if part.kind == "code" else part.answer.lower() if part.options else f"= {part.answer}"
 
 
+def solve(formula: str, question: Question, scope: dict[str, Any]) -> Any:
+    """The formula's value. Steps that it needs are worked out first, and added to `scope`."""
+    for name in (mentions(formula) & question.steps.keys()) - scope.keys():
+        step = question.steps[name]
+        scope[name] = solve(step, question, scope) if isinstance(step, str) else step
+    return evaluate(formula, scope)
+
+
 def _rounding_as_told(question: Question) -> dict[str, str]:
     """The answers of a student who goes on from each rounded answer."""
     scope, typed = dict(question.given), {}
 
-    def solve(formula: str) -> Any:
-        for name in (mentions(formula) & question.steps.keys()) - scope.keys():
-            step = question.steps[name]
-            scope[name] = solve(step) if isinstance(step, str) else step
-        return evaluate(formula, scope)
-
     for part in question.parts:
         if isinstance(rule := part.rule, Integer | Number | Array | Shape):
             try:
-                rule = rule.with_value(solve(part.formula)) if part.formula else rule
+                rule = rule.with_value(solve(part.formula, question, scope)) if part.formula else rule
                 typed[part.label] = rule.text
             except (FormulaError, ValueError):
                 typed[part.label] = ""  # they are stuck, as when a rounded value is a divisor of 0
@@ -135,6 +142,8 @@ def _typesetting(template: Template, question: Question, typeset: set[str], as_p
             to_typst(text)
             if odd := _NOT_A_NUMBER.search(text):
                 yield f"{locate_text(template, text, odd.start())}: {odd[0]!r} is printed, which is not a finite number"
+            elif braces := re.search(r"\{\{ *[A-Za-z_][\w.]+ *\}\}|\{\{ +\w +\}\}|\{% ", text):
+                yield f"{locate(template, braces[0])}: {braces[0]!r} is printed as it is; write << value >>"
             elif stray := _STRAY.search(plain := SPANS.sub(lambda span: " " * len(span[0]), text)):
                 yield f"{locate_text(template, plain, stray.start())}: {stray[0]!r} is outside $maths$ or code"
         # Only a PDF shows a missing glyph, so any question that brings a new character is made into one.

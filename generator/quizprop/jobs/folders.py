@@ -10,6 +10,7 @@ from pathlib import Path
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.papers.key import Key, read_key
 
+EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
 
@@ -44,6 +45,20 @@ class Folders:
         """Those of the exam's first or a later make-up; 0 is the exam itself."""
         ending = "" if not number else "-makeup" if number == 1 else f"-makeup-{number}"
         return Folders(self.name + ending, self.root)
+
+    def sittings(self) -> list[int]:
+        """0 for the exam and the number of each make-up, as far as they have keys."""
+        names = (path.parent.name.removeprefix(self.name) for path in self.keys.parent.glob("*/key.json"))
+        numbers = {
+            int(match[1] or 1) for name in names if (match := re.fullmatch(r"-makeup(?:-(\d+))?", name))
+        }
+        return [number for number in sorted({0, *numbers}) if self.make_up(number).key_file.exists()]
+
+    @property
+    def in_use(self) -> bool:
+        """Whether anything but a draft has been written here."""
+        names = (path.name for folder in (self.out, self.keys) for path in folder.glob("*"))
+        return any(not name.startswith((".", "draft", "figures")) for name in names)
 
     def key(self) -> Key:
         if not self.key_file.exists():

@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.jobs.folders import Folders
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.jobs.folders import EXPORT_FILES, Folders
+from quizprop.jobs.output import Output
+from quizprop.papers.key import Key, Paper, Settings, encode_key
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
 
 FORMATS = ("pdf", "md")
@@ -49,6 +50,17 @@ def read_formats(formats: str | Iterable[str]) -> list[str]:
     return wanted
 
 
+def write_key(output: Output, key: Key) -> None:
+    """Write it before the papers, so that none is ever without it. Exports of an earlier key are removed."""
+    folders, content = output.folders, encode_key(key)
+    exports = [path for name in EXPORT_FILES.values() if (path := folders.keys / name).exists()]
+    if exports and folders.key_file.exists() and folders.key_file.read_bytes() != content:
+        for path in exports:
+            output.remove(path)
+            output.notes.append(f"{path.name} is out of date: export again, and import the new file.")
+    output.write(folders.key_file, content, overwrite=True)
+
+
 def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:
     """Formats written before are written again, or they would keep a key that has been corrected."""
     return [name for name in FORMATS if name in formats or stem.with_suffix(f".{name}").exists()]
@@ -71,13 +83,3 @@ def paper_files(
             files[stem.with_suffix(".md")] = markdown.encode()
             files |= {stem.parent / path: svg.encode() for path, svg in figure_files(paper, markdown).items()}
     return files
-
-
-def responses_sheet(papers: Sequence[Paper]) -> bytes:
-    from quizprop.tables.write import xlsx_bytes
-
-    labels = {part.label: (int(part.label[:-1]), part.letter) for paper in papers for part in paper.parts}
-    header = ["paper", "student", "name", *sorted(labels, key=labels.__getitem__)]
-    return xlsx_bytes(
-        [header, *([paper.id, paper.student, paper.name, *[""] * len(labels)] for paper in papers)]
-    )

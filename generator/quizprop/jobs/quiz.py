@@ -13,10 +13,11 @@ from quizprop.jobs.paper_files import (
     Made,
     paper_files,
     read_formats,
-    responses_sheet,
     with_earlier_formats,
+    write_key,
 )
-from quizprop.papers.key import Key, Settings, encode_key, paper_size
+from quizprop.jobs.responses_sheet import responses_sheet
+from quizprop.papers.key import Key, Settings, paper_size
 from quizprop.papers.printed import first_difference
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.questions.bank import Bank
@@ -50,7 +51,7 @@ def quiz(
     asked = Folders("quiz" if name is None else name, root)
     with writing(asked) as output:
         folders = output.folders = _home(key, asked, may_move=name is None)
-        output.write(folders.key_file, encode_key(key), overwrite=True)
+        write_key(output, key)
         stems = folders.out / "worksheet", folders.keys / "solutions"
         formats = with_earlier_formats(formats, stems[1])
         for path, content in paper_files(drawn, key.settings, formats, stems).items():
@@ -65,7 +66,7 @@ def _home(key: Key, asked: Folders, may_move: bool) -> Folders:
         return asked
     if not may_move:
         raise QuizpropError(
-            f"{asked.key_file} is the key of a different worksheet, so it is kept and nothing is written.",
+            f"{asked.name} is the name of a different worksheet, so it is kept and nothing is written.",
             "Choose another --name, or leave it out to get the next free one.",
         )
     others = (Folders(f"{asked.name}-{number}", asked.root) for number in itertools.count(2))
@@ -74,7 +75,7 @@ def _home(key: Key, asked: Folders, may_move: bool) -> Folders:
 
 def _can_hold(folders: Folders, key: Key) -> bool:
     if not folders.key_file.exists():
-        return True
+        return not folders.in_use
     with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
         saved = folders.key()
         if (saved.seed, [paper.id for paper in saved.papers]) == (key.seed, [key.papers[0].id]):

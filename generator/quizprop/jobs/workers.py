@@ -78,7 +78,7 @@ def _start_worker() -> None:
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
     gc.set_threshold(200_000)  # as on the command line
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent deals with Ctrl-C
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C end at once, and leave the talking to the parent
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -1,11 +1,13 @@
 """Whether two drawings of a paper look the same to the student, whatever their keys say."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from quizprop.answers import Array
+from quizprop.papers.key import Paper
 from quizprop.questions.question import Part, Question
 
 
@@ -21,6 +23,17 @@ def first_difference(old: Sequence[Question], new: Sequence[Question]) -> str:
             if was[aspect] != would_be[aspect]:
                 return f"the {aspect} of question {number} ({before.template}) would differ"
     return ""
+
+
+def key_changes(old: Sequence[Paper], new: Sequence[Paper]) -> Counter[str]:
+    """For papers that print alike: on how many each part's key differs."""
+    return Counter(
+        f"part ({now.letter}) of {after.template}"
+        for papers in zip(old, new, strict=False)
+        for before, after in zip(*(paper.questions for paper in papers), strict=True)
+        for was, now in zip(before.parts, after.parts, strict=True)
+        if was.answer != now.answer
+    )
 
 
 def structure(question: Question) -> object:

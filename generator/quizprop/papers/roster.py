@@ -11,6 +11,7 @@ from quizprop.tables.read import read_tables
 from quizprop.tables.table import DateCell, Row, Table, folded
 
 MAX_STUDENTS = 20_000
+_NOT_ROSTERS = (".toml", ".py", ".json", ".jsonl", ".ipynb", ".xml")
 _ALIASES = ("email", "login", "canvas_id", "section")
 _NAMING = {"id", "name", "first", "last", "email", "login"}
 _HINT = "Head the columns 'id' and 'name', with one student in each row."
@@ -24,6 +25,8 @@ class Student:
 
 
 def read_roster(path: Path) -> list[Student]:
+    if Path(path).suffix.lower() in _NOT_ROSTERS:  # whose lines would pass for names
+        raise QuizpropError(f"{path} is not a roster.", _HINT)
     tables = read_tables(Path(path))
     headed = [table for table in tables if _header(table)]
     places: dict[str, list[str]] = defaultdict(list)

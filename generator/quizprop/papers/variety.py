@@ -10,7 +10,7 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Part, Question
 
 # A template has run out once this many draws in a row are repeats: more if it has given many.
-MIN_PATIENCE, MAX_PATIENCE = 200, 2000
+MIN_PATIENCE, MAX_PATIENCE = 200, 1000
 
 
 def fingerprint(question: Question) -> bytes:

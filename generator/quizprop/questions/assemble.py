@@ -13,7 +13,7 @@ from quizprop.questions.fairness import distinct_slips
 from quizprop.questions.options import Dealer, lay_out
 from quizprop.questions.pool import Pool, written_part
 from quizprop.questions.printing import Rounded
-from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
+from quizprop.questions.prose import Item, ProseError, fill, guarding_answers, named_items, split_name
 from quizprop.questions.question import Mistake, Part, Question
 
 _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
@@ -24,7 +24,8 @@ def assemble(template: Template, q: Draft, dealer: Dealer, sitting: int, strict:
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
     values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
-    sections = fill(template.prose, str(template.prose_file), values)
+    solved = tuple(part.name for part in q.parts if isinstance(part, Typed) and part.rule.kind != "code")
+    sections = fill(guarding_answers(template.prose, solved), str(template.prose_file), values)
     listed = named_items(sections.get("Parts", ""))
     prompts = {name: item.text for name, item in listed.items()}
     explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}

@@ -79,7 +79,7 @@ def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         if strict and (reason := unfairness([part for part in q.parts if isinstance(part, Typed)], q.givens)):
             raise Redraw(reason)
         question = assemble(recipe.template, q, dealer, recipe.sitting, strict)
-    except (Redraw, QuizpropError):
+    except Redraw:
         raise
     except Exception as error:  # a teacher's template can fail in any way
         raise QuizpropError(blame(recipe.template, error)) from error

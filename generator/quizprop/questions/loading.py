@@ -11,6 +11,7 @@ from types import ModuleType
 
 import jinja2
 
+from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Template
 from quizprop.questions.draft import Draft
 from quizprop.questions.prose import ProseError
@@ -75,5 +76,9 @@ def blame(template: Template, error: Exception) -> str:
     where = (
         f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else locate_named(template, str(error))
     )
-    plain = type(error) is ValueError or isinstance(error, jinja2.TemplateError)
-    return f"{where}: {error}" if plain else f"{where}: {type(error).__name__}: {error}"
+    plain = type(error) is ValueError or isinstance(error, jinja2.TemplateError | QuizpropError)
+    return (
+        f"{where}: {' '.join(str(error).splitlines())}"
+        if plain
+        else f"{where}: {type(error).__name__}: {error}"
+    )

@@ -56,6 +56,28 @@ def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]
 
 
 @lru_cache(maxsize=1024)
+def guarding_answers(prose: str, parts: tuple[str, ...]) -> str:
+    """The prose, but failing wherever it would print a key or a part's value on the students' paper."""
+    headings = [heading for heading in _HEADING.finditer(prose) if heading["title"]]
+    secret = re.compile(rf"(?<![\w.|])(?<!\| )({'|'.join(map(re.escape, ['key', *parts]))})\b(?!\(|=[^=])")
+
+    def guard(tag: re.Match[str]) -> str:
+        section = "".join([heading["title"] for heading in headings if heading.start() < tag.start()][-1:])
+        found = secret.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", tag["value"] or ""))
+        return (
+            f"<< refuse_answer({found[1]!r}) >>"
+            if found and section.capitalize() in ("", "Parts")
+            else tag[0]
+        )
+
+    return _TAG.sub(guard, prose)
+
+
+def _refuse_answer(name: str) -> str:
+    raise ValueError(f"printing {name!r} here would put an answer on the students' paper")
+
+
+@lru_cache(maxsize=1024)
 def items(section: str) -> tuple[Item, ...]:
     """A bullet list, each item with the bullets nested below it."""
     stray, *entries = _BULLET.split(section)
@@ -112,7 +134,7 @@ def _compile(prose: str, filename: str) -> jinja2.Template:
 _JINJA = jinja2.Environment(
     "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False
 )
-_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
+_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs, refuse_answer=_refuse_answer)
 _PLACES: tuple[Place, ...] = ("text", "math", "code")
 _JINJA.filters.update(
     {f"in_{place}": partial(print_value, place=place) for place in _PLACES},

@@ -9,7 +9,7 @@ from quizprop.questions.question import Part, Question
 
 
 def amount(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
 def counted(count: float, noun: str) -> str:
@@ -43,7 +43,8 @@ def marking_rules(parts: list[Part]) -> str:
     rules = []
     if any(isinstance(part.rule, Number | Array) for part in parts):
         rules.append(
-            "Round each answer as its part asks (a half may go either way), and keep five significant digits while you work."
+            "Round each answer as its part asks (a half may go either way), "
+            "and keep five significant digits while you work."
         )
     if any(part.kind == "integer" for part in parts):
         rules.append("Counts must be exact.")

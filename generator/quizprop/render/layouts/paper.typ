@@ -22,8 +22,8 @@
 
 #let name-line(name, id) = block(above: 1.3em, grid(
   columns: (auto, 3fr, auto, 1.3fr), column-gutter: 0.6em, align: bottom, inset: (bottom: 0.3em),
-  [Name], grid.cell(stroke: (bottom: box-stroke), strong(name)),
-  [#h(0.8em) Student ID], grid.cell(stroke: (bottom: box-stroke), strong(id)),
+  [Name], grid.cell(stroke: (bottom: box-stroke), strong(wrapping(name))),
+  [#h(0.8em) Student ID], grid.cell(stroke: (bottom: box-stroke), strong(wrapping(id))),
 ))
 #let notice(body) = block(width: 100%, fill: rgb("#eef3f8"), inset: 0.75em, radius: 3pt, text(0.92em, body))
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
@@ -79,7 +79,7 @@
   breakable: questions.pos().len() > 30, width: 100%, spacing: 0.6em, inset: (bottom: 0.6em), stroke: (bottom: hairline),
   grid(
     columns: (8em, 1fr), column-gutter: 0.5em,
-    [#text(font: mono-font, weight: "bold", code) \ #name],
+    [#text(font: mono-font, weight: "bold", code) \ #wrapping(name)],
     grid(
       columns: (1.6em, 1fr) * 2, row-gutter: 0.5em, inset: (right: 0.4em),
       ..questions.pos().enumerate(start: 1).map(((number, answers)) => (strong(str(number)), answers)).flatten(),

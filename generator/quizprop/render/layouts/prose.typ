@@ -15,12 +15,15 @@
 // looks its text up instead of holding it. Together they halve the cost of a class's papers.
 #let typeset(module, source) = eval(source, mode: "markup", scope: dictionary(module))
 
+// A very long name or title wraps anywhere rather than run off the page.
+#let wrapping(words) = words.replace(regex("[!-~À-ɏ]{26,}"), word => word.text.clusters().join("\u{200b}"))
+
 #let page-footer = context {
   let (footer, code) = query(<footer>).map(found => found.value).at(0, default: ("", ""))
   text(0.85em, muted, grid(
     columns: (1fr, auto, auto),
     column-gutter: 2em,
-    footer,
+    wrapping(footer),
     if code != "" [Paper #text(black, font: mono-font, weight: "bold", code)],
     [Page #counter(page).display() of #counter(page).final().first()],
   ))
@@ -47,7 +50,7 @@
   width: 100%, inset: (bottom: 0.7em), stroke: (bottom: 1.2pt + accent),
   grid(
     columns: (1fr, auto), column-gutter: 1em, align: bottom,
-    [#text(1.9em, accent, weight: "bold", title) #v(0.8em, weak: true) #text(muted, subtitle)],
+    [#text(1.9em, accent, weight: "bold", wrapping(title)) #v(0.8em, weak: true) #text(muted, wrapping(subtitle))],
     if code != "" {
       box(stroke: 0.8pt, inset: 0.55em, radius: 2pt)[Paper #text(1.15em, font: mono-font, weight: "bold", code)]
     },
