@@ -8,9 +8,8 @@ import re
 from typing import Any
 
 from quizprop.answers import Array, Integer, Number, Shape
-from quizprop.answers.formulas import evaluate
-from quizprop.answers.formulas.evaluator import mentions
 from quizprop.answers.numeric import Numeric, each
+from quizprop.jobs.faults import solve
 from quizprop.questions.question import Part, Question
 
 AS_PRINTED = 0.6  # the share of answers that are spelt as the key would be
@@ -20,12 +19,6 @@ def answers(question: Question, elsewhere: Question, skill: float, rng: random.R
     """One student's answers by label. `elsewhere` is the same question on another paper."""
     scope, typed = dict(question.given), {}
 
-    def solve(formula: str) -> Any:
-        for name in (mentions(formula) & question.steps.keys()) - scope.keys():
-            step = question.steps[name]
-            scope[name] = solve(step) if isinstance(step, str) else step
-        return evaluate(formula, scope)
-
     for part, other in zip(question.parts, elsewhere.parts, strict=True):
         luck = None if rng.random() < skill else rng.random()
         mistake = rng.choice(part.mistakes) if luck and luck < 0.4 and part.mistakes else None
@@ -33,7 +26,7 @@ def answers(question: Question, elsewhere: Question, skill: float, rng: random.R
         if isinstance(rule := part.rule, Numeric):
             try:
                 if luck is None:
-                    rule = rule.with_value(solve(part.formula)) if part.formula else rule
+                    rule = rule.with_value(solve(part.formula, question, scope)) if part.formula else rule
                 else:
                     rule = rule.with_value(mistake.value if mistake else slipped(rule, rng))
             except ValueError:  # their earlier answers lead nowhere

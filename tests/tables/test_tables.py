@@ -2,6 +2,7 @@ import datetime
 import io
 import runpy
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -55,6 +56,25 @@ def test_this_computers_own_code_page_is_read(cells, monkeypatch):
     assert cells("1,ทดสอบ ตัวอย่าง".encode("cp874")) == [["1", "ทดสอบ ตัวอย่าง"]]
 
 
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize("name", ["ทดสอบ ตัวอย่าง", "นักเรียน หนึ่ง", "ทดลอง"])
+def test_thai_windows_text_is_refused_with_the_cause(cells, monkeypatch, name, rows):
+    monkeypatch.setattr(read, "_ENCODINGS", [page for page in read._ENCODINGS if page not in read._LOCAL])
+    with pytest.raises(QuizpropError, match="Windows-874"):
+        cells(("id,name\n" + f"009001,{name}\n" * rows).encode("cp874"))
+
+
+def test_a_control_code_does_not_make_text_binary(cells):
+    assert cells(b"id,name\n1,Student\x07 01\n")[1] == ["1", "Student\x07 01"]
+
+
+@pytest.mark.skipif(not Path("/dev/zero").exists(), reason="needs an endless file")
+def test_an_endless_file_is_refused(monkeypatch):
+    monkeypatch.setattr(read, "MAX_MEGABYTES", 1)
+    with pytest.raises(QuizpropError, match="more than 1 MB"):
+        read_tables(Path("/dev/zero"))
+
+
 def test_decimal_commas_do_not_hide_the_semicolons(cells):
     assert cells(b"Exam, 2027\nid;1a\n1;1,5\n2;2,5\n")[-1] == ["2", "2,5"]
 
@@ -99,7 +119,7 @@ def test_html(cells):
     [
         (b'id,1a\n1,"open\n2,3\n', "row 2"),
         (b"PK\x03\x04broken", "cannot be read as a spreadsheet"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(100), "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(100), "not a kind of file"),
         (b"1\n" * (read.MAX_ROWS + 1), "limit"),
     ],
     ids=["open quote", "broken workbook", "picture", "too long"],

@@ -9,6 +9,8 @@ import pytest
 from waitress import wasyncore
 
 from quizprop.web.server import address, listen
+from tests.grading.course import Course
+from tests.web.desk_page import DeskPage
 from tests.web.sample_course import Student, write_course
 
 
@@ -56,6 +58,16 @@ def page(chromium):
     yield tab
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def exam(tmp_path):
+    return Course(tmp_path)
+
+
+@pytest.fixture
+def desk(exam):
+    return DeskPage(exam.root)
 
 
 @pytest.fixture

@@ -9,20 +9,10 @@ from quizprop import Integer, Written
 from quizprop.errors import QuizpropError
 from quizprop.grading import records
 from quizprop.papers.key import encode_key
-from tests.grading.course import Course, paper, said
+from tests.grading.course import paper, said
 from tests.web.desk_page import DeskPage
 
 PARTS = ["1a", "1b", "2a", "3a", "4a"]
-
-
-@pytest.fixture
-def exam(tmp_path):
-    return Course(tmp_path)
-
-
-@pytest.fixture
-def desk(exam):
-    return DeskPage(exam.root)
 
 
 def marks(exam, student="001"):

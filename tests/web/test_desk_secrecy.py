@@ -6,18 +6,8 @@ from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
 from quizprop.web.practice.catalogue import Catalogue
 from quizprop.web.practice.progress import Progress
-from tests.grading.course import Course, paper
+from tests.grading.course import paper
 from tests.web.desk_page import DeskPage, plain
-
-
-@pytest.fixture
-def exam(tmp_path):
-    return Course(tmp_path)
-
-
-@pytest.fixture
-def desk(exam):
-    return DeskPage(exam.root)
 
 
 def routes(app):

@@ -38,6 +38,13 @@ def test_a_long_formula_can_wrap_and_loses_nothing():
     assert html.count("<math>") > 3 and text(html) == text(to_mathml(latex))
 
 
+@pytest.mark.parametrize("gap", ["", r"\,", r"\ ", r"\;"])
+def test_the_signs_in_a_vector_are_no_subtractions(gap):
+    html = prose("$x - 1 = [" + f",{gap} ".join(["-1.25"] * 8) + "]$")
+    assert (html.count('<mo form="prefix">−'), html.count("<mo>−")) == (8, 1)
+    assert '<mrow /><mo form="prefix">' not in html
+
+
 def test_maths_that_cannot_be_set_is_shown_as_its_source():
     assert prose(r"See $\nonsense<b>$") == r"See <code>\nonsense&lt;b&gt;</code>"
 

@@ -10,6 +10,7 @@ from quizprop.answers.rounding import round_half_away, show
 from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, Style, read_decimal, read_number
 
 DEFAULT_DIGITS = 3
+NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
 
 
 class Integer(Numeric):
@@ -88,6 +89,8 @@ class Number(Numeric):
         if is_one_short(reading, key, place, self.decimals):
             asked = describe(self.digits, self.decimals)
             return earning(short_credit, f"Correctly rounded, but one digit short of {asked}.")
+        if self.unit == "%" and is_within(100 * reading, key, place):
+            return NOT_A_PERCENTAGE
         return WRONG
 
     def matches(self, reading: Any, key: Any) -> bool:
@@ -97,7 +100,7 @@ class Number(Numeric):
         return read_decimal(text) or [reading.value for reading in read_number(text, self._style)]
 
     def _judge(self, text: str) -> Mark:
-        if PLAIN.fullmatch(text):  # the commonest answer of all
+        if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all
             typed, place = float(text), last_place(self.value, self.digits, self.decimals)
             if is_within(typed, self.value, place):
                 return RIGHT

@@ -1,9 +1,12 @@
 """`quizprop grade`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 import click
+
+from quizprop.errors import QuizpropError
 
 
 @click.command("grade")
@@ -43,7 +46,25 @@ def command(name: str, responses: tuple[Path, ...], feedback: bool, decisions: b
     from quizprop.grading.requests import Requests
     from quizprop.jobs.grade import grade
 
+    _check_name(name, responses)
     graded = grade(name, responses, feedback=feedback, requests=Requests(**options))
     show_results(graded, graded.decisions if decisions else graded.decided)
     if graded.unreadable:
         raise click.ClickException("\n".join(map(str, graded.unreadable)))
+
+
+def _check_name(name: str, responses: tuple[Path, ...]) -> None:
+    """Where a path stands in place of the name, show the command that was meant."""
+    known = [key.parent.name for key in Path("answer_keys").glob("*/key.json")]
+    path = Path(name)
+    if not known or not path.exists() or name.casefold() in map(str.casefold, known):
+        return
+    clues = [*map(str, responses), *path.parent.parts[::-1], path.name, path.stem]
+    only = known[0] if len(known) == 1 and path.suffix != ".toml" else "NAME"
+    meant = next((clue for clue in clues if clue in known), only)
+    holds_answers = path.suffix != ".toml" and path.name != "key.json" and path.parent.name != "answer_keys"
+    files = [name] * holds_answers + [str(file) for file in responses if str(file) != meant]
+    raise QuizpropError(
+        f"The name of the quiz or exam comes first, and {name} is a file or folder.",
+        f"Run: {shlex.join(['quizprop', 'grade', meant, *files])}",
+    )

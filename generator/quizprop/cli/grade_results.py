@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import click
 
-from quizprop.grading.entries import Decision, ScriptId
+from quizprop.answers.mark import WRONG
+from quizprop.grading.entries import Decision, Override, ScriptId
 from quizprop.grading.gradebook import Change
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.jobs.grade import Graded
+from quizprop.render.wording import counted
 
 _COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "review": "cyan"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -23,30 +26,56 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
         click.secho(_line(problem), fg="yellow", err=True)
     for decision in decisions:
         because = f" ({decision.reason})" if decision.reason else ""
-        click.echo(_line(f"Decision {decision.id}, {decision.time[:10]}, {decision}{because}"))
+        click.echo(
+            _line(f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, scripts)}{because}")
+        )
     _show_changes(graded.changes)
     if len(scripts) != 1 or graded.book.absent:
         counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.book.absent)}
         extras = "".join(f", {count} {what}" for what, count in counts.items() if count)
-        click.secho(f"Graded {_count(len(scripts), 'script')}{extras}.", bold=True)
+        click.secho(f"Graded {counted(len(scripts), 'script')}{extras}.", bold=True)
     if graded.book.papers.shuffled:
         click.echo("Questions were shuffled: the results number them as the exam file does, not as printed.")
-    if graded.reviews:
+    papers = graded.book.papers.key.papers
+    own_work = len(scripts) == len(papers) == 1 and not papers[0].student
+    if own_work:
+        _advise_student(scripts[0], graded.folder)
+    elif graded.reviews:
         review = graded.folder / "review.csv"
         click.echo(
-            f"{_count(graded.reviews, 'answer')} to review: type points into {review} and grade again."
+            f"{counted(graded.reviews, 'answer')} to review: type points into {review} and grade again."
         )
-    names = dict.fromkeys(
-        p.name if p.parent == graded.folder else f"{p.parent.name}/" for p in graded.written
-    )
-    click.echo(f"In {graded.folder}: {', '.join(names)}")
+    paths = [path for path in graded.written if not own_work or path.parent != graded.folder]
+    if names := dict.fromkeys(p.name if p.parent == graded.folder else f"{p.parent.name}/" for p in paths):
+        click.echo(f"In {graded.folder}: {', '.join(names)}")
+
+
+def _advise_student(script: ScriptScore, folder: Path) -> None:
+    """Nobody else will review a worksheet that has a single script."""
+    waiting = [score for score in script.parts if score.verdict == "review"]
+    unread = [s.label for s in waiting if s.conflict or s.part.rule.mark(s.answer or "").unreadable]
+    if unread:
+        click.echo(f"Could not be read: {', '.join(unread)}. Retype just the answer, and grade again.")
+    if others := [score.label for score in waiting if score.label not in unread]:
+        click.echo(f"Compare with the solutions yourself: {', '.join(others)}.")
+    if solutions := sorted(folder.glob("solutions.*")):
+        click.echo(f"Solutions: {', '.join(map(str, solutions))}")
+
+
+def _described(decision: Decision, scripts: list[ScriptScore]) -> str:
+    """With shuffled questions, an override is easily made for the wrong part."""
+    if isinstance(decision, Override):
+        for score in next((script.parts for script in scripts if script.id == decision.script), ()):
+            if score.id == decision.part != score.label:
+                return str(decision).replace(score.id, f"{score.id} (printed as {score.label})", 1)
+    return str(decision)
 
 
 def _show_script(script: ScriptScore) -> None:
     for score in script.parts:
         points = f"{show_points(score.points) or '-'}/{show_points(score.out_of)}"
         verdict = click.style(f"{score.verdict:<11}", fg=_COLOURS.get(score.verdict), bold=True)
-        click.echo(f"{score.part.label:>4}  {verdict} {points:>9}  {_line(score.answer or '')[:200]}")
+        click.echo(f"{score.label:>4}  {verdict} {points:>9}  {_line(score.answer or '')[:200]}")
         for detail in _details(score):
             click.echo(f"{'':29}{_line(detail)}")
     provisional = " (provisional)" if script.provisional else ""
@@ -62,7 +91,7 @@ def _details(score: PartScore) -> list[str]:
         details.append("Carried: judged on your own earlier answers.")
     if score.mistake:
         details.append(f"Mistake ({score.mistake}): {score.explanation or score.reason}")
-    elif score.verdict in ("partial", "review") or score.decisions:
+    elif score.verdict != "blank" and score.reason != WRONG.reason:
         details.append(score.reason)
     return details
 
@@ -82,7 +111,3 @@ def _show_changes(changes: list[Change]) -> None:
 def _line(text: str) -> str:
     """Students' text must not steer the terminal."""
     return _CONTROLS.sub(" ", text)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -101,7 +101,7 @@ class Points(Decision, kw_only=True):
         return self.points
 
     def __str__(self) -> str:
-        return f"{self.part}: {self.points:f} for the answer {excerpt(self.answer)}"
+        return f"{self.part}: {self.points.normalize():f} for the answer {excerpt(self.answer)}"
 
 
 class Override(Decision, kw_only=True):
@@ -126,7 +126,7 @@ class Override(Decision, kw_only=True):
         return self.points
 
     def __str__(self) -> str:
-        return f"{self.part}: {self.points:f} for {self.script}"
+        return f"{self.part}: {self.points.normalize():f} for {self.script}"
 
 
 class Accept(Decision, kw_only=True):

@@ -102,7 +102,7 @@ def grade_class(papers: Papers, people: People, records: Records, problems: list
     problems += [
         f"{student} has scripts on {n} papers." for student, n in present.items() if student and n > 1
     ]
-    problems += _unentered(scores) + _decision_trouble(scores, records)
+    problems += _unentered(scores) + _decision_trouble(scores, records) + _held_down(scores)
     problems += [
         f"The answers of {swap.script} fit paper {swap.fits} far better: {swap.right_there} right against "
         f"{swap.right_here}. Check the code on the script."
@@ -123,6 +123,22 @@ def _unentered(scripts: list[ScriptScore]) -> list[str]:
         return []
     students, parts = (list(dict.fromkeys(map(str, column))) for column in zip(*gaps, strict=True))
     return [f"Not entered yet: {some(parts)}, for {some(students, 5)}. An empty cell counts as left blank."]
+
+
+def _held_down(scripts: list[ScriptScore]) -> list[str]:
+    """A penalty looks the same as points that were given before the key was corrected, so both are listed."""
+    lowered = {
+        decision.id: (decision, score.otherwise)
+        for script in scripts
+        for score in script.parts
+        for decision in score.decisions
+        if score.points is not None and score.points < score.otherwise
+    }
+    return [
+        f"Decision {id} ({decision}) gives less than the {show_points(earns)} that the answer now earns "
+        f"without it. Unless that is meant, grade again with --undo {id}"
+        for id, (decision, earns) in lowered.items()
+    ]
 
 
 def _decision_trouble(scripts: list[ScriptScore], records: Records) -> list[str]:

@@ -43,9 +43,14 @@ class Intake:
             self._record(entry, earlier.pop((entry.script, entry.repeat), []))
         kept = []
         for (script, _), entries in earlier.items():
+            ids = [entry.id for entry in entries]
             if script in listed or any(_is_renamed(entries, entry) for entry in newcomers):
-                self._records.add(
-                    Undo(entries=[entry.id for entry in entries], reason=f"No longer in {source}.")
+                self._records.add(Undo(entries=ids, reason=f"No longer in {source}."))
+            elif heirs := [new for new in newcomers if not new.row and new.paper == script.paper]:
+                self._records.add(Undo(entries=ids, reason=f"{source} has another name on it."))
+                self._problems.append(
+                    f"{source} now names {heirs[0].student or 'nobody'}, in place of {script.student}. "
+                    "If they are two students, give each worksheet a file name of its own, and grade both."
                 )
             else:
                 kept.append(str(script))  # the file may be another group's, saved under the same name

@@ -56,10 +56,11 @@ class Papers:
 
     def questions(self, code: str, variants: Mapping[int, str]) -> list[tuple[str, Question]]:
         """The questions that a script answers, each with the code of the paper that it comes from."""
-        own = [(code, question) for question in self.by_code[code].questions]
         if not variants:
-            return own
-        codes = [(variants.get(question.slot, code), question.slot) for _, question in own]
+            return [(code, question) for question in self.by_code[code].questions]
+        codes = [
+            (variants.get(question.slot, code), question.slot) for question in self.by_code[code].by_slot
+        ]
         return [(c, q) for c, slot in codes for q in self.by_code[c].questions if q.slot == slot]
 
     def everywhere(self, id: str) -> dict[str, Part]:

@@ -18,7 +18,10 @@ class People:
     def __init__(self, papers: Papers, scripts: Iterable[ScriptId] = ()) -> None:
         self._papers = papers
         self._codes = {_code(paper.id): paper for paper in papers.key.papers}
-        self._others = {folded(script.student): script.student for script in scripts}
+        self._others: dict[str, str] = {}
+        self._numbered: dict[str, set[str]] = defaultdict(set)  # their ids, by what is left without zeros
+        for script in scripts:
+            self._remember(script.student)
         self.roster: dict[str, Paper] = {}
         for paper in sorted(papers.key.papers, key=lambda paper: paper.withdrawn):
             if paper.student:
@@ -40,6 +43,14 @@ class People:
         found = self._aliases.get(_alias(text), ())
         return next(iter(found)) if len(found) == 1 else ""
 
+    def other(self, text: str) -> str:
+        """A student who is not on the roster, as first written. A spreadsheet makes 9001 of 009001."""
+        if known := self._others.get(folded(text)):
+            return known
+        bare = text.lstrip("0")
+        alike = [id for id in self._numbered.get(bare, ()) if bare in (id, text)]
+        return alike[0] if len(alike) == 1 else text
+
     def identify(self, submission: Submission, problems: list[str]) -> ScriptId:
         """Raises QuizpropError if it cannot be told which paper was answered."""
         paper = self.paper(submission.paper) if submission.paper else None
@@ -59,7 +70,7 @@ class People:
             paper = self.roster[known] if known else self._only_paper(written)
         if not known and not submission.student and paper.student and not submission.variants:
             known = paper.student  # a name may be written in many ways, and the code cannot
-        student = known or self._others.setdefault(folded(written), written)
+        student = known or self._remember(self.other(written))
         if written and self.roster and not known:
             problems.append(
                 f"{submission.place}: {excerpt(written)} is not on the roster, and is graded as written."
@@ -73,6 +84,12 @@ class People:
                 f"{submission.place}: {submission.contact} is not the address of {known}. Check the id."
             )
         return ScriptId(paper.id, student)
+
+    def _remember(self, student: str) -> str:
+        self._others[folded(student)] = student
+        if student.isdigit():
+            self._numbered[student.lstrip("0")].add(student)
+        return student
 
     def _only_paper(self, written: str) -> Paper:
         if len(self._papers.key.papers) == 1:

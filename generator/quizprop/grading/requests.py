@@ -41,7 +41,9 @@ def read_points(text: str, out_of: Decimal) -> Decimal:
         points = Decimal(match[1].replace(",", "."))
         if points <= (100 if match[2] else out_of):
             return earned(float(out_of), float(points / 100)) if match[2] else points
-    raise QuizpropError(f"{excerpt(text)} is not a number from 0 to {show_points(out_of)}, or a percentage.")
+    raise QuizpropError(
+        f"{excerpt(text)} is not a number from 0 to {show_points(out_of)}, or a percentage of at most 100%."
+    )
 
 
 def carry_out(requests: Requests, papers: Papers, people: People, records: Records) -> None:
@@ -86,7 +88,7 @@ def _script(who: str, people: People, records: Records) -> ScriptId:
     found = [
         script
         for script in scripts
-        if folded(script.student) == folded(student or who)
+        if folded(script.student) == folded(student or people.other(who))
         or (paper and script.paper == paper.id)
         or folded(f"{script.student}@{script.paper}") == folded(who)
     ] or [script for script in scripts if folded(records.script(script).name) == folded(who)]

@@ -149,8 +149,7 @@ def review_rows(groups: dict[str, Group], left: list[Filled], papers: Papers) ->
     for id, group in sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]))):
         score = group[0][1]
         students = [
-            (script.student or script.paper)
-            + (f" ({member.part.label})" if member.part.label != member.id else "")
+            (script.student or script.paper) + (f" ({member.label})" if member.label != member.id else "")
             for script, member in group
         ]
         texts = [

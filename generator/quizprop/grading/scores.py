@@ -9,15 +9,17 @@ from typing import Literal
 from msgspec import Struct
 
 from quizprop.answers.mark import Verdict
-from quizprop.grading.entries import Accept, Decision, ScriptId
+from quizprop.grading.entries import Accept, Answers, Decision, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
+from quizprop.grading.spreadsheets import right_before_saving
 from quizprop.questions.question import Part, Question
 
 
 class PartScore(Struct, gc=False):
     id: str  # class-wide
+    label: str  # as printed; the id where a platform took the questions from several papers
     paper: str  # the paper that the question comes from
     question: Question
     part: Part
@@ -30,6 +32,7 @@ class PartScore(Struct, gc=False):
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
     decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
+    otherwise: Decimal = Decimal(0)  # what the answer earns without them
 
     @property
     def is_open(self) -> bool:
@@ -51,7 +54,7 @@ class ScriptScore(Struct):
 
 
 def score_script(papers: Papers, script: Script, records: Records) -> ScriptScore:
-    """Reads its arguments and changes nothing. Of `records` it uses only the decisions."""
+    """Reads its arguments and changes nothing."""
     scores = []
     for code, question in papers.questions(script.id.paper, script.variants):
         ids = papers.ids(code)
@@ -63,12 +66,15 @@ def score_script(papers: Papers, script: Script, records: Records) -> ScriptScor
         marks = mark_question(question, typed, papers.key.settings.short_credit) if typed else {}
         for part in question.parts:
             id = ids[part.label]
-            score = PartScore(id, code, question, part, script.answers.get(id), earned(part.points, 1))
+            label = id if script.variants else part.label
+            score = PartScore(id, label, code, question, part, script.answers.get(id), earned(part.points, 1))
             if part.label in typed:
                 mark = marks[part.label]
                 score.verdict, score.reason = mark.verdict, mark.reason
                 score.mistake, score.carried = mark.mistake, mark.carried
                 score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
+                if part.kind == "code" and mark.verdict in ("wrong", "partial"):
+                    _doubt_the_spreadsheet(score, typed[part.label], records.answers_of(script.id))
             elif id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
                 score.conflict = id in script.conflicts
@@ -94,30 +100,39 @@ def show_points(points: Decimal | None) -> str:
     return "" if points is None else f"{points.normalize():f}"
 
 
+def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) -> None:
+    typed = right_before_saving(score.part, text)
+    if typed and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
+        score.points, score.verdict, score.mistake = None, "review", ""
+        score.reason = f"A spreadsheet may have made this of {typed}, which is right. Look at the script."
+
+
 def _apply_decisions(score: PartScore, script: Script, rulings: Callable[..., list[Decision]]) -> None:
     """A drop comes first; after it, the narrower decision wins."""
     answer = score.answer or ""
     if dropped := rulings("drop", score.id):
         score.points, score.out_of, score.decisions = None, Decimal(0), tuple(dropped)
         score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
-    elif given := rulings("override", score.id, *script.id, answer) or (
+        return
+    if answer and score.verdict != "right" and score.id not in script.doubts:
+        if accepted := [
+            d for d in rulings("accept", score.id, score.paper) if _accepts(d, score.part, answer)
+        ]:
+            _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
+        elif credited := rulings("credit", score.id, score.mistake):
+            share = credited[0].value
+            reason = f"The teacher gives {share:.0%} for this mistake."
+            _award(score, credited, earned(score.part.points, float(share)), reason)
+    if given := rulings("override", score.id, *script.id, answer) or (
         answer and rulings("points", score.id, score.paper, answer)
     ):
         _award(score, given, given[0].value, "Marked by the teacher.")
-    elif score.verdict == "right" or not answer or score.id in script.doubts:
-        return
-    elif accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score.part, answer)]:
-        _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
-    elif credited := rulings("credit", score.id, score.mistake):
-        share = credited[0].value
-        reason = f"The teacher gives {share:.0%} for this mistake."
-        _award(score, credited, earned(score.part.points, float(share)), reason)
 
 
 def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
-    score.decisions = tuple(decisions)
+    score.decisions, score.otherwise = tuple(decisions), score.points or Decimal(0)
     if len({decision.value for decision in decisions}) > 1:
-        rivals = " or ".join(f"{decision.value:f} ({decision.via or 'here'})" for decision in decisions)
+        rivals = " or ".join(f"{show_points(one.value)} ({one.via or 'here'})" for one in decisions)
         score.points, score.verdict, score.reason = None, "review", f"Decisions disagree: {rivals}."
         return
     score.points, score.reason, score.carried = min(points, score.out_of), reason, False

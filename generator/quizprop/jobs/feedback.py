@@ -5,6 +5,9 @@ import re
 from functools import partial
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import replace
+
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.feedback import feedback_source
@@ -15,24 +18,47 @@ from quizprop.jobs.workers import Workers
 from quizprop.papers.key import Settings
 from quizprop.render.pdf import compile_pdf
 
+_BESIDE_EDITED = re.compile(r"-\d+(?=\.pdf$)")  # how `Output` names the new version of an annotated PDF
 
-def write_feedback(
-    book: Gradebook, scripts: list[ScriptScore], folder: Path, output: Output, problems: list[str]
-) -> None:
-    """Write these scripts' feedback, and remove that of scripts which the book no longer has."""
-    current = {file_name(script.id) for script in book.scripts}
+
+def write_feedback(book: Gradebook, output: Output, problems: list[str], *, afresh: bool) -> None:
+    """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts."""
+    folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
+    settings = book.papers.key.settings
+    digests = {file_name(script.id): _digest(script, settings) for script in book.scripts}
     for path in folder.glob("*.pdf"):
-        if path.name not in current:
+        if not {path.name, _BESIDE_EDITED.sub("", path.name)} & digests.keys():
             output.remove(path)
+    made = {} if afresh else _read_ledger(ledger)
+    scripts = [s for s in book.scripts if made.get(file_name(s.id)) != digests[file_name(s.id)]]
     with Workers(len(scripts)) as workers:
-        results = workers.map(partial(_typeset, book.papers.key.settings), scripts, "Feedback")
+        results = workers.map(partial(_typeset, settings), scripts, "Feedback")
         for script, (pdf, trouble) in zip(scripts, results, strict=True):
+            path = folder / file_name(script.id)
             if pdf:
-                output.write(folder / file_name(script.id), pdf)
+                output.write(path, pdf)
             else:
-                output.remove(folder / file_name(script.id))
+                output.remove(path)
+                del digests[path.name]
             if trouble:
                 problems.append(f"Feedback for {script.id}: {trouble}")
+    output.write(ledger, msgspec.json.encode(digests), overwrite=True)
+
+
+def _digest(script: ScriptScore, settings: Settings) -> str:
+    """Of all that a PDF is made from. A question is taken once, and not with each of its parts."""
+    questions = {score.question.slot: score.question for score in script.parts}
+    marks = [replace(score, question=None, part=None) for score in script.parts]
+    return hashlib.sha256(
+        msgspec.json.encode([settings, questions, replace(script, parts=marks)])
+    ).hexdigest()
+
+
+def _read_ledger(path: Path) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+    except (FileNotFoundError, ValueError):
+        return {}  # then every PDF is renewed
 
 
 def file_name(script: ScriptId) -> str:

@@ -98,12 +98,10 @@ def grade(
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
         problems += write_grade_files(book, intake.people, output)
         output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
-        if feedback or (changes and (folders.keys / "feedback").exists()):
+        if feedback or (folders.keys / "feedback").exists():
             from quizprop.jobs.feedback import write_feedback
 
-            changed = {change.script for change in changes}  # no PDF may go on showing an old mark
-            scripts = [script for script in book.scripts if feedback or script.id in changed]
-            write_feedback(book, scripts, folders.keys / "feedback", output, problems)
+            write_feedback(book, output, problems, afresh=feedback)
         taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work
         output.write(review, csv_bytes(review_rows(groups, left, papers)), overwrite=taken_in)
         output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)
@@ -117,7 +115,7 @@ def grade(
         decided=[decision for decision in decisions if decision.id not in logged],
         problems=problems + output.notes,
         unreadable=found.unreadable,
-        written=[path for path in output.written if path != snapshot],
+        written=[path for path in output.written if not path.name.startswith(".")],
     )
 
 

@@ -40,8 +40,14 @@ def write_grade_files(book: Gradebook, people: People, output: Output) -> list[s
     """Returns what the teacher should know before importing them.
 
     Only final totals get a row. An empty cell would erase a grade that the gradebook already has.
+    With no roster and no ids, as when students mark their own worksheets, there are no such files.
     """
     named = [script for script in book.scripts if script.id.student]
+    known = (_grade(script, people) for script in named)
+    if not people.roster and not any(grade.id or grade.email or grade.login for grade in known):
+        for name in (MOODLE_FILE, CANVAS_FILE):
+            output.remove(output.folders.keys / name)
+        return []
     scripts = Counter(script.id.student for script in named)
     final = [script for script in named if not script.provisional and scripts[script.id.student] == 1]
     grades = [_grade(script, people) for script in final]

@@ -1,7 +1,9 @@
 """The files and folders given to `grade`: which reader takes each, and what to pass over."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,12 +13,14 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Entry
 from quizprop.grading.logs import read_log
 from quizprop.grading.papers import Papers
+from quizprop.grading.people import People
 from quizprop.grading.review import Filled, read_review
 from quizprop.grading.sheets import read_long, read_wide
 from quizprop.grading.submission import Submission
 from quizprop.grading.worksheet import read_worksheet
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import read_moodle
+from quizprop.papers.key import read_key
 from quizprop.tables.people import heading
 from quizprop.tables.read import SUFFIXES, read_tables, read_text
 from quizprop.tables.table import Table
@@ -61,7 +65,27 @@ def read_responses(paths: Sequence[Path], folders: Folders, papers: Papers, prob
             problems.append(f"{path} holds no responses, and is passed over.")
         except QuizpropError as error:
             responses.unreadable.append(error)
+    _leave_out_other_exams(responses, folders, papers)
     return responses
+
+
+def _leave_out_other_exams(responses: Responses, folders: Folders, papers: Papers) -> None:
+    """A make-up's or a replaced exam's sheet gets one message, and not one for each row."""
+    here = People(papers)
+    foreign = {
+        source: codes
+        for source, submissions in responses.submissions.items()
+        if (codes := {one.paper for one in submissions if one.paper or not one.is_empty})
+        and all(code and not here.paper(code) for code in codes)
+    }
+    for key_file in sorted(folders.keys.parent.glob("*/key.json")) if foreign else ():
+        with suppress(QuizpropError):  # a damaged key owns nothing
+            there, name = People(Papers(read_key(key_file))), key_file.parent.name
+            for source in [source for source, codes in foreign.items() if any(map(there.paper, codes))]:
+                del responses.submissions[source], foreign[source]
+                message = f"The paper codes in {source} belong to {name}, not to {folders.name}."
+                hint = f"Run: {shlex.join(['quizprop', 'grade', name, source])}"
+                responses.unreadable.append(QuizpropError(message, hint))
 
 
 def _files(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool]]:
@@ -98,7 +122,7 @@ def _read_file(
     path: Path, folders: Folders, papers: Papers, responses: Responses, problems: list[str]
 ) -> bool:
     source, suffix = source_name(path, folders), path.suffix.lower()
-    if suffix == _LOG:
+    if suffix == _LOG and path.is_file():
         entries = read_log(path)
         if unknown := {code for entry in entries for code in entry.codes} - papers.by_code.keys():
             raise QuizpropError(f"{path} belongs to another exam: this one has no paper {min(unknown)}.")

@@ -24,6 +24,9 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # it is this computer's own, and so the one in which its Excel saves.
 _LOCAL = {locale.getencoding()} & {"cp874", "cp949", "cp950", *(f"cp{page}" for page in range(1250, 1259))}
 _ENCODINGS = (*_UNICODE, "cp1252", "gb18030", "cp932", *_LOCAL)
+# No Western word has four of these in a row. Thai, Greek or Cyrillic that is taken for Windows-1252 has.
+_GARBLED = re.compile("[¡-ÿ]{4,}")
+_SAVE_AS = "Save it as XLSX or CSV UTF-8."
 _SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FORMULA_GUARD = re.compile(r"'[=+\-@].*(?<!')", re.DOTALL)  # as Moodle and we write it
@@ -34,7 +37,7 @@ def read_tables(path: Path) -> list[Table]:
     data = _read_bytes(path)
     if data.startswith(_WORKBOOK_STARTS):
         sheets = _workbook(path, data)
-    elif (text := _decode(path, data)).lstrip().startswith("<") and "<table" in text.lower():
+    elif (text := _decode(path, data, _SAVE_AS)).lstrip().startswith("<") and "<table" in text.lower():
         from quizprop.tables.html import html_rows
 
         sheets = {"": html_rows(text)}
@@ -44,24 +47,33 @@ def read_tables(path: Path) -> list[Table]:
     return [Table(path, rows, name if len(filled) > 1 else "") for name, rows in filled.items()]
 
 
-def read_text(path: Path) -> str:
-    return _decode(path, _read_bytes(path))
+def read_text(path: Path, hint: str = "Save it as text in UTF-8.") -> str:
+    """`hint` says what to give instead of a file that is not text."""
+    return _decode(path, _read_bytes(path), hint)
 
 
 def _read_bytes(path: Path) -> bytes:
     if not path.exists() or path.is_dir():
         raise QuizpropError(f"There is no file {path}.")
-    _check_size(path, path.stat().st_size)
-    return path.read_bytes()
+    with path.open("rb") as file:
+        data = file.read(MAX_MEGABYTES * 1_000_000 + 1)  # a pipe or a device does not tell its size
+    _check_size(path, len(data))
+    return data
 
 
-def _decode(path: Path, data: bytes) -> str:
+def _decode(path: Path, data: bytes, hint: str) -> str:
     import chardet
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise QuizpropError(f"{path} is neither text nor a spreadsheet.", "Save it as XLSX or CSV UTF-8.")
-    return data.decode(encoding, "replace").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode(encoding or "utf-8", "replace")  # it names none for a short text with a control code
+    if not encoding and ("\0" in text or "\ufffd" in text):
+        raise QuizpropError(f"{path} is not a kind of file that can be read here.", hint)
+    if encoding == "Windows-1252" and (garbled := _GARBLED.search(text)):
+        raise QuizpropError(
+            f"{path} is in an old encoding, such as Thai Windows-874, and would read as {garbled[0][:20]!r}.",
+            hint,
+        )
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _check_size(path: Path, size: int) -> None:

@@ -25,8 +25,11 @@ def _inert(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def xlsx_bytes(rows: Sequence[Sequence[str]]) -> bytes:
-    """Whole columns are formatted as text, so that Excel leaves a `1/2` or `00123` typed later alone."""
+def xlsx_bytes(rows: Sequence[Sequence[str | None]]) -> bytes:
+    """Whole columns are formatted as text, so that Excel leaves a `1/2` or `00123` typed later alone.
+
+    A cell that is None does not apply to its row, and is shaded.
+    """
     from xlsxwriter import Workbook
 
     file = io.BytesIO()
@@ -34,6 +37,7 @@ def xlsx_bytes(rows: Sequence[Sequence[str]]) -> bytes:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
         text = book.add_format({"num_format": "@"})
         header = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
+        shaded = book.add_format({"num_format": "@", "bg_color": "#BFBFBF"})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
@@ -44,7 +48,7 @@ def xlsx_bytes(rows: Sequence[Sequence[str]]) -> bytes:
                     sheet.write_string(y, x, cell, text if y else header)
                     widths[x] = max(widths[x], min(len(cell) + 2, 40))
                 else:
-                    sheet.write_blank(y, x, None, text)
+                    sheet.write_blank(y, x, None, shaded if cell is None else text)
         for x, width in enumerate(widths):
             sheet.set_column(x, x, width, text)
     return file.getvalue()

@@ -11,13 +11,14 @@ from quizprop.errors import QuizpropError
 from quizprop.tables.read import read_text
 
 WORK_PER_FILE = 1_000_000
+_SOURCE = "Give the source that builds the model, as .py or .ipynb in UTF-8."
 
 
 def read_model(path: Path) -> Network:
     """The one model in a .py or .ipynb file. Raises QuizpropError unless its counts are certain."""
     if path.suffix.lower() in (".keras", ".h5"):
-        raise QuizpropError(f"{path} is a saved model.", "Give the source that builds it, as .py or .ipynb.")
-    return read_model_text(read_text(path), str(path), notebook=path.suffix.lower() == ".ipynb")
+        raise QuizpropError(f"{path} is a saved model.", _SOURCE)
+    return read_model_text(read_text(path, _SOURCE), str(path), notebook=path.suffix.lower() == ".ipynb")
 
 
 def read_model_text(text: str, name: str = "The source", notebook: bool = False) -> Network:

@@ -32,9 +32,9 @@ def given_by_rubric(text: str, part: Part) -> tuple[str, str]:
     if not rubric or not match or max(met) > len(rubric) or (0 in met and len(met) > 1):
         ticks = f"the numbers of the criteria that it meets (1 to {len(rubric)}, or 0 for none), or "
         raise QuizpropError(
-            f"Part {part.label} is written, and {excerpt(text)} does not mark it."
+            f"This part is written, and {excerpt(text)} does not mark it."
             if text
-            else f"Part {part.label} is written, so it cannot just match the key.",
+            else "This part is written, so it cannot just match the key.",
             f"Type {ticks if rubric else ''}# and its points.",
         )
     findings = [

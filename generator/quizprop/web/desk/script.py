@@ -75,9 +75,7 @@ def _written_by_student(step: Step, tally: Tally, score: PartScore) -> str:
     if step.key == "carried":
         if text := followed_through(tally, score):
             return text
-        raise QuizpropError(
-            f"Part {score.part.label} shows no carried value.", "Type what the student wrote."
-        )
+        raise QuizpropError(f"Part {score.label} shows no carried value.", "Type what the student wrote.")
     return unescaped(step.text) or score.part.answer
 
 
