@@ -88,6 +88,12 @@ def test_a_changing_roster_changes_nobody_elses_paper(course):
     assert [snapshot(course).get(path) == before[path] for path in files] == [True, False, True]
 
 
+def test_a_roster_that_lost_its_leading_zeros_has_the_same_students(course):
+    first = exam("midterm.toml", roster=roster(1, 2), formats="md").key
+    Path("roster.csv").write_text("id,name\n1,Student 1\n2,Student 2\n", encoding="utf-8")
+    assert exam("midterm.toml", roster="roster.csv", formats="md").key == first
+
+
 def test_one_core_and_all_give_the_same_bytes(course):
     write_template(course, code=CODE.replace("11, 99", "11, 30").replace("3, 99", "3, 3"))  # forces repeats
     exam("midterm.toml", draft=True)

@@ -11,7 +11,14 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.height import height_bound
 from quizprop.render.html import to_html
 from quizprop.render.markdown import paper_markdown
-from quizprop.render.pages import MOST_ROOM, NORMAL_SIZE, document, paper_source, question_source
+from quizprop.render.pages import (
+    MOST_ROOM,
+    NORMAL_SIZE,
+    document,
+    paper_source,
+    question_source,
+    solutions_source,
+)
 from quizprop.render.pdf import compile_pdf
 from quizprop.render.typst_text import convert, to_typst
 from tests.course import PROSE, drawn, page_texts
@@ -25,9 +32,10 @@ def typeset(markdown):
 
 def right_edge(pdf):
     """How far right any character reaches, as a share of the page's width."""
-    page = pypdfium2.PdfDocument(pdf)[0]
-    text = page.get_textpage()
-    return max(text.get_charbox(index)[2] for index in range(text.count_chars())) / page.get_width()
+    pages = [(page.get_textpage(), page.get_width()) for page in pypdfium2.PdfDocument(pdf)]
+    return max(
+        text.get_rect(index)[2] / width for text, width in pages for index in range(text.count_rects())
+    )
 
 
 @pytest.mark.parametrize(
@@ -90,6 +98,16 @@ def test_text_stays_text():
 )
 def test_nothing_runs_off_the_page(wide):
     assert right_edge(typeset(wide)) < 0.93  # the text ends at 0.914, and the boxes are loose
+
+
+def test_nothing_in_the_bank_runs_off_the_page():
+    bank = Bank()
+    questions = [draw(Recipe(bank.template(id), seed)) for id in bank.ids for seed in ("wide", "wider")]
+    paper = Paper(id="K7QX", questions=numbered(questions))
+    assert (
+        max(right_edge(compile_pdf(source(paper, SETTINGS))) for source in (paper_source, solutions_source))
+        < 0.93
+    )
 
 
 def test_a_long_name_or_title_stays_on_the_page(tmp_path):

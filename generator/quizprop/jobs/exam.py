@@ -12,6 +12,7 @@ from quizprop.jobs.sitting import Sitting
 from quizprop.jobs.workers import Workers
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.roster import read_roster
+from quizprop.papers.seating import as_known
 from quizprop.questions.bank import Bank
 
 
@@ -48,6 +49,8 @@ def exam(
         if draft:
             key = sitting.draft(formats)
         else:
+            if students and sitting.saved:
+                students = as_known(students, sitting.saved.papers)
             unnamed = spares if variants is None else variants
             saved = len(sitting.saved.papers) if sitting.saved else 0
             with Workers(max(len(students or ()) + (unnamed or 0), saved), cores) as workers:

@@ -19,7 +19,7 @@ from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
 from quizprop.render.pdf import compile_pdf, join_pdfs
 from quizprop.tables.write import csv_bytes
 
-PAPERS_PER_TABLE = 100  # one huge document would be slow to typeset, and on one core
+PAPERS_PER_TABLE = 50  # one huge document would be slow to typeset, and on one core
 
 
 def write_exam(
@@ -28,9 +28,9 @@ def write_exam(
     folders = output.folders
     write_key(output, key)
     formats = with_earlier_formats(formats, folders.keys / "answers")
-    place = {student.id.casefold(): index for index, student in enumerate(roster)}
+    place = {student.id: index for index, student in enumerate(roster)}
     printed = [paper for paper in key.papers if not paper.withdrawn]
-    printed.sort(key=lambda paper: (not paper.student, place.get(paper.student.casefold(), 0)))
+    printed.sort(key=lambda paper: (not paper.student, place.get(paper.student, 0)))
 
     staged: dict[Path, Path] = {}
     for files in workers.map(

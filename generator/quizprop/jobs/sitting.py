@@ -76,8 +76,8 @@ class Sitting:
         self, saved: Key, blueprint: Blueprint, students: list[Student] | None, workers: Workers
     ) -> list[Paper]:
         """The saved papers with today's keys; none if they are being replaced."""
-        known = {paper.student.casefold() for paper in saved.papers if paper.student}
-        if known and students and known.isdisjoint(student.id.casefold() for student in students):
+        known = {paper.student for paper in saved.papers if paper.student}
+        if known and students and known.isdisjoint(student.id for student in students):
             self._start_afresh(
                 "The roster has none of this exam's students.", "Give the whole class's roster"
             )

@@ -43,17 +43,23 @@ class Workers:
         return _with_progress(results, len(items), label) if label and self._shows_progress else results
 
     def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from concurrent.futures import ProcessPoolExecutor
         from multiprocessing import get_context
 
         # Always spawn: it is all that Windows has, and a fork would inherit Typst's threads half-dead.
         self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _start_worker)
         with _main_hidden():
             results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
-        try:
-            yield from results
-        except BrokenExecutor:
-            raise QuizpropError("A worker process was killed, perhaps for lack of memory.") from None
+        return _explaining_a_kill(results)
+
+
+def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor
+
+    try:
+        yield from results
+    except BrokenExecutor:
+        raise QuizpropError("A worker process was killed, perhaps for lack of memory.") from None
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Who gets a paper. A paper's place in the key is its number for good, so papers are only ever added."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -10,20 +11,35 @@ from quizprop.papers.key import Paper
 from quizprop.papers.roster import Student
 
 
+def as_known(students: Sequence[Student], saved: Sequence[Paper]) -> list[Student]:
+    """With ids spelt as in the key, if only their case differs or a spreadsheet has dropped their zeros."""
+    absent = {paper.student for paper in saved if paper.student} - {student.id for student in students}
+    spellings = {_plain(id): id for id in sorted(absent)}
+    known = {paper.student for paper in saved}
+    return [
+        student if student.id in known else replace(student, id=spellings.pop(_plain(student.id), student.id))
+        for student in students
+    ]
+
+
+def _plain(id: str) -> str:
+    return id.lstrip("0") if id.isdigit() else id.casefold()
+
+
 def seat(
     saved: Sequence[Paper], students: Sequence[Student] | None, unnamed: int | None, codes: Iterator[str]
 ) -> list[Paper]:
     """The saved papers, then new ones without questions. None leaves that group as it is."""
     papers = [structs.replace(paper) for paper in saved]
-    named = {paper.student.casefold(): paper for paper in papers if paper.student}
+    named = {paper.student: paper for paper in papers if paper.student}
     spares = [paper for paper in papers if not paper.student]
-    newcomers = [student for student in students or () if student.id.casefold() not in named]
+    newcomers = [student for student in students or () if student.id not in named]
     more = max((unnamed or 0) - len(spares), 0)
     if len(papers) + len(newcomers) + more > MAX_PAPERS:
         raise QuizpropError(f"An exam has at most {MAX_PAPERS:,} papers.")
 
     if students is not None:
-        listed = {student.id.casefold(): student for student in students}
+        listed = {student.id: student for student in students}
         for id, paper in named.items():
             paper.withdrawn = id not in listed
             if student := listed.get(id):

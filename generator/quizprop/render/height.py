@@ -20,18 +20,23 @@ def height_bound(question: Question, type_size: float) -> float:
     return heading + figures + _text(question.text, 90) + sum(map(_part, question.parts))
 
 
+def options_across(texts: list[str]) -> int:
+    longest = max(map(len, texts))
+    return (4 if len(texts) % 4 == 0 else 3) if longest <= 14 else 2 if longest <= 36 else 1
+
+
 def _part(part: Part) -> float:
     rule = part.rule
     if not part.prompt:
         return 2.8
     prompt = f"{part.prompt} ({rule.instruction})"
-    if part.options:
-        return (
-            _text(prompt, 85)
-            + sum(_text(option, 85) - 0.4 for option in part.options)
-            + 3 * (part.kind == "order")
-            + 1
+    if options := part.options:
+        across = options_across(options)
+        rows = (
+            max(_text(text, 85 // across) for text in options[at : at + across])
+            for at in range(0, len(options), across)
         )
+        return _text(prompt, 85) + sum(row - 0.4 for row in rows) + 3 * (part.kind == "order") + 1
     if isinstance(rule, Array):
         return _text(prompt, 50) + 2.1 * math.prod(np.shape(rule.value)[:-1])
     if part.kind in ("integer", "number", "shape"):

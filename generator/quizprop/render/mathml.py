@@ -83,7 +83,8 @@ def _respell(node: Element, parent: Element) -> None:
 def _space(row: Element) -> None:
     for index in range(len(row) - 1, 0, -1):
         before, node = row[index - 1], row[index]
-        if before.tag == "mo" and before.text not in _CLOSERS and node.text in ("−", "+"):
+        seen = next((other for other in reversed(row[:index]) if not _is_space(other)), before)
+        if seen.tag == "mo" and seen.text not in _CLOSERS and node.text in ("−", "+"):
             node.set("form", "prefix")  # the sign of x = −2 is no subtraction
         elif (_is_function(before) and not _is_sign(node)) or (_is_function(node) and _is_operand(before)):
             row.insert(index, Element("mspace", width="0.17em"))
@@ -101,6 +102,10 @@ def _is_function(node: Element) -> bool:
     """Such as log, or log₂."""
     base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
     return base.tag == "mi" and len(base.text or "") > 1
+
+
+def _is_space(node: Element) -> bool:
+    return node.tag == "mspace" or (node.tag == "mtext" and not (node.text or "").strip())
 
 
 def _is_sign(node: Element) -> bool:

@@ -9,7 +9,7 @@ from quizprop.answers import Array, Choice, Code, Formula, Order, Written
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import answer_sheet, wording
-from quizprop.render.height import height_bound
+from quizprop.render.height import height_bound, options_across
 from quizprop.render.svg import to_svg
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
@@ -185,6 +185,4 @@ def _grid(rule: Array) -> tuple[int, int]:
 
 
 def _options(texts: list[str], shape: str) -> str:
-    longest = max(map(len, texts))
-    across = (4 if len(texts) % 4 == 0 else 3) if longest <= 14 else 2 if longest <= 36 else 1
-    return f'options("{shape}", {across}, {", ".join(map(content, texts))})'
+    return f'options("{shape}", {options_across(texts)}, {", ".join(map(content, texts))})'

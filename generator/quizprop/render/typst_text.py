@@ -1,6 +1,7 @@
 """Markdown for Typst, as calls to the functions of `layouts/prose.typ`."""
 
 import re
+from itertools import zip_longest
 
 from markdown_it.token import Token
 
@@ -29,8 +30,10 @@ _TAGS = {
     "table_close": ")\n",
 }
 # Measuring costs a second layout, so only maths that could overrun the line is fitted to it.
-_WIDE_LATEX = 70
+_WIDE_LATEX = 90
 _SHORT_LATEX = 40
+_MATRIX = re.compile(r"\\begin\{\w?matrix\}(.*?)\\end\{\w?matrix\}", re.S)
+_FRACTION = re.compile(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
 def convert(markdown: str) -> str:
@@ -89,12 +92,15 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
 
 
 def _could_overrun(latex: str) -> bool:
-    lines = latex.split(r"\\") if "aligned" in latex and "matrix" not in latex else [latex]
-    return max(map(_width, lines)) > _WIDE_LATEX
+    # Aligned lines share their columns, so the widest cells add up.
+    rows = [line.split("&") for line in latex.split(r"\\")] if "matrix" not in latex else [[latex]]
+    return sum(max(map(_width, cells)) for cells in zip_longest(*rows, fillvalue="")) > _WIDE_LATEX
 
 
 def _width(latex: str) -> int:
-    """Roughly, in characters."""
+    """Roughly, in characters. Of a matrix or a simple fraction only the longest row counts."""
+    latex = _MATRIX.sub(lambda matrix: max(matrix[1].split(r"\\"), key=len), latex)
+    latex = _FRACTION.sub(lambda fraction: max(fraction.groups(), key=len), latex)
     return len(re.sub(r"\\[a-zA-Z]+|\\,|[{}^_]", "", STAND_INS.sub("0.000", latex)))
 
 

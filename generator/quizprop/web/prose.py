@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from html import escape
-from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
@@ -21,7 +20,6 @@ from quizprop.render.wording import short_key
 _BRACKETS = {("[", "]"): "square", ("(", ")"): "round", ("|", "|"): "bars"}
 _RELATIONS = set("=≈≤≥<>→⇒")
 _SIGNS = set("+−-")
-_BEFORE_SIGNS = {*",;:([{×·⋅", *_RELATIONS, *_SIGNS}
 _PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)]+")  # or a line could start with the stop
 _SHORT = 18  # characters that stay on one line
 
@@ -53,23 +51,9 @@ def _maths(latex: str, display: bool) -> str:
         if len(node) == 3 and node[1].tag == "mtable":
             shape = _BRACKETS.get((node[0].text or "", node[2].text or ""))
             node.attrib |= {"class": f"matrix {shape}"} if shape else {}
-    _unspace_signs(tree)
     row = tree[0] if len(tree) == 1 and tree[0].tag == "mrow" and not tree[0].get("class") else tree
     html = "<wbr>".join(_math_element(piece, display) for piece in _pieces(list(row)))
     return f'<span class="formula">{html}</span>' if display else html
-
-
-def _unspace_signs(tree: Element) -> None:
-    """A space after a comma or an equals sign is no operand, so the minus that follows it is a sign."""
-    for row in tree.iter("mrow"):
-        seen = [
-            node
-            for node in row
-            if node.tag != "mspace" and (node.tag != "mtext" or (node.text or "").strip())
-        ]
-        for before, node in pairwise(seen):
-            if node.text in _SIGNS and before.tag == "mo" and before.text in _BEFORE_SIGNS:
-                node.set("form", "prefix")
 
 
 def _pieces(nodes: list[Element]) -> Iterator[list[Element]]:

@@ -8,7 +8,7 @@ from itertools import islice
 from quizprop.answers.keras.binding import signature
 from quizprop.answers.keras.names import ALIASES, STRINGS, USUAL_IMPORTS
 from quizprop.answers.keras.signatures import SIGNATURES
-from quizprop.answers.keras.typed import parse
+from quizprop.answers.keras.typed import lexemes, parse
 
 MAX_SPELLINGS = 60
 _MAX_WORDINGS = 24
@@ -59,7 +59,10 @@ def spellings(context: str, answers: list[str], is_right: Callable[[str], bool])
                 wordings += [proposal] if is_right(proposal) else []
     layouts = [(rank + 2 * style, text) for rank, one in enumerate(wordings) for style, text in _layouts(one)]
     ordered = dict.fromkeys([*wordings[: len(answers)], *(text for _, text in sorted(layouts))])
-    return list(islice(filter(is_right, ordered), MAX_SPELLINGS))
+    confirmed = list(map(lexemes, wordings))  # other spacing and quotes need no second marking
+    return list(
+        islice((text for text in ordered if lexemes(text) in confirmed or is_right(text)), MAX_SPELLINGS)
+    )
 
 
 def _layouts(text: str) -> Iterator[tuple[int, str]]:

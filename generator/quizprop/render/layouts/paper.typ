@@ -74,15 +74,15 @@
   }),
 )
 
-// One paper in the markers' table: a line for each question, in two columns.
+// One paper in the markers' table, with its questions run on: a grid of them would take far longer to set.
 #let answer-row(code, name, ..questions) = block(
   breakable: questions.pos().len() > 30, width: 100%, spacing: 0.6em, inset: (bottom: 0.6em), stroke: (bottom: hairline),
-  grid(
-    columns: (8em, 1fr), column-gutter: 0.5em,
-    [#text(font: mono-font, weight: "bold", code) \ #wrapping(name)],
-    grid(
-      columns: (1.6em, 1fr) * 2, row-gutter: 0.5em, inset: (right: 0.4em),
-      ..questions.pos().enumerate(start: 1).map(((number, answers)) => (strong(str(number)), answers)).flatten(),
-    ),
-  ),
+  {
+    par[#text(font: mono-font, weight: "bold", code) #h(1em) #wrapping(name)]
+    v(0.6em, weak: true)
+    for (number, answers) in questions.pos().enumerate(start: 1) {
+      text(accent, weight: "bold", "Q" + str(number) + "\u{a0}")
+      answers + "\u{2003}\u{2003}"
+    }
+  },
 )
