@@ -1,4 +1,4 @@
-"""python benchmarks/commands.py [cold] [drawing] [exam] [large]
+"""python benchmarks/commands.py [cold] [drawing] [exam] [cores] [large]
 
 Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds and
 templates picked at random from the whole bank. Without arguments, all but `large` run. Needs a Unix.
@@ -24,7 +24,7 @@ BASELINE = [sys.executable, Path(__file__).resolve().with_name("teacher_script.p
 QUIZPROP = [sys.executable, "-m", "quizprop"]
 BANK = Bank()
 COLD_RUNS = 11
-EXAMS = 3  # each with ten other templates
+EXAMS = 7
 
 
 class Cost(NamedTuple):
@@ -111,31 +111,35 @@ def drawing():
 
 
 def exam():
+    """Exams differ widely in cost, so each has ten other templates, and the baseline runs beside each."""
+    ratios = []
     for number in range(EXAMS):
-        name = f"exam{number}"
-        file = new_exam(name)
-        on_one, as_markdown, small = (copy_of(name, f"{name}-{ending}") for ending in ("one", "md", "small"))
-        baseline = timed(*BASELINE, 300, "baseline").cpu / 300
-        every = timed(*QUIZPROP, "exam", file, "--variants", 300)
-        one = timed(*QUIZPROP, "exam", on_one, "--variants", 300, "--cores", 1)
-        report("baseline, CPU per paper", f"{baseline * 1000:.1f} ms")
-        report(
-            "exam of 300, CPU per paper",
-            f"{every.cpu / 0.3:.1f} ms, {every.cpu / 300 / baseline:.1f} × baseline",
+        file = new_exam(name := f"exam{number}")
+        baseline = timed(*BASELINE, 150, "baseline").cpu / 150
+        cost = timed(*QUIZPROP, "exam", file, "--variants", 300)
+        ratios.append(cost.cpu / 300 / baseline)
+        figures = (
+            f"{cost.cpu / 0.3:.0f} ms CPU a paper, {ratios[-1]:.1f} × baseline's {baseline * 1000:.1f} ms"
         )
-        report(
-            "  on one core, on all",
-            f"{one.wall:.1f} s, {every.wall:.1f} s: {one.wall / every.wall:.2f} × faster",
-        )
-        report("  with a late student", f"{timed(*QUIZPROP, 'exam', file, '--variants', 301).wall:.1f} s")
-        report("  exam of 10", f"{timed(*QUIZPROP, 'exam', small, '--variants', 10).wall:.1f} s")
-        for job, command in {
-            "Markdown": ["exam", as_markdown, "--variants", 300, "--format", "md"],
-            "Moodle export": ["export", name, "--to", "moodle"],
-            "Canvas export": ["export", name, "--to", "canvas"],
-        }.items():
-            cost = timed(*QUIZPROP, *command)
-            report(f"  {job} per variant", f"{cost.wall / 0.3:.1f} ms, CPU {cost.cpu / 0.3:.1f} ms")
+        report("exam of 300", f"{cost.wall:.1f} s, {figures}")
+        for platform in ("moodle", "canvas"):
+            report(
+                f"  {platform} export",
+                f"{timed(*QUIZPROP, 'export', name, '--to', platform).wall / 0.3:.0f} ms a variant",
+            )
+    report("exam of 300, median", f"{statistics.median(ratios):.1f} × baseline")
+
+
+def cores():
+    file = new_exam("every")
+    on_one, as_markdown, small = (copy_of("every", name) for name in ("one", "markdown", "small"))
+    every = timed(*QUIZPROP, "exam", file, "--variants", 300).wall
+    one = timed(*QUIZPROP, "exam", on_one, "--variants", 300, "--cores", 1).wall
+    report("exam of 300 on one core, on all", f"{one:.1f} s, {every:.1f} s: {one / every:.2f} × faster")
+    report("  then a late student", f"{timed(*QUIZPROP, 'exam', file, '--variants', 301).wall:.1f} s")
+    report("exam of 10", f"{timed(*QUIZPROP, 'exam', small, '--variants', 10).wall:.1f} s")
+    markdown = timed(*QUIZPROP, "exam", as_markdown, "--variants", 300, "--format", "md").wall
+    report("exam of 300 as Markdown", f"{markdown / 0.3:.0f} ms a variant")
 
 
 def large():
@@ -147,13 +151,12 @@ def large():
             f"exam of {count:,}",
             f"{cost.wall:.1f} s ({ratio:.1f} ×), largest process {cost.megabytes:.0f} MB",
         )
-    for command in (["exam", files[3000], "--variants", 3001], ["export", "year", "--to", "moodle"]):
-        cost = timed(*QUIZPROP, *command)
-        report(f"  then {' '.join(map(str, command))}", f"{cost.wall:.1f} s, {cost.megabytes:.0f} MB")
+    cost = timed(*QUIZPROP, "export", "year", "--to", "moodle")
+    report("  then its Moodle export", f"{cost.wall:.1f} s, largest process {cost.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for part in sys.argv[1:] or ["cold", "drawing", "exam"]:
-            {"cold": cold, "drawing": drawing, "exam": exam, "large": large}[part]()
+        for part in sys.argv[1:] or ["cold", "drawing", "exam", "cores"]:
+            {"cold": cold, "drawing": drawing, "exam": exam, "cores": cores, "large": large}[part]()

@@ -45,5 +45,6 @@ def build(q: Draft) -> None:
             panels.append(Panel([bars], title, "output", "% of outputs", x_range=span))
         q.choice(name, case, shuffle=False, mistakes=MISREADINGS[case])
     q.figure("histograms", Plot(panels, "Histograms of the outputs of layers 1, 3 and 5 in two networks"))
-    variance = "glorot_variance(width, width)" if scheme == "Glorot" else "he_variance(width)"
+    q.given(inputs=q.draw.integer(70, 900))
+    variance = "glorot_variance(inputs, width)" if scheme == "Glorot" else "he_variance(inputs)"
     q.number("sd", f"sqrt({variance})", mistakes={"variance-for-sd": variance})

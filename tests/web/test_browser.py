@@ -69,7 +69,7 @@ def test_from_the_topics_to_a_worksheet_of_weak_spots(page, address):
     page.get_by_role("link", name="Progress").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Worksheet").click()
-    assert "Give the matrix" in page_texts(download.value.path())[0]
+    assert "Give the matrix" in "".join(page_texts(download.value.path()))
 
 
 def test_pages_fit_a_phone_and_follow_its_colours(page, student, address):

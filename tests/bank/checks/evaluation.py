@@ -12,7 +12,7 @@ def confusion_matrix(question):
     columns = re.findall(r"Predicted (\w+)", question.text)
     pairs = [
         (real == positive, predicted == positive)
-        for real, *counts in re.findall(r"Really (\w+)\*\* \| (\d+) \| (\d+)", question.text)
+        for real, *counts in re.findall(r"Actually (\w+)\*\* \| (\d+) \| (\d+)", question.text)
         for predicted, count in zip(columns, counts, strict=True)
         for _ in range(int(count))
     ]

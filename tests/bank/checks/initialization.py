@@ -137,4 +137,5 @@ def histograms(question):
 
     sd = uniform_variance(keras_limit(scheme, width, width)) ** 0.5
     assert given["small"] < sd < given["large"]
+    sd = uniform_variance(keras_limit(scheme, given["inputs"], width)) ** 0.5
     return {"first": nearest_to("Network 1"), "second": nearest_to("Network 2"), "sd": sd}
