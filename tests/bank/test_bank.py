@@ -88,6 +88,13 @@ def test_every_computed_template_teaches():
         assert not template.code or "## Mistakes" in template.prose, template.id
 
 
+def test_every_template_can_be_set_as_multiple_choice():
+    for template in TEMPLATES:
+        questions = [draw(Recipe(template, "choice", multiple_choice=True), paper) for paper in range(8)]
+        for part in (part for question in questions for part in question.parts if part.option_values):
+            assert len(set(part.options)) == 4, template.id
+
+
 def test_the_median_template_is_short():
     lines = [(t.prose + t.code).count("\n") for t in TEMPLATES if t.code]
     assert statistics.median(lines) < 60

@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 from quizprop import QuizpropError, exam, export, grade
@@ -235,12 +236,14 @@ def test_a_make_up_has_another_written_question_worth_the_same(course):
 def test_large_print_keeps_the_code_and_the_numbers(course):
     paper = exam("midterm.toml", roster=roster(1, 2)).key.papers[1]
     run("exam", "midterm.toml", "--large-print", "002")
-    normal, large = (
-        page_texts(course / f"out/midterm/{f}/{paper.id}.pdf") for f in ("papers", "large-print")
-    )
-    assert len(large[0].splitlines()[2]) <= len(normal[0].splitlines()[2])
-    assert all(str(value) in large[0] for value in (paper.id, *paper.questions[0].given.values()))
-    assert large != normal
+    normal, large = (course / f"out/midterm/{folder}/{paper.id}.pdf" for folder in ("papers", "large-print"))
+    assert all(str(value) in page_texts(large)[0] for value in (paper.id, *paper.questions[0].given.values()))
+
+    def first_letter(path):
+        left, _, right, _ = pypdfium2.PdfDocument(path.read_bytes())[0].get_textpage().get_charbox(0)
+        return right - left
+
+    assert first_letter(large) > 1.5 * first_letter(normal)
     Path("roster.csv").write_text("id,name\n002,Renamed\n", encoding="utf-8")
     exam("midterm.toml", roster="roster.csv")
     assert "Renamed" in page_texts(course / f"out/midterm/large-print/{paper.id}.pdf")[0]

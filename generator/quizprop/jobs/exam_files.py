@@ -39,16 +39,12 @@ def write_exam(
         staged |= {path: output.write(path, content) for path, content in files.items()}
     by_code = sorted(printed, key=lambda paper: paper.id)
     if "pdf" in formats:
-        batches = [
-            by_code[start : start + PAPERS_PER_TABLE] for start in range(0, len(by_code), PAPERS_PER_TABLE)
-        ]
-        tables = workers.map(partial(_answer_table, key.settings), batches)
-        pdfs = (staged[_stems(folders, paper)[0].with_suffix(".pdf")].read_bytes() for paper in printed)
-        output.write(folders.out / "print.pdf", join_pdfs(pdfs, double_sided=True))
-        output.write(folders.keys / "answers.pdf", join_pdfs(tables))
+        joins = {
+            folders.out / "print.pdf": [staged[_stems(folders, p)[0].with_suffix(".pdf")] for p in printed]
+        }
         if key.settings.answer_sheet:
-            sheets = (staged[_key_sheet(folders, paper)].read_bytes() for paper in printed)
-            output.write(folders.keys / "key-sheets.pdf", join_pdfs(sheets))
+            joins[folders.keys / "key-sheets.pdf"] = [staged[_key_sheet(folders, paper)] for paper in printed]
+        _write_class_pdfs(output, joins, by_code, key.settings, workers)
     if "md" in formats:
         output.write(folders.keys / "answers.md", answer_table_markdown(by_code, key.settings))
     output.write(folders.keys / "responses.xlsx", responses_sheet(printed))
@@ -66,6 +62,31 @@ def write_exam(
         output.notes.append(
             f"Not printed, but still in the key: {_some([p.student or p.id for p in withdrawn])}."
         )
+
+
+def _write_class_pdfs(
+    output: Output,
+    joins: dict[Path, list[Path]],
+    by_code: Sequence[Paper],
+    settings: Settings,
+    workers: Workers,
+) -> None:
+    """Workers do the joining, which for a large class needs as much memory as its key."""
+    joined = workers.map(_join, [(parts, output.scratch / path.name) for path, parts in joins.items()])
+    batches = [
+        by_code[start : start + PAPERS_PER_TABLE] for start in range(0, len(by_code), PAPERS_PER_TABLE)
+    ]
+    table = output.scratch / "answers.pdf"
+    join_pdfs(workers.map(partial(_answer_table, settings), batches), table)
+    output.write(output.folders.keys / table.name, table.read_bytes())
+    for path, made in zip(joins, joined, strict=True):
+        output.write(path, made.read_bytes())
+
+
+def _join(work: tuple[list[Path], Path]) -> Path:
+    parts, target = work
+    join_pdfs(map(Path.read_bytes, parts), target, double_sided=target.name == "print.pdf")
+    return target
 
 
 def write_draft(output: Output, paper: Paper, settings: Settings, formats: Sequence[str]) -> None:

@@ -23,14 +23,14 @@ class Output:
         self.notes: list[str] = []
         self.folders = folders
         self._old: Folders | None = None
-        self._staging = _staging(folders)
+        self.scratch = _staging(folders)  # emptied when the run ends
         self._waiting: dict[Path, tuple[Path, str, bool]] = {}
         self._removals: list[Path] = []
 
     def write(self, path: Path, content: bytes | str, *, overwrite: bool = False) -> Path:
         """Stage a file, and return where it waits. `overwrite` is for a file whose edits were taken in."""
         data = content.encode() if isinstance(content, str) else content
-        staged = self._waiting[path][0] if path in self._waiting else self._staging / str(len(self._waiting))
+        staged = self._waiting[path][0] if path in self._waiting else self.scratch / str(len(self._waiting))
         staged.write_bytes(data)
         if overwrite:  # it may take the place of the only copy of a key, so it has to outlast a power cut
             with staged.open("r+b") as file:
@@ -106,7 +106,7 @@ class Output:
             return {}  # then every file counts as edited, which loses nothing
 
     def _stage_ledger(self, name: str, ledger: dict[str, list[str]]) -> Path:
-        staged = self._staging / name
+        staged = self.scratch / name
         staged.write_bytes(json.dumps(ledger, indent=0, sort_keys=True).encode())
         return staged
 

@@ -70,7 +70,7 @@ def paper_size(name: str) -> str:
 def encode_key(key: Key) -> bytes:
     """A single paper is indented for reading; a class would double in size."""
     data = msgspec.json.encode(key)
-    return (msgspec.json.format(data, indent=1) if len(key.papers) == 1 else data) + b"\n"
+    return msgspec.json.format(data, indent=1) + b"\n" if len(key.papers) == 1 else data
 
 
 def read_key(path: Path) -> Key:

@@ -1,7 +1,7 @@
 """Running Typst, and joining what it makes."""
 
 import hashlib
-import io
+import mmap
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -19,6 +19,8 @@ LAYOUTS = Path(__file__).with_name("layouts")
 # Typst's own fonts cover Latin, Greek, Cyrillic and maths. Looking through the system's takes long,
 # and would make the bytes depend on the machine, so it is left to text that needs them.
 _OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\ufaff]")
+_DATE = re.compile(rb"/CreationDate ?\(D:(\d{14})")
+_ID = re.compile(rb"<([0-9A-F]{32})>")
 
 
 def compile_pdf(source: str) -> bytes:
@@ -44,7 +46,7 @@ def svg_to_png(svg: str, ppi: float = 144) -> bytes:
     return cast(bytes, compiler.compile(source.encode(), format="png", ppi=ppi))
 
 
-def join_pdfs(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
+def join_pdfs(pdfs: Iterable[bytes], target: Path, double_sided: bool = False) -> None:
     """If `double_sided`, blank pages make each start on a new sheet."""
     import pypdfium2
 
@@ -57,16 +59,14 @@ def join_pdfs(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
         if double_sided and len(paper) % 2:
             joined.new_page(*paper.get_page_size(0)).close()
         paper.close()
-    buffer = io.BytesIO()
-    joined.save(buffer)
+    joined.save(target)
     joined.close()
     # PDFium stamps the time and a random id. Overwriting both at equal length keeps every offset valid.
-    with buffer.getbuffer() as data:
-        for stamp in re.finditer(rb"/CreationDate ?\(D:(\d{14})", data):
-            data[slice(*stamp.span(1))] = b"19700101000000"
-        for stamp in re.compile(rb"<([0-9A-F]{32})>").finditer(data, len(data) - 300):
-            data[slice(*stamp.span(1))] = digest.hexdigest()[:32].upper().encode()
-    return buffer.getvalue()
+    with target.open("r+b") as file, mmap.mmap(file.fileno(), 0) as data:
+        for start, end in [stamp.span(1) for stamp in _DATE.finditer(data)]:
+            data[start:end] = b"19700101000000"
+        for start, end in [stamp.span(1) for stamp in _ID.finditer(data, len(data) - 300)]:
+            data[start:end] = digest.hexdigest()[:32].upper().encode()
 
 
 @cache
