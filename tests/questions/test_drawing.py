@@ -38,10 +38,18 @@ def test_form_is_shared_and_numbers_are_not(tmp_path):
         ("[2, 3]", 'q.integer("product", "a * b", mistakes={"added": "a + b"})', {3}),
         ("[2, 3]", 'q.integer("product", "9", mistakes={"added": "a * b", "other": "a + b"})', {3}),
         ("[4.8, 90]", 'q.number("product", "0.99 * a + 0.05", decimals=2)', {90}),
+        ("[2, 90]", 'q.number("product", "5.55", decimals=2, mistakes={"added": "5.55 + a / 100"})', {90}),
         ("[1, 30]", 'q.number("product", "a / 700", decimals=3)', {30}),
         ("[1, 30]", 'q.require(q.givens["a"] > 1); q.integer("product", "a")', {30}),
     ],
-    ids=["mistake is right", "mistakes coincide", "copied given", "one digit shows", "own condition"],
+    ids=[
+        "mistake is right",
+        "mistakes coincide",
+        "copied given",
+        "mistake is near",
+        "one digit shows",
+        "own condition",
+    ],
 )
 def test_unfair_numbers_are_drawn_again(tmp_path, a, part, allowed):
     code = f"def build(q):\n    q.given(a=q.draw.choice({a}), b=2)\n    {part}\n"

@@ -7,6 +7,7 @@ from quizprop.answers import AnyAnswer, Array, Choice, Code, Integer, Number, Or
 from quizprop.answers.numeric import distance, entries, shape_of
 from quizprop.questions.declarations import Slip, Typed
 
+DRIFT = 3  # units of the last digit
 Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
 
 
@@ -44,11 +45,21 @@ def _clashes(part: Typed) -> Iterator[tuple[Slip, str]]:
     for slip in part.slips:
         if _passes(slip.rule, part.rule, in_part=isinstance(part.rule, Number)):
             yield slip, f"the mistake {slip.id!r} passes as right in {part.name!r}"
+        elif _is_within_drift(slip.rule, part.rule):
+            yield slip, f"the mistake {slip.id!r} passes as right in {part.name!r} after a little rounding"
         elif twin := next((other for other in kept if _passes(slip.rule, other.rule)), None):
             yield slip, f"the mistakes {twin.id!r} and {slip.id!r} coincide in {part.name!r}"
         else:
             kept.append(slip)
             yield slip, ""
+
+
+def _is_within_drift(mistake: AnyAnswer, rule: AnyAnswer) -> bool:
+    """Going on from rounded answers moves the last digit, and follow-through accepts where it lands."""
+    if not isinstance(rule, Number | Array) or not isinstance(mistake, Number | Array):
+        return False
+    alike = shape_of(mistake.value) == shape_of(rule.value)
+    return alike and distance(mistake.value, rule.value) < DRIFT * rule.tolerance
 
 
 def _passes(answer: AnyAnswer, rule: AnyAnswer, in_part: bool = False) -> bool:
