@@ -20,7 +20,7 @@ def visible(text: str) -> str:
     return (text if text.isascii() else text.translate(_INVISIBLE)).strip()
 
 
-class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, dict=True):
+class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
     """A key and the rule that compares typed text with it. Its fields are part of the key format."""
 
     max_length: ClassVar[int] = 2000

@@ -1,6 +1,7 @@
 """Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
 
-from functools import partial
+import math
+from functools import lru_cache, partial
 from itertools import repeat
 from typing import Any, ClassVar, Self
 
@@ -25,6 +26,7 @@ from quizprop.answers.typed.lists import read_arrays, read_shapes
 from quizprop.answers.typed.numbers import Style
 
 MAX_ENTRIES = 144
+_AS_FLOAT = (0.0).__add__  # which also makes 0 of -0
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
 
 
@@ -43,13 +45,15 @@ class Array(Numeric):
 
     def __post_init__(self) -> None:
         check_precision(self.digits, self.decimals)
-        grid = np.asarray(self.value)
-        is_numeric = grid.dtype.kind in "biuf" and grid.ndim
-        if not is_numeric or not sum(map(abs, grid.ravel().tolist())) < 1e300:
+        value = self.value
+        if type(value) is not list or set(map(type, value)) != {float}:
+            grid = np.asarray(value)
+            value = grid.tolist() if grid.dtype.kind in "biuf" and grid.ndim else [math.nan]
+        if not sum(map(abs, flat := entries(value))) < 1e300:
             raise ValueError(f"{self.value!r} is not an array of finite numbers.")
-        if not 1 <= grid.size <= MAX_ENTRIES:
-            raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {grid.size}.")
-        self.value = each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
+        if not 1 <= len(flat) <= MAX_ENTRIES:
+            raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {len(flat)}.")
+        self.value = each(whole_number if self._exact else _AS_FLOAT, value)
         self.accept_scope = plain_data(self.accept_scope) if self.accept_scope else {}
         self.allow = known_functions(self.allow) if self.allow else ()
         if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
@@ -75,6 +79,10 @@ class Array(Numeric):
         return unit_of(self._place)
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        return shape_of(self.value)
+
+    @property
     def _exact(self) -> bool:
         return self.digits is None and self.decimals is None
 
@@ -93,19 +101,20 @@ class Array(Numeric):
             given, wanted = (" × ".join(map(str, shape_of(array))) for array in (reading, key))
             return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")
         typed, place = entries(reading), self._place_for(key)
-        missed = [(a, b) for a, b in zip(typed, entries(key), strict=True) if not is_within(a, b, place)]
+        missed = short = 0
+        for index, wanted in enumerate(entries(key)):
+            if not is_within(typed[index], wanted, place):
+                missed += 1
+                short += is_one_short(typed[index], wanted, place, self.decimals)
         if not missed:
             return RIGHT
-        short = sum([is_one_short(a, b, place, self.decimals) for a, b in missed])
-        if short < len(missed) and len(typed) > 1 and len(set(typed)) == 1:
+        if short < missed and typed.count(typed[0]) == len(typed) > 1:
             return Mark("wrong", 0.0, "One value repeated throughout earns nothing.")
         if self.whole:
-            if short == len(missed):
+            if short == missed:
                 return earning(short_credit, "Correctly rounded, but one digit short.")
             return Mark("wrong", 0.0, "Does not match the key, and this part is all or nothing.")
-        right = len(typed) - len(missed)
-        reason = f"{right} of {len(typed)} entries are right" + f", and {short} one digit short" * bool(short)
-        return earning((right + short * short_credit) / len(typed), f"{reason}.")
+        return _share(len(typed) - missed, short, len(typed), short_credit)
 
     def matches(self, reading: Any, key: Any) -> bool:
         if shape_of(reading) != shape_of(key):
@@ -113,7 +122,7 @@ class Array(Numeric):
         return all(map(is_within, entries(reading), entries(key), repeat(self._place_for(key))))
 
     def meets_condition(self, reading: Any) -> bool:
-        if shape_of(reading) != shape_of(self.value):
+        if shape_of(reading) != self.shape:
             return False
         try:
             return bool(np.all(evaluate(self.accept, {**self.accept_scope, self.accept_name: reading})))
@@ -121,8 +130,8 @@ class Array(Numeric):
             return False
 
     def _read(self, text: str) -> list[Any]:
-        style = Style(exact=self._exact and not self.accept, unit=self.unit, allow=self.allow)
-        return read_arrays(text, shape_of(self.value), style)
+        style = _style(self._exact and not self.accept, self.unit, False, self.allow)
+        return read_arrays(text, self.shape, style)
 
     def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
         if not self.accept:
@@ -142,6 +151,15 @@ class Array(Numeric):
             return show(entry, decimals=-place)
         rounded = round_half_away(entry, decimals=-place)
         return show(rounded, digits=max(to_decimal(rounded).adjusted() - place + 1, 1))
+
+
+@lru_cache(maxsize=1024)
+def _share(right: int, short: int, count: int, short_credit: float) -> Mark:
+    reason = f"{right} of {count} entries are right" + f", and {short} one digit short" * bool(short)
+    return earning((right + short * short_credit) / count, f"{reason}.")
+
+
+_style = lru_cache(maxsize=64)(Style)
 
 
 class Shape(Numeric):

@@ -123,6 +123,7 @@ def _letters(indexes: list[int]) -> str:
     return ", ".join(LETTERS[index] for index in indexes)
 
 
+@lru_cache(maxsize=1024)
 def _bare_letters(text: str, count: int) -> list[int]:
     """Capitals written as a key is, which always mean letters, whatever the options say."""
     indexes = [LETTERS.find(piece, 0, count) if len(piece) == 1 else -1 for piece in text.split(", ")]

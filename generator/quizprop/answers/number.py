@@ -7,7 +7,15 @@ from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show
-from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, Style, read_decimal, read_number
+from quizprop.answers.typed.numbers import (
+    COUNT,
+    PLAIN,
+    Reading,
+    Style,
+    digits_after_label,
+    read_decimal,
+    read_number,
+)
 
 DEFAULT_DIGITS = 3
 NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
@@ -31,8 +39,8 @@ class Integer(Numeric):
         return bool(reading == key) if type(key) is int else is_within(reading, key, None)
 
     def _read(self, text: str) -> list[Any]:
-        if COUNT.fullmatch(text):
-            return [int(text.replace(",", ""))]
+        if count := COUNT.fullmatch(text) or COUNT.fullmatch(digits_after_label(text)):
+            return [int(count[0].replace(",", ""))]
         return [reading.value for reading in self._likeliest_first(text)]
 
     def _likeliest_first(self, text: str) -> list[Reading]:
@@ -52,7 +60,7 @@ class Number(Numeric):
     allow: tuple[str, ...] = ()  # engine functions that may be typed
 
     def __post_init__(self) -> None:
-        value = plain_data(self.value)
+        value = self.value if type(self.value) is float else plain_data(self.value)
         if not isinstance(value, (int, float)) or not abs(value) < 1e300:
             raise ValueError(f"{value!r} is not a finite number.")
         self.value = float(value) + 0.0
@@ -97,7 +105,8 @@ class Number(Numeric):
         return is_within(reading, key, last_place(key, self.digits, self.decimals))
 
     def _read(self, text: str) -> list[Any]:
-        return read_decimal(text) or [reading.value for reading in read_number(text, self._style)]
+        numerals = read_decimal(text) or read_decimal(digits_after_label(text))
+        return numerals or [reading.value for reading in read_number(text, self._style)]
 
     def _judge(self, text: str) -> Mark:
         if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all

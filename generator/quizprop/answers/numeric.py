@@ -48,9 +48,11 @@ class Numeric(Answer):
         return self.compare(reading, key) is RIGHT
 
     def best(self, readings: list[Any], key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        if len(readings) == 1:
-            return self.compare(readings[0], key, short_credit)
-        return max((self.compare(reading, key, short_credit) for reading in readings), key=lambda m: m.credit)
+        best = self.compare(readings[0], key, short_credit)
+        for reading in () if best is RIGHT else readings[1:]:
+            if (mark := self.compare(reading, key, short_credit)).credit > best.credit:
+                best = mark
+        return best
 
     def _read(self, text: str) -> list[Any]:
         raise NotImplementedError
@@ -98,6 +100,8 @@ def entries(nested: Any) -> list[Any]:
 
 
 def shape_of(nested: Any) -> tuple[int, ...]:
+    if type(nested) is list and nested and type(nested[0]) is not list:
+        return (len(nested),)
     shape: tuple[int, ...] = ()
     while isinstance(nested, list):
         shape += (len(nested),)

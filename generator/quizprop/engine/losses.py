@@ -40,16 +40,18 @@ EPSILON = 1e-7
 
 
 def _clipped(p: Values) -> Values:
-    return np.clip(floats(p), EPSILON, 1 - EPSILON)
+    return np.minimum(np.maximum(floats(p), EPSILON), 1 - EPSILON)
 
 
 def _like(y: Values, prediction: Values) -> Values:
     """Targets in the prediction's shape: NumPy would pair (n,) with (n, 1) in n² ways."""
-    return (
-        np.reshape(floats(y), np.shape(prediction))
-        if np.shape(prediction) == (*np.shape(y), 1)
-        else floats(y)
-    )
+    y, shape = floats(y), floats(prediction).shape
+    return y.reshape(shape) if shape == (*y.shape, 1) else y
+
+
+def _mean(values: Values) -> Values:
+    """What `np.mean` gives, in a third of the time on a few values."""
+    return np.add.reduce(values, axis=None) / values.size
 
 
 def _examples(p: Values) -> int:
@@ -73,7 +75,7 @@ def half_squared_error(y: Values, prediction: Values) -> Values:
 
 def mse(y: Values, prediction: Values) -> Values:
     """The mean of (y - ŷ)² over examples and outputs."""
-    return np.mean(squared_error(y, prediction))
+    return _mean(squared_error(y, prediction))
 
 
 def mse_gradient(y: Values, prediction: Values) -> Values:
@@ -83,7 +85,7 @@ def mse_gradient(y: Values, prediction: Values) -> Values:
 
 def mae(y: Values, prediction: Values) -> Values:
     """The mean of |y - ŷ| over examples and outputs."""
-    return np.mean(np.abs(_like(y, prediction) - floats(prediction)))
+    return _mean(np.abs(_like(y, prediction) - floats(prediction)))
 
 
 def mae_gradient(y: Values, prediction: Values) -> Values:
@@ -99,7 +101,7 @@ def binary_cross_entropy_each(y: Values, p: Values) -> Values:
 
 def binary_cross_entropy(y: Values, p: Values) -> Values:
     """The mean binary cross-entropy over examples and outputs."""
-    return np.mean(binary_cross_entropy_each(y, p))
+    return _mean(binary_cross_entropy_each(y, p))
 
 
 def binary_cross_entropy_gradient(y: Values, p: Values) -> Values:
@@ -115,7 +117,7 @@ def cross_entropy_each(y: Values, p: Values) -> Values:
 
 def cross_entropy(y: Values, p: Values) -> Values:
     """The mean of -Σ y ln p over the rows; y is one-hot or a distribution."""
-    return np.mean(cross_entropy_each(y, p))
+    return _mean(cross_entropy_each(y, p))
 
 
 def cross_entropy_gradient(y: Values, p: Values) -> Values:
@@ -135,7 +137,7 @@ def sparse_cross_entropy_each(labels: Values, p: Values) -> Values:
 
 def sparse_cross_entropy(labels: Values, p: Values) -> Values:
     """The mean of -ln p[label] over the rows."""
-    return np.mean(sparse_cross_entropy_each(labels, p))
+    return _mean(sparse_cross_entropy_each(labels, p))
 
 
 def guessing_loss(classes: Values) -> Values:

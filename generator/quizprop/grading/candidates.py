@@ -1,51 +1,76 @@
 """The values that one written answer may stand for."""
 
 import re
-from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from itertools import chain, islice, product, repeat
+from operator import sub
+from typing import Any
 
-from quizprop.answers import Array, Choice, Number, Shape
-from quizprop.answers.numeric import Numeric, each, entries, shape_of
-from quizprop.answers.precision import is_within, last_place
+from msgspec import Struct
+
+from quizprop.answers import Array, Choice, Integer, Number, Shape
+from quizprop.answers.numeric import entries, shape_of
+from quizprop.answers.precision import is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away
 from quizprop.questions.question import Part
 
 WORKING_DIGITS = 5  # what the paper tells students to keep
 MAX_CANDIDATES = 40
 MAX_COMBINATIONS = 300
+LARGEST = 1e300
 
 
-class Value(NamedTuple):
+class Value(Struct, gc=False):
     data: Any  # a number, nested lists or a shape
     slipped: bool = False  # it comes from a wrong answer, and not just from rounding
+
+
+def as_data(reading: Any) -> Any:
+    return list(reading) if type(reading) is tuple else reading  # a shape
 
 
 def fits(data: Any, part: Part) -> bool:
     """Whether it could stand for the part's value: any shape, or numbers in an array of the key's size."""
     rule = part.rule
-    if isinstance(rule, Shape):
-        return isinstance(data, (list, tuple))
-    if not isinstance(rule, Array):
-        return isinstance(rule, Numeric) and _is_number(data)
-    return shape_of(data) == shape_of(rule.value) and all(map(_is_number, entries(data)))
+    try:
+        if type(rule) is Number or type(rule) is Integer:
+            return bool(-LARGEST < data < LARGEST)
+        if type(rule) is Array:
+            return shape_of(data) == rule.shape and sum(map(abs, entries(data))) < LARGEST
+    except (TypeError, OverflowError):  # it holds something other than numbers
+        return False
+    return type(rule) is Shape and isinstance(data, (list, tuple))
 
 
-def _is_number(entry: Any) -> bool:
-    return isinstance(entry, (float, int, Fraction)) and -1e300 < entry < 1e300
+def is_near(reading: Any, key: Any, part: Part, share: float) -> bool:
+    """Whether rounding could explain the gap: a share of the key's size, and two units of its last digit."""
+    rule = part.rule
+    if not isinstance(rule, (Number, Array)):
+        return True  # a count or a shape jumps
+    if type(rule) is Number:
+        size, gap = abs(key), abs(reading - key)
+    elif fits(reading, part):
+        flat = entries(key)
+        size, gap = max(map(abs, flat)), max(map(abs, map(sub, entries(reading), flat)))
+    else:
+        return False
+    return bool(gap <= share * size + 2 * unit_of(last_place(2 * size, rule.digits, rule.decimals)))
 
 
 def distinct(values: list[Value], truth: Value) -> list[Value]:
-    """Without repeats. What differs from the true value only by binary noise is the true value."""
-    if all(value.data == truth.data for value in values):
-        return [truth]
-    true_form = _cleaned(truth.data)
-    kept: dict[tuple[Any, ...], Value] = {}
+    """Without repeats, and never empty. What differs from the true value only by binary noise is the true value."""
+    kept: dict[Any, Value] = {}
+    true_form = None
     for value in values:
-        form = _cleaned(value.data)
-        kept.setdefault(form, truth if form == true_form else value)
-    return list(kept.values())[:MAX_CANDIDATES]
+        if value.data == truth.data:
+            kept[None] = truth
+        else:
+            form, true_form = _cleaned(value.data), true_form or _cleaned(truth.data)
+            if form == true_form:
+                kept[None] = truth
+            elif form not in kept:
+                kept[form] = value
+    return list(kept.values())[:MAX_CANDIDATES] or [truth]
 
 
 @lru_cache(maxsize=512)
@@ -57,10 +82,18 @@ def combinations(*counts: int) -> list[tuple[int, ...]]:
 
 
 def with_working_digits(values: list[Value]) -> list[Value]:
-    def kept(entry: Any) -> Any:
-        return round_half_away(entry, digits=WORKING_DIGITS) if isinstance(entry, float) else entry
+    both = []
+    for value in values:
+        both.append(value)
+        if (kept := _to_working_digits(value.data)) != value.data:
+            both.append(Value(kept, value.slipped))
+    return both
 
-    return [v for value in values for v in (value, Value(each(kept, value.data), value.slipped))]
+
+def _to_working_digits(data: Any) -> Any:
+    if isinstance(data, float):
+        return round_half_away(data, digits=WORKING_DIGITS)
+    return list(map(_to_working_digits, data)) if type(data) is list else data
 
 
 def ticked(part: Part, rule: Choice, text: str) -> list[Value]:
@@ -75,18 +108,19 @@ def ticked(part: Part, rule: Choice, text: str) -> list[Value]:
 
 def unrounded(typed: Any, source: Any, rule: Number | Array) -> Any:
     """`typed`, but with the entries of `source` wherever it is a rounding of them."""
-    asked = last_place(max(map(abs, entries(source))), rule.digits, rule.decimals)
-    exact = iter(entries(source))
-
-    def restore(entry: float) -> Any:
-        value, place = next(exact), getattr(entry, "place", 0)
-        is_rough = place < 0 and entry not in (0, 1) and abs(entry - value) <= 10.0**place / 2
-        return value if is_rough or is_within(entry, value, asked) else entry
-
-    return each(restore, typed)
+    asked = last_place(max(map(abs, entries(source))) if rule.digits else 0, rule.digits, rule.decimals)
+    return _restored(typed, source, asked)
 
 
-def _cleaned(data: Any) -> tuple[Any, ...]:
-    return tuple(
-        [f"{entry + 0.0:.12g}" if isinstance(entry, float) else repr(entry) for entry in entries(data)]
-    )
+def _restored(typed: Any, source: Any, asked: int | None) -> Any:
+    if type(typed) is list:
+        return list(map(_restored, typed, source, repeat(asked)))
+    place = getattr(typed, "place", 0)
+    is_rough = place < 0 and abs(typed - source) <= 10.0**place / 2 and typed not in (0, 1)
+    return source if is_rough or is_within(typed, source, asked) else typed
+
+
+def _cleaned(data: Any) -> Any:
+    if isinstance(data, float):
+        return f"{data:z.12g}"
+    return tuple(map(_cleaned, data)) if type(data) is list else repr(data)

@@ -1,7 +1,9 @@
 """The whole class's marks: marks.csv, what changed since the last run, and what the teacher should know."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import tee
 from typing import NamedTuple
 
 import msgspec
@@ -10,8 +12,8 @@ from quizprop.grading.entries import Override, ScriptId, excerpt
 from quizprop.grading.intake import some
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
-from quizprop.grading.records import Records
-from quizprop.grading.scores import ScriptScore, score_script, show_points
+from quizprop.grading.records import Records, Script
+from quizprop.grading.scores import ScriptScore, show_points
 from quizprop.grading.swaps import find_swaps
 from quizprop.papers.key import Paper
 
@@ -78,23 +80,35 @@ class Gradebook:
         return changes
 
 
-def grade_class(papers: Papers, people: People, records: Records, problems: list[str]) -> Gradebook:
-    scores = []
-    for id in records.script_ids():
-        script = records.script(id)
-        if not papers.has(id.paper, script.variants):
-            problems.append(f"The answers of {id} are on record, but the key has no such paper.")
-            continue
-        if own := people.roster.get(id.student):
-            script = script._replace(name=own.name or script.name)
-        scores.append(score_script(papers, script, records))
-        problems += [
-            f"Conflict in {part} of {id}, {excerpt(script.answers[part])}. {script.doubts[part]}"
-            for part in script.conflicts
-            if any(score.id == part and score.is_open for score in scores[-1].parts)
-        ]
+def scripts_on_record(papers: Papers, people: People, records: Records, problems: list[str]) -> list[Script]:
+    scripts = []
+    for script in map(records.script, records.script_ids()):
+        if papers.has(script.id.paper, script.variants):
+            scripts.append(people.named(script))
+        else:
+            problems.append(f"The answers of {script.id} are on record, but the key has no such paper.")
+    return scripts
+
+
+def grade_class(
+    papers: Papers, people: People, records: Records, scored: Iterable[ScriptScore], problems: list[str]
+) -> Gradebook:
+    """`scored` may come in any order, and each is looked at as it comes, while others are still being marked."""
     place = {code: number for number, code in enumerate(papers.by_code)}
-    scores.sort(key=lambda script: (place[script.id.paper], script.id.student))
+
+    def order(id: ScriptId) -> tuple[int, str]:
+        return place[id.paper], id.student
+
+    scored, arriving = tee(scored)
+    swaps = sorted(find_swaps(papers, arriving), key=lambda swap: order(swap.script))
+    scores = sorted(scored, key=lambda script: order(script.id))
+    problems += [
+        f"Conflict in {score.id} of {script.id}, {excerpt(score.answer or '')}. {score.reason}"
+        for script in scores
+        if script.provisional
+        for score in script.parts
+        if score.conflict and score.is_open
+    ]
     present = Counter(script.id.student for script in scores)
     absent = [
         paper for student, paper in people.roster.items() if student not in present and not paper.withdrawn
@@ -102,11 +116,13 @@ def grade_class(papers: Papers, people: People, records: Records, problems: list
     problems += [
         f"{student} has scripts on {n} papers." for student, n in present.items() if student and n > 1
     ]
-    problems += _unentered(scores) + _decision_trouble(scores, records) + _held_down(scores)
+    problems += _unentered(scores)
+    if records.decided_parts:
+        problems += _decision_trouble(scores, records) + _held_down(scores)
     problems += [
         f"The answers of {swap.script} fit paper {swap.fits} far better: {swap.right_there} right against "
         f"{swap.right_here}. Check the code on the script."
-        for swap in find_swaps(papers, scores)
+        for swap in swaps
     ]
     return Gradebook(papers, scores, absent)
 
@@ -142,8 +158,6 @@ def _held_down(scripts: list[ScriptScore]) -> list[str]:
 
 
 def _decision_trouble(scripts: list[ScriptScore], records: Records) -> list[str]:
-    if not records.decided_parts:
-        return []
     scores = {(script.id, score.id): score for script in scripts for score in script.parts}
     trouble = [
         f"Conflict in {part} of {script}. {score.reason}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from msgspec import structs
@@ -11,11 +11,16 @@ from quizprop.answers import Array, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
+from quizprop.grading.candidates import is_near
 from quizprop.grading.carrying import Working
+from quizprop.grading.hidden_digits import is_within_hidden_digits
 from quizprop.questions.question import Mistake, Part, Question
 
 CARRIED = Mark("right", 1.0, "Right, given the earlier answers.", carried=True)
-MISTAKE_TRIES = 3  # ways of carrying that are tried for each mistake; missing one loses only its name
+# Ways of carrying that are tried for each mistake, while they come within this share of the answer.
+# Missing one loses only the mistake's name.
+MISTAKE_TRIES = 3
+MISTAKE_REACH = 0.25
 
 
 def mark_question(
@@ -23,50 +28,69 @@ def mark_question(
 ) -> dict[str, Mark]:
     """A mark for each part, by label. A label that `typed` lacks is blank."""
     marks = {}
+    known: dict[str, list[Any]] = {}
     working = None
     for part in question.parts:
-        text, rule = typed.get(part.label, ""), part.rule
+        text, rule = typed.get(part.label), part.rule
         if not text:
             mark = BLANK
         elif not isinstance(rule, Numeric):
             mark = _mark_by_meaning(part, text)
         elif readings := rule.readings(text):
+            known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
             if mark is not RIGHT and mark is not MEETS_CONDITION:
-                working = working or Working(question, typed)
-                mark = _reconsider(part, rule, readings, mark, working, short_credit)
+                working = working or Working(question, typed, known)
+                # A number that is not the key may be carried, a named mistake, or partly right, in that order.
+                mark = _carried(part, rule, readings, mark, working, short_credit)
+                if mark is not CARRIED:
+                    mark = _mistake_made(part, rule, readings, working) or mark
         else:
             mark = rule.mark(text)  # which says why it could not be read
         marks[part.label] = mark
     return marks
 
 
-def _reconsider(
+def _carried(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
-    """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
-    working.known_readings[part.label] = readings
-    is_open = isinstance(rule, Array) and rule.accept
-    if not is_open and working.has_inputs(part.formula) and not working.is_filler(part):
-        for key in chain(working.as_typed(part), working.results(part, part.formula)):
-            carried = rule.best(readings, key, short_credit)
-            if carried is RIGHT:
-                return CARRIED
-            if carried.credit > mark.credit:
-                mark = structs.replace(carried, reason=_on_earlier_answers(carried.reason), carried=True)
-        if working.is_within_hidden_digits(part):
+    """The better of `mark` and what the answer earns on the student's own earlier ones."""
+    calculation = working.calculations[part.formula]
+    if not calculation or (isinstance(rule, Array) and rule.accept) or working.is_filler(part):
+        return mark
+    best = mark
+    if (as_typed := working.as_typed(part, calculation)) is not None:
+        if (found := rule.best(readings, as_typed, short_credit)) is RIGHT:
             return CARRIED
+        best = found if found.credit > best.credit else best
+    likeliest = None
+    for outcome in working.outcomes(part.name, part.formula):
+        likeliest = likeliest or outcome
+        if outcome.data is not as_typed:
+            if (found := rule.best(readings, outcome.data, short_credit)) is RIGHT:
+                return CARRIED
+            best = found if found.credit > best.credit else best
+    if likeliest and is_within_hidden_digits(part, likeliest.data, calculation, working):
+        return CARRIED
+    return (
+        mark if best is mark else structs.replace(best, reason=_on_earlier_answers(best.reason), carried=True)
+    )
 
+
+def _mistake_made(part: Part, rule: Numeric, readings: list[Any], working: Working) -> Mark | None:
     for mistake in part.mistakes:
         for key in rule.readings(mistake.answer) if mistake.value is None else (mistake.value,):
             for reading in readings:
                 if rule.matches(reading, key):
                     return _named(mistake)
     for mistake in part.mistakes:
-        for key in islice(working.results(part, mistake.formula), MISTAKE_TRIES):
-            if any(rule.matches(reading, key) for reading in readings):
+        for outcome in islice(working.outcomes(part.name, mistake.formula), MISTAKE_TRIES):
+            near = [reading for reading in readings if is_near(reading, outcome.data, part, MISTAKE_REACH)]
+            if not near:
+                break
+            if any(rule.matches(reading, outcome.data) for reading in near):
                 return structs.replace(_named(mistake), carried=True)
-    return mark
+    return None
 
 
 def _mark_by_meaning(part: Part, text: str) -> Mark:

@@ -1,7 +1,7 @@
 """A key's papers, and the ids by which the same part is known on all of them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
 from quizprop.errors import QuizpropError
@@ -30,21 +30,26 @@ class Papers:
         self.key = key
         self.by_code = {paper.id: paper for paper in key.papers}
         self._ids: dict[str, dict[str, str]] = {}
+        self._layouts: dict[Hashable, dict[str, str]] = {}  # papers in one order share their ids
 
     def ids(self, code: str) -> dict[str, str]:
         """For one paper, the class-wide id of each printed label."""
-        if code not in self._ids:
-            self._ids[code] = {part.label: id for id, _, part in printed_parts(self.by_code[code])}
-        return self._ids[code]
+        if (ids := self._ids.get(code)) is None:
+            paper = self.by_code[code]
+            layout = *[question.slot for question in paper.questions], *[part.label for part in paper.parts]
+            if layout not in self._layouts:
+                self._layouts[layout] = {part.label: id for id, _, part in printed_parts(paper)}
+            ids = self._ids[code] = self._layouts[layout]
+        return ids
 
     @cached_property
     def labels(self) -> set[str]:
         """Every label that is printed on some paper."""
-        return {label for code in self.by_code for label in self.ids(code)}
+        return set().union(*map(self.ids, self.by_code))
 
     @cached_property
     def part_ids(self) -> list[str]:
-        ids = {id for code in self.by_code for id in self.ids(code).values()}
+        ids = set[str]().union(*(self.ids(code).values() for code in self.by_code))
         return sorted(ids, key=lambda id: (int(re.sub(r"\D", "", id)), len(id), id))
 
     @cached_property

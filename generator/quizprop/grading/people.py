@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.entries import ScriptId, excerpt
 from quizprop.grading.papers import Papers
+from quizprop.grading.records import Script
 from quizprop.grading.submission import Submission
 from quizprop.papers.key import Paper
 from quizprop.tables.table import folded
@@ -42,6 +43,11 @@ class People:
             return student
         found = self._aliases.get(_alias(text), ())
         return next(iter(found)) if len(found) == 1 else ""
+
+    def named(self, script: Script) -> Script:
+        """With the name that the roster has."""
+        own = self.roster.get(script.id.student)
+        return script._replace(name=own.name) if own and own.name else script
 
     def other(self, text: str) -> str:
         """A student who is not on the roster, as first written. A spreadsheet makes 9001 of 009001."""

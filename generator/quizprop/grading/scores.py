@@ -1,20 +1,25 @@
 """The one way from a key, answers and decisions to a script's marks."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
+from itertools import chain
 from string import ascii_uppercase
 from typing import Literal
 
 from msgspec import Struct
 
-from quizprop.answers.mark import Verdict
+from quizprop.answers.mark import RIGHT, Mark, Verdict
 from quizprop.grading.entries import Accept, Answers, Decision, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
 from quizprop.grading.spreadsheets import right_before_saving
 from quizprop.questions.question import Part, Question
+
+Marks = dict[str, Mark]  # of the answers that stand, by part id
+_ZERO = Decimal(0)
 
 
 class PartScore(Struct, gc=False):
@@ -53,37 +58,55 @@ class ScriptScore(Struct):
     provisional: bool
 
 
-def score_script(papers: Papers, script: Script, records: Records) -> ScriptScore:
-    """Reads its arguments and changes nothing."""
+def mark_scripts(papers: Papers, scripts: Sequence[Script]) -> list[Marks]:
+    """The slow half of scoring, which needs no decisions and so can be done in another process."""
+    marks: list[Marks] = [{} for _ in scripts]
+    by_slot = defaultdict(list)
+    for script, found in zip(scripts, marks, strict=True):
+        answers = dict(script.answers)
+        for id in script.doubts:
+            answers.pop(id, None)
+        for code, question in papers.questions(script.id.paper, script.variants):
+            by_slot[question.slot].append((question, papers.ids(code), answers, found))
+    # One question on all the scripts, then the next: the same code runs a tenth faster when it runs again at once.
+    for question, ids, answers, found in chain.from_iterable(by_slot.values()):
+        typed = {part.label: answers[id] for part in question.parts if (id := ids[part.label]) in answers}
+        marked = mark_question(question, typed, papers.key.settings.short_credit) if typed else {}
+        for label in typed:
+            found[ids[label]] = marked[label]
+    return marks
+
+
+def score_script(papers: Papers, script: Script, records: Records, marks: Marks | None = None) -> ScriptScore:
+    """Reads its arguments and changes nothing. `marks` are from `mark_scripts`, if that has been run."""
+    marks = mark_scripts(papers, [script])[0] if marks is None else marks
+    answers, decided = script.answers, records.decided_parts
     scores = []
+    total = out_of = _ZERO
     for code, question in papers.questions(script.id.paper, script.variants):
         ids = papers.ids(code)
-        typed = {
-            part.label: script.answers[id]
-            for part in question.parts
-            if (id := ids[part.label]) in script.answers and id not in script.doubts
-        }
-        marks = mark_question(question, typed, papers.key.settings.short_credit) if typed else {}
         for part in question.parts:
-            id = ids[part.label]
+            id, worth = ids[part.label], earned(part.points, 1)
             label = id if script.variants else part.label
-            score = PartScore(id, label, code, question, part, script.answers.get(id), earned(part.points, 1))
-            if part.label in typed:
-                mark = marks[part.label]
+            score = PartScore(id, label, code, question, part, answers.get(id), worth)
+            if mark := marks.get(id):
                 score.verdict, score.reason = mark.verdict, mark.reason
-                score.mistake, score.carried = mark.mistake, mark.carried
-                score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
-                if part.kind == "code" and mark.verdict in ("wrong", "partial"):
-                    _doubt_the_spreadsheet(score, typed[part.label], records.answers_of(script.id))
+                if mark is RIGHT:
+                    score.points = worth
+                else:
+                    score.mistake, score.carried = mark.mistake, mark.carried
+                    score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
+                    if part.kind == "code" and mark.verdict in ("wrong", "partial"):
+                        _doubt_the_spreadsheet(score, answers[id], records.answers_of(script.id))
             elif id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
                 score.conflict = id in script.conflicts
-            if id in records.decided_parts:
+            if id in decided:
                 _apply_decisions(score, script, records.rulings)
             scores.append(score)
-    total = sum((score.points for score in scores if score.points), Decimal(0))
-    out_of = sum((score.out_of for score in scores), Decimal(0))
-    return ScriptScore(script.id, script.name, scores, total, out_of, any(s.is_open for s in scores))
+            total, out_of = total + (score.points or _ZERO), out_of + score.out_of
+    provisional = any(score.is_open for score in scores if score.points is None)
+    return ScriptScore(script.id, script.name, scores, total, out_of, provisional)
 
 
 @cache

@@ -1,6 +1,7 @@
 """What the class's marks say about the exam. Parts that are open or dropped count in nothing."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from quizprop.grading.scores import PartScore
 from quizprop.render import wording
 
 MIN_SCRIPTS = 5  # fewer say nothing about discrimination
+_as_float = cache(float)  # there are few different marks, and a Decimal is slow to convert
 
 
 class PartStatistics(NamedTuple):
@@ -39,19 +41,18 @@ def histogram(book: Gradebook) -> list[int]:
 
 
 def part_statistics(book: Gradebook) -> list[PartStatistics]:
-    columns: dict[str, list[tuple[int, PartScore]]] = {id: [] for id in book.papers.part_ids}
+    place = {id: x for x, id in enumerate(book.papers.part_ids)}
+    columns: list[list[PartScore]] = [[] for _ in place]
+    earned, possible = ([[0.0] * len(book.scripts) for _ in place] for _ in range(2))
     for row, script in enumerate(book.scripts):
         for score in script.parts:
-            columns[score.id].append((row, score))
-    points, worth = np.zeros((2, len(columns), len(book.scripts)))
-    for x, column in enumerate(columns.values()):
-        marked = [(row, score) for row, score in column if score.points is not None]
-        rows = [row for row, _ in marked]
-        points[x, rows] = [float(score.points or 0) for _, score in marked]
-        worth[x, rows] = [score.part.points for _, score in marked]
+            columns[x := place[score.id]].append(score)
+            if score.points is not None:
+                earned[x][row], possible[x][row] = _as_float(score.points), score.part.points
+    points, worth = np.array(earned), np.array(possible)
     other_points, other_worth = points.sum(axis=0) - points, worth.sum(axis=0) - worth
     results = []
-    for x, column in enumerate(columns.values()):
+    for x, column in enumerate(columns):
         if column:
             counted = worth[x] > 0
             both = counted & (other_worth[x] > 1e-9)
@@ -59,8 +60,8 @@ def part_statistics(book: Gradebook) -> list[PartStatistics]:
             link = _correlation(
                 points[x, both] / worth[x, both], other_points[x, both] / other_worth[x, both]
             )
-            verdicts = Counter[str](score.verdict for _, score in column)
-            results.append(PartStatistics(column[0][1], int(counted.sum()), mean, link, verdicts))
+            verdicts = Counter[str]([score.verdict for score in column])
+            results.append(PartStatistics(column[0], int(counted.sum()), mean, link, verdicts))
     return results
 
 

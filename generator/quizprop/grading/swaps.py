@@ -2,10 +2,13 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
+
+import numpy as np
 
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.papers import Papers
@@ -13,13 +16,12 @@ from quizprop.grading.scores import ScriptScore
 from quizprop.questions.question import Part
 
 MIN_GAIN = 3  # parts that only the other paper's key makes right
+GAIN_PER_LOSS = 3  # and this many for each that only the script's own paper makes right
 FALSE_ALARM_ODDS = 20_000  # against an honest script fitting any other paper this well
 _COMMON = 40  # an answer that more papers share than this points to none of them
 _UNSEEN = 100  # answers that no paper has, which is what makes a match count in a small class
 _NUMBER = re.compile(r"\d*\.?\d+")
 _GROUPING = re.compile(r"(?<=\d)(?<!\b0)[, ](?=\d{3}\b)")
-
-_Index = dict[tuple[str, Hashable], list[str]]
 
 
 class Swap(NamedTuple):
@@ -30,64 +32,94 @@ class Swap(NamedTuple):
 
 
 def find_swaps(papers: Papers, scripts: Iterable[ScriptScore]) -> list[Swap]:
-    """An index of the keys proposes one other paper per script, and only that one is marked."""
-    on_one_paper = (s for s in scripts if all(score.paper == s.id.paper for score in s.parts))
-    suspects = [script for script in on_one_paper if len(_missed(script)) >= MIN_GAIN]
-    if len(papers.by_code) < 2 or not suspects:
-        return []
-    index: _Index = defaultdict(list)
-    for paper in papers.key.papers:
-        for part in paper.parts:
-            index[part.label, _signature(part.answer)].append(paper.id)
-    swaps = (_check(script, index, papers) for script in suspects)
+    """A table of the keys proposes one other paper per script, and only that one is marked."""
+    keys = _Keys(papers)
+    swaps = (_check(script, keys) for script in scripts if len(keys.papers) > 1)
     return [swap for swap in swaps if swap]
 
 
-def _missed(script: ScriptScore) -> dict[str, str]:
-    """The answers that are not this paper's key, by label as printed."""
-    return {s.part.label: s.answer for s in script.parts if s.answer and (s.verdict != "right" or s.carried)}
+class _Keys:
+    """Every paper's printed answers as numbers that stand for them: a row a label, and a column a paper."""
+
+    def __init__(self, papers: Papers) -> None:
+        self.papers = list(papers.by_code.values())
+        self.column = {paper.id: column for column, paper in enumerate(self.papers)}
+        self._row = {label: row for row, label in enumerate(papers.labels)}
+        self._answers: dict[str, int] = defaultdict(count(1).__next__)  # 0 is a label that the paper lacks
+        self._signatures: dict[Hashable, int] = defaultdict(count(1).__next__)
+
+    @cached_property
+    def _exact(self) -> np.ndarray:
+        table = [[0] * len(self.papers) for _ in self._row]
+        for column, paper in enumerate(self.papers):
+            for part in paper.parts:
+                table[self._row[part.label]][column] = self._answers[part.answer]
+        return np.array(table, dtype=np.int32)
+
+    @cached_property
+    def _rough(self) -> np.ndarray:
+        exact = self._exact  # which lists the answers
+        signatures = [0, *(self._signatures[_signature(text)] for text in self._answers)]
+        return np.array(signatures, np.int32).take(exact)
+
+    def differences(self, labels: list[str], code: str) -> np.ndarray:
+        """For each paper, in how many of these parts its key is not that of the paper with this code."""
+        rows = self._exact[[self._row[label] for label in labels]]
+        differs = (rows != rows[:, self.column[code], None]) & (rows > 0)
+        return np.asarray(differs.sum(axis=0, dtype=np.int16))
+
+    def alike(self, answers: dict[str, str]) -> np.ndarray:
+        """For each answer, which papers have a key like it."""
+        rows = self._rough[[self._row[label] for label in answers]]
+        signatures = [self._signatures.get(_signature(text), -1) for text in answers.values()]
+        return np.asarray(rows == np.array(signatures, np.int32)[:, None])
 
 
-@lru_cache(maxsize=50_000)
 def _signature(text: str) -> Hashable:
     """Mostly equal for two spellings of one answer: whole numbers exactly, others to two digits."""
     numbers = _NUMBER.findall(_GROUPING.sub("", text[:40]))[:3]
     return tuple([f"{float(n):.2g}" if "." in n else n for n in numbers]) or text[:200].casefold()
 
 
-def _check(script: ScriptScore, index: _Index, papers: Papers) -> Swap | None:
-    missed = _missed(script)
-    votes: Counter[str] = Counter()
-    for label, answer in missed.items():
-        if len(codes := index.get((label, _signature(answer)), ())) <= max(_COMMON, len(papers.by_code) // 8):
-            votes.update(codes)
-    votes.pop(script.id.paper, None)
-    if not votes or (best := votes.most_common(1)[0])[1] < MIN_GAIN:
+def _check(script: ScriptScore, keys: _Keys) -> Swap | None:
+    right, missed = [], {}
+    for score in script.parts:
+        if score.paper != script.id.paper:
+            return None
+        if score.verdict == "right" and not score.carried:
+            right.append(score.part.label)
+        elif score.answer:
+            missed[score.part.label] = score.answer
+    if len(missed) < MIN_GAIN:
         return None
-    other = papers.by_code[best[0]]
-    here = {s.part.label: s.part.answer for s in script.parts if s.verdict == "right" and not s.carried}
-    lost = sum(here.get(part.label, part.answer) != part.answer for part in other.parts)
-    needed = max(MIN_GAIN, 3 * lost)
-    if len(missed) < needed:
+    lost = keys.differences(right, script.id.paper)
+    possible = lost <= len(missed) // GAIN_PER_LOSS
+    possible[keys.column[script.id.paper]] = False
+    if not possible.any():
         return None
+    alike = keys.alike(missed)
+    votes = alike[alike.sum(axis=1) <= max(_COMMON, len(keys.papers) // 8)].sum(axis=0) * possible
+    if votes[best := int(votes.argmax())] < MIN_GAIN:
+        return None
+    other = keys.papers[best]
     fitting = [
         [p for p in question.parts if p.label in missed and p.rule.mark(missed[p.label]).verdict == "right"]
         for question in other.questions
     ]
-    gained = sum(map(len, fitting))
-    evidence = sum(_surprise(parts, index, len(papers.by_code)) for parts in fitting if parts)
-    ways_to_be_lucky = (len(papers.by_code) - 1) * math.comb(len(fitting), sum(map(bool, fitting)))
-    if gained < needed or evidence < math.log(FALSE_ALARM_ODDS * ways_to_be_lucky):
+    if (gained := sum(map(len, fitting))) < max(MIN_GAIN, GAIN_PER_LOSS * lost[best]):
         return None
-    return Swap(script.id, other.id, gained + len(here) - lost, len(here))
+    evidence = sum(_surprise(parts, keys) for parts in fitting if parts)
+    ways_to_be_lucky = (len(keys.papers) - 1) * math.comb(len(fitting), sum(map(bool, fitting)))
+    if evidence < math.log(FALSE_ALARM_ODDS * ways_to_be_lucky):
+        return None
+    return Swap(script.id, other.id, gained + len(right) - int(lost[best]), len(right))
 
 
-def _surprise(parts: list[Part], index: _Index, papers: int) -> float:
+def _surprise(parts: list[Part], keys: _Keys) -> float:
     """The log of the odds against hitting these keys of one question by luck."""
+    shared = keys.alike({part.label: part.answer for part in parts}).sum(axis=1)
     chances = [
-        1 / len(part.options)
-        if part.options
-        else len(index[part.label, _signature(part.answer)]) / (papers + _UNSEEN)
-        for part in parts
+        1 / len(part.options) if part.options else papers / (len(keys.papers) + _UNSEEN)
+        for part, papers in zip(parts, shared, strict=True)
     ]
     return -math.log(min(chances)) + 0.5 * (len(parts) - 1)  # the other parts follow from the same numbers

@@ -14,6 +14,11 @@ from quizprop.answers.numeric import each, entries
 Scope = Mapping[str, Any]
 
 
+def may_be_trivial(formula: str, values: list[Any]) -> bool:
+    """A quick look, which rules out nearly all."""
+    return bool(_factors(formula)) or any(map(_is_flat, values))
+
+
 def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: Scope) -> bool:
     """Whether the wrong values named in `slips` take the work out of a formula that gives `result` on them.
 
@@ -56,9 +61,11 @@ def _is_flat(value: Any) -> bool:
     """0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
     if not isinstance(value, list):
         return value in (0, 1)
-    first, *rest = entries(value) or [0]
-    repeats = len(rest) > 1 and isinstance(first, float)
-    return (first in (0, 1) or repeats) and all(entry == first for entry in rest)
+    flat = entries(value) or [0]
+    first = flat[0]
+    return flat.count(first) == len(flat) and (
+        first in (0, 1) or (len(flat) > 2 and isinstance(first, float))
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -120,9 +120,7 @@ class Desk:
         script = self.records.script(id)
         if not self.papers.has(id.paper, script.variants):
             return  # `grade` reports it
-        if own := self.people.roster.get(id.student):
-            script = script._replace(name=own.name or script.name)
-        score = score_script(self.papers, script, self.records)
+        score = score_script(self.papers, self.people.named(script), self.records)
         parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]
         if self.papers.key.settings.answer_sheet:
             parts.sort(key=lambda part: part.question.slot)

@@ -1,8 +1,6 @@
 """Grade a quiz or exam from its saved key."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,18 +8,19 @@ import msgspec
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Decision, ScriptId
-from quizprop.grading.gradebook import Change, Gradebook, grade_class
+from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_on_record
 from quizprop.grading.intake import Intake
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
-from quizprop.grading.report import report_html
 from quizprop.grading.requests import Requests, carry_out
 from quizprop.grading.review import Filled, open_groups, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import write_grade_files
+from quizprop.jobs.markers import Markers
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import read_responses, source_name
+from quizprop.jobs.workers import without_cycle_search
 from quizprop.tables.read import read_tables
 from quizprop.tables.write import csv_bytes
 
@@ -59,7 +58,7 @@ def grade(
     problems: list[str] = []
     if not folders.key_file.exists():
         folders.key()  # its error, before taking the lock leaves a folder behind
-    with _without_cycle_search(), writing(folders) as output:
+    with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged = set(records.entries)
@@ -86,7 +85,11 @@ def grade(
             )
         records.save(folders.keys)
 
-        book = grade_class(papers, intake.people, records, problems)
+        scores = markers.score(papers, scripts_on_record(papers, intake.people, records, problems), records)
+        # Only now, since this is slow to import and the helpers have work meanwhile.
+        from quizprop.grading.report import report_html
+
+        book = grade_class(papers, intake.people, records, scores, problems)
         problems += _absences(book, intake)
         groups, decisions = open_groups(book.scripts), records.decisions()
         problems += [
@@ -148,15 +151,3 @@ def _absences(book: Gradebook, intake: Intake) -> list[str]:
         else f"{student} has no script, and is absent."
         for student, place in places.items()
     ]
-
-
-@contextmanager
-def _without_cycle_search() -> Iterator[None]:
-    """A class's key is a million small objects with no cycles, which the collector would walk again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -25,8 +25,7 @@ class Workers:
     """Use as a context manager. `size` is the number of papers, or a like measure of the whole job."""
 
     def __init__(self, size: int, cores: int | None = None) -> None:
-        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._count = min(cores or available, 2 * size // WORTH_SHARING, MAX_WORKERS)
+        self._count = min(cores or available_cores(), 2 * size // WORTH_SHARING, MAX_WORKERS)
         self._shows_progress = size >= WORTH_SHARING
         self._pool: ProcessPoolExecutor | None = None
 
@@ -43,14 +42,37 @@ class Workers:
         return _with_progress(results, len(items), label) if label and self._shows_progress else results
 
     def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        # Always spawn: it is all that Windows has, and a fork would inherit Typst's threads half-dead.
-        self._pool = self._pool or ProcessPoolExecutor(self._count, get_context("spawn"), _start_worker)
-        with _main_hidden():
+        self._pool = self._pool or start_pool(self._count)
+        with main_hidden():
             results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
         return _explaining_a_kill(results)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def start_pool(count: int) -> "ProcessPoolExecutor":
+    """Submit to it inside `main_hidden`."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Always spawn: it is all that Windows has, and a fork would inherit Typst's threads half-dead.
+    return ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
+
+
+@contextmanager
+def without_cycle_search() -> Iterator[None]:
+    """A class's key is a million small objects with no cycles, which the collector would walk again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.freeze()  # with the next line, makes them old without a last walk
+            gc.unfreeze()
+            gc.enable()
 
 
 def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
@@ -63,7 +85,7 @@ def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
 
 
 @contextmanager
-def _main_hidden() -> Iterator[None]:
+def main_hidden() -> Iterator[None]:
     """A spawned worker would run the caller's script again, unless it has a `__main__` guard."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
@@ -73,6 +95,7 @@ def _main_hidden() -> Iterator[None]:
 
 
 def _start_worker() -> None:
+    import atexit
     import signal
     import threading
     from multiprocessing import parent_process
@@ -84,6 +107,7 @@ def _start_worker() -> None:
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
     gc.set_threshold(200_000)  # as on the command line
+    atexit.register(os._exit, 0)  # freeing a class's key object by object would keep the parent waiting
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C end at once, and leave the talking to the parent
     threading.Thread(target=end_with_parent, daemon=True).start()
 

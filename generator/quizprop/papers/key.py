@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from quizprop.answers.formulas.sampling import loading
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
 
@@ -84,6 +85,7 @@ def read_key(path: Path) -> Key:
                 f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
                 "Upgrade quizprop.",
             )
-        return msgspec.json.decode(data, type=Key)
+        with loading():
+            return msgspec.json.decode(data, type=Key)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None

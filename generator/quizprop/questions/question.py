@@ -13,7 +13,7 @@ from quizprop.answers import AnyAnswer, Choice, Order
 from quizprop.questions.figures import Figure
 
 
-class Mistake(Struct, omit_defaults=True):
+class Mistake(Struct, omit_defaults=True, gc=False):
     id: str
     answer: str  # what a student who makes it would type
     explanation: str
@@ -22,7 +22,7 @@ class Mistake(Struct, omit_defaults=True):
     credit: float = 0  # not 0.0, which msgspec would omit or not by its identity, and so by the worker
 
 
-class Part(Struct, omit_defaults=True, kw_only=True):
+class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     label: str  # "1a" on a paper; the letter alone before that
     name: str  # what formulas call it
     kind: str

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d+(\.\d+)?\Z)")
 # Where Excel splits at semicolons it pays no heed to our quotes, so a cell could start after any of these.
@@ -20,6 +21,7 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
+@lru_cache(maxsize=1024)  # most cells are one of a few marks
 def _inert(cell: str) -> str:
     cell = _INNER_FORMULA.sub(" ", cell)
     return f"'{cell}" if _FORMULA.match(cell) else cell

@@ -11,12 +11,17 @@ import numpy as np
 NOISE = 5e-13
 _MAX_BITS = 1100  # a little more than the largest float
 _SCALARS = frozenset({int, float, Fraction, bool})
+_READY = frozenset({float, int, np.ndarray})
 
 
 def as_value(value: Any) -> Any:
     """Lists of numbers become arrays. Those that cannot (a shape with None, ragged rows) become tuples."""
-    if type(value) is not list:
-        return value.item() if isinstance(value, np.generic) else value
+    if (kind := type(value)) in _READY:
+        return value
+    if kind is not list:
+        return (
+            float(value) if kind is np.float64 else value.item() if isinstance(value, np.generic) else value
+        )
     try:
         array = np.array(value)
         if array.dtype.kind in "biuf":

@@ -4,7 +4,8 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import Context
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -21,7 +22,6 @@ Program = Callable[[Scope], Any]
 
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf}
 MAX_LENGTH = 5000
-_READY = frozenset({float, int, np.ndarray})
 _LAMBDA = "lambda__"  # a common variable that Python's parser keeps for itself
 _NOT_PYTHON = re.compile(r"""("[^"]*"|'[^']*')|\^|\blambda\b|\n""")
 
@@ -48,6 +48,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _ATTRIBUTES: dict[str, Callable[[Any], Any]] = {"T": np.transpose, "shape": np.shape, "size": np.size}
 
+# A context in which NumPy does not warn. Entering it costs a tenth of what `np.errstate` does.
+_QUIET = Context()
+_QUIET.run(np.seterr, all="ignore")
+
 
 class FormulaError(QuizpropError, ValueError):
     """A formula that cannot be read, or has no finite value."""
@@ -56,9 +60,17 @@ class FormulaError(QuizpropError, ValueError):
 def evaluate(formula: str, scope: Scope) -> Any:
     """The formula's value: a Python number or truth value, an array, or a tuple."""
     try:
-        return _run_quietly(_program(formula), scope)
+        program, used = _program(formula), mentions(formula)
+        return _QUIET.copy().run(
+            run, program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}}
+        )
     except FormulaError as error:
         raise FormulaError(f"Cannot evaluate `{formula[:200]}`: {error.message}.", error.hint) from error
+
+
+def evaluate_again(formula: str, scope: Scope) -> Any:
+    """For a scope that serves many evaluations: the caller has put its values through `as_value`."""
+    return _QUIET.copy().run(run, _program(formula), scope)
 
 
 @lru_cache(maxsize=4096)
@@ -96,6 +108,9 @@ def run(program: Program, scope: Scope) -> Any:
         value = program(scope)
     except FormulaError:
         raise
+    except KeyError as error:
+        name = str(error.args[0])
+        raise FormulaError(f"`{name}` is not defined", did_you_mean(name, scope)) from error
     except ZeroDivisionError as error:
         raise FormulaError("it divides by zero") from error
     except OverflowError as error:
@@ -105,9 +120,6 @@ def run(program: Program, scope: Scope) -> Any:
     if type(value) is int or (type(value) is float and math.isfinite(value)):
         return value
     return _finite(value)
-
-
-_run_quietly = np.errstate(all="ignore")(run)
 
 
 def build(node: ast.AST) -> Program:
@@ -126,10 +138,10 @@ def _program(formula: str) -> Program:
 
 
 def _finite(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple([item if type(item) is int else _finite(item) for item in value])
     if isinstance(value, (np.ndarray, np.generic)) and not value.ndim:
         value = value.item()
-    if isinstance(value, tuple):
-        return tuple(map(_finite, value))
     if isinstance(value, np.ndarray):
         is_finite = value.dtype.kind != "f" or all(map(math.isfinite, value.ravel().tolist()))
     else:
@@ -153,17 +165,9 @@ def _constant(node: ast.Constant) -> Program:
 
 
 def _name(node: ast.Name) -> Program:
-    name = node.id
-
-    def look_up(scope: Scope) -> Any:
-        if name in scope:
-            value = scope[name]
-            return value if type(value) in _READY else as_value(value)
-        if name in CONSTANTS:
-            return CONSTANTS[name]
-        raise FormulaError(f"`{name}` is not defined", did_you_mean(name, scope))
-
-    return look_up
+    if (name := node.id) in CONSTANTS:
+        return operator.methodcaller("get", name, CONSTANTS[name])
+    return operator.itemgetter(name)
 
 
 def _binary(node: ast.BinOp) -> Program:
@@ -200,14 +204,21 @@ def _call(node: ast.Call) -> Program:
     name = node.func.id if isinstance(node.func, ast.Name) else ast.unparse(node.func)
     if name not in FUNCTIONS:
         raise FormulaError(f"`{name}` is not a function", did_you_mean(name, FUNCTIONS))
-    function, arguments = FUNCTIONS[name], _items(node.args)
+    function = FUNCTIONS[name]
+    if not node.keywords and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+        argument = build(node.args[0])
+        return lambda scope: as_value(function(argument(scope)))
+    arguments = _items(node.args)
     options = {str(keyword.arg): build(keyword.value) for keyword in node.keywords}
     if not options:
         return lambda scope: as_value(function(*arguments(scope)))
     return lambda scope: as_value(function(*arguments(scope), **{k: v(scope) for k, v in options.items()}))
 
 
-def _items(nodes: list[ast.expr]) -> Callable[[Scope], list[Any]]:
+def _items(nodes: list[ast.expr]) -> Callable[[Scope], Sequence[Any]]:
+    variables = [node.id for node in nodes if isinstance(node, ast.Name) and node.id not in CONSTANTS]
+    if len(variables) == len(nodes) > 1:
+        return operator.itemgetter(*variables)
     if not any(isinstance(node, ast.Starred) for node in nodes):
         programs = [build(node) for node in nodes]
         return lambda scope: [program(scope) for program in programs]
@@ -216,8 +227,10 @@ def _items(nodes: list[ast.expr]) -> Callable[[Scope], list[Any]]:
 
 
 def _sequence(node: ast.List | ast.Tuple) -> Program:
-    items, finish = _items(node.elts), (tuple if isinstance(node, ast.Tuple) else as_value)
-    return lambda scope: finish(items(scope))
+    items = _items(node.elts)
+    if isinstance(node, ast.Tuple):
+        return lambda scope: tuple(items(scope))
+    return lambda scope: as_value(list(items(scope)))
 
 
 def _attribute(node: ast.Attribute) -> Program:

@@ -31,12 +31,14 @@ def _along(reduction: Function) -> Function:
     return apply
 
 
-def _extreme(scalar: Function, pairwise: Function, reduction: Function) -> Function:
+def _extreme(scalar: Function, pairwise: np.ufunc) -> Function:
     """max(x) is the largest entry; max(a, b) is the larger of the two, entry by entry."""
+
+    of_entries = _along(pairwise.reduce)
 
     def apply(*values: Any, **options: Any) -> Any:
         if len(values) == 1:
-            return _along(reduction)(*values, **options)
+            return of_entries(*values, **options)
         if options or any(isinstance(value, np.ndarray | tuple | list) for value in values):
             return reduce(lambda a, b: pairwise(a, b, **options), map(numbers, values))
         return scalar(values)
@@ -173,8 +175,8 @@ ELEMENTARY: dict[str, Function] = {
     "ceil": arithmetic.ceil,
     "floor": arithmetic.floor,
     "round": _round,
-    "min": _extreme(min, np.minimum, np.min),
-    "max": _extreme(max, np.maximum, np.max),
+    "min": _extreme(min, np.minimum),
+    "max": _extreme(max, np.maximum),
 }
 
 FUNCTIONS: dict[str, Function] = {

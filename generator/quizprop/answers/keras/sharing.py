@@ -9,15 +9,16 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from quizprop.answers.keras.marker import Marker
+from quizprop.answers.keras.marker import DIFFERS, Marker
 from quizprop.answers.keras.sameness import SAME, UNSURE
 from quizprop.answers.keras.samples import Examples
+from quizprop.answers.keras.settings import FIRST_ARGUMENT, NAMED, changes_a_setting
 from quizprop.answers.keras.typed import lexemes, straighten
 from quizprop.answers.mark import RIGHT, Mark
 
-_NAMED = "epochs|batch_size|patience|learning_rate|validation_split|random_state|kernel_initializer"
+_NAMED = f"{NAMED}|random_state|kernel_initializer|clipnorm|clipvalue|activation"
 _DRAWN = re.compile(
-    rf"(Dense\(|Conv2D\(|Dropout\(|L[12]\(|Input\(shape=|[(,]\s*(?:{_NAMED}|clipnorm|clipvalue|activation)=)"
+    rf"({FIRST_ARGUMENT}|Input\(shape=|[(,]\s*(?:{_NAMED})=)"
     r"(\d+(?:\.\d+)?|\([\d, ]+\)|'(?!linear)[a-z]+(?:_[a-z]+)?')(?=[,)])"
 )
 _WORD = re.compile(r"[a-z_]+|\d+(?:\.\d+)?")
@@ -37,6 +38,8 @@ class SharedMarker(NamedTuple):
         text = straighten(text)
         if lexemes(text) in [lexemes(answer.strip()) for answer in self.answers]:
             return RIGHT
+        if all(changes_a_setting(self.context, answer, text) for answer in self.answers):
+            return DIFFERS
         mark = self._general(text).mark(text)
         return _marker_for(*self).mark(text) if mark.verdict == "review" else mark
 
@@ -44,6 +47,8 @@ class SharedMarker(NamedTuple):
         text = straighten(text)
         if lexemes(text) == lexemes(other):
             return True
+        if changes_a_setting(self.context, other, text):
+            return False
         found = self._general(f"{text} {other}").likeness(text, other)
         return (_marker_for(*self).likeness(text, other) if found == UNSURE else found) == SAME
 

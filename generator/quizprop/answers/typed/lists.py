@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,8 @@ _SEPARATORS = [
         r"(?!)",  # 1,5; 2,5
     )
 ]
-_NUMERAL = pattern(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
+_NUMERAL = pattern(r"(-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?)")
+_FIRST, _LAST = itemgetter(0), itemgetter(-1)
 _SIZE = "(?:None|[1-9][0-9]{0,14})"
 # Three digits after a bare comma or space may be a group of thousands, which takes the long way.
 _PLAIN_SHAPE = pattern(rf"\(?{_SIZE}(?:(?:, |[, ](?![0-9]{{3}}\b)){_SIZE}){{0,20}},?\)?")
@@ -68,15 +70,15 @@ def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
 
 def _read_plain(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Most answers are the right count of plain numbers, laid out in a usual way. Empty for the others."""
-    text = text.replace("−", "-")
-    numerals = _NUMERAL.findall(text)
-    if len(numerals) != math.prod(shape) or not numerals or _NUMERAL.sub("0", text) not in _layouts(shape):
+    pieces = _NUMERAL.split(text.replace("−", "-"))
+    numerals = pieces[1::2]
+    if len(numerals) != math.prod(shape) or not numerals or "0".join(pieces[::2]) not in _layouts(shape):
         return []
     if style.exact:
         return [] if "." in text else [_folded(list(map(int, numerals)), shape)]
     values = list(map(read_decimal, numerals))
-    choices = (0, -1) if max(map(len, values)) > 1 else (0,)
-    return [_folded([value[i] for value in values], shape) for i in choices]
+    likeliest, other = list(map(_FIRST, values)), list(map(_LAST, values))
+    return [_folded(likeliest, shape)] + ([_folded(other, shape)] if other != likeliest else [])
 
 
 def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:

@@ -4,6 +4,7 @@ import ast
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from quizprop.answers.answer import Unreadable
@@ -41,6 +42,7 @@ _MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
 _RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
 _ASIDE = pattern(r"([-0-9.,%]+) \((.+)\)")
 _PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
+_WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
 _MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
 
 
@@ -71,6 +73,7 @@ class Reading(NamedTuple):
     tree: ast.expr | None = None  # if it was typed as an expression
 
 
+@lru_cache(maxsize=16_384)  # a class has only so many numbers of three digits
 def read_decimal(text: str) -> list[Numeral]:
     """The readings of digits with a decimal point or comma, which most answers are. Empty for other text."""
     if not (match := _DECIMAL.fullmatch(text)):
@@ -80,18 +83,25 @@ def read_decimal(text: str) -> list[Numeral]:
     return [numeral, Numeral.of(text.replace(".", ""), 0)] if match[1] else [numeral]
 
 
+def digits_after_label(text: str) -> str:
+    """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
+    labelled = _LABELLED.fullmatch(text)
+    return labelled[2] if labelled and not (labelled[1] and is_hedged(labelled[1])) else ""
+
+
 def read_number(text: str, style: Style) -> list[Reading]:
     """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
-    if (labelled := _LABELLED.fullmatch(text)) and not is_hedged(labelled[1] or ""):
-        return read_bare(labelled[2], style)
+    if digits := digits_after_label(text):
+        return read_bare(digits, style)
     if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
         return read_bare(".".join(raised.groups()), style) + read_bare(
             "*".join(raised.groups()), Style(style.exact)
         )
-    text = _MINUS.sub("-", _PERCENT.sub("%", final_value(plain_spelling(text))))
-    if text[:1] == "%" and _DECIMAL.fullmatch(text[1:]):  # as in Turkish
-        text = f"{text[1:]}%"
-    text = without_nouns(without_role(text, style.exact, style.unit), style.unit, style.allow)
+    if not _WORDLESS.fullmatch(text := plain_spelling(text)):
+        text = _MINUS.sub("-", _PERCENT.sub("%", final_value(text)))
+        if text[:1] == "%" and _DECIMAL.fullmatch(text[1:]):  # as in Turkish
+            text = f"{text[1:]}%"
+        text = without_nouns(without_role(text, style.exact, style.unit), style.unit, style.allow)
     if mixed := _MIXED_NUMBER.fullmatch(text):
         text = "{}({}+{})".format(*mixed.groups())
     if aside := _ASIDE.fullmatch(text):
@@ -213,6 +223,7 @@ class _EngineCalls(ast.NodeTransformer):
         return ast.Constant(_simplest(value))
 
 
+@lru_cache(maxsize=1024)
 def _exactly(digits: str) -> Fraction:
     return Fraction(int(digits) if len(digits) < 20 and digits.isdigit() else _decimal(digits))
 

@@ -1,11 +1,9 @@
 """The steps of entering one script."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from quizprop.answers import Array
-from quizprop.answers.numeric import Numeric, plain_data
+from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.carrying import Working
 from quizprop.grading.entries import excerpt
@@ -59,9 +57,9 @@ def followed_through(tally: Tally, score: PartScore) -> str:
     typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    value: Any = next(Working(score.question, typed).results(part, part.formula), None)
+    likeliest = next(iter(Working(score.question, typed).outcomes(part.name, part.formula)), None)
     try:
-        text = "" if value is None else replace(rule, value=plain_data(value)).text
+        text = replace(rule, value=likeliest.data).text if likeliest else ""
     except ValueError:  # such as a count that is no longer whole
         return ""
     mark = mark_question(score.question, {**typed, part.label: text})[part.label]

@@ -1,0 +1,82 @@
+"""A key formula's values at fixed points inside the ranges of its variables."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+from quizprop.answers.formulas.evaluator import FormulaError, evaluate, evaluate_again, names
+
+POINTS = 13  # a prime, so that every stride below visits each slice of a range once
+TOLERANCE = 1e-9
+_NUMBER = re.compile(r"(?<![\w.])((?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?)(?![\w.])")
+_is_loading = ContextVar("is_loading", default=False)
+
+Ranges = tuple[tuple[str, tuple[float, float]], ...]
+Point = dict[str, float]
+Sample = tuple[Point, float, float]  # a point, the key's value there, and the allowed gap
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Saved formulas were sampled when they were drawn, and most need never be again."""
+    token = _is_loading.set(True)
+    try:
+        yield
+    finally:
+        _is_loading.reset(token)
+
+
+def check(formula: str, ranges: Ranges) -> None:
+    """Raises FormulaError unless the formula can be a key."""
+    pattern, numbers = _without_numbers(formula)
+    with suppress(FormulaError):
+        if _is_loading.get() and names(pattern) <= {*numbers, *dict(ranges)}:
+            return
+    if unknown := names(formula) - dict(ranges).keys():
+        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
+    samples(formula, ranges)
+
+
+@lru_cache(maxsize=256)
+def points(ranges: Ranges) -> list[Point]:
+    """Each range is cut into equal slices and sampled once in each, away from round numbers."""
+    found: list[Point] = [{} for _ in range(POINTS)]
+    for i, point in enumerate(found):
+        for j, (name, (low, high)) in enumerate(sorted(ranges)):
+            which = (i * (1 + 5 * j % (POINTS - 1)) + 3 * j) % POINTS
+            within = 0.05 + 0.9 * (math.sqrt(2 + i + POINTS * j) * math.e % 1)
+            point[name] = low + (high - low) * (which + within) / POINTS
+    return found
+
+
+@lru_cache(maxsize=2048)
+def samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+    values = [value_at(formula, point) for point in points(ranges)]
+    if not all(isinstance(value, (int, float)) for value in values):
+        raise FormulaError(f"`{formula}` must give one number.")
+    values = list(map(float, values))
+    # Where the key is 0 or nearly so, an equal formula may still leave noise.
+    floor = 1e-4 * sorted(map(abs, values))[POINTS // 2] or 1e-4 * (max(map(abs, values)) or 1)
+    return tuple((p, v, TOLERANCE * max(abs(v), floor)) for p, v in zip(points(ranges), values, strict=True))
+
+
+def value_at(formula: str, point: Point) -> Any:
+    pattern, numbers = _without_numbers(formula)
+    try:
+        return evaluate_again(pattern, point | numbers)
+    except FormulaError:
+        return evaluate(formula, point)  # which says it in the formula's own words
+
+
+@lru_cache(maxsize=4096)
+def _without_numbers(formula: str) -> tuple[str, dict[str, float]]:
+    """Papers' formulas mostly differ only in their numbers. With those named, they are compiled once."""
+    pieces, numbers = [formula] if re.search("['\"]", formula) else _NUMBER.split(formula), {}
+    for i in range(1, len(pieces), 2):
+        numbers[f"_{i}"] = float(pieces[i]) if "." in pieces[i] else int(pieces[i])
+        pieces[i] = f"_{i}"  # no variable starts like this
+    return "".join(pieces), numbers
