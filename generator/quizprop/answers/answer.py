@@ -1,14 +1,13 @@
 """What every kind of answer has in common."""
 
+import re
 from typing import ClassVar, Self
 
 from msgspec import Struct
 
 from quizprop.answers.mark import BLANK, Mark, unreadable
 
-_INVISIBLE = dict.fromkeys(
-    [0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]
-)
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
 class Unreadable(ValueError):
@@ -17,7 +16,7 @@ class Unreadable(ValueError):
 
 def visible(text: str) -> str:
     """The text without surrounding space or the zero-width characters that pasting brings along."""
-    return (text if text.isascii() else text.translate(_INVISIBLE)).strip()
+    return _INVISIBLE.sub("", text).strip()
 
 
 class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
@@ -67,7 +66,7 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
             return False
 
     def _admit(self, text: str) -> str:
-        text = visible(text)
+        text = text.strip() if text.isascii() else visible(text)
         if len(text) > self.max_length:
             raise Unreadable(f"The answer is longer than {self.max_length:,} characters.")
         return text

@@ -79,10 +79,6 @@ class Array(Numeric):
         return unit_of(self._place)
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return shape_of(self.value)
-
-    @property
     def _exact(self) -> bool:
         return self.digits is None and self.decimals is None
 
@@ -122,7 +118,7 @@ class Array(Numeric):
         return all(map(is_within, entries(reading), entries(key), repeat(self._place_for(key))))
 
     def meets_condition(self, reading: Any) -> bool:
-        if shape_of(reading) != self.shape:
+        if shape_of(reading) != shape_of(self.value):
             return False
         try:
             return bool(np.all(evaluate(self.accept, {**self.accept_scope, self.accept_name: reading})))
@@ -131,7 +127,7 @@ class Array(Numeric):
 
     def _read(self, text: str) -> list[Any]:
         style = _style(self._exact and not self.accept, self.unit, False, self.allow)
-        return read_arrays(text, self.shape, style)
+        return read_arrays(text, shape_of(self.value), style)
 
     def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
         if not self.accept:
@@ -168,10 +164,11 @@ class Shape(Numeric):
     max_length: ClassVar[int] = 300
 
     def __post_init__(self) -> None:
-        sizes = plain_data(self.value)
-        sizes = sizes if isinstance(sizes, list) else [sizes]
-        self.value = tuple(None if size is None else whole_number(size) for size in sizes)
-        if any(size is not None and size < 0 for size in self.value):
+        if type(self.value) is not tuple or set(map(type, self.value)) != {int}:
+            sizes = plain_data(self.value)
+            sizes = sizes if isinstance(sizes, list) else [sizes]
+            self.value = tuple(None if size is None else whole_number(size) for size in sizes)
+        if min(filter(None, self.value), default=0) < 0:
             raise ValueError(f"{self.value} is not a shape: a size is negative.")
 
     @property

@@ -21,8 +21,8 @@ class Choice(Answer):
 
     def __post_init__(self) -> None:
         self.options = _checked(self.options)
-        self.right = sorted({whole_number(index) for index in self.right})
-        if not self.right or not set(self.right) <= set(range(len(self.options))):
+        self.right = sorted(set(map(whole_number, self.right)))
+        if not self.right or self.right[0] < 0 or self.right[-1] >= len(self.options):
             raise ValueError(f"right must list options from 0 to {len(self.options) - 1}, not {self.right}.")
         if len(self.right) > 1 and not self.many:
             raise ValueError("Several options are right, so the choice needs many=True.")
@@ -116,7 +116,7 @@ def _reader(*options: str) -> Options:
 def _checked(options: list[str]) -> list[str]:
     if isinstance(options, str) or not 2 <= len(options) <= len(LETTERS):
         raise ValueError(f"There must be 2 to {len(LETTERS)} options.")
-    return [str(option) for option in options]
+    return list(map(str, options))
 
 
 def _letters(indexes: list[int]) -> str:

@@ -34,13 +34,15 @@ class Formula(Answer):
     def __post_init__(self) -> None:
         self.value = str(self.value)
         self.variables = {name: (float(low), float(high)) for name, (low, high) in self.variables.items()}
-        self.allow = known_functions(self.allow)
+        self.allow = known_functions(self.allow) if self.allow else ()
+        if not sampling.needs_check(self.value):
+            return
         for name, (low, high) in self.variables.items():
             if not (name.isidentifier() and name.isascii() and name[0].isalpha()):
                 raise ValueError(f"{name!r} cannot name a variable. Spell Greek letters out, as in gamma.")
             if not -math.inf < low < high < math.inf:
                 raise ValueError(f"The range of {name} must run from a lower number to a higher one.")
-        sampling.check(self.value, tuple(self.variables.items()))
+        sampling.samples(self.value, tuple(self.variables.items()))
 
     @property
     def text(self) -> str:

@@ -61,7 +61,7 @@ class Number(Numeric):
 
     def __post_init__(self) -> None:
         value = self.value if type(self.value) is float else plain_data(self.value)
-        if not isinstance(value, (int, float)) or not abs(value) < 1e300:
+        if not isinstance(value, (float, int)) or not -1e300 < value < 1e300:
             raise ValueError(f"{value!r} is not a finite number.")
         self.value = float(value) + 0.0
         if self.digits is None and self.decimals is None:

@@ -49,9 +49,10 @@ class Numeric(Answer):
 
     def best(self, readings: list[Any], key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         best = self.compare(readings[0], key, short_credit)
-        for reading in () if best is RIGHT else readings[1:]:
-            if (mark := self.compare(reading, key, short_credit)).credit > best.credit:
-                best = mark
+        if best is not RIGHT and len(readings) > 1:
+            for reading in readings[1:]:
+                mark = self.compare(reading, key, short_credit)
+                best = mark if mark.credit > best.credit else best
         return best
 
     def _read(self, text: str) -> list[Any]:
@@ -93,8 +94,8 @@ def known_functions(names: Iterable[str]) -> tuple[str, ...]:
 
 def entries(nested: Any) -> list[Any]:
     """The entries of evenly nested lists, row after row."""
-    flat = nested if isinstance(nested, list) else [nested]
-    while flat and isinstance(flat[0], list):
+    flat = nested if type(nested) is list else [nested]
+    while flat and type(flat[0]) is list:
         flat = [entry for row in flat for entry in row]
     return flat
 
@@ -117,4 +118,6 @@ def distance(first: Any, second: Any) -> Any:
 def each(change: Callable[[Any], Any], nested: Any) -> Any:
     if not isinstance(nested, list):
         return change(nested)
-    return [each(change, item) if isinstance(item, list) else change(item) for item in nested]
+    if list not in map(type, nested):
+        return list(map(change, nested))
+    return [each(change, item) for item in nested]

@@ -1,4 +1,4 @@
-"""A question's formulas, made ready to be tried on many values of the earlier parts."""
+"""A question's formulas, to be tried on many values of its earlier parts."""
 
 from functools import lru_cache
 from typing import Any
@@ -13,70 +13,63 @@ from quizprop.grading.trivial import is_trivial, may_be_trivial
 from quizprop.questions.question import Question
 
 
-@lru_cache(maxsize=4096)
-def _names(formula: str) -> list[str]:
-    try:
-        return sorted(mentions(formula)) if formula else []
-    except FormulaError:
-        return []
+class Uses(dict[str, tuple[str, ...]]):
+    """By formula, which of some names it mentions. One of these serves a question on all papers."""
 
+    def __init__(self, *names: str) -> None:
+        self._names = frozenset(names)
 
-class Calculation:
-    """One formula. Its inputs are the parts and steps that it uses, and their values go in that order."""
-
-    __slots__ = ("_last", "_scope", "formula", "given", "inputs", "truth")
-
-    def __init__(self, formula: str, given: dict[str, Any], inputs: list[str], truth: list[Any]) -> None:
-        self.formula, self.given, self.inputs, self.truth = formula, given, inputs, truth
-        self._scope: dict[str, Any] | None = None
-        self._last: tuple[list[Any] | None, Any] = None, None
-
-    def result(self, values: list[Any]) -> Any:
-        """None if it has no value."""
-        if values == self._last[0]:  # the answers as typed come again as the first combination
-            return self._last[1]
-        if (scope := self._scope) is None:
-            given = self.given
-            scope = self._scope = {n: as_value(given[n]) for n in _names(self.formula) if n in given}
-        for name, value in zip(self.inputs, values):  # noqa: B905 - the check would double its cost
-            scope[name] = as_value(value)
+    def __missing__(self, formula: str) -> tuple[str, ...]:
         try:
-            result = plain_data(evaluate_again(self.formula, scope))
+            used = tuple(sorted(mentions(formula) & self._names)) if formula else ()
         except FormulaError:
-            result = None
-        self._last = values, result
-        return result
-
-    def carried(self, values: list[Any], slips: list[str]) -> Any:
-        """The result, or None if the values are the true ones, or the slips leave nothing to work out."""
-        if values == self.truth or (result := self.result(values)) is None:
-            return None
-        if slips and may_be_trivial(self.formula, values):
-            own, truth = (self.given | dict(zip(self.inputs, v, strict=True)) for v in (values, self.truth))
-            if is_trivial(self.formula, result, slips, own, truth):
-                return None
-        return result
+            used = ()
+        if len(self) < 1000:  # numbers written into formulas make ever more of them
+            self[formula] = used
+        return used
 
 
-class Calculations(dict[str, Calculation | None]):
-    """By formula, made on demand. None for one that uses no part or step, and so can carry nothing."""
+_uses = lru_cache(maxsize=1024)(Uses)
 
-    __slots__ = ("_question", "_truths", "parts")
+
+class Calculator:
+    """A formula's inputs are the parts and steps that it uses, and their values are given in that order."""
+
+    __slots__ = ("_givens", "_last", "_question", "_scope", "_truths", "inputs", "parts")
 
     def __init__(self, question: Question) -> None:
         self._question = question
         self.parts = {p.name: p for p in question.parts if isinstance(p.rule, Numeric) or p.option_values}
+        self.inputs, self._givens = _uses(*self.parts, *question.steps), _uses(*question.given)
+        self._scope: dict[str, Any] = {}
         self._truths: dict[str, Any] = {}
+        self._last: dict[str, tuple[list[Any], Any]] = {}
 
-    def __missing__(self, formula: str) -> Calculation | None:
-        parts, steps = self.parts, self._question.steps
-        inputs = [name for name in _names(formula) if name in parts or name in steps]
-        found = self[formula] = (
-            Calculation(formula, self._question.given, inputs, list(map(self.truth, inputs)))
-            if inputs
-            else None
-        )
-        return found
+    def result(self, formula: str, values: list[Any]) -> Any:
+        """None if it has no value."""
+        scope = self._scope
+        if last := self._last.get(formula):
+            if last[0] == values:  # the answers as typed come again as the first combination
+                return last[1]
+        else:
+            for name in self._givens[formula]:
+                if name not in scope:
+                    scope[name] = as_value(self._question.given[name])
+        for place, name in enumerate(self.inputs[formula]):
+            scope[name] = as_value(values[place])
+        try:
+            result = plain_data(evaluate_again(formula, scope))
+        except FormulaError:
+            result = None
+        self._last[formula] = values, result
+        return result
+
+    def is_trivial(self, formula: str, values: list[Any], slips: list[str], result: Any) -> bool:
+        if not may_be_trivial(formula, values):
+            return False
+        inputs, given = self.inputs[formula], self._question.given
+        own, truth = dict(zip(inputs, values, strict=True)), {name: self.truth(name) for name in inputs}
+        return is_trivial(formula, result, slips, given | own, given | truth)
 
     def formula_of(self, name: str) -> str:
         step = self.parts[name].formula if name in self.parts else self._question.steps[name]
@@ -85,11 +78,11 @@ class Calculations(dict[str, Calculation | None]):
     def behind(self, formula: str) -> set[str]:
         """The parts and steps that a formula draws on, directly or through others."""
         found: set[str] = set()
-        waiting = [formula]
+        waiting = list(self.inputs[formula])
         while waiting:
-            if calculation := self[waiting.pop()]:
-                waiting += [self.formula_of(name) for name in calculation.inputs if name not in found]
-                found.update(calculation.inputs)
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self.inputs[self.formula_of(name)]
         return found
 
     def truth(self, name: str) -> Any:
@@ -103,6 +96,5 @@ class Calculations(dict[str, Calculation | None]):
             return step
         if name not in self._truths:
             self._truths[name] = None  # ends a circle of steps in a damaged key
-            calculation = self[step] or Calculation(step, self._question.given, [], [])
-            self._truths[name] = calculation.result(calculation.truth)
+            self._truths[name] = self.result(step, list(map(self.truth, self.inputs[step])))
         return self._truths[name]

@@ -23,6 +23,12 @@ LARGEST = 1e300
 class Value(Struct, gc=False):
     data: Any  # a number, nested lists or a shape
     slipped: bool = False  # it comes from a wrong answer, and not just from rounding
+    true: bool = False  # it is the key's own, unrounded
+
+
+def is_certain(candidates: list[Value]) -> bool:
+    """Whether the true value is the only one."""
+    return len(candidates) == 1 and candidates[0].true
 
 
 def as_data(reading: Any) -> Any:
@@ -36,7 +42,7 @@ def fits(data: Any, part: Part) -> bool:
         if type(rule) is Number or type(rule) is Integer:
             return bool(-LARGEST < data < LARGEST)
         if type(rule) is Array:
-            return shape_of(data) == rule.shape and sum(map(abs, entries(data))) < LARGEST
+            return shape_of(data) == shape_of(rule.value) and sum(map(abs, entries(data))) < LARGEST
     except (TypeError, OverflowError):  # it holds something other than numbers
         return False
     return type(rule) is Shape and isinstance(data, (list, tuple))
@@ -59,6 +65,8 @@ def is_near(reading: Any, key: Any, part: Part, share: float) -> bool:
 
 def distinct(values: list[Value], truth: Value) -> list[Value]:
     """Without repeats, and never empty. What differs from the true value only by binary noise is the true value."""
+    if not values or (len(values) == 1 and values[0].slipped and values[0].data != truth.data):
+        return values or [truth]
     kept: dict[Any, Value] = {}
     true_form = None
     for value in values:
@@ -70,7 +78,7 @@ def distinct(values: list[Value], truth: Value) -> list[Value]:
                 kept[None] = truth
             elif form not in kept:
                 kept[form] = value
-    return list(kept.values())[:MAX_CANDIDATES] or [truth]
+    return list(kept.values())[:MAX_CANDIDATES]
 
 
 @lru_cache(maxsize=512)

@@ -11,13 +11,14 @@ from typing import Any
 
 from quizprop.answers import Array, Choice, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric
-from quizprop.grading.calculation import Calculation, Calculations
+from quizprop.grading.calculation import Calculator
 from quizprop.grading.candidates import (
     Value,
     as_data,
     combinations,
     distinct,
     fits,
+    is_certain,
     ticked,
     unrounded,
     with_working_digits,
@@ -29,14 +30,14 @@ from quizprop.questions.question import Part, Question
 class Working:
     """One student's answers to one question. Everything is worked out on demand, and once."""
 
-    __slots__ = ("_candidates", "_outcomes", "_readings", "_typed", "calculations", "parts")
+    __slots__ = ("_candidates", "_outcomes", "_readings", "_typed", "calculator", "parts")
 
     def __init__(
         self, question: Question, typed: Mapping[str, str], readings: dict[str, list[Any]] | None = None
     ) -> None:
         """`readings` are those of the numeric answers that have been read already, by label."""
-        self.calculations = Calculations(question)
-        self.parts = self.calculations.parts
+        self.calculator = Calculator(question)
+        self.parts = self.calculator.parts
         self._typed, self._readings = typed, readings or {}
         self._candidates: dict[str, list[Value]] = {}
         self._outcomes: dict[tuple[str, str], Iterator[Value]] = {}
@@ -48,24 +49,27 @@ class Working:
             self._readings[part.label] = readings
         return readings
 
-    def as_typed(self, part: Part, calculation: Calculation) -> Any:
+    def as_typed(self, part: Part) -> Any:
         """The result on the earlier answers as they stand, or None. This settles most carried answers."""
-        values = []
-        for name in calculation.inputs:
+        calculator, values, differing = self.calculator, [], []
+        for name in calculator.inputs[part.formula]:
             earlier = self.parts.get(name)
             if not earlier or not (readings := self.readings(earlier)) or not fits(readings[0], earlier):
                 return None
-            values.append(as_data(readings[0]))
-        result = calculation.carried(values, calculation.inputs)
-        return result if fits(result, part) else None
+            values.append(value := as_data(readings[0]))
+            if value != calculator.truth(name):
+                differing.append(name)
+        if not differing or not fits(result := calculator.result(part.formula, values), part):
+            return None
+        return None if calculator.is_trivial(part.formula, values, differing, result) else result
 
     def outcomes(self, name: str, formula: str) -> Iterable[Value]:
         """What a formula gives for a part or step on the student's own earlier answers, the likeliest first."""
         if (outcomes := self._outcomes.get((name, formula))) is None:
-            if not (calculation := self.calculations[formula]):
+            candidates = list(map(self.candidates, self.calculator.inputs[formula]))
+            if all(map(is_certain, candidates)):
                 return ()
-            candidates = list(map(self.candidates, calculation.inputs))
-            tries = _tries(calculation, candidates, self.parts.get(name))
+            tries = _tries(self.calculator, formula, candidates, self.parts.get(name))
             outcomes = self._outcomes[name, formula] = tee(tries, 1)[0]
         return copy(outcomes)  # from the first again
 
@@ -73,14 +77,14 @@ class Working:
         """Whether it is all 1s or all 0s, and so is every earlier slip. That shows no work, even if it follows."""
         if (filler := filler_of(self.readings(part)[0])) is None:
             return False
-        earlier = self.calculations.behind(part.formula) & self.parts.keys()
+        earlier = self.calculator.behind(part.formula) & self.parts.keys()
         likeliest = (self.candidates(name)[0] for name in earlier)
         return {filler_of(value.data) for value in likeliest if value.slipped} == {filler}
 
     def candidates(self, name: str) -> list[Value]:
         """The values that the student may have used for a part or step, the likeliest first."""
         if (values := self._candidates.get(name)) is None:
-            truth = Value(self.calculations.truth(name))
+            truth = Value(self.calculator.truth(name), true=True)
             self._candidates[name] = [truth]  # ends a circle of steps in a damaged key
             part = self.parts.get(name)
             if part and isinstance(part.rule, Numeric) and (readings := self.readings(part)):
@@ -88,9 +92,7 @@ class Working:
             elif part and isinstance(part.rule, Choice):
                 values = ticked(part, part.rule, self._typed.get(part.label, ""))
             else:  # a step, or a part with no answer: nothing was written, but it may have been worked out
-                values = with_working_digits(
-                    [*self.outcomes(name, self.calculations.formula_of(name)), truth]
-                )
+                values = with_working_digits([*self.outcomes(name, self.calculator.formula_of(name)), truth])
             values = self._candidates[name] = distinct(values, truth)
         return values
 
@@ -121,15 +123,22 @@ class Working:
         return values
 
 
-def _tries(calculation: Calculation, candidates: list[list[Value]], part: Part | None) -> Iterator[Value]:
+def _tries(
+    calculator: Calculator, formula: str, candidates: list[list[Value]], part: Part | None
+) -> Iterator[Value]:
     """The result on each combination of candidates but the true one, if it could stand for the part."""
+    inputs = calculator.inputs[formula]
     for picks in combinations(*map(len, candidates)):
-        values, slips = [], []
+        values, slips, is_true = [], [], True
         for place, pick in enumerate(picks):
             value = candidates[place][pick]
             values.append(value.data)
+            is_true &= value.true
             if value.slipped:
-                slips.append(calculation.inputs[place])
-        result = calculation.carried(values, slips)
-        if result is not None and (not part or fits(result, part)):
+                slips.append(inputs[place])
+        if is_true or (result := calculator.result(formula, values)) is None:
+            continue
+        if (not part or fits(result, part)) and not (
+            slips and calculator.is_trivial(formula, values, slips, result)
+        ):
             yield Value(result, bool(slips))

@@ -7,7 +7,7 @@ import numpy as np
 from quizprop.answers import Array, Number
 from quizprop.answers.numeric import each, entries
 from quizprop.answers.rounding import clean
-from quizprop.grading.calculation import Calculation
+from quizprop.grading.calculation import Calculator
 from quizprop.grading.candidates import Value, fits, is_near
 from quizprop.grading.carrying import Working
 from quizprop.questions.question import Part
@@ -15,7 +15,7 @@ from quizprop.questions.question import Part
 MAX_SLACK = 0.05  # more than this means a jump, or a formula so unstable that anything would pass
 
 
-def is_within_hidden_digits(part: Part, centre: Any, calculation: Calculation, working: Working) -> bool:
+def is_within_hidden_digits(part: Part, centre: Any, working: Working) -> bool:
     """`centre` is the likeliest result of the part's formula on the student's earlier answers."""
     rule = part.rule
     if not isinstance(rule, (Number, Array)):
@@ -23,24 +23,28 @@ def is_within_hidden_digits(part: Part, centre: Any, calculation: Calculation, w
     near = [one for one in working.readings(part) if is_near(one, centre, part, MAX_SLACK)]
     if not near or not rule.tolerance:
         return False
-    likeliest = [working.candidates(name)[0] for name in calculation.inputs]
-    halves = list(map(_hidden_half_unit, map(working.parts.get, calculation.inputs), likeliest))
-    if not any(halves) or (slack := _slack(calculation, [one.data for one in likeliest], halves)) is None:
+    inputs = working.calculator.inputs[part.formula]
+    likeliest = [working.candidates(name)[0] for name in inputs]
+    halves = list(map(_hidden_half_unit, map(working.parts.get, inputs), likeliest))
+    values = [one.data for one in likeliest]
+    if not any(halves) or (slack := _slack(working.calculator, part.formula, values, halves)) is None:
         return False
     return bool(np.max(slack) <= MAX_SLACK * max(map(abs, entries(centre)))) and any(
         rule.matches(reading, np.clip(reading, centre - slack, centre + slack).tolist()) for reading in near
     )
 
 
-def _slack(calculation: Calculation, values: list[Any], halves: list[float]) -> Any:
+def _slack(calculator: Calculator, formula: str, values: list[Any], halves: list[float]) -> Any:
     """How far the result moves in all, as each entry of each input moves by its half unit. None if unknown."""
-    if (base := calculation.result(values)) is None:
+    if (base := calculator.result(formula, values)) is None:
         return None
     slack = np.zeros(np.shape(base))
     for place, half in enumerate(halves):
         value = np.array(values[place], dtype=float) if half else np.zeros(0)
         for nudge in np.eye(value.size).reshape(value.size, *value.shape) * half:
-            moved = calculation.result([*values[:place], (value + nudge).tolist(), *values[place + 1 :]])
+            moved = calculator.result(
+                formula, [*values[:place], (value + nudge).tolist(), *values[place + 1 :]]
+            )
             if moved is None or np.shape(moved) != slack.shape:
                 return None
             slack += abs(np.subtract(moved, base))

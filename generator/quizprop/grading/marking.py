@@ -11,7 +11,7 @@ from quizprop.answers import Array, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
-from quizprop.grading.candidates import is_near
+from quizprop.grading.candidates import fits, is_near
 from quizprop.grading.carrying import Working
 from quizprop.grading.hidden_digits import is_within_hidden_digits
 from quizprop.questions.question import Mistake, Part, Question
@@ -42,9 +42,11 @@ def mark_question(
             if mark is not RIGHT and mark is not MEETS_CONDITION:
                 working = working or Working(question, typed, known)
                 # A number that is not the key may be carried, a named mistake, or partly right, in that order.
-                mark = _carried(part, rule, readings, mark, working, short_credit)
+                if working.calculator.inputs[part.formula]:
+                    mark = _carried(part, rule, readings, mark, working, short_credit)
                 if mark is not CARRIED:
-                    mark = _mistake_made(part, rule, readings, working) or mark
+                    named = _mistake(part, rule, readings) or _carried_mistake(part, rule, readings, working)
+                    mark = named or mark
         else:
             mark = rule.mark(text)  # which says why it could not be read
         marks[part.label] = mark
@@ -55,11 +57,10 @@ def _carried(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """The better of `mark` and what the answer earns on the student's own earlier ones."""
-    calculation = working.calculations[part.formula]
-    if not calculation or (isinstance(rule, Array) and rule.accept) or working.is_filler(part):
+    if (type(rule) is Array and rule.accept) or working.is_filler(part):
         return mark
     best = mark
-    if (as_typed := working.as_typed(part, calculation)) is not None:
+    if (as_typed := working.as_typed(part)) is not None:
         if (found := rule.best(readings, as_typed, short_credit)) is RIGHT:
             return CARRIED
         best = found if found.credit > best.credit else best
@@ -70,27 +71,40 @@ def _carried(
             if (found := rule.best(readings, outcome.data, short_credit)) is RIGHT:
                 return CARRIED
             best = found if found.credit > best.credit else best
-    if likeliest and is_within_hidden_digits(part, likeliest.data, calculation, working):
+    if likeliest and is_within_hidden_digits(part, likeliest.data, working):
         return CARRIED
     return (
         mark if best is mark else structs.replace(best, reason=_on_earlier_answers(best.reason), carried=True)
     )
 
 
-def _mistake_made(part: Part, rule: Numeric, readings: list[Any], working: Working) -> Mark | None:
+def _mistake(part: Part, rule: Numeric, readings: list[Any]) -> Mark | None:
     for mistake in part.mistakes:
         for key in rule.readings(mistake.answer) if mistake.value is None else (mistake.value,):
             for reading in readings:
                 if rule.matches(reading, key):
                     return _named(mistake)
-    for mistake in part.mistakes:
-        for outcome in islice(working.outcomes(part.name, mistake.formula), MISTAKE_TRIES):
-            near = [reading for reading in readings if is_near(reading, outcome.data, part, MISTAKE_REACH)]
-            if not near:
-                break
-            if any(rule.matches(reading, outcome.data) for reading in near):
-                return structs.replace(_named(mistake), carried=True)
     return None
+
+
+def _carried_mistake(part: Part, rule: Numeric, readings: list[Any], working: Working) -> Mark | None:
+    for mistake in part.mistakes:
+        if not (inputs := working.calculator.inputs[mistake.formula]):
+            continue
+        slips = [values for values in map(working.candidates, inputs) if values[0].slipped]
+        if not slips and fits(mistake.value, part) and not _in_reach(readings, mistake.value, part):
+            continue
+        only_rounding = all(len(values) == 1 for values in slips)  # is what sets one try apart from the next
+        for outcome in islice(working.outcomes(part.name, mistake.formula), MISTAKE_TRIES):
+            if any(rule.matches(reading, outcome.data) for reading in readings):
+                return structs.replace(_named(mistake), carried=True)
+            if only_rounding and not _in_reach(readings, outcome.data, part):
+                break
+    return None
+
+
+def _in_reach(readings: list[Any], key: Any, part: Part) -> bool:
+    return any(is_near(reading, key, part, MISTAKE_REACH) for reading in readings)
 
 
 def _mark_by_meaning(part: Part, text: str) -> Mark:

@@ -14,24 +14,26 @@ from quizprop.render.wording import counted, topic_title
 
 MISTAKES_SHOWN = 12
 
+_layouts = Environment(
+    loader=FileSystemLoader(Path(render.__file__).with_name("layouts")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_layouts.filters |= {
+    "markdown": to_html,
+    "topic": topic_title,
+    "counted": counted,
+    "percent": "{:.0%}".format,
+}
+_REPORT = _layouts.get_template("report.html")
+
 
 def report_html(book: Gradebook, decisions: list[Decision], reviews: int) -> str:
-    layouts = Environment(
-        loader=FileSystemLoader(Path(render.__file__).with_name("layouts")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    layouts.filters |= {
-        "markdown": to_html,
-        "topic": topic_title,
-        "counted": counted,
-        "percent": "{:.0%}".format,
-    }
     shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
     parts = statistics.part_statistics(book)
-    return layouts.get_template("report.html").render(
+    return _REPORT.render(
         title=book.papers.key.settings.title,
         book=book,
         provisional=sum(script.provisional for script in book.scripts),

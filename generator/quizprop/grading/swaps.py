@@ -64,9 +64,8 @@ class _Keys:
 
     def differences(self, labels: list[str], code: str) -> np.ndarray:
         """For each paper, in how many of these parts its key is not that of the paper with this code."""
-        rows = self._exact[[self._row[label] for label in labels]]
-        differs = (rows != rows[:, self.column[code], None]) & (rows > 0)
-        return np.asarray(differs.sum(axis=0, dtype=np.int16))
+        rows = self._exact.take(list(map(self._row.__getitem__, labels)), axis=0)
+        return np.asarray((rows != rows[:, self.column[code], None]).sum(axis=0, dtype=np.int16))
 
     def alike(self, answers: dict[str, str]) -> np.ndarray:
         """For each answer, which papers have a key like it."""

@@ -16,7 +16,8 @@ Scope = Mapping[str, Any]
 
 def may_be_trivial(formula: str, values: list[Any]) -> bool:
     """A quick look, which rules out nearly all."""
-    return bool(_factors(formula)) or any(map(_is_flat, values))
+    has_flat = any(map(_is_flat, values)) if list in map(type, values) else 0 in values or 1 in values
+    return has_flat or bool(_factors(formula))
 
 
 def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: Scope) -> bool:

@@ -10,6 +10,7 @@ from quizprop.grading.scores import ScriptScore, show_points
 from quizprop.grading.submission import Submission
 from quizprop.jobs.output import Output
 from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
+from quizprop.platforms.moodle_reports import first_attempt
 from quizprop.tables.table import Table
 from quizprop.tables.write import csv_bytes
 
@@ -17,10 +18,10 @@ MOODLE_FILE, CANVAS_FILE = "marks-moodle.csv", "marks-canvas.csv"
 
 
 def read_moodle(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+    if not (first := first_attempt(table)):
+        return None
     from quizprop.platforms.moodle_responses import read_attempts
 
-    if (attempts := read_attempts(table, papers.key, problems)) is None:
-        return None
     return [
         Submission(
             table.place(attempt.row),
@@ -32,7 +33,7 @@ def read_moodle(table: Table, papers: Papers, problems: list[str]) -> list[Submi
             doubts={part: typed.doubt for part, typed in attempt.answers.items() if typed.doubt},
             variants=attempt.variants,
         )
-        for attempt in attempts
+        for attempt in read_attempts(table, first, papers.key, problems)
     ]
 
 

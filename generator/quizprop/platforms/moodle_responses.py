@@ -7,18 +7,13 @@ from dataclasses import dataclass, field
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Key, Paper
 from quizprop.platforms.moodle_answers import FIRST_BOX, NO_RESPONSE, Typed, read_cell
+from quizprop.platforms.moodle_reports import DOWNLOAD, tagged_columns
 from quizprop.platforms.pools import TAG, check_of, essay_content, variant_seed
 from quizprop.questions.question import Question
 from quizprop.tables.people import heading, person_columns, person_name
 from quizprop.tables.table import Row, Table, folded
 
-_HEADER_ROWS = 20
 _UNFINISHED = ("in progress", "overdue", "never submitted", "not started")
-_CLOZE_RESPONSE = re.compile(r"(\w{1,20}) 1 ?:.*; \1 2 ?:", re.S)
-_DOWNLOAD = (
-    "In the quiz, open Results > Responses, tick 'question text' under Show, "
-    "press Show report and download again."
-)
 
 
 @dataclass
@@ -35,16 +30,12 @@ class Attempt:
         return self.student or self.email or self.name
 
 
-def read_attempts(table: Table, key: Key, problems: list[str]) -> list[Attempt] | None:
-    """Each student's one finished attempt. None if the table is not from Moodle."""
-    first = next((row for row in table.rows[:_HEADER_ROWS] if _tagged(row)), None)
-    if first is None:
-        _refuse_other_reports(table)
-        return None
+def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> list[Attempt]:
+    """Each student's one finished attempt, from the row of the first on."""
     above = [row for row in table.rows if row.number < first.number]
     header = max(above, key=lambda row: sum(map(bool, row.cells)), default=None)
     if header is None:
-        raise QuizpropError(f"{table.name} has lost its header row.", _DOWNLOAD)
+        raise QuizpropError(f"{table.name} has lost its header row.", DOWNLOAD)
     rows = [row for row in table.rows if row.number > header.number and row.cells != header.cells]
     reader = _Reader(table, key, header, rows, problems)
     finished: dict[str, list[Attempt]] = defaultdict(list)
@@ -72,7 +63,7 @@ class _Reader:
     def __init__(self, table: Table, key: Key, header: Row, rows: list[Row], problems: list[str]) -> None:
         self._key, self._papers = key, {paper.id: paper for paper in key.papers}
         self._is_html = table.path.suffix.lower() in (".html", ".htm")
-        tagged = sorted({column for row in rows for column in _tagged(row)})
+        tagged = sorted({column for row in rows for column in tagged_columns(row)})
         headings = [heading(cell) for cell in header.cells]
         # A student may copy a tag into a response, but that column comes straight after a question's.
         self._responses: dict[int, int] = {}
@@ -90,11 +81,13 @@ class _Reader:
         if numbers[::2] != numbers[1::2] or any(name.startswith("rightanswer") for name in beside):
             raise QuizpropError(
                 f"{table.name} has the questions but not the responses.",
-                _DOWNLOAD.replace("'question text'", "'question text' and 'response'"),
+                DOWNLOAD.replace("'question text'", "'question text' and 'response'"),
             )
         self._status = next((i for i, name in enumerate(headings) if name in ("status", "state")), None)
         self._people = person_columns(header.cells)
-        emails = (i for i in range(min(tagged)) if all("@" in row.cell(i) for row in rows if _tagged(row)))
+        emails = (
+            i for i in range(min(tagged)) if all("@" in row.cell(i) for row in rows if tagged_columns(row))
+        )
         if "email" not in self._people and (column := next(emails, -1)) >= 0:
             self._people["email"] = column
         problems += [
@@ -142,34 +135,9 @@ class _Reader:
             attempt.answers[id] = typed
 
 
-def _tagged(row: Row) -> list[int]:
-    return [column for column, cell in enumerate(row.cells) if TAG.match(cell)]
-
-
 def _question(paper: Paper | None, slot: int) -> Question | None:
     return next((question for question in paper.questions if question.slot == slot), None) if paper else None
 
 
 def _essay(question: Question, letter: str) -> list[bytes]:
     return [essay_content(question, part) for part in question.parts if part.letter == letter]
-
-
-def _refuse_other_reports(table: Table) -> None:
-    """A Moodle download that cannot be graded must not be read as a table of our own."""
-    top = table.rows[:_HEADER_ROWS]
-    headings = {heading(cell) for row in top for cell in row.cells}
-    if "response1" in map(heading, table.rows[-1].cells):
-        raise QuizpropError(
-            f"{table.name} lists no attempts.", "Check the report's filters, and download again."
-        )
-    if {"question1", "response1"} <= headings:
-        raise QuizpropError(
-            f"No question in {table.name} starts with a tag such as [ref K7QX-1ab-3f9c].",
-            "Only questions imported from `quizprop export` can be graded, and their tags must stay.",
-        )
-    if "response1" in headings or any(_CLOZE_RESPONSE.match(cell) for row in top for cell in row.cells):
-        raise QuizpropError(
-            f"{table.name} lacks the question text, which says what variant each student got.", _DOWNLOAD
-        )
-    if all(any(re.fullmatch(pattern, name) for name in headings) for pattern in (r"grade/.+", r"q1/.+")):
-        raise QuizpropError(f"{table.name} is Moodle's Grades report, which holds no answers.", _DOWNLOAD)

@@ -3,17 +3,18 @@
 import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
-from quizprop.answers.formulas.evaluator import FormulaError, evaluate, evaluate_again, names
+from quizprop.answers.formulas.evaluator import FormulaError, evaluate, evaluate_again, names, parse
 
 POINTS = 13  # a prime, so that every stride below visits each slice of a range once
 TOLERANCE = 1e-9
 _NUMBER = re.compile(r"(?<![\w.])((?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?)(?![\w.])")
-_is_loading = ContextVar("is_loading", default=False)
+_NO_DIGITS = str.maketrans("123456789", "0" * 9)
+_checked: ContextVar[set[str] | None] = ContextVar("checked", default=None)
 
 Ranges = tuple[tuple[str, tuple[float, float]], ...]
 Point = dict[str, float]
@@ -22,23 +23,20 @@ Sample = tuple[Point, float, float]  # a point, the key's value there, and the a
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """Saved formulas were sampled when they were drawn, and most need never be again."""
-    token = _is_loading.set(True)
+    """Saved formulas were checked when drawn. Of those that differ only in digits, one is checked again."""
+    token = _checked.set(set())
     try:
         yield
     finally:
-        _is_loading.reset(token)
+        _checked.reset(token)
 
 
-def check(formula: str, ranges: Ranges) -> None:
-    """Raises FormulaError unless the formula can be a key."""
-    pattern, numbers = _without_numbers(formula)
-    with suppress(FormulaError):
-        if _is_loading.get() and names(pattern) <= {*numbers, *dict(ranges)}:
-            return
-    if unknown := names(formula) - dict(ranges).keys():
-        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
-    samples(formula, ranges)
+def needs_check(formula: str) -> bool:
+    if (checked := _checked.get()) is None:
+        return True
+    known = len(checked)
+    checked.add(formula.translate(_NO_DIGITS))
+    return len(checked) > known
 
 
 @lru_cache(maxsize=256)
@@ -55,6 +53,9 @@ def points(ranges: Ranges) -> list[Point]:
 
 @lru_cache(maxsize=2048)
 def samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+    pattern, numbers = _without_numbers(formula)
+    if unknown := names(pattern) - {*numbers, *dict(ranges)}:
+        raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
     values = [value_at(formula, point) for point in points(ranges)]
     if not all(isinstance(value, (int, float)) for value in values):
         raise FormulaError(f"`{formula}` must give one number.")
@@ -79,4 +80,8 @@ def _without_numbers(formula: str) -> tuple[str, dict[str, float]]:
     for i in range(1, len(pieces), 2):
         numbers[f"_{i}"] = float(pieces[i]) if "." in pieces[i] else int(pieces[i])
         pieces[i] = f"_{i}"  # no variable starts like this
-    return "".join(pieces), numbers
+    try:
+        parse(pattern := "".join(pieces))
+    except FormulaError:
+        return formula, {}  # so that the error quotes the formula itself
+    return pattern, numbers
