@@ -64,11 +64,8 @@ class Code(Answer):
 
     @property
     def _marker(self) -> "SharedMarker":
-        arrays = tuple(
-            (name, tuple(example) if isinstance(example, list) else example)
-            for name, example in self.arrays.items()
-        )
-        return _marker_class()(self.context, (self.value, *self.also), arrays)
+        arrays = [(name, tuple(one) if isinstance(one, list) else one) for name, one in self.arrays.items()]
+        return _marker_class()(self.context, (self.value, *self.also), tuple(arrays))
 
 
 @cache

@@ -1,7 +1,7 @@
 """report.html: one page about the class, which needs no other file."""
 
 from pathlib import Path
-from statistics import mean, median
+from statistics import fmean, median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -39,7 +39,7 @@ def report_html(book: Gradebook, decisions: list[Decision], reviews: int) -> str
         provisional=sum(script.provisional for script in book.scripts),
         reviews=reviews,
         summary={
-            "Mean": mean(shares),
+            "Mean": fmean(shares),
             "Median": median(shares),
             "Lowest": min(shares),
             "Highest": max(shares),

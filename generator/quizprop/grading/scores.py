@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from quizprop.answers.mark import RIGHT, Mark, Verdict
+from quizprop.answers.mark import Mark, Verdict
 from quizprop.grading.entries import Accept, Answers, Decision, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
@@ -18,7 +18,7 @@ from quizprop.grading.records import Records, Script
 from quizprop.grading.spreadsheets import right_before_saving
 from quizprop.questions.question import Part, Question
 
-Marks = dict[str, Mark]  # of the answers that stand, by part id
+Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label
 _ZERO = Decimal(0)
 
 
@@ -63,18 +63,21 @@ def mark_scripts(papers: Papers, scripts: Sequence[Script]) -> list[Marks]:
     marks: list[Marks] = [{} for _ in scripts]
     by_slot = defaultdict(list)
     for script, found in zip(scripts, marks, strict=True):
-        answers = dict(script.answers)
-        for id in script.doubts:
-            answers.pop(id, None)
-        for code, question in papers.questions(script.id.paper, script.variants):
-            by_slot[question.slot].append((question, papers.ids(code), answers, found))
+        typed = {
+            code: _typed(script, papers.ids(code)) for code in {script.id.paper, *script.variants.values()}
+        }
+        for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
+            by_slot[question.slot].append((question, typed[code], found, place))
     # One question on all the scripts, then the next: the same code runs a tenth faster when it runs again at once.
-    for question, ids, answers, found in chain.from_iterable(by_slot.values()):
-        typed = {part.label: answers[id] for part in question.parts if (id := ids[part.label]) in answers}
-        marked = mark_question(question, typed, papers.key.settings.short_credit) if typed else {}
-        for label in typed:
-            found[ids[label]] = marked[label]
+    for question, answers, found, place in chain.from_iterable(by_slot.values()):
+        found[place] = mark_question(question, answers, papers.key.settings.short_credit)
     return marks
+
+
+def _typed(script: Script, ids: dict[str, str]) -> dict[str, str]:
+    """The answers that are to be marked as they stand, by one paper's labels."""
+    answers, doubts = script.answers, script.doubts
+    return {label: answers[id] for label, id in ids.items() if id in answers and id not in doubts}
 
 
 def score_script(papers: Papers, script: Script, records: Records, marks: Marks | None = None) -> ScriptScore:
@@ -83,24 +86,23 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
     answers, decided = script.answers, records.decided_parts
     scores = []
     total = out_of = _ZERO
-    for code, question in papers.questions(script.id.paper, script.variants):
-        ids = papers.ids(code)
+    for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
+        ids, marked = papers.ids(code), marks[place]
         for part in question.parts:
             id, worth = ids[part.label], earned(part.points, 1)
-            label = id if script.variants else part.label
-            score = PartScore(id, label, code, question, part, answers.get(id), worth)
-            if mark := marks.get(id):
-                score.verdict, score.reason = mark.verdict, mark.reason
-                if mark is RIGHT:
-                    score.points = worth
-                else:
-                    score.mistake, score.carried = mark.mistake, mark.carried
-                    score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
-                    if part.kind == "code" and mark.verdict in ("wrong", "partial"):
-                        _doubt_the_spreadsheet(score, answers[id], records.answers_of(script.id))
-            elif id in script.doubts:
+            label, answer = id if script.variants else part.label, answers.get(id)
+            score = PartScore(id, label, code, question, part, answer, worth)
+            if id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
                 score.conflict = id in script.conflicts
+            elif answer is not None:
+                mark = marked[part.label]
+                score.verdict, score.reason = mark.verdict, mark.reason
+                score.mistake, score.carried = mark.mistake, mark.carried
+                if mark.verdict != "review":
+                    score.points = worth if mark.credit == 1 else earned(part.points, mark.credit)
+                if part.kind == "code" and mark.verdict in ("wrong", "partial"):
+                    _doubt_the_spreadsheet(score, answer, records.answers_of(script.id))
             if id in decided:
                 _apply_decisions(score, script, records.rulings)
             scores.append(score)

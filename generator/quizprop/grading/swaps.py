@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -20,8 +20,8 @@ GAIN_PER_LOSS = 3  # and this many for each that only the script's own paper mak
 FALSE_ALARM_ODDS = 20_000  # against an honest script fitting any other paper this well
 _COMMON = 40  # an answer that more papers share than this points to none of them
 _UNSEEN = 100  # answers that no paper has, which is what makes a match count in a small class
-_NUMBER = re.compile(r"\d*\.?\d+")
-_GROUPING = re.compile(r"(?<=\d)(?<!\b0)[, ](?=\d{3}\b)")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?|\.\d+")
+_GROUPING = re.compile(r"[, ](?<=\d.)(?<!\b0.)(?=\d{3}\b)")
 
 
 class Swap(NamedTuple):
@@ -77,7 +77,12 @@ class _Keys:
 def _signature(text: str) -> Hashable:
     """Mostly equal for two spellings of one answer: whole numbers exactly, others to two digits."""
     numbers = _NUMBER.findall(_GROUPING.sub("", text[:40]))[:3]
-    return tuple([f"{float(n):.2g}" if "." in n else n for n in numbers]) or text[:200].casefold()
+    return tuple(map(_roughly, numbers)) or text[:200].casefold()
+
+
+@lru_cache(maxsize=16_384)
+def _roughly(number: str) -> str:
+    return f"{float(number):.2g}" if "." in number else number
 
 
 def _check(script: ScriptScore, keys: _Keys) -> Swap | None:

@@ -58,6 +58,7 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(text.replace('"', "'"))
 
 
+@lru_cache(maxsize=1024)
 def lexemes(text: str) -> list[str]:
     """Equal for texts that differ only in spacing and in the style of their quotes."""
     return [f"'{word[1:-1]}'" if len(word) > 1 and word[0] == '"' else word for word in _LEXEME.findall(text)]
