@@ -145,7 +145,14 @@ def test_points_saved_while_a_run_is_going_are_not_overwritten(graded, monkeypat
         return ""
 
     with monkeypatch.context() as patch:
-        patch.setattr("quizprop.jobs.grade.report_html", report_while_the_teacher_saves)
+        patch.setattr("quizprop.grading.report.report_html", report_while_the_teacher_saves)
         graded.grade()
     graded.grade()
     assert graded.marks("4a")["001"] == "2"
+
+
+def test_points_are_found_by_their_id_whatever_the_part_column_says(graded):
+    path = graded.review({"smooth": "2"})
+    path.write_text(path.read_text().replace(",4a,", ",4:00 AM,"))
+    graded.grade()
+    assert graded.marks("4a") == {"001": "2", "002": "2", "003": ""}

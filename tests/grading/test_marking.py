@@ -262,3 +262,19 @@ def test_other_kinds_match_mistakes_by_meaning(rule, declared, typed, expected):
 def test_damaged_formulas_cost_only_the_follow_through():
     parts = [part("a", Integer(2)), part("b", Integer(4), "a * s"), part("c", Integer(4), "a *")]
     assert outcome(question(parts, steps={"s": "s + a"}), "3", "5", "6") == ["wrong"] * 3
+
+
+def test_a_carried_mistake_is_named_whichever_way_the_slip_was_rounded():
+    q = solved(
+        {}, ("h", "1.539", decimals(3)), ("x", "1.118", decimals(3)), ("d", "x - h", decimals(3), "h - x")
+    )
+    assert outcome(q, "0.967", "1.118", "-0.151")[2] == "carried h - x"
+    assert outcome(q, "0.967", "1.1", "-0.133")[2] == "carried h - x"
+    assert outcome(q, "1.1", "1.118", "-0.3")[2] == "wrong"
+    # 1.5 was written, and 1.539 was used.
+    assert outcome(q, "1.5", "1.49", "0.049")[2] == "carried h - x"
+
+
+def test_a_mistake_made_on_rightly_rounded_answers_is_named():
+    q = solved({}, ("a", "2/3", decimals(2)), ("b", "a * 100", decimals(2), "a * 1000"))
+    assert outcome(q, "0.67", "670") == ["right", "carried a * 1000"]

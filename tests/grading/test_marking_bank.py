@@ -1,11 +1,16 @@
 """Marking on the bundled bank, by routes that avoid every shortcut for a key's exact text."""
 
+import re
+
 import pytest
 from msgspec import structs
 
 from quizprop.answers import Code
+from quizprop.answers.formulas.arithmetic import as_value
+from quizprop.answers.formulas.evaluator import evaluate_again
 from quizprop.answers.keras.marker import Marker
-from quizprop.answers.numeric import Numeric, entries
+from quizprop.answers.numeric import Numeric, entries, plain_data
+from quizprop.grading.calculator import Calculator
 from quizprop.grading.marking import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.declarations import Slip, Typed
@@ -58,6 +63,7 @@ def test_code_is_marked_as_its_own_listing_would_mark_it(id):
         assert all(marker.mark(mistake.answer).verdict != "right" for mistake in part.mistakes)
         line = next(line for line in part.rule.context.splitlines() if "___" in line)
         texts = [others.get(part.name, "1"), line.replace("___", part.answer).strip()]
+        texts.append(re.sub("[1-8](?![0-9.])", "9", part.answer))
         for text in texts + [mistake.answer for mistake in part.mistakes]:
             assert part.rule.mark(text).verdict == marker.mark(text).verdict, text
 
@@ -104,3 +110,17 @@ def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context
 
     assert "passes as right" in reason(unfair)
     assert not reason(fair)
+
+
+@pytest.mark.parametrize("id", COMPUTED)
+def test_no_formula_changes_the_arrays_that_it_is_given(id):
+    """Follow-through converts a question's givens once, and hands the same arrays to every try."""
+    (question,) = drawn(id, 1)
+    calculator = Calculator(question)
+    formulas = [one.formula for part in question.parts for one in (part, *part.mistakes) if one.formula]
+    for formula in formulas:
+        known = question.given | {name: calculator.truth(name) for name in calculator.inputs[formula]}
+        scope = {name: as_value(value) for name, value in known.items()}
+        before = plain_data(scope)
+        evaluate_again(formula, scope)
+        assert plain_data(scope) == before, formula

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from quizprop import QuizpropError
+from quizprop import Formula, QuizpropError
 from quizprop.grading.entries import Answers, Override, ScriptId, Undo
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
@@ -178,3 +178,29 @@ def test_a_file_changed_but_not_given_again_is_pointed_out(course):
     assert not said(course.grade(), "has changed")
     os.utime(course.folder / ".marks.json", (1, 1))
     assert said(course.grade(), "responses.csv has changed")
+
+
+def with_formulas(course, *formulas):
+    """A paper for each formula, which is written into the key unchecked."""
+    papers = [paper(number) for number in range(len(formulas))]
+    for one, formula in zip(papers, formulas, strict=True):
+        one.questions[1].parts[0].rule = rule = Formula("x", {"x": (1, 2)})
+        rule.value = formula
+    course.set_papers(papers)
+
+
+@pytest.mark.parametrize("formula", ["ln(x -", "ln(y - 1)", "lg(x - 1)", "ln(1 - 2*x)"])
+def test_a_damaged_formula_is_a_damaged_key(course, formula):
+    with_formulas(course, "ln(x - 1)", formula)
+    with pytest.raises(QuizpropError, match=r"key\.json is damaged"):
+        course.grade(course.sheet(FIRST))
+
+
+def test_a_formula_damaged_only_in_a_digit_goes_to_review(course):
+    with_formulas(course, "ln(x - 1)", "ln(x - 9)")
+    rows = [[student, "", "", "log(x-1)", "", ""] for student in ("001", "002")]
+    whole, damaged = (script.parts[2] for script in course.grade(course.sheet(*rows)).scripts)
+    assert (whole.verdict, damaged.verdict) == ("right", "review")
+    assert "key is damaged" in damaged.reason
+    with pytest.raises(ValueError, match="Cannot evaluate `ln\\(x - 9\\)`"):
+        Formula("ln(x - 9)", {"x": (1, 2)})

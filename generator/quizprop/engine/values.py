@@ -14,7 +14,7 @@ LONGEST = 100_000
 
 def floats(values: Values) -> Values:
     """Lists become arrays, so that `2 * values` doubles them, and integers cannot overflow."""
-    return np.float64(values)
+    return np.float64(values) if type(values) in (float, int) else np.asarray(values, dtype=float)[()]
 
 
 def whole(value: Values, least: int = 0, most: int = LONGEST) -> int:

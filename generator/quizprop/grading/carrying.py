@@ -5,13 +5,12 @@ So each earlier part and step has a short list of candidates, and every combinat
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from itertools import islice, tee
 from typing import Any
 
 from quizprop.answers import Array, Choice, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric
-from quizprop.grading.calculation import Calculator
+from quizprop.grading.calculator import Calculator
 from quizprop.grading.candidates import (
     Value,
     as_data,
@@ -69,9 +68,9 @@ class Working:
             candidates = list(map(self.candidates, self.calculator.inputs[formula]))
             if all(map(is_certain, candidates)):
                 return ()
-            tries = _tries(self.calculator, formula, candidates, self.parts.get(name))
-            outcomes = self._outcomes[name, formula] = tee(tries, 1)[0]
-        return copy(outcomes)  # from the first again
+            outcomes = _tries(self.calculator, formula, candidates, self.parts.get(name))
+        self._outcomes[name, formula], outcomes = tee(outcomes)  # the one that is kept stays at the first
+        return outcomes
 
     def is_filler(self, part: Part) -> bool:
         """Whether it is all 1s or all 0s, and so is every earlier slip. That shows no work, even if it follows."""

@@ -7,7 +7,7 @@ import numpy as np
 from quizprop.answers import Array, Number
 from quizprop.answers.numeric import each, entries
 from quizprop.answers.rounding import clean
-from quizprop.grading.calculation import Calculator
+from quizprop.grading.calculator import Calculator
 from quizprop.grading.candidates import Value, fits, is_near
 from quizprop.grading.carrying import Working
 from quizprop.questions.question import Part

@@ -41,16 +41,22 @@ def mark_question(
             mark = rule.mark_readings(readings, short_credit)
             if mark is not RIGHT and mark is not MEETS_CONDITION:
                 working = working or Working(question, typed, known)
-                # A number that is not the key may be carried, a named mistake, or partly right, in that order.
-                if working.calculator.inputs[part.formula]:
-                    mark = _carried(part, rule, readings, mark, working, short_credit)
-                if mark is not CARRIED:
-                    named = _mistake(part, rule, readings) or _carried_mistake(part, rule, readings, working)
-                    mark = named or mark
+                mark = _reconsider(part, rule, readings, mark, working, short_credit)
         else:
             mark = rule.mark(text)  # which says why it could not be read
         marks[part.label] = mark
     return marks
+
+
+def _reconsider(
+    part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
+) -> Mark:
+    """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
+    if working.calculator.inputs[part.formula]:
+        mark = _carried(part, rule, readings, mark, working, short_credit)
+    if mark is CARRIED:
+        return mark
+    return _mistake(part, rule, readings) or _carried_mistake(part, rule, readings, working) or mark
 
 
 def _carried(
@@ -93,8 +99,8 @@ def _carried_mistake(part: Part, rule: Numeric, readings: list[Any], working: Wo
             continue
         slips = [values for values in map(working.candidates, inputs) if values[0].slipped]
         if not slips and fits(mistake.value, part) and not _in_reach(readings, mistake.value, part):
-            continue
-        only_rounding = all(len(values) == 1 for values in slips)  # is what sets one try apart from the next
+            continue  # every try would be a rounding of its value
+        only_rounding = all(len(values) == 1 for values in slips)  # nothing else sets the tries apart
         for outcome in islice(working.outcomes(part.name, mistake.formula), MISTAKE_TRIES):
             if any(rule.matches(reading, outcome.data) for reading in readings):
                 return structs.replace(_named(mistake), carried=True)

@@ -11,7 +11,7 @@ import msgspec
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Override, Points, ScriptId
 from quizprop.grading.intake import some
-from quizprop.grading.papers import Papers, part_id
+from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.requests import read_points
 from quizprop.grading.scores import PartScore, ScriptScore, earned, score_script, show_points
@@ -106,7 +106,7 @@ def _resplit(row: Row) -> Row:
 
 def take_in(filled: list[Filled], papers: Papers, records: Records, problems: list[str]) -> list[Filled]:
     """Log the points that can be understood, and return the rows that must stay in the file."""
-    groups = _groups_named({row.cells["id"].lower() for row in filled}, papers, records) if filled else {}
+    groups = _groups_named(filled, papers, records) if filled else {}
     left = []
     for row in filled:
         try:
@@ -123,22 +123,32 @@ def take_in(filled: list[Filled], papers: Papers, records: Records, problems: li
     return left
 
 
-def _groups_named(ids: set[str], papers: Papers, records: Records) -> dict[str, Group]:
-    """Those decided meanwhile count too. Only the scripts that hold such an answer are marked."""
+def _groups_named(filled: list[Filled], papers: Papers, records: Records) -> dict[str, Group]:
+    """Those decided meanwhile count too. The rows' `part` cells say where to look first."""
+    names = {row.cells["id"].lower() for row in filled}
+    groups = _groups_in({row.cells["part"] for row in filled}, names, papers, records)
+    return groups if groups.keys() == names else _groups_in(set(papers.part_ids), names, papers, records)
+
+
+def _groups_in(parts: set[str], names: set[str], papers: Papers, records: Records) -> dict[str, Group]:
+    """Only the questions that hold such an answer are marked."""
     groups: dict[str, Group] = defaultdict(list)
     for script in map(records.script, records.script_ids()):
         if not papers.has(script.id.paper, script.variants):
             continue
-        named = {
-            id: name
-            for _, question in papers.questions(script.id.paper, script.variants)
-            for part in question.parts
-            if (name := group_id(id := part_id(question, part), part, script.answers.get(id), script.id))
-            in ids
-        }
-        for score in score_script(papers, script, records).parts if named else ():
-            if score.id in named and (score.verdict == "review" or score.decisions):
-                groups[named[score.id]].append((script.id, score))
+        named, needed = {}, set[str]()
+        for code, question in papers.questions(script.id.paper, script.variants):
+            ids = papers.ids(code)
+            for part in question.parts:
+                id = ids[part.label]
+                if id in parts and (name := group_id(id, part, script.answers.get(id), script.id)) in names:
+                    named[id] = name
+                    needed.update(ids[other.label] for other in question.parts)
+        if named:
+            answers = {id: text for id, text in script.answers.items() if id in needed}
+            for score in score_script(papers, script._replace(answers=answers), records).parts:
+                if score.id in named and (score.verdict == "review" or score.decisions):
+                    groups[named[score.id]].append((script.id, score))
     return groups
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -13,9 +13,11 @@ from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId,
 from quizprop.grading.logs import ANSWERS, DECISIONS
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
-from quizprop.grading.records import Records
+from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
 from quizprop.jobs.folders import Folders
+from quizprop.jobs.markers import Markers
+from quizprop.jobs.workers import without_cycle_search
 
 Stamp = tuple[int, ...]
 
@@ -53,13 +55,10 @@ class Desk:
         """Wait for any `exam` or `grade` that is running, and take in what it changed."""
         with self.folders.locked():
             if (stamp := _stamp(self.folders.key_file)) != self._key_stamp:
-                self._log_stamp, self.tallies = None, {}
-                self.papers = Papers(self.folders.key())
-                self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
+                self._read_key()
                 self._key_stamp = stamp
-            if (stamp := self._stamp_of_logs()) != self._log_stamp:
-                self._read_logs()
-                self._log_stamp = stamp
+            elif self._stamp_of_logs() != self._log_stamp:
+                self._read_logs(Markers(self.folders.key_file))
             yield
 
     @contextmanager
@@ -98,38 +97,50 @@ class Desk:
 
         return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
 
-    def _read_logs(self) -> None:
+    def _read_key(self) -> None:
+        self._log_stamp, self.tallies = None, {}
+        with without_cycle_search(), Markers(self.folders.key_file) as markers:
+            if (self.folders.keys / ANSWERS).exists():
+                markers.start()
+            self.papers = Papers(self.folders.key())
+            self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
+            self._read_logs(markers)
+
+    def _read_logs(self, markers: Markers) -> None:
         """Marking a large class takes seconds, so logs that have only grown renew only what they touch."""
+        stamp = self._stamp_of_logs()
         known, self.records = self.records.entries, Records.read(self.folders.keys)
         on_record, entries = self.records.script_ids(), self.records.entries
         self.people = People(self.papers, on_record)
         if self.tallies and known.keys() <= entries.keys():
             self._recount([entry for id, entry in entries.items() if id not in known])
         else:
-            self.tallies = {}
             printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
-            for script in dict.fromkeys([*printed, *on_record]):
-                self._count(script)
+            scripts = self._scripts(dict.fromkeys([*printed, *on_record]))
+            scores = {score.id: score for score in markers.score(self.papers, scripts, self.records)}
+            self.tallies = {script.id: self._tally(scores[script.id]) for script in scripts}
+        self._log_stamp = stamp
         self.version += 1
 
     def _recount(self, entries: list[Entry]) -> None:
-        for script in {script for entry in entries for script in self._touched_by(entry)}:
-            self._count(script)
+        for script in self._scripts({id for entry in entries for id in self._touched_by(entry)}):
+            self.tallies[script.id] = self._tally(score_script(self.papers, script, self.records))
 
-    def _count(self, id: ScriptId) -> None:
-        script = self.records.script(id)
-        if not self.papers.has(id.paper, script.variants):
-            return  # `grade` reports it
-        score = score_script(self.papers, self.people.named(script), self.records)
+    def _scripts(self, ids: Iterable[ScriptId]) -> list[Script]:
+        """Without those whose paper the key lacks, which `grade` reports."""
+        scripts = map(self.records.script, ids)
+        return [self.people.named(one) for one in scripts if self.papers.has(one.id.paper, one.variants)]
+
+    def _tally(self, score: ScriptScore) -> Tally:
         parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]
         if self.papers.key.settings.answer_sheet:
             parts.sort(key=lambda part: part.question.slot)
-        self.tallies[id] = Tally(
+        return Tally(
             score,
             parts,
             Counter(part.question.slot for part in parts if part.verdict == "not entered"),
             sum(part.verdict == "review" for part in parts),
-            bool(self.records.answers_of(id) or self.records.overrides_of(id)),
+            bool(self.records.answers_of(score.id) or self.records.overrides_of(score.id)),
         )
 
     def _touched_by(self, entry: Entry) -> list[ScriptId]:

@@ -59,6 +59,7 @@ def grade(
     if not folders.key_file.exists():
         folders.key()  # its error, before taking the lock leaves a folder behind
     with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
+        markers.start()
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged = set(records.entries)

@@ -5,6 +5,8 @@ batches from the front and this process takes them from the back. It never waits
 come back when it gets there, it marks itself.
 """
 
+import atexit
+import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -29,13 +31,21 @@ MAX_SHARED = 200_000_000  # bytes of key, in all helpers together
 
 
 class Markers:
-    """Use as a context manager, entered just before the key is read and while the course is locked."""
+    """Use as a context manager, while the course is locked. Until `start` there are no helpers."""
 
     def __init__(self, key_file: Path) -> None:
         self._key_file = key_file
         self._pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def start(self) -> None:
+        """Call this just before reading the key."""
         size = self._key_file.stat().st_size if self._key_file.exists() else 0
         if size >= WORTH_SHARING and (count := min(available_cores() - 1, MAX_HELPERS, MAX_SHARED // size)):
             # Where no process can be started, as in a daemon, this one does it all.
@@ -44,11 +54,6 @@ class Markers:
                 for _ in range(count):
                     pool.submit(_mark, self._key_file, [])
                 self._pool = pool
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
 
     def score(self, papers: Papers, scripts: Sequence[Script], records: Records) -> Iterator[ScriptScore]:
         """In no particular order. The helpers set to work at once."""
@@ -57,8 +62,9 @@ class Markers:
         return (score_script(papers, script, records, marks) for script, marks in marked)
 
     def _send(self, batch: Sequence[Script]) -> "Future[list[Marks]] | None":
-        with suppress(RuntimeError), main_hidden():  # a helper was killed
-            return self._pool.submit(_mark, self._key_file, batch) if self._pool else None
+        if self._pool:
+            with suppress(RuntimeError, OSError), main_hidden():  # a helper was killed
+                return self._pool.submit(_mark, self._key_file, batch)
         return None
 
 
@@ -75,10 +81,12 @@ def _as_marked(
 
 
 def _mark(key_file: Path, batch: Sequence[Script]) -> list[Marks]:
+    """What a helper does."""
     with without_cycle_search():
         return mark_scripts(_papers(key_file), batch)
 
 
 @cache
 def _papers(key_file: Path) -> Papers:
+    atexit.register(os._exit, 0)  # freeing the key object by object would keep the parent waiting
     return Papers(read_key(key_file))

@@ -95,7 +95,6 @@ def main_hidden() -> Iterator[None]:
 
 
 def _start_worker() -> None:
-    import atexit
     import signal
     import threading
     from multiprocessing import parent_process
@@ -107,7 +106,6 @@ def _start_worker() -> None:
 
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
     gc.set_threshold(200_000)  # as on the command line
-    atexit.register(os._exit, 0)  # freeing a class's key object by object would keep the parent waiting
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C end at once, and leave the talking to the parent
     threading.Thread(target=end_with_parent, daemon=True).start()
 

@@ -12,7 +12,7 @@ from quizprop.answers.keras.values import Unclear
 
 NAMED = "epochs|batch_size|patience|learning_rate|validation_split"
 FIRST_ARGUMENT = r"Dense\(|Conv2D\(|Dropout\(|L[12]\("
-_SETTING = re.compile(rf"(?:\b(?:{FIRST_ARGUMENT})|[(,]\s*(?:{NAMED})=)\Z")
+_SETTING = re.compile(rf"(?:\b(?:{FIRST_ARGUMENT}|Input\(shape=\((?:\d+, ?)*)|[(,]\s*(?:{NAMED})=)\Z")
 _NUMBER = re.compile(r"(?<![\w.])([1-9][0-9]{0,8}|0\.[0-9]{1,12})(?![\w.])")
 
 

@@ -44,6 +44,7 @@ _ASIDE = pattern(r"([-0-9.,%]+) \((.+)\)")
 _PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
 _WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
 _MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
+_is_hedged_label = lru_cache(maxsize=256)(is_hedged)
 
 
 class Numeral(float):
@@ -86,7 +87,7 @@ def read_decimal(text: str) -> list[Numeral]:
 def digits_after_label(text: str) -> str:
     """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
     labelled = _LABELLED.fullmatch(text)
-    return labelled[2] if labelled and not (labelled[1] and is_hedged(labelled[1])) else ""
+    return labelled[2] if labelled and not (labelled[1] and _is_hedged_label(labelled[1])) else ""
 
 
 def read_number(text: str, style: Style) -> list[Reading]:

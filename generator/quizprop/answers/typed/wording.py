@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.functions import ELEMENTARY
@@ -59,7 +58,6 @@ _UNKNOWN = pattern(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-
 _OPERAND = pattern(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
 
 
-@lru_cache(maxsize=256)
 def is_hedged(text: str) -> bool:
     return bool(_HEDGE.search(text))
 
