@@ -1,25 +1,32 @@
-"""Time `grade` on a class with a paper each, from loading the key to writing the report.
+"""Time grading on a simulated class with a paper each. Each figure is the median of three new processes.
 
-python benchmarks/grading.py [STUDENTS]
+python benchmarks/grading.py [STUDENTS]           one set of templates, with fresh numbers
+python benchmarks/grading.py random [STUDENTS]    five exams of templates picked at random from the whole bank
 """
 
+import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 from classroom import answers
 
 import quizprop
-from quizprop.grading.entries import Answers
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
-from quizprop.grading.scores import score_script
-from quizprop.tables.write import csv_bytes
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.markers import Markers
+from quizprop.jobs.workers import without_cycle_search
+from quizprop.questions.bank import Bank
+from quizprop.tables.write import csv_bytes, xlsx_bytes
 
 ANSWERS_EACH = 60
 TEMPLATES = """
@@ -30,19 +37,19 @@ optimizers/adam recurrent/parameters gradients/clipping foundations/neuron atten
 """.split()  # noqa: SIM905
 
 
-def write_exam(root: Path) -> Path:
+def write_exam(root: Path, templates: list[str]) -> Path:
     """As many of the templates as it takes to ask for 60 answers."""
     file = root / "exam.toml"
-    for count in range(10, len(TEMPLATES) + 1):
-        questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in TEMPLATES[:count])
+    for count in range(10, len(templates) + 1):
+        questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in templates[:count])
         file.write_text(f'title = "Benchmark"\n{questions}', encoding="utf-8")
         if len(quizprop.exam(file, draft=True, formats="md", root=root).key.papers[0].parts) >= ANSWERS_EACH:
             break
     return file
 
 
-def write_class(root: Path, students: int) -> Path:
-    papers = quizprop.exam(write_exam(root), variants=students, formats="md", root=root).key.papers
+def write_class(root: Path, students: int, templates: list[str] = TEMPLATES) -> Path:
+    papers = quizprop.exam(write_exam(root, templates), variants=students, formats="md", root=root).key.papers
     rng = random.Random(1)
     labels = [part.label for part in papers[0].parts]
     rows = [["paper", "student", *labels]]
@@ -51,45 +58,77 @@ def write_class(root: Path, students: int) -> Path:
         for question, elsewhere in zip(paper.questions, rng.choice(papers).questions, strict=True):
             typed |= answers(question, elsewhere, skill, rng)
         rows.append([paper.id, f"{number:06}", *(typed[label] for label in labels)])
+    (root / "responses.xlsx").write_bytes(xlsx_bytes(rows))
     (root / "responses.csv").write_bytes(csv_bytes(rows))
     return root / "responses.csv"
 
 
-def time_entries(papers: Papers, folder: Path) -> float:
-    """Median seconds to log one answer and mark its script again."""
-    records = Records.read(folder)
-    times = []
-    for paper, student in records.script_ids()[:100]:
+def time_command(root: Path, *files: str) -> float:
+    """From starting Python to its exit. Files are graded as for the first time."""
+    for name in ("answers.jsonl", ".marks.json") if files else ():
+        (Folders("exam", root).keys / name).unlink(missing_ok=True)
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "quizprop", "grade", "exam", *files]
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def time_call(root: Path) -> float:
+    (Folders("exam", root).keys / "answers.jsonl").unlink()
+    grade = quizprop.grade
+    start = time.perf_counter()
+    graded = grade("exam", root / "responses.csv", root=root)
+    seconds = time.perf_counter() - start
+    assert not any("far better" in problem for problem in graded.problems), "Honest scripts look swapped."
+    return seconds
+
+
+def time_marks(root: Path) -> float:
+    """From the key and the answers in memory to every script's marks and total."""
+    folders = Folders("exam", root)
+    with without_cycle_search(), Markers(folders.key_file) as markers:
+        markers.start()
+        papers, records = Papers(folders.key()), Records.read(folders.keys)
         start = time.perf_counter()
-        entry = records.enter(Answers(paper=paper, student=student, answers={"1a": "1"}))
-        records.save(folder)
-        score_script(papers, records.script(entry.script), records)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        scores = list(markers.score(papers, list(map(records.script, records.script_ids())), records))
+        seconds = time.perf_counter() - start
+    assert len(scores) == len(papers.by_code)
+    return seconds
 
 
-def time_grading(root: Path, responses: Path) -> None:
-    for label, files in (("first grading", [responses]), ("grading again", [])):
-        start = time.process_time()
-        graded = quizprop.grade("exam", files, root=root)
-        seconds = time.process_time() - start
-        verdicts = Counter(part.verdict for script in graded.scripts for part in script.parts)
-        print(
-            f"{label}: {verdicts.total():,} answers of {len(graded.scripts):,} students in {seconds:.2f} s of CPU"
-        )
-    print(", ".join(f"{count / verdicts.total():.0%} {verdict}" for verdict, count in verdicts.most_common()))
-    print(f"honest scripts flagged as swapped: {sum('far better' in text for text in graded.problems)}")
-    print(f"one entry, saved and marked: {1000 * time_entries(graded.book.papers, graded.folder):.1f} ms")
+def in_a_new_process(timed: Callable[[Path], float], root: Path) -> float:
+    """Which has remembered nothing from drawing the papers, or from grading them."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(timed, root).result()
 
 
-def main(students: int) -> None:
+def cpu_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def show(what: str, timed: Callable[[], float]) -> None:
+    print(f"  {what}: {statistics.median(timed() for _ in range(3)):.2f} s")
+
+
+def time_class(students: int, templates: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        # A new process has remembered nothing from drawing the papers.
-        grader = get_context("spawn").Process(target=time_grading, args=(root, write_class(root, students)))
-        grader.start()
-        grader.join()
+        graded = quizprop.grade("exam", write_class(root, students, templates), root=root)
+        verdicts = Counter(part.verdict for script in graded.scripts for part in script.parts)
+        shares = (f"{count / verdicts.total():.0%} {verdict}" for verdict, count in verdicts.most_common())
+        print(f"{verdicts.total():,} answers: {', '.join(shares)}")
+        print(f"  {' '.join(question.template for question in graded.book.papers.key.papers[0].questions)}")
+        show("marks and totals alone", lambda: in_a_new_process(time_marks, root))
+        show("quizprop.grade()", lambda: in_a_new_process(time_call, root))
+        before = cpu_seconds()
+        show("the command, on CSV", lambda: time_command(root, "responses.csv"))
+        print(f"    with {(cpu_seconds() - before) / 3:.2f} s of CPU")
+        show("the command, on XLSX", lambda: time_command(root, "responses.xlsx"))
+        show("the command again", lambda: time_command(root))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    size = int(sys.argv[-1]) if sys.argv[-1].isdigit() else 1000
+    ids = list(Bank().ids)
+    for chosen in [random.sample(ids, 40) for _ in range(5)] if "random" in sys.argv else [TEMPLATES]:
+        time_class(size, chosen)
