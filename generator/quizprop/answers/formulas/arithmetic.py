@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextvars import Context
 from fractions import Fraction
 from typing import Any
 
@@ -12,6 +13,13 @@ NOISE = 5e-13
 _MAX_BITS = 1100  # a little more than the largest float
 _SCALARS = frozenset({int, float, Fraction, bool})
 _READY = frozenset({float, int, np.ndarray})
+_QUIET = Context()
+_QUIET.run(np.seterr, all="ignore")
+
+
+def quietly(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+    """Call it without NumPy's warnings, at a fraction of what `np.errstate` costs."""
+    return _QUIET.copy().run(function, *arguments, **options)
 
 
 def as_value(value: Any) -> Any:

@@ -5,14 +5,13 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import Context
 from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
 from quizprop.answers.formulas import arithmetic
-from quizprop.answers.formulas.arithmetic import as_value, whole
+from quizprop.answers.formulas.arithmetic import as_value, quietly, whole
 from quizprop.answers.formulas.functions import FUNCTIONS
 from quizprop.answers.trees import nodes_in
 from quizprop.errors import QuizpropError, did_you_mean
@@ -48,10 +47,6 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 _ATTRIBUTES: dict[str, Callable[[Any], Any]] = {"T": np.transpose, "shape": np.shape, "size": np.size}
 
-# A context in which NumPy does not warn. Entering it costs a tenth of what `np.errstate` does.
-_QUIET = Context()
-_QUIET.run(np.seterr, all="ignore")
-
 
 class FormulaError(QuizpropError, ValueError):
     """A formula that cannot be read, or has no finite value."""
@@ -61,16 +56,14 @@ def evaluate(formula: str, scope: Scope) -> Any:
     """The formula's value: a Python number or truth value, an array, or a tuple."""
     try:
         program, used = _program(formula), mentions(formula)
-        return _QUIET.copy().run(
-            run, program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}}
-        )
+        return quietly(run, program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}})
     except FormulaError as error:
         raise FormulaError(f"Cannot evaluate `{formula[:200]}`: {error.message}.", error.hint) from error
 
 
 def evaluate_again(formula: str, scope: Scope) -> Any:
     """For a scope that serves many evaluations: the caller has put its values through `as_value`."""
-    return _QUIET.copy().run(run, _program(formula), scope)
+    return quietly(run, _program(formula), scope)
 
 
 @lru_cache(maxsize=4096)

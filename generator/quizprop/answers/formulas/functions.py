@@ -19,7 +19,7 @@ MAX_ENTRIES = 100_000
 
 def _elementwise(scalar: Function, array: Function) -> Function:
     def apply(x: Any) -> Any:
-        return array(numbers(x)) if isinstance(x, np.ndarray | tuple | list) else scalar(x)
+        return array(numbers(x)) if isinstance(x, (np.ndarray, tuple, list)) else scalar(x)
 
     return apply
 
@@ -129,8 +129,10 @@ def _pieces(values: tuple[Any, ...]) -> Any:
 
 
 def _concat(*values: Any, axis: Any = 0) -> Any:
-    joined = np.concatenate([np.atleast_1d(piece) for piece in _pieces(values)], whole(axis))
-    return as_value(joined.tolist())  # a shape that holds None stays a tuple
+    joined = np.concatenate([np.array(piece, ndmin=1) for piece in _pieces(values)], whole(axis))
+    return (
+        joined if joined.dtype.kind == "f" else as_value(joined.tolist())
+    )  # a shape with None stays a tuple
 
 
 def _eye(size: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from quizprop.answers.formulas.arithmetic import quietly
 from quizprop.answers.keras import lazy, numeric
 from quizprop.answers.keras.binding import Signature, default_nodes
 from quizprop.answers.keras.names import member
@@ -35,6 +36,7 @@ OPERATORS: dict[type, str] = {
         ast.GtE: "ge",
     },
 }
+_NOT_FOLLOWED = frozenset({Term, Call, Function})
 
 
 class Evaluator:
@@ -94,13 +96,9 @@ class Evaluator:
         known = [self.operand(one) for one in args]
         try:
             inside = list(contents([known, keywords], self.budget))
-            if (
-                any(isinstance(one, Term | Call | Function) for one in inside)
-                or keywords.keys() & numeric.UNFOLLOWED
-            ):
+            if not _NOT_FOLLOWED.isdisjoint(map(type, inside)) or not numeric.UNFOLLOWED.isdisjoint(keywords):
                 raise Unclear
-            with np.errstate(all="ignore"):
-                result = function(*known, **keywords)
+            result = quietly(function, *known, **keywords)
         except Unclear:
             return Term(title, (*args, keywords))
         except (ArithmeticError, LookupError, TypeError, ValueError) as error:
@@ -111,7 +109,7 @@ class Evaluator:
             ):
                 return Term(title, (*args, keywords))  # perhaps a form that only NumPy itself takes
             raise Fails(str(error).partition("\n")[0][:120]) from None
-        arrays = [one for one in (*inside, result) if numeric.is_array(one)]
+        arrays = list(filter(numeric.is_array, (*inside, result)))
         if arrays:
             held = max(0 if isinstance(one, lazy.Lazy) else one.size for one in arrays)
             entries = held if held <= lazy.SMALL else 10 * held

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ MAX_WORK = 200  # operations behind one entry
 _ESTIMATED = (np.mean, np.sum, np.count_nonzero)
 _EXTREMES = (np.max, np.amax, np.min, np.amin)
 Place = tuple[Any, ...]  # an array of indices for each axis
+_broadcast = lru_cache(maxsize=256)(np.broadcast_shapes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +58,13 @@ def lift(array: Any) -> Lazy:
 
 def probe(array: Lazy, count: int = 48) -> Any:
     """The same few entries of any array of this shape, the first and last among them."""
-    spread = np.arange(1, count - 1) * 0.6180339887498949 % 1
-    flat = np.concatenate([[0, array.size - 1], (spread * array.size).astype(np.int64)])
-    return array.at(np.unravel_index(flat, array.shape))
+    return array.at(_probed(array.shape, count))
+
+
+@lru_cache(maxsize=256)
+def _probed(shape: tuple[int, ...], count: int) -> Place:
+    spread, size = np.arange(1, count - 1) * 0.6180339887498949 % 1, math.prod(shape)
+    return np.unravel_index(np.concatenate([[0, size - 1], (spread * size).astype(np.int64)]), shape)
 
 
 def noise(shape: tuple[int, ...], seed: int, spread: Callable[[Any], Any]) -> Any:
@@ -75,8 +81,8 @@ def noise(shape: tuple[int, ...], seed: int, spread: Callable[[Any], Any]) -> An
 
 
 def elementwise(function: Callable[..., Any], *operands: Any) -> Any:
-    shape = np.broadcast_shapes(*(getattr(operand, "shape", ()) for operand in operands))
-    if math.prod(shape) <= SMALL and not any(isinstance(operand, Lazy) for operand in operands):
+    shape = _broadcast(*[getattr(operand, "shape", ()) for operand in operands])
+    if math.prod(shape) <= SMALL and Lazy not in map(type, operands):
         return function(*operands)
 
     def entries(operand: Any, place: Place) -> Any:

@@ -67,7 +67,7 @@ class Interpreter(Evaluator):
     def name(self, name: str) -> Any:
         if name in self.scope:
             found = self.scope[name]
-            self.varies |= not isinstance(found, Api | Call | Term | str)
+            self.varies |= not isinstance(found, (Api, Call, Term, str))
             return found
         if name in BUILTINS:
             return Api(f"builtins.{name}")
@@ -81,7 +81,7 @@ class Interpreter(Evaluator):
         return self.samples.count(name) or variable(name)
 
     def operand(self, value: Any) -> Any:
-        if not isinstance(value, Term | Call):
+        if not isinstance(value, (Term, Call)):
             return value
         found = self.samples.standing_for(value, self.facts.outputs, self.budget)
         self.varies |= found is not value

@@ -14,7 +14,7 @@ from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Likeness
 from quizprop.answers.keras.samples import Examples
 from quizprop.answers.keras.trial import Trial
 from quizprop.answers.keras.typed import parse, tokens
-from quizprop.answers.keras.values import Budget, Fails, TooMuch, Unclear
+from quizprop.answers.keras.values import Budget, Fails, TooMuch, Unclear, UnknownName
 from quizprop.answers.keras.worlds import Worlds
 from quizprop.answers.mark import Mark, unreadable
 
@@ -73,11 +73,12 @@ class Reference:
         if is_hedged or len(tree.body) > len(self.statements):
             return UNDECIDED  # a hedge such as `'relu' or 'tanh'`, or further statements
         try:
-            found = self._by_value(tree.body, budget)
+            if (found := self._by_value(tree.body, budget)) == UNSURE:
+                found = self._by_guess(tree.body, Outline(tree), budget)
         except Fails as failure:
             return Mark("wrong", 0.0, f"This would raise an error: {failure}.")
-        if found == UNSURE:
-            found = self._by_guess(tree.body, Outline(tree), budget)
+        except UnknownName:  # no other sample or guess would settle it
+            return UNDECIDED
         if found == SAME and self.dtype is not None and (dtype := _dtype(text)) != self.dtype:
             found = UNSURE if dtype is None or dtype.kind == self.dtype.kind else DIFFERENT
         return (DIFFERS, UNDECIDED, EQUIVALENT)[found]

@@ -21,7 +21,7 @@ MAX_ITEMS = 1000  # in a list or a string
 
 
 def is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray | np.generic | Lazy)
+    return isinstance(value, (np.ndarray, np.generic, Lazy))
 
 
 def as_array(value: Any) -> Any:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from quizprop.answers.keras.blank import BLANK, Blank
 from quizprop.answers.keras.values import Unclear
 
-NAMED = "epochs|batch_size|patience|learning_rate|validation_split"
+NAMED = "epochs|batch_size|patience|learning_rate|validation_split|test_size"
 FIRST_ARGUMENT = r"Dense\(|Conv2D\(|Dropout\(|L[12]\("
 _SETTING = re.compile(rf"(?:\b(?:{FIRST_ARGUMENT}|Input\(shape=\((?:\d+, ?)*)|[(,]\s*(?:{NAMED})=)\Z")
 _NUMBER = re.compile(r"(?<![\w.])([1-9][0-9]{0,8}|0\.[0-9]{1,12})(?![\w.])")
@@ -24,13 +24,12 @@ def changes_a_setting(context: str, answer: str, text: str) -> bool:
     before, after = context[: blank.start()], context[blank.end() :]
     if "#" in before.rpartition("\n")[2] + answer or "def " in context:
         return False  # a comment does nothing, and a function's default may never be used
-    return _is_python(_NUMBER.sub("1", context), "1".join(wanted[::2])) and any(
-        ("." in wanted[i]) == ("." in typed[i])
-        and not math.isclose(float(wanted[i]), float(typed[i]), rel_tol=1e-6)
+    return any(
+        not math.isclose(float(wanted[i]), float(typed[i]), rel_tol=1e-6)
         and _SETTING.search(before[-60:] + "".join(wanted[:i]))
         and ("".join(wanted[i + 1 :]) + after).startswith((",", ")"))
         for i in range(1, len(wanted), 2)
-    )
+    ) and _is_python(_NUMBER.sub("1", context), "1".join(wanted[::2]))
 
 
 @lru_cache(maxsize=512)

@@ -14,7 +14,7 @@ from quizprop.answers.keras.names import USUAL_IMPORTS
 from quizprop.answers.keras.outline import names_in
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of, entries
 from quizprop.answers.keras.slots import fill
-from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, contents
+from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, UnknownName, contents
 from quizprop.answers.keras.worlds import World
 
 
@@ -50,7 +50,9 @@ class Trial:
         effect = typed.run(statements)
         found = self._effects(self.effect, effect, typed, look_ahead=True)
         if typed.undefined - self.known_to_key:
-            found = UNSURE if not self.shows_imports else DIFFERENT
+            if not self.shows_imports:
+                raise UnknownName
+            found = DIFFERENT
         elif typed.assumed and self.shows_imports:
             found = min(found, UNSURE)  # right but for an import
         return found, typed.varies or self.key.varies

@@ -5,6 +5,10 @@ from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+_WITHOUT_CONTENTS = frozenset({int, float, str, bool, type(None), np.ndarray})
+
 
 class Fails(Exception):
     """The code would certainly raise if it were run."""
@@ -12,6 +16,10 @@ class Fails(Exception):
 
 class Unclear(Exception):
     """An operation whose result cannot be worked out."""
+
+
+class UnknownName(Exception):
+    """The code uses a name that the listing lacks, and that an import which is not shown might supply."""
 
 
 class TooMuch(Exception):
@@ -84,11 +92,11 @@ def variable(name: str) -> Term:
 
 
 def is_symbolic(value: Any) -> bool:
-    return isinstance(value, Term | Call | Api | Function)
+    return isinstance(value, (Term, Call, Api, Function))
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float)
+    return isinstance(value, (int, float))
 
 
 def contents(value: Any, budget: Budget) -> Iterator[Any]:
@@ -97,7 +105,9 @@ def contents(value: Any, budget: Budget) -> Iterator[Any]:
     while waiting:
         budget.spend(0.5)
         yield (item := waiting.pop())
-        if isinstance(item, tuple | list):
+        if type(item) in _WITHOUT_CONTENTS:
+            continue
+        if isinstance(item, (tuple, list)):
             waiting.extend(item)
         elif isinstance(item, dict):
             waiting.extend(item.values())
