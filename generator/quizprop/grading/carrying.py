@@ -4,14 +4,15 @@ Nobody writes down whether they went on with 0.693, with 0.69315 or with all tha
 So each earlier part and step has a short list of candidates, and every combination of them is tried.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, tee
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice, tee
 from typing import Any
 
 from quizprop.answers import Array, Choice, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric
 from quizprop.grading.calculator import Calculator
 from quizprop.grading.candidates import (
+    MAX_CANDIDATES,
     Value,
     as_data,
     combinations,
@@ -62,12 +63,12 @@ class Working:
             return None
         return None if calculator.is_trivial(part.formula, values, differing, result) else result
 
-    def outcomes(self, name: str, formula: str) -> Iterable[Value]:
+    def outcomes(self, name: str, formula: str) -> Iterator[Value]:
         """What a formula gives for a part or step on the student's own earlier answers, the likeliest first."""
         if (outcomes := self._outcomes.get((name, formula))) is None:
             candidates = list(map(self.candidates, self.calculator.inputs[formula]))
             if all(map(is_certain, candidates)):
-                return ()
+                return iter(())
             outcomes = _tries(self.calculator, formula, candidates, self.parts.get(name))
         self._outcomes[name, formula], outcomes = tee(outcomes)  # the one that is kept stays at the first
         return outcomes
@@ -95,22 +96,26 @@ class Working:
             values = self._candidates[name] = distinct(values, truth)
         return values
 
+    def _keys(self, part: Part, truth: Value) -> Iterator[Value]:
+        """All that would be right for the part, the likeliest first."""
+        outcomes = self.outcomes(part.name, part.formula)
+        return chain(islice(outcomes, 1), [truth], outcomes)
+
     def _answered(self, part: Part, rule: Numeric, readings: list[Any], truth: Value) -> list[Value]:
         readings = [as_data(reading) for reading in readings if fits(reading, part)]
         if isinstance(rule, Array) and rule.accept:
             return [Value(reading, not rule.meets_condition(reading)) for reading in readings]
         if not readings or (readings[0] == truth.data and isinstance(rule, (Integer, Shape))):
             return []
-        keys = list(self.outcomes(part.name, part.formula))
-        keys.insert(1, truth)
         for reading in readings:
-            if met := [key for key in keys if rule.matches(reading, key.data)]:
+            matching = (key for key in self._keys(part, truth) if rule.matches(reading, key.data))
+            if met := list(islice(matching, MAX_CANDIDATES)):
                 return [Value(reading, all(key.slipped for key in met)), *with_working_digits(met)]
         values = [Value(reading, True) for reading in readings]
         if not isinstance(rule, (Number, Array)) or not rule.tolerance:
             return values
         # Where a slip is a rounding of the key or of a named mistake, the student may have kept its digits.
-        sources = [key.data for key in keys[:2]]
+        sources = [key.data for key in islice(self._keys(part, truth), 2)]
         for mistake in part.mistakes:
             if fits(mistake.value, part):
                 sources.append(mistake.value)

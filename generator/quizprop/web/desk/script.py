@@ -57,7 +57,7 @@ def followed_through(tally: Tally, score: PartScore) -> str:
     typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    likeliest = next(iter(Working(score.question, typed).outcomes(part.name, part.formula)), None)
+    likeliest = next(Working(score.question, typed).outcomes(part.name, part.formula), None)
     try:
         text = replace(rule, value=likeliest.data).text if likeliest else ""
     except ValueError:  # such as a count that is no longer whole
