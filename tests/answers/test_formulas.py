@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from quizprop.answers import Integer
 from quizprop.answers.formulas import FormulaError, evaluate, names
 from quizprop.answers.numeric import plain_data
 
@@ -90,3 +91,8 @@ def test_the_scope_is_left_alone():
     z = np.array([3.0, 1.0])
     assert evaluate("sort(z) - z", {"z": z}).tolist() == [-2, 2]
     assert z.tolist() == [3, 1]
+
+
+def test_typed_arithmetic_on_a_list_makes_numpy_say_nothing(recwarn):
+    assert Integer(1).mark("(1, 2)/0").verdict == "review"
+    assert not recwarn

@@ -2,6 +2,10 @@
 
 import gc
 import multiprocessing
+import os
+import signal
+import time
+from multiprocessing.connection import wait
 
 import pytest
 
@@ -89,3 +93,17 @@ def test_a_daemon_which_may_start_no_process_still_grades(course):
     daemon.start()
     daemon.join()
     assert daemon.exitcode == 0
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_sigmask"), reason="needs Unix signals")
+def test_ctrl_c_ends_a_helper_quietly_even_while_it_starts(course, capfd):
+    before = set(multiprocessing.active_children())
+
+    def interrupt(pool):
+        (helper,) = set(multiprocessing.active_children()) - before
+        time.sleep(0.05)
+        os.kill(helper.pid, signal.SIGINT)
+        assert wait([helper.sentinel], 60)
+
+    scored(course, interrupt)
+    assert not capfd.readouterr().err

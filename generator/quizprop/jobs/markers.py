@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Self
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import Marks, ScriptScore, mark_scripts, score_script
-from quizprop.jobs.workers import available_cores, main_hidden, start_pool, without_cycle_search
+from quizprop.jobs.workers import available_cores, start_pool, starting_workers, without_cycle_search
 from quizprop.papers.key import read_key
 
 if TYPE_CHECKING:
@@ -49,10 +49,11 @@ class Markers:
         size = self._key_file.stat().st_size if self._key_file.exists() else 0
         if size >= WORTH_SHARING and (count := min(available_cores() - 1, MAX_HELPERS, MAX_SHARED // size)):
             # Where no process can be started, as in a daemon, this one does it all.
-            with suppress(AssertionError, NotImplementedError, OSError), main_hidden():
+            with suppress(AssertionError, NotImplementedError, OSError):
                 pool = start_pool(count)
-                for _ in range(count):
-                    pool.submit(_mark, self._key_file, [])
+                with starting_workers():
+                    for _ in range(count):
+                        pool.submit(_mark, self._key_file, [])
                 self._pool = pool
 
     def score(self, papers: Papers, scripts: Sequence[Script], records: Records) -> Iterator[ScriptScore]:
@@ -63,7 +64,7 @@ class Markers:
 
     def _send(self, batch: Sequence[Script]) -> "Future[list[Marks]] | None":
         if self._pool:
-            with suppress(RuntimeError, OSError), main_hidden():  # a helper was killed
+            with suppress(RuntimeError, OSError), starting_workers():  # a helper was killed
                 return self._pool.submit(_mark, self._key_file, batch)
         return None
 

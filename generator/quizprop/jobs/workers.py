@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ Result = TypeVar("Result")
 # Starting a worker costs about as much as this many papers.
 WORTH_SHARING = 16
 MAX_WORKERS = 32
+_mask_signals = getattr(signal, "pthread_sigmask", None)  # Windows has none
 
 
 class Workers:
@@ -43,7 +45,7 @@ class Workers:
 
     def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         self._pool = self._pool or start_pool(self._count)
-        with main_hidden():
+        with starting_workers():
             results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
         return _explaining_a_kill(results)
 
@@ -53,7 +55,7 @@ def available_cores() -> int:
 
 
 def start_pool(count: int) -> "ProcessPoolExecutor":
-    """Submit to it inside `main_hidden`."""
+    """Make it outside `starting_workers`, whose hold on Ctrl-C it would lift, and submit to it inside."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -85,17 +87,20 @@ def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
 
 
 @contextmanager
-def main_hidden() -> Iterator[None]:
-    """A spawned worker would run the caller's script again, unless it has a `__main__` guard."""
+def starting_workers() -> Iterator[None]:
+    # A spawned worker would run the caller's script again, unless it has a `__main__` guard.
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    # It inherits this, and so prints no traceback for a Ctrl-C that comes while it imports.
+    before = _mask_signals(signal.SIG_BLOCK, {signal.SIGINT}) if _mask_signals else set()
     try:
         yield
     finally:
+        if _mask_signals:
+            _mask_signals(signal.SIG_SETMASK, before)
         sys.modules["__main__"] = main
 
 
 def _start_worker() -> None:
-    import signal
     import threading
     from multiprocessing import parent_process
 
@@ -107,6 +112,8 @@ def _start_worker() -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", RAYON_NUM_THREADS="1")  # each worker has one core
     gc.set_threshold(200_000)  # as on the command line
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Ctrl-C end at once, and leave the talking to the parent
+    if _mask_signals:
+        _mask_signals(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -56,14 +56,14 @@ def evaluate(formula: str, scope: Scope) -> Any:
     """The formula's value: a Python number or truth value, an array, or a tuple."""
     try:
         program, used = _program(formula), mentions(formula)
-        return quietly(run, program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}})
+        return run(program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}})
     except FormulaError as error:
         raise FormulaError(f"Cannot evaluate `{formula[:200]}`: {error.message}.", error.hint) from error
 
 
 def evaluate_again(formula: str, scope: Scope) -> Any:
     """For a scope that serves many evaluations: the caller has put its values through `as_value`."""
-    return quietly(run, _program(formula), scope)
+    return run(_program(formula), scope)
 
 
 @lru_cache(maxsize=4096)
@@ -98,7 +98,7 @@ def parse(formula: str) -> ast.expr:
 
 def run(program: Program, scope: Scope) -> Any:
     try:
-        value = program(scope)
+        value = quietly(program, scope)
     except FormulaError:
         raise
     except KeyError as error:
