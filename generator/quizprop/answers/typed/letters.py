@@ -1,6 +1,7 @@
 """Which of the printed options an answer names, by letter or by text."""
 
 import re
+from functools import lru_cache
 from string import ascii_uppercase
 
 from quizprop.answers.answer import Unreadable
@@ -29,10 +30,10 @@ _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no", "yes": "true", "n
 class Options:
     def __init__(self, options: list[str]) -> None:
         self.options = options
-        self.texts = [_canonical(plain_spelling(option)) for option in options]
+        self.texts = [_printed(option)[0] for option in options]
         self.folded = [text.casefold() for text in self.texts]
         # No option spans more pieces of a list than this.
-        self.span = 1 + max(len(_SEPARATOR.findall(plain_spelling(option))) for option in options)
+        self.span = 1 + max(_printed(option)[1] for option in options)
 
     def read(self, text: str) -> list[int]:
         """The options named, in the order given."""
@@ -117,6 +118,13 @@ class Options:
         typed = _values(text)
         same = [i for i, option in enumerate(self.options) if typed and _values(option)[:1] == typed[:1]]
         return same if len(same) == 1 else []
+
+
+@lru_cache(maxsize=4096)  # papers deal the same options in other orders
+def _printed(option: str) -> tuple[str, int]:
+    """Its canonical text, and how many separators it holds."""
+    plain = plain_spelling(option)
+    return _canonical(plain), len(_SEPARATOR.findall(plain))
 
 
 def _without_step_numbers(text: str) -> str:
