@@ -278,3 +278,19 @@ def test_a_carried_mistake_is_named_whichever_way_the_slip_was_rounded():
 def test_a_mistake_made_on_rightly_rounded_answers_is_named():
     q = solved({}, ("a", "2/3", decimals(2)), ("b", "a * 100", decimals(2), "a * 1000"))
     assert outcome(q, "0.67", "670") == ["right", "carried a * 1000"]
+
+
+def test_the_true_value_of_a_blank_part_is_tried_however_many_others_it_has():
+    sevenths = [(name, f"{n}/7", decimals(3)) for n, name in enumerate("abcd", 1)]
+    q = solved(
+        {},
+        *sevenths,
+        ("slip", "2", Integer),
+        ("blank", "slip * (a + 10*b + 100*c + 1000*d)", decimals(1)),
+        ("k", "3", Integer),
+        ("last", "blank * k", decimals(1)),
+    )
+    true = q.parts[5].rule.value
+    assert (
+        outcome(q, *(p.answer for p in q.parts[:4]), "5", "", "4", f"{4 * true:.1f}")[-1] == "carried right"
+    )

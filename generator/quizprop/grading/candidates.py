@@ -15,7 +15,7 @@ from quizprop.answers.rounding import round_half_away
 from quizprop.questions.question import Part
 
 WORKING_DIGITS = 5  # what the paper tells students to keep
-MAX_CANDIDATES = 40
+MAX_CANDIDATES = 40  # besides the true value
 MAX_COMBINATIONS = 300
 LARGEST = 1e300
 
@@ -78,7 +78,7 @@ def distinct(values: list[Value], truth: Value) -> list[Value]:
                 kept[None] = truth
             elif form not in kept:
                 kept[form] = value
-    return list(kept.values())[:MAX_CANDIDATES]
+    return [value for place, value in enumerate(kept.values()) if place < MAX_CANDIDATES or value.true]
 
 
 @lru_cache(maxsize=512)
