@@ -16,7 +16,7 @@ class Unreadable(ValueError):
 
 def visible(text: str) -> str:
     """The text without surrounding space or the zero-width characters that pasting brings along."""
-    return _INVISIBLE.sub("", text).strip()
+    return (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
 
 
 class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
@@ -66,7 +66,7 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
             return False
 
     def _admit(self, text: str) -> str:
-        text = text.strip() if text.isascii() else visible(text)
+        text = visible(text)
         if len(text) > self.max_length:
             raise Unreadable(f"The answer is longer than {self.max_length:,} characters.")
         return text

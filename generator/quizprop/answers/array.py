@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache, partial
 from itertools import repeat
+from operator import add
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -26,7 +27,7 @@ from quizprop.answers.typed.lists import read_arrays, read_shapes
 from quizprop.answers.typed.numbers import Style
 
 MAX_ENTRIES = 144
-_AS_FLOAT = (0.0).__add__  # which also makes 0 of -0
+_as_float = partial(add, 0.0)  # which also makes 0 of -0
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
 
 
@@ -53,7 +54,7 @@ class Array(Numeric):
             raise ValueError(f"{self.value!r} is not an array of finite numbers.")
         if not 1 <= len(flat) <= MAX_ENTRIES:
             raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {len(flat)}.")
-        self.value = each(whole_number if self._exact else _AS_FLOAT, value)
+        self.value = each(whole_number if self._exact else _as_float, value)
         self.accept_scope = plain_data(self.accept_scope) if self.accept_scope else {}
         self.allow = known_functions(self.allow) if self.allow else ()
         if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):

@@ -60,7 +60,7 @@ class Number(Numeric):
     allow: tuple[str, ...] = ()  # engine functions that may be typed
 
     def __post_init__(self) -> None:
-        value = self.value if type(self.value) is float else plain_data(self.value)
+        value = plain_data(self.value)
         if not isinstance(value, (float, int)) or not -1e300 < value < 1e300:
             raise ValueError(f"{value!r} is not a finite number.")
         self.value = float(value) + 0.0

@@ -35,9 +35,8 @@ def is_within(typed: float, key: float, place: int | None) -> bool:
         return typed == key
     typed = float(typed)
     unit = 0.0 if place is None else 10.0**place
-    excess = (typed - key if typed > key else key - typed) - unit
-    blur = 2e-10 * ((key if key > 0 else -key) + unit)
-    if excess > blur or excess < -blur:  # far from the edge, floats can tell
+    excess = abs(typed - key) - unit
+    if abs(excess) > 2e-10 * (abs(key) + unit):  # far from the edge, floats can tell
         return excess < 0.0
     exact_gap = DECIMAL.subtract(to_decimal(typed), to_decimal(key)).copy_abs()
     return not exact_gap if place is None else exact_gap < unit_at(place)

@@ -3,13 +3,12 @@
 import re
 from functools import lru_cache
 from itertools import chain, islice, product, repeat
-from operator import sub
 from typing import Any
 
 from msgspec import Struct
 
 from quizprop.answers import Array, Choice, Integer, Number, Shape
-from quizprop.answers.numeric import entries, shape_of
+from quizprop.answers.numeric import distance, entries, shape_of
 from quizprop.answers.precision import is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away
 from quizprop.questions.question import Part
@@ -53,14 +52,9 @@ def is_near(reading: Any, key: Any, part: Part, share: float) -> bool:
     rule = part.rule
     if not isinstance(rule, (Number, Array)):
         return True  # a count or a shape jumps
-    if type(rule) is Number:
-        size, gap = abs(key), abs(reading - key)
-    elif fits(reading, part):
-        flat = entries(key)
-        size, gap = max(map(abs, flat)), max(map(abs, map(sub, entries(reading), flat)))
-    else:
-        return False
-    return bool(gap <= share * size + 2 * unit_of(last_place(2 * size, rule.digits, rule.decimals)))
+    size = max(map(abs, entries(key)))
+    reach = share * size + 2 * unit_of(last_place(2 * size, rule.digits, rule.decimals))
+    return fits(reading, part) and bool(distance(reading, key) <= reach)
 
 
 def distinct(values: list[Value], truth: Value) -> list[Value]:

@@ -80,9 +80,11 @@ class Gradebook:
         return changes
 
 
-def scripts_on_record(papers: Papers, people: People, records: Records, problems: list[str]) -> list[Script]:
+def scripts_to_mark(
+    ids: Iterable[ScriptId], papers: Papers, people: People, records: Records, problems: list[str]
+) -> list[Script]:
     scripts = []
-    for script in map(records.script, records.script_ids()):
+    for script in map(records.script, ids):
         if papers.has(script.id.paper, script.variants):
             scripts.append(people.named(script))
         else:

@@ -40,7 +40,9 @@ def _slack(calculator: Calculator, formula: str, values: list[Any], halves: list
         return None
     slack = np.zeros(np.shape(base))
     for place, half in enumerate(halves):
-        value = np.array(values[place], dtype=float) if half else np.zeros(0)
+        if not half:
+            continue
+        value = np.array(values[place], dtype=float)
         for nudge in np.eye(value.size).reshape(value.size, *value.shape) * half:
             moved = calculator.result(
                 formula, [*values[:place], (value + nudge).tolist(), *values[place + 1 :]]

@@ -44,9 +44,8 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
                 "Put quotes around an answer that holds the separator."
             )
             continue
-        cells = row.cells + [""] * (len(header.cells) - len(row.cells))
         for label, column in columns.items():
-            _put(submission, label, cells[column])
+            _put(submission, label, row.cell(column))
         submissions.append(submission)
     return submissions
 

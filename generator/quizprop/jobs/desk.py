@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
+from quizprop.grading.gradebook import scripts_to_mark
 from quizprop.grading.logs import ANSWERS, DECISIONS
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
@@ -128,8 +129,7 @@ class Desk:
 
     def _scripts(self, ids: Iterable[ScriptId]) -> list[Script]:
         """Without those whose paper the key lacks, which `grade` reports."""
-        scripts = map(self.records.script, ids)
-        return [self.people.named(one) for one in scripts if self.papers.has(one.id.paper, one.variants)]
+        return scripts_to_mark(ids, self.papers, self.people, self.records, problems=[])
 
     def _tally(self, score: ScriptScore) -> Tally:
         parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from glob import escape
 from pathlib import Path
 
 from quizprop.errors import QuizpropError, did_you_mean
@@ -53,6 +54,11 @@ class Folders:
             int(match[1] or 1) for name in names if (match := re.fullmatch(r"-makeup(?:-(\d+))?", name))
         }
         return [number for number in sorted({0, *numbers}) if self.make_up(number).key_file.exists()]
+
+    def related_keys(self) -> list[Path]:
+        """The key files that are named as the exam's own, a make-up's or a replaced one's would be."""
+        patterns = (f"{escape(self.name)}{ending}/key.json" for ending in ("", "-makeup*", "-old-*"))
+        return sorted(path for pattern in patterns for path in self.keys.parent.glob(pattern))
 
     @property
     def in_use(self) -> bool:

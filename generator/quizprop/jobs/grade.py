@@ -8,7 +8,7 @@ import msgspec
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Decision, ScriptId
-from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_on_record
+from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_to_mark
 from quizprop.grading.intake import Intake
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
@@ -86,7 +86,8 @@ def grade(
             )
         records.save(folders.keys)
 
-        scores = markers.score(papers, scripts_on_record(papers, intake.people, records, problems), records)
+        scripts = scripts_to_mark(records.script_ids(), papers, intake.people, records, problems)
+        scores = markers.score(papers, scripts, records)
         # Only now, since this is slow to import and the helpers have work meanwhile.
         from quizprop.grading.report import report_html
 

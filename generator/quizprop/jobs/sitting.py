@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from glob import escape
 
 from quizprop.errors import QuizpropError
 from quizprop.jobs.exam_drawing import draw_new_papers, replay_saved_papers
@@ -116,8 +115,7 @@ def _saved_key(folders: Folders) -> tuple[Key | None, str]:
 def _relatives(main: Folders, own: Folders, seed: str) -> list[Key]:
     """The exam's other sittings, whose codes and answers are not used again."""
     keys = []
-    patterns = (f"{escape(main.name)}{ending}/key.json" for ending in ("", "-makeup*", "-old-*"))
-    for path in sorted(path for pattern in patterns for path in main.keys.parent.glob(pattern)):
+    for path in main.related_keys():
         with suppress(QuizpropError):
             if path != own.key_file and (key := read_key(path)).seed == seed:
                 keys.append(key)

@@ -26,10 +26,10 @@ def as_value(value: Any) -> Any:
     """Lists of numbers become arrays. Those that cannot (a shape with None, ragged rows) become tuples."""
     if (kind := type(value)) in _READY:
         return value
+    if kind is np.float64:
+        return float(value)  # quicker than `item`
     if kind is not list:
-        return (
-            float(value) if kind is np.float64 else value.item() if isinstance(value, np.generic) else value
-        )
+        return value.item() if isinstance(value, np.generic) else value
     try:
         array = np.array(value)
         if array.dtype.kind in "biuf":

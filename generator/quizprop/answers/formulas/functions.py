@@ -130,9 +130,9 @@ def _pieces(values: tuple[Any, ...]) -> Any:
 
 def _concat(*values: Any, axis: Any = 0) -> Any:
     joined = np.concatenate([np.array(piece, ndmin=1) for piece in _pieces(values)], whole(axis))
-    return (
-        joined if joined.dtype.kind == "f" else as_value(joined.tolist())
-    )  # a shape with None stays a tuple
+    if joined.dtype.kind == "f":
+        return joined
+    return as_value(joined.tolist())  # a shape that holds None stays a tuple
 
 
 def _eye(size: Any) -> Any:
