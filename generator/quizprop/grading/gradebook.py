@@ -60,8 +60,7 @@ class Gradebook:
         rows += [
             [paper.id, paper.student, paper.name, "", "", "absent", *[""] * len(ids)] for paper in self.absent
         ]
-        place = {code: number for number, code in enumerate(self.papers.by_code)}
-        rows.sort(key=lambda row: place[row[0]])
+        rows.sort(key=lambda row: self.papers.place[row[0]])
         return [["paper", "student", "name", "total", "max", "status", *ids], *rows]
 
     def changes_since(self, saved: bytes) -> list[Change]:
@@ -96,10 +95,9 @@ def grade_class(
     papers: Papers, people: People, records: Records, scored: Iterable[ScriptScore], problems: list[str]
 ) -> Gradebook:
     """`scored` may come in any order, and each is looked at as it comes, while others are still being marked."""
-    place = {code: number for number, code in enumerate(papers.by_code)}
 
     def order(id: ScriptId) -> tuple[int, str]:
-        return place[id.paper], id.student
+        return papers.place[id.paper], id.student
 
     scored, arriving = tee(scored)
     swaps = sorted(find_swaps(papers, arriving), key=lambda swap: order(swap.script))

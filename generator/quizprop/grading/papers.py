@@ -29,6 +29,7 @@ class Papers:
     def __init__(self, key: Key) -> None:
         self.key = key
         self.by_code = {paper.id: paper for paper in key.papers}
+        self.place = {paper.id: place for place, paper in enumerate(key.papers)}
         self._ids: dict[str, dict[str, str]] = {}
         self._layouts: dict[Hashable, dict[str, str]] = {}  # papers in one order share their ids
 

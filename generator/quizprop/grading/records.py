@@ -24,6 +24,11 @@ class Script(NamedTuple):
     conflicts: list[str]  # the parts on which sources disagree
     variants: dict[int, str]
 
+    @property
+    def codes(self) -> set[str]:
+        """Of the papers that its questions come from."""
+        return {self.id.paper, *self.variants.values()}
+
 
 class Records:
     """Entries are held in memory by `add`, and reach the disk on `save`."""

@@ -63,9 +63,7 @@ def mark_scripts(papers: Papers, scripts: Sequence[Script]) -> list[Marks]:
     marks: list[Marks] = [{} for _ in scripts]
     by_slot = defaultdict(list)
     for script, found in zip(scripts, marks, strict=True):
-        typed = {
-            code: _typed(script, papers.ids(code)) for code in {script.id.paper, *script.variants.values()}
-        }
+        typed = {code: _typed(script, papers.ids(code)) for code in script.codes}
         for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
             by_slot[question.slot].append((question, typed[code], found, place))
     # One question on all the scripts, then the next: the same code runs a tenth faster when it runs again at once.

@@ -36,6 +36,7 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     if not columns:
         return None
     submissions = []
+    mangled = _mangled(table)
     for row in _body(table, header):
         submission = _submission(table, row, people)
         if any(row.cells[len(header.cells) :]):
@@ -44,8 +45,8 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
                 "Put quotes around an answer that holds the separator."
             )
             continue
-        for label, column in columns.items():
-            _put(submission, label, row.cell(column))
+        cells = row.cells + [""] * (len(header.cells) - len(row.cells))
+        _put(submission, {label: cells[column] for label, column in columns.items()}, mangled)
         submissions.append(submission)
     return submissions
 
@@ -62,6 +63,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
         return None
     people = person_columns(header.cells)
     scripts: dict[tuple[str, ...], list[Submission]] = defaultdict(list)
+    mangled = _mangled(table)
     for row in _body(table, header):
         pieces = [row.cell(column) for column in label_columns]
         label = next(
@@ -75,7 +77,9 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
             repeats = scripts[tuple(row.cell(column).casefold() for column in people.values())]
             if not repeats or label in repeats[-1].answers:
                 repeats.append(_submission(table, row, people))
-            _put(next(s for s in repeats if label not in s.answers), label, row.cell(answer_column))
+            _put(
+                next(s for s in repeats if label not in s.answers), {label: row.cell(answer_column)}, mangled
+            )
     return [submission for repeats in scripts.values() for submission in repeats]
 
 
@@ -126,7 +130,16 @@ def _submission(table: Table, row: Row, people: dict[str, int]) -> Submission:
     )
 
 
-def _put(submission: Submission, label: str, cell: str) -> None:
-    if type(cell) is DateCell or (4 <= len(cell) <= 24 and _MANGLED.fullmatch(cell)):
-        submission.mangled.add(label)
-    submission.answers[label] = str(cell)
+def _mangled(table: Table) -> set[str]:
+    """The texts that look like a spreadsheet's date or error."""
+    texts = set[str]().union(*(row.cells for row in table.rows))
+    return {text for text in texts if 4 <= len(text) <= 24 and _MANGLED.fullmatch(text)}
+
+
+def _put(submission: Submission, cells: dict[str, str], mangled: set[str]) -> None:
+    submission.answers |= cells
+    if DateCell in map(type, cells.values()) or not mangled.isdisjoint(cells.values()):
+        for label, cell in cells.items():
+            if type(cell) is DateCell or cell in mangled:
+                submission.mangled.add(label)
+                submission.answers[label] = str(cell)

@@ -83,8 +83,9 @@ class Desk:
         started = [id for id, tally in self.tallies.items() if tally.started]
         used = {id.paper for id in started}
         waiting = [ScriptId(p.id, p.student) for p in self.papers.key.papers if p.id not in used]
-        place = {code: number for number, code in enumerate(self.papers.by_code)}
-        return [self.tallies[id] for id in sorted(started + waiting, key=lambda id: place[id.paper])]
+        return [
+            self.tallies[id] for id in sorted(started + waiting, key=lambda id: self.papers.place[id.paper])
+        ]
 
     def expected(self) -> list[Tally]:
         """Without unused spares, withdrawn papers, and the papers of students who sat another."""

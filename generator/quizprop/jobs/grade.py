@@ -19,9 +19,8 @@ from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import write_grade_files
 from quizprop.jobs.markers import Markers
 from quizprop.jobs.output import writing
-from quizprop.jobs.responses import read_responses, source_name
+from quizprop.jobs.responses import FileReader, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
-from quizprop.tables.read import read_tables
 from quizprop.tables.write import csv_bytes
 
 
@@ -59,18 +58,18 @@ def grade(
     if not folders.key_file.exists():
         folders.key()  # its error, before taking the lock leaves a folder behind
     with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
-        markers.start()
+        review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
+        review_saved = _saved_at(review)
+        markers.start([*paths, review])
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged = set(records.entries)
-        found = read_responses(paths, folders, papers, problems)
+        found = read_responses(paths, folders, papers, problems, markers.read_tables)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
             raise found.unreadable[0]
 
         # Points were typed for the answers as they stood, so they are taken in before new answers are.
-        review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
-        review_saved = _saved_at(review)
-        inbox = _read_inbox(review, problems)
+        inbox = _read_inbox(review, problems, markers.read_tables)
         left = take_in([*(inbox or []), *found.filled], papers, records, problems)
         records.add(*found.entries)
         intake = Intake(papers, records, problems)
@@ -124,7 +123,7 @@ def grade(
     )
 
 
-def _read_inbox(path: Path, problems: list[str]) -> list[Filled] | None:
+def _read_inbox(path: Path, problems: list[str], read_tables: FileReader) -> list[Filled] | None:
     """None if the file cannot be understood, and so must not be overwritten."""
     if not path.exists():
         return []

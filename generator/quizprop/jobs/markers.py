@@ -1,33 +1,38 @@
-"""Marking a large class on several cores.
+"""Grading a large class on several cores.
 
-Each helper reads the key for itself while this process does, so only answers and marks travel. Helpers take
-batches from the front and this process takes them from the back. It never waits for one: whatever has not
-come back when it gets there, it marks itself.
+While this process loads the key, a helper reads the tables of responses. Helpers then decode just the papers
+that they mark, so only answers and marks travel. They take batches from the front and this process takes them
+from the back. It never waits for one: whatever has not come back when it gets there, it does itself.
 """
 
 import atexit
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
+
+import msgspec
 
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import Marks, ScriptScore, mark_scripts, score_script
 from quizprop.jobs.workers import available_cores, start_pool, starting_workers, without_cycle_search
-from quizprop.papers.key import read_key
+from quizprop.papers.key import SkimmedKey
+from quizprop.tables.read import SUFFIXES, read_tables
+from quizprop.tables.table import Table
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
+Result = TypeVar("Result")
+
 BATCH = 25  # scripts
 WORTH_SHARING = 8_000_000  # bytes of key: about 150 papers
-# Each helper holds the whole key, at four times its size, and more than three would mostly wait.
-MAX_HELPERS = 3
-MAX_SHARED = 200_000_000  # bytes of key, in all helpers together
+MAX_HELPERS = 3  # more would mostly wait
+MAX_SHARED = 600_000_000  # bytes of key, which each helper holds as text
 
 
 class Markers:
@@ -36,6 +41,7 @@ class Markers:
     def __init__(self, key_file: Path) -> None:
         self._key_file = key_file
         self._pool: ProcessPoolExecutor | None = None
+        self._tables: dict[Path, Future[list[Table]] | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,28 +50,37 @@ class Markers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def start(self) -> None:
+    def start(self, responses: Iterable[Path] = ()) -> None:
         """Call this just before reading the key."""
         size = self._key_file.stat().st_size if self._key_file.exists() else 0
         if size >= WORTH_SHARING and (count := min(available_cores() - 1, MAX_HELPERS, MAX_SHARED // size)):
-            # Where no process can be started, as in a daemon, this one does it all.
-            with suppress(AssertionError, NotImplementedError, OSError):
-                pool = start_pool(count)
-                with starting_workers():
-                    for _ in range(count):
-                        pool.submit(_mark, self._key_file, [])
-                self._pool = pool
+            with suppress(NotImplementedError, OSError):  # then this process does it all
+                self._pool = start_pool(count)
+            tables = (path for path in responses if path.suffix.lower() in SUFFIXES and path.is_file())
+            self._tables = {path: self._send(read_tables, path) for path in tables}
+            for _ in range(count):
+                self._send(_mark, self._key_file, [], [])
+
+    def read_tables(self, path: Path) -> list[Table]:
+        return _returned(self._tables.pop(path, None)) or read_tables(path)
 
     def score(self, papers: Papers, scripts: Sequence[Script], records: Records) -> Iterator[ScriptScore]:
         """In no particular order. The helpers set to work at once."""
-        batches = (scripts[start : start + BATCH] for start in range(0, len(scripts), BATCH))
-        marked = _as_marked(papers, deque((batch, self._send(batch)) for batch in batches))
-        return (score_script(papers, script, records, marks) for script, marks in marked)
+        waiting: deque[tuple[Sequence[Script], Future[list[Marks]] | None]] = deque()
+        for start in range(0, len(scripts), BATCH):
+            batch = scripts[start : start + BATCH]
+            places = {papers.place[code] for script in batch for code in script.codes}
+            waiting.append((batch, self._send(_mark, self._key_file, places, batch)))
+        return (score_script(papers, script, records, marks) for script, marks in _as_marked(papers, waiting))
 
-    def _send(self, batch: Sequence[Script]) -> "Future[list[Marks]] | None":
+    def _send(self, work: Callable[..., Result], *arguments: object) -> "Future[Result] | None":
         if self._pool:
-            with suppress(RuntimeError, OSError), starting_workers():  # a helper was killed
-                return self._pool.submit(_mark, self._key_file, batch)
+            try:
+                with starting_workers():
+                    return self._pool.submit(work, *arguments)
+            except (AssertionError, RuntimeError, OSError):  # a daemon may start none, or one was killed
+                self._pool.shutdown(cancel_futures=True)
+                self._pool = None
         return None
 
 
@@ -75,19 +90,21 @@ def _as_marked(
     while waiting:
         first = waiting[0][1]
         batch, sent = waiting.popleft() if first and first.done() else waiting.pop()
-        if sent and not sent.cancel() and sent.done() and not sent.exception():
-            yield from zip(batch, sent.result(), strict=True)
-        else:
-            yield from zip(batch, mark_scripts(papers, batch), strict=True)
+        yield from zip(batch, _returned(sent) or mark_scripts(papers, batch), strict=True)
 
 
-def _mark(key_file: Path, batch: Sequence[Script]) -> list[Marks]:
+def _returned(sent: "Future[Result] | None") -> Result | None:
+    """A helper's result, if it is here. Otherwise the helper is let off."""
+    return sent.result() if sent and not sent.cancel() and sent.done() and not sent.exception() else None
+
+
+def _mark(key_file: Path, places: Iterable[int], batch: Sequence[Script]) -> list[Marks]:
     """What a helper does."""
     with without_cycle_search():
-        return mark_scripts(_papers(key_file), batch)
+        return mark_scripts(Papers(_skimmed(key_file).only(places)), batch)
 
 
 @cache
-def _papers(key_file: Path) -> Papers:
-    atexit.register(os._exit, 0)  # freeing the key object by object would keep the parent waiting
-    return Papers(read_key(key_file))
+def _skimmed(key_file: Path) -> SkimmedKey:
+    atexit.register(os._exit, 0)  # a last search for cycles would keep the parent waiting
+    return msgspec.json.decode(key_file.read_bytes(), type=SkimmedKey)

@@ -22,9 +22,10 @@ from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import read_moodle
 from quizprop.papers.key import read_key
 from quizprop.tables.people import heading
-from quizprop.tables.read import SUFFIXES, read_tables, read_text
+from quizprop.tables.read import SUFFIXES, read_text
 from quizprop.tables.table import Table
 
+FileReader = Callable[[Path], list[Table]]
 # A reader returns None for a table that is not of its kind. The first that knows a table reads it.
 TableReader = Callable[[Table, Papers, list[str]], list[Submission] | None]
 TABLE_READERS: list[TableReader] = [read_moodle, read_long, read_wide]
@@ -49,11 +50,13 @@ def source_name(path: Path, folders: Folders) -> str:
     return name.encode(errors="replace").decode()
 
 
-def read_responses(paths: Sequence[Path], folders: Folders, papers: Papers, problems: list[str]) -> Responses:
+def read_responses(
+    paths: Sequence[Path], folders: Folders, papers: Papers, problems: list[str], read_tables: FileReader
+) -> Responses:
     responses = Responses()
     for path, named in dict(_files(paths, folders)).items():
         try:
-            if _read_file(path, folders, papers, responses, problems):
+            if _read_file(path, folders, papers, responses, problems, read_tables):
                 continue
             if named:
                 first = papers.part_ids[0] if papers.part_ids else "1a"
@@ -119,7 +122,12 @@ def _is_result(file: Path, folders: Folders) -> bool:
 
 
 def _read_file(
-    path: Path, folders: Folders, papers: Papers, responses: Responses, problems: list[str]
+    path: Path,
+    folders: Folders,
+    papers: Papers,
+    responses: Responses,
+    problems: list[str],
+    read_tables: FileReader,
 ) -> bool:
     source, suffix = source_name(path, folders), path.suffix.lower()
     if suffix == _LOG and path.is_file():

@@ -1,6 +1,7 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -59,6 +60,20 @@ class _Version(Struct):
     format: int
 
 
+class SkimmedKey(Struct):
+    """A saved key whose papers are still text, for a process that needs only a few at a time."""
+
+    seed: str
+    settings: Settings
+    papers: list[msgspec.Raw]
+    checked: set[str] = set()
+
+    def only(self, places: Iterable[int]) -> Key:
+        with loading(self.checked):
+            papers = [msgspec.json.decode(self.papers[place], type=Paper) for place in places]
+        return Key(seed=self.seed, settings=self.settings, papers=papers)
+
+
 def paper_size(name: str) -> str:
     size = name.casefold().removeprefix("us").strip(" -")
     if size not in PAPER_SIZES:
@@ -85,7 +100,7 @@ def read_key(path: Path) -> Key:
                 f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
                 "Upgrade quizprop.",
             )
-        with loading():
+        with loading(set()):
             return msgspec.json.decode(data, type=Key)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None

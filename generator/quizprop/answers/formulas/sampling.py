@@ -22,9 +22,9 @@ Sample = tuple[Point, float, float]  # a point, the key's value there, and the a
 
 
 @contextmanager
-def loading() -> Iterator[None]:
+def loading(checked: set[str]) -> Iterator[None]:
     """Saved formulas were checked when drawn. Of those that differ only in digits, one is checked again."""
-    token = _checked.set(set())
+    token = _checked.set(checked)
     try:
         yield
     finally:
