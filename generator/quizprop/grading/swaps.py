@@ -42,8 +42,7 @@ class _Keys:
     """Every paper's printed answers as numbers that stand for them: a row a label, and a column a paper."""
 
     def __init__(self, papers: Papers) -> None:
-        self.papers = list(papers.by_code.values())
-        self.column = {paper.id: column for column, paper in enumerate(self.papers)}
+        self.papers, self.column = papers.key.papers, papers.place
         self._row = {label: row for row, label in enumerate(papers.labels)}
         self._answers: dict[str, int] = defaultdict(count(1).__next__)  # 0 is a label that the paper lacks
         self._signatures: dict[Hashable, int] = defaultdict(count(1).__next__)
@@ -105,12 +104,15 @@ def _check(script: ScriptScore, keys: _Keys) -> Swap | None:
     votes = alike[alike.sum(axis=1) <= max(_COMMON, len(keys.papers) // 8)].sum(axis=0) * possible
     if votes[best := int(votes.argmax())] < MIN_GAIN:
         return None
+    least = max(MIN_GAIN, GAIN_PER_LOSS * lost[best])
+    if alike[:, best].sum() < least / 3:  # most right answers look like their key
+        return None
     other = keys.papers[best]
     fitting = [
         [p for p in question.parts if p.label in missed and p.rule.mark(missed[p.label]).verdict == "right"]
         for question in other.questions
     ]
-    if (gained := sum(map(len, fitting))) < max(MIN_GAIN, GAIN_PER_LOSS * lost[best]):
+    if (gained := sum(map(len, fitting))) < least:
         return None
     evidence = sum(_surprise(parts, keys) for parts in fitting if parts)
     ways_to_be_lucky = (len(keys.papers) - 1) * math.comb(len(fitting), sum(map(bool, fitting)))
