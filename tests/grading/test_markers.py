@@ -9,6 +9,7 @@ from multiprocessing.connection import wait
 
 import pytest
 
+from quizprop import QuizpropError
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
@@ -16,6 +17,7 @@ from quizprop.jobs import markers
 from quizprop.jobs.desk import Desk
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.markers import Markers
+from quizprop.tables.read import read_tables
 from tests.grading.course import Course, paper
 
 ROWS = [
@@ -55,6 +57,22 @@ def test_what_helpers_have_marked_is_not_marked_again(course, monkeypatch):
     monkeypatch.setattr(markers, "mark_scripts", None)
     second = scored(course, lambda pool: pool.shutdown())[1].parts
     assert (second[0].mistake, second[1].verdict, second[1].carried) == ("forgot-bias", "right", True)
+
+
+def test_a_table_that_a_helper_has_read_is_not_read_again(course):
+    sheet = course.sheet(*ROWS)
+    expected = read_tables(sheet)
+    with Markers(course.folder / "key.json") as helpers:
+        helpers.start([sheet])
+        helpers._pool.shutdown()
+        sheet.unlink()
+        assert helpers.read_tables(sheet) == expected
+
+
+def test_a_table_that_a_helper_cannot_read_gets_the_usual_error(course):
+    (course.root / "broken.csv").write_text('student,1a\n001,"110')
+    with pytest.raises(QuizpropError, match="row 2 cannot be read"):
+        course.grade(course.root / "broken.csv")
 
 
 def test_a_helper_that_is_killed_loses_nothing(course):

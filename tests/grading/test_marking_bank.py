@@ -3,9 +3,10 @@
 import re
 
 import pytest
-from msgspec import structs
+from msgspec import json, structs
 
 from quizprop.answers import Code
+from quizprop.answers.answer import loading
 from quizprop.answers.formulas.arithmetic import as_value
 from quizprop.answers.formulas.evaluator import evaluate_again
 from quizprop.answers.keras.marker import Marker
@@ -16,6 +17,7 @@ from quizprop.questions.bank import Bank
 from quizprop.questions.declarations import Slip, Typed
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.fairness import unfairness
+from quizprop.questions.question import Question
 
 BANK = Bank()
 COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
@@ -28,6 +30,14 @@ def drawn(id, count):
 
 def unshared(rule):
     return Marker(rule.context, (rule.value, *rule.also), tuple(rule.arrays.items()))
+
+
+@pytest.mark.parametrize("id", BANK.ids)
+def test_a_saved_question_reads_the_same_without_its_checks(id):
+    saved = json.encode(drawn(id, 2))
+    with loading(checked_before=True):
+        unchecked = json.decode(saved, type=list[Question])
+    assert repr(unchecked) == repr(json.decode(saved, type=list[Question]))
 
 
 @pytest.mark.parametrize("id", COMPUTED)

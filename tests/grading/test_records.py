@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from quizprop import Formula, QuizpropError
+from quizprop import Formula, QuizpropError, quiz
 from quizprop.grading.entries import Answers, Override, ScriptId, Undo
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
+from quizprop.jobs.folders import Folders
+from quizprop.jobs.ledger import is_as_written
 from tests.grading.course import Course, paper, said
 
 FIRST = ["001", "110", "440", "0.5", "A", "smooth"]
@@ -189,18 +191,19 @@ def with_formulas(course, *formulas):
     course.set_papers(papers)
 
 
-@pytest.mark.parametrize("formula", ["ln(x -", "ln(y - 1)", "lg(x - 1)", "ln(1 - 2*x)"])
+@pytest.mark.parametrize("formula", ["ln(x -", "ln(y - 1)", "lg(x - 1)", "ln(1 - 2*x)", "ln(x - 9)"])
 def test_a_damaged_formula_is_a_damaged_key(course, formula):
     with_formulas(course, "ln(x - 1)", formula)
     with pytest.raises(QuizpropError, match=r"key\.json is damaged"):
         course.grade(course.sheet(FIRST))
 
 
-def test_a_formula_damaged_only_in_a_digit_goes_to_review(course):
-    with_formulas(course, "ln(x - 1)", "ln(x - 9)")
-    rows = [[student, "", "", "log(x-1)", "", ""] for student in ("001", "002")]
-    whole, damaged = (script.parts[2] for script in course.grade(course.sheet(*rows)).scripts)
-    assert (whole.verdict, damaged.verdict) == ("right", "review")
-    assert "key is damaged" in damaged.reason
-    with pytest.raises(ValueError, match="Cannot evaluate `ln\\(x - 9\\)`"):
-        Formula("ln(x - 9)", {"x": (1, 2)})
+def test_a_key_is_checked_again_once_it_has_changed(tmp_path):
+    quiz("backprop/symbolic", count=1, seed="1", formats="md", name="exam", root=tmp_path)
+    folders = Folders("exam", tmp_path)
+    saved = folders.key_file.read_bytes()
+    assert is_as_written(folders.key_file, saved)
+    formula = folders.key().papers[0].parts[0].rule.value
+    folders.key_file.write_bytes(saved.replace(f'"value": "{formula}"'.encode(), b'"value": "ln(-9)"'))
+    with pytest.raises(QuizpropError, match=r"key\.json is damaged"):
+        folders.key()

@@ -1,6 +1,9 @@
 """What every kind of answer has in common."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import ClassVar, Self
 
 from msgspec import Struct
@@ -8,6 +11,7 @@ from msgspec import Struct
 from quizprop.answers.mark import BLANK, Mark, unreadable
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_checked_before = ContextVar("checked_before", default=False)
 
 
 class Unreadable(ValueError):
@@ -19,10 +23,24 @@ def visible(text: str) -> str:
     return (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
 
 
+@contextmanager
+def loading(checked_before: bool) -> Iterator[None]:
+    """Answers are checked when they are drawn. Those of a key that nobody has changed need no second check."""
+    token = _checked_before.set(checked_before)
+    try:
+        yield
+    finally:
+        _checked_before.reset(token)
+
+
 class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
     """A key and the rule that compares typed text with it. Its fields are part of the key format."""
 
     max_length: ClassVar[int] = 2000
+
+    def __post_init__(self) -> None:
+        if not _checked_before.get():
+            self._check()
 
     @property
     def kind(self) -> str:
@@ -64,6 +82,9 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
             return self.with_answer(other).mark(text).verdict == "right"
         except ValueError:
             return False
+
+    def _check(self) -> None:
+        """Bring the fields to their saved form. Raises ValueError if they make no sense."""
 
     def _admit(self, text: str) -> str:
         text = visible(text)

@@ -44,7 +44,7 @@ class Array(Numeric):
 
     max_length: ClassVar[int] = 3000
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         check_precision(self.digits, self.decimals)
         value = self.value
         if type(value) is not list or set(map(type, value)) != {float}:
@@ -164,7 +164,7 @@ class Shape(Numeric):
 
     max_length: ClassVar[int] = 300
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         if type(self.value) is not tuple or set(map(type, self.value)) != {int}:
             sizes = plain_data(self.value)
             sizes = sizes if isinstance(sizes, list) else [sizes]

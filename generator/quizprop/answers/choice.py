@@ -19,7 +19,7 @@ class Choice(Answer):
     right: list[int]
     many: bool = False
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self.options = _checked(self.options)
         self.right = sorted(set(map(whole_number, self.right)))
         if not self.right or self.right[0] < 0 or self.right[-1] >= len(self.options):
@@ -78,7 +78,7 @@ class Order(Answer):
     items: list[str]  # Markdown, in the order printed
     right: list[int]  # their indexes, first to last
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self.items = _checked(self.items)
         self.right = [whole_number(index) for index in self.right]
         if sorted(self.right) != list(range(len(self.items))):

@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-from contextlib import suppress
 from functools import lru_cache
 from typing import Self
 
@@ -31,12 +30,10 @@ class Formula(Answer):
     variables: dict[str, tuple[float, float]]  # each one's range
     allow: tuple[str, ...] = ()  # engine functions that may be typed, besides those in the key
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self.value = str(self.value)
         self.variables = {name: (float(low), float(high)) for name, (low, high) in self.variables.items()}
         self.allow = known_functions(self.allow) if self.allow else ()
-        if not sampling.needs_check(self.value):
-            return
         for name, (low, high) in self.variables.items():
             if not (name.isidentifier() and name.isascii() and name[0].isalpha()):
                 raise ValueError(f"{name!r} cannot name a variable. Spell Greek letters out, as in gamma.")
@@ -68,22 +65,24 @@ class Formula(Answer):
             return structs.replace(self, value=ast.unparse(self._trees(text)[0]), allow=self._functions)
 
     def means(self, text: str, other: str) -> bool:
-        # One point tells most formulas apart, and spares sampling `other` in full.
+        return not self._is_far_from(other, text) and super().means(text, other)
+
+    def _is_far_from(self, formula: str, text: str) -> bool:
+        """One point tells most formulas apart, and spares sampling them in full."""
         point = sampling.points(tuple(self.variables.items()))[0]
-        with suppress(ValueError, TypeError):
-            expected = sampling.value_at(other, point)
+        try:
+            expected = sampling.value_at(formula, point)
             gaps = [abs(run(_built(tree), point) - expected) for tree in self._trees(self._admit(text))]
-            if min(gaps) > 1e-3 * (1 + abs(expected)):
-                return False
-        return super().means(text, other)
+            return bool(min(gaps) > 1e-3 * (1 + abs(expected)))
+        except (ValueError, TypeError):
+            return False
 
     def _judge(self, text: str) -> Mark:
-        if text == self.text or _TOKEN.findall(text) == _TOKEN.findall(self.text):
+        if text == self.text or _is_respaced(text, self.text):
             return RIGHT
-        try:
-            samples = sampling.samples(self.value, tuple(self.variables.items()))
-        except FormulaError:
-            raise Unreadable("The key is damaged: its formula has no value over the ranges.") from None
+        if self._is_far_from(self.value, text):
+            return _DIFFERS
+        samples = sampling.samples(self.value, tuple(self.variables.items()))
         verdicts = [_agrees(tree, samples) for tree in self._trees(text)]
         if any(verdicts):
             return RIGHT
@@ -119,6 +118,10 @@ def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
     """A function in the key may always be typed."""
     called = re.findall(r"(\w+) *\(", formula)
     return tuple(sorted({*allow, *FUNCTIONS.keys() & called} - ELEMENTARY.keys()))
+
+
+def _is_respaced(text: str, key: str) -> bool:
+    return text.replace(" ", "") == key.replace(" ", "") and _TOKEN.findall(text) == _TOKEN.findall(key)
 
 
 def _finite(digits: str) -> float:

@@ -25,7 +25,7 @@ class Integer(Numeric):
     value: int
     unit: str = ""
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self.value = whole_number(self.value)
 
     @property
@@ -59,7 +59,7 @@ class Number(Numeric):
     plain: bool = False  # an expression would only restate the question
     allow: tuple[str, ...] = ()  # engine functions that may be typed
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         value = plain_data(self.value)
         if not isinstance(value, (float, int)) or not -1e300 < value < 1e300:
             raise ValueError(f"{value!r} is not a finite number.")

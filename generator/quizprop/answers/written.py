@@ -14,7 +14,7 @@ class Written(Answer):
 
     max_length: ClassVar[int] = 50_000
 
-    def __post_init__(self) -> None:
+    def _check(self) -> None:
         self.rubric = list(self.rubric)
 
     @property

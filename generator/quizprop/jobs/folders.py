@@ -9,7 +9,8 @@ from glob import escape
 from pathlib import Path
 
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.papers.key import Key, read_key
+from quizprop.jobs.ledger import load_key
+from quizprop.papers.key import Key
 
 EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
@@ -73,7 +74,7 @@ class Folders:
                 f"There is no quiz or exam named {self.name!r}: {self.key_file} does not exist.",
                 did_you_mean(self.name, known) or "Run this in the folder where the papers were made.",
             )
-        return read_key(self.key_file)
+        return load_key(self.key_file)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

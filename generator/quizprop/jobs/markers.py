@@ -2,7 +2,7 @@
 
 While this process loads the key, a helper reads the tables of responses. Helpers then decode just the papers
 that they mark, so only answers and marks travel. They take batches from the front and this process takes them
-from the back. It never waits for one: whatever has not come back when it gets there, it does itself.
+from the back. Whatever has not come back when it gets there, it does itself, unless nothing else is left.
 """
 
 import atexit
@@ -19,6 +19,7 @@ import msgspec
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import Marks, ScriptScore, mark_scripts, score_script
+from quizprop.jobs.ledger import is_as_written
 from quizprop.jobs.workers import available_cores, start_pool, starting_workers, without_cycle_search
 from quizprop.papers.key import SkimmedKey
 from quizprop.tables.read import SUFFIXES, read_tables
@@ -62,7 +63,7 @@ class Markers:
                 self._send(_mark, self._key_file, [], [])
 
     def read_tables(self, path: Path) -> list[Table]:
-        return _returned(self._tables.pop(path, None)) or read_tables(path)
+        return _returned(self._tables.pop(path, None), wait=True) or read_tables(path)
 
     def score(self, papers: Papers, scripts: Sequence[Script], records: Records) -> Iterator[ScriptScore]:
         """In no particular order. The helpers set to work at once."""
@@ -90,21 +91,25 @@ def _as_marked(
     while waiting:
         first = waiting[0][1]
         batch, sent = waiting.popleft() if first and first.done() else waiting.pop()
-        yield from zip(batch, _returned(sent) or mark_scripts(papers, batch), strict=True)
+        yield from zip(batch, _returned(sent, wait=not waiting) or mark_scripts(papers, batch), strict=True)
 
 
-def _returned(sent: "Future[Result] | None") -> Result | None:
-    """A helper's result, if it is here. Otherwise the helper is let off."""
-    return sent.result() if sent and not sent.cancel() and sent.done() and not sent.exception() else None
+def _returned(sent: "Future[Result] | None", wait: bool) -> Result | None:
+    """None if no helper has taken the work up, if it failed, or if it is unfinished and not to be waited for."""
+    if not sent or sent.cancel() or not (wait or sent.done()) or sent.exception():
+        return None
+    return sent.result()
 
 
 def _mark(key_file: Path, places: Iterable[int], batch: Sequence[Script]) -> list[Marks]:
     """What a helper does."""
     with without_cycle_search():
-        return mark_scripts(Papers(_skimmed(key_file).only(places)), batch)
+        key, unchanged = _skimmed(key_file)
+        return mark_scripts(Papers(key.only(places, unchanged)), batch)
 
 
 @cache
-def _skimmed(key_file: Path) -> SkimmedKey:
+def _skimmed(key_file: Path) -> tuple[SkimmedKey, bool]:
     atexit.register(os._exit, 0)  # a last search for cycles would keep the parent waiting
-    return msgspec.json.decode(key_file.read_bytes(), type=SkimmedKey)
+    data = key_file.read_bytes()
+    return msgspec.json.decode(data, type=SkimmedKey), is_as_written(key_file, data)

@@ -1,6 +1,5 @@
 """Writing files so that a kill, a full disk or a second run loses nothing."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -10,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from quizprop.jobs.folders import Folders
+from quizprop.jobs.ledger import LEDGER, digest_of, read_ledger
 
 
 class Output:
@@ -35,7 +35,7 @@ class Output:
         if overwrite:  # it may take the place of the only copy of a key, so it has to outlast a power cut
             with staged.open("r+b") as file:
                 os.fsync(file.fileno())
-        self._waiting[path] = staged, _digest(data), overwrite
+        self._waiting[path] = staged, digest_of(data), overwrite
         return staged
 
     def remove(self, path: Path) -> None:
@@ -50,7 +50,7 @@ class Output:
 
     def commit(self) -> None:
         """Move the files into place, in the order in which they were written. Renames need no disk space."""
-        ledger = {} if self._old else self._read_ledger()
+        ledger = {} if self._old else read_ledger(self.folders.keys)
         moves = []
         for path, (staged, digest, overwrite) in self._waiting.items():
             ours = ledger.get(self._entry(path), [])
@@ -58,7 +58,7 @@ class Output:
                 if digest in ours[-1:]:
                     continue  # their copy started from this very content
                 path = self._beside(path, ledger)
-            ledger[self._entry(path)] = [*self._digest_of(path), digest]
+            ledger[self._entry(path)] = [*self._on_disk(path), digest]
             moves.append((staged, path))
         # While files move the ledger knows both versions of each, so that a kill makes none look edited.
         during = self._stage_ledger("during", ledger)
@@ -82,7 +82,7 @@ class Output:
 
     @property
     def _ledger_file(self) -> Path:
-        return self.folders.keys / ".written.json"
+        return self.folders.keys / LEDGER
 
     def _beside(self, path: Path, ledger: dict[str, list[str]]) -> Path:
         names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
@@ -91,19 +91,13 @@ class Output:
         return free
 
     def _edited(self, path: Path, ours: list[str]) -> bool:
-        return any(digest not in ours for digest in self._digest_of(path))
+        return any(digest not in ours for digest in self._on_disk(path))
 
-    def _digest_of(self, path: Path) -> list[str]:
-        return [_digest(path.read_bytes())] if not self._old and path.exists() else []
+    def _on_disk(self, path: Path) -> list[str]:
+        return [digest_of(path.read_bytes())] if not self._old and path.exists() else []
 
     def _entry(self, path: Path) -> str:
         return path.relative_to(self.folders.root).as_posix()
-
-    def _read_ledger(self) -> dict[str, list[str]]:
-        try:
-            return dict(json.loads(self._ledger_file.read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
-            return {}  # then every file counts as edited, which loses nothing
 
     def _stage_ledger(self, name: str, ledger: dict[str, list[str]]) -> Path:
         staged = self.scratch / name
@@ -129,7 +123,3 @@ def writing(folders: Folders) -> Iterator[Output]:
 def _staging(folders: Folders) -> Path:
     # Keys pass through it, so it is never under `out/`.
     return folders.keys.parent / ".staging"
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

@@ -20,7 +20,7 @@ from quizprop.grading.submission import Submission
 from quizprop.grading.worksheet import read_worksheet
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import read_moodle
-from quizprop.papers.key import read_key
+from quizprop.jobs.ledger import load_key
 from quizprop.tables.people import heading
 from quizprop.tables.read import SUFFIXES, read_text
 from quizprop.tables.table import Table
@@ -83,7 +83,7 @@ def _leave_out_other_exams(responses: Responses, folders: Folders, papers: Paper
     }
     for key_file in sorted(folders.keys.parent.glob("*/key.json")) if foreign else ():
         with suppress(QuizpropError):  # a damaged key owns nothing
-            there, name = People(Papers(read_key(key_file))), key_file.parent.name
+            there, name = People(Papers(load_key(key_file))), key_file.parent.name
             for source in [source for source, codes in foreign.items() if any(map(there.paper, codes))]:
                 del responses.submissions[source], foreign[source]
                 message = f"The paper codes in {source} belong to {name}, not to {folders.name}."

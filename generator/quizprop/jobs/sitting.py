@@ -8,11 +8,12 @@ from quizprop.errors import QuizpropError
 from quizprop.jobs.exam_drawing import draw_new_papers, replay_saved_papers
 from quizprop.jobs.exam_files import write_draft
 from quizprop.jobs.folders import Folders
+from quizprop.jobs.ledger import load_key
 from quizprop.jobs.output import Output
 from quizprop.jobs.workers import Workers
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.exam_file import ExamFile
-from quizprop.papers.key import Key, Paper, read_key
+from quizprop.papers.key import Key, Paper
 from quizprop.papers.printed import key_changes, structure
 from quizprop.papers.roster import Student
 from quizprop.papers.seating import seat
@@ -117,7 +118,7 @@ def _relatives(main: Folders, own: Folders, seed: str) -> list[Key]:
     keys = []
     for path in main.related_keys():
         with suppress(QuizpropError):
-            if path != own.key_file and (key := read_key(path)).seed == seed:
+            if path != own.key_file and (key := load_key(path)).seed == seed:
                 keys.append(key)
     return keys
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from quizprop.tables.table import Row, folded
 
@@ -21,6 +22,7 @@ _HEADINGS = {
 }
 
 
+@lru_cache(maxsize=4096)  # each reader looks through the same top rows
 def heading(text: str) -> str:
     """`Student_ID:`, `Your student ID` and `studentid` are one heading."""
     return re.sub(r"\(.*\)|^(what is )?your |[\s_\-.:*?#]", "", folded(text[:200]))

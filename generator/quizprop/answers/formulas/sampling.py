@@ -2,9 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
@@ -13,30 +10,10 @@ from quizprop.answers.formulas.evaluator import FormulaError, evaluate, evaluate
 POINTS = 13  # a prime, so that every stride below visits each slice of a range once
 TOLERANCE = 1e-9
 _NUMBER = re.compile(r"(?<![\w.])((?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?)(?![\w.])")
-_NO_DIGITS = str.maketrans("123456789", "0" * 9)
-_checked: ContextVar[set[str] | None] = ContextVar("checked", default=None)
 
 Ranges = tuple[tuple[str, tuple[float, float]], ...]
 Point = dict[str, float]
 Sample = tuple[Point, float, float]  # a point, the key's value there, and the allowed gap
-
-
-@contextmanager
-def loading(checked: set[str]) -> Iterator[None]:
-    """Saved formulas were checked when drawn. Of those that differ only in digits, one is checked again."""
-    token = _checked.set(checked)
-    try:
-        yield
-    finally:
-        _checked.reset(token)
-
-
-def needs_check(formula: str) -> bool:
-    if (checked := _checked.get()) is None:
-        return True
-    known = len(checked)
-    checked.add(formula.translate(_NO_DIGITS))
-    return len(checked) > known
 
 
 @lru_cache(maxsize=256)
