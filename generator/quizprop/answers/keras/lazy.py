@@ -61,6 +61,11 @@ def probe(array: Lazy, count: int = 48) -> Any:
     return array.at(_probed(array.shape, count))
 
 
+def entries(array: Lazy) -> Any:
+    """All of a small array, or a sample of a large one."""
+    return np.asarray(probe(array) if array.size > SMALL else array.at((Ellipsis,)))
+
+
 @lru_cache(maxsize=256)
 def _probed(shape: tuple[int, ...], count: int) -> Place:
     spread, size = np.arange(1, count - 1) * 0.6180339887498949 % 1, math.prod(shape)
@@ -85,14 +90,14 @@ def elementwise(function: Callable[..., Any], *operands: Any) -> Any:
     if math.prod(shape) <= SMALL and Lazy not in map(type, operands):
         return function(*operands)
 
-    def entries(operand: Any, place: Place) -> Any:
+    def picked(operand: Any, place: Place) -> Any:
         if not getattr(operand, "shape", ()):
             return operand
         own = place[len(place) - operand.ndim :]
         return lift(operand).at(tuple(i * (size > 1) for i, size in zip(own, operand.shape, strict=True)))
 
     work = 1 + sum(getattr(operand, "work", 0) for operand in operands)
-    return build(shape, lambda place: function(*(entries(operand, place) for operand in operands)), work)
+    return build(shape, lambda place: function(*(picked(operand, place) for operand in operands)), work)
 
 
 def reshape(array: Any, sizes: tuple[int, ...]) -> Any:

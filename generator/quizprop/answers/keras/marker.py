@@ -8,6 +8,7 @@ from typing import Any
 
 from quizprop.answers.keras.blank import Blank
 from quizprop.answers.keras.letter_case import Recaser
+from quizprop.answers.keras.limits import Coverage
 from quizprop.answers.keras.numeric import DTYPES, dtype_of
 from quizprop.answers.keras.outline import Outline
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Likeness
@@ -85,31 +86,57 @@ class Reference:
 
     def _by_value(self, statements: list[ast.stmt], budget: Budget) -> Likeness:
         trials = filter(None, (self._trial(seed) for seed in range(10)))
-        results = []
+        results, coverage = [], Coverage()
         for trial in trials:
-            found, varies = trial.likeness(statements, budget)
+            found, varies = trial.likeness(statements, budget, coverage)
             results.append(found)
             if found != SAME or not varies or (len(results) >= 2 and not trial.is_coarse):
                 break
         if results and self.guards_overflow and (large := self._trial(0, scale=2000)):
-            results.append(large.likeness(statements, budget)[0])
-        return min(results, default=UNSURE)
+            results.append(large.likeness(statements, budget, coverage)[0])
+        found = min(results, default=UNSURE)
+        return self._past_limits(statements, budget, coverage) if found == SAME else found
 
     def _by_guess(self, statements: list[ast.stmt], outline: Outline, budget: Budget) -> Likeness:
         """Take undeclared data to be matrices, and trust the result only if every such trial agrees."""
         results = []
         for guess in ((5, 3), (4, 4)):
-            for trial in filter(None, (self._trial(seed, guess=guess) for seed in range(8))):
-                try:
-                    results.append(trial.likeness(statements, budget)[0])
-                except Fails:
-                    results.append(UNSURE)  # perhaps only because of the guess
-                if results[-1] != SAME or (trial.samples.seed and not trial.is_coarse):
-                    break
+            try:
+                results += self._on_guess(statements, budget, guess)
+            except Fails:
+                results.append(UNSURE)  # perhaps only because of the guess
             if DIFFERENT in results:
                 # Another variable, or a literal size, may be what the guess should have been.
                 return DIFFERENT if outline.variables == self.outline.variables else UNSURE
         return min(results, default=UNSURE)
+
+    def _on_guess(self, statements: list[ast.stmt], budget: Budget, guess: tuple[int, ...]) -> list[Likeness]:
+        """Empty if the key cannot be followed on this guess."""
+        results, coverage = [], Coverage()
+        for trial in filter(None, (self._trial(seed, guess=guess) for seed in range(8))):
+            results.append(trial.likeness(statements, budget, coverage)[0])
+            if results[-1] != SAME:
+                return results
+            if trial.samples.seed and not trial.is_coarse:
+                break
+        return results and [self._past_limits(statements, budget, coverage, guess)]
+
+    def _past_limits(
+        self, statements: list[ast.stmt], budget: Budget, coverage: Coverage, guess: tuple[int, ...] = ()
+    ) -> Likeness:
+        """For statements that have agreed so far: longer guesses and larger numbers, where a limit needs them."""
+        room = coverage.room(guess)
+        if room != guess and (trial := self._trial(0, guess=room) or self._trial(1, guess=room)):
+            found = trial.likeness(statements, budget, coverage)[0]
+            if found != SAME:
+                return found
+        for scale in (10, 100, 1000):
+            if coverage.uncrossed and (trial := self._trial(0, scale, guess)):
+                # The answer's own threshold may be a guard, against numbers that the data never holds.
+                worst = DIFFERENT if coverage.key.uncrossed else UNSURE
+                if (found := trial.likeness(statements, budget, coverage)[0]) != SAME:
+                    return max(found, worst)
+        return SAME if coverage.is_conclusive else UNSURE
 
     def _trial(self, seed: int, scale: float = 1, guess: tuple[int, ...] = ()) -> Trial | None:
         if (seed, scale, guess) not in self._trials:

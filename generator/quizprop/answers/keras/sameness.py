@@ -178,16 +178,11 @@ class Comparer:
                 return DIFFERENT
             self.interpreter.budget.spend(60 + 25 * (wanted.work + typed.work))
             with np.errstate(all="ignore"):
-                return _close(entries(wanted), entries(typed))
+                return _close(lazy.entries(wanted), lazy.entries(typed))
         except Unclear:
             return UNSURE
         except (ArithmeticError, LookupError, TypeError, ValueError):
             return DIFFERENT
-
-
-def entries(array: lazy.Lazy) -> Any:
-    """All of a small array, or a sample of a large one."""
-    return np.asarray(lazy.probe(array) if array.size > lazy.SMALL else array.at((Ellipsis,)))
 
 
 def _close(wanted: Any, typed: Any) -> Likeness:

@@ -73,7 +73,10 @@ class Samples:
         if self.guess and isinstance(value, Term) and _is_data(value):
             shape = self.shapes.get(value.parts[0], self.guess) if value.operation == "name" else self.guess
             if self.counts and shape == self.guess:
-                shape = (40 if shape[0] != shape[1] else shape[0], *shape[1:])  # room for slices
+                shape = (
+                    max(40, shape[0]) if shape[0] != shape[1] else shape[0],
+                    *shape[1:],
+                )  # room for slices
             return self.array(_fingerprint(value, budget), shape)
         return value
 

@@ -10,9 +10,11 @@ from functools import lru_cache
 from quizprop.answers.keras.blank import BLANK, Blank
 from quizprop.answers.keras.values import Unclear
 
-NAMED = "epochs|batch_size|patience|learning_rate|validation_split|test_size"
+NAMED = "epochs|batch_size|patience|learning_rate|validation_split"
 FIRST_ARGUMENT = r"Dense\(|Conv2D\(|Dropout\(|L[12]\("
-_SETTING = re.compile(rf"(?:\b(?:{FIRST_ARGUMENT}|Input\(shape=\((?:\d+, ?)*)|[(,]\s*(?:{NAMED})=)\Z")
+_SETTING = re.compile(
+    rf"(?:\b(?:{FIRST_ARGUMENT}|Input\(shape=\((?:\d+, ?)*)|[(,]\s*(?:{NAMED}|test_size)=)\Z"
+)
 _NUMBER = re.compile(r"(?<![\w.])([1-9][0-9]{0,8}|0\.[0-9]{1,12})(?![\w.])")
 
 

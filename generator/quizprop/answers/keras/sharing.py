@@ -23,7 +23,7 @@ _DRAWN = re.compile(
 )
 _WORD = re.compile(r"[a-z_]+|\d+(?:\.\d+)?")
 # The last layer's width settles what these mean.
-_NEEDS_OUTPUTS = re.compile(r"predict|binary|bce", re.IGNORECASE)
+_NEEDS_OUTPUTS = re.compile("predict|binary|bce")
 
 
 _marker_for = lru_cache(maxsize=2048)(Marker)
@@ -62,7 +62,7 @@ def _generalised(context: str, texts: str) -> str:
     if "def " in context:  # a function's defaults flow on into arithmetic
         return context
     kept = set(_WORD.findall(texts.lower()))
-    last_layer = context.rfind("Dense(") if _NEEDS_OUTPUTS.search(context + texts) else -1
+    last_layer = context.rfind("Dense(") if _NEEDS_OUTPUTS.search((context + texts).lower()) else -1
 
     def hide(match: re.Match[str]) -> str:
         if match.start() == last_layer or kept.issuperset(_WORD.findall(match[2])):

@@ -2,20 +2,47 @@
 
 import ast
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from quizprop.answers.formulas.arithmetic import quietly
 from quizprop.answers.keras import lazy, numeric
 from quizprop.answers.keras.blank import Blank
+from quizprop.answers.keras.limits import LIMITING, Coverage, Limits
 from quizprop.answers.keras.listing import Effect, Interpreter
 from quizprop.answers.keras.names import USUAL_IMPORTS
 from quizprop.answers.keras.outline import names_in
-from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of, entries
+from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of
 from quizprop.answers.keras.slots import fill
-from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, UnknownName, contents
+from quizprop.answers.keras.values import (
+    Api,
+    Budget,
+    Call,
+    Fails,
+    Term,
+    Unclear,
+    UnknownName,
+    contents,
+)
 from quizprop.answers.keras.worlds import World
+
+
+class Watching(Interpreter):
+    """Notes the limits that it meets."""
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits()
+
+    def compute(self, title: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+        result = super().compute(title, function, *args, **keywords)
+        if title in LIMITING and not isinstance(result, Term):
+            quietly(self.limits.note, title, [*map(self.operand, args), *keywords.values()])
+        return result
 
 
 class Trial:
@@ -35,7 +62,7 @@ class Trial:
         self.shows_imports = world.shows_imports and not self.key.assumed
         inside = list(contents([self.effect.bindings, self.effect.results], Budget(1e6)))
         with np.errstate(all="ignore"):
-            values = [entries(lazy.lift(one)) for one in inside if numeric.is_array(one)]
+            values = [lazy.entries(lazy.lift(one)) for one in inside if numeric.is_array(one)]
         floats = [one for one in inside if type(one) is float]
         if not all(map(math.isfinite, floats)) or not all(np.isfinite(one).all() for one in values):
             raise Unclear
@@ -44,10 +71,13 @@ class Trial:
             np.size(one) < 12 and _is_round(one) for one in values + floats
         )
 
-    def likeness(self, statements: list[ast.stmt], budget: Budget) -> tuple[Likeness, bool]:
+    def likeness(
+        self, statements: list[ast.stmt], budget: Budget, coverage: Coverage
+    ) -> tuple[Likeness, bool]:
         """How the statements compare with the key's, and whether other samples could change that."""
         typed = self._interpreter(budget)
         effect = typed.run(statements)
+        coverage.add(self.key.limits, typed.limits)
         found = self._effects(self.effect, effect, typed, look_ahead=True)
         if typed.undefined - self.known_to_key:
             if not self.shows_imports:
@@ -57,8 +87,8 @@ class Trial:
             found = min(found, UNSURE)  # right but for an import
         return found, typed.varies or self.key.varies
 
-    def _interpreter(self, budget: Budget, bindings: dict[str, Any] | None = None) -> Interpreter:
-        interpreter = Interpreter(self.samples, self.facts, self.blank.names, budget)
+    def _interpreter(self, budget: Budget, bindings: dict[str, Any] | None = None) -> Watching:
+        interpreter = Watching(self.samples, self.facts, self.blank.names, budget)
         interpreter.scope = self.scope | (bindings or {})
         interpreter.draws = self.draws
         return interpreter

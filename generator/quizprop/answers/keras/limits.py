@@ -1,0 +1,109 @@
+"""Thresholds and slice bounds, on which agreeing samples may prove nothing.
+
+On a few small numbers `np.minimum(x, 6)` is `x`, and on five rows `x[:100]` is `x[:50]`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from quizprop.answers.keras import lazy, numeric
+from quizprop.answers.keras.values import words
+
+_EQUALITIES = frozenset(words("eq ne numpy.equal numpy.not_equal"))
+LIMITING = _EQUALITIES.union(
+    words("item lt le gt ge floordiv mod builtins.min builtins.max"),
+    words("numpy.minimum numpy.maximum numpy.clip numpy.greater numpy.less"),
+)
+
+
+class Overshoot(NamedTuple):
+    """A number in a slice that is larger than its axis."""
+
+    axis: int
+    field: str  # start, stop or step
+    number: int
+
+
+class Limits:
+    """Those that a statement meets, on one set of samples or on several."""
+
+    def __init__(self) -> None:
+        self.sides: dict[float, set[bool]] = defaultdict(set)  # by threshold: whether entries lay above it
+        self.overshoots: set[Overshoot] = set()
+
+    @property
+    def uncrossed(self) -> set[float]:
+        return {threshold for threshold, sides in self.sides.items() if len(sides) < 2}
+
+    def note(self, title: str, operands: list[Any]) -> None:
+        """Look at one of the `LIMITING` operations, once it has been carried out."""
+        if (array := next(filter(numeric.is_array, operands), None)) is None:
+            return
+        if title == "item":
+            self.overshoots.update(_overshoots(array.shape, operands[1]))
+            return
+        for one in operands:
+            if type(one) in (int, float) and math.isfinite(one):
+                entries = lazy.entries(lazy.lift(array))
+                self.sides[one].update(
+                    np.ravel(entries == one if title in _EQUALITIES else entries > one).tolist()
+                )
+
+
+class Coverage:
+    """What the trials so far have shown of the key's limits and an answer's."""
+
+    def __init__(self) -> None:
+        self.key, self.typed = Limits(), Limits()
+        self._slices_agreed = False  # one trial will do, since a loop overshoots only on its last turn
+
+    def add(self, key: Limits, typed: Limits) -> None:
+        for total, new in (self.key, key), (self.typed, typed):
+            for threshold, sides in new.sides.items():
+                total.sides[threshold] |= sides
+            total.overshoots |= new.overshoots
+        is_empty = any(overshoot.field == "start" and overshoot.number > 0 for overshoot in key.overshoots)
+        self._slices_agreed |= key.overshoots == typed.overshoots and not is_empty
+
+    def room(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        """A shape in which the slices fit. It is one of few, so that answers share their trials."""
+        sizes = list(shape)
+        for axis, _, number in self.key.overshoots | self.typed.overshoots:
+            if axis < len(sizes):
+                sizes[axis] = max(sizes[axis], 2 * 10 ** len(str(abs(number))) + axis + 1)
+        return tuple(sizes)
+
+    @property
+    def uncrossed(self) -> set[float]:
+        return self.key.uncrossed | set(filter(_is_no_guard, self.typed.uncrossed))
+
+    @property
+    def is_conclusive(self) -> bool:
+        """Whether statements that have agreed so far would agree on any samples."""
+        only_key = self.key.sides.keys() - self.typed.sides.keys()
+        only_typed = set(filter(_is_no_guard, self.typed.sides.keys() - self.key.sides.keys()))
+        if any(math.isclose(*pair, rel_tol=0.5) for pair in product(only_key, only_typed)):
+            return False  # no sample need lie between 0.5 and 0.51
+        return self._slices_agreed and not self.uncrossed & (only_key | only_typed)
+
+
+def _is_no_guard(threshold: float) -> bool:
+    """Not one that only keeps a probability away from 0 or 1."""
+    return min(abs(threshold), abs(threshold - 1)) > 1e-6
+
+
+def _overshoots(shape: tuple[int, ...], key: Any) -> Iterable[Overshoot]:
+    keys = [one for one in (key if isinstance(key, tuple) else (key,)) if one is not None]
+    skipped = 0
+    for place, one in enumerate(keys):
+        if one is Ellipsis:
+            skipped = len(shape) - len(keys)
+        elif isinstance(one, slice):
+            for field in ("start", "stop", "step"):
+                if abs(number := int(getattr(one, field) or 0)) > shape[place + skipped]:
+                    yield Overshoot(place + skipped, field, number)

@@ -1,0 +1,69 @@
+"""Code that differs only past a threshold or a slice bound, which small samples do not reach."""
+
+import pytest
+
+from quizprop.answers import Code
+
+DECLARED = {"x": (6, 4)}
+CLIPPED = "x * min(1, 5 / np.linalg.norm(x))"
+SIGMOID = "1 / (1 + np.exp(-x))"
+
+
+def verdict(key, text, arrays):
+    return Code("y = ___", key, arrays).mark(text).verdict
+
+
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        ("x[10:20]", "x[10:19]"),
+        ("x[:100]", "x"),
+        ("x", "x[:100]"),
+        ("x[-100:]", "x[-50:]"),
+        ("x[::10]", "x[::20]"),
+        ("x[..., :10]", "x[..., :20]"),
+        ("x[i:i + 32]", "x[i:i + 64]"),
+        ("x[100:]", "2 * x[100:]"),
+        ("x[:100].mean()", "x[:50].mean()"),
+    ],
+)
+def test_another_slice(key, text):
+    assert verdict(key, text, {}) == "wrong"
+    assert verdict(key, text, {"x": (150, 24), "i": 3}) == "wrong"
+    assert verdict(key, text, DECLARED) == "review"
+
+
+@pytest.mark.parametrize("arrays", [{}, DECLARED])
+@pytest.mark.parametrize(
+    ("key", "text", "expected"),
+    [
+        ("np.minimum(x, 6)", "np.minimum(x, 7)", "wrong"),
+        ("np.minimum(x, 6)", "np.where(x < 6, x, 0)", "wrong"),
+        ("np.clip(x, -5, 5)", "x", "wrong"),
+        ("np.clip(x, a_min=0, a_max=255)", "np.maximum(x, 0)", "wrong"),
+        ("x > 127", "x > 200", "wrong"),
+        ("x // 10", "x // 20", "wrong"),
+        (CLIPPED, "x", "wrong"),
+        (CLIPPED, CLIPPED.replace("5", "6"), "wrong"),
+        ("x > 0.5", "x > 0.5001", "review"),
+        ("abs(x) < 1e-5", "abs(x) < 1e-4", "review"),
+        ("x == 3", "x == 4", "review"),
+        ("np.maximum(0, x)", "np.clip(x, 0, 6)", "review"),
+        ("x[:100]", "x[0:10 * 10, :]", "right"),
+        ("x[:32] @ W", "np.dot(x[:32], W)", "right"),
+        ("np.minimum(x, 6)", "np.where(x < 6, x, 6)", "right"),
+        ("np.clip(x, -5, 5)", "np.minimum(np.maximum(x, -5), 5)", "right"),
+        ("x > 0.5", "2 * x > 1", "right"),
+        ("np.maximum(0, x)", "np.clip(x, 0, np.inf)", "right"),
+        (CLIPPED, "5 * x / max(5, np.linalg.norm(x))", "right"),
+        (SIGMOID, SIGMOID.replace("-x", "-np.clip(x, -500, 500)"), "right"),
+        ("-np.log(x)", "-np.log(np.clip(x, 1e-12, 1))", "right"),
+    ],
+)
+def test_limits(key, text, expected, arrays):
+    assert verdict(key, text, arrays) == expected
+
+
+def test_a_last_batch_may_overshoot_or_not():
+    code = Code("for i in range(0, len(x), 32):\n    batch = ___", "x[i:i + 32]", {"x": (69, 4)})
+    assert code.mark("x[i:min(i + 32, len(x))]").verdict == "right"
