@@ -48,6 +48,9 @@ def test_another_slice(key, text):
         ("x > 0.5", "x > 0.5001", "review"),
         ("abs(x) < 1e-5", "abs(x) < 1e-4", "review"),
         ("x == 3", "x == 4", "review"),
+        ("np.mean(x == 3)", "np.sum(x == 3)", "review"),
+        ("np.floor(x / 100)", "np.floor(x / 200)", "review"),
+        ("x / (x.std() + 1e-12)", "x / (x.std() + 1e-15)", "right"),
         ("np.maximum(0, x)", "np.clip(x, 0, 6)", "review"),
         ("x[:100]", "x[0:10 * 10, :]", "right"),
         ("x[:32] @ W", "np.dot(x[:32], W)", "right"),
@@ -62,6 +65,28 @@ def test_another_slice(key, text):
 )
 def test_limits(key, text, expected, arrays):
     assert verdict(key, text, arrays) == expected
+
+
+def test_undeclared_data_is_long_enough_for_its_slice():
+    assert verdict("x[:100].sum(axis=0) / 100", "x[:100].mean(axis=0)", {}) == "right"
+    assert verdict("x[i:i + 64].sum() / 64", "x[i:i + 64].mean(axis=0).sum()", {}) == "right"
+
+
+def test_an_overflow_far_from_any_threshold_is_not_wrong():
+    key = f"{SIGMOID} * (x != 3)"
+    assert verdict(key, key.replace(SIGMOID, "np.exp(x) / (1 + np.exp(x))"), DECLARED) == "review"
+
+
+def test_labels_that_are_not_declared_prove_no_accuracy():
+    key, text = "np.mean(p.argmax(axis=1) == y)", "np.mean(p.argmin(axis=1) == y)"
+    assert verdict(key, text, {}) == "review"
+    assert verdict(key, text, {"p": (6, 3), "y": "[0, 2, 1, 2, 0, 1]"}) == "wrong"
+
+
+def test_one_example_of_a_number_proves_no_other_period():
+    code = Code("def schedule(epoch):\n    return ___", "0.1 * 0.5 ** (epoch // 10)", {"epoch": 25})
+    texts = ["0.1 * 0.5 ** (epoch // 9)", "0.1 * 0.5 ** (epoch // 5)", "0.1 / 2 ** int(epoch / 10)"]
+    assert [code.mark(text).verdict for text in texts] == ["review", "wrong", "right"]
 
 
 def test_a_last_batch_may_overshoot_or_not():

@@ -3,17 +3,19 @@
 On a few small numbers `np.minimum(x, 6)` is `x`, and on five rows `x[:100]` is `x[:50]`.
 """
 
+import ast
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from quizprop.answers.keras import lazy, numeric
 from quizprop.answers.keras.values import words
 
+EPSILON = 1e-6  # one number this small is as good as another
+_DUMPED_NUMBER = re.compile(r"Constant\(value=(\d+(?:\.\d+)?(?:e[-+]\d+)?)\)")
 _EQUALITIES = frozenset(words("eq ne numpy.equal numpy.not_equal"))
 LIMITING = _EQUALITIES.union(
     words("item lt le gt ge floordiv mod builtins.min builtins.max"),
@@ -40,19 +42,18 @@ class Limits:
     def uncrossed(self) -> set[float]:
         return {threshold for threshold, sides in self.sides.items() if len(sides) < 2}
 
-    def note(self, title: str, operands: list[Any]) -> None:
+    def note(self, title: str, operands: list[Any], result: Any) -> None:
         """Look at one of the `LIMITING` operations, once it has been carried out."""
         if (array := next(filter(numeric.is_array, operands), None)) is None:
             return
+        thresholds = [one for one in operands if type(one) in (int, float) and math.isfinite(one)]
         if title == "item":
             self.overshoots.update(_overshoots(array.shape, operands[1]))
-            return
-        for one in operands:
-            if type(one) in (int, float) and math.isfinite(one):
-                entries = lazy.entries(lazy.lift(array))
-                self.sides[one].update(
-                    np.ravel(entries == one if title in _EQUALITIES else entries > one).tolist()
-                )
+        elif title in _EQUALITIES:  # two arrays are equal where their difference is 0
+            self.sides[thresholds[0] if thresholds else 0].update(_flat(result))
+        else:
+            for threshold in thresholds:
+                self.sides[threshold].update(entry > threshold for entry in _flat(array))
 
 
 class Coverage:
@@ -75,7 +76,7 @@ class Coverage:
         sizes = list(shape)
         for axis, _, number in self.key.overshoots | self.typed.overshoots:
             if axis < len(sizes):
-                sizes[axis] = max(sizes[axis], 2 * 10 ** len(str(abs(number))) + axis + 1)
+                sizes[axis] = max(sizes[axis], (2 << number.bit_length()) + axis + 1)
         return tuple(sizes)
 
     @property
@@ -89,12 +90,27 @@ class Coverage:
         only_typed = set(filter(_is_no_guard, self.typed.sides.keys() - self.key.sides.keys()))
         if any(math.isclose(*pair, rel_tol=0.5) for pair in product(only_key, only_typed)):
             return False  # no sample need lie between 0.5 and 0.51
-        return self._slices_agreed and not self.uncrossed & (only_key | only_typed)
+        return self._slices_agreed and not self.uncrossed
+
+
+def differs_in_one_number(key: ast.AST, typed: ast.AST) -> bool:
+    """Then it means something else, even where samples cannot show it: `epoch // 9` for `epoch // 10`."""
+    ours, theirs = (_DUMPED_NUMBER.split(ast.dump(tree)) for tree in (key, typed))
+    if ours[::2] != theirs[::2]:
+        return False
+    pairs = zip(map(float, ours[1::2]), map(float, theirs[1::2]), strict=True)
+    changed = [max(pair) for pair in pairs if pair[0] != pair[1]]
+    return len(changed) == 1 and changed[0] > EPSILON
+
+
+def _flat(array: Any) -> list[Any]:
+    flat: list[Any] = lazy.entries(lazy.lift(array)).ravel().tolist()
+    return flat
 
 
 def _is_no_guard(threshold: float) -> bool:
     """Not one that only keeps a probability away from 0 or 1."""
-    return min(abs(threshold), abs(threshold - 1)) > 1e-6
+    return min(abs(threshold), abs(threshold - 1)) > EPSILON
 
 
 def _overshoots(shape: tuple[int, ...], key: Any) -> Iterable[Overshoot]:

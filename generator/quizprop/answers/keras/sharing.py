@@ -9,7 +9,8 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from quizprop.answers.keras.marker import DIFFERS, Marker
+from quizprop.answers.keras.marker import Marker
+from quizprop.answers.keras.reference import DIFFERS
 from quizprop.answers.keras.sameness import SAME, UNSURE
 from quizprop.answers.keras.samples import Examples
 from quizprop.answers.keras.settings import FIRST_ARGUMENT, NAMED, changes_a_setting

@@ -41,7 +41,7 @@ class Watching(Interpreter):
     def compute(self, title: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         result = super().compute(title, function, *args, **keywords)
         if title in LIMITING and not isinstance(result, Term):
-            quietly(self.limits.note, title, [*map(self.operand, args), *keywords.values()])
+            quietly(self.limits.note, title, [*map(self.operand, args), *keywords.values()], result)
         return result
 
 
