@@ -60,6 +60,8 @@ def test_another_slice(key, text):
         ("np.maximum(0, x)", "np.clip(x, 0, np.inf)", "right"),
         (CLIPPED, "5 * x / max(5, np.linalg.norm(x))", "right"),
         (SIGMOID, SIGMOID.replace("-x", "-np.clip(x, -500, 500)"), "right"),
+        ("x / np.maximum(x * x, 1e-12)", "x / np.maximum(1e-12, x**2)", "right"),
+        ("np.where(abs(x) < 2, x, 0)", "np.where(x**2 < 4, x, 0)", "right"),
         ("-np.log(x)", "-np.log(np.clip(x, 1e-12, 1))", "right"),
     ],
 )
@@ -81,6 +83,11 @@ def test_labels_that_are_not_declared_prove_no_accuracy():
     key, text = "np.mean(p.argmax(axis=1) == y)", "np.mean(p.argmin(axis=1) == y)"
     assert verdict(key, text, {}) == "review"
     assert verdict(key, text, {"p": (6, 3), "y": "[0, 2, 1, 2, 0, 1]"}) == "wrong"
+
+
+def test_labels_that_just_reach_a_threshold_cross_it():
+    labels = {"y": "[0, 2, 1, 2, 0, 1]"}
+    assert verdict("y % 2", "y - 2 * (y // 2)", labels) == verdict("y == 2", "y >= 2", labels) == "right"
 
 
 def test_one_example_of_a_number_proves_no_other_period():

@@ -5,6 +5,7 @@ On a few small numbers `np.minimum(x, 6)` is `x`, and on five rows `x[:100]` is 
 
 import ast
 import math
+import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -52,8 +53,9 @@ class Limits:
         elif title in _EQUALITIES:  # two arrays are equal where their difference is 0
             self.sides[thresholds[0] if thresholds else 0].update(_flat(result))
         else:
+            is_past = operator.ge if title in ("ge", "lt", "floordiv", "mod") else operator.gt
             for threshold in thresholds:
-                self.sides[threshold].update(entry > threshold for entry in _flat(array))
+                self.sides[threshold].update(is_past(entry, threshold) for entry in _flat(array))
 
 
 class Coverage:
@@ -81,14 +83,15 @@ class Coverage:
 
     @property
     def uncrossed(self) -> set[float]:
-        return self.key.uncrossed | set(filter(_is_no_guard, self.typed.uncrossed))
+        shared_epsilons = {threshold for threshold in self.typed.sides if 0 < abs(threshold) <= EPSILON}
+        return (self.key.uncrossed - shared_epsilons) | set(filter(_is_no_guard, self.typed.uncrossed))
 
     @property
     def is_conclusive(self) -> bool:
         """Whether statements that have agreed so far would agree on any samples."""
         only_key = self.key.sides.keys() - self.typed.sides.keys()
         only_typed = set(filter(_is_no_guard, self.typed.sides.keys() - self.key.sides.keys()))
-        if any(math.isclose(*pair, rel_tol=0.5) for pair in product(only_key, only_typed)):
+        if any(math.isclose(*pair, rel_tol=0.4) for pair in product(only_key, only_typed)):
             return False  # no sample need lie between 0.5 and 0.51
         return self._slices_agreed and not self.uncrossed
 
