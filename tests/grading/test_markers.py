@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from multiprocessing.connection import wait
 
@@ -12,7 +13,7 @@ import pytest
 from quizprop import QuizpropError
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
-from quizprop.grading.scores import score_script
+from quizprop.grading.scores import mark_scripts, score_script
 from quizprop.jobs import markers
 from quizprop.jobs.desk import Desk
 from quizprop.jobs.folders import Folders
@@ -84,6 +85,21 @@ def test_a_helper_that_is_killed_loses_nothing(course):
         pool.shutdown()
 
     assert len(scored(course, kill)) == 3
+
+
+def test_a_helper_that_is_killed_midway_goes_quietly(course, monkeypatch):
+    monkeypatch.setattr(markers, "IN_HAND", 1)
+    monkeypatch.setattr(threading, "excepthook", (raised := []).append)
+    before = set(multiprocessing.active_children())
+
+    def kill_then_mark(papers, batch):
+        for helper in set(multiprocessing.active_children()) - before:
+            helper.kill()
+        return mark_scripts(papers, batch)
+
+    monkeypatch.setattr(markers, "mark_scripts", kill_then_mark)
+    assert len(scored(course, lambda pool: None)) == 3
+    assert not raised
 
 
 def test_a_helper_that_cannot_read_the_key_loses_nothing(course):
