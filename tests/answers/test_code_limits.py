@@ -96,6 +96,11 @@ def test_one_example_of_a_number_proves_no_other_period():
     assert [code.mark(text).verdict for text in texts] == ["review", "wrong", "right"]
 
 
+@pytest.mark.parametrize("text", ["x[True]", "x[x[0, 0] == x[0, 0], :]"])
+def test_a_truth_value_as_an_index_copies_no_large_array(text):
+    assert verdict("x", text, {"x": (60_000, 784)}) == "review"
+
+
 def test_a_last_batch_may_overshoot_or_not():
     code = Code("for i in range(0, len(x), 32):\n    batch = ___", "x[i:i + 32]", {"x": (69, 4)})
     assert code.mark("x[i:min(i + 32, len(x))]").verdict == "right"

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
 
 Result = TypeVar("Result")
-Batch = Sequence[Script]
+Batch = list[Script]
 Sent = tuple[Batch, "Future[list[Marks]] | None"]
 
 BATCH = 25  # scripts
@@ -73,9 +74,12 @@ class Markers:
 
     def score(self, papers: Papers, scripts: Sequence[Script], records: Records) -> Iterator[ScriptScore]:
         """In no particular order. The helpers set to work at once."""
-        unsent = deque(scripts[start : start + BATCH] for start in range(0, len(scripts), BATCH))
+        answered = [script for script in scripts if script.answers]
+        unsent = deque(answered[start : start + BATCH] for start in range(0, len(answered), BATCH))
         sent = deque(self._hand_out(papers, unsent, self._count * IN_HAND))
-        marked = self._as_marked(papers, unsent, sent)
+        # The desk also lists papers with no answers yet, which are not worth sending.
+        empty = ((script, None) for script in scripts if not script.answers)
+        marked = chain(empty, self._as_marked(papers, unsent, sent))
         return (score_script(papers, script, records, marks) for script, marks in marked)
 
     def _hand_out(self, papers: Papers, unsent: deque[Batch], count: int) -> Iterator[Sent]:

@@ -124,6 +124,8 @@ def view(array: Any, take: Callable[[Any], Any]) -> Any:
 
 def index(array: Any, key: Any) -> Any:
     keys = key if isinstance(key, tuple) else (key,)
+    if isinstance(array, Lazy) and any(isinstance(one, bool | np.bool_) for one in keys):
+        raise Unclear  # NumPy would copy all of it
     picked = [one for one in keys if isinstance(one, np.ndarray | Lazy)]
     if not picked:
         return view(array, lambda whole: whole[key])

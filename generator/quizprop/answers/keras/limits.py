@@ -51,11 +51,11 @@ class Limits:
         if title == "item":
             self.overshoots.update(_overshoots(array.shape, operands[1]))
         elif title in _EQUALITIES:  # two arrays are equal where their difference is 0
-            self.sides[thresholds[0] if thresholds else 0].update(_flat(result))
+            self.sides[thresholds[0] if thresholds else 0] |= _truths(_entries(result))
         else:
             is_past = operator.ge if title in ("ge", "lt", "floordiv", "mod") else operator.gt
             for threshold in thresholds:
-                self.sides[threshold].update(is_past(entry, threshold) for entry in _flat(array))
+                self.sides[threshold] |= _truths(is_past(_entries(array), float(threshold)))
 
 
 class Coverage:
@@ -106,9 +106,13 @@ def differs_in_one_number(key: ast.AST, typed: ast.AST) -> bool:
     return len(changed) == 1 and changed[0] > EPSILON
 
 
-def _flat(array: Any) -> list[Any]:
-    flat: list[Any] = lazy.entries(lazy.lift(array)).ravel().tolist()
-    return flat
+def _entries(array: Any) -> Any:
+    return lazy.entries(lazy.lift(array))
+
+
+def _truths(flags: Any) -> set[bool]:
+    """Which of true and false occur."""
+    return {bool(flags.any()), bool(flags.all())} if flags.size else set()
 
 
 def _is_no_guard(threshold: float) -> bool:
