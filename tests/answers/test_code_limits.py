@@ -3,6 +3,7 @@
 import pytest
 
 from quizprop.answers import Code
+from quizprop.answers.keras.marker import Marker
 
 DECLARED = {"x": (6, 4)}
 CLIPPED = "x * min(1, 5 / np.linalg.norm(x))"
@@ -104,3 +105,9 @@ def test_a_truth_value_as_an_index_copies_no_large_array(text):
 def test_a_last_batch_may_overshoot_or_not():
     code = Code("for i in range(0, len(x), 32):\n    batch = ___", "x[i:i + 32]", {"x": (69, 4)})
     assert code.mark("x[i:min(i + 32, len(x))]").verdict == "right"
+
+
+def test_a_verdict_does_not_depend_on_the_answers_marked_before():
+    fresh, used = (Marker("y = ___", ("x[:41 // 4]",), ()) for _ in range(2))
+    assert used.mark("x[:3]").verdict == "wrong"  # which is found by guessing at x
+    assert used.mark("x[:42 // 4]").verdict == fresh.mark("x[:42 // 4]").verdict == "right"

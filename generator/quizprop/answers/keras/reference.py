@@ -49,8 +49,8 @@ class Reference:
 
     @property
     def _varies(self) -> bool:
-        """Whether it has been tried on sample values."""
-        return any(trial and trial.key.varies for trial in self._trials.values())
+        """Whether it works on sample values even without a guess."""
+        return any(trial and trial.key.varies for (*_, guess), trial in self._trials.items() if not guess)
 
     def always_raises(self) -> bool:
         return not self._trial(0) and self._raises
@@ -80,13 +80,14 @@ class Reference:
         if is_hedged or len(tree.body) > len(self.statements):
             return UNDECIDED  # a hedge such as `'relu' or 'tanh'`, or further statements
         try:
-            if (found := self._by_value(tree.body, budget)) == UNSURE:
+            found = self._by_value(tree.body, budget)
+            if is_guessed := found == UNSURE:
                 found = self._by_guess(tree.body, Outline(tree), budget)
         except Fails as failure:
             return Mark("wrong", 0.0, f"This would raise an error: {failure}.")
         except UnknownName:  # no other sample or guess would settle it
             return UNDECIDED
-        if found == SAME and self._varies and differs_in_one_number(self.tree, tree):
+        if found == SAME and (is_guessed or self._varies) and differs_in_one_number(self.tree, tree):
             found = UNSURE
         if found == SAME and self.dtype is not None and (dtype := _dtype(text)) != self.dtype:
             found = UNSURE if dtype is None or dtype.kind == self.dtype.kind else DIFFERENT
