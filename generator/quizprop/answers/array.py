@@ -1,9 +1,7 @@
 """Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
 
-import math
 from functools import lru_cache, partial
 from itertools import repeat
-from operator import add
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -27,7 +25,6 @@ from quizprop.answers.typed.lists import read_arrays, read_shapes
 from quizprop.answers.typed.numbers import Style
 
 MAX_ENTRIES = 144
-_as_float = partial(add, 0.0)  # which also makes 0 of -0
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
 
 
@@ -46,15 +43,13 @@ class Array(Numeric):
 
     def _check(self) -> None:
         check_precision(self.digits, self.decimals)
-        value = self.value
-        if type(value) is not list or set(map(type, value)) != {float}:
-            grid = np.asarray(value)
-            value = grid.tolist() if grid.dtype.kind in "biuf" and grid.ndim else [math.nan]
-        if not sum(map(abs, flat := entries(value))) < 1e300:
+        grid = np.asarray(self.value)
+        is_numeric = grid.dtype.kind in "biuf" and grid.ndim
+        if not is_numeric or not sum(map(abs, grid.ravel().tolist())) < 1e300:
             raise ValueError(f"{self.value!r} is not an array of finite numbers.")
-        if not 1 <= len(flat) <= MAX_ENTRIES:
-            raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {len(flat)}.")
-        self.value = each(whole_number if self._exact else _as_float, value)
+        if not 1 <= grid.size <= MAX_ENTRIES:
+            raise ValueError(f"An array that is typed has 1 to {MAX_ENTRIES} entries, not {grid.size}.")
+        self.value = each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
         self.accept_scope = plain_data(self.accept_scope) if self.accept_scope else {}
         self.allow = known_functions(self.allow) if self.allow else ()
         if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
@@ -165,11 +160,10 @@ class Shape(Numeric):
     max_length: ClassVar[int] = 300
 
     def _check(self) -> None:
-        if type(self.value) is not tuple or set(map(type, self.value)) != {int}:
-            sizes = plain_data(self.value)
-            sizes = sizes if isinstance(sizes, list) else [sizes]
-            self.value = tuple(None if size is None else whole_number(size) for size in sizes)
-        if min(filter(None, self.value), default=0) < 0:
+        sizes = plain_data(self.value)
+        sizes = sizes if isinstance(sizes, list) else [sizes]
+        self.value = tuple(None if size is None else whole_number(size) for size in sizes)
+        if any(size is not None and size < 0 for size in self.value):
             raise ValueError(f"{self.value} is not a shape: a size is negative.")
 
     @property

@@ -84,7 +84,7 @@ def scripts_to_mark(
 ) -> list[Script]:
     scripts = []
     for script in map(records.script, ids):
-        if papers.has(script.id.paper, script.variants):
+        if papers.has(script.codes):
             scripts.append(people.named(script))
         else:
             problems.append(f"The answers of {script.id} are on record, but the key has no such paper.")

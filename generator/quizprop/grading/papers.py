@@ -57,8 +57,8 @@ class Papers:
     def shuffled(self) -> bool:
         return any(q.slot != place for paper in self.key.papers for place, q in enumerate(paper.questions))
 
-    def has(self, code: str, variants: Mapping[int, str]) -> bool:
-        return {code, *variants.values()} <= self.by_code.keys()
+    def has(self, codes: set[str]) -> bool:
+        return codes <= self.by_code.keys()
 
     def questions(self, code: str, variants: Mapping[int, str]) -> list[tuple[str, Question]]:
         """The questions that a script answers, each with the code of the paper that it comes from."""

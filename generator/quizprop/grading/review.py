@@ -134,7 +134,7 @@ def _groups_in(parts: set[str], names: set[str], papers: Papers, records: Record
     """Only the questions that hold such an answer are marked."""
     groups: dict[str, Group] = defaultdict(list)
     for script in map(records.script, records.script_ids()):
-        if not papers.has(script.id.paper, script.variants):
+        if not papers.has(script.codes):
             continue
         named, needed = {}, set[str]()
         for code, question in papers.questions(script.id.paper, script.variants):

@@ -92,11 +92,14 @@ class Markers:
         self, papers: Papers, unsent: deque[Batch], sent: deque[Sent]
     ) -> Iterator[tuple[Script, Marks]]:
         while unsent or sent:
-            if sent and (not (first := sent[0][1]) or first.done() or len(sent) + len(unsent) == 1):
+            is_last = len(sent) + len(unsent) == 1  # then waiting is quicker than starting afresh
+            if sent and (is_last or not (first := sent[0][1]) or first.done()):
                 batch, future = sent.popleft()
                 sent += self._hand_out(papers, unsent, 1)
-            else:
-                batch, future = unsent.pop() if unsent else sent.pop()[0], None
+            elif unsent:
+                batch, future = unsent.pop(), None
+            else:  # overtake the helper
+                batch, future = sent.pop()[0], None
             yield from zip(batch, _returned(future) or mark_scripts(papers, batch), strict=True)
 
     def _send(self, work: Callable[..., Result], *arguments: object) -> "Future[Result] | None":

@@ -61,8 +61,9 @@ def probe(array: Lazy, count: int = 48) -> Any:
     return array.at(_probed(array.shape, count))
 
 
-def entries(array: Lazy) -> Any:
+def entries(array: Any) -> Any:
     """All of a small array, or a sample of a large one."""
+    array = lift(array)
     return np.asarray(probe(array) if array.size > SMALL else array.at((Ellipsis,)))
 
 

@@ -51,11 +51,11 @@ class Limits:
         if title == "item":
             self.overshoots.update(_overshoots(array.shape, operands[1]))
         elif title in _EQUALITIES:  # two arrays are equal where their difference is 0
-            self.sides[thresholds[0] if thresholds else 0] |= _truths(_entries(result))
+            self.sides[thresholds[0] if thresholds else 0] |= _truths(lazy.entries(result))
         else:
             is_past = operator.ge if title in ("ge", "lt", "floordiv", "mod") else operator.gt
             for threshold in thresholds:
-                self.sides[threshold] |= _truths(is_past(_entries(array), float(threshold)))
+                self.sides[threshold] |= _truths(is_past(lazy.entries(array), float(threshold)))
 
 
 class Coverage:
@@ -104,10 +104,6 @@ def differs_in_one_number(key: ast.AST, typed: ast.AST) -> bool:
     pairs = zip(map(float, ours[1::2]), map(float, theirs[1::2]), strict=True)
     changed = [max(pair) for pair in pairs if pair[0] != pair[1]]
     return len(changed) == 1 and changed[0] > EPSILON
-
-
-def _entries(array: Any) -> Any:
-    return lazy.entries(lazy.lift(array))
 
 
 def _truths(flags: Any) -> set[bool]:

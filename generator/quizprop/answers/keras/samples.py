@@ -72,11 +72,8 @@ class Samples:
             return rows
         if self.guess and isinstance(value, Term) and _is_data(value):
             shape = self.shapes.get(value.parts[0], self.guess) if value.operation == "name" else self.guess
-            if self.counts and shape == self.guess:
-                shape = (
-                    max(40, shape[0]) if shape[0] != shape[1] else shape[0],
-                    *shape[1:],
-                )  # room for slices
+            if self.counts and shape == self.guess and shape[0] != shape[1]:
+                shape = (max(40, shape[0]), *shape[1:])  # room for slices
             return self.array(_fingerprint(value, budget), shape)
         return value
 

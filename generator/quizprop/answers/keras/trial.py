@@ -18,16 +18,7 @@ from quizprop.answers.keras.names import USUAL_IMPORTS
 from quizprop.answers.keras.outline import names_in
 from quizprop.answers.keras.sameness import DIFFERENT, SAME, UNSURE, Comparer, Likeness, all_of
 from quizprop.answers.keras.slots import fill
-from quizprop.answers.keras.values import (
-    Api,
-    Budget,
-    Call,
-    Fails,
-    Term,
-    Unclear,
-    UnknownName,
-    contents,
-)
+from quizprop.answers.keras.values import Api, Budget, Call, Fails, Term, Unclear, UnknownName, contents
 from quizprop.answers.keras.worlds import World
 
 
@@ -62,7 +53,7 @@ class Trial:
         self.shows_imports = world.shows_imports and not self.key.assumed
         inside = list(contents([self.effect.bindings, self.effect.results], Budget(1e6)))
         with np.errstate(all="ignore"):
-            values = [lazy.entries(lazy.lift(one)) for one in inside if numeric.is_array(one)]
+            values = [lazy.entries(one) for one in inside if numeric.is_array(one)]
         floats = [one for one in inside if type(one) is float]
         if not all(map(math.isfinite, floats)) or not all(np.isfinite(one).all() for one in values):
             raise Unclear
