@@ -71,7 +71,8 @@ class Undo(Entry, kw_only=True):
 
 
 class Decision(Entry, kw_only=True):
-    reason: str = ""
+    reason: str = ""  # with points or an override, a comment for the student
+    note: str = ""  # for markers alone
 
     @property
     def subjects(self) -> list[Subject]:

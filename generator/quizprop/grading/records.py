@@ -100,6 +100,10 @@ class Records:
         """The script's entries that were not undone, oldest first."""
         return self._live(self._answers.get(script, ()))
 
+    def readings(self, script: ScriptId, part: str) -> list[Answers]:
+        """The entries that now say what the student wrote for this part. If their texts differ, they conflict."""
+        return _claims(part, [entry for entry in self.answers_of(script) if part in entry.answers])
+
     def overrides_of(self, script: ScriptId) -> list[Override]:
         """Those that were not undone, whether or not they are still in force."""
         return self._live(self._overrides.get(script, ()))
@@ -120,7 +124,7 @@ class Records:
             for part in entry.answers:
                 speakers[part].append(entry)
         for part, said in speakers.items():
-            _settle(script, part, _unreplaced(said))
+            _settle(script, part, _claims(part, said))
         return script
 
     def _live(self, entries: Iterable[E]) -> list[E]:
@@ -137,9 +141,13 @@ def _unreplaced(entries: Sequence[E]) -> list[E]:
     return [entry for entry in entries if entry.id not in replaced]
 
 
-def _settle(script: Script, part: str, entries: list[Answers]) -> None:
+def _claims(part: str, entries: list[Answers]) -> list[Answers]:
+    standing = _unreplaced(entries)
     # An empty cell contradicts nothing: markers who share out the questions leave each other's empty.
-    claims = [entry for entry in entries if entry.answers[part] or not entry.source] or entries
+    return [entry for entry in standing if entry.answers[part] or not entry.source] or standing
+
+
+def _settle(script: Script, part: str, claims: list[Answers]) -> None:
     texts = sorted({entry.answers[part] for entry in claims})
     script.answers[part] = " ≠ ".join(texts)
     if len(texts) > 1:
