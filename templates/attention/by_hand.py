@@ -13,10 +13,11 @@ def build(q: Draft) -> None:
         keys=q.draw.integers(-1, 2, (tokens, width)),
         values=q.draw.integers(-3, 6, (tokens, 2)),
     )
-    scores = q.array("scores", "attention_scores(query, keys)")
+    names = [f"token {number}" for number in range(1, tokens + 1)]
+    scores = q.array("scores", "attention_scores(query, keys)", names=names)
     q.require(len(set(scores[:3])) == 3 and scores.max() - scores.min() <= 6, "no weight should vanish")
     slips = {"no-root": "scores / len(query)"}
-    q.array("scaled", "scale_scores(scores, len(query))", decimals=3, mistakes=slips)
+    q.array("scaled", "scale_scores(scores, len(query))", decimals=3, names=names, mistakes=slips)
     if causal:
         slips = {
             "mask-ignored": "softmax(scaled)",
@@ -24,9 +25,11 @@ def build(q: Draft) -> None:
             "self-masked": "causal_softmax(scaled, token - 2)",
             "unscaled": "causal_softmax(scores, token - 1)",
         }
-        q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, mistakes=slips)
+        q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, names=names, mistakes=slips)
     else:
-        q.array("weights", "softmax(scaled)", decimals=3, mistakes={"unscaled": "softmax(scores)"})
+        q.array(
+            "weights", "softmax(scaled)", decimals=3, names=names, mistakes={"unscaled": "softmax(scores)"}
+        )
     slips = {"scores-as-weights": "attention_output(scaled, values)", "best-only": "values[argmax(weights)]"}
     q.array("out", "attention_output(weights, values)", decimals=2, mistakes=slips)
     q.show(powers=np.exp(q.values["scaled"][:3]))

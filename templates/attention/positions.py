@@ -15,7 +15,8 @@ def build(q: Draft) -> None:
         "degrees": "[sin(angle * pi / 180), cos(angle * pi / 180)]",
         "swapped": "[cos(angle), sin(angle)]",
     }
-    q.array("entries", "[sin(angle), cos(angle)]", decimals=3, mistakes=slips)
+    names = [f"entry {2 * pair}", f"entry {2 * pair + 1}"]
+    q.array("entries", "[sin(angle), cos(angle)]", decimals=3, names=names, mistakes=slips)
     slips = {"half-turn": "pi * position / angle", "no-turn": "position / angle"}
     q.number("period", "2 * pi * position / angle", digits=3, unit="positions", mistakes=slips)
     slips = {"no-root": "width / 2", "each-entry-one": "sqrt(width)"}

@@ -11,11 +11,16 @@ def build(q: Draft) -> None:
         "not-split": "(length, width)",
         "tokens-split": None if length % heads else "(length / heads, width)",
     }
-    q.shape("queries", "(length, head_size(width, heads))", mistakes=slips)
+    q.shape("queries", "(length, head_size(width, heads))", names=["tokens", "features"], mistakes=slips)
     q.shape("weights", "(queries[0], queries[0])", mistakes={"features-compared": "(queries[1], queries[1])"})
     slips = {"one-head": "batch * prod(weights)", "one-sequence": "heads * prod(weights)"}
     q.require(q.givens["batch"] != heads)
     q.integer("count", "batch * heads * prod(weights)", mistakes=slips)
     slips = {"not-joined": "concat(batch, queries)"}
-    q.shape("joined", "(batch, queries[0], heads * queries[1])", mistakes=slips)
+    q.shape(
+        "joined",
+        "(batch, queries[0], heads * queries[1])",
+        names=["batch", "tokens", "features"],
+        mistakes=slips,
+    )
     q.integer("growth", "score_count(longer) / score_count(length)", mistakes={"linear": "longer / length"})

@@ -1,5 +1,7 @@
 from quizprop import Draft
 
+PARAMETERS = ["w_1", "w_2", "b", "v", "c"]
+
 
 def build(q: Draft) -> None:
     q.given(
@@ -21,7 +23,15 @@ def build(q: Draft) -> None:
     slips = {"slope-left-out": "delta_o * v", "weight-left-out": "delta_o * tanh_slope_from_output(h)"}
     q.number("delta_h", "delta_o * v * tanh_slope_from_output(h)", decimals=4, mistakes=slips)
     slips = {"weight-for-input": "concat(delta_h * w, delta_h, delta_o * v, delta_o)"}
-    q.array("gradients", "concat(delta_h * x, delta_h, delta_o * h, delta_o)", decimals=4, mistakes=slips)
+    names = [rf"$\partial L / \partial {name}$" for name in PARAMETERS]
+    q.array(
+        "gradients",
+        "concat(delta_h * x, delta_h, delta_o * h, delta_o)",
+        decimals=4,
+        names=names,
+        mistakes=slips,
+    )
     q.let("old", "concat(w, b, v, c)")
     slips = {"uphill": "descent_step(old, -gradients, rate)"}
-    q.array("new", "descent_step(old, gradients, rate)", decimals=4, mistakes=slips)
+    names = [f"${name}$" for name in PARAMETERS]
+    q.array("new", "descent_step(old, gradients, rate)", decimals=4, names=names, mistakes=slips)

@@ -1,5 +1,7 @@
 from quizprop import Draft
 
+AXES = ["height", "width", "channels"]
+
 
 def shape(side: str, channels: str, source: str) -> str:
     """The formula of a shape whose height and width follow one rule, with `{}` for the old length."""
@@ -18,8 +20,10 @@ def build(q: Draft) -> None:
     padded, pooled = "conv_size({}, kernel, stride, padding)", "pool_size({}, window, 2)"
     slips = {"no-padding": shape("conv_size({}, kernel, stride)", "filters", "image")}
     slips["input-channels"] = shape(padded, "channels", "image")
-    q.shape("conv", shape(padded, "filters", "image"), mistakes=slips)
+    q.shape("conv", shape(padded, "filters", "image"), names=AXES, mistakes=slips)
     slips = {"pooled-channels": shape(pooled, "conv[2] // 2", "conv")}
-    q.shape("pool", shape(pooled, "conv[2]", "conv"), mistakes=slips)
+    q.shape("pool", shape(pooled, "conv[2]", "conv"), names=AXES, mistakes=slips)
     slips = {"just-doubled": shape("2 * {}", "up_filters", "pool")}
-    q.shape("up", shape("transposed_size({}, up_kernel, 2)", "up_filters", "pool"), mistakes=slips)
+    q.shape(
+        "up", shape("transposed_size({}, up_kernel, 2)", "up_filters", "pool"), names=AXES, mistakes=slips
+    )

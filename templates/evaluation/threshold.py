@@ -22,6 +22,12 @@ def build(q: Draft) -> None:
         kinds = ("true_positives", "false_positives", "false_negatives")
         tp, fp, fn = (f"{kind}(y, predicted_{name})" for kind in kinds)
         slips = {"errors-swapped": f"[{tp}, {fn}, {fp}]"}
-        q.array(counts := f"counts_{name}", f"[{tp}, {fp}, {fn}]", mistakes=slips)
+        q.array(counts := f"counts_{name}", f"[{tp}, {fp}, {fn}]", names=["TP", "FP", "FN"], mistakes=slips)
         p, r = f"precision({counts}[0], {counts}[1])", f"recall({counts}[0], {counts}[2])"
-        q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, mistakes={"scores-swapped": f"[{r}, {p}]"})
+        q.array(
+            f"scores_{name}",
+            f"[{p}, {r}]",
+            decimals=3,
+            names=["precision", "recall"],
+            mistakes={"scores-swapped": f"[{r}, {p}]"},
+        )

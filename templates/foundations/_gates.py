@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from quizprop import Draft
 
 # Each gate singles out one pair of inputs, on which it alone fires (True) or alone stays off (False).
+PAIR_NAMES = ["(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"]  # the rows of binary_inputs(2)
 GATES = {"and": ((1, 1), True), "nand": ((1, 1), False), "nor": ((0, 0), True), "or": ((0, 0), False)}
 
 

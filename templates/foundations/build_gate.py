@@ -1,7 +1,7 @@
 from quizprop import Draft
 from quizprop.engine.neurons import dense, perceptron
 
-from ._gates import GATES, binary_inputs, corner_unit
+from ._gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
 
 
 def build(q: Draft) -> None:
@@ -9,7 +9,14 @@ def build(q: Draft) -> None:
     sums = dense(triples, w)
     b = -0.5 - q.draw.integer(int(sums.min()), int(sums.max()) - 1)
     q.given(triples=triples, wanted=perceptron(triples, w, b))
-    q.array("unit", [*w, b], decimals=1, accept="perceptron(triples, unit[:3], unit[3]) == wanted", weight=2)
+    q.array(
+        "unit",
+        [*w, b],
+        decimals=1,
+        names=["$w_1$", "$w_2$", "$w_3$", "$b$"],
+        accept="perceptron(triples, unit[:3], unit[3]) == wanted",
+        weight=2,
+    )
 
     # Two hidden units single out opposite corners, and the output unit joins them.
     pairs, corner = binary_inputs(2), tuple(q.draw.choices([0, 1], 2))
@@ -21,8 +28,10 @@ def build(q: Draft) -> None:
     q.given(pairs=pairs, u=u, c=c, v=v, d=d, target=[0, 1, 1, 0] if is_xor else [1, 0, 0, 1])
     unbiased, outputs = perceptron(pairs, u, 0), perceptron(pairs, u, c)
     slips = {"reversed": 1 - outputs, "forgot-bias": unbiased if len(set(unbiased == outputs)) > 1 else None}
-    q.array("h1", "perceptron(pairs, u, c)", whole=True, mistakes=slips)
+    q.array("h1", "perceptron(pairs, u, c)", whole=True, names=PAIR_NAMES, mistakes=slips)
     hidden = "stack(perceptron(pairs, u, c), perceptron(pairs, second[:2], second[2])).T"
     completes = f"perceptron({hidden}, v, d) == target"
-    q.array("second", [*other_u, other_c], decimals=1, accept=completes, weight=2)
+    q.array(
+        "second", [*other_u, other_c], decimals=1, names=["$u_p$", "$u_q$", "$c$"], accept=completes, weight=2
+    )
     q.show(sums=sums, is_xor=is_xor, fires=fires, h2=perceptron(pairs, other_u, other_c))

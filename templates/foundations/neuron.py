@@ -1,6 +1,6 @@
 from quizprop import Draft
 
-from ._gates import GATES, binary_inputs, corner_unit
+from ._gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
 
 OPPOSITE = {"and": "nand", "nand": "and", "or": "nor", "nor": "or"}
 
@@ -10,8 +10,10 @@ def build(q: Draft) -> None:
     w, b = corner_unit(q, *GATES[name])
     q.given(x=binary_inputs(2), w=w, b=b)
     slips = {"forgot-bias": "dense(x, w)", "bias-as-threshold": "dense(x, w, -b)"}
-    q.array("z", "dense(x, w, b)", decimals=2, mistakes=slips)
-    q.array("y", "step(z)", whole=True, mistakes={"reversed": "1 - step(z)"})
+    q.array("z", "dense(x, w, b)", decimals=2, names=PAIR_NAMES, mistakes=slips)
+    q.array("y", "step(z)", whole=True, names=PAIR_NAMES, mistakes={"reversed": "1 - step(z)"})
     q.choice("logic", name, mistakes={"reversed": OPPOSITE[name], "xor": "xor"})
     slips = {"signs": "[w[0] / w[1], b / w[1]]", "solved-for-x1": "[-w[1] / w[0], -b / w[0]]"}
-    q.array("line", "[-w[0] / w[1], -b / w[1]]", decimals=2, mistakes=slips)
+    q.array(
+        "line", "[-w[0] / w[1], -b / w[1]]", decimals=2, names=["slope $m$", "intercept $c$"], mistakes=slips
+    )

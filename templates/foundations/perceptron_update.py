@@ -29,6 +29,13 @@ def build(q: Draft) -> None:
         if index == already_right:
             slips = {"needless-update": f"perceptron_update({old}, {shown}, {wanted}, 1 - {wanted}, rate)"}
         update = f"perceptron_update({old}, {shown}, {wanted}, {guess}, rate)"
-        steps[index]["new"] = q.array(new, update, decimals=2, whole=True, mistakes=slips)
-    q.array("outputs", "perceptron(x, third[:2], third[2])", whole=True)
+        steps[index]["new"] = q.array(
+            new, update, decimals=2, whole=True, names=["$w_1$", "$w_2$", "$b$"], mistakes=slips
+        )
+    q.array(
+        "outputs",
+        "perceptron(x, third[:2], third[2])",
+        whole=True,
+        names=["example 1", "example 2", "example 3"],
+    )
     q.show(steps=steps, final_z=sums[3:])

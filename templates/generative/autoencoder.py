@@ -13,7 +13,7 @@ def build(q: Draft) -> None:
     q.show(data=data)
     q.let("n", "prod(shape)")
 
-    q.shape("codes", "(batch, code)", mistakes={"reconstruction": "(batch, n)"})
+    q.shape("codes", "(batch, code)", names=["batch", "features"], mistakes={"reconstruction": "(batch, n)"})
     slips = {"inverted": "compression_ratio(code, n)", "hidden-layer": "compression_ratio(n, hidden)"}
     q.number("ratio", "compression_ratio(n, code)", digits=3, mistakes=slips)
     encoder = "dense_params(n, hidden) + dense_params(hidden, code)"

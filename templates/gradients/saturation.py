@@ -14,7 +14,7 @@ def build(q: Draft) -> None:
     q.let("steepest", f"{activation}_slope(0)")
 
     slips = {"outputs": "a", "other-activation": f"{other}_slope_from_output(a)"}
-    q.array("slopes", f"{activation}_slope(z)", decimals=4, mistakes=slips)
+    q.array("slopes", f"{activation}_slope(z)", decimals=4, names=["$z_1$", "$z_2$", "$z_3$"], mistakes=slips)
     slips = {"no-weights": "chain_gradient(slopes)", "added": "dot(slopes, w)"}
     q.number("gradient", "chain_gradient(slopes, w)", mistakes=slips)
     slips = {"no-weights": "steepest^3", "other-activation": f"chain_gradient({other}_slope(0), w)"}

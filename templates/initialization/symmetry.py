@@ -17,5 +17,11 @@ def build(q: Draft) -> None:
     q.let("delta", "squared_error_gradient(y, y_hat)")
     q.number("grad_out", "delta * h", decimals=2, mistakes={"factor-2": "delta * h / 2"})
     slips = {"weight-left-out": "delta * sigmoid_slope_from_output(h) * x"}
-    q.array("grad_in", "delta * w * sigmoid_slope_from_output(h) * x", decimals=3, mistakes=slips)
+    q.array(
+        "grad_in",
+        "delta * w * sigmoid_slope_from_output(h) * x",
+        decimals=3,
+        names=["weight 1", "weight 2"],
+        mistakes=slips,
+    )
     q.choice("later", "same", mistakes={"data-breaks-symmetry": "apart", "nothing-moves": "frozen"})

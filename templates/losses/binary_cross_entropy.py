@@ -17,6 +17,7 @@ def build(q: Draft) -> None:
         "log-base-10": "binary_cross_entropy_each(y, p) / ln(10)",
         "sign": "-binary_cross_entropy_each(y, p)",
     }
-    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit="nats", mistakes=slips)
+    names = [f"example {number}" for number in range(1, len(q.givens["y"]) + 1)]
+    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit="nats", names=names, mistakes=slips)
     q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})
     q.number("share", "percent(max(losses), sum(losses))", decimals=0, unit="%")

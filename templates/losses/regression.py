@@ -18,4 +18,9 @@ def build(q: Draft) -> None:
     q.number("half", "len(y) * squared / 2", decimals=1, unit="minutes squared", mistakes=slips)
     q.let("old", "abs(y[-1] - y_hat[-1])")
     q.let("new", "typo - y_hat[-1]")
-    q.array("spoiled", "[squared + (new^2 - old^2) / len(y), absolute + (new - old) / len(y)]", decimals=2)
+    q.array(
+        "spoiled",
+        "[squared + (new^2 - old^2) / len(y), absolute + (new - old) / len(y)]",
+        decimals=2,
+        names=["MSE", "MAE"],
+    )

@@ -1,5 +1,7 @@
 from quizprop import Draft
 
+NAMES = [r"$\gamma$", r"$\beta$"]
+
 
 def build(q: Draft) -> None:
     q.given(mu=q.draw.decimal(-6, 8, step=0.5, nonzero=True), var=q.draw.integer(2, 30))
@@ -7,11 +9,11 @@ def build(q: Draft) -> None:
     q.require(q.givens["var"] != q.givens["new_var"], "the two aims should differ")
 
     slips = {"variance-for-gamma": "[var, mu]", "inverted": "[1 / sqrt(var), -mu]", "defaults": [1, 0]}
-    q.array("restore", "[restoring_gamma(var), mu]", decimals=2, mistakes=slips)
+    q.array("restore", "[restoring_gamma(var), mu]", decimals=2, names=NAMES, mistakes=slips)
     slips = {
         "variance-for-gamma": "[new_var, new_mean]",
         "from-the-input": "[sqrt(new_var / var), new_mean - mu]",
     }
-    q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, mistakes=slips)
+    q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, names=NAMES, mistakes=slips)
     slips = {"normalized-value": "-reach[1] / reach[0]"}
     q.number("zero", "mu - sqrt(var) * reach[1] / reach[0]", decimals=2, mistakes=slips)

@@ -1,5 +1,11 @@
 from quizprop import Draft
 
+EXAMPLES = ["example 1", "example 2", "example 3"]
+
+
+def gradient_slips(mean: str) -> dict[str, str]:
+    return {"summed": f"len(y) * {mean}", "sign": f"-{mean}"}
+
 
 def build(q: Draft) -> None:
     model = q.form.choice(["linear", "logistic"])
@@ -15,13 +21,18 @@ def build(q: Draft) -> None:
     q.require(len({tuple(row) for row in q.givens["x"]}) == 3, "the examples should differ")
     q.let("z", "dense(x, w, b)")
     if linear:
-        q.array("y_hat", "z", decimals=2, mistakes={"forgot-bias": "z - b"})
+        q.array("y_hat", "z", decimals=2, names=EXAMPLES, mistakes={"forgot-bias": "z - b"})
     else:
-        q.array("y_hat", "sigmoid(z)", decimals=3, mistakes={"forgot-bias": "sigmoid(z - b)"})
-    for name, declare, mean in (
-        ("dw", q.array, "linear_gradient(x, y_hat - y)"),
-        ("db", q.number, "mean(y_hat - y)"),
-    ):
-        declare(name, mean, decimals=3, mistakes={"summed": f"len(y) * {mean}", "sign": f"-{mean}"})
+        q.array("y_hat", "sigmoid(z)", decimals=3, names=EXAMPLES, mistakes={"forgot-bias": "sigmoid(z - b)"})
+    dw, db = "linear_gradient(x, y_hat - y)", "mean(y_hat - y)"
+    names = [r"$\partial L / \partial w_1$", r"$\partial L / \partial w_2$"]
+    q.array("dw", dw, decimals=3, names=names, mistakes=gradient_slips(dw))
+    q.number("db", db, decimals=3, mistakes=gradient_slips(db))
     slips = {"uphill": "descent_step(concat(w, b), -concat(dw, db), rate)"}
-    q.array("new", "descent_step(concat(w, b), concat(dw, db), rate)", decimals=3, mistakes=slips)
+    q.array(
+        "new",
+        "descent_step(concat(w, b), concat(dw, db), rate)",
+        decimals=3,
+        names=["$w_1$", "$w_2$", "$b$"],
+        mistakes=slips,
+    )

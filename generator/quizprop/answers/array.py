@@ -1,13 +1,15 @@
 """Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import repeat
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from msgspec import field, structs
 
-from quizprop.answers.formulas import FormulaError, evaluate, names
+from quizprop.answers.formulas import FormulaError, evaluate
+from quizprop.answers.formulas import names as variables
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import (
     SHORT_CREDIT,
@@ -26,6 +28,7 @@ from quizprop.answers.typed.numbers import Style
 
 MAX_ENTRIES = 144
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
+_Named = TypeVar("_Named", "Array", "Shape")
 
 
 class Array(Numeric):
@@ -38,6 +41,7 @@ class Array(Numeric):
     accept_scope: dict[str, Any] = field(default_factory=dict)  # the givens that it uses
     unit: str = ""
     allow: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # of the entries, row after row, as Markdown
 
     max_length: ClassVar[int] = 3000
 
@@ -52,7 +56,8 @@ class Array(Numeric):
         self.value = each(whole_number, grid.tolist()) if self._exact else (grid + 0.0).tolist()
         self.accept_scope = plain_data(self.accept_scope) if self.accept_scope else {}
         self.allow = known_functions(self.allow) if self.allow else ()
-        if self.accept and (unknown := names(self.accept) - {self.accept_name, *self.accept_scope}):
+        self.names = _checked_names(self.names, grid.size)
+        if self.accept and (unknown := variables(self.accept) - {self.accept_name, *self.accept_scope}):
             raise ValueError(f"The condition uses {', '.join(sorted(unknown))}, which it is not given.")
 
     @property
@@ -84,6 +89,9 @@ class Array(Numeric):
 
     def _place_for(self, key: Any) -> int | None:
         return last_place(max(map(abs, entries(key))) if self.digits else 0, self.digits, self.decimals)
+
+    def with_value(self, value: Any) -> Self:
+        return _with_value(self, value)
 
     def with_answer(self, text: str) -> Self:
         return structs.replace(super().with_answer(text), accept="")
@@ -156,6 +164,7 @@ _style = lru_cache(maxsize=64)(Style)
 
 class Shape(Numeric):
     value: tuple[int | None, ...]  # None is the batch axis
+    names: tuple[str, ...] = ()  # of the axes, as Markdown
 
     max_length: ClassVar[int] = 300
 
@@ -165,10 +174,14 @@ class Shape(Numeric):
         self.value = tuple(None if size is None else whole_number(size) for size in sizes)
         if any(size is not None and size < 0 for size in self.value):
             raise ValueError(f"{self.value} is not a shape: a size is negative.")
+        self.names = _checked_names(self.names, len(self.value))
 
     @property
     def text(self) -> str:
         return str(self.value)
+
+    def with_value(self, value: Any) -> Self:
+        return _with_value(self, value)
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         return (
@@ -183,3 +196,19 @@ class Shape(Numeric):
 
     def _echo(self, text: str) -> str:
         return f"`{self._read(text)[0]}`"
+
+
+def _checked_names(names: Sequence[str], count: int) -> tuple[str, ...]:
+    if not names:
+        return ()
+    if isinstance(names, str) or not all(isinstance(name, str) and name.strip() for name in names):
+        raise ValueError(f"The names must be a list of texts, not {names!r}.")
+    if len(names) != count or len(set(names)) != count:
+        raise ValueError(f"{count} entries need {count} different names, not {', '.join(names)}.")
+    return tuple(names)
+
+
+def _with_value(rule: _Named, value: Any) -> _Named:
+    """The rule with another key. A mistake may have another size, which the names do not fit."""
+    fits = not rule.names or np.size(value) == len(rule.names)
+    return structs.replace(rule, value=value, names=rule.names if fits else ())

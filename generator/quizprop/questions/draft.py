@@ -99,20 +99,33 @@ class Draft:
         unit: str = "",
         whole: bool = False,
         accept: str = "",
+        names: Sequence[str] = (),
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """Whole numbers unless a precision is given. With `accept`, `value` is one example of many."""
+        """Whole numbers unless a precision is given. With `accept`, `value` is one example of many.
+
+        `names` has a name for each entry. They are printed over the boxes, and answers may use them as labels.
+        """
         rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "unit": unit, "whole": whole}
         if accept:
             scope = {
                 used: _plain(self.values[used]) for used in sorted(mentions(accept) & self.values.keys())
             }
             rule |= {"accept": accept, "accept_name": name, "accept_scope": scope}
-        return self._numeric(name, value, mistakes, weight, Array, **rule)
+        return self._numeric(name, value, mistakes, weight, Array, names=names, **rule)
 
-    def shape(self, name: str, value: Any, *, mistakes: Mistakes = None, weight: float = 1) -> Any:
-        return self._numeric(name, value, mistakes, weight, Shape)
+    def shape(
+        self,
+        name: str,
+        value: Any,
+        *,
+        names: Sequence[str] = (),
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> Any:
+        """`names` has a name for each axis. They are printed, and so tell how many axes there are."""
+        return self._numeric(name, value, mistakes, weight, Shape, names=names)
 
     def formula(
         self,

@@ -1,7 +1,7 @@
 """The student's answer sheet and the marker's key sheet, for the functions of `layouts/answer_sheet.typ`.
 
-A box's place and size follow from `papers.printed.structure` alone. So they are the same on every paper
-of an exam and on its key sheet, and say nothing about the answer.
+A box's place and size follow from `papers.printed.structure` and from which parts name their entries. So they
+are the same on every paper of an exam and on its key sheet, and say nothing about the answer.
 """
 
 import re
@@ -39,6 +39,12 @@ def sheet_source(paper: Paper, *, keyed: bool, title: str, zoom: float = 1) -> I
         yield "#long-keys"
 
 
+def names_argument(part: Part) -> str:
+    """The last argument of a layout function that draws the part's boxes; empty if they have no names."""
+    names = "".join(f"[{to_typst(name)}]," for name in wording.box_names(part))
+    return f", names: ({names})" if names else ""
+
+
 def _advice(paper: Paper, keyed: bool) -> str:
     if keyed:
         return "For the marker only. It matches the answer sheet of this paper, box for box."
@@ -51,21 +57,34 @@ def _advice(paper: Paper, keyed: bool) -> str:
 
 
 def _question(number: int, question: Question, keyed: bool, zoom: float) -> str:
-    cells, used = [], 0
-    for part in question.parts:
-        span = min(ceil(_span(part) * zoom), _COLUMNS)
-        if used + span > _COLUMNS:
-            cells += [f"gap({_COLUMNS - used})"] * (used < _COLUMNS)
-            used = 0
-        used += span
-        cells.append(f'slot({span}, "{part.label}", {_space(part, keyed, zoom)})')
+    cells = []
+    for line in _lines(question.parts, zoom):
+        has_names = str(any(wording.entry_names(part) for part, _ in line)).lower()
+        cells += [
+            f'slot({span}, "{part.label}", {has_names}, {_space(part, keyed, zoom)})' for part, span in line
+        ]
+        if spare := _COLUMNS - sum(span for _, span in line):
+            cells.append(f"gap({spare})")
     return f"#sheet-question({number}, {string(wording.topic_title(question.topic))}, {', '.join(cells)})"
+
+
+def _lines(parts: list[Part], zoom: float) -> list[list[tuple[Part, int]]]:
+    """The parts that stand side by side, each with its width in columns."""
+    lines: list[list[tuple[Part, int]]] = []
+    for part in parts:
+        span = min(ceil(_span(part) * zoom), _COLUMNS)
+        if not lines or span + sum(used for _, used in lines[-1]) > _COLUMNS:
+            lines.append([])
+        lines[-1].append((part, span))
+    return lines
 
 
 def _span(part: Part) -> int:
     """In columns, rounded up to quarters of the row so that the boxes line up."""
     if isinstance(part.rule, Array):
         width = np.shape(part.rule.value)[-1] * _CELL_EM
+    elif names := wording.entry_names(part):
+        width = len(names) * _CELL_EM
     elif part.options:
         width = len(part.options) * _LETTER_EM
     else:
@@ -74,7 +93,7 @@ def _span(part: Part) -> int:
 
 
 def _space(part: Part, keyed: bool, zoom: float) -> str:
-    label, across = string(part.label), int(_MOST_ACROSS / zoom)
+    label, across, names = string(part.label), int(_MOST_ACROSS / zoom), names_argument(part)
     match rule := part.rule:
         case Choice():
             chosen = "".join(f"{index}," for index in rule.right if keyed)
@@ -83,18 +102,18 @@ def _space(part: Part, keyed: bool, zoom: float) -> str:
             return _cells(label, part.answer.split(", "), across, "2.4em", keyed)
         case Array():
             entries = re.findall(r"[^\[\]\s]+?(?=, |\])", rule.text)
-            cells = _cells(label, entries, min(np.shape(rule.value)[-1], across), "5.4em", keyed)
+            cells = _cells(label, entries, min(np.shape(rule.value)[-1], across), "5.4em", keyed, names)
             return f"example({cells})" if keyed and rule.accept else cells
         case Written():
             criteria = (f"**{number}.** {text}" for number, text in enumerate(rule.rubric, 1))
             key = "#linebreak()".join(map(to_typst, criteria)) or to_typst(rule.model)
             return f"ruled({label}, {f'[{key}]' if keyed else 'none'})"
-    return f"cells({label}, 1, 100%, {_key(part) if keyed else 'none'})"
+    return f"cells({label}, 1, 100%, {_key(part) if keyed else 'none'}{names})"
 
 
-def _cells(label: str, entries: Sequence[str], across: int, widest: str, keyed: bool) -> str:
+def _cells(label: str, entries: Sequence[str], across: int, widest: str, keyed: bool, names: str = "") -> str:
     texts = (string(entry.replace("-", "−")) if keyed else "none" for entry in entries)
-    return f"cells({label}, {min(across, len(entries))}, {widest}, {', '.join(texts)})"
+    return f"cells({label}, {min(across, len(entries))}, {widest}, {', '.join(texts)}{names})"
 
 
 def _key(part: Part) -> str:

@@ -82,10 +82,11 @@ def key_line(question: Question) -> str:
 
 
 def _part(part: Part) -> Iterator[str]:
-    notes = "; ".join(filter(None, [part.rule.instruction, wording.counted(part.points, "point")]))
+    instruction, points = wording.literal(part.rule.instruction), wording.counted(part.points, "point")
+    notes = "; ".join(filter(None, [wording.entry_order(part), instruction, points]))
     prompt = BLANK.sub(r"___(\1)___", part.prompt) or f"What goes in blank ({part.letter})?"
     gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
-    yield f"**({part.letter})** {prompt}{gap}*({wording.literal(notes)})*"
+    yield f"**({part.letter})** {prompt}{gap}*({notes})*"
     if options := part.options:
         yield "\n".join(
             f"- **{ascii_uppercase[i]}.** {_indented(option)}" for i, option in enumerate(options)

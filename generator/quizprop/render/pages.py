@@ -159,14 +159,17 @@ def _part(part: Part) -> str:
 
 
 def _answer_space(part: Part) -> str:
+    names = answer_sheet.names_argument(part)
     match rule := part.rule:
         case Array():
             rows, columns = _grid(rule)
-            width = min(5.4 if rule.digits or rule.decimals else 3.2, 27 / columns if columns < 7 else 99)
+            width = min(
+                5.4 if rule.digits or rule.decimals or names else 3.2, 27 / columns if columns < 7 else 99
+            )
             if columns * width <= 17:
-                return f"beside: answer-grid({rows}, {columns}, {width}em)"
+                return f"beside: answer-grid({rows}, {columns}, {width}em{names})"
             cell = f"{width}em" if columns < 7 else "1fr"
-            return f"below: align(right, answer-grid({rows}, {columns}, {cell}))"
+            return f"below: align(right, answer-grid({rows}, {columns}, {cell}{names}))"
         case Choice():
             return f"below: {_options(rule.options, 'square' if rule.many else 'round')}"
         case Order():
@@ -176,7 +179,7 @@ def _answer_space(part: Part) -> str:
             return f"below: answer-lines({min(2 + len(rule.rubric), 5)})"
         case Formula() | Code():
             return "below: answer-box(100%)"
-    return f"beside: answer-box({11 if part.kind == 'shape' else 9}em)"
+    return f"beside: answer-box({11 if part.kind == 'shape' else 9}em{names})"
 
 
 def _grid(rule: Array) -> tuple[int, int]:

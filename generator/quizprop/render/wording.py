@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from quizprop.answers import Array, Choice, Formula, Number, Written
+from quizprop.answers import Array, Choice, Formula, Number, Shape, Written
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 
@@ -57,6 +57,22 @@ def marking_rules(parts: list[Part]) -> str:
             "In “select all”, each right tick earns a share of the points and each wrong tick costs a share, down to 0."
         )
     return " ".join(rules)
+
+
+def entry_names(part: Part) -> tuple[str, ...]:
+    return part.rule.names if isinstance(part.rule, Array | Shape) else ()
+
+
+def box_names(part: Part) -> tuple[str, ...]:
+    """What stands over each of a part's boxes, if anything. A shape has one box for all its axes."""
+    names = entry_names(part)
+    return (f"({', '.join(names)})",) if names and isinstance(part.rule, Shape) else names
+
+
+def entry_order(part: Part) -> str:
+    """The names of the entries, for where there are no boxes to print them over."""
+    names = entry_names(part)
+    return f"in the order {', '.join(names)}" if names else ""
 
 
 def shown_answer(part: Part, text: str) -> str:

@@ -5,7 +5,6 @@
 
 #let key-colour = rgb("#a31515")
 #let row-height = 2.2em
-#let one-line(body) = layout(room => shrunk(box(body), room.width))
 
 #let sheet-head(keyed, title, code, name, id, advice) = {
   let colour = if keyed { key-colour } else { accent }
@@ -37,11 +36,15 @@
   ),
 )
 #let gap(span) = grid.cell(colspan: span, none)
-#let slot(span, label, space) = grid.cell(colspan: span, breakable: false, grid(
-  columns: (2.4em, 1fr),
-  block(width: 100%, height: row-height, inset: (right: 0.35em), align(right + horizon, strong(label))),
-  space,
-))
+// Where one part has names over its boxes, the whole line makes room for them, so that its boxes stay level.
+#let slot(span, label, line-has-names, space) = grid.cell(
+  colspan: span, breakable: false, inset: (top: if line-has-names { name-height } else { 0pt }),
+  grid(
+    columns: (2.4em, 1fr),
+    block(width: 100%, height: row-height, inset: (right: 0.35em), align(right + horizon, strong(label))),
+    space,
+  ),
+)
 
 // A key that would be too small to read in its box is set in full after the last question.
 #let set-aside(label, key) = [#metadata((label, key))<long-key>#text(0.7em, emph[see end])]
@@ -64,13 +67,17 @@
   if size == none { set-aside(label, key) } else { text(size, key) }
 })
 
-#let cells(label, across, widest, ..keys) = layout(room => grid(
+#let cells(label, across, widest, names: (), ..keys) = layout(room => grid(
   columns: (if type(widest) == ratio { 1fr } else { calc.min(widest.to-absolute(), room.width / across) },) * across,
   rows: row-height,
-  ..keys.pos().map(key => grid.cell(stroke: box-stroke, block(
-    width: 100%, height: row-height, inset: (x: 0.25em, y: 0.15em),
-    if key != none { align(center + horizon, text(key-colour, fitted(label, key))) },
-  ))),
+  ..if names != () { (row-gutter: name-height) },
+  ..keys.pos().enumerate().map(((index, key)) => grid.cell(stroke: box-stroke, {
+    if names != () { name-over(names.at(index)) }
+    block(
+      width: 100%, height: row-height, inset: (x: 0.25em, y: 0.15em),
+      if key != none { align(center + horizon, text(key-colour, fitted(label, key))) },
+    )
+  })),
 ))
 #let example(boxes) = {
   place(dx: -1.8em, dy: 1.6em, text(0.8em, key-colour, emph[e.g.]))

@@ -3,10 +3,24 @@
 #import "prose.typ": *
 
 #let box-stroke = 0.7pt + luma(70)
-#let answer-box(width) = rect(width: width, height: 2.15em, stroke: box-stroke, radius: 2pt)
-#let answer-grid(rows, columns, width) = grid(
-  columns: (width,) * columns, rows: (2.1em,) * rows, stroke: box-stroke, ..([],) * (rows * columns),
-)
+#let one-line(body) = layout(room => shrunk(box(body), room.width))
+
+// A name takes no room in its box, so whoever places the box leaves `name-height` free above it.
+#let name-height = 1.1em
+#let name-over(name) = place(top, dy: -name-height, block(
+  width: 100%, height: name-height, inset: (x: 0.1em, bottom: 0.35em),
+  align(center + bottom, one-line(text(0.8em, name))),
+))
+#let answer-box(width, names: ()) = {
+  let empty = rect(width: width, height: 2.15em, stroke: box-stroke, radius: 2pt)
+  if names == () { empty } else { pad(top: name-height, block(width: width, name-over(..names) + empty)) }
+}
+#let answer-grid(rows, columns, width, names: ()) = {
+  let boxes = grid.with(columns: (width,) * columns, rows: (2.1em,) * rows, stroke: box-stroke)
+  if names == () { boxes(..([],) * (rows * columns)) } else {
+    pad(top: name-height, boxes(row-gutter: name-height, ..names.map(name-over)))
+  }
+}
 #let answer-lines(count) = grid(columns: 1fr, rows: (2.1em,) * count, stroke: (bottom: hairline), ..([],) * count)
 #let bubble(letter, shape) = box(
   width: 1.3em, height: 1.3em, stroke: if shape != "none" { box-stroke },
