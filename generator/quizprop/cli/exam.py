@@ -13,6 +13,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--variants", type=click.IntRange(min=1), help="Make this many unnamed papers.")
 @click.option("--roster", type=_FILE, help="Make a named paper for each student in this table.")
 @click.option("--spares", type=click.IntRange(min=0), help="Unnamed papers beside the roster's.")
+@click.option(
+    "--renamed", multiple=True, metavar="ID or OLD=NEW", help="The same student, with a new name or a new id."
+)
 @click.option("--format", "formats", default="pdf", show_default=True, help="pdf, md or pdf,md.")
 @click.option("--draft", is_flag=True, help="One watermarked paper to look at. Saves no key.")
 @click.option("--replace", is_flag=True, help="Allow printed papers to change. Keeps the old key and marks.")

@@ -12,7 +12,6 @@ from quizprop.jobs.sitting import Sitting
 from quizprop.jobs.workers import Workers
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.roster import read_roster
-from quizprop.papers.seating import as_known
 from quizprop.questions.bank import Bank
 
 
@@ -22,6 +21,7 @@ def exam(
     variants: int | None = None,
     roster: Path | str | None = None,
     spares: int | None = None,
+    renamed: Sequence[str] = (),
     formats: str | Iterable[str] = "pdf",
     draft: bool = False,
     replace: bool = False,
@@ -35,6 +35,8 @@ def exam(
         raise QuizpropError(
             "Give --variants or --roster, not both.", "--spares N adds unnamed papers to a roster."
         )
+    if renamed and roster is None:
+        raise QuizpropError("--renamed needs the roster that has the new name or id.", "Add --roster FILE.")
     exam_file = ExamFile(file, Bank(root))
     students = None if roster is None else read_roster(Path(roster))
     main = Folders(file.stem, root)
@@ -49,8 +51,8 @@ def exam(
         if draft:
             key = sitting.draft(formats)
         else:
-            if students and sitting.saved:
-                students = as_known(students, sitting.saved.papers)
+            if students:
+                students = sitting.recognise(students, [renamed] if isinstance(renamed, str) else renamed)
             unnamed = spares if variants is None else variants
             saved = len(sitting.saved.papers) if sitting.saved else 0
             with Workers(max(len(students or ()) + (unnamed or 0), saved), cores) as workers:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.logs import ANSWERS, DECISIONS
 from quizprop.jobs.exam_drawing import draw_new_papers, replay_saved_papers
 from quizprop.jobs.exam_files import write_draft
 from quizprop.jobs.folders import Folders
@@ -16,10 +17,15 @@ from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.printed import key_changes, structure
 from quizprop.papers.roster import Student
+from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
 from quizprop.papers.variants import Blueprint
 
 DRAFT_PAPER = -1  # nobody's real paper
+_KEEP_IDS = (
+    "Keep each student's id, and give newcomers ids of their own. "
+    "If it is the same person, add --renamed ID for a new name or --renamed OLD=NEW for a new id"
+)
 _REPLACE = "pass --replace to make new papers. The old key and marks are then kept aside."
 
 
@@ -30,6 +36,7 @@ class Sitting:
         self._original = None if folders == main else main.key()
         self.saved, self._lost = _saved_key(folders)
         self.corrected = False
+        self._other_people = ""  # why the roster cannot have the saved papers
         # A draft leaves its seed here, so that the exam has the templates and forms that the teacher saw.
         self._seed_file = folders.keys / "draft-seed.txt"
         drafted = self._seed_file.read_text(encoding="utf-8").strip() if self._seed_file.exists() else ""
@@ -45,6 +52,24 @@ class Sitting:
             self._output.write(self._seed_file, self._seed + "\n", overwrite=True)
         write_draft(self._output, paper, self._exam.settings, formats)
         return Key(seed=self._seed, settings=self._exam.settings, papers=[paper])
+
+    def recognise(self, students: list[Student], renamed: Sequence[str]) -> list[Student]:
+        """The roster with each student's id as the key is to have it. Call this before `papers`."""
+        if self._original:
+            in_exam = RosterChanges(students, self._original.papers, renamed=(), marked=False)
+            if in_exam.problem:
+                raise QuizpropError(in_exam.problem, "Give a make-up the ids and names that its exam has.")
+            students = in_exam.students
+        if not self.saved:
+            return students
+        marked = any((self._output.folders.keys / log).exists() for log in (ANSWERS, DECISIONS))
+        changes = RosterChanges(students, self.saved.papers, renamed, marked)
+        self._other_people = changes.problem
+        if changes.problem:
+            return students
+        changes.give_new_ids()
+        self._output.notes += changes.notes
+        return changes.students
 
     def papers(self, students: list[Student] | None, unnamed: int | None, workers: Workers) -> Key:
         kept: list[Paper] = []
@@ -76,6 +101,9 @@ class Sitting:
         self, saved: Key, blueprint: Blueprint, students: list[Student] | None, workers: Workers
     ) -> list[Paper]:
         """The saved papers with today's keys; none if they are being replaced."""
+        if self._other_people:
+            self._start_afresh(self._other_people, _KEEP_IDS)
+            return []
         known = {paper.student for paper in saved.papers if paper.student}
         if known and students and known.isdisjoint(student.id for student in students):
             self._start_afresh(

@@ -2,10 +2,14 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
 from quizprop.tables.table import folded
 
+CONTACTS = ("email", "login", "canvas_id")  # the roster's columns that belong to one person each
+_COMMON = 50  # a word in more names than this points to none of them
 _LONGEST = 200  # characters of a name that are compared
 _ALIKE = 0.75  # the share of letters that a word keeps through a typing error
 # Accents alone: Thai and Khmer vowels are combining marks too, and tell names apart.
@@ -46,12 +50,42 @@ def may_be_one_name(one: str, other: str) -> bool:
     return True
 
 
-def is_another_name(one: str, other: str) -> bool:
-    """Whether two full names in one alphabet have nothing in common. A nickname or a transliteration has not."""
+def are_comparable(one: str, other: str) -> bool:
+    """Whether both are full names in one alphabet. A nickname or a transliteration could be anybody's."""
     words, others = name_words(one), name_words(other)
-    if not (_is_full(words) and _is_full(others)) or _alphabet(words) != _alphabet(others):
-        return False
-    return not may_be_one_name(one, other) and not any(_are_alike(a, b) for a in words for b in others)
+    return _is_full(words) and _is_full(others) and _alphabet(words) == _alphabet(others)
+
+
+def is_another_name(one: str, other: str) -> bool:
+    """Whether two names that can be compared have nothing in common."""
+    shared = any(_are_alike(a, b) for a in name_words(one) for b in name_words(other))
+    return not shared and are_comparable(one, other) and not may_be_one_name(one, other)
+
+
+class Names:
+    """People's ids, looked up by their names."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self._by_word: dict[str, list[str]] = defaultdict(list)
+        for id, name in names.items():
+            if words := sorted(name_words(name)):
+                self._by_name[" ".join(words)].append(id)
+            for word in words:
+                self._by_word[word].append(id)
+
+    def called(self, name: str) -> list[str]:
+        """Those with this very name."""
+        return self._by_name.get(name_key(name), [])
+
+    def like(self, name: str) -> list[str]:
+        """Those with this name, or else those whose name it may be a spelling of."""
+        if exactly := self.called(name):
+            return exactly
+        sharing = (self._by_word.get(word, ()) for word in name_words(name))
+        candidates = {id for ids in sharing if len(ids) <= _COMMON for id in ids}
+        return sorted(id for id in candidates if may_be_one_name(name, self._names[id]))
 
 
 def _are_alike(word: str, other: str) -> bool:

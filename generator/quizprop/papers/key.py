@@ -20,6 +20,7 @@ class Paper(Struct, kw_only=True):
     student: str = ""  # the roster's id, or the name if it has no ids; empty on an unnamed paper
     name: str = ""
     aliases: dict[str, str] = {}  # the student's other roster columns: email, login, canvas_id, section
+    former_ids: list[str] = []  # under which the logs and old sheets may still know the student
     withdrawn: bool = False  # no longer printed, but still graded if a script turns up
     questions: list[Question]
 

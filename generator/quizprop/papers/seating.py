@@ -1,7 +1,6 @@
 """Who gets a paper. A paper's place in the key is its number for good, so papers are only ever added."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from msgspec import structs
 
@@ -9,21 +8,6 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.codes import MAX_PAPERS
 from quizprop.papers.key import Paper
 from quizprop.papers.roster import Student
-
-
-def as_known(students: Sequence[Student], saved: Sequence[Paper]) -> list[Student]:
-    """With ids spelt as in the key, if only their case differs or a spreadsheet has dropped their zeros."""
-    absent = {paper.student for paper in saved if paper.student} - {student.id for student in students}
-    spellings = {_plain(id): id for id in sorted(absent)}
-    known = {paper.student for paper in saved}
-    return [
-        student if student.id in known else replace(student, id=spellings.pop(_plain(student.id), student.id))
-        for student in students
-    ]
-
-
-def _plain(id: str) -> str:
-    return id.lstrip("0") if id.isdigit() else id.casefold()
 
 
 def seat(
