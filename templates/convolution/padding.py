@@ -10,10 +10,16 @@ def build(q: Draft) -> None:
     q.require(small > 2 and stride_for(size, small, kernel) == stride, "a larger stride gives the same size")
     q.require(conv_size(size, kernel, stride - 1) != small, "a smaller stride gives the same size")
 
-    same = q.integer("same", "same_padding(kernel)", unit="pixels", mistakes={"both-sides": "kernel - 1"})
+    same = q.integer(
+        "same", "same_padding(kernel)", unit="pixels", square=True, mistakes={"both-sides": "kernel - 1"}
+    )
     slips = {"dilation-ignored": "same_padding(kernel)", "both-sides": "2 * same_padding(kernel, dilation)"}
-    dilated = q.integer("dilated", "same_padding(kernel, dilation)", unit="pixels", mistakes=slips)
+    dilated = q.integer(
+        "dilated", "same_padding(kernel, dilation)", unit="pixels", square=True, mistakes=slips
+    )
     slips = {"both-sides": "transposed_size(wanted, kernel, step) - size"}
-    padding = q.integer("padding", "padding_for(size, wanted, kernel, step)", unit="pixels", mistakes=slips)
+    padding = q.integer(
+        "padding", "padding_for(size, wanted, kernel, step)", unit="pixels", square=True, mistakes=slips
+    )
     q.require(len({0, same, dilated, padding, stride}) == 5, "an answer is 0, or two are the same")
-    q.integer("stride", "stride_for(size, small, kernel)", unit="pixels")
+    q.integer("stride", "stride_for(size, small, kernel)", unit="pixels", square=True)

@@ -14,7 +14,9 @@ def build(q: Draft) -> None:
             "strides-ignored": f"{grown})" if layer > 1 else None,
             "own-stride": f"{grown}, prod(strides[:{layer + 1}]))" if strides[layer] > 1 else None,
         }
-        fields.append(q.integer(name, f"{grown}, prod(strides[:{layer}]))", unit="pixels", mistakes=slips))
+        fields.append(
+            q.integer(name, f"{grown}, prod(strides[:{layer}]))", unit="pixels", square=True, mistakes=slips)
+        )
     q.require(fields[-1] < q.givens["target"])
     gain = q.let("gain", "receptive_field_step(0, 3, prod(strides))")
     rounded_down = "(target - fourth) // gain" if (q.givens["target"] - fields[-1]) % gain else None

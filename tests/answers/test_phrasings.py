@@ -60,8 +60,8 @@ CASES = [
             "64x as many", "a factor of 64", "by a factor of 64", "factor 64", "by 64", "times 64", "64\\times",
             "8² = 64×", "64 times as many", "it grows by a factor of 64", "8^2", "2**6",
         ],
-        "wrong": ["8×", "x8", "64×2", "64x64"],
-        "review": ["64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64k×", "64 times 2 more"],
+        "wrong": ["8×", "x8", "64×2"],
+        "review": ["64x64", "64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64k×", "64 times 2 more"],
     }),
     (Number(1.25), {
         "right": ["1.25×", "×1.25", "1.25 times", "factor 1.25", "1/0.8", "1/(1-0.2)",

@@ -23,8 +23,8 @@ from quizprop.answers.numeric import (
 )
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show, to_decimal
-from quizprop.answers.typed.lists import read_arrays, read_shapes
-from quizprop.answers.typed.numbers import Style
+from quizprop.answers.typed.lists import read_arrays, read_plain_array, read_plain_shape, read_shapes
+from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 MAX_ENTRIES = 144
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
@@ -129,9 +129,11 @@ class Array(Numeric):
         except FormulaError:
             return False
 
-    def _read(self, text: str) -> list[Any]:
-        style = _style(self._exact and not self.accept, self.unit, False, self.allow)
-        return read_arrays(text, shape_of(self.value), style)
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        shape, exact = shape_of(self.value), self._exact and not self.accept
+        return read_plain_array(text, shape, exact) or read_arrays(
+            text, shape, Style(exact, self.unit, allow=self.allow, names=self.names, asked=asked)
+        )
 
     def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
         if not self.accept:
@@ -157,9 +159,6 @@ class Array(Numeric):
 def _share(right: int, short: int, count: int, short_credit: float) -> Mark:
     reason = f"{right} of {count} entries are right" + f", and {short} one digit short" * bool(short)
     return earning((right + short * short_credit) / count, f"{reason}.")
-
-
-_style = lru_cache(maxsize=64)(Style)
 
 
 class Shape(Numeric):
@@ -190,9 +189,10 @@ class Shape(Numeric):
             else WRONG
         )
 
-    def _read(self, text: str) -> list[Any]:
-        readings = read_shapes(text)
-        return [shape for shape in readings if len(shape) == len(self.value)] or readings[:1]
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        return read_plain_shape(text) or read_shapes(
+            text, len(self.value), Style(names=self.names, asked=asked)
+        )
 
     def _echo(self, text: str) -> str:
         return f"`{self._read(text)[0]}`"

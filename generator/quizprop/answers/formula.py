@@ -16,8 +16,10 @@ from quizprop.answers.formulas.latex import latex
 from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.numeric import known_functions
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.numbers import numeral_spellings
 from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value
 
 _TOKEN = re.compile(r"[\w.]+|\*\*|//|[^ ]")
@@ -103,7 +105,8 @@ class Formula(Answer):
 @lru_cache(maxsize=2048)
 def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ...]) -> list[ast.expr]:
     trees, problems = [], []
-    for spelling in numeral_spellings(final_value(plain_spelling(text), equations=True)):
+    value = final_value(in_english(plain_spelling(text)), Style(names=variables), equations=True)
+    for spelling in numeral_spellings(value):
         try:
             trees += parse_typed(spelling, vocabulary(variables, functions), _finite)
         except Unreadable as problem:

@@ -2,20 +2,15 @@
 
 from typing import Any
 
+from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show
-from quizprop.answers.typed.numbers import (
-    COUNT,
-    PLAIN,
-    Reading,
-    Style,
-    digits_after_label,
-    read_decimal,
-    read_number,
-)
+from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, read_decimal
+from quizprop.answers.typed.single import digits_after_label, read_number, starred_side
+from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 DEFAULT_DIGITS = 3
 NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
@@ -24,6 +19,7 @@ NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 tim
 class Integer(Numeric):
     value: int
     unit: str = ""
+    square: bool = False  # the side of a square, so that 9x9 and (9, 9) are 9
 
     def _check(self) -> None:
         self.value = whole_number(self.value)
@@ -38,13 +34,20 @@ class Integer(Numeric):
     def matches(self, reading: Any, key: Any) -> bool:
         return bool(reading == key) if type(key) is int else is_within(reading, key, None)
 
-    def _read(self, text: str) -> list[Any]:
-        if count := COUNT.fullmatch(text) or COUNT.fullmatch(digits_after_label(text)):
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        if count := COUNT.fullmatch(text) or COUNT.fullmatch(digits_after_label(text, self._style(asked))):
             return [int(count[0].replace(",", ""))]
-        return [reading.value for reading in self._likeliest_first(text)]
+        values = [reading.value for reading in self._likeliest_first(text, asked)]
+        side = starred_side(text) if self.value not in values else None
+        if side is not None and self.value in (side, side**2):
+            raise Unreadable("The answer may be a product, or the size of a square.")
+        return values
 
-    def _likeliest_first(self, text: str) -> list[Reading]:
-        readings = read_number(text, Style(exact=True, unit=self.unit))
+    def _style(self, asked: Asked) -> Style:
+        return Style(exact=True, unit=self.unit, square=self.square, asked=asked)
+
+    def _likeliest_first(self, text: str, asked: Asked = UNASKED) -> list[Reading]:
+        readings = read_number(text, self._style(asked))
         return sorted(readings, key=lambda reading: not isinstance(reading.value, int))  # 13.002 is 13,002
 
     def _echo(self, text: str) -> str:
@@ -86,9 +89,8 @@ class Number(Numeric):
         """One unit of the last digit asked for."""
         return unit_of(last_place(self.value, self.digits, self.decimals))
 
-    @property
-    def _style(self) -> Style:
-        return Style(unit=self.unit, plain=self.plain, allow=self.allow)
+    def _style(self, asked: Asked) -> Style:
+        return Style(unit=self.unit, plain=self.plain, allow=self.allow, asked=asked)
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         place = last_place(key, self.digits, self.decimals)
@@ -104,11 +106,11 @@ class Number(Numeric):
     def matches(self, reading: Any, key: Any) -> bool:
         return is_within(reading, key, last_place(key, self.digits, self.decimals))
 
-    def _read(self, text: str) -> list[Any]:
-        numerals = read_decimal(text) or read_decimal(digits_after_label(text))
-        return numerals or [reading.value for reading in read_number(text, self._style)]
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        numerals = read_decimal(text) or read_decimal(digits_after_label(text, self._style(asked)))
+        return numerals or [reading.value for reading in read_number(text, self._style(asked))]
 
-    def _judge(self, text: str) -> Mark:
+    def _judge(self, text: str, asked: Asked = UNASKED) -> Mark:
         if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all
             typed, place = float(text), last_place(self.value, self.digits, self.decimals)
             if is_within(typed, self.value, place):
@@ -116,10 +118,10 @@ class Number(Numeric):
             # Not near enough to be one digit short, and not 1.234 meant as a thousand times that.
             if abs(typed - self.value) > 6 * unit_of(place) and (text[-4:-3] != "." or abs(typed) < 1):
                 return WRONG
-        return super()._judge(text)
+        return super()._judge(text, asked)
 
     def _echo(self, text: str) -> str:
-        return _echo(read_number(text, self._style), self.unit)
+        return _echo(read_number(text, self._style(UNASKED)), self.unit)
 
 
 def _echo(readings: list[Reading], unit: str) -> str:

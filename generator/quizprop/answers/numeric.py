@@ -8,7 +8,8 @@ from msgspec import structs
 
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FUNCTIONS
-from quizprop.answers.mark import RIGHT, Mark
+from quizprop.answers.mark import BLANK, RIGHT, Mark, unreadable
+from quizprop.answers.typed.style import UNASKED, Asked
 from quizprop.errors import did_you_mean
 
 SHORT_CREDIT = 0.5
@@ -29,11 +30,19 @@ class Numeric(Answer):
     def with_answer(self, text: str) -> Self:
         return self.with_value(self._read(self._admit(text))[0])
 
-    def readings(self, text: str) -> list[Any]:
+    def mark(self, text: str, asked: Asked = UNASKED) -> Mark:
+        """Mark typed text, which may also use the nouns of what was `asked`."""
+        try:
+            text = self._admit(text)
+            return self._judge(text, asked) if text else BLANK
+        except Unreadable as problem:
+            return unreadable(str(problem))
+
+    def readings(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         """The honest readings of typed text, the likeliest first. Empty if it is blank or unreadable."""
         try:
             text = self._admit(text)
-            return self._read(text) if text else []
+            return self._read(text, asked) if text else []
         except Unreadable:
             return []
 
@@ -55,11 +64,11 @@ class Numeric(Answer):
                 best = mark if mark.credit > best.credit else best
         return best
 
-    def _read(self, text: str) -> list[Any]:
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         raise NotImplementedError
 
-    def _judge(self, text: str) -> Mark:
-        return self.mark_readings(self._read(text))
+    def _judge(self, text: str, asked: Asked = UNASKED) -> Mark:
+        return self.mark_readings(self._read(text, asked))
 
 
 def plain_data(value: Any) -> Any:

@@ -11,6 +11,7 @@ from quizprop.answers import Array, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
+from quizprop.answers.typed.style import Asked
 from quizprop.grading.candidates import fits, is_near
 from quizprop.grading.carrying import Working
 from quizprop.grading.hidden_digits import is_within_hidden_digits
@@ -29,21 +30,22 @@ def mark_question(
     """A mark for each part, by label. A label that `typed` lacks is blank."""
     marks = {}
     known: dict[str, list[Any]] = {}
-    working = None
+    working, wording = None, question.wording
     for part in question.parts:
         text, rule = typed.get(part.label), part.rule
         if not text:
             mark = BLANK
         elif not isinstance(rule, Numeric):
             mark = _mark_by_meaning(part, text)
-        elif readings := rule.readings(text):
+        elif readings := rule.readings(text, Asked(part.prompt, wording)):
             known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
             if mark is not RIGHT and mark is not MEETS_CONDITION:
                 working = working or Working(question, typed, known)
                 mark = _reconsider(part, rule, readings, mark, working, short_credit)
         else:
-            mark = rule.mark(text)  # which says why it could not be read
+            known[part.label] = []
+            mark = rule.mark(text, Asked(part.prompt, wording))  # which says why it could not be read
         marks[part.label] = mark
     return marks
 

@@ -65,10 +65,17 @@ class Draft:
             raise Redraw(reason)
 
     def integer(
-        self, name: str, value: Any, *, unit: str = "", mistakes: Mistakes = None, weight: float = 1
+        self,
+        name: str,
+        value: Any,
+        *,
+        unit: str = "",
+        square: bool = False,
+        mistakes: Mistakes = None,
+        weight: float = 1,
     ) -> Any:
-        """A count, which is marked exactly."""
-        return self._numeric(name, value, mistakes, weight, Integer, unit=unit)
+        """A count, which is marked exactly. With `square` it is the side of a square, and `9x9` means 9."""
+        return self._numeric(name, value, mistakes, weight, Integer, unit=unit, square=square)
 
     def number(
         self,

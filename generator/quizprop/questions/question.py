@@ -65,5 +65,10 @@ class Question(Struct, omit_defaults=True, kw_only=True):
         return self.template.partition("/")[0]
 
     @property
+    def wording(self) -> tuple[str, ...]:
+        """The text, and the prompt of every part."""
+        return (self.text, *[part.prompt for part in self.parts])
+
+    @property
     def points(self) -> float:
         return round(sum(part.points for part in self.parts), 6)

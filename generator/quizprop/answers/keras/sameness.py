@@ -1,8 +1,10 @@
 """Whether two values mean the same: yes, no, or cannot tell."""
 
 import math
+import re
 from collections.abc import Iterable
 from enum import IntEnum
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,7 @@ _VERSATILE = frozenset(
     + words("print predict_on_batch call get deserialize")
 )
 _OPEN_MODULES = ("tensorflow", "keras.ops", "keras.backend", "keras.src", "numpy")
+_FILE = re.compile(r"[\w./-]*\w\.[a-z]\w{1,6}|\./[\w./-]+")
 _HARMLESS = frozenset(("name", "verbose", "style", "color", "linestyle", "linewidth", "marker"))
 _DEBATABLE = frozenset(
     ("seed", "random_state", "input_shape", "label", "x", "dtype", "num_classes", "stratify")
@@ -79,6 +82,8 @@ class Comparer:
             return self.compare(
                 (key.start or 0, key.stop, key.step), (given.start or 0, given.stop, given.step)
             )
+        if isinstance(key, str) and _FILE.fullmatch(key):
+            return _paths(key, given)
         return _is(type(key) is type(given) and key == given)
 
     def _terms(self, key: Any, given: Any) -> Likeness:
@@ -130,6 +135,8 @@ class Comparer:
         found = self.compare(wanted, typed)
         if found == SAME:
             return SAME
+        if name in ("filepath", "log_dir") and isinstance(wanted, str) and isinstance(typed, str):
+            return _paths(wanted, typed)
         if name in _HARMLESS:
             return SAME if is_default(key, name, wanted) else UNSURE
         if name == "axis" and isinstance(wanted, int) and isinstance(typed, int):
@@ -183,6 +190,15 @@ class Comparer:
             return UNSURE
         except (ArithmeticError, LookupError, TypeError, ValueError):
             return DIFFERENT
+
+
+def _paths(key: str, given: Any) -> Likeness:
+    """`./m.keras` is `m.keras`. With backslashes it is so only on Windows."""
+    if not isinstance(given, str):
+        return DIFFERENT
+    if PurePosixPath(key) == PurePosixPath(given):
+        return SAME
+    return UNSURE if PurePosixPath(key) == PurePosixPath(given.replace("\\", "/")) else DIFFERENT
 
 
 def _close(wanted: Any, typed: Any) -> Likeness:

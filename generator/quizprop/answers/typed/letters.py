@@ -1,14 +1,17 @@
 """Which of the printed options an answer names, by letter or by text."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
 
 from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.lists import read_arrays
-from quizprop.answers.typed.numbers import Style, read_number
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.roles import in_digits
+from quizprop.answers.typed.single import read_number
 from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Style
 
 LETTERS = ascii_uppercase
 MAX_PIECES = 120
@@ -24,6 +27,10 @@ _SEPARATOR = pattern(
 _LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
 _LETTER_LAST = pattern(r"^(.+) \(([A-Za-z])\)$")
 _STEP_NUMBER = pattern(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
+_NUMBERED = pattern(r"([^\d(\[=^_-]*?)(-?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?( [^\d]*|%|)")
+_QUOTED = pattern(r"(?<![\w)*])(['\"]|\*+)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_INFINITY = pattern(r"\+? ?(?:∞|\binf(?:ty|inity)?\b)", re.IGNORECASE)
+_QUANTIFIERS = {"both": "both", "neither": "neither", "none": "no|none"}
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no", "yes": "true", "no": "false"}
 
 
@@ -43,12 +50,13 @@ class Options:
         if self.options.count(text) == 1:
             return [self.options.index(text)]
         text = plain_spelling(text)
-        label = _LABEL.match(text)
-        bare = _without_step_numbers(_CLOSING.sub("", text[label.end() :] if label else text))
-        for candidate in dict.fromkeys([text, bare]):
-            if chosen := self._list(candidate) or self._letters(candidate) or self._words(candidate):
-                return chosen
-        if chosen := self._by_value(text):
+        for spelling in dict.fromkeys([text, in_english(text)]):
+            label = _LABEL.match(spelling)
+            bare = _without_step_numbers(_CLOSING.sub("", spelling[label.end() :] if label else spelling))
+            for candidate in dict.fromkeys([spelling, bare]):
+                if chosen := self._list(candidate) or self._letters(candidate) or self._words(candidate):
+                    return chosen
+        if chosen := self._by_value(text) or self._by_number(text) or self._by_quantifier(in_english(text)):
             return chosen
         last = LETTERS[len(self.options) - 1]
         raise Unreadable(f"The answer could not be read as letters from A to {last}, or as their options.")
@@ -117,6 +125,45 @@ class Options:
         """A numeric option in another spelling: 13002 for 13,002, or .5 for 0.50."""
         typed = _values(text)
         same = [i for i, option in enumerate(self.options) if typed and _values(option)[:1] == typed[:1]]
+        if len(same) != 1:
+            return []
+        # The brackets of a pair may be those of an interval.
+        is_pair = isinstance(typed[0], list) and len(typed[0]) == 2
+        return [] if is_pair and _brackets(text) != _brackets(self.texts[same[0]]) else same
+
+    @cached_property
+    def _numbered(self) -> tuple[str, list[object]]:
+        """The words that all options share and the number of each, if they differ only in a number."""
+        found = [_NUMBERED.fullmatch(in_digits(in_english(plain_spelling(one)))) for one in self.options]
+        stems = {f"{match[1]} {match[3]}".strip().lower() if match else None for match in found}
+        if len(stems) > 1 or (stem := stems.pop()) is None:
+            return "", []
+        return stem, [value for match in found if match for value in _values(match[2])[:1]]
+
+    def _by_number(self, text: str) -> list[int]:
+        """`2` or `second` for the option "Run 2" or "The second"."""
+        stem, numbers = self._numbered
+        if len(set(numbers)) < len(self.options) or len(text) > 200:
+            return []
+        style = Style(exact=True, unit=stem, plain=True)
+        text = in_english(text)
+        for pieces in ([text], _SEPARATOR.split(text)[::2]):
+            try:
+                readings = [read_number(piece.strip(), style) for piece in pieces]
+                chosen = [numbers.index(found[0].value) for found in readings]
+            except (Unreadable, ValueError):
+                continue
+            # `second` may count the options as they are printed, unless they are ordinals themselves.
+            is_ordinal = re.search(r"\d(?:st|nd|rd|th)\b", in_digits(text)) and stem not in ("the", "")
+            return [] if is_ordinal and any(numbers[index] != index + 1 for index in chosen) else chosen
+        return []
+
+    def _by_quantifier(self, text: str) -> list[int]:
+        """`both` for the one option that says "Both of them", and likewise `neither` and `none`."""
+        if not (word := _QUANTIFIERS.get(text.lower().rstrip("."))):
+            return []
+        phrase = re.compile(rf"(?:those of )?(?:{word})(?: \w+){{0,2}}\.?", re.IGNORECASE)
+        same = [index for index, option in enumerate(self.options) if phrase.fullmatch(option)]
         return same if len(same) == 1 else []
 
 
@@ -134,8 +181,16 @@ def _without_step_numbers(text: str) -> str:
 
 
 def _canonical(text: str) -> str:
-    """Without the spaces, quotes, emphasis and full stop that come and go when an option is copied."""
-    return re.sub(r"[\s'\"]|(?<![\w)*])\*+(?=\w)|(?<=\w)\*+(?![\w(*])(?! ?[\d(])", "", text).rstrip(".")
+    """Without the spaces, quotes, emphasis and full stop that come and go when an option is copied.
+
+    A lone prime or star stays, and so does a space between digits.
+    """
+    text = _INFINITY.sub("∞", _QUOTED.sub(r"\2", _QUOTED.sub(r"\2", text)))
+    return re.sub(r"(?<!\d)\s|\s(?!\d)|(?<=[a-z])'(?=[a-z])", "", text).rstrip(".")
+
+
+def _brackets(text: str) -> list[str]:
+    return re.findall(r"[][(){}]", text)
 
 
 def _values(text: str) -> list[object]:

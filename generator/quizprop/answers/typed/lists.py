@@ -11,11 +11,15 @@ import numpy as np
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
+from quizprop.answers.numeric import entries
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.numbers import PLAIN, Style, read_bare, read_decimal
+from quizprop.answers.typed.glossary import in_english
+from quizprop.answers.typed.labels import Places, in_key_order, without_labels
+from quizprop.answers.typed.numbers import PLAIN, read_bare, read_decimal
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.roles import without_leading_noun
 from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
 
 MAX_DEPTH = 8
@@ -45,7 +49,7 @@ _WRAPPER = pattern(
 _DTYPE = pattern(
     r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
 )
-_ENTRY_NAME = pattern(r"(?:^|(?<=[,;\n(\[ ]))[A-Za-z∂∇][\w/'∂]{0,20}(?:\[\d\])? ?[=:] ?")
+_BITS = pattern(r"\[?([01]+(?:[ ;\n]+[01]{2,})*)\]?")
 _TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
 _SCALED = pattern(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
 _FUNCTION_SPACE = pattern(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
@@ -59,8 +63,6 @@ _BATCH = pattern(
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
-    if readings := _read_plain(text, shape, style):
-        return readings
     lines = [line.strip() for line in text.splitlines()]
     if len(lines) > 1 and all(line.startswith(("- ", "* ")) for line in lines):  # a list, or minus signs
         listed = _read(";".join(line[2:] for line in lines), shape, style)
@@ -68,13 +70,13 @@ def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     return _read(text, shape, style)
 
 
-def _read_plain(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+def read_plain_array(text: str, shape: tuple[int, ...], exact: bool) -> list[Any]:
     """Most answers are the right count of plain numbers, laid out in a usual way. Empty for the others."""
     pieces = _NUMERAL.split(text.replace("−", "-"))
     numerals = pieces[1::2]
     if len(numerals) != math.prod(shape) or not numerals or "0".join(pieces[::2]) not in _layouts(shape):
         return []
-    if style.exact:
+    if exact:
         return [] if "." in text else [_folded(list(map(int, numerals)), shape)]
     values = list(map(read_decimal, numerals))
     likeliest, other = list(map(_FIRST, values)), list(map(_LAST, values))
@@ -88,7 +90,27 @@ def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
 
 
 def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
-    text, transposed = _TRANSPOSED.subn("", _unlabelled(text, style))
+    text, places = _unlabelled(text, math.prod(shape), style)
+    readings = _read_entries(_spaced_out(text, shape), shape, style)
+    if not places:
+        return readings
+    return [_folded(in_key_order(entries(reading), places), shape) for reading in readings]
+
+
+def _spaced_out(text: str, shape: tuple[int, ...]) -> str:
+    """`00100` has an entry for each digit. Other digits that run together might, too."""
+    count = math.prod(shape)
+    if count > 1 and (bits := _BITS.fullmatch(text)):
+        rows = re.findall("[01]+", bits[1])
+        if {len(row) for row in rows} in ({count}, {shape[-1]}) and len("".join(rows)) == count:
+            return "; ".join(map(", ".join, rows))
+    if count > 2 and re.fullmatch(rf"\[?\d{{{count}}}\]?", text):
+        raise Unreadable("The answer does not separate its entries.")
+    return text
+
+
+def _read_entries(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    text, transposed = _TRANSPOSED.subn("", text)
     if style.allow and (computed := _computed(text, style)):
         return computed
     cells = _Cells(style)
@@ -140,24 +162,39 @@ class _Cells:
 
 
 @lru_cache(maxsize=4096)  # a class types the same few shapes
-def read_shapes(text: str) -> list[tuple[Any, ...]]:
-    if _PLAIN_SHAPE.fullmatch(text) and (text[0] == "(") == (text[-1] == ")"):
-        typed = text.strip("()").replace(",", " ").split()
-        return [tuple([None if size == "None" else int(size) for size in typed])]
-    text = _ROWS_AND_COLUMNS.sub(r"\1, \2", _AROUND_SHAPE.sub("", _unlabelled(text, Style())))
-    text = _DIMENSION.sub(", ", text)
+def read_plain_shape(text: str) -> list[tuple[Any, ...]]:
+    """The reading of sizes that are laid out in a usual way. Empty for other text."""
+    if not _PLAIN_SHAPE.fullmatch(text) or (text[0] == "(") != (text[-1] == ")"):
+        return []
+    typed = text.strip("()").replace(",", " ").split()
+    return [tuple([None if size == "None" else int(size) for size in typed])]
+
+
+def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
+    """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
+    text, places = _unlabelled(_ROWS_AND_COLUMNS.sub(r"\1, \2", text), axes, style)
+    text = re.sub("(?i)batch size", "batch", _AROUND_SHAPE.sub("", text))
     if not text.strip("()[] ") or text.lower() == "scalar":
         return [()]
-    readings = []
-    for split in _splits(re.sub("(?i)batch size", "batch", text)):
+    spellings = [_DIMENSION.sub(", ", text)]
+    if re.search(r", |;", text) or (text[0] in "([" and "," in text):  # (60000, 28x28)
+        spellings.append(_DIMENSION.sub("*", text))
+    elif spellings == [text] and "*" in text:  # 31*12*24
+        spellings.insert(0, re.sub(r" ?\* ?", ", ", text))
+    readings = [shape for spelling in dict.fromkeys(spellings) for shape in _read_sizes(spelling)]
+    if not readings:
+        raise Unreadable("The answer could not be read as a shape.")
+    readings = [shape for shape in dict.fromkeys(readings) if len(shape) == axes] or readings[:1]
+    return [tuple(in_key_order(list(shape), places)) for shape in readings] if places else readings
+
+
+def _read_sizes(text: str) -> Iterator[tuple[Any, ...]]:
+    for split in _splits(text):
         try:
             sizes = [[None] if _BATCH.fullmatch(cell) else _sizes(cell) for cell in _flat(split)]
         except Unreadable:
             continue
-        readings += [tuple(size[choice] for size in sizes) for choice in (0, -1)]
-    if not readings:
-        raise Unreadable("The answer could not be read as a shape.")
-    return list(dict.fromkeys(readings))
+        yield from (tuple(size[choice] for size in sizes) for choice in (0, -1))
 
 
 @lru_cache(maxsize=256)
@@ -172,25 +209,21 @@ def _sizes(cell: str) -> list[Any]:
     return [reading.value for reading in read_bare(cell, Style(exact=True))]
 
 
-def _unlabelled(text: str, style: Style) -> str:
-    text = _DTYPE.sub("", plain_spelling(text))
+def _unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
+    text = _DTYPE.sub("", in_english(plain_spelling(text), style.asked))
     text = re.sub(r"(?<=\d)\.\.\.|(?:(?<=\[)|(?<=, ))[≈~]", "", text)
     text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
     if " | " in text:  # a Markdown table
         text = re.sub(r"(?m)^[-|: ]+\n", "", text)
         text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
-    if "row" in text.lower() and re.findall(r"(?i)row ?(\d):", text)[:2] == ["1", "2"]:
-        text = re.sub(r"(?i)[,;\s]*row ?\d: ?", ";", text)
-    names = _ENTRY_NAME.findall(text)
-    if len(set(names)) == len(names) > 1 and not re.search(r"= ?[A-Za-z]", text):
-        text = _ENTRY_NAME.sub("", text)  # w1 = 1, w2 = -2
-    text = _WRAPPER.sub("", without_leading_noun(final_value(text)))
+    text, places = without_labels(text, count, style)
+    text = without_leading_noun(_WRAPPER.sub("", final_value(text, style)), style)
     if style.unit not in ("", "%"):
         text = re.sub(rf"(?<=\d) ?{re.escape(style.unit)}(?=$|[,;\n)\]])", "", text)
     if re.search(r"[)\]] (?:[^\W\d]{2}|°)", text):
-        text = without_nouns(text, style.unit)
+        text = without_nouns(text, style)
     text = re.sub(r",? and ", ", ", _FUNCTION_SPACE.sub(r"\1", text))
-    return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text)
+    return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text), places
 
 
 def _computed(text: str, style: Style) -> list[Any]:

@@ -1,4 +1,4 @@
-"""One typed number: its separators, its arithmetic, and every honest reading of it."""
+"""One typed number without words: its separators, its arithmetic, and every honest reading of it."""
 
 import ast
 import re
@@ -12,9 +12,7 @@ from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.formulas.functions import ELEMENTARY
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.roles import without_role
-from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.wording import final_value, is_hedged, without_nouns
+from quizprop.answers.typed.style import Style
 
 MAX_EXPONENT = 300
 _LARGEST = 10.0**MAX_EXPONENT
@@ -26,11 +24,15 @@ _DECIMAL = pattern(
     r"-?(?:(?=([1-9][0-9]{0,2}\.[0-9]{3})$)|(?![1-9][0-9]{0,2},[0-9]{3}$))"
     r"(?:[0-9]{1,15}|(?=\.))(?:[.,]([0-9]{1,15}))?"
 )
-_LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
 _LITERAL = pattern(
     r"([-+]?) ?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
     r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
     re.IGNORECASE,
+)
+# Pasting flattens 3.09 × 10⁻³ to `3.09 x 10-3`, and a calculator's e is sometimes typed `e^`.
+_FLATTENED_POWER = pattern(
+    r"(-?[0-9]{1,3}(?:[.,][0-9]+)?) ?"
+    r"(?:[xX×*] ?10(?: ?(-[0-9]{1,2})|([2-9]))|[eE]\^\(?(-?[0-9]{1,2})\)?)"
 )
 _DIGITS = pattern(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}})+[{0}][0-9]{{3}}|[0-9]*"
@@ -38,13 +40,6 @@ _FRACTION_DIGITS = r"(?:[0-9]{3} )*[0-9]+"
 _POINT_STYLE = pattern(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
 _COMMA_STYLE = pattern(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
 _COUNT_COMMA = pattern(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
-_MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
-_RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
-_ASIDE = pattern(r"([-0-9.,%]+) \((.+)\)")
-_PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
-_WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
-_MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
-_is_hedged_label = lru_cache(maxsize=256)(is_hedged)
 
 
 class Numeral(float):
@@ -58,15 +53,6 @@ class Numeral(float):
         numeral = cls(number)
         numeral.place = place
         return numeral
-
-
-class Style(NamedTuple):
-    """What a part accepts."""
-
-    exact: bool = False  # a count: nothing is rounded, and a comma before three digits always groups
-    unit: str = ""
-    plain: bool = False
-    allow: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -84,41 +70,20 @@ def read_decimal(text: str) -> list[Numeral]:
     return [numeral, Numeral.of(text.replace(".", ""), 0)] if match[1] else [numeral]
 
 
-def digits_after_label(text: str) -> str:
-    """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
-    labelled = _LABELLED.fullmatch(text)
-    return labelled[2] if labelled and not (labelled[1] and _is_hedged_label(labelled[1])) else ""
-
-
-def read_number(text: str, style: Style) -> list[Reading]:
-    """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
-    if digits := digits_after_label(text):
-        return read_bare(digits, style)
-    if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
-        return read_bare(".".join(raised.groups()), style) + read_bare(
-            "*".join(raised.groups()), Style(style.exact)
-        )
-    if not _WORDLESS.fullmatch(text := plain_spelling(text)):
-        text = _MINUS.sub("-", _PERCENT.sub("%", final_value(text)))
-        if text[:1] == "%" and _DECIMAL.fullmatch(text[1:]):  # as in Turkish
-            text = f"{text[1:]}%"
-        text = without_nouns(without_role(text, style.exact, style.unit), style.unit, style.allow)
-    if mixed := _MIXED_NUMBER.fullmatch(text):
-        text = "{}({}+{})".format(*mixed.groups())
-    if aside := _ASIDE.fullmatch(text):
-        return _read_with_aside(text, aside[1], aside[2], style)
-    return read_bare(text, style)
-
-
 def read_bare(text: str, style: Style) -> list[Reading]:
-    """The same, for a value in plain spelling with no words around it."""
+    """The honest readings of a value in plain spelling with no words around it, the likeliest first."""
     if not style.exact and (numerals := read_decimal(text)):
         return list(map(Reading, numerals))
     if style.exact and COUNT.fullmatch(text):
         return [Reading(int(text.replace(",", "")))]
     readings: dict[Any, Reading] = {}
     problems = []
-    for spelling in numeral_spellings(text, style.exact):
+    spellings = numeral_spellings(text, style.exact)
+    flattened = _FLATTENED_POWER.fullmatch(text)
+    if flattened and (flattened[2] or not flattened[1].lstrip("-").isdigit()):  # 3 x 104 is only a product
+        power = f"{flattened[1]}e{flattened[2] or flattened[3] or flattened[4]}"
+        spellings = numeral_spellings(power, style.exact) + spellings
+    for spelling in spellings:
         try:
             for reading in _evaluate(spelling, style):
                 readings.setdefault(reading.value, reading)
@@ -151,20 +116,6 @@ def _respell(text: str, convention: re.Pattern[str]) -> str:
     ):
         return text
     return _DIGITS.sub(respell, text)
-
-
-def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
-    """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
-    stated, explained = read_bare(value, style), read_bare(aside, style._replace(plain=False))[0]
-    if style.unit == "%" and abs(100 * explained.value - stated[0].value) <= abs(stated[0].value) / 20:
-        return stated  # 87.5% (7/8)
-    if explained.value != stated[0].value and explained.tree is None:
-        raise Unreadable("The answer gives more than one value.")
-    if abs(explained.value - stated[0].value) > abs(explained.value) / 20:
-        if "%" in value:  # nobody multiplies like this
-            raise Unreadable("The answer gives more than one value.")
-        return read_bare(text, style)
-    return stated if style.plain else stated + read_bare(text, style)
 
 
 def _evaluate(text: str, style: Style) -> list[Reading]:

@@ -2,20 +2,13 @@
 
 import re
 
+from quizprop.answers.typed.harmless import may_lead
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.style import Style
 
-# Only known nouns may lead: an unknown word before a number is as likely to be `log` or `over`.
-_NOUNS = (
-    "epoch|step|iteration|update|batch|line|row|column|index|entry|position|token|word|layer|unit|neuron|node"
-    "|class|label|digit|example|sample|head|channel|filter|kernel|stride|padding|pool|window|size|length|width"
-    "|height|depth|dimension|rank|count|number|parameter|param|weight|bias|factor|scale|rate|ratio|threshold"
-    "|loss|error|accuracy|precision|recall|probability|entropy|perplexity|mean|average|variance|gradient|slope"
-    "|input|output|value|score|angle|period|wavelength|patience|learning|training|validation|test|trainable"
-    "|vector|matrix|activation|prediction|logit"
-)
 _LEADING = pattern(
-    rf"(?:(?:at|in|on|by|with|after) )?(?:(?:the|an?) )?(?:(?:(?:{_NOUNS})(?:e?s)? ){{1,3}}(?:of )?|epoch|line)?#? ?"
-    r"(?=-?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th)? ?%?(?: [^\W\d]+)*$|\[)",
+    r"((?:[a-z][a-z'-]* )*|epoch|line)#? ?"
+    r"(?=-?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×](?: ?\d+)*)? ?%?(?: [^\W\d]+)*$|\[|\([^()]*, )",
     re.IGNORECASE,
 )
 _ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)
@@ -23,43 +16,45 @@ _FACTOR = pattern(
     r"(?:([x×]) ?|times )([\d.,]+)|([\d.,]+)(?: ?([x×])|[- ]?fold)((?: [a-z]{2,})*)", re.IGNORECASE
 )
 _PRINTED = pattern(r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)")
-_SPELT = {
-    word: str(number)
-    for number, word in enumerate(
-        (
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        )
-    )
-}
+_CARDINALS = (
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen"
+    "|seventeen|eighteen|nineteen|twenty"
+)
+_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_SPELT = pattern(rf"\b(?:({_CARDINALS})|(?<!\ba )({_ORDINALS})(?: one)?)\b", re.IGNORECASE)
+_NONE = pattern(
+    r"\b(?:no(?:ne)? (?:trainable )?(?:param(?:eter)?s?|weights?|padding)|none|nil)\b(?! of)", re.IGNORECASE
+)
 
 
-def without_leading_noun(text: str) -> str:
-    return text[lead.end() :] if (lead := _LEADING.match(text)) else text
+def with_none_as_zero(text: str) -> str:
+    return text if re.search("[1-9]", text) else _NONE.sub("0", text)
 
 
-def without_role(text: str, is_count: bool, unit: str) -> str:
-    """`4x` is 4 only in a count or a declared factor. Elsewhere x may be a variable."""
-    first, space, rest = text.partition(" ")
-    if first.lower() in _SPELT and not any(map(str.isdigit, rest)):
-        return _SPELT[first.lower()] + space + rest
+def in_digits(text: str) -> str:
+    """`four` is `4` and `fourth` is `4th`, where that is the only number in the text."""
+    if len(spelt := _SPELT.findall(text)) != 1 or any(map(str.isdigit, text)):
+        return text
+    cardinal, ordinal = map(str.lower, spelt[0])
+    if cardinal:
+        return _SPELT.sub(str(_CARDINALS.split("|").index(cardinal)), text)
+    return _SPELT.sub(f"{_ORDINALS.split('|').index(ordinal) + 1}th", text)
+
+
+def without_leading_noun(text: str, style: Style) -> str:
+    lead = _LEADING.match(text)
+    return text[lead.end() :] if lead and may_lead(lead[1], style) else text
+
+
+def without_role(text: str, style: Style) -> str:
+    """`4x` is 4 only in a count or where a factor is asked for. Elsewhere x may be a variable."""
     if printed := _PRINTED.fullmatch(text):
         return printed[1]
-    text = without_leading_noun(text)
-    if is_count and (ordinal := _ORDINAL.match(text)):
+    text = without_leading_noun(in_digits(text), style)
+    if style.exact and (ordinal := _ORDINAL.match(text)):
         return ordinal[1] + text[ordinal.end() :]
     factor = _FACTOR.fullmatch(text)
-    if factor and (is_count or unit in ("×", "times") or (factor[1] or factor[4]) not in ("x", "X")):
+    is_factor = style.exact or style.unit in ("×", "times") or re.search("factor|ratio", style.asked.prompt)
+    if factor and (is_factor or (factor[1] or factor[4]) not in ("x", "X")):
         return factor[2] or f"{factor[3]} times{factor[5]}"
     return text

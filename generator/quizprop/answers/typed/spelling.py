@@ -22,12 +22,21 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("≃≅≐≒∼", "≈"),
         **dict.fromkeys("⇒⟶⟹➔➜∴", "→"),
         **dict.fromkeys("✓✔☑✅", " "),
-        **dict.fromkeys("٫。", "."),
+        **dict.fromkeys("٫。។", "."),
         **dict.fromkeys("、،", ","),
         **dict.fromkeys("⟨〈【", "["),
         **dict.fromkeys("⟩〉】", "]"),
         **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
-        **{"؛": ";", "٪": "%", "\t": " ", "ŷ": "y_hat", "\u0302": "_hat", "\u0304": "_bar", "⊤": "T"},
+        **{
+            "؛": ";",
+            "៖": ":",
+            "٪": "%",
+            "\t": " ",
+            "ŷ": "y_hat",
+            "\u0302": "_hat",
+            "\u0304": "_bar",
+            "⊤": "T",
+        },
         **{letter: f" {name}" for letter, name in GREEK.items()},
     }
 )

@@ -4,23 +4,14 @@ import re
 import unicodedata
 
 from quizprop.answers.answer import Unreadable
-from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.answers.typed.harmless import may_follow, may_label
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.style import Style
 
 # Words that offer a second answer, or deny or bound the one given.
 _HEDGE = pattern(
     r"\b(?:or|nor|not|no|never|either|neither|except|between|than|least|most|under|above|below|almost|nearly"
     r"|maybe|perhaps|wrong|oder|nicht|ou|pas|или|не)\b|n't|หรือ|ไม่|或|不|[≠≤≥±]|[!<>]=",
-    re.IGNORECASE,
-)
-# Words after a number that change its value.
-_MODIFIER = pattern(
-    r"\b(?:(?:hundred|thousand|[mb]illion|trillion|milliard|dozen|lakh|lac|crore|tenth|third|quarter|fifth)"
-    r"(?:th|e|en|es)?s?|thou|grand|mil|mille|mill[oó]n(?:es)?|mio|mln|bln|tausend|ribu|juta|nghìn|triệu|тыс\w*|млн"
-    r"|kilo|mega|giga|milli|micro|half|halves|halved|twice|doubled?|squared?|cubed|root|factorial|inverse"
-    r"|plus|minus|negative|more|less|fewer|ish|permille|ppm|pi|inf|infinity|nan|sigma"
-    r"|onwards?|upwards?|up|minimum|maximum|unless|negated|tripled|inverted|reciprocal|until|if"
-    r"|one|two|three|four|five|six|seven|eight|nine|ten)\b|[十百千万萬亿億천만억]|ร้อย|พัน|หมื่น|แสน|ล้าน|ពាន់|លាន",
     re.IGNORECASE,
 )
 _UNITS = {
@@ -37,15 +28,17 @@ _UNITS = {
     )
     for spelling in spellings
 }
-_SHORT_NOUNS = {"in", "of", "px"}
 _LINK = pattern(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
 _PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
 _LEAD_IN = pattern(
-    r"(?:[a-z']+,? )*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
+    r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
     r"|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only|just|stops?|ends?|grows?) ",
     re.IGNORECASE,
 )
 _NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
+_COLON = pattern(r"(?<!\d):|:(?!\d)")  # not that of a ratio
+_POWER = pattern(r"(?!(?:sigma|e|s)\b)[a-z]+ ?\^ ?\(?\d\)?", re.IGNORECASE)
+_SQUARED_UNIT = pattern(r"(?<=[a-z]{3})\^\(?2\)?$")
 _NEXT_STEP = pattern(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
 _DEGREES = pattern(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
 _REMARK = pattern(
@@ -58,63 +51,87 @@ _UNKNOWN = pattern(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-
 _OPERAND = pattern(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
 
 
-def is_hedged(text: str) -> bool:
-    return bool(_HEDGE.search(text))
+def is_harmless_label(label: str, style: Style) -> bool:
+    """Whether a label or a step of working may be dropped. Only working may pass through other units."""
+    units = [word for word in re.findall("[a-z]{2,}", label.lower()) if _unit(word) and word != "second"]
+    if units and not re.search(r"\d", label) and any(_is_other_unit(word, style.unit) for word in units):
+        return False
+    for unit in units:
+        label = re.sub(rf"(?i)(?<![a-z]){unit}\b", "", label)
+    return not _HEDGE.search(label) and may_label(label, style)
 
 
-def final_value(text: str, *, equations: bool = False) -> str:
-    """What is left after a label and any working: `steps = 48000/64 = 750.` is `750`.
+def final_value(text: str, style: Style, *, equations: bool = False) -> str:
+    """What is left after a label and any working: `steps = 48000/64 = 750.` is `750`."""
+    return steps_of(text, style, equations=equations)[-1]
+
+
+def steps_of(text: str, style: Style, *, equations: bool = False) -> list[str]:
+    """The steps of the working, ending with the value.
 
     With `equations`, the left side may be any formula, as in `2y' = ...`.
     """
-    if is_hedged(text := _NUMBER_SIGN.sub(r"\1 ", text)):
+    if _HEDGE.search(text := _NUMBER_SIGN.sub(r"\1 ", text)):
         raise Unreadable("The answer is hedged, or gives more than one value.")
     if label := _PART_LABEL.match(text):
         text = text[label.end() :]
-    label_text, colon, rest = text.partition(":")
-    if colon and any(map(str.isalpha, label_text)) and not _LINK.search(label_text):
-        text = rest
-    *working, value = _LINK.split(text)
+    labels = []
+    while len(halves := _COLON.split(text, 1)) > 1 and re.search(r"[^\W\d]", halves[0]):
+        if _LINK.search(halves[0]):
+            break
+        labels.append(halves[0])
+        text = halves[1]
+    *working, value = map(str.strip, _LINK.split(text))
     # The first step may be a label such as `weights and biases`, unless it starts with a value of its own.
     steps = working if _STATED.match(text) else working[1:]
-    if any(len(split_outside_brackets(step.strip(), _CLAUSE)) > 1 for step in steps):
+    if any(len(split_outside_brackets(step, _CLAUSE)) > 1 for step in steps):
         raise Unreadable("The answer gives more than one value.")
-    if (
-        len(working) == 1
-        and not equations
-        and _UNKNOWN.search(working[0])
-        and _OPERAND.search(_NEXT_STEP.sub("", working[0]))
-    ):
+    if len(working) == 1 and not equations and _is_equation(working[0]):
         raise Unreadable("The answer is an equation, not a value.")
-    value = value.strip()
-    if working and value.endswith(")") and working[-1].rstrip().endswith("("):  # ln 2 (≈ 0.693)
+    if not all(is_harmless_label(label, style) for label in labels + working):
+        raise Unreadable("The answer has a label that may change its meaning.")
+    if working and value.endswith(")") and working[-1].endswith("("):  # ln 2 (≈ 0.693)
         value = value[:-1]
-    if lead_in := _LEAD_IN.match(value):
+    if (lead_in := _LEAD_IN.match(value)) and is_harmless_label(lead_in[0], style):
         value = value[lead_in.end() :]
-    return _REMARK.sub("", value.rstrip(" .,;"))
+    return [*working, _REMARK.sub("", value.rstrip(" .,;"))]
 
 
-def without_nouns(text: str, unit: str, functions: tuple[str, ...] = ()) -> str:
-    """`313 steps per epoch` is `313`. A unit other than the part's own is for the teacher to judge."""
-    text, unit = _spell_degrees(text, unit), _spell_degrees(unit, "").strip()
+def _is_equation(left: str) -> bool:
+    return bool(
+        _POWER.fullmatch(left) or (_UNKNOWN.search(left) and _OPERAND.search(_NEXT_STEP.sub("", left)))
+    )
+
+
+def without_nouns(text: str, style: Style) -> str:
+    """`313 steps per epoch` is `313`. Words that are not known to be harmless are for the teacher to judge."""
+    text, unit = _spell_degrees(text, style.unit), _spell_degrees(style.unit, "").strip()
+    if unit.endswith(" squared"):
+        text = _SQUARED_UNIT.sub(" squared", text)
     if text.endswith(")") and (head := text[:-1].rpartition(" ("))[0] and _words_start(head[2]) == 0:
         text = f"{head[0]} {head[2]}"
     start = _words_start(text)
     value, tail = text[:start].rstrip(), text[start:].strip()
-    words = re.split("[ /-]+", tail.lower())
+    words = re.split("[ -]+", tail.lower().replace("/", " per "))
     if not value or not tail or tail[0] in "/-" or words[0] in ("e", "pi"):
         return text
-    own = {_unit(word) or word for word in re.split("[ /-]+", unit.lower())}
-    if any(_unit(word) and _unit(word) not in own for word in words[:1] + [w for w in words if len(w) > 2]):
+    own = _unit_words(unit)
+    if [_unit(word) or word for word in words[: len(own)]] == own:
+        words = words[len(own) :]
+    if any(_is_other_unit(word, unit) for word in words):
         expected = f"this part asks for {unit}" if unit else "this part asks for none"
         raise Unreadable(f"The answer names a unit, and {expected}.")
-    foreign = [word for word in words if (_unit(word) or word) not in own]
-    is_symbol = (
-        words[0] in foreign and words[0].isascii() and len(words[0]) < 3 and words[0] not in _SHORT_NOUNS
-    )
-    if is_symbol or _MODIFIER.search(" ".join(foreign)) or {*foreign} & {*ELEMENTARY, *functions}:
+    if not may_follow(" ".join(word for word in words if not _unit(word)), style):
         raise Unreadable("The number is followed by text that may change its value.")
     return value
+
+
+def _unit_words(unit: str) -> list[str]:
+    return [_unit(word) or word for word in re.split("[ -]+", unit.lower().replace("/", " per "))]
+
+
+def _is_other_unit(word: str, unit: str) -> bool:
+    return bool(_unit(word)) and _unit(word) not in _unit_words(unit)
 
 
 _CLAUSE = pattern(r", |[;\n]| and ")

@@ -4,7 +4,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from quizprop.answers import Array, Formula, Integer, Mark, Number, Shape
 from quizprop.answers.answer import Unreadable, visible
@@ -56,8 +56,8 @@ def echo(part: Part, values: list[str]) -> str:
         return "; ".join(filter(None, shown))
     if isinstance(rule, Formula):  # its own vocabulary would tell which functions the key uses
         rule = Formula("1", rule.variables, tuple(FUNCTIONS.keys() - rule.variables.keys()))
-    elif isinstance(rule, Shape):  # it prefers a reading with the key's number of axes
-        rule = structs.replace(rule, value=())
+    elif isinstance(rule, Shape):  # it prefers a reading with the key's number of axes, which names show
+        rule = rule if rule.names else rule.with_value(())
     elif not isinstance(rule, Integer | Number) or _is_plain("".join(values)):
         return ""
     return rule.echo("".join(values))

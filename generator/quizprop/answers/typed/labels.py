@@ -1,0 +1,200 @@
+"""Labels on the entries of an array or shape. They decide the order, and are never just dropped."""
+
+import re
+from functools import lru_cache
+from string import ascii_lowercase
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Style
+from quizprop.answers.typed.wording import final_value, is_harmless_label, without_nouns
+
+Places = list[int]  # for each typed entry, its place in the key. Empty if they are typed in the key's order
+
+# Other labels for a name. One that would fit two names of a part fits neither.
+_SYNONYMS = {
+    "precision": "p prec ppv",
+    "recall": "r rec sensitivity tpr",
+    "mean": "mu m avg average",
+    "variance": "var v sigma2",
+    "gamma": "scale g",
+    "beta": "shift offset b",
+    "b": "bias",
+    "batch": "n b bs batchsize sample example",
+    "height": "h row",
+    "width": "w column col",
+    "channel": "c ch d depth filter",
+    "token": "t l length seq seqlen",
+    "feature": "d f dim",
+}
+_ABBREVIATIONS = {
+    r"\b(t|f)(?:rue|alse)[ _-]?(p|n)(?:os(?:itive)?|eg(?:ative)?)s?\b": r"\1\2",
+    r"\bmean (s|a)(?:quared?|bsolute) error\b": r"m\1e",
+    r"∂ ?|\bpartial ": "d",
+    r"\b(?:the|new|moving|running)[ _]|_?new\b|'|(?<=[a-z]{2}[^sa])s\b": "",
+    r"\bweight(?= ?_?\d)": "w",
+}
+_LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,12}\))?|\(\d, ?\d\)"
+_BETWEEN = r"(?:,? and |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
+_NUMBER = r"-?(?:\d+(?:[.,/]\d+)?|\.\d+)%?"
+_WORDS = r"[A-Za-z][A-Za-z_]*\d?(?: (?!and\b|x\b)[A-Za-z]+){0,2}"
+_ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| is ) ?")
+_NAME_FIRST = pattern(rf" ?(?P<label>{_WORDS}) (?P<value>{_NUMBER})(?:{_BETWEEN}| |$)")
+_NAME_LAST = pattern(rf"(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS})\)?(?:{_BETWEEN}| [x×] | |$)")
+_HEADING = pattern(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
+_FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
+_LISTED = pattern(r",? and |[,;×] ?| x ")
+_NUMBERED = pattern(r"(\D+)(\d+)")
+_UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
+
+
+def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
+    """Take the labels off `count` entries. Raises Unreadable if they leave the order in doubt."""
+    if not re.search("[A-Za-z=:→>]", text):
+        return text, []
+    inner = _unwrapped(text)
+    if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
+        values = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
+        return "; ".join(values), _required(pieces[1::2], style)
+    for entry in (_NAME_FIRST, _NAME_LAST):  # these may also be functions or units, as in `ln 2, ln 3`
+        found = list(entry.finditer(inner))
+        is_whole = len(found) > 1 and not entry.sub("", inner)
+        if is_whole and (places := _places([one["label"] for one in found], style)) is not None:
+            return "; ".join(one["value"] for one in found), places
+    if (heading := _HEADING.fullmatch(text)) and (labels := _listed(heading[1], count)):
+        is_slashed = heading[1].count("/") == heading[2].count("/") == count - 1
+        return heading[2].replace("/", "; ") if is_slashed else heading[2], _required(labels, style)
+    if (footing := _FOOTING.fullmatch(text)) and (labels := _listed(footing[2], count)):
+        return footing[1], _required(labels, style)
+    if not _entry_words(style).isdisjoint(_keys(text)):
+        raise Unreadable(_UNMATCHED)
+    return text, []
+
+
+def in_key_order(entries: list[object], places: Places) -> list[object]:
+    if len(entries) != len(places):
+        raise Unreadable("The answer does not give one value for each of its labels.")
+    return [entries[places.index(place)] for place in range(len(places))]
+
+
+def _unwrapped(text: str) -> str:
+    """The entries alone, without a bullet, the brackets around them all, or the quotes of a dictionary."""
+    text = re.sub(r"(?m)^[-*] (?=[A-Za-z])|^answer(?: is)?:? |\.$", "", text, flags=re.IGNORECASE)
+    if wrapped := re.fullmatch(r"[(\[{] ?([\"']?[A-Za-z∂].*)[)\]}]", text, re.DOTALL):
+        text = wrapped[1]
+    return re.sub(r"([\"'])([\w ]+)\1(?= ?:)", r"\2", text).strip()
+
+
+def _listed(heading: str, count: int) -> list[str]:
+    """The labels of `(TP, FP, FN)`, `TP/FP/FN`, `HxWxC` or `HWC`. Empty if it is one label for the whole."""
+    if re.search(r"(?:^|[(\[, ])-?\d[\d.]* ?[-+*/,)\]]", heading):  # working
+        return []
+    heading = re.sub(r"^(?:\w+ )*[(\[](.*)[)\]]$", r"\1", heading.strip())
+    if re.fullmatch("N?(?:HWC|CHW|WHC|CWH)", letters := heading.replace("x", "").upper()):
+        return list(letters)
+    is_derivative = re.match(r"(?:d|∂|\(* ?partial)", heading)
+    labels = _LISTED.split(heading) if is_derivative else _LISTED.split(heading.replace("/", ","))
+    is_formula = any(label.count("(") != label.count(")") for label in labels)
+    return labels if len(labels) == count > 1 and not is_formula else []
+
+
+def _required(labels: list[str], style: Style) -> Places:
+    if (places := _places(labels, style)) is None:
+        raise Unreadable(_UNMATCHED)
+    return places
+
+
+def _places(labels: list[str], style: Style) -> Places | None:
+    """None if the labels leave the order in doubt."""
+    keys = list(map(_key, labels))
+    if not style.names:
+        return [] if _is_known_order(keys, labels, style) else None
+    places = [_aliases(style.names).get(key, -1) for key in keys]
+    if sorted(places) == list(range(len(style.names))):
+        return places
+    # `p2` is the entry for `token 2`.
+    (stem, typed), (own_stem, own) = _numbers(keys), _numbers(list(map(_key, style.names)))
+    if not stem or not is_harmless_label(labels[0], style) or len(labels) != len(style.names):
+        return None
+    if sorted(typed) == sorted(own):
+        return list(map(own.index, typed))
+    is_anonymous = stem != own_stem if own else not re.search("[a-z]", "".join(style.names), re.IGNORECASE)
+    return [] if is_anonymous and _is_counting(typed) else None
+
+
+def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
+    """For a part with no names: whether the labels are in the order that the question lists, or a usual one."""
+    for text in (style.asked.prompt, *style.asked.question):
+        words = [word for word in _printed_keys(text) if word not in ("and", "then")]
+        for start in range(len(words) - len(keys) + 1):
+            listed = _aliases(tuple(words[start : start + len(keys)])) if words[start] else {}
+            if sorted(places := [listed.get(key, -1) for key in keys]) == list(range(len(keys))):
+                return places == sorted(places)
+    if not is_harmless_label(labels[0], style) or keys[0].startswith("col"):
+        return False
+    if len({key[:-1] for key in keys}) == 1 and "".join(key[-1:] for key in keys) in ascii_lowercase:
+        return True  # x, y, z
+    stem, numbers = _numbers(keys[:-1] if keys[0] == "w1" and keys[-1] in ("b", "bias") else keys)
+    return bool(stem) and _is_counting(numbers)
+
+
+def _numbers(keys: list[str]) -> tuple[str, list[int]]:
+    """The stem and numbers of `h1, h2, h3`. Both are empty unless all have one stem."""
+    found = [match for key in keys if (match := _NUMBERED.fullmatch(key))]
+    if len(found) < len(keys) or len({match[1] for match in found}) != 1:
+        return "", []
+    return found[0][1], [int(match[2]) for match in found]
+
+
+def _is_counting(numbers: list[int]) -> bool:
+    return numbers[0] < 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _entry_words(style: Style) -> set[str]:
+    """Words that stand for one entry, and so are no label for the whole."""
+    names = style.names
+    if not names:
+        words = _printed_keys(style.asked.prompt)
+        pairs = [words[max(at - 1, 0) : at + 2] for at, word in enumerate(words) if word == "and"]
+        names = tuple(word for pair in pairs for word in pair if word != "and" and not word.isdigit())
+    batch = {"batch", *_SYNONYMS["batch"].split()} if "batch" in names else set()  # these stand for a size
+    return {word for word in _aliases(names) if not word.isdigit()} - batch
+
+
+@lru_cache(maxsize=1024)
+def _aliases(names: tuple[str, ...]) -> dict[str, int]:
+    """Each label that means just one of the names, with that name's place."""
+    found: dict[str, set[int]] = {}
+    for place, name in enumerate(names):
+        key = _key(name)
+        spellings = {key}
+        if derivative := re.fullmatch(r"d\w+/d(\w+)", key):
+            spellings |= {prefix + derivative[1] for prefix in ("", "d", "grad", "∇")}
+        elif re.fullmatch(r"[a-z]+ \$\w\$", name):  # slope $m$
+            spellings |= set(map(_key, name.split()))
+        for spelling in spellings | set(_SYNONYMS.get(key, "").split()):
+            found.setdefault(spelling, set()).add(place)
+    return {spelling: min(places) for spelling, places in found.items() if len(places) == 1}
+
+
+def _abbreviated(text: str) -> str:
+    text = plain_spelling(text).lower()
+    for long, short in _ABBREVIATIONS.items():
+        text = re.sub(long, short, text)
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _key(label: str) -> str:
+    """One spelling for `w_1`, `w₁`, `$w_1$` and `W[1]`."""
+    return re.sub(r"[\s_^,()\[\]]", "", _abbreviated(label))
+
+
+def _keys(text: str) -> list[str]:
+    return [word.replace("_", "") for word in re.findall(r"\w+", _abbreviated(text))]
+
+
+@lru_cache(maxsize=256)
+def _printed_keys(text: str) -> list[str]:
+    return [key for line in text.splitlines() for key in _keys(line[:1000])]

@@ -1,0 +1,133 @@
+"""A whole answer that gives one value, with its label, working, nouns and asides."""
+
+import re
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.glossary import in_english
+from quizprop.answers.typed.numbers import Reading, read_bare
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.roles import with_none_as_zero, without_role
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Style
+from quizprop.answers.typed.wording import is_harmless_label, steps_of, without_nouns
+
+_LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
+_MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
+_RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
+_ASIDE = pattern(r"([-0-9.,%]+)(?: |(?<=%))\((.+)\)")
+_PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
+_PERCENT_FIRST = pattern(r"(?:^|(?<=[^\W\d]))% ?([0-9.,]+)$")  # as in Thai, Chinese and Turkish
+_POINTS = pattern(
+    r"(?<=\d) ?(?:p\.? ?p\b\.?|(?:%|percentage)?[ -]?(?:points?|pts?)\b|%p\b|items%)", re.IGNORECASE
+)
+_WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
+_MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
+_TO_ONE = pattern(r"(?<=\d)(?::| : | to |-to-)1\.?$")
+_RATIO = pattern(r"(?<=\d)(?::| : )(?=\d)")
+_STATED = pattern(r"(-?\d[\d,]*(?:\.\d+)?|-?\.\d+) ?%?")
+_SIDES = pattern(r"(\d+) ?(?:[x×*]|by) ?\1|[(\[] ?(\d+) ?[,;] ?\2 ?[)\]]|(\d+), ?\3", re.IGNORECASE)
+_SIZES = pattern(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
+_SEVERAL = "The answer gives more than one value."
+
+
+def digits_after_label(text: str, style: Style) -> str:
+    """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
+    labelled = _LABELLED.fullmatch(text)
+    return labelled[2] if labelled and (not labelled[1] or is_harmless_label(labelled[1], style)) else ""
+
+
+def read_number(text: str, style: Style) -> list[Reading]:
+    """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
+    if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
+        return read_bare(".".join(raised.groups()), style) + read_bare(
+            "*".join(raised.groups()), Style(style.exact)
+        )
+    if _WORDLESS.fullmatch(text := plain_spelling(text)):
+        return _read_value(text, style)
+    *working, text = steps_of(_with_signs(in_english(text, style.asked), style), style)
+    readings = _read_value(without_nouns(without_role(_MINUS.sub("-", text), style), style), style)
+    for step in working:
+        if _STATED.fullmatch(step):
+            readings = _read_restated(step, text, readings, style)
+    return readings
+
+
+def _with_signs(text: str, style: Style) -> str:
+    """Respell the words that stand for a sign or for zero, and ratios."""
+    text = _PERCENT_FIRST.sub(r" \1%", _PERCENT.sub("%", text)).strip()
+    if style.unit == "%":
+        text = _POINTS.sub("%", text)
+    text = _TO_ONE.sub("", with_none_as_zero(text))
+    if "ratio" in style.asked.prompt and not re.search(r"(?<![\d.])1 ?:", text):  # 1:40 may mean 40
+        text = _RATIO.sub("/", text)
+    return text
+
+
+def _read_value(text: str, style: Style) -> list[Reading]:
+    if side := _read_side(text, style):
+        return side
+    if mixed := _MIXED_NUMBER.fullmatch(text):
+        text = "{}({}+{})".format(*mixed.groups())
+    if aside := _ASIDE.fullmatch(text):
+        return _read_with_aside(text, aside[1], aside[2], style)
+    return read_bare(text, style)
+
+
+def _read_side(text: str, style: Style) -> list[Reading]:
+    """`9x9` and `(9, 9)` are 9 where the side of a square is asked for. Empty for text that is no size."""
+    sides = _SIDES.fullmatch(text)
+    if sides and style.square:
+        return read_bare(sides[1] or sides[2] or sides[3], style)
+    if style.square and _SIZES.fullmatch(text):
+        raise Unreadable("The answer gives sizes that differ, and this part asks for the side of a square.")
+    if sides and (sides[1] or style.exact) and "*" not in text:
+        raise Unreadable("The answer may be the size of a square, and this part asks for one number.")
+    return []
+
+
+def starred_side(text: str) -> int | None:
+    """The 9 of an answer that ends in `9*9`, which may be a product or the size of a square."""
+    found = re.search(r"(?<![-+*/^\d.(])(?<![-+*/^] )(\d{1,9}) ?\* ?\1[^\d*/+^-]*$", plain_spelling(text))
+    return int(found[1]) if found else None
+
+
+def _read_restated(stated: str, last: str, readings: list[Reading], style: Style) -> list[Reading]:
+    """Working that states a number and goes on: `80% = 0.8`, `0.693 ≈ 0.7`, `313 ≈ 10000/32`."""
+    earlier, (value, tree) = read_bare(stated, style), readings[0]
+    number = earlier[0].value
+    if style.unit == "%" and "%" not in last and _is_near(100 * value, number):
+        return earlier
+    if style.unit == "%" and _is_near(100 * number, value):
+        return readings
+    if any(one.value == other.value for one in earlier for other in readings):
+        return readings
+    if style.exact and abs(number - value) < 1:
+        return readings if isinstance(value, int) else earlier
+    if not style.exact and tree and _is_near(number, value):
+        return earlier + readings
+    if not style.exact and not tree:
+        coarse, fine = sorted([number, value], key=lambda numeral: -numeral.place)
+        if coarse.place > fine.place and abs(coarse - fine) < 10.0**coarse.place:
+            return readings + earlier if fine is number else readings
+    raise Unreadable(_SEVERAL)
+
+
+def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
+    """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
+    stated, explained = read_bare(value, style), read_bare(aside, style._replace(plain=False))
+    number, (other, tree) = stated[0].value, explained[0]
+    if style.unit == "%" and _is_near(100 * other, number):
+        return stated  # 87.5% (7/8)
+    if style.unit == "%" and not tree and "%" in aside and _is_near(100 * number, other):
+        return explained  # 0.875 (87.5%)
+    if other != number and tree is None:
+        raise Unreadable(_SEVERAL)
+    if not _is_near(number, other):
+        if "%" in value:  # nobody multiplies like this
+            raise Unreadable(_SEVERAL)
+        return read_bare(text, style)
+    return stated if style.plain or not tree else stated + read_bare(text, style)
+
+
+def _is_near(value: float, other: float) -> bool:
+    return abs(value - other) <= abs(other) / 20
