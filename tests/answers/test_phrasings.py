@@ -213,6 +213,16 @@ CASES = [
             "np.amax(x_test)", "0xFF", "255.0"],
         "wrong": ["256", "x_train.min()", "y_train.max()", "1/255", "x_train.max(axis=-1)"],
     }),
+    (Code("model.save(___)", "'m.keras'"), {
+        "right": ["'./m.keras'", "filepath='./m.keras'"], "wrong": ["'/m.keras'", "'../m.keras'"],
+        "review": [r"'.\\m.keras'"],
+    }),
+    (Code("ModelCheckpoint('___')", "m.keras"), {"right": ["./m.keras"], "wrong": ["x/m.keras"]}),
+    (Code("Dense(3, activation=___)", "'relu'"), {"wrong": ["'./relu'"]}),
+    (Integer(9), {"right": ["3*3"], "review": ["3x3", "9x9", "(9,9)", "9*9", "9 per neuron", "9 រយ"]}),
+    (Choice(["$f(x)$", "$w^*$", "$(0, 1]$", "1 2"], right=[0]), {
+        "wrong": ["(0,1]", "w^*"], "review": ["f'(x)", "w^", "(0, 1)", "12"],
+    }),
     (blank("layer"), {
         "right": ["Dropout(.25)", "layers.Dropout(rate=1/4)", "tf.keras.layers.Dropout(0.25),", "Dropout(1 - 0.75)",
                   "Dense(64, activation='relu'),\n    Dropout(0.25)"],

@@ -9,7 +9,7 @@ from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, pla
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show
 from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, read_decimal
-from quizprop.answers.typed.single import digits_after_label, read_number, starred_side
+from quizprop.answers.typed.single import digits_after_label, may_state, read_number
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 DEFAULT_DIGITS = 3
@@ -38,10 +38,15 @@ class Integer(Numeric):
         if count := COUNT.fullmatch(text) or COUNT.fullmatch(digits_after_label(text, self._style(asked))):
             return [int(count[0].replace(",", ""))]
         values = [reading.value for reading in self._likeliest_first(text, asked)]
-        side = starred_side(text) if self.value not in values else None
-        if side is not None and self.value in (side, side**2):
-            raise Unreadable("The answer may be a product, or the size of a square.")
+        if self.value not in values and (
+            may_state(text, self.value) or self._may_be_product(text, values[0])
+        ):
+            raise Unreadable("The answer can be read as more than one number.")
         return values
+
+    def _may_be_product(self, text: str, side: Any) -> bool:
+        """For the side of a square, `3*3` may be 3 or 9."""
+        return self.square and "*" in text and side * side == self.value
 
     def _style(self, asked: Asked) -> Style:
         return Style(exact=True, unit=self.unit, square=self.square, asked=asked)

@@ -24,7 +24,8 @@ none: ไม่มี; minus: ลบ ติดลบ; true: จริง ถู�
 zero: ศูนย์; one: หนึ่ง; two: สอง; three: สาม; four: สี่; five: ห้า; six: หก; seven: เจ็ด; eight: แปด; nine: เก้า
 ten: สิบ; hundred: ร้อย; thousand: พัน หมื่น แสน; million: ล้าน; half: ครึ่ง; power: กำลัง ยกกำลัง; root: ราก
 per: ต่อ ละ; each: แต่ละ ทุก; side: ด้าน ข้าง; not: ไม่; without: ยกเว้น ปราศจาก; or: หรือ; if: ถ้า; only: เฉพาะ
-more: ขึ้นไป กว่า มาก เกิน เศษ เพิ่ม; less: ลงมา ลงไป น้อย ลด; until: ถึง ก่อน ตั้งแต่; plus: บวก; multiplied: คูณ หาร
+more: ขึ้นไป กว่า มาก เกิน เศษ เพิ่ม; less: ลงมา ลงไป น้อย ลด; until: ถึง ก่อน ตั้งแต่; plus: บวก
+×: คูณ; /: หาร; each side: ด้านละ ข้างละ; column: คอลัมน์
 """
 _KHMER = """
 answer: ចម្លើយ ចំលើយ ឆ្លើយ លទ្ធផល; is: គឺ ជា គឺជា; =: ស្មើ ស្មើនឹង; get: បាន; has: មាន; so: ដូច្នេះ ដូចនេះ
@@ -37,10 +38,10 @@ none: គ្មាន មិនមាន អត់មាន; minus: ដក; true
 zero: សូន្យ; one: មួយ; two: ពីរ; three: បី; four: បួន; five: ប្រាំ; six: ប្រាំមួយ; seven: ប្រាំពីរ; eight: ប្រាំបី
 nine: ប្រាំបួន; ten: ដប់; hundred: រយ; thousand: ពាន់ ម៉ឺន សែន; million: លាន; half: កន្លះ; power: ការេ គូប ស្វ័យគុណ
 root: ឫស; per: ក្នុងមួយ; each: នីមួយៗ; not: មិន អត់ ទេ; without: លើកលែង; or: ឬ; if: បើ; only: តែ
-more: ឡើង ជាង លើស ច្រើន; less: ចុះ តិច ក្រោម; until: ដល់ មុន; plus: បូក; multiplied: គុណ ចែក
+more: ឡើង ជាង លើស ច្រើន; less: ចុះ តិច ក្រោម; until: ដល់ មុន; plus: បូក; ×: គុណ; /: ចែក
 """
 _CHINESE = """
-answer: 答 答案 结果 結果; is: 是 为 為; =: 等于 等於; get: 得 得到; has: 有; needs: 需要; so: 所以 因此 故
+answer: 答 答案 结果 結果; is: 是 应该是 为 為; =: 等于 等於; get: 得 得到; has: 有; needs: 需要; so: 所以 因此 故
 about: 约 約 大约 大約 左右 大概; total: 共 总共 總共 一共 总计 合计 总 總 总数; number: 第 数 數 数量; of: 的
 option: 选 選 选项 選項 选择; items: 个 個 条 项 张 张图; value: 值; parameters: 参数 參數 参数量; weights: 权重 權重
 bias: 偏置; layer: 层 層; epoch: 轮 輪 周期; steps: 步 迭代 更新; times: 倍 次; batch: 批 批次; line: 行; graph: 图 圖
@@ -54,7 +55,8 @@ and: 和 与 與 及; then: 然后; none: 无 無 没有 沒有; minus: 负 負;
 zero: 零; one: 一; two: 二 两 兩; three: 三; four: 四; five: 五; six: 六; seven: 七; eight: 八; nine: 九; ten: 十
 hundred: 百; thousand: 千 万 萬; million: 亿 億 兆; half: 半 成 折 分之; power: 平方 立方 次方 幂; root: 根 倒数 对数
 per: 每; side: 边 侧; not: 不 非 没 未; without: 除; or: 或; if: 如果 若; only: 仅 只; until: 到 至 前 后
-more: 以上 多 余 超过 大于 高于 起; less: 以下 以内 少 小于 低于 近; plus: 加; multiplied: 乘 减
+more: 以上 多 余 超过 大于 高于 起; less: 以下 以内 少 小于 低于 近; plus: 加; subtract: 减
+×: 乘 乘以; /: 除以; column: 列; derivative: 导数; nats: 奈特
 """
 _RUN = pattern(
     "[\u0e01-\u0e4e\u1780-\u17d3\u17d7\u4e00-\u9fff]+"
@@ -73,10 +75,12 @@ def in_english(text: str, asked: Asked = UNASKED) -> str:
 def _translate(run: str, asked: Asked) -> str:
     english, known = _glossary()
     words = []
-    for piece in filter(None, known.split(run)):
+    pieces = ["", *filter(None, known.split(run)), ""]
+    printed = unicodedata.normalize("NFKC", "\n".join(asked.question))
+    for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
         if piece in english:
             words.append(english[piece])
-        elif len(piece) > 1 and any(piece in unicodedata.normalize("NFKC", one) for one in asked.question):
+        elif any(len(noun) > 1 and noun in printed for noun in (piece, before + piece, piece + after)):
             words.append("items")  # a noun of the question
         else:
             return run

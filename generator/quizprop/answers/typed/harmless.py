@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from quizprop.answers.formulas.functions import FUNCTIONS
+from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import GREEK
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Asked, Style
@@ -33,13 +33,13 @@ _NOUNS = _set(
     "receptive field factor scale rate ratio threshold loss error accuracy acc precision recall score "
     "probability prob entropy perplexity mean average variance var standard deviation std stdev gradient grad "
     "derivative slope norm input output activation prediction logit angle period wavelength patience learning "
-    "training train validation val test memory vector matrix array tensor graph bug correct new final "
+    "training train validation val test memory vector matrix array tensor graph state gate patch cross bug correct new final "
     "paramètre parámetro parametern параметров"
 )
 _LINKS = _set("the in of for at on approx approximately about altogether overall exactly")
 _LEADS = _LINKS | _set(
     "i we my it its this that there is are was be will would equal has have give get got need take stop end "
-    "grow think so thus hence therefore by after around roughly ca"
+    "grow think so thus hence therefore by around roughly ca"
 )
 _LABELS = _LEADS | _set(
     f"and sum hat bar out old fan partial nabla ceiling math numpy {' '.join(GREEK.values())}"
@@ -66,19 +66,25 @@ _RIVALS = [
         "trainable learnable | non-trainable frozen",
         "mse | mae",
         "stride | padding pad",
-        "first | second | third | fourth | last | whole",
+        "parameter param weight | bias",
+        "input | output",
+        "first | second | third | fourth | last output | whole",
+        "whole | layer hidden",
     )
 ]
 _NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
 _ASKED_SYMBOL = pattern(r"\$([^$=]+)[^$]*\$\?$")
-_PHRASES = pattern(r"\b(?:in all|equal to|an? (?=\w+ of\b)|(?<=weight )and(?= bias))")
+_PHRASES = pattern(r"\b(?:in all|equal to|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias)")
 _BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
+_TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
 _EACH = ("per", "each", "every", "one", "a", "an")
+_ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]")
+_NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$", re.IGNORECASE)
 _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
 _SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
-_GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?$")
+_GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
 _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
 
 
@@ -90,23 +96,31 @@ def may_follow(text: str, style: Style) -> bool:
 
 def may_lead(text: str, style: Style) -> bool:
     """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
-    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), _LEADS, style)
+    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), _LEADS | _after(style.asked), style)
 
 
 @lru_cache(maxsize=1024)
 def may_label(text: str, style: Style) -> bool:
     """The same for a label or a step of working, which may also hold symbols and functions."""
-    if _is_another_parts(text, style.asked):
+    if _NO_LABEL.search(text) or _is_another_parts(text, style.asked):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)
     # Before a bracket or a prime, a word names a function.
     words = words_of(re.sub(r"\b[A-Za-z]+(?=\(|'(?!s\b))", _unless_qualifier, text))
-    symbols = {word for word in words if len(word) < 3 and word.isascii()}
-    symbols.update(words_of(" ".join(style.names)))
+    known = {word for word in words if len(word) < 3 and word.isascii()}
     if _ARTICLE.search(text):  # `for a neuron`
-        symbols -= {"a", "an"}
-    functions = FUNCTIONS.keys() & words if re.search(r"[(\d]", text) else set()
-    return _are_known(" ".join(words), _LABELS | symbols | functions, style)
+        known -= {"a", "an"}
+    known |= _LABELS | _after(style.asked) | _set(" ".join(style.names))
+    functions = FUNCTIONS.keys() & words
+    known |= functions if re.search(r"[(\d]", text) else functions - ELEMENTARY.keys() - _QUALIFIERS
+    if _ARITHMETIC.search(text):  # working may use the quantities that other parts ask for
+        return set(words) - known <= _NOUNS | _nouns(style.asked)
+    return _are_known(" ".join(words), known, style)
+
+
+def _after(asked: Asked) -> set[str]:
+    """`after epoch 4` is epoch 4, but `after line 4` is not line 4."""
+    return {"after"} if not asked.prompt or _TIMES.search(asked.prompt) else set()
 
 
 def _unless_qualifier(word: re.Match[str]) -> str:
@@ -117,6 +131,8 @@ def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
     prompt = _prompt_words(style.asked.prompt)
     if style.square:
         phrase = _SIDES.sub("", phrase)
+        if "total" in phrase:  # of both sides
+            return False
     words = _without_echoes(_PHRASES.sub("", phrase).split(), prompt)
     if any(_is_rival(word, prompt) for word in words):
         return False
@@ -137,9 +153,13 @@ def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
 
 def _is_rival(word: str, prompt: tuple[str, ...]) -> bool:
     for group in _RIVALS:
-        if any(word in meaning for meaning in group):
-            asked = [meaning for meaning in group if not meaning.isdisjoint(prompt)]
-            return bool(asked) and not any(word in meaning for meaning in asked)
+        asked = [meaning for meaning in group if not meaning.isdisjoint(prompt)]
+        if (
+            asked
+            and any(word in meaning for meaning in group)
+            and not any(word in meaning for meaning in asked)
+        ):
+            return True
     return False
 
 

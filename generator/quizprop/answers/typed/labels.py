@@ -1,6 +1,7 @@
 """Labels on the entries of an array or shape. They decide the order, and are never just dropped."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -32,7 +33,7 @@ _ABBREVIATIONS = {
     r"\b(t|f)(?:rue|alse)[ _-]?(p|n)(?:os(?:itive)?|eg(?:ative)?)s?\b": r"\1\2",
     r"\bmean (s|a)(?:quared?|bsolute) error\b": r"m\1e",
     r"∂ ?|\bpartial ": "d",
-    r"\b(?:the|new|moving|running)[ _]|_?new\b|'|(?<=[a-z]{2}[^sa])s\b": "",
+    r"\b(?:the|new|moving|running)[ _]|_?new\b| of$|'|(?<=[a-z]{2}[^sa])s\b": "",
     r"\bweight(?= ?_?\d)": "w",
 }
 _LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,12}\))?|\(\d, ?\d\)"
@@ -44,7 +45,9 @@ _NAME_FIRST = pattern(rf" ?(?P<label>{_WORDS}) (?P<value>{_NUMBER})(?:{_BETWEEN}
 _NAME_LAST = pattern(rf"(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS})\)?(?:{_BETWEEN}| [x×] | |$)")
 _HEADING = pattern(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
 _FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
+_ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
 _LISTED = pattern(r",? and |[,;×] ?| x ")
+_VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
 _NUMBERED = pattern(r"(\D+)(\d+)")
 _UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
 
@@ -55,18 +58,22 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
         return text, []
     inner = _unwrapped(text)
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
-        values = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
-        return "; ".join(values), _required(pieces[1::2], style)
+        typed = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
+        labels, values = zip(*_spread(pieces[1::2], typed), strict=True)
+        return "; ".join(values), _required(labels, style)
     for entry in (_NAME_FIRST, _NAME_LAST):  # these may also be functions or units, as in `ln 2, ln 3`
         found = list(entry.finditer(inner))
         is_whole = len(found) > 1 and not entry.sub("", inner)
         if is_whole and (places := _places([one["label"] for one in found], style)) is not None:
             return "; ".join(one["value"] for one in found), places
-    if (heading := _HEADING.fullmatch(text)) and (labels := _listed(heading[1], count)):
+    if (heading := _HEADING.fullmatch(text)) and (labels := _listed(heading[1], count, style)):
         is_slashed = heading[1].count("/") == heading[2].count("/") == count - 1
         return heading[2].replace("/", "; ") if is_slashed else heading[2], _required(labels, style)
-    if (footing := _FOOTING.fullmatch(text)) and (labels := _listed(footing[2], count)):
+    if (footing := _FOOTING.fullmatch(text)) and (labels := _listed(footing[2], count, style)):
         return footing[1], _required(labels, style)
+    ending = _ENDING.fullmatch(text)
+    if ending and style.names and _aliases(style.names).get(_key(ending[2])) == count - 1:
+        return ending[1], []
     if not _entry_words(style).isdisjoint(_keys(text)):
         raise Unreadable(_UNMATCHED)
     return text, []
@@ -79,19 +86,31 @@ def in_key_order(entries: list[object], places: Places) -> list[object]:
 
 
 def _unwrapped(text: str) -> str:
-    """The entries alone, without a bullet, the brackets around them all, or the quotes of a dictionary."""
+    """The entries alone, without a bullet, the brackets around them all, or quotes around labels."""
     text = re.sub(r"(?m)^[-*] (?=[A-Za-z])|^answer(?: is)?:? |\.$", "", text, flags=re.IGNORECASE)
     if wrapped := re.fullmatch(r"[(\[{] ?([\"']?[A-Za-z∂].*)[)\]}]", text, re.DOTALL):
         text = wrapped[1]
-    return re.sub(r"([\"'])([\w ]+)\1(?= ?:)", r"\2", text).strip()
+    return re.sub(r"([\"']|\*\*)([\w ]+)\1(?= ?[:=])", r"\2", text).strip()
 
 
-def _listed(heading: str, count: int) -> list[str]:
+def _spread(labels: list[str], values: list[str]) -> Iterator[tuple[str, str]]:
+    """Each label with its value, where `w = [1, 2]` is `w1 = 1, w2 = 2`."""
+    for label, value in zip(labels, values, strict=True):
+        if label.strip().isalpha() and (vector := _VECTOR.fullmatch(value)):
+            yield from ((f"{label}{number}", one) for number, one in enumerate(vector[1].split(", "), 1))
+        else:
+            yield label, value
+
+
+def _listed(heading: str, count: int, style: Style) -> list[str]:
     """The labels of `(TP, FP, FN)`, `TP/FP/FN`, `HxWxC` or `HWC`. Empty if it is one label for the whole."""
     if re.search(r"(?:^|[(\[, ])-?\d[\d.]* ?[-+*/,)\]]", heading):  # working
         return []
     heading = re.sub(r"^(?:\w+ )*[(\[](.*)[)\]]$", r"\1", heading.strip())
-    if re.fullmatch("N?(?:HWC|CHW|WHC|CWH)", letters := heading.replace("x", "").upper()):
+    letters = heading.replace("x", "").lower()
+    if re.fullmatch("n?(?:hwc|chw)", letters) or (
+        len(set(letters)) == count > 1 and {*letters} <= _entry_words(style)
+    ):
         return list(letters)
     is_derivative = re.match(r"(?:d|∂|\(* ?partial)", heading)
     labels = _LISTED.split(heading) if is_derivative else _LISTED.split(heading.replace("/", ","))
@@ -99,13 +118,13 @@ def _listed(heading: str, count: int) -> list[str]:
     return labels if len(labels) == count > 1 and not is_formula else []
 
 
-def _required(labels: list[str], style: Style) -> Places:
+def _required(labels: Sequence[str], style: Style) -> Places:
     if (places := _places(labels, style)) is None:
         raise Unreadable(_UNMATCHED)
     return places
 
 
-def _places(labels: list[str], style: Style) -> Places | None:
+def _places(labels: Sequence[str], style: Style) -> Places | None:
     """None if the labels leave the order in doubt."""
     keys = list(map(_key, labels))
     if not style.names:
@@ -123,7 +142,7 @@ def _places(labels: list[str], style: Style) -> Places | None:
     return [] if is_anonymous and _is_counting(typed) else None
 
 
-def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
+def _is_known_order(keys: list[str], labels: Sequence[str], style: Style) -> bool:
     """For a part with no names: whether the labels are in the order that the question lists, or a usual one."""
     for text in (style.asked.prompt, *style.asked.question):
         words = [word for word in _printed_keys(text) if word not in ("and", "then")]
@@ -131,6 +150,8 @@ def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
             listed = _aliases(tuple(words[start : start + len(keys)])) if words[start] else {}
             if sorted(places := [listed.get(key, -1) for key in keys]) == list(range(len(keys))):
                 return places == sorted(places)
+    if keys in (["row", "col"], ["row", "column"]):
+        return True
     if not is_harmless_label(labels[0], style) or keys[0].startswith("col"):
         return False
     if len({key[:-1] for key in keys}) == 1 and "".join(key[-1:] for key in keys) in ascii_lowercase:

@@ -49,7 +49,7 @@ _WRAPPER = pattern(
 _DTYPE = pattern(
     r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
 )
-_BITS = pattern(r"\[?([01]+(?:[ ;\n]+[01]{2,})*)\]?")
+_BITS = pattern(r"[(\[]?([01]+(?:[ ;\n]+[01]{2,})*)[)\]]?")
 _TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
 _SCALED = pattern(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
 _FUNCTION_SPACE = pattern(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
@@ -102,8 +102,9 @@ def _spaced_out(text: str, shape: tuple[int, ...]) -> str:
     count = math.prod(shape)
     if count > 1 and (bits := _BITS.fullmatch(text)):
         rows = re.findall("[01]+", bits[1])
-        if {len(row) for row in rows} in ({count}, {shape[-1]}) and len("".join(rows)) == count:
-            return "; ".join(map(", ".join, rows))
+        is_regular = len(rows) == 1 or len(shape) == 1 or {len(row) for row in rows} == {shape[-1]}
+        if is_regular and len(digits := "".join(rows)) == count:
+            return ", ".join(digits)
     if count > 2 and re.fullmatch(rf"\[?\d{{{count}}}\]?", text):
         raise Unreadable("The answer does not separate its entries.")
     return text
@@ -172,17 +173,20 @@ def read_plain_shape(text: str) -> list[tuple[Any, ...]]:
 
 def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
     """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
-    text, places = _unlabelled(_ROWS_AND_COLUMNS.sub(r"\1, \2", text), axes, style)
+    is_joined = re.search(r"\d ?[-/=] ?\d", text)
+    if axes < 3:
+        text = _ROWS_AND_COLUMNS.sub(r"\1, \2", text)
+    text, places = _unlabelled(text, axes, style)
     text = re.sub("(?i)batch size", "batch", _AROUND_SHAPE.sub("", text))
     if not text.strip("()[] ") or text.lower() == "scalar":
         return [()]
     spellings = [_DIMENSION.sub(", ", text)]
     if re.search(r", |;", text) or (text[0] in "([" and "," in text):  # (60000, 28x28)
         spellings.append(_DIMENSION.sub("*", text))
-    elif spellings == [text] and "*" in text:  # 31*12*24
-        spellings.insert(0, re.sub(r" ?\* ?", ", ", text))
+    elif "*" in text:  # 31*12*24
+        spellings.insert(0, re.sub(r" ?\* ?", ", ", spellings[0]))
     readings = [shape for spelling in dict.fromkeys(spellings) for shape in _read_sizes(spelling)]
-    if not readings:
+    if not readings or (is_joined and len(readings[0]) == 1 < axes):  # 12-15-32 is no subtraction
         raise Unreadable("The answer could not be read as a shape.")
     readings = [shape for shape in dict.fromkeys(readings) if len(shape) == axes] or readings[:1]
     return [tuple(in_key_order(list(shape), places)) for shape in readings] if places else readings

@@ -8,7 +8,7 @@ from quizprop.answers.typed.style import Style
 
 _LEADING = pattern(
     r"((?:[a-z][a-z'-]* )*|epoch|line)#? ?"
-    r"(?=-?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×](?: ?\d+)*)? ?%?(?: [^\W\d]+)*$|\[|\([^()]*, )",
+    r"(?=-?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?(?: [^\W\d]+)*$|\[|\([^()]*, )",
     re.IGNORECASE,
 )
 _ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)

@@ -14,7 +14,7 @@ from quizprop.answers.typed.wording import is_harmless_label, steps_of, without_
 _LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
 _MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
 _RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
-_ASIDE = pattern(r"([-0-9.,%]+)(?: |(?<=%))\((.+)\)")
+_ASIDE = pattern(r"([-0-9.,%/]+)(?: |(?<=%))\((.+)\)")
 _PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
 _PERCENT_FIRST = pattern(r"(?:^|(?<=[^\W\d]))% ?([0-9.,]+)$")  # as in Thai, Chinese and Turkish
 _POINTS = pattern(
@@ -24,7 +24,8 @@ _WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
 _MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
 _TO_ONE = pattern(r"(?<=\d)(?::| : | to |-to-)1\.?$")
 _RATIO = pattern(r"(?<=\d)(?::| : )(?=\d)")
-_STATED = pattern(r"(-?\d[\d,]*(?:\.\d+)?|-?\.\d+) ?%?")
+# A step that states a value of its own, unlike `layer 2` and `1 epoch`.
+_STATED = pattern(r"(?:[A-Za-z ]+(?=[\d.]+ ?%))?(?!1 [a-z])(-?(?:\d[\d,]*(?:\.\d+)?|\.\d+) ?%?(?: [a-z ]+)?)")
 _SIDES = pattern(r"(\d+) ?(?:[x×*]|by) ?\1|[(\[] ?(\d+) ?[,;] ?\2 ?[)\]]|(\d+), ?\3", re.IGNORECASE)
 _SIZES = pattern(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
 _SEVERAL = "The answer gives more than one value."
@@ -47,9 +48,16 @@ def read_number(text: str, style: Style) -> list[Reading]:
     *working, text = steps_of(_with_signs(in_english(text, style.asked), style), style)
     readings = _read_value(without_nouns(without_role(_MINUS.sub("-", text), style), style), style)
     for step in working:
-        if _STATED.fullmatch(step):
-            readings = _read_restated(step, text, readings, style)
+        if stated := _stated_value(step, style):
+            readings = _read_restated(stated, text, readings, style)
     return readings
+
+
+def _stated_value(step: str, style: Style) -> str:
+    try:
+        return without_nouns(stated[1], style) if (stated := _STATED.fullmatch(step)) else ""
+    except Unreadable:  # the same amount in another unit
+        return ""
 
 
 def _with_signs(text: str, style: Style) -> str:
@@ -85,10 +93,10 @@ def _read_side(text: str, style: Style) -> list[Reading]:
     return []
 
 
-def starred_side(text: str) -> int | None:
-    """The 9 of an answer that ends in `9*9`, which may be a product or the size of a square."""
-    found = re.search(r"(?<![-+*/^\d.(])(?<![-+*/^] )(\d{1,9}) ?\* ?\1[^\d*/+^-]*$", plain_spelling(text))
-    return int(found[1]) if found else None
+def may_state(text: str, count: int) -> bool:
+    """Whether text that is read as another number may mean this one: `9*9`, `9² = 81`, `line 9: epochs=5`."""
+    square = rf"(?<![\d.]){count} ?(?:[x×*] ?{count}|\^\(?2)(?![\d.])"
+    return bool(re.search(rf"{square}|^[^\d=:]*\b{count} ?[:=→]", in_english(plain_spelling(text))))
 
 
 def _read_restated(stated: str, last: str, readings: list[Reading], style: Style) -> list[Reading]:
@@ -114,12 +122,14 @@ def _read_restated(stated: str, last: str, readings: list[Reading], style: Style
 
 def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
     """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
-    stated, explained = read_bare(value, style), read_bare(aside, style._replace(plain=False))
+    stated, explained = read_bare(value, style), _read_aside(aside, style)
     number, (other, tree) = stated[0].value, explained[0]
     if style.unit == "%" and _is_near(100 * other, number):
         return stated  # 87.5% (7/8)
     if style.unit == "%" and not tree and "%" in aside and _is_near(100 * number, other):
         return explained  # 0.875 (87.5%)
+    if stated[0].tree and not tree and _is_near(number, other):
+        return explained  # 2/3 (0.667)
     if other != number and tree is None:
         raise Unreadable(_SEVERAL)
     if not _is_near(number, other):
@@ -127,6 +137,10 @@ def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Re
             raise Unreadable(_SEVERAL)
         return read_bare(text, style)
     return stated if style.plain or not tree else stated + read_bare(text, style)
+
+
+def _read_aside(aside: str, style: Style) -> list[Reading]:
+    return (style.square and _read_side(aside, style)) or read_bare(aside, style._replace(plain=False))
 
 
 def _is_near(value: float, other: float) -> bool:

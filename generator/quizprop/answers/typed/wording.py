@@ -31,11 +31,13 @@ _UNITS = {
 _LINK = pattern(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
 _PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
 _LEAD_IN = pattern(
-    r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about|around|roughly"
-    r"|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only|just|stops?|ends?|grows?) ",
+    r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about"
+    r"|around|roughly|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only"
+    r"|just|stops?|ends?|grows?) ",
     re.IGNORECASE,
 )
 _NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
+_CLOSING = pattern(r" ?(?: is|←|<-|=) ?(?:the |my )?(?:answer|total|result)\.?$", re.IGNORECASE)
 _COLON = pattern(r"(?<!\d):|:(?!\d)")  # not that of a ratio
 _POWER = pattern(r"(?!(?:sigma|e|s)\b)[a-z]+ ?\^ ?\(?\d\)?", re.IGNORECASE)
 _SQUARED_UNIT = pattern(r"(?<=[a-z]{3})\^\(?2\)?$")
@@ -75,7 +77,7 @@ def steps_of(text: str, style: Style, *, equations: bool = False) -> list[str]:
         raise Unreadable("The answer is hedged, or gives more than one value.")
     if label := _PART_LABEL.match(text):
         text = text[label.end() :]
-    labels = []
+    text, labels = _CLOSING.sub("", text), []
     while len(halves := _COLON.split(text, 1)) > 1 and re.search(r"[^\W\d]", halves[0]):
         if _LINK.search(halves[0]):
             break
