@@ -28,7 +28,7 @@ def test_a_file_replaces_itself_and_leaves_other_files_alone(course):
     log = (course.folder / "answers.jsonl").read_bytes()
     course.grade(course.root / "responses.csv")
     assert (course.folder / "answers.jsonl").read_bytes() == log
-    graded = course.grade(course.sheet(["001", "", *FIRST[2:]]))
+    graded = course.grade(course.sheet(["001", "/", *FIRST[2:]]))
     assert course.marks() == {"001": "3", "002": "2", "003": ""}
     assert [change[1:] for change in graded.changes] == [("1a", "2", "0")]
     assert (course.folder / "answers.jsonl").read_bytes().startswith(log)
@@ -44,7 +44,9 @@ def test_a_student_who_vanishes_from_a_file_is_kept_until_forgotten(course):
 
 
 @pytest.mark.parametrize(
-    "rows", [[["002", *FIRST[1:]]], [["001"], SECOND]], ids=["id put right", "row emptied"]
+    "rows",
+    [[["002", *FIRST[1:]]], [["001"], ["002", *FIRST[1:]]], [["001"]]],
+    ids=["id put right", "row moved", "row emptied"],
 )
 def test_answers_entered_for_the_wrong_student_are_withdrawn(course, rows):
     course.grade(course.sheet(FIRST))

@@ -12,8 +12,8 @@ from quizprop.grading.worksheet import read_worksheet
 from quizprop.render.markdown import paper_markdown
 from tests.grading.course import HEADER, Course, paper, said
 
-RIGHT = ["001", "110", "440", "0.5", "A", ""]
-SLIP = ["002", "110", "440", "1/2", "A", ""]  # the biases left out and carried on, and a wrong option
+RIGHT = ["001", "110", "440", "0.5", "A", "/"]
+SLIP = ["002", "110", "440", "1/2", "A", "/"]  # the biases left out and carried on, and a wrong option
 TOTALS = {"001": "5", "002": "2", "003": ""}
 
 
@@ -33,13 +33,13 @@ def test_marks_csv(course):
 @pytest.mark.parametrize(
     "text",
     [
-        "Exam, results\n\nStudent ID;Q1a;1 (b);q2A;Question 3;4.a\n001;110;440;0,5;a;\n\n2;110;440;1/2;A;\n",
-        "paper\t1a\t1b\t2a\t3a\t4a\naaaa\t110\t440\t.5\tA\nBB-BB\t110\t440\t.5\tA\n",
-        'name,1a,1b,2a,3a,4a\nSTUDENT 01,110,440,.5,A,\n"02, Student",110,440,.5,A,\n',
+        "Exam, results\n\nStudent ID;Q1a;1 (b);q2A;Question 3;4.a\n001;110;440;0,5;a;/\n\n2;110;440;1/2;A;/\n",
+        "paper\t1a\t1b\t2a\t3a\t4a\naaaa\t110\t440\t.5\tA\t/\nBB-BB\t110\t440\t.5\tA\t/\n",
+        'name,1a,1b,2a,3a,4a\nSTUDENT 01,110,440,.5,A,/\n"02, Student",110,440,.5,A,/\n',
         "Timestamp,Username,Total score,1a Count?,1a Count? [Score],1b Size,Q2 Half,Q3 Is it He?,Q4 Why\n"
-        "2027/01/02,S1@example.com,0 / 8,110,-- / 0,440,0.5,He,\n2027/01/02,s2@example.com,,110,,440,0.5,LeCun,\n",
+        "2027/01/02,S1@example.com,0 / 8,110,-- / 0,440,0.5,He,/\n2027/01/02,s2@example.com,,110,,440,0.5,LeCun,/\n",
         "ID,Start time,Completion time,Email,Name,Student ID,1a,Points - 1a,Feedback - 1a,1b,2a,3a,4a\n"
-        "2,,,anonymous,,001,110,,,440,0.5,He;,\n1,,,anonymous,,002,110,,,440,0.5,LeCun;,\n",
+        "2,,,anonymous,,001,110,,,440,0.5,He;,/\n1,,,anonymous,,002,110,,,440,0.5,LeCun;,/\n",
         "student,part,answer\n"
         + "".join(
             f"{row[0]},Q{label},{row[x]}\n" for x, label in enumerate(HEADER) if x for row in (RIGHT, SLIP)
@@ -160,6 +160,26 @@ def test_where_a_worksheet_answer_ends():
     [sheet] = read_worksheet(text, "sheet.md")
     assert (sheet.paper, sheet.name) == ("AAAA", "A_B")
     assert sheet.answers == {"1a": "1 2\n3 4", "1b": "# note\nx", "2a": "relu", "2b": "open", "2c": ""}
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("\n**(3, 4)**", "(3, 4)"),
+        ("\n\n**(b)**", "(b)"),
+        ("\n**(b)** He", "**(b)** He"),
+        ("\n__110__", "110"),
+        ("*0.5*", "0.5"),
+        ("***B***", "B"),
+        ("\n**x**2 + 1**", "x**2 + 1"),
+        ("**A** or **B**", "**A** or **B**"),
+        ("\n**`'relu'`**", "'relu'"),
+        ("\n# the last axis\nx[-1]", "# the last axis\nx[-1]"),
+    ],
+)
+def test_a_worksheet_answer_may_be_dressed_in_markdown(typed, answer):
+    text = f"**Answer 1a:** {typed}\n\n**(b)** Next *(1 point)*\n\n**Answer 1b:** {typed}\n\n# Part B\n\n## Question 2"
+    assert read_worksheet(text, "sheet.md")[0].answers == {"1a": answer, "1b": answer}
 
 
 def test_a_sheet_with_no_answers_makes_everyone_absent(course):

@@ -34,6 +34,7 @@ from quizprop.errors import QuizpropError
 @click.option("--undo", multiple=True, metavar="ID", help="Take back a decision.")
 @click.option("--forget", multiple=True, metavar="FILE", help="Take back the answers read from a file.")
 @click.option("--reason", default="", help="Why; it is logged with this run's decisions.")
+@click.option("--note", default="", help="With --override: a remark that the student does not see.")
 @click.option("--decisions", is_flag=True, help="List the decisions in force, with their ids.")
 def command(name: str, responses: tuple[Path, ...], feedback: bool, decisions: bool, **options: Any) -> None:
     """Mark responses against a saved key.

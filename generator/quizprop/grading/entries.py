@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 FORMAT = 1
+BLANK_SIGN, NOT_ENTERED = "/", "?"
 
 Subject = tuple[str, ...]
 
@@ -45,12 +46,17 @@ class Answers(Entry, kw_only=True):
     paper: str
     student: str = ""
     name: str = ""
+    contact: str = ""  # an email address or a login
     source: str = ""  # the file; empty when entered at the desk
+    copy: int = 0  # tells apart the copies of a sheet that several markers saved under one name
     row: int = 0
     repeat: int = 0  # how many earlier rows of the file were about the same script
     answers: dict[str, str]
     mangled: list[str] = []  # parts whose cell the spreadsheet had turned into a date or an error
     doubts: dict[str, str] = {}  # other parts whose text is not to be marked as it stands, and why
+    signs: dict[
+        str, str
+    ] = {}  # why a text is empty: `/` seen to be blank, `#4` given points, `?` not entered
     variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
 
     @property
@@ -60,7 +66,12 @@ class Answers(Entry, kw_only=True):
     @property
     def place(self) -> str:
         place = f"{self.source}, row {self.row}" if self.row else self.source or "the desk"
+        place += f" (copy {self.copy + 1})" if self.copy else ""
         return f"{place} in {self.via}" if self.via else place
+
+    def is_seen_blank(self, part: str) -> bool:
+        """Whether a marker said that the part is blank, as against leaving its cell empty."""
+        return self.signs.get(part) == BLANK_SIGN if self.source else self.answers.get(part) == ""
 
 
 class Undo(Entry, kw_only=True):
@@ -73,6 +84,14 @@ class Undo(Entry, kw_only=True):
 class Decision(Entry, kw_only=True):
     reason: str = ""  # with points or an override, a comment for the student
     note: str = ""  # for markers alone
+    source: str = (
+        ""  # the sheet or review list that it was typed into, or the exam that a make-up has it from
+    )
+    read_from: str = ""  # the id of the sheet's `Answers`, of the list's row, or of the exam's decision
+
+    @property
+    def place(self) -> str:
+        return " in ".join(filter(None, [self.source, self.via])) or "here"
 
     @property
     def subjects(self) -> list[Subject]:
@@ -120,7 +139,7 @@ class Override(Decision, kw_only=True):
 
     @property
     def subjects(self) -> list[Subject]:
-        return [("override", self.part, self.paper, self.student, self.answer)]
+        return [("override", self.part, self.paper, self.student)]
 
     @property
     def value(self) -> Decimal:

@@ -85,7 +85,7 @@ def scripts_to_mark(
     scripts = []
     for script in map(records.script, ids):
         if papers.has(script.codes):
-            scripts.append(people.named(script))
+            scripts.append(people.named(script, records.signatures(script.id)))
         else:
             problems.append(f"The answers of {script.id} are on record, but the key has no such paper.")
     return scripts
@@ -108,6 +108,12 @@ def grade_class(
         if script.provisional
         for score in script.parts
         if score.conflict and score.is_open
+    ]
+    problems += [
+        f"The script of {script.id} may be somebody else's: {script.dispute}. "
+        "Its total is provisional until that is corrected."
+        for script in scores
+        if script.dispute
     ]
     present = Counter(script.id.student for script in scores)
     absent = [
@@ -138,7 +144,10 @@ def _unentered(scripts: list[ScriptScore]) -> list[str]:
     if not gaps:
         return []
     students, parts = (list(dict.fromkeys(map(str, column))) for column in zip(*gaps, strict=True))
-    return [f"Not entered yet: {some(parts)}, for {some(students, 5)}. An empty cell counts as left blank."]
+    return [
+        f"Not entered yet: {some(parts)}, for {some(students, 5)}. "
+        "Type / where a student left a part blank, and points such as #4 for a written answer."
+    ]
 
 
 def _held_down(scripts: list[ScriptScore]) -> list[str]:
@@ -166,7 +175,7 @@ def _decision_trouble(scripts: list[ScriptScore], records: Records) -> list[str]
     ]
     for override in (decision for decision in records.decisions() if isinstance(decision, Override)):
         score = scores.get((override.script, override.part))
-        if score and not score.decisions and override.answer != (score.answer or ""):
+        if score and not score.decisions:
             trouble.append(
                 f"Decision {override.id} ({override}) no longer applies: it was about the answer "
                 f"{excerpt(override.answer)}, which is now {excerpt(score.answer or '')}."

@@ -1,10 +1,14 @@
 """Putting one file's submissions on record, against what the same file said before."""
 
 from collections import defaultdict
+from collections.abc import Container, Mapping
+from itertools import chain
 
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.copies import filled_cells, is_another_copy
+from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
@@ -13,15 +17,15 @@ from quizprop.grading.submission import Submission
 
 
 class Intake:
-    def __init__(self, papers: Papers, records: Records, problems: list[str]) -> None:
-        self.people = People(papers, records.script_ids())
+    def __init__(self, papers: Papers, people: People, records: Records, problems: list[str]) -> None:
         self.read: dict[ScriptId, None] = {}  # the scripts in this run's files
         self.empty_rows: dict[str, str] = {}  # where a student is listed with no answers
-        self._papers, self._records, self._problems = papers, records, problems
-        self._by_source: dict[str, list[Answers]] = defaultdict(list)
+        self.logged: list[Answers] = []  # what this run's files say that is new
+        self._papers, self._people, self._records, self._problems = papers, people, records, problems
+        self._by_source: dict[str, list[str]] = defaultdict(list)
         for entry in records.entries.values():
             if isinstance(entry, Answers) and entry.source and not entry.via:
-                self._by_source[entry.source].append(entry)
+                self._by_source[entry.source].append(entry.id)
 
     def sources(self) -> list[str]:
         return [source for source in self._by_source if self._on_record(source)]
@@ -31,23 +35,57 @@ class Intake:
         if not (entries := self._on_record(source)):
             sources = some(self.sources()) or "none"
             raise QuizpropError(f"No answers on record come from {source}.", f"Files on record: {sources}.")
-        self._records.add(Undo(entries=[entry.id for entry in entries], reason=reason))
+        self._withdraw(entries, reason)
 
-    def take(self, source: str, submissions: list[Submission]) -> None:
+    def take(self, files: Mapping[str, list[Submission]]) -> None:
+        """Log what each file says that it did not say before."""
+        if files:
+            self._people.reunite(self._records, chain.from_iterable(files.values()))
+        for source, submissions in files.items():
+            rows, listed = self._identify(source, submissions)
+            on_record = self._on_record(source)
+            if on_record and any(submission.by_marker for submission in submissions):
+                on_record = self._same_copy(on_record, rows, listed)
+            self._update(source, on_record, rows, listed)
+
+    def _same_copy(
+        self, on_record: list[Answers], rows: list[Answers], listed: set[ScriptId]
+    ) -> list[Answers]:
+        """Number the rows as a known copy of the sheet or as a new one, and return what that copy said."""
+        copies = defaultdict(list)
+        for entry in on_record:
+            copies[entry.copy].append(entry)
+        now, before = filled_cells(rows), {copy: filled_cells(said) for copy, said in copies.items()}
+        nearest = max(before, key=lambda copy: len(before[copy].items() & now.items()))
+        source = on_record[0].source
+        if is_another_copy(before[nearest], now, listed):
+            nearest = max(before) + 1
+            self._problems.append(
+                f"{source} lacks answers that it had, and has others, so it is taken as another marker's copy. "
+                f"Both count. To keep only this one, grade it again with --forget {source}"
+            )
+        for copy, cells in before.items():
+            if copy != nearest and cells.keys() <= now.keys():
+                self._withdraw(copies[copy], f"{source} now holds this copy's part too.")
+        for row in rows:
+            row.copy = nearest
+        return copies[nearest]
+
+    def _update(
+        self, source: str, on_record: list[Answers], rows: list[Answers], listed: set[ScriptId]
+    ) -> None:
         earlier: dict[tuple[ScriptId, int], list[Answers]] = defaultdict(list)
-        for entry in self._on_record(source):
+        for entry in on_record:
             earlier[entry.script, entry.repeat].append(entry)
-        rows, listed = self._identify(source, submissions)
         newcomers = [entry for entry in rows if (entry.script, entry.repeat) not in earlier]
         for entry in rows:
             self._record(entry, earlier.pop((entry.script, entry.repeat), []))
         kept = []
         for (script, _), entries in earlier.items():
-            ids = [entry.id for entry in entries]
             if script in listed or any(_is_renamed(entries, entry) for entry in newcomers):
-                self._records.add(Undo(entries=ids, reason=f"No longer in {source}."))
+                self._withdraw(entries, f"No longer in {source}.")
             elif heirs := [new for new in newcomers if not new.row and new.paper == script.paper]:
-                self._records.add(Undo(entries=ids, reason=f"{source} has another name on it."))
+                self._withdraw(entries, f"{source} has another name on it.")
                 self._problems.append(
                     f"{source} now names {heirs[0].student or 'nobody'}, in place of {script.student}. "
                     "If they are two students, give each worksheet a file name of its own, and grade both."
@@ -61,12 +99,12 @@ class Intake:
             )
 
     def _identify(self, source: str, submissions: list[Submission]) -> tuple[list[Answers], set[ScriptId]]:
-        rows: list[Answers] = []
+        rows: list[tuple[Submission, Answers]] = []
         listed = set()
         places: dict[ScriptId, list[str]] = defaultdict(list)
         for submission in submissions:
             try:
-                script = self.people.identify(submission, [] if submission.is_empty else self._problems)
+                script = self._people.identify(submission, [] if submission.is_empty else self._problems)
             except QuizpropError as error:
                 if not submission.is_empty:
                     self._problems.append(
@@ -84,10 +122,11 @@ class Intake:
                 self._problems.append(
                     f"{submission.place} repeats {script} from {places[script][0]}. Answers that differ go to review."
                 )
-            rows.append(self._entry(source, submission, script, len(places[script])))
+            rows.append((submission, self._entry(source, submission, script, len(places[script]))))
             places[script].append(submission.place)
             self.read[script] = None
-        return rows, listed
+        read_signs(rows, self._papers)
+        return [entry for _, entry in rows], listed
 
     def _entry(self, source: str, submission: Submission, script: ScriptId, repeat: int) -> Answers:
         ids = self._papers.ids(script.paper)
@@ -101,6 +140,7 @@ class Intake:
             paper=script.paper,
             student=script.student,
             name=submission.name,
+            contact=submission.contact,
             source=source,
             row=submission.row,
             repeat=repeat,
@@ -115,15 +155,42 @@ class Intake:
         if earlier:
             same_questions = entry.variants == earlier[-1].variants
             said = _said(earlier) if same_questions else {}
-            changed = {part: text for part, text in entry.answers.items() if said.get(part) != text}
-            if not changed and entry.name == earlier[-1].name:
+            changed = {
+                part: text for part, (text, sign) in _said([entry]).items() if said.get(part) != (text, sign)
+            }
+            last = earlier[-1]
+            signed_alike = (entry.name, entry.contact) == (last.name, last.contact)
+            if not changed and signed_alike and last.id not in self._records.renamed:
                 return
-            entry = replace(entry, answers=changed, replaces=[old.id for old in earlier])
+            signs = {part: sign for part, sign in entry.signs.items() if part in changed}
+            entry = replace(entry, answers=changed, signs=signs, replaces=[old.id for old in earlier])
+            self._withdraw_points(earlier, changed, f"Changed in {entry.source}.")
         self._records.add(entry)
-        self._by_source[entry.source].append(entry)
+        self.logged.append(entry)
+        self._by_source[entry.source].append(entry.id)
+
+    def _withdraw(self, entries: list[Answers], reason: str) -> None:
+        self._records.add(Undo(entries=[entry.id for entry in entries], reason=reason))
+        self._withdraw_points(entries, self._papers.part_ids, reason)
+
+    def _withdraw_points(self, entries: list[Answers], parts: Container[str], reason: str) -> None:
+        """Undo the points that were typed into these rows' cells."""
+        given = [
+            override.id
+            for entry in entries
+            for override in self._records.overrides_of(entry.script)
+            if override.read_from == entry.id and override.part in parts
+        ]
+        if given:
+            self._records.add(Undo(entries=given, reason=reason))
 
     def _on_record(self, source: str) -> list[Answers]:
-        return [entry for entry in self._by_source.get(source, ()) if entry.id not in self._records.undone]
+        live = (
+            self._records.entries[id]
+            for id in self._by_source.get(source, ())
+            if id not in self._records.undone
+        )
+        return [entry for entry in live if isinstance(entry, Answers)]
 
 
 def some(names: list[str], limit: int = 10) -> str:
@@ -131,15 +198,16 @@ def some(names: list[str], limit: int = 10) -> str:
     return ", ".join(names[:limit]) + more
 
 
-def _said(entries: list[Answers]) -> dict[str, str]:
-    return {part: text for entry in entries for part, text in entry.answers.items()}
+def _said(entries: list[Answers]) -> dict[str, tuple[str, str]]:
+    """Each part's latest text and sign."""
+    return {part: (text, one.signs.get(part, "")) for one in entries for part, text in one.answers.items()}
 
 
 def _is_renamed(old: list[Answers], new: Answers) -> bool:
     """Whether the new script is the old one with its student filled in, or its id or paper code put right."""
-    last = old[-1]
+    last, before = old[-1], {part: text for part, (text, _) in _said(old).items()}
     if last.paper == new.paper:
-        return last.student in ("", last.source) or (last.row == new.row and _said(old) == new.answers)
+        return last.student in ("", last.source) or (last.row == new.row and before == new.answers)
     return (bool(last.student) and last.student == new.student) or (
-        last.row == new.row and sorted(_said(old).values()) == sorted(new.answers.values())
+        last.row == new.row and sorted(before.values()) == sorted(new.answers.values())
     )

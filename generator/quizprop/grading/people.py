@@ -3,59 +3,96 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import combinations
 
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.grading.entries import ScriptId, excerpt
+from quizprop.grading.entries import Answers, ScriptId, excerpt
+from quizprop.grading.newcomers import Newcomers
 from quizprop.grading.papers import Papers
-from quizprop.grading.records import Script
+from quizprop.grading.records import Records, Script
 from quizprop.grading.submission import Submission
+from quizprop.papers.identity import CONTACTS, Names, id_key, is_another_name, may_be_one_name, name_key
 from quizprop.papers.key import Paper
 from quizprop.tables.table import folded
+
+_COMPARED = 20  # rows about one script
 
 
 class People:
     """The roster as the key has it, and the students whom only responses have named."""
 
-    def __init__(self, papers: Papers, scripts: Iterable[ScriptId] = ()) -> None:
+    def __init__(self, papers: Papers) -> None:
         self._papers = papers
         self._codes = {_code(paper.id): paper for paper in papers.key.papers}
-        self._others: dict[str, str] = {}
-        self._numbered: dict[str, set[str]] = defaultdict(set)  # their ids, by what is left without zeros
-        for script in scripts:
-            self._remember(script.student)
+        self.newcomers = Newcomers()
         self.roster: dict[str, Paper] = {}
         for paper in sorted(papers.key.papers, key=lambda paper: paper.withdrawn):
             if paper.student:
                 self.roster.setdefault(paper.student, paper)
         self._ids = {folded(student): student for student in self.roster}
-        self._aliases: dict[str, set[str]] = defaultdict(set)
+
+    @cached_property
+    def _aliases(self) -> dict[str, set[str]]:
+        aliases = defaultdict(set)
         for student, paper in self.roster.items():
-            contacts = (paper.aliases.get(role, "") for role in ("email", "login", "canvas_id"))
-            for alias in filter(None, (student, paper.name, f"{paper.name} {student}", *contacts)):
-                self._aliases[_alias(alias)].add(student)
+            ids, names = [student, *paper.former_ids], [paper.name, *paper.former_names]
+            contacts = (paper.aliases.get(role, "") for role in CONTACTS)
+            signed = (f"{name} {id}" for name in names for id in ids)  # as a worksheet prints it
+            for alias in filter(None, (*ids, *names, *signed, *contacts)):
+                aliases[_alias(alias)].add(student)
+        return aliases
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names({student: paper.name for student, paper in self.roster.items()})
 
     def paper(self, text: str) -> Paper | None:
         return self._codes.get(_code(text))
 
     def student(self, text: str) -> str:
         """The one student of the roster with this id, name, email or login, if there is just one."""
+        if not text or text in self.roster:
+            return text
         if student := self._ids.get(folded(text)):
             return student
         found = self._aliases.get(_alias(text), ())
         return next(iter(found)) if len(found) == 1 else ""
 
-    def named(self, script: Script) -> Script:
-        """With the name that the roster has."""
-        own = self.roster.get(script.id.student)
-        return script._replace(name=own.name) if own and own.name else script
+    def anyone(self, text: str) -> str:
+        """The student who is known by this text, on the roster or off it; else the text itself."""
+        return self.student(text) or self.newcomers.student(text)
 
-    def other(self, text: str) -> str:
-        """A student who is not on the roster, as first written. A spreadsheet makes 9001 of 009001."""
-        if known := self._others.get(folded(text)):
-            return known
-        bare = text.lstrip("0")
-        alike = [id for id in self._numbered.get(bare, ()) if bare in (id, text)]
-        return alike[0] if len(alike) == 1 else text
+    def reunite(self, records: Records, arriving: Iterable[Submission] = ()) -> None:
+        """Count each person's scripts under one id, whichever of their ids, contacts and names a file gave."""
+        scripts = records.script_ids()
+        rows: list[Answers | Submission] = [row for id in scripts for row in records.signatures(id)]
+        rows += [row for row in arriving if not row.is_empty]
+        for script in scripts:
+            if script.student not in self.roster:
+                self.newcomers.remember(script.student)
+        for row in rows:
+            known = self.student(row.student)
+            student = known or self.newcomers.spelling(row.student or row.contact)
+            self.newcomers.link(student, row.contact, "" if known else row.name)
+        new_ids = {}
+        for script in scripts:
+            if (student := self.anyone(script.student)) != script.student:
+                is_dealt = student in self.roster and records.script(script).variants
+                new_ids[script] = ScriptId(self.roster[student].id if is_dealt else script.paper, student)
+        records.rename(new_ids)
+
+    def named(self, script: Script, signatures: list[Answers]) -> Script:
+        """With the name that the roster has, and any doubt that its rows raise about whose it is."""
+        own = self.roster.get(script.id.student)
+        doubts = [doubt for row in signatures if (doubt := self._doubt(own, row))] if own else []
+        if not (own and own.name):
+            doubts += [
+                f"{one.place} has the name {excerpt(one.name)} and {other.place} has {excerpt(other.name)}"
+                for one, other in combinations(signatures[:_COMPARED], 2)
+                if one.name != other.name and is_another_name(one.name, other.name)
+            ]
+        return script._replace(name=(own and own.name) or script.name, dispute="; ".join(doubts[:3]))
 
     def identify(self, submission: Submission, problems: list[str]) -> ScriptId:
         """Raises QuizpropError if it cannot be told which paper was answered."""
@@ -64,38 +101,49 @@ class People:
             code = excerpt(submission.paper)
             raise QuizpropError(f"no paper has the code {code}", did_you_mean(submission.paper, self._codes))
         written = submission.student or submission.contact or submission.name
-        known = (
-            self.student(submission.student)
-            if submission.student
-            else self.student(submission.contact) or self.student(submission.name)
-        )
+        signs = submission.student, submission.contact, "" if submission.student else submission.name
+        student = next(filter(None, map(self.student, signs)), "") or self.newcomers.student(written)
+        own = self.roster.get(student)
         if submission.variants:  # the platform dealt the questions, so no paper says whose they are
-            known = known or self.student(submission.contact)
-            paper = self.roster[known] if known else self._papers.by_code[min(submission.variants.items())[1]]
+            paper = own or self._papers.by_code[min(submission.variants.items())[1]]
         elif not paper:
-            paper = self.roster[known] if known else self._only_paper(written)
-        if not known and not submission.student and paper.student and not submission.variants:
-            known = paper.student  # a name may be written in many ways, and the code cannot
-        student = known or self._remember(self.other(written))
-        if written and self.roster and not known:
-            problems.append(
-                f"{submission.place}: {excerpt(written)} is not on the roster, and is graded as written."
-            )
+            paper = own or self._only_paper(written)
+        if not own and not submission.student and paper.student and not submission.variants:
+            student, own = paper.student, paper  # a name may be written in many ways, and the code cannot
+        if not own:
+            self.newcomers.remember(student)
+
+        place = submission.place
+        if written and self.roster and not own:
+            problems.append(f"{place}: {excerpt(written)} is not on the roster, and is graded as written.")
         elif paper.student not in ("", student) and not submission.variants:
             problems.append(
-                f"{submission.place}: {student} is graded on paper {paper.id}, which was printed for {paper.student}."
+                f"{place}: {student} is graded on paper {paper.id}, which was printed for {paper.student}."
             )
-        if known and self.student(submission.contact) not in ("", known):
+        if own and submission.student and not self.student(submission.student):
             problems.append(
-                f"{submission.place}: {submission.contact} is not the address of {known}. Check the id."
+                f"{place}: the id {excerpt(submission.student)} is not on the roster. "
+                f"By {submission.contact}, the row is graded as {student}'s."
             )
         return ScriptId(paper.id, student)
 
-    def _remember(self, student: str) -> str:
-        self._others[folded(student)] = student
-        if student.isdigit():
-            self._numbered[student.lstrip("0")].add(student)
-        return student
+    def _doubt(self, own: Paper, row: Answers) -> str:
+        """Why a row that was filed under this student may be another's."""
+        is_own_contact = row.contact in own.aliases.values()
+        by_contact = own.student if is_own_contact else self.student(row.contact)
+        if by_contact not in ("", own.student):
+            return f"{row.place} has {excerpt(row.contact)}, which is the address of {by_contact}"
+        names = [name for name in (own.name, *own.former_names) if name]
+        if not row.name or row.name in names or name_key(row.name) in map(name_key, names):
+            return ""
+        others = self._names.called(row.name) or [*filter(None, [self.student(row.name)])]
+        if own.student in others or (not others and any(may_be_one_name(row.name, name) for name in names)):
+            return ""
+        if others := others or self._names.like(row.name):
+            return f"{row.place} has the name {excerpt(row.name)}, which is that of {' or '.join(others[:3])}"
+        if names and not by_contact and all(is_another_name(row.name, name) for name in names):
+            return f"{row.place} has the name {excerpt(row.name)}, and the roster has {excerpt(own.name)}"
+        return ""
 
     def _only_paper(self, written: str) -> Paper:
         if len(self._papers.key.papers) == 1:
@@ -116,6 +164,11 @@ def _code(text: str) -> str:
 
 
 def _alias(text: str) -> str:
-    """Spreadsheets strip an id's leading zeros, and `Last, First` is `First Last`."""
-    words = re.sub(r"[,()·]", " ", folded(text)).split()
-    return " ".join(sorted(word.lstrip("0") if word.isdigit() else word for word in words))
+    """A name in any order and without its accents, or an id without its zeros. An address stays whole."""
+    return (
+        folded(text)
+        if "@" in text
+        else name_key(text)
+        if " " in text.strip() or "," in text
+        else id_key(text)
+    )

@@ -1,14 +1,14 @@
 """The logs of one quiz or exam, indexed so that one script's state is found at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
 
-from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Subject, Undo
+from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Subject, Undo, excerpt
 from quizprop.grading.logs import ANSWERS, DECISIONS, append_log, read_log
 
 E = TypeVar("E", bound=Entry)
@@ -21,8 +21,9 @@ class Script(NamedTuple):
     name: str
     answers: dict[str, str]  # by part; in a conflict, the rival texts side by side
     doubts: dict[str, str]  # by part: why the text is not to be marked as it stands
-    conflicts: list[str]  # the parts on which sources disagree
+    conflicts: dict[str, list[str]]  # by part: the texts on which sources disagree
     variants: dict[int, str]
+    dispute: str = ""  # why it may be somebody else's
 
     @property
     def codes(self) -> set[str]:
@@ -36,6 +37,7 @@ class Records:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries: dict[str, Entry] = {}
         self.undone: set[str] = set()
+        self.renamed: set[str] = set()  # entries that the log has under another student
         self.decided_parts: set[str] = set()  # lets marking skip the look-ups for all other parts
         self._answers: dict[ScriptId, list[Answers]] = defaultdict(list)
         self._overrides: dict[ScriptId, list[Override]] = defaultdict(list)
@@ -63,16 +65,20 @@ class Records:
                 continue
             self.entries[entry.id] = entry
             self._unsaved.append(entry)
-            if isinstance(entry, Undo):
-                self.undone.update(entry.entries)
-            elif isinstance(entry, Answers):
-                self._answers[entry.script].append(entry)
-            elif isinstance(entry, Decision):
-                for subject in entry.subjects:
-                    self._decisions[subject].append(entry)
-                    self.decided_parts.add(subject[1])
-                if isinstance(entry, Override):
-                    self._overrides[entry.script].append(entry)
+            self._index(entry)
+
+    def rename(self, new_ids: Mapping[ScriptId, ScriptId]) -> None:
+        """Count scripts under the ids that their students now have. The logs stay as they are."""
+        for old, new in new_ids.items():
+            entries: list[Answers | Override] = [*self._answers.get(old, ()), *self._overrides.get(old, ())]
+            for entry in entries:
+                self.entries[entry.id] = replace(entry, paper=new.paper, student=new.student)
+                self.renamed.add(entry.id)
+        if new_ids:
+            for index in (self._answers, self._overrides, self._decisions):
+                index.clear()
+            for each in self.entries.values():
+                self._index(each)
 
     def enter(self, answers: Answers) -> Answers:
         """Add answers that overrule whatever is on record for their parts, as a marker's typing does."""
@@ -81,15 +87,20 @@ class Records:
         return entry
 
     def decide(self, decision: Decision) -> Decision:
-        """Add a decision that overrules earlier ones on its subjects."""
+        """Add a decision that overrules earlier ones on its subjects, and a marker's word that it is blank."""
         known = {old.id for subject in decision.subjects for old in self._decisions.get(subject, ())}
+        if isinstance(decision, Override):
+            known |= {entry.id for entry in self.blanks(decision.script, decision.part)}
         self.add(entry := replace(decision, replaces=sorted(known)))
         return entry
 
+    def history(self, *subject: str) -> list[Decision]:
+        """The decisions on a subject that were not undone, whether or not they are still in force."""
+        return self._live(self._decisions.get(subject, ()))
+
     def rulings(self, *subject: str) -> list[Decision]:
         """The decisions in force on a subject. If their values differ, they conflict."""
-        decisions = self._decisions.get(subject)
-        return _unreplaced(self._live(decisions)) if decisions else []
+        return _unreplaced(self.history(*subject)) if subject in self._decisions else []
 
     def decisions(self) -> list[Decision]:
         """Every decision in force, in the order of the log."""
@@ -104,6 +115,15 @@ class Records:
         """The entries that now say what the student wrote for this part. If their texts differ, they conflict."""
         return _claims(part, [entry for entry in self.answers_of(script) if part in entry.answers])
 
+    def blanks(self, script: ScriptId, part: str) -> list[Answers]:
+        """The entries in which a marker now says that the student left this part blank."""
+        return [entry for entry in self.readings(script, part) if entry.is_seen_blank(part)]
+
+    def signatures(self, script: ScriptId) -> list[Answers]:
+        """The latest entry from each row about the script, where it gives a name or a contact."""
+        latest = {(entry.source, entry.copy, entry.repeat): entry for entry in self.answers_of(script)}
+        return [entry for entry in latest.values() if entry.name or entry.contact]
+
     def overrides_of(self, script: ScriptId) -> list[Override]:
         """Those that were not undone, whether or not they are still in force."""
         return self._live(self._overrides.get(script, ()))
@@ -116,16 +136,29 @@ class Records:
         entries = self.answers_of(id)
         name = next((entry.name for entry in reversed(entries) if entry.name), "")
         variants = {slot: paper for entry in entries for slot, paper in entry.variants.items()}
-        if len(entries) == 1 and not entries[0].mangled:
-            return Script(id, name, entries[0].answers, entries[0].doubts, [], variants)
-        script = Script(id, name, {}, {}, [], variants)
+        if len(entries) == 1 and not entries[0].mangled and not entries[0].signs:
+            return Script(id, name, entries[0].answers, entries[0].doubts, {}, variants)
+        script = Script(id, name, {}, {}, {}, variants)
         speakers = defaultdict(list)
         for entry in entries:
             for part in entry.answers:
                 speakers[part].append(entry)
         for part, said in speakers.items():
-            _settle(script, part, _claims(part, said))
+            if claims := _claims(part, said):
+                _settle(script, part, claims)
         return script
+
+    def _index(self, entry: Entry) -> None:
+        if isinstance(entry, Undo):
+            self.undone.update(entry.entries)
+        elif isinstance(entry, Answers):
+            self._answers[entry.script].append(entry)
+        elif isinstance(entry, Decision):
+            for subject in entry.subjects:
+                self._decisions[subject].append(entry)
+                self.decided_parts.add(subject[1])
+            if isinstance(entry, Override):
+                self._overrides[entry.script].append(entry)
 
     def _live(self, entries: Iterable[E]) -> list[E]:
         return [entry for entry in entries if entry.id not in self.undone]
@@ -144,15 +177,20 @@ def _unreplaced(entries: Sequence[E]) -> list[E]:
 def _claims(part: str, entries: list[Answers]) -> list[Answers]:
     standing = _unreplaced(entries)
     # An empty cell contradicts nothing: markers who share out the questions leave each other's empty.
-    return [entry for entry in standing if entry.answers[part] or not entry.source] or standing
+    firm = [entry for entry in standing if entry.answers[part] or entry.is_seen_blank(part)]
+    return firm or [entry for entry in standing if part not in entry.signs]
 
 
 def _settle(script: Script, part: str, claims: list[Answers]) -> None:
     texts = sorted({entry.answers[part] for entry in claims})
     script.answers[part] = " ≠ ".join(texts)
     if len(texts) > 1:
-        script.conflicts.append(part)
-        script.doubts[part] = f"Sources disagree: {'; '.join(entry.place for entry in claims)}."
+        script.conflicts[part] = texts
+        readings = (
+            f"{excerpt(entry.answers[part]) if entry.answers[part] else 'blank'} in {entry.place}"
+            for entry in sorted(claims, key=lambda entry: entry.answers[part])
+        )
+        script.doubts[part] = f"Sources disagree: {'; '.join(readings)}."
     elif any(part in entry.mangled for entry in claims):
         became = "an error" if texts[0].startswith("#") else "a date"
         script.doubts[part] = f"The spreadsheet turned this answer into {became}. Look at the script."

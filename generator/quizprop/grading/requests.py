@@ -11,13 +11,14 @@ from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Over
 from quizprop.grading.papers import Papers, printed_parts
 from quizprop.grading.people import People
 from quizprop.grading.records import Records
-from quizprop.grading.scores import earned, score_script, show_points
+from quizprop.grading.scores import PartScore, earned, score_script, show_points
 from quizprop.questions.question import Part
 from quizprop.tables.table import folded
 
 _AMOUNT = re.compile(
     r"(\d{1,6}(?:[.,]\d{0,6})?|[.,]\d{1,6}) ?(?:(%)|/ ?(\d{1,6}(?:[.,]\d{1,6})?)|pts?|points?)?"
 )
+_LEADING_AMOUNT = re.compile(rf"({_AMOUNT.pattern})(?:[,:;]?\s+(?:[-–]\s+)?|$)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Requests:
     undo: Sequence[str] = ()  # decisions' ids
     forget: Sequence[str] = ()  # files of responses
     reason: str = ""
+    note: str = ""  # for `override`: shown to markers alone
 
 
 def read_points(text: str, out_of: Decimal) -> Decimal:
@@ -44,6 +46,13 @@ def read_points(text: str, out_of: Decimal) -> Decimal:
     raise QuizpropError(
         f"{excerpt(text)} is not a number from 0 to {show_points(out_of)}, or a percentage of at most 100%."
     )
+
+
+def split_points(text: str) -> tuple[str, str]:
+    """The points and the comment of `#1.5 Too vague`."""
+    text = text[1:].strip()
+    match = _LEADING_AMOUNT.match(text)
+    return (match[1], text[match.end() :]) if match else (text, "")
 
 
 def carry_out(requests: Requests, papers: Papers, people: People, records: Records) -> None:
@@ -65,12 +74,16 @@ def carry_out(requests: Requests, papers: Papers, people: People, records: Recor
         if score is None:
             raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
         given = read_points(str(points), earned(score.part.points, 1))
-        paper, student = script.id
-        records.decide(
-            Override(
-                paper=paper, student=student, part=id, answer=score.answer or "", points=given, reason=reason
-            )
-        )
+        records.decide(override_of(script.id, score, given, reason, requests.note))
+
+
+def override_of(script: ScriptId, score: PartScore, points: Decimal, reason: str, note: str = "") -> Override:
+    """Points for one script's answer as it now stands."""
+    paper, student = script
+    answer = score.answer or ""
+    return Override(
+        paper=paper, student=student, part=score.id, answer=answer, points=points, reason=reason, note=note
+    )
 
 
 def _undo(id: str, records: Records, reason: str) -> Entry:
@@ -88,7 +101,7 @@ def _script(who: str, people: People, records: Records) -> ScriptId:
     found = [
         script
         for script in scripts
-        if folded(script.student) == folded(student or people.other(who))
+        if folded(script.student) == folded(people.anyone(who))
         or (paper and script.paper == paper.id)
         or folded(f"{script.student}@{script.paper}") == folded(who)
     ] or [script for script in scripts if folded(records.script(script).name) == folded(who)]

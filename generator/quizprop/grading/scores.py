@@ -1,7 +1,7 @@
 """The one way from a key, answers and decisions to a script's marks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from itertools import chain
@@ -11,9 +11,10 @@ from typing import Literal
 from msgspec import Struct
 
 from quizprop.answers.mark import Mark, Verdict
-from quizprop.grading.entries import Accept, Answers, Decision, ScriptId
+from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
+from quizprop.grading.readings import is_resaved, mark_despite_doubts, reconciled
 from quizprop.grading.records import Records, Script
 from quizprop.grading.spreadsheets import right_before_saving
 from quizprop.questions.question import Part, Question
@@ -36,6 +37,9 @@ class PartScore(Struct, gc=False):
     mistake: str = ""
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
+    personal: bool = (
+        False  # it hangs on such a conflict, so the same answer may be worth more on another script
+    )
     decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
     otherwise: Decimal = Decimal(0)  # what the answer earns without them
 
@@ -56,19 +60,27 @@ class ScriptScore(Struct):
     total: Decimal
     out_of: Decimal
     provisional: bool
+    dispute: str = ""  # why the script may be somebody else's
 
 
 def mark_scripts(papers: Papers, scripts: Sequence[Script]) -> list[Marks]:
     """The slow half of scoring, which needs no decisions and so can be done in another process."""
     marks: list[Marks] = [{} for _ in scripts]
     by_slot = defaultdict(list)
-    for script, found in zip(scripts, marks, strict=True):
+    short_credit = papers.key.settings.short_credit
+    for as_read, found in zip(scripts, marks, strict=True):
+        script = reconciled(as_read, papers)
         typed = {code: _typed(script, papers.ids(code)) for code in script.codes}
         for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
-            by_slot[question.slot].append((question, typed[code], found, place))
+            if script.doubts:
+                found[place] = mark_despite_doubts(
+                    question, typed[code], script, papers.ids(code), short_credit
+                )
+            else:
+                by_slot[question.slot].append((question, typed[code], found, place))
     # One question on all the scripts, then the next: the same code runs a tenth faster when it runs again at once.
     for question, answers, found, place in chain.from_iterable(by_slot.values()):
-        found[place] = mark_question(question, answers, papers.key.settings.short_credit)
+        found[place] = mark_question(question, answers, short_credit)
     return marks
 
 
@@ -80,16 +92,18 @@ def _typed(script: Script, ids: dict[str, str]) -> dict[str, str]:
 
 def score_script(papers: Papers, script: Script, records: Records, marks: Marks | None = None) -> ScriptScore:
     """Reads its arguments and changes nothing. `marks` are from `mark_scripts`, if that has been run."""
+    script = reconciled(script, papers)
     marks = mark_scripts(papers, [script])[0] if marks is None else marks
     answers, decided = script.answers, records.decided_parts
     scores = []
     total = out_of = _ZERO
     for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
         ids, marked = papers.ids(code), marks[place]
+        personal = bool(script.conflicts) and any(ids[p.label] in script.conflicts for p in question.parts)
         for part in question.parts:
             id, worth = ids[part.label], earned(part.points, 1)
             label, answer = id if script.variants else part.label, answers.get(id)
-            score = PartScore(id, label, code, question, part, answer, worth)
+            score = PartScore(id, label, code, question, part, answer, worth, personal=personal)
             if id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
                 score.conflict = id in script.conflicts
@@ -102,11 +116,11 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
                 if part.kind == "code" and mark.verdict in ("wrong", "partial"):
                     _doubt_the_spreadsheet(score, answer, records.answers_of(script.id))
             if id in decided:
-                _apply_decisions(score, script, records.rulings)
+                _apply_decisions(score, script, records)
             scores.append(score)
             total, out_of = total + (score.points or _ZERO), out_of + score.out_of
-    provisional = any(score.is_open for score in scores if score.points is None)
-    return ScriptScore(script.id, script.name, scores, total, out_of, provisional)
+    provisional = bool(script.dispute) or any(score.is_open for score in scores if score.points is None)
+    return ScriptScore(script.id, script.name, scores, total, out_of, provisional, script.dispute)
 
 
 @cache
@@ -130,9 +144,9 @@ def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) 
         score.reason = f"A spreadsheet may have made this of {typed}, which is right. Look at the script."
 
 
-def _apply_decisions(score: PartScore, script: Script, rulings: Callable[..., list[Decision]]) -> None:
+def _apply_decisions(score: PartScore, script: Script, records: Records) -> None:
     """A drop comes first; after it, the narrower decision wins."""
-    answer = score.answer or ""
+    answer, rulings = score.answer or "", records.rulings
     if dropped := rulings("drop", score.id):
         score.points, score.out_of, score.decisions = None, Decimal(0), tuple(dropped)
         score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
@@ -146,16 +160,40 @@ def _apply_decisions(score: PartScore, script: Script, rulings: Callable[..., li
             share = credited[0].value
             reason = f"The teacher gives {share:.0%} for this mistake."
             _award(score, credited, earned(score.part.points, float(share)), reason)
-    if given := rulings("override", score.id, *script.id, answer) or (
-        answer and rulings("points", score.id, score.paper, answer)
-    ):
+    if overrides := _about_answer(rulings("override", score.id, *script.id), score):
+        _award(score, overrides, overrides[0].value, "Marked by the teacher.")
+        if not answer and score.points:
+            _doubt_points_for_blank(score, records.blanks(script.id, score.id))
+    elif answer and (given := rulings("points", score.id, score.paper, answer)):
         _award(score, given, given[0].value, "Marked by the teacher.")
+
+
+def _about_answer(overrides: list[Decision], score: PartScore) -> list[Decision]:
+    """The overrides that were given for this answer, or else for another spelling of it."""
+    answer = score.answer or ""
+    given_for = [(one, one.answer) for one in overrides if isinstance(one, Override)]
+    return [one for one, text in given_for if text == answer] or [
+        one for one, text in given_for if is_resaved(score.part, text, answer)
+    ]
+
+
+def _doubt_points_for_blank(score: PartScore, blanks: list[Answers]) -> None:
+    """One marker gave points where another, unknown to the first, saw no answer."""
+    for blank in blanks:
+        if all(
+            blank.id not in one.replaces and (blank.via, blank.source) != (one.via, one.source)
+            for one in score.decisions
+        ):
+            given = f"{show_points(score.points)} ({score.decisions[0].place})"
+            score.points, score.verdict = None, "review"
+            score.reason = f"Decisions disagree: {given} or blank ({blank.place})."
+            return
 
 
 def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
     score.decisions, score.otherwise = tuple(decisions), score.points or Decimal(0)
     if len({decision.value for decision in decisions}) > 1:
-        rivals = " or ".join(f"{show_points(one.value)} ({one.via or 'here'})" for one in decisions)
+        rivals = " or ".join(f"{show_points(one.value)} ({one.place})" for one in decisions)
         score.points, score.verdict, score.reason = None, "review", f"Decisions disagree: {rivals}."
         return
     score.points, score.reason, score.carried = min(points, score.out_of), reason, False

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from quizprop.grading.empty_cells import is_form
 from quizprop.grading.entries import excerpt
 from quizprop.grading.papers import Papers, read_label
 from quizprop.grading.submission import Submission
@@ -36,9 +37,9 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     if not columns:
         return None
     submissions = []
-    mangled = _mangled(table)
+    mangled, by_marker = _mangled(table), not is_form(table, header)
     for row in _body(table, header):
-        submission = _submission(table, row, people)
+        submission = _submission(table, row, people, by_marker)
         if any(row.cells[len(header.cells) :]):
             problems.append(
                 f"{table.place(row)} has more cells than the header, so it is not graded. "
@@ -63,7 +64,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
         return None
     people = person_columns(header.cells)
     scripts: dict[tuple[str, ...], list[Submission]] = defaultdict(list)
-    mangled = _mangled(table)
+    mangled, by_marker = _mangled(table), not is_form(table, header)
     for row in _body(table, header):
         pieces = [row.cell(column) for column in label_columns]
         label = next(
@@ -76,7 +77,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
         else:
             repeats = scripts[tuple(row.cell(column).casefold() for column in people.values())]
             if not repeats or label in repeats[-1].answers:
-                repeats.append(_submission(table, row, people))
+                repeats.append(_submission(table, row, people, by_marker))
             _put(
                 next(s for s in repeats if label not in s.answers), {label: row.cell(answer_column)}, mangled
             )
@@ -122,11 +123,18 @@ def _body(table: Table, header: Row) -> list[Row]:
     return [row for row in table.rows if row.number > header.number and row.cells != header.cells]
 
 
-def _submission(table: Table, row: Row, people: dict[str, int]) -> Submission:
+def _submission(table: Table, row: Row, people: dict[str, int], by_marker: bool) -> Submission:
     paper, student, email, login = (row.cell(people.get(role)) for role in ("paper", "id", "email", "login"))
     contact = ("" if email == "anonymous" else email) or login
     return Submission(
-        table.place(row), row.number, str(paper), str(student), person_name(row, people), str(contact)
+        table.place(row),
+        row.number,
+        str(paper),
+        str(student),
+        person_name(row, people),
+        str(contact),
+        sheet=table.name,
+        by_marker=by_marker,
     )
 
 

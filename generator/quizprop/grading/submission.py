@@ -16,6 +16,8 @@ class Submission:
     answers: dict[str, str] = field(default_factory=dict)  # by label as printed; with `variants`, by part id
     mangled: set[str] = field(default_factory=set)  # answers that the spreadsheet made a date or an error of
     doubts: dict[str, str] = field(default_factory=dict)  # other answers for a person to mark, and why
+    sheet: str = ""  # the table, where its rows were typed in or came from a form
+    by_marker: bool = False  # as against typed by the student
     variants: dict[int, str] = field(default_factory=dict)  # a question's slot, and the paper it came from
 
     @property

@@ -8,8 +8,9 @@ _ANSWER = re.compile(
     r"\s*(?P<bold>\*\*)?Answer\s+(?P<label>\d+[a-z]+)(?:(?P<closed>: ?\*\*|\*\*:?)|:)(?P<rest>.*)",
     re.IGNORECASE,
 )
-_BOLD = re.compile(r"\*\*([^*]+)\*\*")
-_END = re.compile(r"\s*\*\*\(|#{1,6} |---")
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,3})(?![\s*_])((?:(?!\1).|(?<=\w)\1(?=[\w(-]))+)\1", re.DOTALL)
+_PROMPT = re.compile(r"\s*\*\*\(([a-z])\)\*\*\s+\S")
+_NEXT_QUESTION = re.compile(r"^(?:# .*\n\s*)?#{2,3} |^-{3,}\s*$", re.MULTILINE)  # perhaps in a new section
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w+-]*\s*")
 _PAPER = re.compile(r"Paper\s+`([^`\n]+)`", re.IGNORECASE)
 _NAME = re.compile(r"^\s*(?:\*\*)?Name:(?:\*\*)?(.*)", re.IGNORECASE | re.MULTILINE)
@@ -31,23 +32,31 @@ def read_worksheet(text: str, place: str) -> list[Submission] | None:
         if not submissions or label in submissions[-1].answers:
             submissions.append(Submission(place, paper=paper, name=name))
         inside_bold = bool(match["bold"]) and not match["closed"]
-        submissions[-1].answers[label] = _answer([match["rest"], *lines[start + 1 : end]], inside_bold)
+        submissions[-1].answers[label] = _answer(
+            [match["rest"], *_own_lines(lines[start + 1 : end], label[-1])], inside_bold
+        )
     return submissions
 
 
-def _answer(lines: list[str], inside_bold: bool) -> str:
-    kept = []
+def _own_lines(lines: list[str], letter: str) -> list[str]:
+    """The lines below a label, up to the next question or the next part's prompt."""
     fenced = False
     for number, line in enumerate(lines):
-        if _FENCE.fullmatch(line):
-            fenced = not fenced
-        elif number and _END.match(line) and not (fenced and line.startswith("#")):
+        fenced ^= bool(_FENCE.fullmatch(line))
+        is_comment = fenced and line.startswith("#") and not line.startswith("## Question")
+        if not is_comment and _NEXT_QUESTION.match("\n".join(lines[number : number + 3])):
+            lines = lines[:number]
             break
-        else:
-            kept.append(line.rstrip())
-    text = "\n".join(kept).strip()
+    # An answer such as `**(b)** He` looks like a prompt, but the prompt of (b) comes after it.
+    prompts = {match[1]: number for number, line in enumerate(lines) if (match := _PROMPT.match(line))}
+    return lines[: min((number for later, number in prompts.items() if later > letter), default=None)]
+
+
+def _answer(lines: list[str], inside_bold: bool) -> str:
+    """The text without the Markdown that only dresses it."""
+    text = "\n".join(line.rstrip() for line in lines if not _FENCE.fullmatch(line)).strip()
     if inside_bold:  # the last stars close the label's, and any others are a power
         text = "".join(text.rsplit("**", 1)).strip()
-    elif bold := _BOLD.fullmatch(text):
-        text = bold[1].strip()
+    elif stressed := _EMPHASIS.fullmatch(text):
+        text = stressed[2]
     return match[2].strip() if (match := _CODE_SPAN.fullmatch(text)) else text

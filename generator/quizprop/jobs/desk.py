@@ -111,10 +111,10 @@ class Desk:
     def _read_logs(self, markers: Markers) -> None:
         """Marking a large class takes seconds, so logs that have only grown renew only what they touch."""
         stamp = self._stamp_of_logs()
-        known, self.records = self.records.entries, Records.read(self.folders.keys)
-        on_record, entries = self.records.script_ids(), self.records.entries
-        self.people = People(self.papers, on_record)
-        if self.tallies and known.keys() <= entries.keys():
+        before, self.records, self.people = self.records, Records.read(self.folders.keys), People(self.papers)
+        self.people.reunite(self.records)
+        known, on_record, entries = before.entries, self.records.script_ids(), self.records.entries
+        if self.tallies and known.keys() <= entries.keys() and before.renamed == self.records.renamed:
             self._recount([entry for id, entry in entries.items() if id not in known])
         else:
             printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)

@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
-from quizprop.grading.entries import Answers, Entry, Override, ScriptId, Undo
+from quizprop.grading.entries import Answers, Entry, ScriptId, Undo
 from quizprop.grading.records import Records
-from quizprop.grading.requests import read_points
+from quizprop.grading.requests import override_of, read_points
 from quizprop.grading.scores import PartScore, earned
 
 
@@ -24,18 +24,7 @@ def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]
 
 def give_points(records: Records, script: ScriptId, score: PartScore, typed: str, reason: str) -> None:
     points = read_points(typed, earned(score.part.points, 1))
-    paper, student = script
-    records.decide(
-        Override(
-            paper=paper,
-            student=student,
-            part=score.id,
-            answer=score.answer or "",
-            points=points,
-            reason=reason,
-            time=_now(),
-        )
-    )
+    records.decide(replace(override_of(script, score, points, reason), time=_now()))
 
 
 def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:

@@ -12,6 +12,7 @@ from quizprop.jobs.output import Output, writing
 from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
 from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.jobs.workers import Workers
+from quizprop.papers.identity import name_key
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.papers.roster import Student
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
@@ -99,7 +100,9 @@ def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()
     """One saved paper again, found by its code, student id or name."""
     folders = Folders(name, Path(root)).make_up(make_up)
     key = folders.key()
-    found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))]
+    found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))] or [
+        paper for paper in key.papers if name_key(who) in map(name_key, filter(None, _names(paper)))
+    ]
     if len(found) > 1:
         owners = _some([f"{paper.id} ({paper.student})" for paper in found])
         raise QuizpropError(f"Several papers of {name} match {who!r}: {owners}.", "Give the code or the id.")

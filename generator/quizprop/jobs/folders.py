@@ -48,6 +48,10 @@ class Folders:
         ending = "" if not number else "-makeup" if number == 1 else f"-makeup-{number}"
         return Folders(self.name + ending, self.root)
 
+    def exam(self) -> "Folders":
+        """Those of the exam that this is a make-up of, or else these."""
+        return Folders(re.sub(r"(?<=.)-makeup(-\d+)?$", "", self.name), self.root)
+
     def sittings(self) -> list[int]:
         """0 for the exam and the number of each make-up, as far as they have keys."""
         names = (path.parent.name.removeprefix(self.name) for path in self.keys.parent.glob("*/key.json"))

@@ -7,16 +7,20 @@ from pathlib import Path
 import msgspec
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.cell_points import take_points_from_cells
 from quizprop.grading.entries import Decision, ScriptId
 from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_to_mark
 from quizprop.grading.intake import Intake
 from quizprop.grading.papers import Papers
+from quizprop.grading.people import People
 from quizprop.grading.records import Records
 from quizprop.grading.requests import Requests, carry_out
-from quizprop.grading.review import Filled, open_groups, read_review, review_rows, take_in
+from quizprop.grading.review import open_groups
+from quizprop.grading.review_list import Filled, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import write_grade_files
+from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import FileReader, read_responses, source_name
@@ -63,34 +67,38 @@ def grade(
         markers.start([*paths, review])
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
-        logged = set(records.entries)
+        logged, dropped, people = set(records.entries), _dropped(records), People(papers)
         found = read_responses(paths, folders, papers, problems, markers.read_tables)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
             raise found.unreadable[0]
 
         # Points were typed for the answers as they stood, so they are taken in before new answers are.
         inbox = _read_inbox(review, problems, markers.read_tables)
+        people.reunite(records)
         left = take_in([*(inbox or []), *found.filled], papers, records, problems)
-        records.add(*found.entries)
-        intake = Intake(papers, records, problems)
+        if found.entries:
+            records.add(*found.entries)
+            people.reunite(records)
+        intake = Intake(papers, people, records, problems)
         for file in requests.forget:
             intake.forget(source_name(Path(file), folders), requests.reason)
-        for source, submissions in found.submissions.items():
-            intake.take(source, submissions)
-        carry_out(requests, papers, intake.people, records)
+        intake.take(found.submissions)
+        take_points_from_cells(intake.logged, papers, records)
+        carry_out(requests, papers, people, records)
         if not records.entries and (problems or not intake.empty_rows):
             raise QuizpropError(
                 "\n".join([f"There are no answers to grade for {name!r}.", *problems[:20]]),
                 f"Type them into {folders.keys / 'responses.xlsx'} or a worksheet, and give that file after the name.",
             )
+        inherit_drops(folders, papers, records)
         records.save(folders.keys)
 
-        scripts = scripts_to_mark(records.script_ids(), papers, intake.people, records, problems)
+        scripts = scripts_to_mark(records.script_ids(), papers, people, records, problems)
         scores = markers.score(papers, scripts, records)
         # Only now, since this is slow to import and the helpers have work meanwhile.
         from quizprop.grading.report import report_html
 
-        book = grade_class(papers, intake.people, records, scores, problems)
+        book = grade_class(papers, people, records, scores, problems)
         problems += _absences(book, intake)
         groups, decisions = open_groups(book.scripts), records.decisions()
         problems += [
@@ -100,7 +108,7 @@ def grade(
         ]
         changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
-        problems += write_grade_files(book, intake.people, output)
+        problems += write_grade_files(book, people, output)
         output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
         if feedback or (folders.keys / "feedback").exists():
             from quizprop.jobs.feedback import write_feedback
@@ -109,6 +117,9 @@ def grade(
         taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work
         output.write(review, csv_bytes(review_rows(groups, left, papers)), overwrite=taken_in)
         output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)
+    for make_up in graded_make_ups(folders) if _dropped(records) != dropped else ():
+        grade(make_up.name, root=root)
+        problems.append(f"{make_up.name} drops the same parts, and was graded again: see {make_up.keys}.")
     return Graded(
         folder=folders.keys,
         book=book,
@@ -138,6 +149,10 @@ def _read_inbox(path: Path, problems: list[str], read_tables: FileReader) -> lis
         problems.append(f"{error.message} No points were taken from it.")
         return None
     return [row for filled in lists for row in filled or ()]
+
+
+def _dropped(records: Records) -> set[str]:
+    return {part for part in records.decided_parts if records.rulings("drop", part)}
 
 
 def _saved_at(path: Path) -> int:

@@ -43,7 +43,8 @@ def write_grade_files(book: Gradebook, people: People, output: Output) -> list[s
     Only final totals get a row. An empty cell would erase a grade that the gradebook already has.
     With no roster and no ids, as when students mark their own worksheets, there are no such files.
     """
-    named = [script for script in book.scripts if script.id.student]
+    gone = {student for student, paper in people.roster.items() if paper.withdrawn}
+    named = [script for script in book.scripts if script.id.student and script.id.student not in gone]
     known = (_grade(script, people) for script in named)
     if not people.roster and not any(grade.id or grade.email or grade.login for grade in known):
         for name in (MOODLE_FILE, CANVAS_FILE):
@@ -62,6 +63,10 @@ def write_grade_files(book: Gradebook, people: People, output: Output) -> list[s
     settled = {script.id.student for script in final}
     if waiting := [student for student in scripts if student not in settled]:
         notes.append(f"{MOODLE_FILE} and {CANVAS_FILE} leave out totals that are not final: {some(waiting)}.")
+    if withdrawn := sorted(gone.intersection(script.id.student for script in book.scripts)):
+        notes.append(
+            f"{MOODLE_FILE} and {CANVAS_FILE} leave out those no longer on the roster: {some(withdrawn)}."
+        )
     if len(moodle) > 1 and not any(all(g[column] for g in moodle[1:]) for column in range(3)):
         notes.append(
             f"{MOODLE_FILE} has no one column that identifies everyone. Fill one in before importing."
@@ -74,7 +79,8 @@ def write_grade_files(book: Gradebook, people: People, output: Output) -> list[s
 def _grade(script: ScriptScore, people: People) -> Grade:
     student = script.id.student
     aliases = people.roster[student].aliases if student in people.roster else {}
-    email = aliases.get("email") or (student if "@" in student else "")
+    addresses = (text for text in (student, people.newcomers.contact(student)) if "@" in text)
+    email = aliases.get("email") or next(addresses, "")
     login = aliases.get("login", "")
     id = "" if student in (email, login, script.name) else student
     canvas_id, section = aliases.get("canvas_id", ""), aliases.get("section", "")

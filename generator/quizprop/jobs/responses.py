@@ -14,7 +14,7 @@ from quizprop.grading.entries import Entry
 from quizprop.grading.logs import read_log
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
-from quizprop.grading.review import Filled, read_review
+from quizprop.grading.review_list import Filled, read_review
 from quizprop.grading.sheets import read_long, read_wide
 from quizprop.grading.submission import Submission
 from quizprop.grading.worksheet import read_worksheet
@@ -150,7 +150,7 @@ def _read_file(
         if {"total", "max", "status"} <= set(map(heading, table.rows[0].cells)):
             continue  # marks, not answers
         if (filled := read_review(table)) is not None:
-            responses.filled += filled
+            responses.filled += [row._replace(source=source) for row in filled]
         elif (submissions := _read_table(table, papers, problems)) is not None:
             responses.submissions.setdefault(source, []).extend(submissions)
         else:

@@ -21,6 +21,7 @@ class Paper(Struct, kw_only=True):
     name: str = ""
     aliases: dict[str, str] = {}  # the student's other roster columns: email, login, canvas_id, section
     former_ids: list[str] = []  # under which the logs and old sheets may still know the student
+    former_names: list[str] = []
     withdrawn: bool = False  # no longer printed, but still graded if a script turns up
     questions: list[Question]
 

@@ -27,6 +27,7 @@ def seat(
         for id, paper in named.items():
             paper.withdrawn = id not in listed
             if student := listed.get(id):
+                paper.former_names = sorted({*paper.former_names, paper.name} - {student.name, ""})
                 paper.name, paper.aliases = student.name, paper.aliases | student.aliases
     if unnamed is not None:
         for index, paper in enumerate(spares):
