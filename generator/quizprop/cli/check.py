@@ -16,8 +16,9 @@ def command(names: tuple[str, ...], draws: int) -> None:
         click.echo(fault.message, err=True)
         if fault.seed:
             variant = f" --variant {fault.variant}" if fault.variant else ""
+            side = " --exam" if fault.exam else ""
             click.echo(
-                f"  see it with: quizprop show {fault.template} --seed {fault.seed}{variant}", err=True
+                f"  see it with: quizprop show {fault.template} --seed {fault.seed}{variant}{side}", err=True
             )
     summary = f"{counted(len(checked.templates), 'template')}, {counted(draws, 'draw')} each"
     if checked.faults:

@@ -31,6 +31,8 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     """Make a different but equally hard paper for every student."""
     from quizprop.jobs.exam import exam
     from quizprop.jobs.exam_files import large_print
+    from quizprop.papers.variety import public_notes
+    from quizprop.questions.bank import Bank
     from quizprop.render.wording import counted
 
     made = large_print(file.stem, who, options["make_up"]) if who else exam(file, **options)
@@ -48,4 +50,6 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     for place in made.places:
         click.echo(f"  {place}")
     for note in made.notes:
+        click.echo(note)
+    for note in public_notes(papers, Bank()) if not who else ():
         click.echo(note)

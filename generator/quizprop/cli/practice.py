@@ -19,6 +19,8 @@ def command(port: int, no_browser: bool) -> None:
     catalogue = Catalogue(Bank())
     for problem in catalogue.problems:
         click.echo(f"Left out: {problem}", err=True)
+    for note in catalogue.notes:
+        click.echo(note, err=True)
     site = practice_site(catalogue, Progress(progress_file()))
     serve(
         site, port, lambda link: click.echo(f"Practise at {link} (Ctrl+C stops it)"), browser=not no_browser

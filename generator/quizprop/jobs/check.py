@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from quizprop.errors import QuizpropError
 from quizprop.jobs.faults import Fault, faults_of
 from quizprop.jobs.workers import Workers
 from quizprop.questions.bank import Bank
+from quizprop.questions.pool import EXAM_SIDE, has_side, is_for_exams_only
 
 DEFAULT_DRAWS = 200
 MAX_DRAWS = 100_000
@@ -30,5 +31,18 @@ def check(
     named = [id for name in ([names] if isinstance(names, str) else names) for id in bank.named(name)]
     ids = list(dict.fromkeys(named or bank.own_ids or bank.ids))
     with Workers(size=len(ids) * draws // 100 if len(ids) > 1 else 1) as workers:
-        found = workers.map(partial(faults_of, bank, draws), ids, "Checking templates")
+        found = workers.map(partial(_faults_of_both_sides, bank, draws), ids, "Checking templates")
         return Checked(ids, [fault for faults in found for fault in faults])
+
+
+def _faults_of_both_sides(bank: Bank, draws: int, id: str) -> list[Fault]:
+    try:
+        prose = bank.template(id).prose
+    except QuizpropError as error:
+        return [Fault(id, str(error))]
+    faults = [] if is_for_exams_only(prose) else faults_of(bank, draws, id)
+    if has_side(prose, EXAM_SIDE):
+        known = {fault.message for fault in faults}
+        found = faults_of(bank, draws, id, exam=True)
+        faults += [structs.replace(fault, exam=True) for fault in found if fault.message not in known]
+    return faults

@@ -41,9 +41,10 @@ class Fault(Struct, frozen=True):
     message: str  # starts with the template's file and line
     seed: int | None = None  # with `variant`, what `quizprop show` needs to draw the question
     variant: int = 0
+    exam: bool = False  # it is on a pool's exam side
 
 
-def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
+def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault]:
     """The first example of each fault. Draws come in classes that share a form, as an exam's do."""
     found: dict[str, Fault] = {}
     classes: list[list[Question]] = []
@@ -53,7 +54,7 @@ def faults_of(bank: Bank, draws: int, id: str) -> list[Fault]:
         template = bank.template(id)
         for count in range(draws):
             seed, variant = count // PAPERS_PER_FORM + 1, count % PAPERS_PER_FORM
-            recipe = Recipe(template, question_seed(str(seed), id))
+            recipe = Recipe(template, question_seed(str(seed), id), exam=exam)
             drawn = numbered([draw(recipe, variant)])[0]
             question = msgspec.json.decode(msgspec.json.encode(drawn), type=Question)  # as grading gets it
             classes += [[]] * (not variant)

@@ -20,6 +20,7 @@ from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.papers.key import Key, Settings, paper_size
 from quizprop.papers.printed import first_difference
 from quizprop.papers.quiz import new_seed, quiz_paper
+from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank
 
 DEFAULT_TITLE = "Deep learning practice"
@@ -45,7 +46,9 @@ def quiz(
         from quizprop.answers.keras.model_source import read_model
 
         network = read_model(Path(model))
-    drawn = quiz_paper(Bank(root), [names] if isinstance(names, str) else names, count, seed, network)
+    bank = Bank(root)
+    reserved = Reserved(bank)
+    drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
     key = Key(seed=seed, settings=Settings(title=title, paper=paper_size(paper)), papers=[drawn])
 
     asked = Folders("quiz" if name is None else name, root)
@@ -57,7 +60,7 @@ def quiz(
         for path, content in paper_files(drawn, key.settings, formats, stems).items():
             output.write(path, content)
         output.write(folders.keys / "responses.xlsx", responses_sheet(key.papers))
-    return Made(folders, key, output.written, output.notes)
+    return Made(folders, key, output.written, [*reserved.notes(), *output.notes])
 
 
 def _home(key: Key, asked: Folders, may_move: bool) -> Folders:

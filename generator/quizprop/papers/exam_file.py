@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Settings, paper_size
-from quizprop.questions.bank import Bank, template_id
+from quizprop.questions.bank import Bank, Template, template_id
 from quizprop.questions.drawing import Recipe, question_seed
 from quizprop.questions.pinning import pin
 from quizprop.questions.settings_file import parse_toml, place, read_text
@@ -29,6 +29,14 @@ class Entry(Struct, forbid_unknown_fields=True):
     multiple_choice: bool | None = None
     pin: dict[str, Any] = {}
     redraw: int = 0
+
+    def can_ask(self, template: Template) -> bool:
+        """Whether some seed could make it a question of this entry, once it has been taught."""
+        if self.template:
+            return template_id(self.template) == template.id
+        levels = [self.level] if isinstance(self.level, int) else self.level or [1, 2, 3]
+        in_topic = not self.topic or template_id(self.topic) in (template.id, template.topic)
+        return in_topic and template.front.level in levels
 
 
 class Contents(Struct, forbid_unknown_fields=True):
@@ -88,7 +96,7 @@ class ExamFile:
             try:
                 for id in list(self._ids(entry, seed, named | set(times), printed[len(slots) :])):
                     own_seed = question_seed(seed, id, times[id], entry.redraw)
-                    recipe = Recipe(self._bank.template(id), own_seed, sitting, as_choice)
+                    recipe = Recipe(self._bank.template(id), own_seed, sitting, as_choice, exam=True)
                     times[id] += 1
                     key = "pin"
                     slots.append(Slot(pin(recipe, entry.pin), entry.points, section))
@@ -105,9 +113,8 @@ class ExamFile:
             return
         if not entry.topic and not entry.level:
             raise QuizpropError("a question needs a template, a topic or a level.")
-        levels = [entry.level] if isinstance(entry.level, int) else entry.level or [1, 2, 3]
         topic = self._bank.named(entry.topic) if entry.topic else self._bank.ids
-        fitting = [id for id in topic if self._bank.template(id).front.level in levels]
+        fitting = [id for id in topic if entry.can_ask(self._bank.template(id))]
         if not fitting:
             raise QuizpropError(
                 f"{entry.topic} has no template of that level.", "`quizprop list` shows the levels."

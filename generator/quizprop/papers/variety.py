@@ -1,16 +1,21 @@
-"""Keeping questions from one template apart, for as long as it has answers to spare."""
+"""How much a template's questions vary: keeping them apart, and telling when practice shows an exam's."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from quizprop.answers import Choice
+from quizprop.errors import QuizpropError
+from quizprop.papers.key import Paper
+from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Part, Question
 
 # A template has run out once this many draws in a row are repeats: more if it has given many.
 MIN_PATIENCE, MAX_PATIENCE = 200, 1000
+PRACTICE_DRAWS = 100  # how often a keen student might practise one template
+VARIED_AFTER = 20  # a template that repeats nothing in this many draws needs no more
 
 
 def fingerprint(question: Question) -> bytes:
@@ -48,6 +53,51 @@ class Variety:
         self._spent.add(recipe.seed)
         self.ran_out = True
         return None
+
+
+def public_notes(papers: Sequence[Paper], bank: Bank) -> list[str]:
+    """A line for each question that most of these papers share with a student who practises its template."""
+    notes = []
+    practised: dict[str, set[bytes]] = {}
+    for questions in zip(*(paper.by_slot for paper in papers), strict=True):
+        id = questions[0].template
+        if id not in practised:
+            practised[id] = _shown_in_practice(bank, id)
+        if practised[id] and 2 * sum(_pieces(q) <= practised[id] for q in questions) >= len(questions):
+            notes.append(
+                f"Question {questions[0].slot + 1} ({id}) hardly varies, so it is public: "
+                "a student who practises it sees what the exam asks."
+            )
+    return notes
+
+
+def _shown_in_practice(bank: Bank, id: str) -> set[bytes]:
+    """The pieces that practising shows again and again. Every student has the bundled template."""
+    try:
+        template = bank.template(id)
+        offered = template if template.front.practice else bank.bundled(id)
+        return _recurring_pieces(offered) if offered else set()
+    except QuizpropError:  # what cannot be drawn cannot be practised
+        return set()
+
+
+def _recurring_pieces(template: Template) -> set[bytes]:
+    shown: set[bytes] = set()
+    repeats = False
+    for number in range(PRACTICE_DRAWS):
+        if number == VARIED_AFTER and not repeats:
+            return set()
+        pieces = _pieces(draw(Recipe(template, f"practice-{number}")))
+        repeats = repeats or not shown.isdisjoint(pieces)
+        shown |= pieces
+    return shown
+
+
+def _pieces(question: Question) -> set[bytes]:
+    """Each prompt and option with the text above it: a pool's statements recur though their mix does not."""
+    stem = msgspec.json.encode([question.text, question.figures])
+    options = [option for part in question.parts if not part.option_values for option in part.options]
+    return {stem + text.encode() for text in [*options, *(part.prompt for part in question.parts)]}
 
 
 def _computed_answer(part: Part) -> str | None:

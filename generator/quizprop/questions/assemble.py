@@ -11,7 +11,7 @@ from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_slips
 from quizprop.questions.options import Dealer, lay_out
-from quizprop.questions.pool import Pool, written_part
+from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
 from quizprop.questions.prose import Item, ProseError, fill, guarding_answers, named_items, split_name
 from quizprop.questions.question import Mistake, Part, Question
@@ -20,7 +20,9 @@ _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
 _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
 
 
-def assemble(template: Template, q: Draft, dealer: Dealer, sitting: int, strict: bool) -> Question:
+def assemble(
+    template: Template, q: Draft, dealer: Dealer, sitting: int, strict: bool, exam: bool
+) -> Question:
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
     values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
@@ -30,7 +32,7 @@ def assemble(template: Template, q: Draft, dealer: Dealer, sitting: int, strict:
     prompts = {name: item.text for name, item in listed.items()}
     explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}
 
-    pool = Pool(sections, q, sitting) if sections.keys() & {"True", "False", "Written"} else None
+    pool = Pool(sections, q, sitting, exam) if is_pool(sections) else None
     if pool:
         prompts = pool.prompts | prompts  # a translation may give the pool's prompts too
         explanations |= pool.explanations

@@ -22,6 +22,7 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     level: Annotated[int, Meta(ge=1, le=3)] = 2
     minutes: Annotated[float, Meta(gt=0, le=600)] = 3
     own_model: bool = False  # it can ask about the network in `quiz --model`
+    practice: bool = False  # `quiz` and `practice` offer it even though an exam can ask it
 
 
 class Template(Struct, frozen=True):
@@ -49,14 +50,16 @@ def template_id(name: str) -> str:
 
 class Bank:
     def __init__(self, root: Path = Path()) -> None:
+        self.root = root
         self._course_file = root / "course.toml"
         own = root / "templates"
-        folders = [BUNDLED, own] if own.resolve() != BUNDLED.resolve() else [BUNDLED]
-        self._prose_files = _files(folders, "md")
-        self._code_files = _files(folders, "py")
-        self.own_ids = [
-            id for id in {**_files([own], "md"), **_files([own], "py")} if id in self._prose_files
-        ]
+        own = BUNDLED if own.resolve() == BUNDLED.resolve() else own
+        self._bundled_prose, self._bundled_code = _files(BUNDLED, "md"), _files(BUNDLED, "py")
+        own_prose, own_code = _files(own, "md"), _files(own, "py")
+        # The course wins file by file, so Markdown alone can reword a bundled template.
+        self._prose_files = self._bundled_prose | own_prose
+        self._code_files = self._bundled_code | own_code
+        self.own_ids = [id for id in own_prose | own_code if id in self._prose_files]
 
     @cached_property
     def ids(self) -> list[str]:
@@ -70,17 +73,19 @@ class Bank:
             inside = [other for other in self.ids if other.startswith(f"{id}/")]
             hint = f"That is a topic. It has {', '.join(inside)}." if inside else self._suggest(id, self.ids)
             raise QuizpropError(f"There is no template {name!r}.", hint)
-        prose_file, code_file = self._prose_files[id], self._code_files.get(id)
-        text = read_text(prose_file)
-        head = _FRONT_MATTER.match(text)
-        if not head:
-            raise QuizpropError(
-                f"{prose_file}, line 1: the front matter is missing.",
-                'Start the file with three lines: +++, about = "What it asks", +++.',
-            )
-        front = parse_toml(head[1] + head[2], FrontMatter, prose_file)
-        prose = "\n" * head[0].count("\n") + text[head.end() :]
-        return Template(id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file)
+        return _read(id, self._prose_files[id], self._code_files.get(id))
+
+    def bundled(self, id: str) -> Template | None:
+        """The template of this id as every student has it, whatever the course has made of it."""
+        prose_file = self._bundled_prose.get(id)
+        return _read(id, prose_file, self._bundled_code.get(id)) if prose_file else None
+
+    def is_own(self, id: str) -> bool:
+        """Whether the course wrote or changed it. A plain copy, as in a clone of quizprop, is not its own."""
+        if id not in self.own_ids:
+            return False
+        ours, bundled = self.template(id), self.bundled(id)
+        return not bundled or (ours.prose, ours.code) != (bundled.prose, bundled.code)
 
     def named(self, name: str) -> list[str]:
         """The ids of a template or of a whole topic."""
@@ -112,10 +117,21 @@ class Bank:
         return near or "`quizprop list` shows them all."
 
 
-def _files(folders: list[Path], suffix: str) -> dict[str, Path]:
-    """A later folder wins file by file, so Markdown alone can reword a bundled template."""
+def _read(id: str, prose_file: Path, code_file: Path | None) -> Template:
+    text = read_text(prose_file)
+    head = _FRONT_MATTER.match(text)
+    if not head:
+        raise QuizpropError(
+            f"{prose_file}, line 1: the front matter is missing.",
+            'Start the file with three lines: +++, about = "What it asks", +++.',
+        )
+    front = parse_toml(head[1] + head[2], FrontMatter, prose_file)
+    prose = "\n" * head[0].count("\n") + text[head.end() :]
+    return Template(id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file)
+
+
+def _files(folder: Path, suffix: str) -> dict[str, Path]:
     return {
         template_id(f"{path.parent.name}/{path.stem}"): path
-        for folder in folders
         for path in sorted(folder.glob(f"[!_.]*/[!_.]*.{suffix}"))
     }

@@ -32,6 +32,7 @@ class Recipe(Struct, frozen=True):
     pins: dict[str, Any] = {}
     steering: Steering = {}
     model: Network | None = None
+    exam: bool = False  # a pool then draws from its exam side
 
 
 def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0) -> str:
@@ -78,7 +79,7 @@ def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         builder(recipe.template)(q)
         if strict and (reason := unfairness([part for part in q.parts if isinstance(part, Typed)], q.givens)):
             raise Redraw(reason)
-        question = assemble(recipe.template, q, dealer, recipe.sitting, strict)
+        question = assemble(recipe.template, q, dealer, recipe.sitting, strict, recipe.exam)
     except Redraw:
         raise
     except Exception as error:  # a teacher's template can fail in any way

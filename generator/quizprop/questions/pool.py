@@ -1,5 +1,10 @@
-"""A statement pool: a template that is Markdown alone, with `## True`, `## False` and `## Written`."""
+"""A statement pool: a template that is Markdown alone, with `## True`, `## False` and `## Written`.
 
+Those are its practice side. `## Exam true`, `## Exam false` and `## Exam written` are its exam side.
+A pool without an exam side sets its exams from the practice side.
+"""
+
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from quizprop.answers import Choice, Written
@@ -8,6 +13,8 @@ from quizprop.questions.draft import Draft, letter
 from quizprop.questions.prose import Item, ProseError, items
 
 OPTIONS = 4
+PRACTICE_SIDE = ("True", "False", "Written")
+EXAM_SIDE = ("Exam true", "Exam false", "Exam written")
 PROMPTS = {
     "select-all": "Which of these statements are true?",
     "which-is": "Which one of these statements is **true**?",
@@ -15,19 +22,37 @@ PROMPTS = {
 }
 
 
+def has_side(prose: str, side: Sequence[str]) -> bool:
+    """Whether a template's Markdown has any of these sections."""
+    return bool(re.search(rf"^## +({'|'.join(side)})[ \t]*$", prose, re.M | re.I))
+
+
+def is_for_exams_only(prose: str) -> bool:
+    return has_side(prose, EXAM_SIDE) and not has_side(prose, PRACTICE_SIDE)
+
+
+def is_pool(sections: Mapping[str, str]) -> bool:
+    return any(title in sections for title in PRACTICE_SIDE + EXAM_SIDE)
+
+
 class Pool:
     """Declares its parts on the draft, and supplies the prose that other templates keep in sections."""
 
-    def __init__(self, sections: Mapping[str, str], q: Draft, sitting: int) -> None:
+    def __init__(self, sections: Mapping[str, str], q: Draft, sitting: int, exam: bool) -> None:
         self.prompts: dict[str, str] = {}
         self.explanations: dict[str, str] = {}
         self._verdicts: dict[str, str] = {}
         self._q = q
-        true, false = (q.draw.shuffled(self._statements(sections, title)) for title in ("True", "False"))
-        written = items(sections.get("Written", ""))
+        true_title, false_title, written_title = _side(sections, exam)
+        true = q.draw.shuffled(self._statements(sections, true_title, "True"))
+        false = q.draw.shuffled(self._statements(sections, false_title, "False"))
+        written = items(sections.get(written_title, ""))
         styles = [style for style in PROMPTS if true and false]
         if not styles and (true or false or not written):
-            raise ProseError("a pool needs both true and false statements, or else a written question")
+            raise ProseError(
+                f"a pool needs statements under both '## {true_title}' and '## {false_title}', "
+                f"or else only '## {written_title}'"
+            )
 
         styles = q.form.shuffled(styles)[: 2 if min(len(true), len(false)) >= 2 * (OPTIONS - 1) else 1]
         with_written = bool(written) and (q.form.choice([False, False, True]) or not styles)
@@ -48,14 +73,14 @@ class Pool:
 
         return "\n".join(lines()).strip()
 
-    def _statements(self, sections: Mapping[str, str], title: str) -> list[tuple[str, str]]:
+    def _statements(self, sections: Mapping[str, str], title: str, verdict: str) -> list[tuple[str, str]]:
         statements = []
         for number, item in enumerate(items(sections.get(title, "")), 1):
             if not item.children:
                 raise ProseError("this statement needs its reason nested below it", item.text[:40])
-            id, reason = f"{title.lower()}-{number}", " ".join(item.children)
-            self._verdicts[item.text] = f"**{title}.** {reason}"
-            self.explanations[id] = f"“{item.text}” is {title.lower()}. {reason}"
+            id, reason = f"{title.lower().replace(' ', '-')}-{number}", " ".join(item.children)
+            self._verdicts[item.text] = f"**{verdict}.** {reason}"
+            self.explanations[id] = f"“{item.text}” is {verdict.lower()}. {reason}"
             statements.append((id, item.text))
         return statements
 
@@ -79,6 +104,15 @@ class Pool:
         parts[index].weight = max(part.weight for part in parts)  # so that a make-up is worth the same
         self.prompts["explain"] = written[index].text
         self._q.parts.append(parts[index])
+
+
+def _side(sections: Mapping[str, str], exam: bool) -> tuple[str, str, str]:
+    """The titles of the sections to draw from."""
+    practised = {item.text for title in PRACTICE_SIDE for item in items(sections.get(title, ""))}
+    for item in (item for title in EXAM_SIDE for item in items(sections.get(title, ""))):
+        if item.text in practised:
+            raise ProseError("this is on the exam side too, so practice would give it away", item.text[:40])
+    return EXAM_SIDE if exam and any(title in sections for title in EXAM_SIDE) else PRACTICE_SIDE
 
 
 def written_part(name: str, item: Item) -> Typed:

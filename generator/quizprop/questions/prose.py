@@ -10,7 +10,8 @@ import numpy as np
 
 from quizprop.questions.printing import Joined, Place, Rounded, print_value, settle_signs, table
 
-SECTIONS = ("Parts", "Solution", "Mistakes", "True", "False", "Written")
+SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
+SECTIONS += ["Exam true", "Exam false", "Exam written"]
 
 # The stretches of Markdown that are not plain text.
 SPANS = re.compile(

@@ -9,6 +9,7 @@ from itertools import groupby
 import msgspec
 
 from quizprop.errors import QuizpropError
+from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank, FrontMatter, Template
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Question
@@ -16,13 +17,19 @@ from quizprop.render.markup import FIGURE_SCHEME
 
 
 class Catalogue:
-    """What the course has taught. A template that cannot be read is left out and listed in `problems`."""
+    """What the course has taught, but for templates that are kept for exams or cannot be read.
+
+    `notes` tells of the first kind, and `problems` of the second.
+    """
 
     def __init__(self, bank: Bank) -> None:
         self._bank = bank
         self.fronts: dict[str, FrontMatter] = {}
         self.problems: list[str] = []
-        for id in bank.taught:
+        reserved = Reserved(bank)
+        offered = reserved.leave_out(bank.taught)
+        self.notes = reserved.notes()
+        for id in offered:
             try:
                 self.fronts[id] = bank.template(id).front
             except QuizpropError as error:

@@ -1,11 +1,13 @@
 """The pages around the drill: the topics, the bank, progress and the weak spots' worksheet."""
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from quizprop.errors import QuizpropError
 from quizprop.questions.question import Question
 from quizprop.web.practice.catalogue import new_seed
 from quizprop.web.practice.mastery import Standing, mean_mastery, standings, weak_spots
+from quizprop.web.practice.progress import Worksheet
 from quizprop.web.practice.state import state
 from quizprop.web.practice.worksheet import MAX_TEMPLATES, worksheet_pdf
 
@@ -35,6 +37,7 @@ def progress() -> str:
     offered, record = state().catalogue.fronts, state().progress
     results = [result for result in record.results() if result.template in offered]
     known = standings(results)
+    weak = _weak(known)
     return render_template(
         "progress.html",
         answered=len(results),
@@ -42,18 +45,33 @@ def progress() -> str:
         known=known,
         overall=mean_mastery(list(offered), known),
         mastery=_by_topic(known),
-        weak=weak_spots(list(offered), known)[:MAX_TEMPLATES],
+        weak=weak,
         habits=[habit for habit in record.habits() if habit.template in offered][:LISTED],
-        seed=new_seed(),
+        # Neither a reload nor more practice may part the solutions from a worksheet that was downloaded.
+        sheet=record.worksheet() or Worksheet(record.latest_seed(), weak),
         file=record.path,
     )
 
 
 @pages.get("/weak-spots/<seed:seed>/<any(worksheet, solutions):sheet>.pdf")
 def worksheet(seed: str, sheet: str) -> Response:
-    pdf = worksheet_pdf(state().catalogue, request.args.getlist("on"), seed, sheet == "solutions")
+    ids = request.args.getlist("on")
+    pdf = worksheet_pdf(state().catalogue, ids, seed, sheet == "solutions")
+    if sheet == "worksheet":
+        state().progress.keep_worksheet(Worksheet(seed, ids))
     download = f'attachment; filename="weak-spots-{seed}-{sheet}.pdf"'
     return Response(pdf, mimetype="application/pdf", headers={"Content-Disposition": download})
+
+
+@pages.post("/weak-spots")
+def new_worksheet() -> ResponseReturnValue:
+    if weak := _weak(standings(state().progress.results())):
+        state().progress.keep_worksheet(Worksheet(new_seed(), weak))
+    return redirect(url_for(".progress", _anchor="weak-spots"), 303)
+
+
+def _weak(known: dict[str, Standing]) -> list[str]:
+    return weak_spots(list(state().catalogue.fronts), known)[:MAX_TEMPLATES]
 
 
 def _by_topic(known: dict[str, Standing]) -> dict[str, tuple[float, int]]:

@@ -42,6 +42,14 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 
+# A file of format 1 may lack this table, so it is added on opening.
+_WORKSHEET_TABLE = """
+CREATE TABLE IF NOT EXISTS worksheet (
+    id INTEGER PRIMARY KEY,    -- always 1
+    seed TEXT NOT NULL,
+    templates TEXT NOT NULL    -- their ids, as JSON
+)"""
+
 Fields = dict[str, list[str]]
 
 
@@ -73,6 +81,13 @@ class Habit(Struct):
     times: int
 
 
+class Worksheet(Struct):
+    """All that is needed to draw a worksheet of weak spots, or its solutions."""
+
+    seed: str
+    templates: list[str]
+
+
 def progress_file() -> Path:
     folder = os.environ.get("QUIZPROP_DATA") or platformdirs.user_data_dir("quizprop", appauthor=False)
     return Path(folder).expanduser() / "progress.sqlite"
@@ -94,6 +109,7 @@ class Progress:
             elif version < 1 or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
                 raise sqlite3.DatabaseError("it does not hold quizprop's tables intact")
             db.execute("SELECT 1 FROM attempts JOIN parts ON attempt = id")
+            db.execute(_WORKSHEET_TABLE)
 
     def has_seen(self, question: Question, seed: str, now: float) -> bool:
         """A link counts once. A question with few forms, met under another link, counts again after a day."""
@@ -150,6 +166,22 @@ class Progress:
             WHERE counts AND mistake != '' GROUP BY template, mistake ORDER BY 4 DESC, 1 DESC"""
         with self._open() as db:
             return [Habit(*row) for row in db.execute(query)]
+
+    def keep_worksheet(self, sheet: Worksheet) -> None:
+        with self._open() as db:
+            db.execute("REPLACE INTO worksheet VALUES (1, ?, ?)", (sheet.seed, json.dumps(sheet.templates)))
+
+    def worksheet(self) -> Worksheet | None:
+        """The one that was kept last."""
+        with self._open() as db:
+            row = db.execute("SELECT seed, templates FROM worksheet").fetchone()
+        return Worksheet(row[0], json.loads(row[1])) if row else None
+
+    def latest_seed(self) -> str:
+        """That of the last attempt; empty if there is none."""
+        with self._open() as db:
+            row = db.execute("SELECT seed FROM attempts ORDER BY id DESC").fetchone()
+        return row[0] if row else ""
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
