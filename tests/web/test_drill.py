@@ -6,9 +6,10 @@ import pytest
 
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.progress import Worksheet
 from tests.course import page_texts, write_template
 from tests.web.answering import Form, right_answers, site, submit
-from tests.web.sample_course import CODE, ID, LINK, PROSE
+from tests.web.sample_course import CODE, ID, LINK, PROSE, Student
 
 UNDECIDABLE = "my_activation(1)"
 
@@ -154,3 +155,40 @@ def test_the_weak_spots_become_a_worksheet_with_matching_solutions(student):
     asked = [int(digits.replace(",", "")) for digits in re.findall(r"= ?(\d{3},\d{3})", sheet)]
     assert len(asked) == 2 and all(f"{3 * a:,}" in solutions for a in asked)
     assert "SECRET" not in sheet and "SECRET working" in solutions and "SECRET slip" in page
+
+
+def sheet_links(student):
+    return re.findall(r'href="([^"]+\.pdf[^"]*)"', student.client.get("/progress").text)
+
+
+def test_reloading_progress_keeps_the_worksheet_and_its_solutions_together(student):
+    student.submit(triple=["1"])
+    assert sheet_links(student) == sheet_links(student) != []
+
+
+def test_a_downloaded_worksheet_keeps_its_solutions_through_practice_and_a_restart(student, course):
+    student.submit(triple=["1"])
+    links = sheet_links(student)
+    student.client.get(links[0])
+    for seed in ("s2", "s3", "s4"):
+        submit(student.client, f"/q/{ID}/{seed}", right_answers(student.catalogue.question(ID, seed)))
+        assert sheet_links(student) == links
+    assert "You have none left" in student.client.get("/progress").text
+    assert sheet_links(Student(course)) == links
+
+
+def test_a_new_worksheet_comes_on_request_with_its_own_solutions(student):
+    student.submit(triple=["1"])
+    old = sheet_links(student)
+    student.client.post("/weak-spots")
+    sheet, solutions = new = sheet_links(student)
+    assert sheet not in old and solutions == sheet.replace("worksheet.pdf", "solutions.pdf")
+    student.client.get(old[1])
+    assert sheet_links(student) == new
+
+
+def test_another_courses_worksheet_is_not_linked(student):
+    student.progress.keep_worksheet(Worksheet("s9", ["other/template"]))
+    assert sheet_links(student) == []
+    student.submit(triple=["1"])
+    assert [student.client.get(link).status_code for link in sheet_links(student)] == [200, 200]

@@ -47,8 +47,7 @@ def progress() -> str:
         mastery=_by_topic(known),
         weak=weak,
         habits=[habit for habit in record.habits() if habit.template in offered][:LISTED],
-        # Neither a reload nor more practice may part the solutions from a worksheet that was downloaded.
-        sheet=record.worksheet() or Worksheet(record.latest_seed(), weak),
+        sheet=_sheet(weak),
         file=record.path,
     )
 
@@ -68,6 +67,16 @@ def new_worksheet() -> ResponseReturnValue:
     if weak := _weak(standings(state().progress.results())):
         state().progress.keep_worksheet(Worksheet(new_seed(), weak))
     return redirect(url_for(".progress", _anchor="weak-spots"), 303)
+
+
+def _sheet(weak: list[str]) -> Worksheet:
+    """The worksheet to link to. Neither a reload nor more practice changes one that was downloaded."""
+    record = state().progress
+    kept = record.worksheet()
+    # Progress is shared between courses, so the kept one may be on templates that this one lacks.
+    if kept and all(id in state().catalogue.fronts for id in kept.templates):
+        return kept
+    return Worksheet(record.latest_seed(), weak)
 
 
 def _weak(known: dict[str, Standing]) -> list[str]:
