@@ -28,7 +28,7 @@ from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 MAX_ENTRIES = 144
 MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
-_Named = TypeVar("_Named", "Array", "Shape")
+_Named = TypeVar("_Named", bound="Array | Shape")
 
 
 class Array(Numeric):

@@ -33,8 +33,8 @@ _NOUNS = _set(
     "receptive field factor scale rate ratio threshold loss error accuracy acc precision recall score "
     "probability prob entropy perplexity mean average variance var standard deviation std stdev gradient grad "
     "derivative slope norm input output activation prediction logit angle period wavelength patience learning "
-    "training train validation val test memory vector matrix array tensor graph state gate patch cross bug correct new final "
-    "paramètre parámetro parametern параметров"
+    "training train validation val test memory vector matrix array tensor graph state gate patch cross "
+    "bug correct new final paramètre parámetro parametern параметров"
 )
 _LINKS = _set("the in of for at on approx approximately about altogether overall exactly")
 _LEADS = _LINKS | _set(

@@ -1,7 +1,7 @@
 """Labels on the entries of an array or shape. They decide the order, and are never just dropped."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -59,8 +59,8 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
     inner = _unwrapped(text)
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
         typed = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
-        labels, values = zip(*_spread(pieces[1::2], typed), strict=True)
-        return "; ".join(values), _required(labels, style)
+        pairs = list(_spread(pieces[1::2], typed))
+        return "; ".join(value for _, value in pairs), _required([label for label, _ in pairs], style)
     for entry in (_NAME_FIRST, _NAME_LAST):  # these may also be functions or units, as in `ln 2, ln 3`
         found = list(entry.finditer(inner))
         is_whole = len(found) > 1 and not entry.sub("", inner)
@@ -118,13 +118,13 @@ def _listed(heading: str, count: int, style: Style) -> list[str]:
     return labels if len(labels) == count > 1 and not is_formula else []
 
 
-def _required(labels: Sequence[str], style: Style) -> Places:
+def _required(labels: list[str], style: Style) -> Places:
     if (places := _places(labels, style)) is None:
         raise Unreadable(_UNMATCHED)
     return places
 
 
-def _places(labels: Sequence[str], style: Style) -> Places | None:
+def _places(labels: list[str], style: Style) -> Places | None:
     """None if the labels leave the order in doubt."""
     keys = list(map(_key, labels))
     if not style.names:
@@ -142,7 +142,7 @@ def _places(labels: Sequence[str], style: Style) -> Places | None:
     return [] if is_anonymous and _is_counting(typed) else None
 
 
-def _is_known_order(keys: list[str], labels: Sequence[str], style: Style) -> bool:
+def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
     """For a part with no names: whether the labels are in the order that the question lists, or a usual one."""
     for text in (style.asked.prompt, *style.asked.question):
         words = [word for word in _printed_keys(text) if word not in ("and", "then")]

@@ -1,5 +1,6 @@
 """From a question's inputs to the text that the marker reads. A part's inputs all bear its label as name."""
 
+import re
 from math import prod
 from typing import Any
 
@@ -13,6 +14,8 @@ from quizprop.answers.numeric import entries, shape_of
 from quizprop.grading.marking import mark_question
 from quizprop.questions.question import Part, Question
 from quizprop.web.practice.progress import Fields
+
+_LABEL = re.compile(r"\s*[^\W\d][^=:]*[=:]")
 
 
 class Problem(Struct):
@@ -87,6 +90,9 @@ def _grid_text(rule: Array, values: list[str]) -> str:
         raise BadCells(
             "Some boxes are empty. Fill them all, with a guess if need be, or clear them all.", empty
         )
+    labelled = [index for index, text in enumerate(texts) if _LABEL.match(text)]
+    if labelled and rule.names:  # it might be the name of another box
+        raise BadCells("Each box takes one number, without a label.", labelled)
     readings = [cell.readings(text) for text in texts]
     if unread := [index for index, found in enumerate(readings) if not found]:
         raise BadCells(f"Each box takes one number. {cell.mark(texts[unread[0]]).reason}", unread)
