@@ -38,11 +38,11 @@ _ABBREVIATIONS = {
 }
 _LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,12}\))?|\(\d, ?\d\)"
 _BETWEEN = r"(?:,? and |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
-_NUMBER = r"-?(?:\d+(?:[.,/]\d+)?|\.\d+)%?"
-_WORDS = r"[A-Za-z][A-Za-z_]*\d?(?: (?!and\b|x\b)[A-Za-z]+){0,2}"
+_NUMBER = r"-?(?:\d{1,15}(?:[.,/]\d{1,15})?|\.\d{1,15})%?"
+_WORDS = r"[A-Za-z][A-Za-z_]{0,20}\d?(?: (?!and\b|x\b)[A-Za-z]{1,20}){0,2}"
 _ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| is ) ?")
-_NAME_FIRST = pattern(rf" ?(?P<label>{_WORDS}) (?P<value>{_NUMBER})(?:{_BETWEEN}| |$)")
-_NAME_LAST = pattern(rf"(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS})\)?(?:{_BETWEEN}| [x×] | |$)")
+_NAME_FIRST = pattern(rf" ?\b(?P<label>{_WORDS}) (?P<value>{_NUMBER})(?:{_BETWEEN}| |$)")
+_NAME_LAST = pattern(rf"(?<!\d)(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS})\)?(?:{_BETWEEN}| [x×] | |$)")
 _HEADING = pattern(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
 _FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
 _ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels

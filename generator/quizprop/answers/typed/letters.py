@@ -28,7 +28,7 @@ _LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
 _LETTER_LAST = pattern(r"^(.+) \(([A-Za-z])\)$")
 _STEP_NUMBER = pattern(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
 _NUMBERED = pattern(r"([^\d(\[=^_-]*?)(-?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?( [^\d]*|%|)")
-_QUOTED = pattern(r"(?<![\w)*])(['\"]|\*+)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")
+_QUOTED = pattern(r"(?<![\w)*])(['\"]|\*{1,3})(?=\S)((?:(?!\1).)+)(?<=\S)\1(?![\w(*])")
 _INFINITY = pattern(r"\+? ?(?:∞|\binf(?:ty|inity)?\b)", re.IGNORECASE)
 _QUANTIFIERS = {"both": "both", "neither": "neither", "none": "no|none"}
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no", "yes": "true", "no": "false"}
