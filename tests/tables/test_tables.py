@@ -1,6 +1,5 @@
 import datetime
 import io
-import runpy
 import zipfile
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import openpyxl
 import pytest
 
 from quizprop import QuizpropError
-from quizprop.tables import read
+from quizprop.tables import limits
 from quizprop.tables.read import read_tables
 from quizprop.tables.table import DateCell
 from quizprop.tables.write import csv_bytes, xlsx_bytes
@@ -32,45 +31,50 @@ def test_text_as_people_save_it(cells, encoding, separator, newline):
     assert cells(text.encode(encoding)) == [["id", "name", "1a"], ["007", "José Müller", "1,5; 2\n3"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("2×3", "utf-8"),
-        ("√2×10⁻³ σ·(1−σ)", "utf-8"),
-        ("3×4", "cp1252"),
-        ("‘relu’ –2", "cp1252"),
-        ("André", "cp1252"),
-        ("测试样例", "gb18030"),
-    ],
-)
-def test_a_few_signs_among_digits_are_decoded_rightly(cells, text, encoding):
+@pytest.mark.parametrize("text", ["2×3", "√2×10⁻³ σ·(1−σ)"])
+def test_a_few_signs_among_digits_are_decoded_rightly(cells, text):
     table = "paper,1a\n" + "K7QX,0.5\n" * 20 + f"K7QX,{text}\n"
-    assert cells(table.encode(encoding))[-1] == ["K7QX", text]
-
-
-def test_this_computers_own_code_page_is_read(cells, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr("locale.getencoding", lambda: "cp874")
-        thai = runpy.run_path(read.__file__)["_ENCODINGS"]
-    monkeypatch.setattr(read, "_ENCODINGS", thai)
-    assert cells("1,ทดสอบ ตัวอย่าง".encode("cp874")) == [["1", "ทดสอบ ตัวอย่าง"]]
+    assert cells(table.encode())[-1] == ["K7QX", text]
 
 
 @pytest.mark.parametrize("rows", [1, 300])
-@pytest.mark.parametrize("name", ["ทดสอบ ตัวอย่าง", "นักเรียน หนึ่ง", "ทดลอง"])
-def test_thai_windows_text_is_refused_with_the_cause(cells, monkeypatch, name, rows):
-    monkeypatch.setattr(read, "_ENCODINGS", [page for page in read._ENCODINGS if page not in read._LOCAL])
-    with pytest.raises(QuizpropError, match="Windows-874"):
-        cells(("id,name\n" + f"009001,{name}\n" * rows).encode("cp874"))
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("ทดสอบ ตัวอย่าง", "cp874"),
+        ("นักเรียน หนึ่ง", "cp874"),
+        ("학생 이름 예시", "cp949"),
+        ("Przykładowy Słuchacz Trzeci", "cp1250"),
+        ("Первый Студент", "cp1251"),
+        ("测试学生，第一个例子", "gb18030"),
+    ],
+)
+def test_windows_code_pages_are_read(cells, name, encoding, rows):
+    assert cells(("id,name\n" + f"009001,{name}\n" * rows).encode(encoding))[-1] == ["009001", name]
 
 
 def test_a_control_code_does_not_make_text_binary(cells):
-    assert cells(b"id,name\n1,Student\x07 01\n")[1] == ["1", "Student\x07 01"]
+    assert cells(b"id,name\n" + b"2,Student 02\n" * 20 + b"1,Student\x07 01\n")[-1] == ["1", "Student\x07 01"]
+
+
+@pytest.mark.parametrize(("separator", "inner"), [(",", ";"), (";", ","), (",", "\t"), (",", "|")])
+def test_separators_in_quoted_lines_do_not_count(cells, separator, inner):
+    answer = f"1{inner}2\n3{inner}4\n5{inner}6\n7{inner}8"
+    text = f"id{separator}1a\n" + f'7{separator}"{answer}"\n' * 3
+    assert cells(text.encode()) == [["id", "1a"], *[["7", answer]] * 3]
+
+
+def test_a_zipped_csv(cells):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("Quiz.csv", "id,1a\n007,5\n")
+        archive.writestr("__MACOSX/._Quiz.csv", bytes(20))
+    assert cells(file.getvalue()) == [["id", "1a"], ["007", "5"]]
 
 
 @pytest.mark.skipif(not Path("/dev/zero").exists(), reason="needs an endless file")
 def test_an_endless_file_is_refused(monkeypatch):
-    monkeypatch.setattr(read, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
     with pytest.raises(QuizpropError, match="more than 1 MB"):
         read_tables(Path("/dev/zero"))
 
@@ -120,7 +124,7 @@ def test_html(cells):
         (b'id,1a\n1,"open\n2,3\n', "row 2"),
         (b"PK\x03\x04broken", "cannot be read as a spreadsheet"),
         (b"\x89PNG\r\n\x1a\n" + bytes(100), "not a kind of file"),
-        (b"1\n" * (read.MAX_ROWS + 1), "limit"),
+        (b"1\n" * (limits.MAX_ROWS + 1), "limit"),
     ],
     ids=["open quote", "broken workbook", "picture", "too long"],
 )

@@ -8,13 +8,19 @@ class _Rows(HTMLParser):
         super().__init__()
         self.rows: list[list[list[str]]] = []
         self._cell: list[str] | None = None
+        self._covered: dict[int, int] = {}  # for a column, the last row that a merged cell reaches
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "tr":
             self.rows.append([])
         elif tag in ("td", "th") and self.rows:
+            row, spans = self.rows[-1], dict(attrs)
+            while self._covered.get(len(row), 0) >= len(self.rows):
+                row.append([])
             self._cell = []
-            self.rows[-1].append(self._cell)
+            for column in range(_span(spans.get("colspan"))):
+                self._covered[len(row)] = len(self.rows) + _span(spans.get("rowspan")) - 1
+                row.append([] if column else self._cell)
         elif tag == "br":
             self.handle_data("\n")
 
@@ -25,6 +31,10 @@ class _Rows(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._cell is not None:
             self._cell.append(data)
+
+
+def _span(text: str | None) -> int:
+    return max(int(text), 1) if text and text.isdecimal() and len(text) <= 2 else 1
 
 
 def html_rows(text: str) -> list[list[str]]:

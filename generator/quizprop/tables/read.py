@@ -1,98 +1,110 @@
-"""One reader for CSV, TSV, XLSX, XLS, ODS and HTML tables."""
+"""One reader for CSV, TSV, XLSX, XLS, ODS and HTML tables, and for ZIP archives of them."""
 
 import csv
 import io
-import locale
 import re
-import zipfile
+import zlib
 from collections import Counter
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from quizprop.errors import QuizpropError
-from quizprop.tables.table import DateCell, Row, Table
+from quizprop.tables import limits
+from quizprop.tables.table import Table, filled_rows
 
-MAX_MEGABYTES = 100  # of a file, and of a workbook once unpacked
-MAX_ROWS = 500_000
-MAX_CELLS = 10_000_000
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", *WORKBOOKS)
+SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", ".xlsx", ".xlsm", ".xls", ".ods")
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# One `×` among digits is as good a Thai or Cyrillic letter, so such a code page is a candidate only where
-# it is this computer's own, and so the one in which its Excel saves.
-_LOCAL = {locale.getencoding()} & {"cp874", "cp949", "cp950", *(f"cp{page}" for page in range(1250, 1259))}
-_ENCODINGS = (*_UNICODE, "cp1252", "gb18030", "cp932", *_LOCAL)
-# No Western word has four of these in a row. Thai, Greek or Cyrillic that is taken for Windows-1252 has.
-_GARBLED = re.compile("[¡-ÿ]{4,}")
-_SAVE_AS = "Save it as XLSX or CSV UTF-8."
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# Broken XML is a SyntaxError, and an archive with a password a RuntimeError.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, SyntaxError, ValueError)
 _SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A quoted cell, whichever the separator. The last may be cut short with the sample.
+_QUOTED = re.compile(rf"""(?<![^{_SEPARATORS}\n]) *"(?:[^"]|"")*+(?:"(?= *(?:[{_SEPARATORS}]|$))|\Z)""", re.M)
 _FORMULA_GUARD = re.compile(r"'[=+\-@].*(?<!')", re.DOTALL)  # as Moodle and we write it
 
 
 def read_tables(path: Path) -> list[Table]:
     """Every sheet of the file that holds anything."""
-    data = _read_bytes(path)
-    if data.startswith(_WORKBOOK_STARTS):
-        sheets = _workbook(path, data)
-    elif (text := _decode(path, data, _SAVE_AS)).lstrip().startswith("<") and "<table" in text.lower():
-        from quizprop.tables.html import html_rows
-
-        sheets = {"": html_rows(text)}
-    else:
-        sheets = {"": _delimited(path, text)}
-    filled = {name: rows for name, cells in sheets.items() if (rows := _rows(cells))}
-    return [Table(path, rows, name if len(filled) > 1 else "") for name, rows in filled.items()]
+    try:
+        tables = [table for table in _tables(path, _read_bytes(path)) if table.rows]
+    except _DAMAGE as error:
+        raise QuizpropError(
+            f"{path} cannot be read as a spreadsheet: {error}.", "Save it as XLSX or CSV, with no password."
+        ) from None
+    return tables if len(tables) != 1 else [replace(tables[0], sheet="")]
 
 
 def read_text(path: Path, hint: str = "Save it as text in UTF-8.") -> str:
     """`hint` says what to give instead of a file that is not text."""
-    return _decode(path, _read_bytes(path), hint)
+    return _decode(path, _read_bytes(path), hint)[0]
 
 
 def _read_bytes(path: Path) -> bytes:
     if not path.exists() or path.is_dir():
         raise QuizpropError(f"There is no file {path}.")
     with path.open("rb") as file:
-        data = file.read(MAX_MEGABYTES * 1_000_000 + 1)  # a pipe or a device does not tell its size
-    _check_size(path, len(data))
+        data = file.read(limits.MAX_MEGABYTES * 1_000_000 + 1)  # a pipe or a device does not tell its size
+    limits.check_size(path, len(data))
     return data
 
 
-def _decode(path: Path, data: bytes, hint: str) -> str:
+def _tables(path: Path, data: bytes) -> Iterator[Table]:
+    if data.startswith(_ZIP):
+        yield from _unpacked(path, data)
+    elif data.startswith(_XLS):
+        from quizprop.tables.xls import xls_tables
+
+        yield from xls_tables(path, data)
+    else:
+        yield _text_table(path, data)
+
+
+def _unpacked(path: Path, data: bytes) -> Iterator[Table]:
+    with ZipFile(io.BytesIO(data)) as archive:
+        limits.check_size(path, sum(member.file_size for member in archive.infolist()))
+        names = archive.namelist()
+        if "content.xml" in names:
+            from quizprop.tables.ods import ods_tables
+
+            yield from ods_tables(path, archive)
+        elif "xl/workbook.xml" in names:
+            from quizprop.tables.xlsx import xlsx_tables
+
+            yield from xlsx_tables(path, data, archive)
+        elif texts := [name for name in names if re.fullmatch(r"(?i)(?!__MACOSX/).*\.[ct]sv", name)]:
+            yield from (replace(_text_table(path, archive.read(name)), sheet=name) for name in texts)
+        else:
+            raise ValueError("it is neither a workbook nor an archive of CSV files")
+
+
+def _text_table(path: Path, data: bytes) -> Table:
+    text, encoding = _decode(path, data, "Save it as XLSX or CSV UTF-8.")
+    if text.lstrip().startswith("<") and "<table" in text.lower():
+        from quizprop.tables.html import html_rows
+
+        grid = html_rows(text)
+    else:
+        grid = _delimited(path, text)
+    is_sure = text.isascii() or encoding.lower().startswith("utf")
+    return Table(path, filled_rows(grid), encoding="" if is_sure else encoding)
+
+
+def _decode(path: Path, data: bytes, hint: str) -> tuple[str, str]:
+    """The text, and its encoding."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    text = data.decode(encoding or "utf-8", "replace")  # it names none for a short text with a control code
-    if not encoding and ("\0" in text or "\ufffd" in text):
+    if not (encoding := chardet.detect(data, max_bytes=len(data) + 1)["encoding"]):
         raise QuizpropError(f"{path} is not a kind of file that can be read here.", hint)
-    if encoding == "Windows-1252" and (garbled := _GARBLED.search(text)):
-        raise QuizpropError(
-            f"{path} is in an old encoding, such as Thai Windows-874, and would read as {garbled[0][:20]!r}.",
-            hint,
-        )
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_MEGABYTES * 1_000_000:
-        raise QuizpropError(f"{path} holds more than {MAX_MEGABYTES} MB, the limit for one file.")
-
-
-def _check_extent(path: Path, rows: int, cells: int) -> None:
-    if rows > MAX_ROWS or cells > MAX_CELLS:
-        raise QuizpropError(f"{path} is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
-
-
-def _rows(grid: Iterable[list[str]]) -> list[Row]:
-    return [Row(number, cells) for number, cells in enumerate(grid, 1) if any(cells)]
+    text = data.decode(encoding, "replace")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def _delimited(path: Path, text: str) -> list[list[str]]:
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:100_000], candidate))
-    _check_extent(path, text.count("\n"), text.count(separator))
+    lines = _QUOTED.sub("", text[:100_000]).split("\n")[:200]
+    separator = max(_SEPARATORS, key=lambda candidate: _fit(lines, candidate))
+    limits.check_count(path, text.count("\n"), text.count(separator))
     text = re.sub(r"\A(sep=.|```\w*)\n|\n```\s*\Z", "\n", text)  # a note to Excel, or a chat's code fence
     grid: list[list[str]] = []
     try:
@@ -106,46 +118,11 @@ def _delimited(path: Path, text: str) -> list[list[str]]:
     return grid
 
 
-def _fit(sample: str, separator: str) -> tuple[int, int]:
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
     """How many rows the separator splits, and how many of them into the same number of cells."""
-    rows = islice(csv.reader(io.StringIO(sample), delimiter=separator), 200)
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    widths = Counter(line.count(separator) for line in lines if separator in line)
     return widths.total(), max(widths.values(), default=0)
 
 
 def _unguarded(cell: str) -> str:
     return (cell[1:] if _FORMULA_GUARD.fullmatch(cell) else cell).strip()
-
-
-def _workbook(path: Path, data: bytes) -> dict[str, list[list[str]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    sheets = {}
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                _check_size(path, sum(member.file_size for member in archive.infolist()))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            bottom, right = sheet.end or (0, 0)
-            _check_extent(path, bottom, bottom * right)
-            grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            sheets[name] = [[_cell_text(value) for value in row] for row in grid]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise QuizpropError(
-            f"{path} cannot be read as a spreadsheet: {error}.", "Save it as XLSX or CSV, with no password."
-        ) from None
-    return sheets
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, float):
-        return f"{value:.15g}"  # all that a spreadsheet keeps
-    if isinstance(value, int):
-        return str(value)
-    if error := getattr(value, "value", ""):
-        return str(error)  # such as #NAME?, where an answer was taken for a formula
-    return DateCell(value)

@@ -1,9 +1,13 @@
 """A sheet of text cells that remembers where each row came from."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from quizprop.tables.reading import Reading
 
 
 class DateCell(str):
@@ -27,6 +31,10 @@ class Table:
     path: Path
     rows: list[Row]
     sheet: str = ""  # named only where a workbook has several
+    hidden: bool = False
+    encoding: str = ""  # only where it had to be guessed
+    named: Mapping[str, str] = field(default_factory=dict)  # the teacher's heading for a role or a part
+    reading: Reading = field(default_factory=Reading, compare=False)  # filled in by whoever reads the rows
 
     @property
     def name(self) -> str:
@@ -34,6 +42,34 @@ class Table:
 
     def place(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
+
+    def below(self, header: Row) -> list[Row]:
+        """Without the header's repeats, as on each page of a printed list."""
+        headers = [row.cells for row in self.rows if header.number - 1 <= row.number <= header.number]
+        return [row for row in self.rows if row.number > header.number and row.cells not in headers]
+
+    def with_columns(self, named: Mapping[str, str]) -> Self:
+        """Ready to be read, with the columns that the teacher has named."""
+        return replace(self, named=named, reading=Reading(self.name, self.encoding))
+
+    def squared(self) -> Self:
+        """With all rows as long as the longest, as in any sheet."""
+        width = max((len(row.cells) for row in self.rows), default=0)
+        return replace(self, rows=[Row(y, cells + [""] * (width - len(cells))) for y, cells in self.rows])
+
+
+def filled_rows(grid: Iterable[list[str]]) -> list[Row]:
+    return [Row(number, cells) for number, cells in enumerate(grid, 1) if any(cells)]
+
+
+def column_letters(column: int) -> str:
+    """Column 0 is A, and column 26 is AA."""
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+@lru_cache(maxsize=1024)
+def column_number(letters: str) -> int:
+    return (column_number(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
 
 
 def folded(text: str) -> str:
