@@ -93,6 +93,7 @@ def test_a_stray_cell_is_refused_before_the_sheet_is_loaded(tmp_path, monkeypatc
     stray = ods_row("float", 1, "1", '<table:table-cell table:number-columns-repeated="51"/>')
     save_ods(tmp_path / "book.ods", ods_row("float", 1, "1") + gap + stray)
     monkeypatch.delattr("python_calamine.CalamineWorkbook.get_sheet_by_name")  # its memory is not traced
+    monkeypatch.setattr("quizprop.tables.limits.MAX_MEGABYTES", 1)  # reserved for reading, though never used
     tracemalloc.start()
     for name in ("book.xlsx", "book.ods"):
         with pytest.raises(QuizpropError, match="row 1048576 and column AZ"):

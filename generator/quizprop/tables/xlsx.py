@@ -20,10 +20,9 @@ _BUILT_IN = {
     **dict.fromkeys((5, 6, 7, 8, *range(37, 45)), "#,##0;(#,##0)"),
     **dict.fromkeys((9, 10, 67, 68), "0%"),
 }
-# A cell that holds something, with its column, row and style. An XML parser takes several times as long.
-_CELL = re.compile(
-    rb"""<(?:\w+:)?c(?=[^<>]*?\sr=["']([A-Z]{1,3})(\d{1,9}))(?:(?=[^<>]*?\ss=["'](\d{1,9})))?[^<>]*+(?<!/)>(?!</)"""
-)
+# A sheet is searched with patterns, since an XML parser takes several times as long as calamine.
+_FILLED = re.compile(rb"""<(?:\w+:)?c(?:\s[^<>]*?)??\sr=["']([A-Z]{1,3})(\d{1,9})[^<>]*+(?<!/)>(?!</)""")
+_FAR = re.compile(rb"""r=["'](?:[A-Z]{3}|[A-Z]{1,2}\d{5})""")  # past column ZZ or row 9,999
 
 
 def xlsx_tables(path: Path, data: bytes, archive: ZipFile) -> Iterator[Table]:
@@ -32,22 +31,36 @@ def xlsx_tables(path: Path, data: bytes, archive: ZipFile) -> Iterator[Table]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         looks, parts = _looks(archive), _sheet_parts(archive)
         for about in book.sheets_metadata:
-            cells = _CELL.findall(archive.read(parts[about.name]))
-            if cells:  # Calamine would set aside memory for the whole rectangle
-                columns, rows, _ = map(set, zip(*cells, strict=True))
-                right = max(column_number(letters.decode()) for letters in columns)
-                check_extent(path, about.name, max(map(int, rows)), right + 1)
+            xml = archive.read(parts[about.name])
+            if _FAR.search(xml):  # calamine would set aside memory for the whole rectangle
+                check_extent(path, about.name, *_extent(xml))
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            grid = [[cell_text(value) for value in row] for row in values]
-            for letters, row, style in cells if looks else ():
-                if look := looks.get(style or b"0"):
-                    y, x = int(row) - 1, column_number(letters.decode())
-                    if y < len(grid) and x < len(grid[y]):
-                        grid[y][x] = cell_text(values[y][x], look)
+            grid = [list(map(cell_text, row)) if row.count("") < len(row) else [] for row in values]
+            for y, x, look in _styled_cells(xml, looks):
+                if y < len(grid) and x < len(grid[y]):
+                    grid[y][x] = cell_text(values[y][x], look)
             yield Table(path, filled_rows(grid), about.name, hidden=about.visible != SheetVisibleEnum.Visible)
     except CalamineError as error:
         raise ValueError(error) from None
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """How many rows and columns the filled cells reach over."""
+    cells = _FILLED.findall(xml)
+    columns = (column_number(letters.decode()) + 1 for letters in {letters for letters, _ in cells})
+    return max(map(int, {row for _, row in cells}), default=0), max(columns, default=0)
+
+
+def _styled_cells(xml: bytes, looks: dict[bytes, Look]) -> Iterator[tuple[int, int, Look]]:
+    """The row, column and look of each cell that has one."""
+    if not looks:
+        return
+    if b"0" in looks:  # a cell that names no style has the first
+        xml = re.sub(rb"(<(?:\w+:)?c)(?=\s)(?![^<>]*\ss=)", rb'\1 s="0"', xml)
+    for style in re.finditer(rb"""s=["'](%b)["']""" % b"|".join(looks), xml):
+        if cell := _FILLED.match(xml, xml.rfind(b"<", 0, style.start())):
+            yield int(cell[2]) - 1, column_number(cell[1].decode()), looks[style[1]]
 
 
 def _part(archive: ZipFile, name: str) -> Element:
