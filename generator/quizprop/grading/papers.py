@@ -1,6 +1,7 @@
 """A key's papers, and the ids by which the same part is known on all of them."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 
@@ -9,8 +10,14 @@ from quizprop.papers.key import Key, Paper
 from quizprop.questions.question import Part, Question
 from quizprop.tables.table import folded
 
+_QUESTION = (
+    "q|question|part|problem|exercise|task|no|answer|aufgabe|frage|exercice|pregunta|questão|domanda|câu|soal|"
+    "вопрос|задание|(?:คำถาม)?ข้อ(?:ที่)?|คำถาม(?:ที่)?|សំណួរ(?:ទី)?|第|[问問][题題]?|[题題]目?|[設質]問|문제|문항"
+)
+_AFTER = "[题題问問번]"
 _LABEL = re.compile(
-    r"(?:q|question|part)?[\s.#_]*0*(\d{1,4})(?:[\s.\-_]*[(\[]?([a-z]{1,2})(?![^\W_]))?(?![^\W_])"
+    rf"(?:{unicodedata.normalize('NFKC', _QUESTION)})?[\s.#_]*0*(\d{{1,4}})(?:\s*{_AFTER})?"
+    rf"(?:[\s.\-_]*[(\[]?([a-z]{{1,2}})(?![0-9a-zÀ-ɏḀ-ỹ])|(?<={_AFTER})|(?![^\W_]))"
 )
 
 

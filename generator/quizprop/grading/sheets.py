@@ -5,16 +5,14 @@ from collections import defaultdict
 
 from quizprop.grading.entries import excerpt
 from quizprop.grading.papers import Papers, read_label
+from quizprop.grading.part_columns import labels_of, part_columns
 from quizprop.grading.submission import Submission
-from quizprop.tables.people import heading, person_columns, person_name
-from quizprop.tables.table import DateCell, Row, Table
+from quizprop.papers.respondents import find_respondents
+from quizprop.tables.columns import NONE, Columns, headers, named_columns, named_headings
+from quizprop.tables.people import heading, known_heading, person_columns, person_id, person_name
+from quizprop.tables.table import HEADER_ROWS, DateCell, Row, Table
 
-_HEADER_ROWS = 20
-_FORM_EXTRAS = re.compile(r"\[(score|feedback)\]$|^(points|feedback) - ", re.IGNORECASE)
-_UNUSED = re.compile(
-    r"|id|no|timestamp|ประทับเวลา|date|(total)?(score|points)|คะแนน|quizfeedback|comments?|notes?"
-    r"|(start|completion|lastmodified|gradeposted)time"
-)
+LONG_ROLES = ("part", "answer")  # the columns of a table with a row per answer
 _MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]|[ก-๎]{1,3}\.[ก-๎])[a-z]{0,6}\.?"
 _YEAR = r"(19|20|25)\d\d"
 # A CSV no longer knows which cells were dates, so they are told by their look.
@@ -28,51 +26,74 @@ _MANGLED = re.compile(
 
 def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
     """A column per part. None if the table has no such header."""
-    header = max(table.rows[:_HEADER_ROWS], key=lambda row: _header_strength(row, papers))
-    if not any(_header_strength(header, papers)[:2]):
+    candidates = headers(table, lambda title: known_heading(title) or read_label(title, papers.labels))
+    header = max(candidates, key=lambda row: _header_strength(table, row, papers))
+    has_people, spelt_out, _ = _header_strength(table, header, papers)
+    if not (has_people or spelt_out):
         return None
-    people = person_columns(header.cells)
-    columns = _part_columns(table, header, papers, problems)
-    if not columns:
+    rows = table.below(header)
+    columns = Columns(table, header, rows)
+    labels = {
+        x: label for x, label in _labels(table, header, papers).items() if x not in columns.roles.values()
+    }
+    others = [x for x in range(len(header.cells)) if x not in labels]
+    find_respondents(columns, papers.key, others, range(min(labels, default=0)))
+    if not has_people and (_is_answers(columns, papers) or (not columns.roles and spelt_out < header.filled)):
         return None
+    if not (parts := part_columns(columns, labels, problems)):
+        return None
+    people = columns.settled()
+    table.reading.parts = list(parts)
     submissions = []
     mangled = _mangled(table)
-    for row in _body(table, header):
+    for row in rows:
         submission = _submission(table, row, people)
         if any(row.cells[len(header.cells) :]):
             problems.append(
                 f"{table.place(row)} has more cells than the header, so it is not graded. "
                 "Put quotes around an answer that holds the separator."
             )
+            table.reading.leave_out(row.number, row.cells)
             continue
         cells = row.cells + [""] * (len(header.cells) - len(row.cells))
-        _put(submission, {label: cells[column] for label, column in columns.items()}, mangled)
+        _put(submission, {label: cells[column] for label, column in parts.items()}, mangled)
         submissions.append(submission)
-    return submissions
+    return _doubt_the_encoding(table, papers, submissions)
 
 
 def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
     """A `part` and an `answer` column. None if the table has no such header."""
-    for header in table.rows[:_HEADER_ROWS]:
-        names = [heading(cell) for cell in header.cells]
+    for header in table.rows[:HEADER_ROWS]:
+        names, named = [heading(cell) for cell in header.cells], named_columns(table, header)
         label_columns = [names.index(name) for name in ("question", "part", "label", "item") if name in names]
         answer_column = next((names.index(name) for name in ("answer", "response") if name in names), None)
-        if label_columns and answer_column is not None:
+        label_columns = [named["part"]] if "part" in named else label_columns
+        if label_columns and (answer_column := named.get("answer", answer_column)) is not None:
             break
     else:
         return None
-    people = person_columns(header.cells)
+    rows = table.below(header)
+    columns = Columns(table, header, rows)
+    others = [x for x in range(len(header.cells)) if x not in (*label_columns, answer_column)]
+    find_respondents(columns, papers.key, others, ())
+    people = columns.settled()
+    table.reading.columns |= {
+        "part": columns.title(label_columns[-1]),
+        "answer": columns.title(answer_column),
+    }
     scripts: dict[tuple[str, ...], list[Submission]] = defaultdict(list)
     mangled = _mangled(table)
-    for row in _body(table, header):
+    for row in rows:
         pieces = [row.cell(column) for column in label_columns]
         label = next(
             filter(None, (read_label(t, papers.labels) for t in ("".join(pieces), *pieces[::-1]))), ""
         )
         if not label:
             problems.append(f"{table.place(row)}: no paper has a part {excerpt(' '.join(pieces))}.")
+            table.reading.leave_out(row.number, row.cells)
         elif any(row.cells[len(header.cells) :]):
             problems.append(f"{table.place(row)} has more cells than the header, so it is not graded.")
+            table.reading.leave_out(row.number, row.cells)
         else:
             repeats = scripts[tuple(row.cell(column).casefold() for column in people.values())]
             if not repeats or label in repeats[-1].answers:
@@ -80,54 +101,52 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
             _put(
                 next(s for s in repeats if label not in s.answers), {label: row.cell(answer_column)}, mangled
             )
-    return [submission for repeats in scripts.values() for submission in repeats]
+    return _doubt_the_encoding(table, papers, [one for repeats in scripts.values() for one in repeats])
 
 
-def _header_strength(row: Row, papers: Papers) -> tuple[bool, bool, int]:
-    """Answers can look like labels, but only a header also says whose they are, or spells out letters."""
-    labels = [cell for cell in row.cells if read_label(cell, papers.labels)]
-    spelt_out = len(labels) == len(row.cells) and all(re.search("[a-zA-Z]", cell) for cell in labels)
-    return bool(labels and person_columns(row.cells)), spelt_out, len(labels)
+def _labels(table: Table, header: Row, papers: Papers) -> dict[int, str]:
+    """Each column's part, by its heading or as the teacher named it."""
+    named = named_columns(table, header)
+    labels = {
+        x: label
+        for x, label in labels_of(header, papers.labels).items()
+        if label not in named and x not in named.values()
+    }
+    return labels | {x: label for label, x in named.items() if label in papers.labels and x != NONE}
 
 
-def _part_columns(table: Table, header: Row, papers: Papers, problems: list[str]) -> dict[str, int]:
-    people = person_columns(header.cells).values()
-    rivals = defaultdict(list)
-    unmatched = []
-    for column, title in enumerate(header.cells):
-        if column in people or _FORM_EXTRAS.search(title):
-            continue
-        if label := read_label(title, papers.labels):
-            rivals[label].append(column)
-        elif not title and any(row.cell(column) for row in _body(table, header)):
-            unmatched.append(f"number {column + 1}, which has no heading")
-        elif not _UNUSED.fullmatch(heading(title)) and not person_columns([title]):
-            unmatched.append(excerpt(title))
-    problems += [
-        f"{table.place(header)}: column {name} matches no part, and is not graded." for name in unmatched
-    ]
-    columns = {}
-    for label, found in rivals.items():
-        bare = [column for column in found if len(header.cells[column]) <= len(label) + 4]
-        if len(best := bare or found) == 1:
-            columns[label] = best[0]
-        if len(found) > 1:
-            used = f"column {best[0] + 1} is used" if label in columns else "none is used"
-            numbers = " and ".join(str(column + 1) for column in found)
-            problems.append(f"{table.place(header)}: columns {numbers} are all headed {label}; {used}.")
-    return columns
+def _header_strength(table: Table, row: Row, papers: Papers) -> tuple[bool, int, int]:
+    """Answers can look like labels, but only a header also says whose they are, or has more than digits."""
+    labels = _labels(table, row, papers)
+    spelt_out = {label for x, label in labels.items() if any(map(str.isalpha, row.cell(x)))}
+    has_people = bool(labels and (person_columns(row.cells) or named_headings(table, row)))
+    return has_people, len(spelt_out), len(set(labels.values()))
 
 
-def _body(table: Table, header: Row) -> list[Row]:
-    return [row for row in table.rows if row.number > header.number and row.cells != header.cells]
+def _is_answers(columns: Columns, papers: Papers) -> bool:
+    """Whether the supposed header is itself a student's row, in a table that has lost its header."""
+    titles = {columns.header.cell(x) for x in columns.roles.values()} - {""}
+    return any(
+        not titles.isdisjoint((p.id, p.student, p.name, *p.aliases.values())) for p in papers.key.papers
+    )
 
 
 def _submission(table: Table, row: Row, people: dict[str, int]) -> Submission:
-    paper, student, email, login = (row.cell(people.get(role)) for role in ("paper", "id", "email", "login"))
+    paper, email, login = (str(row.cell(people.get(role))) for role in ("paper", "email", "login"))
     contact = ("" if email == "anonymous" else email) or login
-    return Submission(
-        table.place(row), row.number, str(paper), str(student), person_name(row, people), str(contact)
-    )
+    student, name = str(person_id(row, people)), person_name(row, people)
+    return Submission(table.place(row), row.number, paper, student, name, contact)
+
+
+def _doubt_the_encoding(table: Table, papers: Papers, submissions: list[Submission]) -> list[Submission]:
+    """A misread quote or minus would pass for a name in code or a formula, and be marked wrong."""
+    if table.encoding:
+        parts = (part for paper in papers.key.papers for part in paper.parts)
+        labels = {part.label for part in parts if part.kind in ("code", "formula")}
+        cause = f"The file's encoding was guessed as {table.encoding}, so a sign may be misread."
+        for one in submissions:
+            one.doubts |= {label: cause for label in labels if not one.answers.get(label, "").isascii()}
+    return submissions
 
 
 def _mangled(table: Table) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,18 +12,20 @@ from msgspec.structs import replace
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Entry
 from quizprop.grading.logs import read_log
-from quizprop.grading.papers import Papers
+from quizprop.grading.papers import Papers, read_label
 from quizprop.grading.people import People
 from quizprop.grading.review import Filled, read_review
-from quizprop.grading.sheets import read_long, read_wide
+from quizprop.grading.sheets import LONG_ROLES, read_long, read_wide
 from quizprop.grading.submission import Submission
 from quizprop.grading.worksheet import read_worksheet
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import read_moodle
 from quizprop.jobs.ledger import load_key
-from quizprop.tables.people import heading
+from quizprop.tables.columns import check_named
+from quizprop.tables.people import ROLES, heading
 from quizprop.tables.read import SUFFIXES, read_text
-from quizprop.tables.table import Table
+from quizprop.tables.reading import Reading
+from quizprop.tables.table import Table, shown
 
 FileReader = Callable[[Path], list[Table]]
 # A reader returns None for a table that is not of its kind. The first that knows a table reads it.
@@ -41,6 +43,7 @@ class Responses:
     entries: list[Entry] = field(default_factory=list)  # from the logs of other copies
     filled: list[Filled] = field(default_factory=list)  # from copies of the review list
     unreadable: list[QuizpropError] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
 
 
 def source_name(path: Path, folders: Folders) -> str:
@@ -51,25 +54,48 @@ def source_name(path: Path, folders: Folders) -> str:
 
 
 def read_responses(
-    paths: Sequence[Path], folders: Folders, papers: Papers, problems: list[str], read_tables: FileReader
+    paths: Sequence[Path],
+    folders: Folders,
+    papers: Papers,
+    problems: list[str],
+    read_tables: FileReader,
+    columns: Mapping[str, str] | None = None,
 ) -> Responses:
+    """`columns` gives the heading of a role or a part, for the tables that have such a column."""
     responses = Responses()
+    headings = {_role(role, papers): title for role, title in (columns or {}).items()}
+
+    def read_with_columns(path: Path) -> list[Table]:
+        return [table.with_columns(headings) for table in read_tables(path)]
+
     for path, named in dict(_files(paths, folders)).items():
         try:
-            if _read_file(path, folders, papers, responses, problems, read_tables):
+            if _read_file(path, folders, papers, responses, problems, read_with_columns):
                 continue
             if named:
                 first = papers.part_ids[0] if papers.part_ids else "1a"
                 raise QuizpropError(
                     f"{path} holds no responses.",
                     f"A table needs a 'paper' or 'student' column, and a column for each part, such as '{first}'. "
+                    f"Other headings can be named: --column id=HEADING --column {first}=HEADING. "
                     f"A worksheet needs its '**Answer {first}:**' lines.",
                 )
             problems.append(f"{path} holds no responses, and is passed over.")
         except QuizpropError as error:
             responses.unreadable.append(error)
+    if responses.submissions or not responses.unreadable:
+        check_named(headings, [role for each in responses.readings for role in each.columns], "the responses")
     _leave_out_other_exams(responses, folders, papers)
     return responses
+
+
+def _role(text: str, papers: Papers) -> str:
+    if role := text if text in (*ROLES, *LONG_ROLES) else read_label(text, papers.labels):
+        return role
+    raise QuizpropError(
+        f"Responses have no {text!r} column.",
+        f"--column takes {', '.join((*ROLES, *LONG_ROLES))}, or a part.",
+    )
 
 
 def _leave_out_other_exams(responses: Responses, folders: Folders, papers: Papers) -> None:
@@ -146,13 +172,17 @@ def _read_file(
         return True  # it is read on every run
     known = False
     tables = [] if suffix in (".md", ".markdown") else read_tables(path)
-    for table in tables:
+    responses.readings += [table.reading for table in tables if table.hidden and table not in shown(tables)]
+    for table in shown(tables):
         if {"total", "max", "status"} <= set(map(heading, table.rows[0].cells)):
             continue  # marks, not answers
         if (filled := read_review(table)) is not None:
             responses.filled += filled
         elif (submissions := _read_table(table, papers, problems)) is not None:
             responses.submissions.setdefault(source, []).extend(submissions)
+            responses.readings.append(table.reading)
+            for one in submissions:
+                table.reading.add(one.student or one.contact or one.paper, one.name)
         else:
             if len(tables) > 1:
                 problems.append(f"{table.name} holds no responses, and is passed over.")

@@ -1,20 +1,33 @@
-"""The class list, as typed by hand or as Moodle and Canvas export it."""
+"""The class list, as typed by hand or as registries and platforms export it."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from quizprop.errors import QuizpropError
-from quizprop.tables.people import person_columns, person_name
+from quizprop.papers.roster_columns import HINT, NAMING, known_header, roster_columns, unknown_header
+from quizprop.tables.columns import Columns, check_named, is_id
+from quizprop.tables.people import ROLES, heading, person_id, person_name
 from quizprop.tables.read import read_tables
-from quizprop.tables.table import DateCell, Row, Table, folded
+from quizprop.tables.reading import Reading
+from quizprop.tables.table import DateCell, Row, Table, folded, shown
 
 MAX_STUDENTS = 20_000
 _NOT_ROSTERS = (".toml", ".py", ".json", ".jsonl", ".ipynb", ".xml")
 _ALIASES = ("email", "login", "canvas_id", "section")
-_NAMING = {"id", "name", "first", "last", "email", "login"}
-_HINT = "Head the columns 'id' and 'name', with one student in each row."
+_SUMMARY = re.compile(
+    r"((sub|grand )?totale?|sum|summe|gesamt|count|average|section|group|groupe?|gruppe|grupo|class|lab|page)"
+    r"( ?[:(].*| [^ ]{1,2}| \d.*| (of )?students\b.*)?|\d+ students?|(รวม|กลุ่ม|จำนวน)(ทั้งหมด|ที่)?([ :\d].*)?"
+    r"|\w+ (average|group|section|total)|(合计|合計|总计|共计|합계|សរុប).*"
+)
+_ROLE_HEADINGS = ("role", "roles", "rôle", "rôles", "rolle", "rollen", "rol", "type", "บทบาท", "角色")
+_STUDENT = re.compile(r"student|learner|[ée]s?tudiant|teilnehmer|นักศึกษา|นักเรียน|学生")
+_STAFF = re.compile(
+    r"instructor|teach|\bta(enrollment)?\b|assist[ae]nt|tutor|professor|lecturer|grader|observer|designer|"
+    r"manager|admin|staff|enseignant|dozent|trainer|profesor|อาจารย์|ผู้สอน|教师|助教"
+)
 
 
 @dataclass(frozen=True)
@@ -24,19 +37,26 @@ class Student:
     aliases: dict[str, str] = field(default_factory=dict)
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(
+    path: Path, columns: Mapping[str, str] | None = None, readings: list[Reading] | None = None
+) -> list[Student]:
+    """The students. `columns` gives a role's heading, and `readings` is told what each sheet gave."""
     if Path(path).suffix.lower() in _NOT_ROSTERS:  # whose lines would pass for names
-        raise QuizpropError(f"{path} is not a roster.", _HINT)
-    tables = read_tables(Path(path))
-    headed = [table for table in tables if _header(table)]
+        raise QuizpropError(f"{path} is not a roster.", HINT)
+    if unknown := [role for role in columns or () if role not in ROLES]:
+        raise QuizpropError(
+            f"A roster has no {unknown[0]!r} column.", f"--column takes {', '.join(ROLES[:-1])}."
+        )
+    tables = [table.with_columns(columns or {}) for table in read_tables(Path(path))]
     places: dict[str, list[str]] = defaultdict(list)
     students = []
-    for table in headed or tables[:1]:
-        for row, student in _students(table):
+    for table, header in _lists(tables):
+        for row, student in _students(table, header):
             students.append(student)
             places[folded(student.id)].append(f"{table.sheet} row {row.number}".strip())
+            table.reading.add(student.id, student.name)
     if not students:
-        raise QuizpropError(f"{path} lists no students.", _HINT)
+        raise QuizpropError(f"{path} lists no students.", HINT)
     if len(students) > MAX_STUDENTS:
         raise QuizpropError(f"{path} lists {len(students):,} students, and the limit is {MAX_STUDENTS:,}.")
     repeats = {s.id: rows for s in students if len(rows := places[folded(s.id)]) > 1}
@@ -46,82 +66,81 @@ def read_roster(path: Path) -> list[Student]:
             f"{path} lists a student more than once: {listed}.",
             "Remove the repeats, or give each student an id of their own.",
         )
+    if readings is not None:
+        readings += [table.reading for table in tables]
     return students
 
 
-def _header(table: Table) -> tuple[Row, dict[str, int]] | None:
-    """The row near the top that names most columns. What stands above it is a title."""
-    headers = [(row, person_columns(row.cells)) for row in table.rows[:20]]
-    naming = [header for header in headers if header[1].keys() & _NAMING and not _is_student(table, *header)]
-    return max(naming, key=lambda header: len(header[1]), default=None)
+def _lists(tables: list[Table]) -> list[tuple[Table, Row]]:
+    """The sheets that list students, with their headers: those with a known one, or else like the first."""
+    visible = shown(tables)
+    if headed := [(table, header) for table in visible if (header := known_header(table))]:
+        return headed
+    guessed = [(table, unknown_header(table)) for table in visible]
+    alike = [(table, top) for table, top in guessed[1:] if top.number and top.cells == guessed[0][1].cells]
+    return guessed[:1] + alike
 
 
-def _is_student(table: Table, row: Row, columns: dict[str, int]) -> bool:
-    """One known word among other cells may be somebody's name, if the row looks like those around it."""
-    filled = sum(map(bool, row.cells))
-    if len(columns) > 1 or filled == 1:
-        return False
-    [column] = columns.values()
-    others = [other for other in table.rows if other.cells != row.cells]
-    return (
-        any(cell.isdigit() for cell in row.cells)
-        or any(other.cell(column) == row.cell(column) for other in others)
-        or any(sum(map(bool, other.cells)) >= filled for other in others if other.number < row.number)
-    )
+def _students(table: Table, header: Row) -> Iterator[tuple[Row, Student]]:
+    if not (rows := table.below(header)):
+        return
+    columns = roster_columns(table, header, rows)
+    check_named(table.named, columns.named, table.name)
+    roles = columns.settled()
+    names_alone = roles == {"name": 0} and not table.named and len(header.cells) <= 1
+    extras = _Extras(columns, roles)
+    has_hashes = "id" in roles and all(text.startswith("#") for text in columns.values(roles["id"]))
+    for row in rows:
+        if names_alone:  # a comma belongs to the name
+            row = Row(row.number, [", ".join(filter(None, row.cells))])
+        elif has_hashes:  # Brightspace's way to keep ids and logins as text
+            row = Row(row.number, [cell.removeprefix("#") for cell in row.cells])
+        if row in extras:
+            table.reading.leave_out(row.number, row.cells)
+        else:
+            yield row, _student(table, row, roles)
 
 
-def _students(table: Table) -> list[tuple[Row, Student]]:
-    if header := _header(table):
-        top, columns = header
-        rows = [row for row in table.rows if row.number > top.number and row.cells != top.cells]
-        if columns.keys() & _NAMING == {"name"} and len(top.cells) == 1:
-            rows = [_one_cell(row) for row in rows]
-    else:
-        rows, columns = _guess_columns(table)
-    return [(row, _student(table, row, columns)) for row in rows if not _is_canvas_extra(row, columns)]
+class _Extras:
+    """The rows that are not students: staff, totals, the titles of groups, and Canvas's own."""
 
+    def __init__(self, columns: Columns, roles: dict[str, int]) -> None:
+        self._roles = roles
+        self._ids_are_codes = "id" in roles and columns.mostly(roles["id"], is_id)
+        self._role_columns = [
+            x
+            for x in columns.free(range(columns.width))
+            if heading(columns.header.cell(x)) in _ROLE_HEADINGS
+            or any(_STUDENT.fullmatch(folded(text)) for text in columns.values(x))
+        ]
+        self._lists_groups = 2 * sum(map(self._is_summary, columns.rows)) > len(columns.rows)
 
-def _guess_columns(table: Table) -> tuple[list[Row], dict[str, int]]:
-    """With no header, ids are the column with digits, emails the one with @, and the rest is the name."""
-    rows = table.rows
-    width = max(len(row.cells) for row in rows)
+    def __contains__(self, row: Row) -> bool:
+        id, name = person_id(row, self._roles), person_name(row, self._roles)
+        if "canvas_id" in self._roles:  # posting policy, points possible, and the student for previews
+            is_test = name in ("Student, Test", "Test Student")
+            return not row.cell(self._roles["canvas_id"]) or (is_test and not id)
+        roles = [folded(row.cell(x)) for x in self._role_columns]
+        if any(_STAFF.search(role) and not _STUDENT.search(role) for role in roles):
+            return True
+        if any(row.cell(self._roles.get(role)) for role in ("email", "login")) and row.filled > 1:
+            return False
+        has_name = any(map(str.isalpha, name))
+        if is_id(id) and has_name and row.filled > 2:
+            return False
+        if self._is_summary(row) and not self._lists_groups:
+            return True
+        if self._ids_are_codes and not has_name and not is_id(id):
+            return row.filled <= 2
+        return row.filled == 1 and not any(row.cell(self._roles.get(role)) for role in NAMING)
 
-    def mostly(pattern: str) -> list[int]:
-        hits = [sum(bool(re.search(pattern, row.cell(x))) for row in rows) for x in range(width)]
-        return [x for x in range(width) if 2 * hits[x] > len(rows)]
-
-    filled, emails = mostly("."), mostly("@")
-    ids = mostly(r"^[^\s@]*\d[^\s@]*$")
-    names = [x for x in filled if x not in ids + emails]
-    if len(ids) > 1 and all(row.cell(ids[0]) == str(n) for n, row in enumerate(rows, 1)):
-        del ids[0]  # the list's own numbering
-    if not ids and not emails:
-        return [_one_cell(row) for row in rows], {"name": 0}
-    if len(ids) > 1 or len(names) > 2:
-        raise QuizpropError(f"{table.name} has no header that says which column is which.", _HINT)
-    roles = ("first", "last") if len(names) == 2 else ("name",)
-    columns = dict(zip(roles, names, strict=False))
-    columns |= {role: found[0] for role, found in (("id", ids), ("email", emails)) if found}
-    if ids and names and (odd := next((r for r in rows if not re.search(r"\d", r.cell(ids[0]))), None)):
-        raise QuizpropError(f"{table.place(odd)} has no id like the others, and is no known header.", _HINT)
-    return rows, columns
-
-
-def _one_cell(row: Row) -> Row:
-    """In a list of names alone, a comma belongs to the name."""
-    return Row(row.number, [", ".join(filter(None, row.cells))])
-
-
-def _is_canvas_extra(row: Row, columns: dict[str, int]) -> bool:
-    """The rows for posting policy and points possible, and the student that Canvas makes for previews."""
-    if "canvas_id" not in columns:
-        return False
-    is_test = person_name(row, columns) in ("Student, Test", "Test Student")
-    return not row.cell(columns["canvas_id"]) or (is_test and not row.cell(columns.get("id")))
+    def _is_summary(self, row: Row) -> bool:
+        texts = (person_id(row, self._roles), person_name(row, self._roles))
+        return any(_SUMMARY.fullmatch(folded(text)) for text in texts)
 
 
 def _student(table: Table, row: Row, columns: dict[str, int]) -> Student:
-    given = row.cell(columns.get("id"))
+    given = person_id(row, columns)
     if isinstance(given, DateCell) or re.fullmatch(r"\d[.,]\d+E\+\d+", given, re.IGNORECASE):
         raise QuizpropError(
             f"{table.place(row)}: the spreadsheet has turned an id into {given}.",
@@ -131,5 +150,5 @@ def _student(table: Table, row: Row, columns: dict[str, int]) -> Student:
     aliases = {role: text for role in _ALIASES if (text := row.cell(columns.get(role)))}
     identity = given or aliases.get("email") or aliases.get("login") or name
     if not identity:
-        raise QuizpropError(f"{table.place(row)} has neither an id nor a name.", _HINT)
+        raise QuizpropError(f"{table.place(row)} has neither an id nor a name.", HINT)
     return Student(identity, name, aliases)

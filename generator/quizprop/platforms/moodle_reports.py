@@ -5,9 +5,8 @@ import re
 from quizprop.errors import QuizpropError
 from quizprop.platforms.pools import TAG
 from quizprop.tables.people import heading
-from quizprop.tables.table import Row, Table
+from quizprop.tables.table import HEADER_ROWS, Row, Table
 
-_HEADER_ROWS = 20
 _CLOZE_RESPONSE = re.compile(r"(\w{1,20}) 1 ?:.*; \1 2 ?:", re.S)
 DOWNLOAD = (
     "In the quiz, open Results > Responses, tick 'question text' under Show, "
@@ -17,7 +16,7 @@ DOWNLOAD = (
 
 def first_attempt(table: Table) -> Row | None:
     """The row at which a Responses report's attempts begin. None if the table is not from Moodle."""
-    first = next((row for row in table.rows[:_HEADER_ROWS] if tagged_columns(row)), None)
+    first = next((row for row in table.rows[:HEADER_ROWS] if tagged_columns(row)), None)
     if first is None:
         _refuse_other_reports(table)
     return first
@@ -29,7 +28,7 @@ def tagged_columns(row: Row) -> list[int]:
 
 def _refuse_other_reports(table: Table) -> None:
     """A Moodle download that cannot be graded must not be read as a table of our own."""
-    top = table.rows[:_HEADER_ROWS]
+    top = table.rows[:HEADER_ROWS]
     headings = {heading(cell) for row in top for cell in row.cells}
     if "response1" in map(heading, table.rows[-1].cells):
         raise QuizpropError(

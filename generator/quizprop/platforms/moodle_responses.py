@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Key, Paper
+from quizprop.papers.respondents import find_respondents
 from quizprop.platforms.moodle_answers import FIRST_BOX, NO_RESPONSE, Typed, read_cell
 from quizprop.platforms.moodle_reports import DOWNLOAD, tagged_columns
 from quizprop.platforms.pools import TAG, check_of, essay_content, variant_seed
 from quizprop.questions.question import Question
-from quizprop.tables.people import heading, person_columns, person_name
+from quizprop.tables.columns import Columns
+from quizprop.tables.people import heading, person_id, person_name
 from quizprop.tables.table import Row, Table, folded
 
 _UNFINISHED = ("in progress", "overdue", "never submitted", "not started")
@@ -33,18 +35,19 @@ class Attempt:
 def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> list[Attempt]:
     """Each student's one finished attempt, from the row of the first on."""
     above = [row for row in table.rows if row.number < first.number]
-    header = max(above, key=lambda row: sum(map(bool, row.cells)), default=None)
+    header = max(above, key=lambda row: row.filled, default=None)
     if header is None:
         raise QuizpropError(f"{table.name} has lost its header row.", DOWNLOAD)
-    rows = [row for row in table.rows if row.number > header.number and row.cells != header.cells]
+    rows = table.below(header)
     reader = _Reader(table, key, header, rows, problems)
     finished: dict[str, list[Attempt]] = defaultdict(list)
-    for row in {tuple(row.cells): row for row in rows if sum(map(bool, row.cells)) > 1}.values():
+    for row in {tuple(row.cells): row for row in rows if row.filled > 1}.values():
         attempt = reader.identified(row)
         try:
             reader.add_answers(attempt)
         except QuizpropError as error:
             problems.append(f"{table.place(row)} ({attempt.who}) is not graded: {error.message}")
+            table.reading.leave_out(row.number, [attempt.who])
         else:
             finished[folded(attempt.who)].append(attempt)
     problems += [
@@ -54,6 +57,8 @@ def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> li
         for own in finished.values()
         if len(own) > 1
     ]
+    for attempt in (attempt for own in finished.values() if len(own) > 1 for attempt in own):
+        table.reading.leave_out(attempt.row.number, [attempt.who])
     return [own[0] for own in finished.values() if len(own) == 1]
 
 
@@ -84,12 +89,13 @@ class _Reader:
                 DOWNLOAD.replace("'question text'", "'question text' and 'response'"),
             )
         self._status = next((i for i, name in enumerate(headings) if name in ("status", "state")), None)
-        self._people = person_columns(header.cells)
-        emails = (
-            i for i in range(min(tagged)) if all("@" in row.cell(i) for row in rows if tagged_columns(row))
+        columns, leading = (
+            Columns(table, header, [row for row in rows if tagged_columns(row)]),
+            range(min(tagged)),
         )
-        if "email" not in self._people and (column := next(emails, -1)) >= 0:
-            self._people["email"] = column
+        columns.find_email(leading)
+        find_respondents(columns, key, leading, ())
+        self._people = columns.settled()
         problems += [
             f"{table.name}: {header.cells[column]} has no quizprop tag, and is not graded."
             for column, name in enumerate(headings)
@@ -97,7 +103,8 @@ class _Reader:
         ]
 
     def identified(self, row: Row) -> Attempt:
-        student, email, login = (str(row.cell(self._people.get(role))) for role in ("id", "email", "login"))
+        email, login = (str(row.cell(self._people.get(role))) for role in ("email", "login"))
+        student = str(person_id(row, self._people))
         return Attempt(row, "" if student == "-" else student, email or login, person_name(row, self._people))
 
     def add_answers(self, attempt: Attempt) -> None:

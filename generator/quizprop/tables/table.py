@@ -9,6 +9,8 @@ from typing import NamedTuple, Self
 
 from quizprop.tables.reading import Reading
 
+HEADER_ROWS = 20  # a header is looked for in so many rows
+
 
 class DateCell(str):
     """A cell that the spreadsheet holds as a date or time, so what was typed there is gone."""
@@ -22,6 +24,10 @@ class Row(NamedTuple):
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
 
 
 @dataclass(frozen=True)
@@ -45,17 +51,22 @@ class Table:
 
     def below(self, header: Row) -> list[Row]:
         """Without the header's repeats, as on each page of a printed list."""
-        headers = [row.cells for row in self.rows if header.number - 1 <= row.number <= header.number]
+        headers = [row.cells for row in self.rows[:HEADER_ROWS] if 0 <= header.number - row.number <= 1]
         return [row for row in self.rows if row.number > header.number and row.cells not in headers]
 
     def with_columns(self, named: Mapping[str, str]) -> Self:
         """Ready to be read, with the columns that the teacher has named."""
-        return replace(self, named=named, reading=Reading(self.name, self.encoding))
+        return replace(self, named=named, reading=Reading(self.name, self.encoding, hidden=self.hidden))
 
     def squared(self) -> Self:
         """With all rows as long as the longest, as in any sheet."""
         width = max((len(row.cells) for row in self.rows), default=0)
         return replace(self, rows=[Row(y, cells + [""] * (width - len(cells))) for y, cells in self.rows])
+
+
+def shown(tables: list[Table]) -> list[Table]:
+    """Without a workbook's hidden sheets, unless it has no others."""
+    return [table for table in tables if not table.hidden] or tables
 
 
 def filled_rows(grid: Iterable[list[str]]) -> list[Row]:
