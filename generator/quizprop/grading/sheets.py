@@ -9,7 +9,7 @@ from quizprop.grading.part_columns import labels_of, part_columns
 from quizprop.grading.submission import Submission
 from quizprop.papers.respondents import find_respondents
 from quizprop.tables.columns import NONE, Columns, headers, named_columns, named_headings
-from quizprop.tables.people import heading, known_heading, person_columns, person_id, person_name
+from quizprop.tables.people import heading, is_total, known_heading, person_columns, person_id, person_name
 from quizprop.tables.table import HEADER_ROWS, DateCell, Row, Table
 
 LONG_ROLES = ("part", "answer")  # the columns of a table with a row per answer
@@ -48,6 +48,9 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     mangled = _mangled(table)
     for row in rows:
         submission = _submission(table, row, people)
+        if not submission.paper and is_total(submission.student or submission.name):
+            table.reading.leave_out(row.number, row.cells)
+            continue
         if any(row.cells[len(header.cells) :]):
             problems.append(
                 f"{table.place(row)} has more cells than the header, so it is not graded. "
@@ -119,7 +122,8 @@ def _header_strength(table: Table, row: Row, papers: Papers) -> tuple[bool, int,
     """Answers can look like labels, but only a header also says whose they are, or has more than digits."""
     labels = _labels(table, row, papers)
     spelt_out = {label for x, label in labels.items() if any(map(str.isalpha, row.cell(x)))}
-    has_people = bool(labels and (person_columns(row.cells) or named_headings(table, row)))
+    numbers = sum(cell.isdigit() for x, cell in enumerate(row.cells) if x not in labels)
+    has_people = len(labels) > numbers and bool(person_columns(row.cells) or named_headings(table, row))
     return has_people, len(spelt_out), len(set(labels.values()))
 
 

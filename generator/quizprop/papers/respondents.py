@@ -25,7 +25,8 @@ def find_respondents(columns: Columns, key: Key, others: Sequence[int], leading:
         own = {r: x for r, x in roles.items() if r == role or (role == "name" and r in NAME_ROLES)}
         if {role, *own} & columns.named.keys() or not (free := columns.free(others)):
             continue
-        if not (own and any(known.owners(role, own))) and (found := known.best(role, free, own)):
+        is_sound = own and any(known.owners(role, own)) and not (role == "id" and _may_be_counter(columns))
+        if not is_sound and (found := known.best(role, free, own)):
             for outdone in own:
                 del roles[outdone]
             roles |= found
@@ -84,7 +85,8 @@ class _Known:
             return False
         if role == "paper":  # anybody may sit any paper
             return True
-        return not any(_contradict(owners, self.owners(other, roles)) for other in _PERSONAL)
+        trusted = _PERSONAL[1:] if _may_be_counter(self._columns) else _PERSONAL
+        return not any(_contradict(owners, self.owners(other, roles)) for other in trusted)
 
 
 def _key(role: str, row: Row, roles: Roles) -> str:
@@ -98,22 +100,23 @@ def _contradict(owners: list[str], others: list[str]) -> bool:
     return 2 * sum(both) < len(both)
 
 
+def _may_be_counter(columns: Columns) -> bool:
+    id = columns.roles.get("id")
+    return id is not None and "id" not in columns.named and columns.is_bare_id(id) and columns.counts_rows(id)
+
+
 def _drop_counter(columns: Columns, known: _Known) -> None:
     """An `ID` of small numbers only counts the rows, if other columns know the students and it does not."""
-    roles = columns.roles
-    if "id" not in roles or "id" in columns.named or not columns.counts_rows(roles["id"]):
+    if not _may_be_counter(columns):
         return
-    if columns.is_bare_id(roles["id"]):
-        by_id = known.owners("id", roles)
-        others = [known.owners(role, roles) for role in _PERSONAL[1:]]
-        if any(any(owners) and (not any(by_id) or _is_forms(columns, by_id, owners)) for owners in others):
-            columns.ignored.add(roles.pop("id"))
-
-
-def _is_forms(columns: Columns, by_id: list[str], owners: list[str]) -> bool:
-    """The roster's ids are small numbers too. A form's run upwards, whoever answered."""
-    numbers = [int(text) for text in columns.values(columns.roles["id"]) if text.isdecimal()]
-    return "email" in columns.roles and numbers == sorted(numbers) and _contradict(by_id, owners)
+    by_id, by_email, *others = (known.owners(role, columns.roles) for role in _PERSONAL)
+    is_unknown = not any(by_id) and any(map(any, (by_email, *others)))
+    # The roster's ids may be small numbers too. A form's run upwards, whoever answered.
+    numbers = [
+        int(text) for text in columns.values(columns.roles["id"]) if text.isdecimal() and len(text) < 9
+    ]
+    if is_unknown or (numbers == sorted(numbers) and _contradict(by_id, by_email)):
+        columns.ignored.add(columns.roles.pop("id"))
 
 
 def _find_by_look(columns: Columns, leading: list[int]) -> None:

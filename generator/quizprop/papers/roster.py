@@ -8,8 +8,8 @@ from pathlib import Path
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.roster_columns import HINT, NAMING, known_header, roster_columns, unknown_header
-from quizprop.tables.columns import Columns, check_named, is_id
-from quizprop.tables.people import ROLES, heading, person_id, person_name
+from quizprop.tables.columns import Columns, is_id
+from quizprop.tables.people import ROLES, heading, is_total, person_id, person_name
 from quizprop.tables.read import read_tables
 from quizprop.tables.reading import Reading
 from quizprop.tables.table import DateCell, Row, Table, folded, shown
@@ -17,10 +17,8 @@ from quizprop.tables.table import DateCell, Row, Table, folded, shown
 MAX_STUDENTS = 20_000
 _NOT_ROSTERS = (".toml", ".py", ".json", ".jsonl", ".ipynb", ".xml")
 _ALIASES = ("email", "login", "canvas_id", "section")
-_SUMMARY = re.compile(
-    r"((sub|grand )?totale?|sum|summe|gesamt|count|average|section|group|groupe?|gruppe|grupo|class|lab|page)"
-    r"( ?[:(].*| [^ ]{1,2}| \d.*| (of )?students\b.*)?|\d+ students?|(รวม|กลุ่ม|จำนวน)(ทั้งหมด|ที่)?([ :\d].*)?"
-    r"|\w+ (average|group|section|total)|(合计|合計|总计|共计|합계|សរុប).*"
+_GROUP = re.compile(
+    r"(section|groupe?|gruppe|grupo|class|lab|page|กลุ่ม(ที่)?)( ?[:(\d].*| \w)|\w+ (group|section)"
 )
 _ROLE_HEADINGS = ("role", "roles", "rôle", "rôles", "rolle", "rollen", "rol", "type", "บทบาท", "角色")
 _STUDENT = re.compile(r"student|learner|[ée]s?tudiant|teilnehmer|นักศึกษา|นักเรียน|学生")
@@ -85,7 +83,6 @@ def _students(table: Table, header: Row) -> Iterator[tuple[Row, Student]]:
     if not (rows := table.below(header)):
         return
     columns = roster_columns(table, header, rows)
-    check_named(table.named, columns.named, table.name)
     roles = columns.settled()
     names_alone = roles == {"name": 0} and not table.named and len(header.cells) <= 1
     extras = _Extras(columns, roles)
@@ -113,7 +110,7 @@ class _Extras:
             if heading(columns.header.cell(x)) in _ROLE_HEADINGS
             or any(_STUDENT.fullmatch(folded(text)) for text in columns.values(x))
         ]
-        self._lists_groups = 2 * sum(map(self._is_summary, columns.rows)) > len(columns.rows)
+        self._lists_groups = 2 * sum(map(self._is_group, columns.rows)) > len(columns.rows)
 
     def __contains__(self, row: Row) -> bool:
         id, name = person_id(row, self._roles), person_name(row, self._roles)
@@ -125,18 +122,16 @@ class _Extras:
             return True
         if any(row.cell(self._roles.get(role)) for role in ("email", "login")) and row.filled > 1:
             return False
-        has_name = any(map(str.isalpha, name))
-        if is_id(id) and has_name and row.filled > 2:
-            return False
-        if self._is_summary(row) and not self._lists_groups:
+        if is_total(id) or is_total(name) or (self._is_group(row) and not self._lists_groups):
             return True
+        has_name = any(map(str.isalpha, name))
         if self._ids_are_codes and not has_name and not is_id(id):
             return row.filled <= 2
         return row.filled == 1 and not any(row.cell(self._roles.get(role)) for role in NAMING)
 
-    def _is_summary(self, row: Row) -> bool:
-        texts = (person_id(row, self._roles), person_name(row, self._roles))
-        return any(_SUMMARY.fullmatch(folded(text)) for text in texts)
+    def _is_group(self, row: Row) -> bool:
+        id, name = person_id(row, self._roles), person_name(row, self._roles)
+        return bool(_GROUP.fullmatch(folded(id or name)))
 
 
 def _student(table: Table, row: Row, columns: dict[str, int]) -> Student:

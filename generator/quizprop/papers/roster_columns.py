@@ -1,7 +1,7 @@
 """Where a class list's header is, and which of its columns hold the ids and the names."""
 
 from quizprop.errors import QuizpropError
-from quizprop.tables.columns import Columns, headers, is_email, is_id, is_words, named_headings
+from quizprop.tables.columns import Columns, check_named, headers, is_email, is_id, is_words, named_headings
 from quizprop.tables.people import NAME_ROLES, known_heading, person_columns
 from quizprop.tables.table import HEADER_ROWS, Row, Table
 
@@ -52,6 +52,7 @@ def roster_columns(table: Table, header: Row, rows: list[Row]) -> Columns:
     if header is NO_HEADER:
         header = Row(0, [""] * max(len(row.cells) for row in rows))
     columns = Columns(table, header, [row for row in rows if row.filled > 1] or rows)
+    check_named(table.named, columns.named, table.name)
     is_headed = bool(columns.roles.keys() & NAMING)
     columns.find_email(range(columns.width))
     if header.number:

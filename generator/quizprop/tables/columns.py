@@ -37,6 +37,10 @@ def headers(table: Table, is_known: Callable[[str], object]) -> list[Row]:
 
 def _stacked(upper: Row, lower: Row, is_known: Callable[[str], object]) -> Row | None:
     """Two rows are one header if together they say more than either, and the lower names no student."""
+    first = next(x for x, cell in enumerate(upper.cells) if cell)
+    has_merge = not lower.cell(first) or any(cell and not upper.cell(x) for x, cell in enumerate(lower.cells))
+    if not has_merge or not all(any(map(str.isalpha, cell)) for cell in lower.cells if cell):
+        return None
     cells, merged = [], ""
     for x in range(max(len(upper.cells), len(lower.cells))):
         above, below = upper.cell(x), lower.cell(x)

@@ -26,6 +26,10 @@ _HEADINGS = {
 }
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("name", "first", "last")
+_TOTAL = re.compile(
+    r"((sub|grand |overall |class |group )?(total[es]?|average)|summe|gesamt|points possible|max(imum)?( points| marks)|"
+    r"รวม(ทั้งหมด)?|จำนวน|เฉลี่ย|合计|合計|总计|平均|합계|សរុប)( ?[:(\d].*| (of )?students\b.*)?|\d+ students?"
+)
 
 
 @lru_cache(maxsize=4096)  # each reader looks through the same top rows
@@ -61,6 +65,11 @@ def person_columns(header: Sequence[str]) -> dict[str, int]:
         if (column := next((x for x in found if x not in columns.values()), None)) is not None:
             columns.setdefault(role, column)
     return columns
+
+
+def is_total(text: str) -> bool:
+    """Whether an id or a name is the caption of a line of totals."""
+    return bool(_TOTAL.fullmatch(folded(text[:200])))
 
 
 def person_id(row: Row, columns: Mapping[str, int]) -> str:
