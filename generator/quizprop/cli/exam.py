@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from quizprop.cli.columns import column_option
+
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -12,6 +14,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("file", type=_FILE, metavar="NAME.toml")
 @click.option("--variants", type=click.IntRange(min=1), help="Make this many unnamed papers.")
 @click.option("--roster", type=_FILE, help="Make a named paper for each student in this table.")
+@column_option
 @click.option("--spares", type=click.IntRange(min=0), help="Unnamed papers beside the roster's.")
 @click.option(
     "--renamed", multiple=True, metavar="ID or OLD=NEW", help="The same student, with a new name or a new id."
@@ -37,6 +40,8 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     from quizprop.render.wording import counted
 
     made = large_print(file.stem, who, options["make_up"]) if who else exam(file, **options)
+    for reading in made.readings:
+        click.echo(reading)
     papers = [paper for paper in made.key.papers if not paper.withdrawn]
     questions = papers[0].by_slot
     width = max(len(question.template) for question in questions)

@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
+from quizprop.cli.columns import column_option
 from quizprop.errors import QuizpropError
 
 
 @click.command("grade")
 @click.argument("name")
 @click.argument("responses", nargs=-1, type=click.Path(path_type=Path))
+@column_option
 @click.option("--feedback", is_flag=True, help="Write a PDF for each student.")
 @click.option("--override", nargs=3, multiple=True, metavar="WHO PART POINTS", help="Set one student's mark.")
 @click.option(
@@ -35,7 +37,14 @@ from quizprop.errors import QuizpropError
 @click.option("--forget", multiple=True, metavar="FILE", help="Take back the answers read from a file.")
 @click.option("--reason", default="", help="Why; it is logged with this run's decisions.")
 @click.option("--decisions", is_flag=True, help="List the decisions in force, with their ids.")
-def command(name: str, responses: tuple[Path, ...], feedback: bool, decisions: bool, **options: Any) -> None:
+def command(
+    name: str,
+    responses: tuple[Path, ...],
+    columns: dict[str, str],
+    feedback: bool,
+    decisions: bool,
+    **options: Any,
+) -> None:
     """Mark responses against a saved key.
 
     RESPONSES are spreadsheets, downloads from online forms, answered Markdown worksheets, an
@@ -47,7 +56,7 @@ def command(name: str, responses: tuple[Path, ...], feedback: bool, decisions: b
     from quizprop.jobs.grade import grade
 
     _check_name(name, responses)
-    graded = grade(name, responses, feedback=feedback, requests=Requests(**options))
+    graded = grade(name, responses, columns=columns, feedback=feedback, requests=Requests(**options))
     show_results(graded, graded.decisions if decisions else graded.decided)
     if graded.unreadable:
         raise click.ClickException("\n".join(map(str, graded.unreadable)))

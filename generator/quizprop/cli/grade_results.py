@@ -18,6 +18,8 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def show_results(graded: Graded, decisions: list[Decision]) -> None:
+    for reading in graded.readings:
+        click.echo(reading)
     scripts = graded.scripts
     alone = [script for script in scripts if len(scripts) == 1 or graded.read == [script.id]]
     for script in alone:

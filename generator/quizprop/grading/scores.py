@@ -15,7 +15,7 @@ from quizprop.grading.entries import Accept, Answers, Decision, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
-from quizprop.grading.spreadsheets import right_before_saving
+from quizprop.grading.spreadsheets import ALTERED_KINDS, spreadsheet_doubt
 from quizprop.questions.question import Part, Question
 
 Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label
@@ -99,7 +99,7 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
                 score.mistake, score.carried = mark.mistake, mark.carried
                 if mark.verdict != "review":
                     score.points = worth if mark.credit == 1 else earned(part.points, mark.credit)
-                if part.kind == "code" and mark.verdict in ("wrong", "partial"):
+                if part.kind in ALTERED_KINDS and mark.verdict in ("wrong", "partial"):
                     _doubt_the_spreadsheet(score, answer, records.answers_of(script.id))
             if id in decided:
                 _apply_decisions(score, script, records.rulings)
@@ -124,10 +124,10 @@ def show_points(points: Decimal | None) -> str:
 
 
 def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) -> None:
-    typed = right_before_saving(score.part, text)
-    if typed and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
+    doubt = spreadsheet_doubt(score.part, text)
+    if doubt and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
         score.points, score.verdict, score.mistake = None, "review", ""
-        score.reason = f"A spreadsheet may have made this of {typed}, which is right. Look at the script."
+        score.reason = doubt
 
 
 def _apply_decisions(score: PartScore, script: Script, rulings: Callable[..., list[Decision]]) -> None:

@@ -1,6 +1,6 @@
 """An exam: a paper for each student, safe to run again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from quizprop.errors import QuizpropError
@@ -13,6 +13,7 @@ from quizprop.jobs.workers import Workers
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.roster import read_roster
 from quizprop.questions.bank import Bank
+from quizprop.tables.reading import Reading
 
 
 def exam(
@@ -20,6 +21,7 @@ def exam(
     *,
     variants: int | None = None,
     roster: Path | str | None = None,
+    columns: Mapping[str, str] | None = None,
     spares: int | None = None,
     renamed: Sequence[str] = (),
     formats: str | Iterable[str] = "pdf",
@@ -37,8 +39,11 @@ def exam(
         )
     if renamed and roster is None:
         raise QuizpropError("--renamed needs the roster that has the new name or id.", "Add --roster FILE.")
+    if columns and roster is None:
+        raise QuizpropError("--column names a column of the roster.", "Add --roster FILE.")
+    readings: list[Reading] = []
     exam_file = ExamFile(file, Bank(root))
-    students = None if roster is None else read_roster(Path(roster))
+    students = None if roster is None else read_roster(Path(roster), columns, readings)
     main = Folders(file.stem, root)
     if not main.key_file.exists() and Folders(file.stem, file.parent).key_file.exists():
         raise QuizpropError(
@@ -58,7 +63,7 @@ def exam(
             with Workers(max(len(students or ()) + (unnamed or 0), saved), cores) as workers:
                 key = sitting.papers(students, unnamed, workers)
                 write_exam(output, key, students or [], formats, workers)
-    made = Made(output.folders, key, output.written, output.notes)
+    made = Made(output.folders, key, output.written, output.notes, readings)
     for number in main.sittings() if sitting.corrected else ():
         if number != make_up:
             made.notes += _correct(file, main, number, formats, cores)

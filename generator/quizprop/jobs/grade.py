@@ -1,6 +1,6 @@
 """Grade a quiz or exam from its saved key."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from quizprop.jobs.markers import Markers
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import FileReader, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
+from quizprop.tables.reading import Reading
 from quizprop.tables.write import csv_bytes
 
 
@@ -36,6 +37,7 @@ class Graded:
     problems: list[str]  # each names its file and row, where it has one
     unreadable: list[QuizpropError]  # files that were left out whole
     written: list[Path]
+    readings: list[Reading]  # what each table gave
 
     @property
     def scripts(self) -> list[ScriptScore]:
@@ -46,6 +48,7 @@ def grade(
     name: str,
     responses: Sequence[Path | str] | Path | str = (),
     *,
+    columns: Mapping[str, str] | None = None,
     feedback: bool = False,
     root: Path | str = Path(),
     requests: Requests | None = None,
@@ -64,7 +67,7 @@ def grade(
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged = set(records.entries)
-        found = read_responses(paths, folders, papers, problems, markers.read_tables)
+        found = read_responses(paths, folders, papers, problems, markers.read_tables, columns)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
             raise found.unreadable[0]
 
@@ -119,6 +122,7 @@ def grade(
         decided=[decision for decision in decisions if decision.id not in logged],
         problems=problems + output.notes,
         unreadable=found.unreadable,
+        readings=found.readings,
         written=[path for path in output.written if not path.name.startswith(".")],
     )
 

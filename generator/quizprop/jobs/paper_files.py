@@ -11,6 +11,7 @@ from quizprop.jobs.folders import EXPORT_FILES, Folders
 from quizprop.jobs.output import Output
 from quizprop.papers.key import Key, Paper, Settings, encode_key
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
+from quizprop.tables.reading import Reading
 
 FORMATS = ("pdf", "md")
 
@@ -22,6 +23,7 @@ class Made(Struct):
     key: Key
     files: list[Path]
     notes: list[str]
+    readings: Sequence[Reading] = ()  # what each sheet of the roster gave
 
     @property
     def places(self) -> list[str]:
