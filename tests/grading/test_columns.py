@@ -50,6 +50,7 @@ def test_what_is_no_label(title):
         f"Tunnus,Alku,Loppu,Numero,1a,1b\n1,{TIMES},002,7,480\n2,{TIMES},001,110,440",
         "ID,メール,1a,1b\n1,s2@example.com,7,480\n2,s1@example.com,110,440",
         "ID,番号,1a,1b\n1,002,7,480\n2,001,110,440",
+        "student,1a Is it first/last?,1b\n,-,-\n001,110,440\n002,7,480",
         "考号,第1a题,第1b题\n001,110,440\n002,7,480",
         "Koodi,Tehtävä 1a,Tehtävä 1b\naaaa,110,440\nBBBB,7,480",
         "Sukunimi,Etunimi,1a,1b\n01,Student,110,440\n02,Student,7,480",

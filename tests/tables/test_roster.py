@@ -62,6 +62,7 @@ def test_platform_exports(path):
         ("id,name\na1,A\n2,B\nA1,C\n", r"row 2, row 4"),
         ("id,name\n", "no students"),
         ("id,name\n6.5E+11,A\n", "row 2: the spreadsheet has turned"),
+        ("alpha,Alpha Student\nbeta2,Beta Learner\ngamma3,Gamma Pupil\n", "row 1 has no id like"),
         ("Nummer,Person\n1,A\n2,B\n", "row 1"),
     ],
 )

@@ -48,7 +48,7 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     mangled = _mangled(table)
     for row in rows:
         submission = _submission(table, row, people)
-        if not submission.paper and is_total(submission.student or submission.name):
+        if _is_extra(row, submission):
             table.reading.leave_out(row.number, row.cells)
             continue
         if any(row.cells[len(header.cells) :]):
@@ -133,6 +133,14 @@ def _is_answers(columns: Columns, papers: Papers) -> bool:
     return any(
         not titles.isdisjoint((p.id, p.student, p.name, *p.aliases.values())) for p in papers.key.papers
     )
+
+
+def _is_extra(row: Row, submission: Submission) -> bool:
+    """Whether the row is a line of totals, or of dashes."""
+    if submission.paper or submission.contact:
+        return False
+    who = submission.student or submission.name
+    return is_total(who) or not any(sign.isalnum() for cell in row.cells for sign in cell)
 
 
 def _submission(table: Table, row: Row, people: dict[str, int]) -> Submission:

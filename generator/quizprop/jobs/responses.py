@@ -127,7 +127,7 @@ def _files(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool
             continue
         for file in sorted(path.rglob("*")):
             hidden = any(name.startswith((".", "~$")) for name in file.relative_to(path).parts)
-            wanted = file.suffix.lower() in (*SUFFIXES, *_WORKSHEETS, _LOG)
+            wanted = file.name.lower().endswith((*SUFFIXES, ".csv.zip", *_WORKSHEETS, _LOG))
             if wanted and not hidden and file.is_file() and not _is_result(file, folders):
                 yield file, False
 

@@ -2,7 +2,7 @@
 
 from quizprop.errors import QuizpropError
 from quizprop.tables.columns import Columns, check_named, headers, is_email, is_id, is_words, named_headings
-from quizprop.tables.people import NAME_ROLES, known_heading, person_columns
+from quizprop.tables.people import NAME_ROLES, known_heading, person_columns, person_name
 from quizprop.tables.table import HEADER_ROWS, Row, Table
 
 NAMING = {"id", *NAME_ROLES, "email", "login"}
@@ -60,9 +60,18 @@ def roster_columns(table: Table, header: Row, rows: list[Row]) -> Columns:
         _find_name(columns)
     else:
         _find_without_header(columns)
-    if header.number and not is_headed and not columns.roles.keys() & {"id", "email"}:
-        raise QuizpropError(f"{table.place(header)} is no known header, and no column holds ids.", HINT)
+    if header.number and not is_headed:
+        _check_header(columns)
     return columns
+
+
+def _check_header(columns: Columns) -> None:
+    """An unknown header must stand over ids or emails, and must not look like a student with a login."""
+    place, header, roles = columns.table.place(columns.header), columns.header, columns.roles
+    if not roles.keys() & {"id", "email"}:
+        raise QuizpropError(f"{place} is no known header, and no column holds ids.", HINT)
+    if header.cell(roles.get("id")).islower() and person_name(header, roles).istitle():
+        raise QuizpropError(f"{place} has no id like the others, and is no known header.", HINT)
 
 
 def _find_id(columns: Columns) -> None:
@@ -85,6 +94,8 @@ def _find_id(columns: Columns) -> None:
 
 def _find_name(columns: Columns) -> None:
     have = columns.roles.keys() & set(NAME_ROLES)
+    if "id" in columns.roles and columns.mostly(columns.roles["id"], _is_several_words):
+        return  # the names are the ids
     found = columns.like_names(range(columns.width))
     if have in ({"first"}, {"last"}):
         [half] = have

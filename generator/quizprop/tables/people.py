@@ -27,7 +27,8 @@ _HEADINGS = {
 ROLES = tuple(_HEADINGS)
 NAME_ROLES = ("name", "first", "last")
 _TOTAL = re.compile(
-    r"((sub|grand |overall |class |group )?(total[es]?|average)|summe|gesamt|points possible|max(imum)?( points| marks)|"
+    r"((sub|grand |overall |class |group )?(total[es]?|average)|summe|gesamt|"
+    r"points possible|max(imum)?( points| marks)|"
     r"รวม(ทั้งหมด)?|จำนวน|เฉลี่ย|合计|合計|总计|平均|합계|សរុប)( ?[:(\d].*| (of )?students\b.*)?|\d+ students?"
 )
 
@@ -45,7 +46,8 @@ _ALL_KNOWN = set[str]().union(*_KNOWN.values())
 @lru_cache(maxsize=4096)
 def known_heading(text: str) -> str:
     """The listed heading that the text amounts to, as in `学号 / Student ID` or `FIRST_NAME_OF_STUDENT`."""
-    pieces = map(heading, [text, *re.split(r"[/\n]", text[:200])])
+    is_question = any(map(str.isdigit, text[:200]))  # such as `1a Which layer is first/last?`
+    pieces = map(heading, [text] if is_question else [text, *re.split(r"[/\n]", text[:200])])
     forms = (form for piece in pieces for form in (piece, re.sub(r"^student('s)?|ofstudent$", "", piece)))
     return next((form for form in forms if form in _ALL_KNOWN), "")
 
