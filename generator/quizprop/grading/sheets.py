@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from quizprop.grading.empty_cells import is_form
 from quizprop.grading.entries import excerpt
 from quizprop.grading.papers import Papers, read_label
 from quizprop.grading.part_columns import labels_of, part_columns
@@ -45,9 +46,9 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     people = columns.settled()
     table.reading.parts = list(parts)
     submissions = []
-    mangled = _mangled(table)
+    mangled, by_marker = _mangled(table), not is_form(table, header)
     for row in rows:
-        submission = _submission(table, row, people)
+        submission = _submission(table, row, people, by_marker)
         if _is_extra(row, submission):
             table.reading.leave_out(row.number, row.cells)
             continue
@@ -85,7 +86,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
         "answer": columns.title(answer_column),
     }
     scripts: dict[tuple[str, ...], list[Submission]] = defaultdict(list)
-    mangled = _mangled(table)
+    mangled, by_marker = _mangled(table), not is_form(table, header)
     for row in rows:
         pieces = [row.cell(column) for column in label_columns]
         label = next(
@@ -100,7 +101,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
         else:
             repeats = scripts[tuple(row.cell(column).casefold() for column in people.values())]
             if not repeats or label in repeats[-1].answers:
-                repeats.append(_submission(table, row, people))
+                repeats.append(_submission(table, row, people, by_marker))
             _put(
                 next(s for s in repeats if label not in s.answers), {label: row.cell(answer_column)}, mangled
             )
@@ -143,11 +144,13 @@ def _is_extra(row: Row, submission: Submission) -> bool:
     return is_total(who) or not any(sign.isalnum() for cell in row.cells for sign in cell)
 
 
-def _submission(table: Table, row: Row, people: dict[str, int]) -> Submission:
+def _submission(table: Table, row: Row, people: dict[str, int], by_marker: bool) -> Submission:
     paper, email, login = (str(row.cell(people.get(role))) for role in ("paper", "email", "login"))
     contact = ("" if email == "anonymous" else email) or login
     student, name = str(person_id(row, people)), person_name(row, people)
-    return Submission(table.place(row), row.number, paper, student, name, contact)
+    return Submission(
+        table.place(row), row.number, paper, student, name, contact, sheet=table.name, by_marker=by_marker
+    )
 
 
 def _doubt_the_encoding(table: Table, papers: Papers, submissions: list[Submission]) -> list[Submission]:
