@@ -38,13 +38,13 @@ def labels_of(header: Row, known: set[str]) -> dict[int, str]:
 
 def _questions(header: Row) -> dict[int, str]:
     """The headings, without the points and feedback that a quiz form adds to each in its own language."""
-    titles = set(header.cells)
+    titles = set(header.cells) - {""}
     return {
         x: title
         for x, title in enumerate(header.cells)
         if not _FORM_EXTRAS.search(title)
-        and not (" - " in title and title.partition(" - ")[2] in titles - {""})
-        and not (title.endswith("]") and title.rpartition(" [")[0] in titles - {""})
+        and not (re.match(r"\D+? - ", title) and title.partition(" - ")[2] in titles)
+        and not (title.endswith("]") and title.rpartition(" [")[0] in titles)
     }
 
 

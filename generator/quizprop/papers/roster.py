@@ -102,7 +102,7 @@ class _Extras:
     """The rows that are not students: staff, totals, the titles of groups, and Canvas's own."""
 
     def __init__(self, columns: Columns, roles: dict[str, int]) -> None:
-        self._roles = roles
+        self._roles, self._header = roles, columns.header
         self._ids_are_codes = "id" in roles and columns.mostly(roles["id"], is_id)
         self._role_columns = [
             x
@@ -124,10 +124,17 @@ class _Extras:
             return False
         if is_total(id) or is_total(name) or (self._is_group(row) and not self._lists_groups):
             return True
+        if self._ids_are_codes and not id and self._continues_header(row):
+            return True
         has_name = any(map(str.isalpha, name))
         if self._ids_are_codes and not has_name and not is_id(id):
             return row.filled <= 2
         return row.filled == 1 and not any(row.cell(self._roles.get(role)) for role in NAMING)
+
+    def _continues_header(self, row: Row) -> bool:
+        """Whether it is the lower of two header rows, which divides a merged heading."""
+        is_under_merge = any(cell and not self._header.cell(x) for x, cell in enumerate(row.cells))
+        return row.number == self._header.number + 1 > 1 and is_under_merge
 
     def _is_group(self, row: Row) -> bool:
         id, name = person_id(row, self._roles), person_name(row, self._roles)

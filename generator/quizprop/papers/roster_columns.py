@@ -36,15 +36,20 @@ def _is_student(table: Table, row: Row, columns: dict[str, int]) -> bool:
 
 
 def unknown_header(table: Table) -> Row:
-    """The fullest row above the first that holds an id or an email, if it has words where that has."""
-    top = table.rows[:HEADER_ROWS]
-    fullest = max(row.filled for row in top)
-    for place, row in enumerate(top):
-        marks = [x for x, cell in enumerate(row.cells) if is_id(cell) or is_email(cell)]
-        if marks and row.filled >= min(fullest, 2):
-            above = [other for other in top[:place] if all(is_words(other.cell(x)) for x in marks)]
-            return max(above, key=lambda other: other.filled, default=NO_HEADER)
-    return NO_HEADER
+    """The fullest row above the first that has an id or an email where the list's later rows have theirs."""
+    top = table.rows[: 2 * HEADER_ROWS]
+    fullest = min(2, max(row.filled for row in top))
+    full = [row for row in top if row.filled >= fullest]
+    later = full[len(full) // 2 :]
+    width = max(len(row.cells) for row in later)
+    marks = [x for x in range(width) if 2 * sum(_is_code(row.cell(x)) for row in later) > len(later)]
+    first = next((row.number for row in full if any(_is_code(row.cell(x)) for x in marks)), 0)
+    above = [row for row in full if row.number < first and any(row.cell(x) for x in marks)]
+    return max(reversed(above), key=lambda row: row.filled, default=NO_HEADER)
+
+
+def _is_code(text: str) -> bool:
+    return is_id(text) or is_email(text)
 
 
 def roster_columns(table: Table, header: Row, rows: list[Row]) -> Columns:
@@ -103,6 +108,8 @@ def _find_name(columns: Columns) -> None:
             columns.roles["last" if half == "first" else "first"] = beside[-1]
     elif not have and found:
         whole = [x for x in found if columns.mostly(x, _is_several_words)]
+        if whole == found:  # a subject or a tutor is shared by several students
+            found = [x for x in found if len(set(columns.values(x))) == len(columns.values(x))] or found
         if len(found) == 1:
             columns.roles["name"] = found[0]
         elif found == [found[0], found[0] + 1] and not whole:

@@ -20,7 +20,7 @@ _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _OTHER = re.compile(
     r"phone|mobile|^t[eé]l|birth|^dob|date|year|room|seat|score|mark|grade|points|total|zip|postal|address|city|"
     r"country|program|major|course|class|faculty|department|institution|campus|tutor|advis|status|role|gender|"
-    r"\d|feedback|^sex|title|note|comment|nick|preferred|middle|โทร|สาขา|คณะ|คำนำหน้า|หมายเหตุ|电话|专业|班级|性别|备注"
+    r"\d|feedback|^sex|title|note|comment|nick|preferred|middle|โทร|ชื่อเล่น|สาขา|คณะ|คำนำหน้า|หมายเหตุ|电话|专业|班级|性别|备注"
 )
 
 
@@ -152,7 +152,7 @@ class Columns:
         return [
             x
             for x in self._unexplained(columns)
-            if self.mostly(x, lambda text: len(text) > 2 and is_id(text))
+            if self.mostly(x, lambda text: len(text) > 3 and is_id(text))
             and self._varies(x, 1.5)
             and not self.counts_rows(x)
         ]

@@ -18,16 +18,18 @@ _HEADINGS = {
     "first": "first name, given name, given names, forename, first, vorname, prénom, nombres, imię, tên, "
     "имя, 名, នាមខ្លួន",
     "last": "last name, surname, family name, last, nachname, familienname, nom de famille, apellido, "
-    "apellidos, cognome, sobrenome, nazwisko, họ, họ đệm, фамилия, 姓, นามสกุล, สกุล, នាមត្រកូល",
+    "apellidos, apellido paterno, primer apellido, apelido, "
+    "cognome, sobrenome, nazwisko, họ, họ đệm, фамилия, 姓, นามสกุล, สกุล, នាមត្រកូល",
+    "second_last": "apellido materno, segundo apellido",
     "email": "email address, email, mail, email adresse, ที่อยู่อีเมล, อีเมล",
     "login": "sis login id, login id, login, username",
     "section": "section, groups, group",
     "paper": "paper, paper code, paper id, exam code, code, variant",
 }
 ROLES = tuple(_HEADINGS)
-NAME_ROLES = ("name", "first", "last")
+NAME_ROLES = ("name", "first", "last", "second_last")
 _TOTAL = re.compile(
-    r"((sub|grand |overall |class |group )?(total[es]?|average)|summe|gesamt|"
+    r"((sub|grand |overall |class |group )?(total[es]?|average)|summe|gesamt|итого|"
     r"points possible|max(imum)?( points| marks)|"
     r"รวม(ทั้งหมด)?|จำนวน|เฉลี่ย|合计|合計|总计|平均|합계|សរុប)( ?[:(\d].*| (of )?students\b.*)?|\d+ students?"
 )
@@ -82,6 +84,6 @@ def person_id(row: Row, columns: Mapping[str, int]) -> str:
 
 def person_name(row: Row, columns: Mapping[str, int]) -> str:
     """A lone `name` beside a `surname` or a `first name` is the other half."""
-    first, last, name = (row.cell(columns.get(role)) for role in ("first", "last", "name"))
-    halves = [first, last] if first and last else [first, name, last]
+    name, first, last, second_last = (row.cell(columns.get(role)) for role in NAME_ROLES)
+    halves = [first, last, second_last] if first and last else [first, name, last, second_last]
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", " ".join(halves)).split())

@@ -18,7 +18,16 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".html", ".htm", ".xlsx", ".xlsm", ".xls", "
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Broken XML is a SyntaxError, and an archive with a password a RuntimeError.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, SyntaxError, ValueError)
+_DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    OverflowError,
+    LookupError,
+    RuntimeError,
+    SyntaxError,
+    ValueError,
+)
 _SEPARATORS = "\t;,|"  # on a tie the first wins: a comma is the likeliest to stand inside a cell
 # A quoted cell, whichever the separator. The last may be cut short with the sample.
 _QUOTED = re.compile(rf"""(?<![^{_SEPARATORS}\n]) *"(?:[^"]|"")*+(?:"(?= *(?:[{_SEPARATORS}]|$))|\Z)""", re.M)
