@@ -192,3 +192,14 @@ def test_another_courses_worksheet_is_not_linked(student):
     assert sheet_links(student) == []
     student.submit(triple=["1"])
     assert [student.client.get(link).status_code for link in sheet_links(student)] == [200, 200]
+
+
+def test_named_boxes_show_their_names_and_take_no_label(course):
+    client, address = site(course).test_client(), "/q/evaluation/threshold/walk"
+    assert re.findall(r'id="name-\w*b-\d"[^>]*>(?:<p>)?(\w+)', client.get(address).text) == [
+        "precision",
+        "recall",
+    ]
+    question = Catalogue(Bank(course)).question("evaluation/threshold", "walk")
+    answers = right_answers(question) | {question.parts[1].label: ["recall = 1", "1"]}
+    assert "without a label" in submit(client, address, answers).text
