@@ -27,9 +27,8 @@ def build(q: Draft) -> None:
         }
         q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, names=names, mistakes=slips)
     else:
-        q.array(
-            "weights", "softmax(scaled)", decimals=3, names=names, mistakes={"unscaled": "softmax(scores)"}
-        )
+        slips = {"unscaled": "softmax(scores)"}
+        q.array("weights", "softmax(scaled)", decimals=3, names=names, mistakes=slips)
     slips = {"scores-as-weights": "attention_output(scaled, values)", "best-only": "values[argmax(weights)]"}
     q.array("out", "attention_output(weights, values)", decimals=2, mistakes=slips)
     q.show(powers=np.exp(q.values["scaled"][:3]))

@@ -12,16 +12,8 @@ def build(q: Draft) -> None:
 
     slips = {"multiplied": "softmax(logits * temperature)", "no-temperature": "softmax(logits)"}
     q.array("p", "temperature_softmax(logits, temperature)", decimals=3, names=TOKENS, mistakes=slips)
-    kept = (
-        q.array(
-            "kept",
-            "top_k(p, k)",
-            decimals=3,
-            names=TOKENS,
-            mistakes={"not-rescaled": "p * (top_k(p, k) > 0)"},
-        )
-        > 0
-    )
+    slips = {"not-rescaled": "p * (top_k(p, k) > 0)"}
+    kept = q.array("kept", "top_k(p, k)", decimals=3, names=TOKENS, mistakes=slips) > 0
     slips = {"summed": "-sum(ln(true_p))", "log-base-10": "-mean(log10(true_p))"}
     q.number("loss", "-mean(ln(true_p))", decimals=3, unit="nats", mistakes=slips)
     slips = {"base-2": "2^loss", "sign": "perplexity_from_loss(-loss)"}

@@ -17,10 +17,6 @@ def build(q: Draft) -> None:
     q.require(q.givens["batch"] != heads)
     q.integer("count", "batch * heads * prod(weights)", mistakes=slips)
     slips = {"not-joined": "concat(batch, queries)"}
-    q.shape(
-        "joined",
-        "(batch, queries[0], heads * queries[1])",
-        names=["batch", "tokens", "features"],
-        mistakes=slips,
-    )
+    names = ["batch", "tokens", "features"]
+    q.shape("joined", "(batch, queries[0], heads * queries[1])", names=names, mistakes=slips)
     q.integer("growth", "score_count(longer) / score_count(length)", mistakes={"linear": "longer / length"})

@@ -12,9 +12,8 @@ def build(q: Draft) -> None:
     y = q.draw.integer(-2, 3) if task == "regression" else q.draw.integer(0, 1)
     q.given(task=task, x=x, w=w, b=b, v=v, c=q.draw.decimal(-0.5, 0.5, nonzero=True), y=y)
 
-    q.array(
-        "z", "dense(x, w, b)", decimals=2, names=["$h_1$", "$h_2$"], mistakes={"forgot-bias": "dense(x, w)"}
-    )
+    slips = {"forgot-bias": "dense(x, w)"}
+    q.array("z", "dense(x, w, b)", decimals=2, names=["$h_1$", "$h_2$"], mistakes=slips)
     q.array("h", "relu(z)", decimals=2, names=["$h_1$", "$h_2$"], mistakes={"absolute-value": "abs(z)"})
     slips = {"forgot-bias": "dense(h, v)", "relu-skipped": "dense(z, v, c)"}
     q.number("out", "dense(h, v, c)", decimals=2, mistakes=slips)

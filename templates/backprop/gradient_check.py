@@ -9,9 +9,8 @@ def build(q: Draft) -> None:
     q.given(a=q.draw.integer(2, 5), b=q.draw.choice([-1, 1]) * q.draw.integer(2, 6), c=q.draw.integer(1, 9))
     q.given(w=q.draw.choice([-2, -1.5, -1, 0.5, 1, 1.5, 2]), h=q.draw.choice([0.1, 0.2]))
     q.given(shrink=q.draw.choice([2, 4, 5, 10]))
-    q.array(
-        "losses", f"[{loss_at('w + h')}, {loss_at('w - h')}]", decimals=3, names=["$L(w + h)$", "$L(w - h)$"]
-    )
+    names = ["$L(w + h)$", "$L(w - h)$"]
+    q.array("losses", f"[{loss_at('w + h')}, {loss_at('w - h')}]", decimals=3, names=names)
     slips = {
         "divided-by-h": "(losses[0] - losses[1]) / h",
         "one-sided": f"(losses[0] - ({loss_at('w')})) / h",

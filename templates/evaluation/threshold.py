@@ -24,10 +24,5 @@ def build(q: Draft) -> None:
         slips = {"errors-swapped": f"[{tp}, {fn}, {fp}]"}
         q.array(counts := f"counts_{name}", f"[{tp}, {fp}, {fn}]", names=["TP", "FP", "FN"], mistakes=slips)
         p, r = f"precision({counts}[0], {counts}[1])", f"recall({counts}[0], {counts}[2])"
-        q.array(
-            f"scores_{name}",
-            f"[{p}, {r}]",
-            decimals=3,
-            names=["precision", "recall"],
-            mistakes={"scores-swapped": f"[{r}, {p}]"},
-        )
+        slips = {"scores-swapped": f"[{r}, {p}]"}
+        q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, names=["precision", "recall"], mistakes=slips)

@@ -31,7 +31,6 @@ def build(q: Draft) -> None:
     q.array("h1", "perceptron(pairs, u, c)", whole=True, names=PAIR_NAMES, mistakes=slips)
     hidden = "stack(perceptron(pairs, u, c), perceptron(pairs, second[:2], second[2])).T"
     completes = f"perceptron({hidden}, v, d) == target"
-    q.array(
-        "second", [*other_u, other_c], decimals=1, names=["$u_p$", "$u_q$", "$c$"], accept=completes, weight=2
-    )
+    names = ["$u_p$", "$u_q$", "$c$"]
+    q.array("second", [*other_u, other_c], decimals=1, names=names, accept=completes, weight=2)
     q.show(sums=sums, is_xor=is_xor, fires=fires, h2=perceptron(pairs, other_u, other_c))

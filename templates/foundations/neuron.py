@@ -14,6 +14,5 @@ def build(q: Draft) -> None:
     q.array("y", "step(z)", whole=True, names=PAIR_NAMES, mistakes={"reversed": "1 - step(z)"})
     q.choice("logic", name, mistakes={"reversed": OPPOSITE[name], "xor": "xor"})
     slips = {"signs": "[w[0] / w[1], b / w[1]]", "solved-for-x1": "[-w[1] / w[0], -b / w[0]]"}
-    q.array(
-        "line", "[-w[0] / w[1], -b / w[1]]", decimals=2, names=["slope $m$", "intercept $c$"], mistakes=slips
-    )
+    names = ["slope $m$", "intercept $c$"]
+    q.array("line", "[-w[0] / w[1], -b / w[1]]", decimals=2, names=names, mistakes=slips)

@@ -32,10 +32,6 @@ def build(q: Draft) -> None:
         steps[index]["new"] = q.array(
             new, update, decimals=2, whole=True, names=["$w_1$", "$w_2$", "$b$"], mistakes=slips
         )
-    q.array(
-        "outputs",
-        "perceptron(x, third[:2], third[2])",
-        whole=True,
-        names=["example 1", "example 2", "example 3"],
-    )
+    names = ["example 1", "example 2", "example 3"]
+    q.array("outputs", "perceptron(x, third[:2], third[2])", whole=True, names=names)
     q.show(steps=steps, final_z=sums[3:])

@@ -18,12 +18,8 @@ def build(q: Draft) -> None:
     q.array("z", "dense(x, w, b)", decimals=1, mistakes=slips, weight=2)
     q.choice("unit", str(dead), shuffle=False)
     q.let("delta", "upstream * relu_slope(z)")
-    bias = q.array(
-        "bias",
-        "bias_gradient(delta)",
-        names=["unit 1", "unit 2", "unit 3"],
-        mistakes={"not-blocked": "bias_gradient(upstream)"},
-    )
+    slips = {"not-blocked": "bias_gradient(upstream)"}
+    bias = q.array("bias", "bias_gradient(delta)", names=["unit 1", "unit 2", "unit 3"], mistakes=slips)
     q.require(np.count_nonzero(bias) == UNITS - 1, "a live unit's gradient cancels, so it looks dead too")
     q.integer("stuck", "dense_params(2, 1) + outputs", mistakes={"incoming-only": "dense_params(2, 1)"})
     q.show(dead=dead)

@@ -14,13 +14,8 @@ def build(q: Draft) -> None:
     q.given(p=p, y=one_hot(labels, classes) if labels_as == "one-hot" else labels, labels_as=labels_as)
 
     names = ["example 1", "example 2", "example 3"]
-    q.array(
-        "p_true",
-        p[range(examples), labels],
-        decimals=2,
-        names=names,
-        mistakes={"largest-probability": p.max(axis=1)},
-    )
+    slips = {"largest-probability": p.max(axis=1)}
+    q.array("p_true", p[range(examples), labels], decimals=2, names=names, mistakes=slips)
     slips = {"log-base-10": "-log10(p_true)", "log-base-2": "-log2(p_true)", "sign": "ln(p_true)"}
     q.array("losses", "-ln(p_true)", decimals=3, unit="nats", names=names, mistakes=slips)
     q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})

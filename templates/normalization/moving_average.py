@@ -15,12 +15,7 @@ def build(q: Draft) -> None:
             slips["restarted"] = f"moving_average(start, batches[{index}], momentum)"
         else:
             slips["variance-from-zero"] = "moving_average(0, batches[0], momentum)"
-        q.array(
-            name,
-            f"moving_average({old}, batches[{index}], momentum)",
-            decimals=3,
-            names=["moving mean", "moving variance"],
-            mistakes=slips,
-        )
+        update = f"moving_average({old}, batches[{index}], momentum)"
+        q.array(name, update, decimals=3, names=["moving mean", "moving variance"], mistakes=slips)
     slips = {"batches-share": "100 * (1 - momentum^updates)"}
     q.number("left", "100 * momentum^updates", unit="%", mistakes=slips)

@@ -11,13 +11,8 @@ def build(q: Draft) -> None:
     q.integer("held", "validation_rows(rows, split)", mistakes=slips)
     slips = {"shuffled-first": "round(counts * split)"}
     slips["first-rows"] = "clip(held - (cumsum(counts) - counts), 0, counts)"
-    q.array(
-        "by_class",
-        "clip(cumsum(counts) - (rows - held), 0, counts)",
-        whole=True,
-        names=["class 0", "class 1", "class 2"],
-        mistakes=slips,
-    )
+    last_rows = "clip(cumsum(counts) - (rows - held), 0, counts)"
+    q.array("by_class", last_rows, whole=True, names=["class 0", "class 1", "class 2"], mistakes=slips)
     q.let("test", "held_out_rows(rows, test_size)")
     slips = {"paired-order": "(rows - test,)", "split-reversed": "(rows - test, features)"}
     q.shape("second", "(test, features)", mistakes=slips)

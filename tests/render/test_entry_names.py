@@ -12,8 +12,8 @@ from tests.render.test_answer_sheet import pages, sheet_of, text
 
 
 def named_paper():
-    scores = part("scores", Array([1, 0.5], decimals=1, names=["precision", "recall"]))
-    return sheet_of([[scores, part("size", Shape((4, 3), names=["height", "width"]))]])
+    scores = part("a", "scores", Array([1, 0.5], decimals=1, names=["precision", "recall"]), 1)
+    return sheet_of([[scores, part("b", "size", Shape((4, 3), names=["height", "width"]), 1)]])
 
 
 @pytest.mark.parametrize("answer_sheet", [False, True])
