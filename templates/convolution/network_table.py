@@ -21,9 +21,8 @@ def build(q: Draft) -> None:
     q.show(data=data, shape=shape, rows=model.rows, counts=list(map(explain_count, layers, model.rows)))
 
     kept = (None, shape[0] // 2, shape[1] // 2, filters[0]) if padding == "valid" else None
-    slips = {"size-kept": kept}
     names = ["batch", "height", "width", "channels"]
-    q.shape("pooled", (None, *model.rows[1].output_shape), names=names, mistakes=slips)
+    q.shape("pooled", (None, *model.rows[1].output_shape), names=names, mistakes={"size-kept": kept})
     q.let("side", "pool_size(conv_size(pooled[1], kernels[1]), 2)")
     q.integer("flat", "side^2 * filters[1]", mistakes={"size-kept": "pool_size(pooled[1], 2)^2 * filters[1]"})
     q.integer("first", model.rows[0].params, mistakes={"forgot-bias": model.rows[0].params - filters[0]})
