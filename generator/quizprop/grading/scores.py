@@ -11,6 +11,8 @@ from typing import Literal
 from msgspec import Struct
 
 from quizprop.answers.mark import Mark, Verdict
+from quizprop.answers.numeric import Numeric
+from quizprop.answers.typed.style import Asked
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
@@ -152,9 +154,7 @@ def _apply_decisions(score: PartScore, script: Script, records: Records) -> None
         score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
         return
     if answer and score.verdict != "right" and score.id not in script.doubts:
-        if accepted := [
-            d for d in rulings("accept", score.id, score.paper) if _accepts(d, score.part, answer)
-        ]:
+        if accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score, answer)]:
             _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
         elif credited := rulings("credit", score.id, score.mistake):
             share = credited[0].value
@@ -200,13 +200,17 @@ def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason:
     score.verdict = "right" if score.points == score.out_of else "partial" if points else "wrong"
 
 
-def _accepts(decision: Decision, part: Part, answer: str) -> bool:
+def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:
     assert isinstance(decision, Accept)
+    part = score.part
     if answer == decision.answer and not decision.options:
         return True
     try:
         # A letter means another option on another paper.
         letters = ", ".join(ascii_uppercase[part.options.index(option)] for option in decision.options)
-        return part.rule.with_answer(letters or decision.answer).mark(answer).verdict == "right"
+        rule = part.rule.with_answer(letters or decision.answer)
+        if isinstance(rule, Numeric):
+            return rule.mark(answer, Asked(part.prompt, score.question.wording)).verdict == "right"
+        return rule.mark(answer).verdict == "right"
     except ValueError:
         return False
