@@ -23,7 +23,8 @@ from quizprop.answers.numeric import (
 )
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away, show, to_decimal
-from quizprop.answers.typed.lists import read_arrays, read_plain_array, read_plain_shape, read_shapes
+from quizprop.answers.typed.lists import read_arrays, read_plain_array
+from quizprop.answers.typed.shapes import read_plain_shape, read_shapes
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 MAX_ENTRIES = 144

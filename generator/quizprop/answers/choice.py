@@ -5,10 +5,11 @@ from typing import Self
 
 from msgspec import structs
 
-from quizprop.answers.answer import Answer, Unreadable
+from quizprop.answers.answer import Answer, Unreadable, visible
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import whole_number
 from quizprop.answers.typed.letters import LETTERS, Options
+from quizprop.answers.typed.style import Asked
 
 _NOTHING = {"none", "none of them", "none of these", "none of the above"}
 _EVERYTHING = {"all", "all of them", "all of these", "all of the above"}
@@ -106,6 +107,16 @@ class Order(Answer):
 
     def _echo(self, text: str) -> str:
         return _letters(self._read(text))
+
+
+def in_letters(text: str, options: list[str], asked: Asked) -> str:
+    """The letters that a sentence names, given what was asked. The text itself if it cannot be read."""
+    if len(text) > Answer.max_length or _bare_letters(text, len(options)):
+        return text
+    try:
+        return _letters(_reader(*options).read(visible(text), asked))
+    except Unreadable:
+        return text
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,7 @@ from quizprop.answers.typed.single import digits_after_label, may_state, read_nu
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 DEFAULT_DIGITS = 3
+_AMBIGUOUS = "The answer can be read as more than one number."
 NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
 
 
@@ -41,7 +42,7 @@ class Integer(Numeric):
         if self.value not in values and (
             may_state(text, self.value) or self._may_be_product(text, values[0])
         ):
-            raise Unreadable("The answer can be read as more than one number.")
+            raise Unreadable(_AMBIGUOUS)
         return values
 
     def _may_be_product(self, text: str, side: Any) -> bool:
@@ -113,7 +114,12 @@ class Number(Numeric):
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         numerals = read_decimal(text) or read_decimal(digits_after_label(text, self._style(asked)))
-        return numerals or [reading.value for reading in read_number(text, self._style(asked))]
+        if numerals:
+            return numerals
+        values = [reading.value for reading in read_number(text, self._style(asked))]
+        if self.best(values, self.value) is WRONG and may_state(text, self.value, self.tolerance):
+            raise Unreadable(_AMBIGUOUS)
+        return values
 
     def _judge(self, text: str, asked: Asked = UNASKED) -> Mark:
         if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from quizprop.answers import Array, Mark
 from quizprop.answers.array import MEETS_CONDITION
+from quizprop.answers.choice import in_letters
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
 from quizprop.answers.typed.style import Asked
@@ -28,7 +29,7 @@ def mark_question(
     question: Question, typed: Mapping[str, str], short_credit: float = SHORT_CREDIT
 ) -> dict[str, Mark]:
     """A mark for each part, by label. A label that `typed` lacks is blank."""
-    marks = {}
+    marks, typed = {}, dict(typed)
     known: dict[str, list[Any]] = {}
     working, wording = None, question.wording
     for part in question.parts:
@@ -36,8 +37,11 @@ def mark_question(
         if not text:
             mark = BLANK
         elif not isinstance(rule, Numeric):
+            if len(text) > 1 and (options := part.options):  # later parts go on with the same reading
+                text = in_letters(text, options, Asked(part.prompt, wording, question.solution))
+                typed[part.label] = text
             mark = _mark_by_meaning(part, text)
-        elif readings := rule.readings(text, Asked(part.prompt, wording)):
+        elif readings := rule.readings(text, Asked(part.prompt, wording, question.solution)):
             known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
             if mark is not RIGHT and mark is not MEETS_CONDITION:
@@ -45,7 +49,7 @@ def mark_question(
                 mark = _reconsider(part, rule, readings, mark, working, short_credit)
         else:
             known[part.label] = []
-            mark = rule.mark(text, Asked(part.prompt, wording))  # which says why it could not be read
+            mark = rule.mark(text, Asked(part.prompt, wording, question.solution))  # which says why
         marks[part.label] = mark
     return marks
 

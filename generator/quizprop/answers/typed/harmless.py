@@ -1,85 +1,52 @@
-"""Which words beside a value are known to be harmless: short lists, and the nouns of the question."""
+"""Which words beside a value are known to be harmless: those of the lexicon, and those of the question."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import GREEK
+from quizprop.answers.typed.lexicon import (
+    COUNTED,
+    EVERYDAY,
+    LEADS,
+    LINKS,
+    MEASURES,
+    NARROWING,
+    NEUTRAL,
+    NOUNS,
+    QUALIFIERS,
+    RIVALS,
+    VERBS,
+    stem,
+    word_set,
+    words_of,
+)
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Asked, Style
 
-_WORD = pattern(r"f1|[^\W\d_]+")
-_JOINED = pattern(r"\b(non|mini|pre)[- ]|'s\b")
-_PLURAL = pattern(r"(?<=ch|sh|ss|as)es$|(?<=x)es$|(?<=\w[^sau])s$")
-
-
-def words_of(text: str) -> list[str]:
-    """The words in lower case and in the singular, with `non-trainable` as one."""
-    words = _WORD.findall(_JOINED.sub(r"\1", text.lower()))
-    return [f"{word[:-3]}y" if word.endswith("ies") else _PLURAL.sub("", word) for word in words]
-
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(words_of(text))
-
-
-_NOUNS = _set(
-    "answer ans result solution total number num count value item size shape length width height depth dimension "
-    "dim rank parameter param weight bias trainable non-trainable learnable layer unit neuron node hidden "
-    "network model epoch step iteration update batch mini-batch line row column index entry position token word "
-    "class label digit example sample image pixel px head channel filter kernel stride padding pad pool window "
-    "receptive field factor scale rate ratio threshold loss error accuracy acc precision recall score "
-    "probability prob entropy perplexity mean average variance var standard deviation std stdev gradient grad "
-    "derivative slope norm input output activation prediction logit angle period wavelength patience learning "
-    "training train validation val test memory vector matrix array tensor graph state gate patch cross "
-    "bug correct new final paramètre parámetro parametern параметров"
-)
-_LINKS = _set("the in of for at on approx approximately about altogether overall exactly")
-_LEADS = _LINKS | _set(
-    "i we my it its this that there is are was be will would equal has have give get got need take stop end "
-    "grow think so thus hence therefore by around roughly ca"
-)
-_LABELS = _LEADS | _set(
+_LABELS = LEADS | word_set(
     f"and sum hat bar out old fan partial nabla ceiling math numpy {' '.join(GREEK.values())}"
 )
-# These are no nouns, though a question may hold them.
-_QUALIFIERS = _set(
-    "a an and or nor not no non none never neither either both but except excluding including ignoring without "
-    "with within per each every any all some other another only alone just also too if unless until when while "
-    "before after since from to into than then between above below over under up down off out beyond past near "
-    "nearly almost least most more less fewer many much few extra further again apart apiece instead plus minus "
-    "negative positive opposite inverse reciprocal reverse reversed transpose transposed complement half halved "
-    "twice double doubled triple times multiplied divided divide added add subtract subtracted increased "
-    "decreased square squared cube cubed power exponent root log logarithm factorial absolute percent percentage "
-    "minimum maximum bound limit larger smaller bigger greater higher lower one two three four five six seven "
-    "eight nine ten dozen hundred thousand million billion tenth hundredth thousandth quarter pair pi sigma inf "
-    "infinity might may could cannot wrong false"
-)
-# An answer may not name one of these where the part asks for another. Those within a set mean the same.
-_RIVALS = [
-    list(map(_set, group.split("|")))
-    for group in (
-        "precision | recall | accuracy acc | f1 | loss error entropy",
-        "mean average mu | variance var sigma | deviation sd std stdev sigma",
-        "trainable learnable | non-trainable frozen",
-        "mse | mae",
-        "stride | padding pad",
-        "parameter param weight | bias",
-        "input | output",
-        "first | second | third | fourth | last output | whole",
-        "whole | layer hidden",
-    )
-]
+_PRONOUNS = word_set("i it this that these those they which one")
+_PREPOSITIONS = word_set("per for in on at of to by with from after over under up plus minus times not and")
 _NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
-_ASKED_SYMBOL = pattern(r"\$([^$=]+)[^$]*\$\?$")
-_PHRASES = pattern(r"\b(?:in all|equal to|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias)")
+_ASKED_SYMBOL = pattern(r"\$([^$=]+)[^$]*\$(?:\?$| should )")
+_CHANGED = pattern(
+    r"(?:sqrt|√|ln|log|exp|abs|1 ?[-/]|\d+ ?\*?|\|) ?\(? ?([\w ]+)[)|]?|([\w ]+)(?:\^|[*/] ?\d).*"
+)
+_PHRASES = pattern(
+    r"\b(?:in all|all together|(?:equal|come|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
+    r"|(?:the )?same as before|(?:is|are|stay|remain|still) the same|(?<=used )to|no change"
+    r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias|(?:including|with) (?:the )?bias|bias included)"
+)
+_ASKING = pattern(r"(?:^|(?<=[.?] ))(?:(?![.?] ).)*\?")
 _BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
 _TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
 _EACH = ("per", "each", "every", "one", "a", "an")
-_ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]")
+_ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]|\d (?:[a-z]+ )*(?:x|mod|%|times|plus|minus|divided by) \(?\d")
 _NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$", re.IGNORECASE)
 _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
@@ -91,12 +58,15 @@ _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
 def may_follow(text: str, style: Style) -> bool:
     """Whether these words after a value leave it as it is: `steps per epoch`, but not `per neuron`."""
     factor = _SHRINKS if "reduc" in style.asked.prompt else _GROWS
-    return _are_known(factor.sub("", " ".join(words_of(text))), _LINKS, style)
+    words = words_of(text)
+    if _counted(words) not in (None, wanted := _asked_count(style.asked.prompt)) and wanted is not None:
+        return False
+    return _are_known(factor.sub("", " ".join(words)), NEUTRAL, style)
 
 
 def may_lead(text: str, style: Style) -> bool:
     """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
-    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), _LEADS | _after(style.asked), style)
+    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style)
 
 
 @lru_cache(maxsize=1024)
@@ -110,12 +80,68 @@ def may_label(text: str, style: Style) -> bool:
     known = {word for word in words if len(word) < 3 and word.isascii()}
     if _ARTICLE.search(text):  # `for a neuron`
         known -= {"a", "an"}
-    known |= _LABELS | _after(style.asked) | _set(" ".join(style.names))
+    known |= _LABELS | _after(style.asked) | word_set(" ".join(style.names))
     functions = FUNCTIONS.keys() & words
-    known |= functions if re.search(r"[(\d]", text) else functions - ELEMENTARY.keys() - _QUALIFIERS
+    known |= functions if re.search(r"[(\d]", text) else functions - ELEMENTARY.keys() - QUALIFIERS
     if _ARITHMETIC.search(text):  # working may use the quantities that other parts ask for
-        return set(words) - known <= _NOUNS | _nouns(style.asked)
+        unknown = set(words) - known - NOUNS - _nouns(style.asked)
+        return not unknown or (unknown.isdisjoint(NARROWING) and are_familiar(unknown, style.asked))
     return _are_known(" ".join(words), known, style)
+
+
+def may_explain(text: str, style: Style) -> bool:
+    """Whether a remark explains a value and leaves it as it is: `dropout has no weights`, but not `per layer`."""
+    words, has_number = words_of(text), bool(re.search(r"\d", text))
+    if not has_number and may_follow(text, style):
+        return True
+    if not NARROWING.isdisjoint(words) or not are_familiar(words, style.asked):
+        return False
+    if text[0].isdigit() or _ARITHMETIC.search(text):
+        return True
+    if words and words[0] in _PREPOSITIONS:
+        return False
+    if has_number or (not VERBS.isdisjoint(words[1:]) and _PRONOUNS.isdisjoint(words)):
+        return True  # it has a subject of its own
+    is_denied = words[:1] == ["no"] or "not" in words
+    return len(set(words) - NEUTRAL) > 1 and not is_denied and not names_rival(words, style.asked)
+
+
+def are_familiar(words: Iterable[str], asked: Asked) -> bool:
+    """Whether each is a symbol, an everyday word, or a word of the question or of its solution."""
+    unknown = {word for word in words if len(word) > 2 or not word.isascii()} - NOUNS - _LABELS - EVERYDAY
+    return not unknown or set(map(stem, unknown)) <= _printed_stems(asked)
+
+
+def names_rival(words: list[str], asked: Asked) -> bool:
+    """Whether the words name another quantity than the one asked for."""
+    sources = _prompt_words(asking(asked.prompt)), _prompt_words(asked.prompt)
+    for group in (*RIVALS, MEASURES):
+        if not (named := {word for meaning in group for word in meaning.intersection(words)}):
+            continue
+        for source in sources:
+            if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
+                if named.isdisjoint(own) if group is MEASURES else named - own:
+                    return True
+                break
+    return False
+
+
+@lru_cache(maxsize=1024)
+def asking(prompt: str) -> str:
+    """The sentence of a prompt that asks, without those that give facts or advice."""
+    return " ".join(_ASKING.findall(" ".join(prompt.split()))) or prompt
+
+
+def _counted(words: Iterable[str]) -> frozenset[str] | None:
+    """What the words start by counting: updates, for `weight updates per epoch`."""
+    words = takewhile(lambda word: word not in NEUTRAL and word not in QUALIFIERS, words)
+    return next((kind for word in reversed(list(words)) for kind in COUNTED if word in kind), None)
+
+
+@lru_cache(maxsize=1024)
+def _asked_count(prompt: str) -> frozenset[str] | None:
+    words = list(dropwhile(lambda word: word != "many", words_of(asking(prompt))))
+    return _counted(dropwhile(lambda word: word in LINKS, words[1:]))
 
 
 def _after(asked: Asked) -> set[str]:
@@ -124,7 +150,7 @@ def _after(asked: Asked) -> set[str]:
 
 
 def _unless_qualifier(word: re.Match[str]) -> str:
-    return word[0] if word[0].lower() in _QUALIFIERS else " "
+    return word[0] if word[0].lower() in QUALIFIERS else " "
 
 
 def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
@@ -134,38 +160,33 @@ def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
         if "total" in phrase:  # of both sides
             return False
     words = _without_echoes(_PHRASES.sub("", phrase).split(), prompt)
-    if any(_is_rival(word, prompt) for word in words):
+    if names_rival(words, style.asked):
         return False
-    unknown = set(words).difference(known, _NOUNS, _set(style.unit) - _QUALIFIERS)
-    return not unknown or unknown <= _nouns(style.asked)
+    unknown = set(words).difference(known, NOUNS, word_set(style.unit) - QUALIFIERS)
+    return not unknown or all(
+        word in _nouns(style.asked) or (word not in QUALIFIERS and stem(word) in _asked_stems(style.asked))
+        for word in unknown
+    )
 
 
 def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
     """Drop the qualifiers that only repeat the prompt, as `per epoch` does for "in one epoch"."""
     pairs = set(pairwise(prompt)) if prompt else {("per", "epoch")}
+    pairs |= {pair for pair in zip(prompt, prompt[2:], strict=False) if pair[1] in NOUNS and pair[0] != "a"}
     pairs |= {(each, noun) for word, noun in pairs if word in _EACH for each in ("per", "each", "every")}
     return [
         word
-        for word, following in pairwise([*words, ""])
-        if following in _LINKS or (word, following) not in pairs
+        for before, word, following in zip(["", *words], words, [*words[1:], ""], strict=False)
+        if (following in LINKS or (word, following) not in pairs or word not in QUALIFIERS)
+        and not (word == "out" and (stem(before), word) in pairs)  # held out
     ]
 
 
-def _is_rival(word: str, prompt: tuple[str, ...]) -> bool:
-    for group in _RIVALS:
-        asked = [meaning for meaning in group if not meaning.isdisjoint(prompt)]
-        if (
-            asked
-            and any(word in meaning for meaning in group)
-            and not any(word in meaning for meaning in asked)
-        ):
-            return True
-    return False
-
-
 def _is_another_parts(label: str, asked: Asked) -> bool:
-    """Whether the label is `h2`, where this part asks for h1 and another for h2."""
+    """Whether the label is `h2` where another part asks for that, or `√h1` where this one asks for h1."""
     own = _asked_symbol(asked.prompt)
+    if own and (changed := _CHANGED.fullmatch(label)) and _symbol(changed[1] or changed[2]) == own:
+        return _symbol(label) != own
     return bool(own) and own != _symbol(label) in filter(None, map(_asked_symbol, asked.question))
 
 
@@ -189,7 +210,17 @@ def _nouns(asked: Asked) -> frozenset[str]:
     """The words of the prompt, and those that follow an article or a number elsewhere in the question."""
     prose = _NOT_PROSE.sub("|", "\n".join(asked.question)).lower()
     elsewhere = {
-        word for word in _set(" ".join(_NOUN_PHRASE.findall(prose))) if word[-2:] not in ("ed", "ly")
+        word for word in word_set(" ".join(_NOUN_PHRASE.findall(prose))) if word[-2:] not in ("ed", "ly")
     }
-    words = elsewhere | _set(_NOT_PROSE.sub("|", asked.prompt))
-    return frozenset(word for word in words - _QUALIFIERS if len(word) > 2)
+    words = elsewhere | word_set(_NOT_PROSE.sub("|", asked.prompt))
+    return frozenset(word for word in words - QUALIFIERS if len(word) > 2)
+
+
+@lru_cache(maxsize=1024)
+def _asked_stems(asked: Asked) -> frozenset[str]:
+    return frozenset(map(stem, word_set(_NOT_PROSE.sub("|", asking(asked.prompt))) - QUALIFIERS))
+
+
+@lru_cache(maxsize=256)
+def _printed_stems(asked: Asked) -> frozenset[str]:
+    return frozenset(map(stem, word_set(" ".join([*asked.question, asked.solution]))))

@@ -15,7 +15,7 @@ Places = list[int]  # for each typed entry, its place in the key. Empty if they 
 
 # Other labels for a name. One that would fit two names of a part fits neither.
 _SYNONYMS = {
-    "precision": "p prec ppv",
+    "precision": "p prec ppv exactness",
     "recall": "r rec sensitivity tpr",
     "mean": "mu m avg average",
     "variance": "var v sigma2",
@@ -40,14 +40,22 @@ _LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,
 _BETWEEN = r"(?:,? and |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
 _NUMBER = r"-?(?:\d{1,15}(?:[.,/]\d{1,15})?|\.\d{1,15})%?"
 _WORDS = r"[A-Za-z][A-Za-z_]{0,20}\d?(?: (?!and\b|x\b)[A-Za-z]{1,20}){0,2}"
-_ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| is ) ?")
-_NAME_FIRST = pattern(rf" ?\b(?P<label>{_WORDS}) (?P<value>{_NUMBER})(?:{_BETWEEN}| |$)")
-_NAME_LAST = pattern(rf"(?<!\d)(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS})\)?(?:{_BETWEEN}| [x×] | |$)")
+_ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| (?:is|has|gets|gives) ) ?")
+_NAME_FIRST = pattern(rf" ?\b(?P<label>{_WORDS}) (?P<value>{_NUMBER}|None)(?:{_BETWEEN}| |$)")
+_NAME_LAST = pattern(
+    rf"(?<!\d)(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS}(?: \d(?=[,;)]| and |$))?)\)?(?:{_BETWEEN}| [x×] | |$)"
+)
 _HEADING = pattern(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
 _FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
 _ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
 _LISTED = pattern(r",? and |[,;×] ?| x ")
 _VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
+_WEIGHTS_AND_BIAS = pattern(
+    r"(?:the )?(?:weights?|w)(?: are| ?[=:])? ?[(\[]?(-?[\d.]+(?:(?:, | and )-?[\d.]+)+)[)\]]?[,;]? "
+    r"(?:and |with )?(?:the |a )?(?:bias|b)(?: is| of| ?[=:])? ?(-?[\d.]+)",
+    re.IGNORECASE,
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERED = pattern(r"(\D+)(\d+)")
 _UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
 
@@ -57,6 +65,8 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
     if not re.search("[A-Za-z=:→>]", text):
         return text, []
     inner = _unwrapped(text)
+    if unit := _WEIGHTS_AND_BIAS.fullmatch(inner):
+        inner = f"w = [{unit[1].replace(' and ', ', ')}], b = {unit[2]}"
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
         typed = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
         pairs = list(_spread(pieces[1::2], typed))
@@ -129,7 +139,7 @@ def _places(labels: list[str], style: Style) -> Places | None:
     keys = list(map(_key, labels))
     if not style.names:
         return [] if _is_known_order(keys, labels, style) else None
-    places = [_aliases(style.names).get(key, -1) for key in keys]
+    places = [_place(label, style) for label in labels]
     if sorted(places) == list(range(len(style.names))):
         return places
     # `p2` is the entry for `token 2`.
@@ -140,6 +150,25 @@ def _places(labels: list[str], style: Style) -> Places | None:
         return list(map(own.index, typed))
     is_anonymous = stem != own_stem if own else not re.search("[a-z]", "".join(style.names), re.IGNORECASE)
     return [] if is_anonymous and _is_counting(typed) else None
+
+
+def _place(label: str, style: Style) -> int:
+    """That of the one name within the label, as in `z(0,0)` and `slope m`. -1 if there is none."""
+    aliases = _aliases(style.names)
+    if (key := _key(label)) in aliases:
+        return aliases[key]
+    words, places = re.findall(r"\([^()]*\)|[^ (]+", _abbreviated(label)), set()
+    for size in (2, 1):
+        for start in range(len(words) - size + 1):
+            if all(run := words[start : start + size]) and (key := _key(" ".join(run))) in aliases:
+                places.add(aliases[key])
+                words[start : start + size] = [""] * size
+    rest = " ".join(words)
+    return (
+        places.pop()
+        if len(places) == 1 and not re.search(r"\d", rest) and is_harmless_label(rest, style)
+        else -1
+    )
 
 
 def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
@@ -209,7 +238,10 @@ def _abbreviated(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _key(label: str) -> str:
     """One spelling for `w_1`, `w₁`, `$w_1$` and `W[1]`."""
-    return re.sub(r"[\s_^,()\[\]]", "", _abbreviated(label))
+    ordinal, _, noun = (label := _abbreviated(label).strip()).partition(" ")
+    if ordinal in _ORDINALS:
+        label = f"{noun or 'entry'}{_ORDINALS.index(ordinal) + 1}"
+    return re.sub(r"[\s_^,()\[\]]", "", label)
 
 
 def _keys(text: str) -> list[str]:

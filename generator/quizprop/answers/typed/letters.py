@@ -7,11 +7,12 @@ from string import ascii_uppercase
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.lists import read_arrays
+from quizprop.answers.typed.mentions import Sentence, ticked
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.roles import in_digits
 from quizprop.answers.typed.single import read_number
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.style import Style
+from quizprop.answers.typed.spelt import in_digits
+from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 LETTERS = ascii_uppercase
 MAX_PIECES = 120
@@ -22,7 +23,8 @@ _LABEL = pattern(
 )
 _CLOSING = pattern(r" (?:only|(?:is|are) (?:correct|right))\.?$", re.IGNORECASE)
 _SEPARATOR = pattern(
-    r"(,? (?:and then|and finally|and|then|finally) |-{1,3}>|=>|[,;\n&+→<>|])", re.IGNORECASE
+    r"(,? (?:and then|and finally|and lastly|and|then|finally|lastly|followed by) |-{1,3}>|=>|[,;\n&+→<>|])",
+    re.IGNORECASE,
 )
 _LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
 _LETTER_LAST = pattern(r"^(.+) \(([A-Za-z])\)$")
@@ -42,24 +44,34 @@ class Options:
         # No option spans more pieces of a list than this.
         self.span = 1 + max(_printed(option)[1] for option in options)
 
-    def read(self, text: str) -> list[int]:
+    def read(self, text: str, asked: Asked = UNASKED) -> list[int]:
         """The options named, in the order given."""
         letter = LETTERS.find(text) if len(text) == 1 else -1
         if 0 <= letter < len(self.options):
             return [letter]
         if self.options.count(text) == 1:
             return [self.options.index(text)]
-        text = plain_spelling(text)
+        if (chosen := ticked(text, len(self.options), asked)) is None:
+            text = plain_spelling(text)
+            chosen = self._listed(text) or Sentence(self._plain, asked, self._listed).read(in_english(text))
+        if chosen:
+            return chosen
+        last = LETTERS[len(self.options) - 1]
+        raise Unreadable(f"The answer could not be read as letters from A to {last}, or as their options.")
+
+    @cached_property
+    def _plain(self) -> list[str]:
+        return [in_english(plain_spelling(option)) for option in self.options]
+
+    def _listed(self, text: str) -> list[int]:
+        """The options of text that only names them."""
         for spelling in dict.fromkeys([text, in_english(text)]):
             label = _LABEL.match(spelling)
             bare = _without_step_numbers(_CLOSING.sub("", spelling[label.end() :] if label else spelling))
             for candidate in dict.fromkeys([spelling, bare]):
                 if chosen := self._list(candidate) or self._letters(candidate) or self._words(candidate):
                     return chosen
-        if chosen := self._by_value(text) or self._by_number(text) or self._by_quantifier(in_english(text)):
-            return chosen
-        last = LETTERS[len(self.options) - 1]
-        raise Unreadable(f"The answer could not be read as letters from A to {last}, or as their options.")
+        return self._by_value(text) or self._by_number(text) or self._by_quantifier(in_english(text))
 
     def _list(self, text: str) -> list[int]:
         """Options may hold commas themselves, so the longest run of pieces that is an option is taken."""
@@ -134,7 +146,7 @@ class Options:
     @cached_property
     def _numbered(self) -> tuple[str, list[object]]:
         """The words that all options share and the number of each, if they differ only in a number."""
-        found = [_NUMBERED.fullmatch(in_digits(in_english(plain_spelling(one)))) for one in self.options]
+        found = [_NUMBERED.fullmatch(in_digits(option)) for option in self._plain]
         stems = {f"{match[1]} {match[3]}".strip().lower() if match else None for match in found}
         if len(stems) > 1 or (stem := stems.pop()) is None:
             return "", []

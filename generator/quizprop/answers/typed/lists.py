@@ -1,4 +1,4 @@
-"""Typed arrays and shapes. Commas and spaces may or may not separate, so each way is tried."""
+"""Typed arrays. Commas and spaces may or may not separate, so each way is tried."""
 
 import math
 import re
@@ -11,13 +11,15 @@ import numpy as np
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
-from quizprop.answers.numeric import entries
+from quizprop.answers.numeric import entries, shape_of
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
 from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.labels import Places, in_key_order, without_labels
-from quizprop.answers.typed.numbers import PLAIN, read_bare, read_decimal
+from quizprop.answers.typed.numbers import PLAIN, read_decimal
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import without_leading_noun
+from quizprop.answers.typed.single import read_value
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
@@ -39,9 +41,6 @@ _SEPARATORS = [
 ]
 _NUMERAL = pattern(r"(-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?)")
 _FIRST, _LAST = itemgetter(0), itemgetter(-1)
-_SIZE = "(?:None|[1-9][0-9]{0,14})"
-# Three digits after a bare comma or space may be a group of thousands, which takes the long way.
-_PLAIN_SHAPE = pattern(rf"\(?{_SIZE}(?:(?:, |[, ](?![0-9]{{3}}\b)){_SIZE}){{0,20}},?\)?")
 _WRAPPER = pattern(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
@@ -49,16 +48,19 @@ _WRAPPER = pattern(
 _DTYPE = pattern(
     r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
 )
+_ALL_ALIKE = pattern(
+    r"(?:they are |they're )?(?:both|all)(?: of them| \w+s)?(?: are| is| equal| =)? (-?[\d.]*\d|zero(?:e?s)?)\.?"
+    r"|(-?[\d.]*\d|zero) (?:for )?(?:both|all|everywhere)",
+    re.IGNORECASE,
+)
+_ENTRY_END = pattern(r",? and |, |[;\n]")
+_WORKED = pattern(
+    r" ?-?(?:(?:ln|log|exp|sqrt|tanh|sigma|sin|cos|max|relu) ?\(|(?:ln |e\^|√)?\(*-?[\d.]+\)* ?[-+*/×x^=≈])"
+)
 _BITS = pattern(r"[(\[]?([01]+(?:[ ;\n]+[01]{2,})*)[)\]]?")
 _TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
 _SCALED = pattern(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
 _FUNCTION_SPACE = pattern(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
-_DIMENSION = pattern(r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x|(?<=\b[nbm])x", re.IGNORECASE)
-_ROWS_AND_COLUMNS = pattern(r"(\d+) rows(?:,| x| ×| by)? (\d+) col(?:umn)?s", re.IGNORECASE)
-_AROUND_SHAPE = pattern(r"^an? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
-_BATCH = pattern(
-    r"none|null|[?_*]|batch(?:[_ -]?size)?|bs|[nbm]|-1|(?:n_|num_)?(?:samples|examples)", re.IGNORECASE
-)
 
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
@@ -90,7 +92,16 @@ def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
 
 
 def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
-    text, places = _unlabelled(text, math.prod(shape), style)
+    return read_among_remarks(
+        in_english(plain_spelling(text), style.asked),
+        style,
+        lambda core: _read_array(core, shape, style),
+        lambda reading: entries(reading) if shape_of(reading) == shape else [],
+    )
+
+
+def _read_array(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    text, places = unlabelled(text, math.prod(shape), style)
     readings = _read_entries(_spaced_out(text, shape), shape, style)
     if not places:
         return readings
@@ -119,7 +130,7 @@ def _read_entries(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
         before, text, after = scaled.groups("")
         cells.before, cells.after = "-(" if before == "-" else f"({before or 1})*(", f"){after}"
 
-    grids = [_grid(split, wraps=len(shape) == 1) for split in _splits(text)]
+    grids = [_grid(split, wraps=len(shape) == 1) for split in splits(text)]
     grids = [grid.T if transposed else grid for grid in grids if grid is not None]
     readings = [r for grid in grids if _fits(grid.shape, shape) for r in cells.read(grid.reshape(shape))]
     if readings:
@@ -158,47 +169,8 @@ class _Cells:
             self.allowance -= len(text)
         if self.allowance < 0:
             raise Unreadable("The answer holds too much working.")
-        self.known[cell] = [reading.value for reading in read_bare(text, self.style)]
+        self.known[cell] = [reading.value for reading in read_value(text, self.style)]
         return self.known[cell]
-
-
-@lru_cache(maxsize=4096)  # a class types the same few shapes
-def read_plain_shape(text: str) -> list[tuple[Any, ...]]:
-    """The reading of sizes that are laid out in a usual way. Empty for other text."""
-    if not _PLAIN_SHAPE.fullmatch(text) or (text[0] == "(") != (text[-1] == ")"):
-        return []
-    typed = text.strip("()").replace(",", " ").split()
-    return [tuple([None if size == "None" else int(size) for size in typed])]
-
-
-def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
-    """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
-    is_joined = re.search(r"\d ?[-/=] ?\d", text)
-    if axes < 3:
-        text = _ROWS_AND_COLUMNS.sub(r"\1, \2", text)
-    text, places = _unlabelled(text, axes, style)
-    text = re.sub("(?i)batch size", "batch", _AROUND_SHAPE.sub("", text))
-    if not text.strip("()[] ") or text.lower() == "scalar":
-        return [()]
-    spellings = [_DIMENSION.sub(", ", text)]
-    if re.search(r", |;", text) or (text[0] in "([" and "," in text):  # (60000, 28x28)
-        spellings.append(_DIMENSION.sub("*", text))
-    elif "*" in text:  # 31*12*24
-        spellings.insert(0, re.sub(r" ?\* ?", ", ", spellings[0]))
-    readings = [shape for spelling in dict.fromkeys(spellings) for shape in _read_sizes(spelling)]
-    if not readings or (is_joined and len(readings[0]) == 1 < axes):  # 12-15-32 is no subtraction
-        raise Unreadable("The answer could not be read as a shape.")
-    readings = [shape for shape in dict.fromkeys(readings) if len(shape) == axes] or readings[:1]
-    return [tuple(in_key_order(list(shape), places)) for shape in readings] if places else readings
-
-
-def _read_sizes(text: str) -> Iterator[tuple[Any, ...]]:
-    for split in _splits(text):
-        try:
-            sizes = [[None] if _BATCH.fullmatch(cell) else _sizes(cell) for cell in _flat(split)]
-        except Unreadable:
-            continue
-        yield from (tuple(size[choice] for size in sizes) for choice in (0, -1))
 
 
 @lru_cache(maxsize=256)
@@ -209,18 +181,18 @@ def _layouts(shape: tuple[int, ...]) -> set[str]:
     return {*spacings, *(text[1:-1] for text in spacings)}
 
 
-def _sizes(cell: str) -> list[Any]:
-    return [reading.value for reading in read_bare(cell, Style(exact=True))]
-
-
-def _unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
-    text = _DTYPE.sub("", in_english(plain_spelling(text), style.asked))
+def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
+    """The entries alone, and the places that their labels give them."""
+    text = _DTYPE.sub("", text)
     text = re.sub(r"(?<=\d)\.\.\.|(?:(?<=\[)|(?<=, ))[≈~]", "", text)
     text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
     if " | " in text:  # a Markdown table
         text = re.sub(r"(?m)^[-|: ]+\n", "", text)
         text = "\n".join(row.strip("| ").replace(" |", ",").replace("|", ",") for row in text.split("\n"))
+    if (same := _ALL_ALIKE.fullmatch(text)) and ("both" not in text.lower() or count == 2):
+        return ", ".join([re.sub("(?i)zero.*", "0", same[1] or same[2])] * count), []
     text, places = without_labels(text, count, style)
+    text = _without_working(text, count, style)
     text = without_leading_noun(_WRAPPER.sub("", final_value(text, style)), style)
     if style.unit not in ("", "%"):
         text = re.sub(rf"(?<=\d) ?{re.escape(style.unit)}(?=$|[,;\n)\]])", "", text)
@@ -228,6 +200,16 @@ def _unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
         text = without_nouns(text, style)
     text = re.sub(r",? and ", ", ", _FUNCTION_SPACE.sub(r"\1", text))
     return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text), places
+
+
+def _without_working(text: str, count: int, style: Style) -> str:
+    """`1/4 = 0.25, 1/2 = 0.5` is `0.25; 0.5`."""
+    if len(re.findall("[=≈]", text)) < count:
+        return text
+    pieces = split_outside_brackets(text[1:-1] if _is_enclosed(text) else text, _ENTRY_END)
+    if len(pieces) != count or count == 1 or not all(map(_WORKED.match, pieces)):
+        return text
+    return "; ".join(without_nouns(final_value(piece.strip(), style), style) for piece in pieces)
 
 
 def _computed(text: str, style: Style) -> list[Any]:
@@ -241,7 +223,8 @@ def _computed(text: str, style: Style) -> list[Any]:
     return [value.tolist()] if isinstance(value, np.ndarray) and value.size < 1000 else []
 
 
-def _splits(text: str) -> Iterator[Any]:
+def splits(text: str) -> Iterator[Any]:
+    """Each way to cut the text into nested lists of entries."""
     seen = []
     if len(re.findall(r"[,;\n ]+|[(\[{]", text)) > MAX_PIECES:
         raise Unreadable("The answer has too many entries.")
@@ -277,13 +260,13 @@ def _is_enclosed(text: str) -> bool:
     return True
 
 
-def _flat(nested: Any) -> list[str]:
-    return [nested] if isinstance(nested, str) else [cell for item in nested for cell in _flat(item)]
+def cells_of(nested: Any) -> list[str]:
+    return [nested] if isinstance(nested, str) else [cell for item in nested for cell in cells_of(item)]
 
 
 def _grid(nested: Any, wraps: bool) -> Any:
     """An array of texts, or None. With `wraps`, uneven rows are one long row that ran over."""
-    cells = _flat(nested)
+    cells = cells_of(nested)
     grid = np.array(nested if isinstance(nested, list) else cells, dtype=object)
     if all(isinstance(cell, str) for cell in grid.flat):
         return grid

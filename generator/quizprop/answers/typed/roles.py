@@ -1,14 +1,15 @@
-"""Words and signs that say what a value is for: `epoch 4`, `4th`, `4×`, `four`, `tensor(4.)`."""
+"""Words and signs that say what a value is for: `epoch 4`, `4th`, `4×`, `tensor(4.)`."""
 
 import re
 
 from quizprop.answers.typed.harmless import may_lead
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.spelt import in_digits
 from quizprop.answers.typed.style import Style
 
 _LEADING = pattern(
     r"((?:[a-z][a-z'-]* )*|epoch|line)#? ?"
-    r"(?=-?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?(?: [^\W\d]+)*$|\[|\([^()]*, )",
+    r"(?=[-+]?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?(?: [^\W\d]+(?:[-/][a-z]+)*| ?°[CF]?)*$|\[|\([^()]*, )",
     re.IGNORECASE,
 )
 _ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)
@@ -16,12 +17,6 @@ _FACTOR = pattern(
     r"(?:([x×]) ?|times )([\d.,]+)|([\d.,]+)(?: ?([x×])|[- ]?fold)((?: [a-z]{2,})*)", re.IGNORECASE
 )
 _PRINTED = pattern(r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)")
-_CARDINALS = (
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen"
-    "|seventeen|eighteen|nineteen|twenty"
-)
-_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
-_SPELT = pattern(rf"\b(?:({_CARDINALS})|(?<!\ba )({_ORDINALS})(?: one)?)\b", re.IGNORECASE)
 _NONE = pattern(
     r"\b(?:no(?:ne)? (?:trainable )?(?:param(?:eter)?s?|weights?|padding)|none|nil)\b(?! of)", re.IGNORECASE
 )
@@ -29,16 +24,6 @@ _NONE = pattern(
 
 def with_none_as_zero(text: str) -> str:
     return text if re.search("[1-9]", text) else _NONE.sub("0", text)
-
-
-def in_digits(text: str) -> str:
-    """`four` is `4` and `fourth` is `4th`, where that is the only number in the text."""
-    if len(spelt := _SPELT.findall(text)) != 1 or any(map(str.isdigit, text)):
-        return text
-    cardinal, ordinal = map(str.lower, spelt[0])
-    if cardinal:
-        return _SPELT.sub(str(_CARDINALS.split("|").index(cardinal)), text)
-    return _SPELT.sub(f"{_ORDINALS.split('|').index(ordinal) + 1}th", text)
 
 
 def without_leading_noun(text: str, style: Style) -> str:

@@ -3,11 +3,15 @@
 import re
 
 from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.echoes import numbers_in
 from quizprop.answers.typed.glossary import in_english
+from quizprop.answers.typed.lexicon import QUALIFIERS, words_of
 from quizprop.answers.typed.numbers import Reading, read_bare
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import with_none_as_zero, without_role
 from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.spelt import may_be_rounded, with_magnitudes
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import is_harmless_label, steps_of, without_nouns
 
@@ -21,13 +25,16 @@ _POINTS = pattern(
     r"(?<=\d) ?(?:p\.? ?p\b\.?|(?:%|percentage)?[ -]?(?:points?|pts?)\b|%p\b|items%)", re.IGNORECASE
 )
 _WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
-_MINUS = pattern(r"^(?:minus|negative) ", re.IGNORECASE)
+_MINUS = pattern(r"(?:^|(?<=\bis )|(?<=about ))(?:minus|negative) ", re.IGNORECASE)
 _TO_ONE = pattern(r"(?<=\d)(?::| : | to |-to-)1\.?$")
 _RATIO = pattern(r"(?<=\d)(?::| : )(?=\d)")
 # A step that states a value of its own, unlike `layer 2` and `1 epoch`.
 _STATED = pattern(r"(?:[A-Za-z ]+(?=[\d.]+ ?%))?(?!1 [a-z])(-?(?:\d[\d,]*(?:\.\d+)?|\.\d+) ?%?(?: [a-z ]+)?)")
 _SIDES = pattern(r"(\d+) ?(?:[x×*]|by) ?\1|[(\[] ?(\d+) ?[,;] ?\2 ?[)\]]|(\d+), ?\3", re.IGNORECASE)
 _SIZES = pattern(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
+_COUNTED_NOUN = pattern(r"(?<=\d)(?: [a-z][a-z-]{2,})+(?= [+*×x] |\)|$)")
+_SUM = pattern(r"[\d(][\d,()]*(?: ?[+*×x] ?[\d,()]+)+")
+_LONE_NUMBER = pattern(r"(?<![-+*/×^(\w.,])(?<![-+*/×x] )(-?\d+(?:[.,]\d+)*)(?![\d.,]*(?:\w| ?[-+*/×^]| x ))")
 _SEVERAL = "The answer gives more than one value."
 
 
@@ -44,13 +51,32 @@ def read_number(text: str, style: Style) -> list[Reading]:
             "*".join(raised.groups()), Style(style.exact)
         )
     if _WORDLESS.fullmatch(text := plain_spelling(text)):
-        return _read_value(text, style)
-    *working, text = steps_of(_with_signs(in_english(text, style.asked), style), style)
-    readings = _read_value(without_nouns(without_role(_MINUS.sub("-", text), style), style), style)
+        return read_value(text, style)
+    text = in_english(text, style.asked)
+    text = text if style.unit in ("K", "M", "k", "m") else with_magnitudes(text, suffixes=not style.unit)
+    return read_among_remarks(text, style, lambda core: _read_statement(core, style), _value_of)
+
+
+def _value_of(reading: Reading) -> list[float]:
+    return [reading.value]
+
+
+def _read_statement(text: str, style: Style) -> list[Reading]:
+    *working, text = steps_of(_with_signs(text, style), style)
+    text = without_role(_MINUS.sub("-", _without_counted_nouns(text, style)), style)
+    readings = read_value(without_nouns(text, style), style)
     for step in working:
         if stated := _stated_value(step, style):
             readings = _read_restated(stated, text, readings, style)
     return readings
+
+
+def _without_counted_nouns(text: str, style: Style) -> str:
+    """`1400 weights + 7 biases` is a sum."""
+    sum_ = _COUNTED_NOUN.sub("", text)
+    is_sum = sum_ != text and _SUM.fullmatch(sum_)
+    words = words_of(" ".join(_COUNTED_NOUN.findall(text)))
+    return sum_ if is_sum and QUALIFIERS.isdisjoint(words) and is_harmless_label(text, style) else text
 
 
 def _stated_value(step: str, style: Style) -> str:
@@ -71,7 +97,8 @@ def _with_signs(text: str, style: Style) -> str:
     return text
 
 
-def _read_value(text: str, style: Style) -> list[Reading]:
+def read_value(text: str, style: Style) -> list[Reading]:
+    """The readings of a value without words, which may show its working in brackets."""
     if side := _read_side(text, style):
         return side
     if mixed := _MIXED_NUMBER.fullmatch(text):
@@ -93,10 +120,19 @@ def _read_side(text: str, style: Style) -> list[Reading]:
     return []
 
 
-def may_state(text: str, count: int) -> bool:
-    """Whether text that is read as another number may mean this one: `9*9`, `9² = 81`, `line 9: epochs=5`."""
-    square = rf"(?<![\d.]){count} ?(?:[x×*] ?{count}|\^\(?2)(?![\d.])"
-    return bool(re.search(rf"{square}|^[^\d=:]*\b{count} ?[:=→]", in_english(plain_spelling(text))))
+def may_state(text: str, key: float, tolerance: float = 0) -> bool:
+    """Whether text that is read as another number may mean the key.
+
+    For 9 these may: `9*9`, `line 9: epochs=5`, `9 units, so 81 weights`. So may `12.3M` for 12,299,392.
+    """
+    text = in_english(plain_spelling(text))
+    square = rf"(?<![\d.]){key} ?(?:[x×*] ?{key}|\^\(?2)(?![\d.])"
+    if re.search(rf"{square}|^[^\d=:]*\b{key} ?[:=→]", text) or may_be_rounded(text, key):
+        return True
+    if not re.search(r"[A-Za-z]{2}|[,;] |\n| \(", text) or len(numbers_in(text)) < 2:
+        return False
+    lone = [number for typed in _LONE_NUMBER.findall(text) for number in numbers_in(typed)]
+    return any(abs(number - abs(key)) <= tolerance for number in lone)
 
 
 def _read_restated(stated: str, last: str, readings: list[Reading], style: Style) -> list[Reading]:

@@ -8,6 +8,7 @@ class Asked(NamedTuple):
 
     prompt: str = ""
     question: tuple[str, ...] = ()  # its text, and the prompt of every part
+    solution: str = ""
 
 
 UNASKED = Asked()  # for a rule that is used on its own

@@ -33,7 +33,7 @@ _PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^
 _LEAD_IN = pattern(
     r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about"
     r"|around|roughly|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only"
-    r"|just|stops?|ends?|grows?) ",
+    r"|just|stops?|ends?|grows?|still|becomes?|remains?|stays?|was|got) ",
     re.IGNORECASE,
 )
 _NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
@@ -44,8 +44,8 @@ _SQUARED_UNIT = pattern(r"(?<=[a-z]{3})\^\(?2\)?$")
 _NEXT_STEP = pattern(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
 _DEGREES = pattern(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
 _REMARK = pattern(
-    r",? \(?(?:(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
-    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*|respectively)\.?\)?$",
+    r",? \(?(?:(?:rounded )?to the nearest (?:whole number|integer|percent)|(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
+    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*|respectively|in (?:that |this )?order)\.?\)?$",
     re.IGNORECASE,
 )
 _STATED = pattern(r" ?-?[\d.]+(?:[,;] | and )")
@@ -130,6 +130,11 @@ def without_nouns(text: str, style: Style) -> str:
 
 def _unit_words(unit: str) -> list[str]:
     return [_unit(word) or word for word in re.split("[ -]+", unit.lower().replace("/", " per "))]
+
+
+def names_other_unit(text: str, style: Style) -> bool:
+    words = re.findall("[a-z]{2,}", _spell_degrees(text, style.unit).lower())
+    return any(_is_other_unit(word, _spell_degrees(style.unit, "")) for word in words if word != "second")
 
 
 def _is_other_unit(word: str, unit: str) -> bool:

@@ -1,0 +1,83 @@
+"""Phrases that only repeat what was asked: `at most 39` for "the largest", `342 out of 380` where 380 is given."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from quizprop.answers.typed.harmless import asking
+from quizprop.answers.typed.lexicon import words_of
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.style import Asked
+
+_NUMBER = pattern(r"\d{1,3}(?:,\d{3})+(?![\d.])|\d*\.\d+|\d+")
+_CHANGE = r"(?:how much|how many|what factor|factor by which)\b.*\b"
+# What the prompt asks, and the phrases that then say nothing new.
+_PHRASES = [
+    (pattern(asks, re.IGNORECASE), pattern(rf"(?<![\w-])(?:{phrases})(?![\w(-])", re.IGNORECASE))
+    for asks, phrases in (
+        (r"(?:largest|most|maximum)\b.*\b(?:can|could)\b", "at (?:the )?most|up to|no more than"),
+        (r"\b(?:smallest|fewest|minimum)\b.*\b(?:can|could|need)|how many.* needed", "at least"),
+        (r"\b(?:largest|highest|maximum)\b", "max(?:imum)?|largest|highest|biggest|greatest"),
+        (r"\b(?:smallest|lowest|fewest|minimum)\b", "min(?:imum)?|smallest|lowest"),
+        (
+            rf"{_CHANGE}(?:gain|grow|increase|rise|more|extra)",
+            r"(?:an? )?(?:increase[sd]?|gains?|grows?|rises?|adds?|goes up)(?: by| of)?|(?<!or )more(?! than)"
+            r"|extra|additional|added|original|multiplied by",
+        ),
+        (
+            rf"{_CHANGE}(?:fall|drop|decrease|reduce|shrink|save|fewer)",
+            r"(?:an? )?(?:decrease[sd]?|reduce[sd]?|reduction|falls?|drops?|saves?|goes down)(?: by| of)?"
+            r"|(?<!or )(?:fewer|less|lower)(?! than)|original",
+        ),
+        (r"what factor.*\b(?:multiplied|scaled)", "(?:multipl(?:y|ied)|scaled?)(?: up)?(?: it)? by"),
+        (r"\bhold out\b|\bleft\b|\bremain|\blast\b|\bkept\b", "the last|remaining|left(?: over)?"),
+    )
+]
+_OUT_OF = pattern(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
+_NUMBERED = pattern(r"(?:\b([A-Za-z]+) )?(?<![\w.,/*+^-])(\d+(?:[.,]\d+)*)(?![\w/*+^%])(?=(?: ([A-Za-z]+))?)")
+_TOKEN = pattern(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+
+
+def numbers_in(text: str) -> list[float]:
+    """Every number that is written in digits, without its sign."""
+    return [float(digits.replace(",", "")) for digits in _NUMBER.findall(text)]
+
+
+@lru_cache(maxsize=256)
+def given_numbers(asked: Asked) -> frozenset[float]:
+    return frozenset(numbers_in(" ".join(asked.question).replace("{,}", ",")))
+
+
+def without_echoes(text: str, asked: Asked) -> str:
+    for asks, phrases in _PHRASES:
+        if asks.search(asking(asked.prompt)):
+            text = phrases.sub(" ", text)
+    if (whole := _OUT_OF.search(text)) and "how many" in asked.prompt.lower():
+        before = numbers_in(text[: whole.start()])
+        if before and before[-1] < numbers_in(whole[1])[0] in given_numbers(asked):
+            text = text[: whole.start()] + text[whole.end() :]
+    if len(numbers_in(text)) > 1:
+        shorter = _NUMBERED.sub(lambda found: _unless_printed(found, asked.prompt), text)
+        text = shorter if numbers_in(shorter) else text
+    return " ".join(filter(None, text.split(" ")))
+
+
+def is_given(text: str, asked: Asked) -> bool:
+    """Whether each number stands beside the same word in the question, as in `24 classes`."""
+    printed = " ".join(asked.question)
+    return not numbers_in(_NUMBERED.sub(lambda found: _unless_printed(found, printed), text))
+
+
+def _unless_printed(found: re.Match[str], printed: str) -> str:
+    """`network 2` is `network`, if it is printed so."""
+    before, number, after = (_token(piece or "") for piece in found.groups())
+    return (found[1] or "") if {(before, number), (number, after)} & _pairs(printed) else found[0]
+
+
+def _token(text: str) -> str:
+    return "".join(words_of(text)) or text.replace(",", "")
+
+
+@lru_cache(maxsize=256)
+def _pairs(printed: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(map(_token, _TOKEN.findall(printed))))

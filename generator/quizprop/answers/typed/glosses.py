@@ -1,0 +1,100 @@
+"""Words that stand for an option, or beside its letter. They must fit that option and no other."""
+
+import re
+from functools import lru_cache
+
+from quizprop.answers.typed.harmless import are_familiar, asking
+from quizprop.answers.typed.lexicon import LEADS, QUALIFIERS, stem, word_set, words_of
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.style import Asked
+
+_FILLER = LEADS | word_set(
+    "a an and to with as answer ans option choice statement letter number choose chose pick select go one "
+    "item function model network graph gate curve problem activation order"
+)
+_DENIALS = word_set("no not never none nothing cannot without neither nor except")
+_SAME = {
+    stem(word): stem(group.split()[0])
+    for group in (
+        "raise increase increases higher larger bigger greater more",
+        "lower decrease decreases reduce smaller less fewer",
+        "error crash exception",
+        "colleague al coworker",
+        "rate lr",
+        "same identical",
+    )
+    for word in group.split()
+}
+_ET_AL = pattern(r"\bet\b|\b(?:1[89]|20)\d\d\b")
+_SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
+_GIVEN_NAME = pattern(r"\b(?!(?:Not|No|Maybe|Perhaps|Probably)\b)[A-Z][a-z]+ (?:[A-Z]\. )?(?=[A-Z][a-z])")
+
+
+@lru_cache(maxsize=4096)
+def _content(text: str) -> tuple[str, ...]:
+    """The words that carry the meaning, each in one form, and the numbers."""
+    words = [_SAME.get(stem(word), stem(word)) for word in words_of(text) if word not in _FILLER]
+    return (*(word for word in words if word != "et"), *re.findall(r"-?\d+(?:\.\d+)?", _ET_AL.sub("", text)))
+
+
+def _is_denied(text: str) -> bool:
+    return not _DENIALS.isdisjoint(words_of(text))
+
+
+def _prompt_words(asked: Asked) -> set[str]:
+    return set(_content(" ".join(word for word in words_of(asking(asked.prompt)) if word not in QUALIFIERS)))
+
+
+def is_filler(text: str, asked: Asked) -> bool:
+    """Whether the words around a letter only repeat the prompt, as `raise errors` may."""
+    if _SYMBOLS.search(text) or _is_denied(text) != (_is_denied(asking(asked.prompt)) and _is_denied(text)):
+        return False
+    return set(_content(text)) <= set(_content(asking(asked.prompt)))
+
+
+def described(text: str, options: list[str], asked: Asked) -> int | None:
+    """The one option that has all these words: `increase the rate` for "Raise the learning rate"."""
+    if _SYMBOLS.search(text):
+        return None
+    printed = {word for option in options for word in _content(option)}
+    if asked.prompt.startswith("Who"):
+        text = _GIVEN_NAME.sub(lambda name: name[0] if printed & set(_content(name[0])) else "", text)
+    # The name of a gate is an ordinary word too, but for its capitals.
+    if gates := [at for at, option in enumerate(options) if option.isupper() and option in text.split()]:
+        rest = text.replace(options[gates[0]], " ", 1)
+        return gates[0] if len(gates) == 1 and not rest.isupper() and is_filler(rest, asked) else None
+    spare = _prompt_words(asked) - printed
+    words = [word for word in _content(text) if word not in spare]
+    if not any(len(word) > 2 for word in set(words) - _prompt_words(asked) - set(map(stem, QUALIFIERS))):
+        return None
+    holding = [at for at, option in enumerate(options) if set(words) <= set(_content(option))]
+    if len(holding) > 1:  # `ReLU` is not "Leaky ReLU"
+        holding = [at for at in holding if set(words) == set(_content(options[at]))]
+    if len(holding) != 1 or _is_denied(text) != _is_denied(option := options[holding[0]]):
+        return None
+    remaining = iter(_content(option))
+    return holding[0] if len(words) < 3 or all(word in remaining for word in words) else None
+
+
+def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_reason: bool) -> bool:
+    """Whether a remark on the chosen options can be dropped. Only a reason may bring words of its own."""
+    words = set(_content(gloss)) - _prompt_words(asked)
+    own = {word for at in chosen for word in _content(options[at])}
+    others = [set(_content(option)) for at, option in enumerate(options) if at not in chosen]
+    if is_reason:
+        return not any(other and words <= other and words - own for other in others)
+    if re.match(r"(?i)(?:not|no|never)\b", gloss) and not all(_is_denied(options[at]) for at in chosen):
+        return False
+    is_sentence = len(words_of(gloss)) > 3
+    for other in others:
+        theirs, ours = len(words & other - own), len(words & own - other)
+        if theirs and (theirs >= ours + is_sentence * (len(other) > 5) or not is_sentence):
+            return False
+    if not is_sentence and _is_denied(gloss) and not any(_is_denied(options[at]) for at in chosen):
+        return False
+    unknown = [word for word in words_of(gloss) if not set(_content(word)) <= own]
+    if not words & own and not is_sentence:
+        return not words or (
+            bool(asked.solution) and words <= set(_content(asked.solution)) and len(words) > 1
+        )
+    return are_familiar(unknown, asked._replace(question=(*asked.question, *options)))

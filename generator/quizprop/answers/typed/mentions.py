@@ -1,0 +1,205 @@
+"""Options that are named within a sentence: `C is false, because…`, `all except B`, `☐ A ☑ B`."""
+
+import re
+from collections.abc import Callable
+from string import ascii_uppercase
+
+from quizprop.answers.typed.glosses import described, fits, is_filler
+from quizprop.answers.typed.harmless import asking
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.remarks import MAX_CLAUSES, MAX_LENGTH, TAKES_BACK, Clause, clauses_of
+from quizprop.answers.typed.style import Asked
+
+_TICK, _EMPTY, _CROSS = r"[☑✓✔✅☒■●]\ufe0f?|\[[xX✓✔]\]", r"[☐□○]|\[ ?\]", "[✗✘❌]"
+_BOX = f"({_TICK}|{_EMPTY}|{_CROSS})"
+_BOXED = pattern(_BOX)
+_BOX_FIRST = pattern(rf"(?:- )?{_BOX} ?\(?([A-Za-z])\b[.)]?[\s,;]*")
+_BOX_LAST = pattern(rf"\(?([A-Za-z])[.):]? ?{_BOX}?[\s,;]*")
+# Before an ordinary word, `A` may be an article.
+_LETTER = r"(?<![\w'-])\(?(?:[B-HJ-Z]|A(?! (?!(?:and|is|are|was|true|false|only|\w+s)\b)[a-z]))\)?(?![\w'-])"
+_SMALL_LETTER = pattern(
+    r"(?:^|(?<=option )|(?<=statement )|(?<=and )|(?<=, )|(?<=except )|(?<=but )|(?<=is )|(?<=\())"
+    r"[a-h](?=$|[,.)]| (?:is|are|and|because|since|true|false|\(|-))"
+)
+_LETTERS = pattern(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
+_TRUE, _FALSE = "true|correct|right|yes|(?-i:T)", "false|wrong|incorrect|untrue|no|(?-i:F)"
+_VERDICT = pattern(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
+_TABLE = pattern(rf"\(?([A-Z])[.):]? ?(?:[-=:] ?|is )?\b((?i:{_TRUE}|{_FALSE}))\b[\s,;.]*(?:and )?")
+_ALL_BUT = pattern(
+    r"(?:(?:all|everything|every one)(?: of them| statements| options)?(?: (?:are )?(?:true|correct))?,? "
+    r"(?:except(?: for)?|but|apart from|other than)|except(?=.* all true)) (?:option )?(.+?)"
+    r"(?: besides)?(?:,? (?:others )?(?:all|are|is) (?:true|correct))?\.?",
+    re.IGNORECASE,
+)
+_OTHERS = pattern(r"(?:all )?(?:of )?(?:the )?(?:others?(?: \w+(?= are))?|rest)\b", re.IGNORECASE)
+_WORKS = pattern(r"(?:is |are )?(?:fine|ok|valid|works?(?: fine)?)|(?:is|are|do|does)(?: not|n't)|not")
+_GLOSSED = pattern(
+    r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?:,? (?:and |then )?| ?(?:→|->|[,;\n<>]) ?|\.?$)"
+)
+_FORWARDS = pattern(r"^(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,]? ", re.I)
+
+
+def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
+    """The letters whose boxes are ticked. None for text without boxes, and empty if they are in doubt."""
+    if not _BOXED.search(text):
+        return None
+    if not _BOX_FIRST.sub("", text):
+        boxes = [(letter, box) for box, letter in _BOX_FIRST.findall(text)]
+    elif not _BOX_LAST.sub("", text):
+        boxes = _BOX_LAST.findall(text)
+    else:
+        return [] if re.search(f"{_EMPTY}|{_CROSS}", text) else None
+    if not any(box for _, box in boxes[:-1]) and re.fullmatch(_TICK, boxes[-1][1]) and len(boxes) < count:
+        return None  # one tick after the whole answer
+    # A cross may mark what is false, or what is chosen.
+    is_verdict = re.search(_CROSS, text) and (_wants_false(asked) or not asked.prompt)
+    if is_verdict or ("☒" in text and re.search("[☑✓✔✅]", text)):
+        return []
+    chosen = [ascii_uppercase.index(letter.upper()) for letter, box in boxes if re.fullmatch(_TICK, box)]
+    return chosen if max(chosen, default=0) < count and len(dict(boxes)) == len(boxes) else []
+
+
+def _wants_false(asked: Asked) -> bool:
+    return bool(re.search(r"(?i)\b(?:false|incorrect|wrong|not\W+(?:true|correct))\b", asking(asked.prompt)))
+
+
+class Sentence:
+    """Reads English in plain spelling. `listed` gives the options of text that holds nothing else."""
+
+    def __init__(self, options: list[str], asked: Asked, listed: Callable[[str], list[int]]) -> None:
+        self.options, self.asked, self.listed = options, asked, listed
+        self.wants_false = _wants_false(asked)
+
+    def read(self, text: str) -> list[int]:
+        """The options named, in the order given. Empty if that is in any doubt."""
+        if len(text) > MAX_LENGTH or not self.asked.prompt:
+            return []
+        if "earliest first" in self.asked.prompt:
+            text = _FORWARDS.sub("", text)
+        text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
+        return (
+            self.listed(text)
+            or self._all_but(text)
+            or self._table(text)
+            or self._glossed(text)
+            or self._among_remarks(text)
+        )
+
+    def _all_but(self, text: str) -> list[int]:
+        found = _ALL_BUT.fullmatch(text)
+        if not found or (self.wants_false and _VERDICT.search(text)) or not (left := self.listed(found[1])):
+            return []
+        return [at for at in range(len(self.options)) if at not in left]
+
+    def _table(self, text: str) -> list[int]:
+        """`A true, B false, C true`, with a verdict on each option."""
+        verdicts = dict(rows := _TABLE.findall(text))
+        is_whole = sorted(letter for letter, _ in rows) == list(ascii_uppercase[: len(self.options)])
+        if _TABLE.sub("", text) or not is_whole or not re.search("true|false", self.asked.prompt):
+            return []
+        return [ascii_uppercase.index(one) for one, verdict in verdicts.items() if self._is_wanted(verdict)]
+
+    def _glossed(self, text: str) -> list[int]:
+        """`E (1943), A (the perceptron)`."""
+        rows = [(ascii_uppercase.index(one), aside or year) for one, aside, year in _GLOSSED.findall(text)]
+        is_listed = not _GLOSSED.sub("", text) and all(
+            at < len(self.options) and self._may_remark(Clause("aside", gloss, 0, 0), [at], False)
+            for at, gloss in rows
+        )
+        return [at for at, _ in rows] if is_listed else []
+
+    def _among_remarks(self, text: str) -> list[int]:
+        clauses = clauses_of(text)
+        if len(clauses) > MAX_CLAUSES:
+            return []
+        # A reason may come first, as in `The loss is flat, so B`.
+        first = max((at for at, clause in enumerate(clauses) if clause.link == "so"), default=0)
+        for start in dict.fromkeys([0, first]):
+            for end in range(len(clauses), start, -1):
+                if clauses[end - 1].link in ("aside", "because"):
+                    continue
+                if not (chosen := self._stated(text[clauses[start].start : clauses[end - 1].end])):
+                    continue
+                is_reason, is_sound = (
+                    False,
+                    all(self._may_remark(one, chosen, True) for one in clauses[:start]),
+                )
+                for clause in clauses[end:]:
+                    is_reason = is_reason or clause.link == "because"
+                    is_sound = is_sound and self._may_remark(clause, chosen, is_reason)
+                return chosen if is_sound else []
+        return []
+
+    def _stated(self, text: str) -> list[int]:
+        if chosen := self.listed(text):
+            return chosen
+        if not (runs := list(_LETTERS.finditer(text))):
+            return self._described(text)
+        if len(runs) > 1 or not (chosen := self.listed(re.sub("option |statement ", "", runs[0][0]))):
+            return []
+        rest = f"{text[: runs[0].start()]} {text[runs[0].end() :]}"
+        rest = re.sub(r"(?i)\b(?:only|both|all)\b", "", rest)
+        if not all(
+            self._is_wanted(verdict[0]) or _is_praise(verdict[0], rest) for verdict in _VERDICT.finditer(rest)
+        ):
+            return []
+        rest = _VERDICT.sub("", rest).strip(" .:")
+        is_own = len(chosen) == 1 and described(rest, self.options, self.asked) == chosen[0]
+        return chosen if is_own or is_filler(rest, self.asked) else []
+
+    def _described(self, text: str) -> list[int]:
+        if (one := described(text, self.options, self.asked)) is not None:
+            return [one]
+        words = text.split(" ")
+        for start in range(min(len(words), 8)):  # `the range is (0, 1)`, `run 4 overfits`
+            for end in range(len(words), max(start, len(words) - 6), -1):
+                rest = " ".join(words[:start] + words[end:])
+                inner = " ".join(words[start:end])
+                if rest and len(inner) > 1 and is_filler(rest, self.asked) and not self._names_any(rest):
+                    if not inner.isalpha() and (chosen := self.listed(inner)):
+                        return chosen
+        return []
+
+    def _names_any(self, text: str) -> bool:
+        return bool(re.search(r"\d", text)) or described(text, self.options, self.asked) is not None
+
+    def _may_remark(self, clause: Clause, chosen: list[int], is_reason: bool) -> bool:
+        text = clause.text
+        if named := self.listed(text):
+            return named == chosen
+        own = " ".join(self.options[at] for at in chosen)
+        if any(word[0].lower() not in own.lower() for word in TAKES_BACK.finditer(text)):
+            return False
+        runs = [run[0] for run in _LETTERS.finditer(text) if run[0] not in own.split()]
+        others = {at for run in runs for at in self.listed(run)}
+        if others - set(chosen) or _OTHERS.match(text):
+            rest = _OTHERS.sub("", _LETTERS.sub("", text)).strip()
+            return others.isdisjoint(chosen) and self._rejects(rest)
+        if not all(
+            self._is_wanted(verdict[0]) for verdict in _VERDICT.finditer(text) if _is_verdict(verdict, text)
+        ):
+            return False
+        return fits(_LETTERS.sub("", text).strip(), chosen, self.options, self.asked, is_reason=is_reason)
+
+    def _rejects(self, text: str) -> bool:
+        """Whether this is said of options that are not chosen: `are false`, `work fine`."""
+        if _WORKS.fullmatch(text):
+            return bool(re.search("not|n't", text) or re.search("error|fail", self.asked.prompt))
+        verdict = _VERDICT.fullmatch(re.sub(r"^(?:(?:is|are|all|both|statements?|options?) +)+", "", text))
+        return bool(verdict) and not self._is_wanted(text)
+
+    def _is_wanted(self, verdict: str) -> bool:
+        found = _VERDICT.search(verdict)
+        return bool(found and (found[1] or found[2])) == self.wants_false
+
+
+def _is_praise(verdict: str, text: str) -> bool:
+    """`The correct answer is C` chooses C, even where the false statement is asked for."""
+    return bool(
+        re.search(rf"(?i)(?<!not )\b{verdict} (?:answer|option|choice)", text)
+    ) and verdict.lower() in ("correct", "right")
+
+
+def _is_verdict(verdict: re.Match[str], text: str) -> bool:
+    """Not the `no` of `no gradient`, nor the `true` of `true class`."""
+    return not re.match(r" (?!since|because|as|one|statement|answer)[a-z]", text[verdict.end() :])

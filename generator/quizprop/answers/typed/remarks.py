@@ -1,0 +1,211 @@
+"""A value among remarks: reasons, asides and the working that leads to it.
+
+A remark is dropped only if it gives no rival value and does not take the answer back.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Generic, NamedTuple, TypeVar
+
+from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.echoes import given_numbers, is_given, numbers_in, without_echoes
+from quizprop.answers.typed.harmless import may_explain
+from quizprop.answers.typed.lexicon import word_set, words_of
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.style import Style
+from quizprop.answers.typed.wording import names_other_unit
+
+MAX_LENGTH = 400
+MAX_CLAUSES = 10
+TAKES_BACK = pattern(
+    r"\?|±|\b(?:or|either|but|however|although|though|yet|instead|rather|actually|really|wait|oops|sorry"
+    r"|maybe|perhaps|possibly|probably|might|guess\w*|unsure|sure|doubt|depend\w*|if|unless|assum\w+|otherwise"
+    r"|alternative\w*|correction|mistake|typo|meant|mind|scratch|ignore|kidding|friend|copied|know|idea"
+    r"|(?:not|isn't) (?:it|this|that|so|right|correct|the answer|my answer))\b|\bno(?:pe)?(?:$|[,.!])",
+    re.IGNORECASE,
+)
+_BECAUSE = (
+    r"because(?: of)?|since|due to|owing to|(?<=[,(] )as|(?<=\()as|as(?= (?:the|it|there|each|all|we)\b)"
+)
+_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving"
+_BOUNDARY = pattern(
+    rf"[][{{}}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{{3}}))|[()]"
+    rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b,? ?"
+    r"|(?P<arrow> ?(?:→|=>|->) ?)|(?P<stop>[,;:!] |(?<!approx)(?<!\.\w)\. |\n| -+ (?=[a-z]{2})| (?=i\.e\.))",
+    re.IGNORECASE,
+)
+_THAT_IS = pattern(r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |= ?)+", re.IGNORECASE)
+_REASON = pattern(rf"(?:{_BECAUSE}|as) ", re.IGNORECASE)
+_DENIED = pattern(r"not [\d.,]+%?", re.IGNORECASE)
+_OPERATOR = r"(?:[-+*/×^]|\bx\b|\bmod\b)"
+_OPERAND = pattern(
+    rf"[\d.,]+(?=[a-z ]*\)* ?{_OPERATOR} ?[(\w])|(?<=[\w)]) ?{_OPERATOR} ?\(*[\d.,]+|(?<=[a-z])_?\d+"
+)
+_WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|=")
+_LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
+_ORDER = pattern(r"\b(?:first|last|order|col(?:umn)?s?)\b", re.IGNORECASE)
+_ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
+_ROUGHLY = pattern(r"about|approx|roughly|around|[≈~]", re.IGNORECASE)
+
+Reading = TypeVar("Reading")
+
+
+class Clause(NamedTuple):
+    link: str  # what joins it to the one before: aside, because, so, arrow or stop
+    text: str
+    start: int
+    end: int
+
+
+def clauses_of(text: str) -> list[Clause]:
+    """The text cut at stops, at asides, and where a reason or a conclusion starts."""
+    clauses, link, start, depth = [], "stop", 0, 0
+    for found in _BOUNDARY.finditer(text):
+        closes = found[0] in ")]}" and not found.lastgroup
+        if (depth == 0 and found.lastgroup) or (depth == 1 and closes and link == "aside"):
+            clauses.append(Clause(link, text[start : found.start()].strip(" ."), start, found.start()))
+            link, start = found.lastgroup or "stop", found.end()
+        depth += -1 if closes else found.lastgroup in (None, "aside")
+    clauses.append(Clause(link, text[start:].strip(" .!"), start, len(text)))
+    return [clause for clause in clauses if clause.text] if depth == 0 else []
+
+
+def read_among_remarks(
+    text: str,
+    style: Style,
+    read: Callable[[str], list[Reading]],
+    numbers: Callable[[Reading], list[float]],
+) -> list[Reading]:
+    """What `read` makes of the text, or else of the part of it that states the value.
+
+    `numbers` lists those of a reading, and none if it is not of the size asked for.
+    """
+    try:
+        return read(text)
+    except Unreadable:
+        if len(text) <= MAX_LENGTH and (found := _Search(style, read, numbers).readings(text)):
+            return found
+        raise
+
+
+class _Search(Generic[Reading]):
+    def __init__(
+        self, style: Style, read: Callable[[str], list[Reading]], numbers: Callable[[Reading], list[float]]
+    ) -> None:
+        @cache
+        def read_once(text: str) -> list[Reading]:
+            with suppress(Unreadable):
+                if text := without_echoes(text, style.asked).strip(" ,:"):
+                    return [reading for reading in read(text) if numbers(reading)]
+            return []
+
+        self.style, self.read, self.numbers = style, read_once, numbers
+
+    def readings(self, text: str) -> list[Reading]:
+        if whole := self.read(text):
+            return whole
+        clauses = clauses_of(text)
+        if len(clauses) > MAX_CLAUSES or TAKES_BACK.search(text):
+            return []
+        for before, core, after in _cuts(text, clauses):
+            if readings := self.read(core):
+                value = [abs(number) for number in self.numbers(readings[0]) if number is not None]
+                is_concluded = bool(before) and clauses[len(before)].link == "so"
+                premises = (self.may_precede(one, core, value, is_concluded) for one in before)
+                if all(premises) and self.may_come_after(after, readings[0], value):
+                    return readings
+        return []
+
+    def may_precede(self, clause: Clause, core: str, value: list[float], is_concluded: bool) -> bool:
+        """Working may reach other numbers on its way, if the value is then drawn from it."""
+        text, style = clause.text, self.style
+        if re.search(r"(?i)\b(?:answer|ans)\b", text) and numbers_in(text):
+            return False
+        if self.may_be_an_entry(clause, value):
+            return False
+        is_used = bool(_WORKING.search(core)) and set(numbers_in(text)[-1:]) <= set(numbers_in(core)[:-1])
+        if _WORKING.search(text) and (is_concluded or is_used):
+            return may_explain(text, style)
+        if self.read(text) and not (is_used or is_given(text, style.asked)):
+            return False
+        if not (is_concluded or clause.link == "because") and not may_explain(text, style):
+            return False
+        return (is_used or self.has_no_rival(text, value)) and (not is_concluded or _is_about_more(text))
+
+    def may_come_after(self, clauses: list[Clause], reading: Reading, value: list[float]) -> bool:
+        is_reason = False
+        for clause in clauses:
+            is_reason = clause.link == "because" or (is_reason and clause.link != "so")
+            if not is_reason and self.may_be_an_entry(clause, value):
+                return False
+            text = _THAT_IS.sub("", clause.text)
+            if not self.may_remark(text, reading, value, is_reason or bool(_REASON.match(text))):
+                return False
+        return True
+
+    def may_remark(self, text: str, reading: Reading, value: list[float], is_reason: bool) -> bool:
+        style = self.style
+        if not text or (_DENIED.fullmatch(text) and numbers_in(text) != value):
+            return True
+        if others := self.read(text):
+            if any(self.restates(text, other, reading) for other in others):
+                return True
+            is_fact = is_reason and re.search("[a-z=]", text) and numbers_in(text)[-1:] != value
+            return is_given(text, style.asked) or (bool(is_fact) and self.has_no_rival(text, value))
+        if re.match(r"[-+*/×^<>≤≥]|x ?\d", text) or not re.search("[A-Za-z=]", text):
+            return False
+        if _LIST.fullmatch(text) and [len(numbers_in(text))] == value:  # what was counted
+            return may_explain(text, style)
+        if names_other_unit(text, style) and not is_reason:  # the same amount, in other terms
+            return bool(re.fullmatch(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)", text)) and (
+                numbers_in(text) != value
+            )
+        return (is_reason or may_explain(text, style)) and self.has_no_rival(text, value)
+
+    def may_be_an_entry(self, clause: Clause, value: list[float]) -> bool:
+        """Whether the clause may add to the entries of an array, or say what order they are in."""
+        names = word_set(" ".join(self.style.names)) - {"batch", "example", "token", "unit", "class"}
+        is_about_order = _ORDER.search(clause.text) or not names.isdisjoint(words_of(clause.text))
+        return len(value) > 1 and bool(is_about_order or _ENTRY.fullmatch(clause.text))
+
+    def has_no_rival(self, text: str, value: list[float]) -> bool:
+        """Whether each number is the value, an operand, or one that the question or its solution prints."""
+        asked = self.style.asked
+        known = {0, 1, 2, *value, *given_numbers(asked), *numbers_in(asked.solution.replace("{,}", ","))}
+        return set(numbers_in(_OPERAND.sub(" ", text))) <= known
+
+    def restates(self, text: str, other: Reading, reading: Reading) -> bool:
+        theirs, own = self.numbers(other), self.numbers(reading)
+        if theirs == own or len(own) > 1:
+            return theirs == own
+        if self.style.exact and not _ROUGHLY.search(text):
+            return abs(theirs[0] - own[0]) < 1 or (theirs[0] > 9999 and _is_rounding(theirs[0], own[0]))
+        scales = (1, 100) if self.style.unit == "%" and "%" not in text else (1,)
+        return any(
+            _is_rounding(a * scale, b) or _is_rounding(b, a * scale)
+            for a in theirs
+            for b in own
+            for scale in scales
+        )
+
+
+def _is_about_more(text: str) -> bool:
+    return not re.search(r"(?i)\b(?:wrong|incorrect|false)\b", text)
+
+
+def _is_rounding(rounded: float, exact: float) -> bool:
+    return any(abs(float(f"{exact:.{digits}g}") - rounded) <= abs(exact) * 1e-9 for digits in range(2, 10))
+
+
+def _cuts(text: str, clauses: list[Clause]) -> Iterator[tuple[list[Clause], str, list[Clause]]]:
+    """Each run of clauses that may state the value, with those before and after it. Conclusions come first."""
+    starts = [at for at, clause in enumerate(clauses) if clause.link not in ("aside", "because")]
+    for first in sorted(starts, key=lambda at: (clauses[at].link != "so", at)):
+        for last in range(len(clauses), first, -1):
+            run = clauses[first:last]
+            if run[-1].link != "aside":
+                yield clauses[:first], text[run[0].start : run[-1].end].rstrip("."), clauses[last:]
+            if len(run) == 3 and run[1].link == "aside" and text[run[1].end + 1] == " ":  # 48 (96/2) units
+                yield clauses[:first], f"{run[0].text} {run[2].text}", [run[1], *clauses[last:]]
