@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from quizprop.answers.typed.harmless import asking
 from quizprop.answers.typed.lexicon import words_of
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.rivals import asking
 from quizprop.answers.typed.style import Asked
 
 _NUMBER = pattern(r"\d{1,3}(?:,\d{3})+(?![\d.])|\d*\.\d+|\d+")
@@ -29,11 +29,15 @@ _PHRASES = [
             r"(?:an? )?(?:decrease[sd]?|reduce[sd]?|reduction|falls?|drops?|saves?|goes down)(?: by| of)?"
             r"|(?<!or )(?:fewer|less|lower)(?! than)|original",
         ),
+        (r"\bsubtract\b", "subtracts?"),
+        (r"\bdivide\b.*\bby\b", "divides?(?: it)? by"),
+        (r"^(?!.*\b(?:epoch|many)).", r"(?:at|in|from|of) epoch \d+"),
         (r"what factor.*\b(?:multiplied|scaled)", "(?:multipl(?:y|ied)|scaled?)(?: up)?(?: it)? by"),
         (r"\bhold out\b|\bleft\b|\bremain|\blast\b|\bkept\b", "the last|remaining|left(?: over)?"),
     )
 ]
 _OUT_OF = pattern(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
+_ALL_OF = pattern(r"(?<=\w )((?:for|in|over|across) (?:all|the)(?: the)?) \d+(?= [a-z])")
 _NUMBERED = pattern(r"(?:\b([A-Za-z]+) )?(?<![\w.,/*+^-])(\d+(?:[.,]\d+)*)(?![\w/*+^%])(?=(?: ([A-Za-z]+))?)")
 _TOKEN = pattern(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 
@@ -57,6 +61,9 @@ def without_echoes(text: str, asked: Asked) -> str:
         if before and before[-1] < numbers_in(whole[1])[0] in given_numbers(asked):
             text = text[: whole.start()] + text[whole.end() :]
     if len(numbers_in(text)) > 1:
+        text = _ALL_OF.sub(
+            lambda found: found[1] if is_given(text[found.start() :], asked) else found[0], text
+        )
         shorter = _NUMBERED.sub(lambda found: _unless_printed(found, asked.prompt), text)
         text = shorter if numbers_in(shorter) else text
     return " ".join(filter(None, text.split(" ")))

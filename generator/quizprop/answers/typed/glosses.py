@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
-from quizprop.answers.typed.harmless import are_familiar, asking
+from quizprop.answers.typed.harmless import are_familiar
 from quizprop.answers.typed.lexicon import LEADS, QUALIFIERS, stem, word_set, words_of
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.rivals import asking
 from quizprop.answers.typed.style import Asked
 
 _FILLER = LEADS | word_set(
@@ -21,6 +22,8 @@ _SAME = {
         "error crash exception",
         "colleague al coworker",
         "rate lr",
+        "deviation std sd",
+        "backpropagation backprop",
         "same identical",
     )
     for word in group.split()

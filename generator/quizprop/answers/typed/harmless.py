@@ -3,46 +3,51 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import dropwhile, pairwise, takewhile
+from itertools import pairwise
 
 from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import GREEK
 from quizprop.answers.typed.lexicon import (
-    COUNTED,
+    DOINGS,
     EVERYDAY,
     LEADS,
     LINKS,
-    MEASURES,
     NARROWING,
     NEUTRAL,
     NOUNS,
     QUALIFIERS,
-    RIVALS,
     VERBS,
     stem,
     word_set,
     words_of,
 )
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.rivals import (
+    asking,
+    counts_other,
+    is_other_symbol,
+    is_wanted_symbol,
+    names_other_part,
+    names_rival,
+    prompt_words,
+)
 from quizprop.answers.typed.style import Asked, Style
 
 _LABELS = LEADS | word_set(
     f"and sum hat bar out old fan partial nabla ceiling math numpy {' '.join(GREEK.values())}"
 )
-_PRONOUNS = word_set("i it this that these those they which one")
+_THE_VALUE = word_set("i it this that these those they which one value result answer number total")
+_ACTIONS = frozenset(map(stem, VERBS | DOINGS))
+_EVERYDAY_STEMS = _ACTIONS | frozenset(map(stem, EVERYDAY | NOUNS))
+_COMPARING = word_set("only negative positive more less fewer than before half twice")
 _PREPOSITIONS = word_set("per for in on at of to by with from after over under up plus minus times not and")
 _NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
-_ASKED_SYMBOL = pattern(r"\$([^$=]+)[^$]*\$(?:\?$| should )")
-_CHANGED = pattern(
-    r"(?:sqrt|√|ln|log|exp|abs|1 ?[-/]|\d+ ?\*?|\|) ?\(? ?([\w ]+)[)|]?|([\w ]+)(?:\^|[*/] ?\d).*"
-)
 _PHRASES = pattern(
     r"\b(?:in all|all together|(?:equal|come|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
     r"|(?:the )?same as before|(?:is|are|stay|remain|still) the same|(?<=used )to|no change"
     r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias|(?:including|with) (?:the )?bias|bias included)"
 )
-_ASKING = pattern(r"(?:^|(?<=[.?] ))(?:(?![.?] ).)*\?")
 _BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
 _TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
 _EACH = ("per", "each", "every", "one", "a", "an")
@@ -51,28 +56,37 @@ _NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$", re.IGNORECASE)
 _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
 _SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
+_FACTOR = pattern("factor|ratio|times|multipl")
 _GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
 _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
 
 
 def may_follow(text: str, style: Style) -> bool:
     """Whether these words after a value leave it as it is: `steps per epoch`, but not `per neuron`."""
-    factor = _SHRINKS if "reduc" in style.asked.prompt else _GROWS
-    words = words_of(text)
-    if _counted(words) not in (None, wanted := _asked_count(style.asked.prompt)) and wanted is not None:
+    words, prompt = words_of(text), style.asked.prompt
+    if counts_other(words, style.asked) or names_other_part(text, style.asked):
         return False
-    return _are_known(factor.sub("", " ".join(words)), NEUTRAL, style)
+    phrase = " ".join(words)
+    if style.unit in ("", "×", "times") and (style.exact or not prompt or _FACTOR.search(prompt)):
+        phrase = (_SHRINKS if "reduc" in prompt else _GROWS).sub("", phrase)
+    return _are_known(phrase, NEUTRAL, style)
 
 
 def may_lead(text: str, style: Style) -> bool:
     """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
-    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style)
+    return not names_other_part(text, style.asked) and _are_known(
+        _BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style
+    )
 
 
 @lru_cache(maxsize=1024)
 def may_label(text: str, style: Style) -> bool:
     """The same for a label or a step of working, which may also hold symbols and functions."""
-    if _NO_LABEL.search(text) or _is_another_parts(text, style.asked):
+    if is_wanted_symbol(text, style.asked):
+        return True
+    if _NO_LABEL.search(text):
+        return False
+    if not style.names and (is_other_symbol(text, style.asked) or names_other_part(text, style.asked)):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)
     # Before a bracket or a prime, a word names a function.
@@ -94,54 +108,26 @@ def may_explain(text: str, style: Style) -> bool:
     words, has_number = words_of(text), bool(re.search(r"\d", text))
     if not has_number and may_follow(text, style):
         return True
-    if not NARROWING.isdisjoint(words) or not are_familiar(words, style.asked):
+    if len(words) == 2 and words[0] == "no":  # `no biases`, where there are none
+        return tuple(words) in pairwise(prompt_words(" ".join([*style.asked.question, style.asked.solution])))
+    has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:2])
+    narrowing = NARROWING - _COMPARING if has_subject and words[-1] not in _COMPARING else NARROWING
+    if not narrowing.isdisjoint(words) or not are_familiar(words, style.asked):
         return False
     if text[0].isdigit() or _ARITHMETIC.search(text):
         return True
     if words and words[0] in _PREPOSITIONS:
         return False
-    if has_number or (not VERBS.isdisjoint(words[1:]) and _PRONOUNS.isdisjoint(words)):
-        return True  # it has a subject of its own
+    if has_number or (has_subject and _THE_VALUE.isdisjoint(words[:3])):
+        return True
     is_denied = words[:1] == ["no"] or "not" in words
     return len(set(words) - NEUTRAL) > 1 and not is_denied and not names_rival(words, style.asked)
 
 
 def are_familiar(words: Iterable[str], asked: Asked) -> bool:
     """Whether each is a symbol, an everyday word, or a word of the question or of its solution."""
-    unknown = {word for word in words if len(word) > 2 or not word.isascii()} - NOUNS - _LABELS - EVERYDAY
-    return not unknown or set(map(stem, unknown)) <= _printed_stems(asked)
-
-
-def names_rival(words: list[str], asked: Asked) -> bool:
-    """Whether the words name another quantity than the one asked for."""
-    sources = _prompt_words(asking(asked.prompt)), _prompt_words(asked.prompt)
-    for group in (*RIVALS, MEASURES):
-        if not (named := {word for meaning in group for word in meaning.intersection(words)}):
-            continue
-        for source in sources:
-            if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
-                if named.isdisjoint(own) if group is MEASURES else named - own:
-                    return True
-                break
-    return False
-
-
-@lru_cache(maxsize=1024)
-def asking(prompt: str) -> str:
-    """The sentence of a prompt that asks, without those that give facts or advice."""
-    return " ".join(_ASKING.findall(" ".join(prompt.split()))) or prompt
-
-
-def _counted(words: Iterable[str]) -> frozenset[str] | None:
-    """What the words start by counting: updates, for `weight updates per epoch`."""
-    words = takewhile(lambda word: word not in NEUTRAL and word not in QUALIFIERS, words)
-    return next((kind for word in reversed(list(words)) for kind in COUNTED if word in kind), None)
-
-
-@lru_cache(maxsize=1024)
-def _asked_count(prompt: str) -> frozenset[str] | None:
-    words = list(dropwhile(lambda word: word != "many", words_of(asking(prompt))))
-    return _counted(dropwhile(lambda word: word in LINKS, words[1:]))
+    unknown = {word for word in words if len(word) > 2 or not word.isascii()} - NOUNS - _LABELS
+    return not unknown or set(map(stem, unknown)) - _EVERYDAY_STEMS <= _printed_stems(asked)
 
 
 def _after(asked: Asked) -> set[str]:
@@ -154,7 +140,7 @@ def _unless_qualifier(word: re.Match[str]) -> str:
 
 
 def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
-    prompt = _prompt_words(style.asked.prompt)
+    prompt = prompt_words(style.asked.prompt)
     if style.square:
         phrase = _SIDES.sub("", phrase)
         if "total" in phrase:  # of both sides
@@ -172,7 +158,11 @@ def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
 def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
     """Drop the qualifiers that only repeat the prompt, as `per epoch` does for "in one epoch"."""
     pairs = set(pairwise(prompt)) if prompt else {("per", "epoch")}
-    pairs |= {pair for pair in zip(prompt, prompt[2:], strict=False) if pair[1] in NOUNS and pair[0] != "a"}
+    pairs |= {
+        pair
+        for pair in zip(prompt, prompt[2:], strict=False)
+        if pair[1] in NOUNS and pair[0] not in ("a", "and", "or", "not")
+    }
     pairs |= {(each, noun) for word, noun in pairs if word in _EACH for each in ("per", "each", "every")}
     return [
         word
@@ -180,29 +170,6 @@ def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
         if (following in LINKS or (word, following) not in pairs or word not in QUALIFIERS)
         and not (word == "out" and (stem(before), word) in pairs)  # held out
     ]
-
-
-def _is_another_parts(label: str, asked: Asked) -> bool:
-    """Whether the label is `h2` where another part asks for that, or `√h1` where this one asks for h1."""
-    own = _asked_symbol(asked.prompt)
-    if own and (changed := _CHANGED.fullmatch(label)) and _symbol(changed[1] or changed[2]) == own:
-        return _symbol(label) != own
-    return bool(own) and own != _symbol(label) in filter(None, map(_asked_symbol, asked.question))
-
-
-@lru_cache(maxsize=1024)
-def _asked_symbol(prompt: str) -> str:
-    found = _ASKED_SYMBOL.search(prompt)
-    return _symbol(found[1]) if found else ""
-
-
-def _symbol(text: str) -> str:
-    return re.sub(r"[\W_]", "", text)
-
-
-@lru_cache(maxsize=1024)
-def _prompt_words(prompt: str) -> tuple[str, ...]:
-    return tuple(words_of(prompt))
 
 
 @lru_cache(maxsize=256)

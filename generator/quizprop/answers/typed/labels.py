@@ -6,6 +6,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.assignments import as_assignments
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Style
@@ -26,9 +27,16 @@ _SYNONYMS = {
     "height": "h row",
     "width": "w column col",
     "channel": "c ch d depth filter",
-    "token": "t l length seq seqlen",
-    "feature": "d f dim",
+    "token": "t l length seq seqlen time step timestep word position",
+    "feature": "d f dim dimension unit",
 }
+_USUAL_ORDERS = (
+    ("height", "width"),
+    ("batch", "feature"),
+    ("batch", "token", "feature"),
+    ("height", "width", "channel"),
+    ("batch", "height", "width", "channel"),
+)
 _ABBREVIATIONS = {
     r"\b(t|f)(?:rue|alse)[ _-]?(p|n)(?:os(?:itive)?|eg(?:ative)?)s?\b": r"\1\2",
     r"\bmean (s|a)(?:quared?|bsolute) error\b": r"m\1e",
@@ -50,11 +58,6 @@ _FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTAL
 _ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
 _LISTED = pattern(r",? and |[,;×] ?| x ")
 _VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
-_WEIGHTS_AND_BIAS = pattern(
-    r"(?:the )?(?:weights?|w)(?: are| ?[=:])? ?[(\[]?(-?[\d.]+(?:(?:, | and )-?[\d.]+)+)[)\]]?[,;]? "
-    r"(?:and |with )?(?:the |a )?(?:bias|b)(?: is| of| ?[=:])? ?(-?[\d.]+)",
-    re.IGNORECASE,
-)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERED = pattern(r"(\D+)(\d+)")
 _UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
@@ -64,9 +67,7 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
     """Take the labels off `count` entries. Raises Unreadable if they leave the order in doubt."""
     if not re.search("[A-Za-z=:→>]", text):
         return text, []
-    inner = _unwrapped(text)
-    if unit := _WEIGHTS_AND_BIAS.fullmatch(inner):
-        inner = f"w = [{unit[1].replace(' and ', ', ')}], b = {unit[2]}"
+    inner = as_assignments(_unwrapped(text), style.asked, lambda word: _key(word) in _aliases(style.names))
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
         typed = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
         pairs = list(_spread(pieces[1::2], typed))
@@ -179,7 +180,7 @@ def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
             listed = _aliases(tuple(words[start : start + len(keys)])) if words[start] else {}
             if sorted(places := [listed.get(key, -1) for key in keys]) == list(range(len(keys))):
                 return places == sorted(places)
-    if keys in (["row", "col"], ["row", "column"]):
+    if any([_aliases(usual).get(key) for key in keys] == list(range(len(usual))) for usual in _USUAL_ORDERS):
         return True
     if not is_harmless_label(labels[0], style) or keys[0].startswith("col"):
         return False

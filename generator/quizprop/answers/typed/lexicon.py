@@ -25,7 +25,7 @@ def word_set(text: str) -> frozenset[str]:
 
 def stem(word: str) -> str:
     """One form for `keep`, `keeping` and `kept`."""
-    return _IRREGULAR.get(word) or _ENDING.sub("", word)
+    return _IRREGULAR.get(word) or _ENDING.sub("", re.sub("i[sz](?:ation|e|ed|ing)$", "iz", word))
 
 
 def _groups(text: str) -> list[frozenset[str]]:
@@ -49,7 +49,7 @@ NOUNS = word_set(
 LINKS = word_set("the in of for at on approx approximately about altogether overall exactly")
 VERBS = word_set(
     "is are was were be been will would should must can do does did equal has have had give gave get got need "
-    "take make become come contain hold use produce yield return require occupy stay remain keep"
+    "take make become come contain hold use produce yield return require occupy stay keep"
 )
 # These leave a value as it is, on either side of it.
 NEUTRAL = (
@@ -62,7 +62,9 @@ NEUTRAL = (
         "completed combined together please thanks thank sir teacher professor"
     )
 )
-LEADS = NEUTRAL | word_set("stop stopped end grow so thus hence therefore by around ca then well ok okay yes")
+LEADS = NEUTRAL | word_set(
+    "remain stop stopped end grow so thus hence therefore by around ca then well ok okay yes"
+)
 # These are no nouns, though a question may hold them.
 QUALIFIERS = word_set(
     "a an and or nor not no non none never neither either both but except excluding including ignoring without "
@@ -83,6 +85,12 @@ NARROWING = word_set(
     "reversed swapped flipped backwards transpose transposed complement half halved double doubled twice "
     "squared cubed percent percentage least most bound more less fewer than base apiece sign thousand million"
 )
+# With one of these or of the VERBS, a remark is a sentence of its own.
+DOINGS = word_set(
+    "change shift add cancel affect matter learn share broadcast fire pass sum reshape flatten apply copy lie "
+    "fall rise grow shrink drop vanish explode saturate converge diverge improve overfit underfit block scale "
+    "see cover move point go start begin reach exceed fit match differ zero clip multiply divide stop happen"
+)
 # What an explanation is made of, besides the words of the question and of its solution.
 EVERYDAY = word_set(
     "a an and as to with from into by no not none nothing all both each every per one two three four same "
@@ -92,7 +100,17 @@ EVERYDAY = word_set(
     "shared share broadcast broadcasting rounded rounding up down off out ceil ceiling floor mod modulo zero "
     "incoming outgoing gamma beta softmax sigmoid relu tanh dropout flatten normalization moving running "
     "uniform random equally likely already classified correctly just also other them definition rule chain "
-    "using natural log ln et al best improve improved improvement saved dead active fit see above working"
+    "using natural log ln et al best improve improved improvement saved dead active above working "
+    "any some many much very too always never yet again unlike like during through across along between below "
+    "inside within over under after while once than only more less fewer half twice negative positive before "
+    "high low large small big long short wide deep fast slow higher lower larger smaller largest smallest highest "
+    "lowest longer bigger close near far flat smooth noisy stable unstable similar different independent linear "
+    "nonlinear symmetric symmetry identical exact simple usual default normal actual true real possible enough "
+    "way case part thing point side top bottom middle corner edge axis direction sign curve gap term order "
+    "backprop backpropagation descent momentum adam sgd optimizer overfitting underfitting regularization "
+    "inference time timestep spatial recurrent lstm gru rnn cnn mlp query key hot binary categorical max min "
+    "difference distance range limit budget capacity information lecture note slide course book question table "
+    "show shown given print printed write written read look seem mean call called know known put run try check"
 )
 # An answer may not name one of these where the part asks for another. Those within a set mean the same.
 RIVALS = [
@@ -110,7 +128,7 @@ RIVALS = [
         "train training | validation val | test",
         "encoder | decoder",
         "generator | discriminator",
-        "kept keep | dropped drop zeroed",
+        "kept keep remain left | dropped drop zeroed lost lose",
         "dense | conv convolution convolutional | embedding | pooling",
     )
 ]

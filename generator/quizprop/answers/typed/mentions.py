@@ -5,9 +5,9 @@ from collections.abc import Callable
 from string import ascii_uppercase
 
 from quizprop.answers.typed.glosses import described, fits, is_filler
-from quizprop.answers.typed.harmless import asking
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import MAX_CLAUSES, MAX_LENGTH, TAKES_BACK, Clause, clauses_of
+from quizprop.answers.typed.rivals import asking
 from quizprop.answers.typed.style import Asked
 
 _TICK, _EMPTY, _CROSS = r"[☑✓✔✅☒■●]\ufe0f?|\[[xX✓✔]\]", r"[☐□○]|\[ ?\]", "[✗✘❌]"
@@ -19,8 +19,10 @@ _BOX_LAST = pattern(rf"\(?([A-Za-z])[.):]? ?{_BOX}?[\s,;]*")
 _LETTER = r"(?<![\w'-])\(?(?:[B-HJ-Z]|A(?! (?!(?:and|is|are|was|true|false|only|\w+s)\b)[a-z]))\)?(?![\w'-])"
 _SMALL_LETTER = pattern(
     r"(?:^|(?<=option )|(?<=statement )|(?<=and )|(?<=, )|(?<=except )|(?<=but )|(?<=is )|(?<=\())"
-    r"[a-h](?=$|[,.)]| (?:is|are|and|because|since|true|false|\(|-))"
+    r"[a-h](?=$|[,.):]| (?:is|are|and|because|since|true|false|\(|-))"
 )
+_HEADED = pattern(r"^\(?([A-Z])[).:]+ (?=[^\s(]{2})")
+_BRACKETED = pattern(r"(?<!\w)\(([A-Z])\)")
 _LETTERS = pattern(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
 _TRUE, _FALSE = "true|correct|right|yes|(?-i:T)", "false|wrong|incorrect|untrue|no|(?-i:F)"
 _VERDICT = pattern(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
@@ -77,6 +79,7 @@ class Sentence:
         if "earliest first" in self.asked.prompt:
             text = _FORWARDS.sub("", text)
         text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
+        text = _BRACKETED.sub(r"\1", _HEADED.sub(r"\1, ", text))
         return (
             self.listed(text)
             or self._all_but(text)

@@ -29,11 +29,11 @@ TAKES_BACK = pattern(
 _BECAUSE = (
     r"because(?: of)?|since|due to|owing to|(?<=[,(] )as|(?<=\()as|as(?= (?:the|it|there|each|all|we)\b)"
 )
-_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving"
+_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 _BOUNDARY = pattern(
     rf"[][{{}}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{{3}}))|[()]"
-    rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b,? ?"
-    r"|(?P<arrow> ?(?:→|=>|->) ?)|(?P<stop>[,;:!] |(?<!approx)(?<!\.\w)\. |\n| -+ (?=[a-z]{2})| (?=i\.e\.))",
+    rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b(?:[,:]| ?(?:→|->))? ?"
+    r"|(?P<arrow> ?(?:→|=>|->) ?)|(?P<stop>[,;!] |(?<=\d): |(?<!approx)(?<!\.\w)\. |\n| -+ (?=[a-z]{2})| (?=i\.e\.))",
     re.IGNORECASE,
 )
 _THAT_IS = pattern(r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |= ?)+", re.IGNORECASE)
@@ -43,7 +43,7 @@ _OPERATOR = r"(?:[-+*/×^]|\bx\b|\bmod\b)"
 _OPERAND = pattern(
     rf"[\d.,]+(?=[a-z ]*\)* ?{_OPERATOR} ?[(\w])|(?<=[\w)]) ?{_OPERATOR} ?\(*[\d.,]+|(?<=[a-z])_?\d+"
 )
-_WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|=")
+_WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
 _LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
 _ORDER = pattern(r"\b(?:first|last|order|col(?:umn)?s?)\b", re.IGNORECASE)
 _ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
@@ -112,7 +112,8 @@ class _Search(Generic[Reading]):
         for before, core, after in _cuts(text, clauses):
             if readings := self.read(core):
                 value = [abs(number) for number in self.numbers(readings[0]) if number is not None]
-                is_concluded = bool(before) and clauses[len(before)].link == "so"
+                link = clauses[len(before)].link if before else ""
+                is_concluded = link == "so" or (link == "arrow" and "=" in before[-1].text)
                 premises = (self.may_precede(one, core, value, is_concluded) for one in before)
                 if all(premises) and self.may_come_after(after, readings[0], value):
                     return readings
@@ -121,7 +122,7 @@ class _Search(Generic[Reading]):
     def may_precede(self, clause: Clause, core: str, value: list[float], is_concluded: bool) -> bool:
         """Working may reach other numbers on its way, if the value is then drawn from it."""
         text, style = clause.text, self.style
-        if re.search(r"(?i)\b(?:answer|ans)\b", text) and numbers_in(text):
+        if re.search(r"(?i)\b(?:answer|ans|wrong|incorrect)\b", text) and numbers_in(text):
             return False
         if self.may_be_an_entry(clause, value):
             return False
@@ -132,7 +133,7 @@ class _Search(Generic[Reading]):
             return False
         if not (is_concluded or clause.link == "because") and not may_explain(text, style):
             return False
-        return (is_used or self.has_no_rival(text, value)) and (not is_concluded or _is_about_more(text))
+        return is_used or self.has_no_rival(text, value)
 
     def may_come_after(self, clauses: list[Clause], reading: Reading, value: list[float]) -> bool:
         is_reason = False
@@ -153,7 +154,8 @@ class _Search(Generic[Reading]):
             if any(self.restates(text, other, reading) for other in others):
                 return True
             is_fact = is_reason and re.search("[a-z=]", text) and numbers_in(text)[-1:] != value
-            return is_given(text, style.asked) or (bool(is_fact) and self.has_no_rival(text, value))
+            is_given_fact = re.search("[a-z]", text) and numbers_in(text) and is_given(text, style.asked)
+            return bool(is_given_fact) or (bool(is_fact) and self.has_no_rival(text, value))
         if re.match(r"[-+*/×^<>≤≥]|x ?\d", text) or not re.search("[A-Za-z=]", text):
             return False
         if _LIST.fullmatch(text) and [len(numbers_in(text))] == value:  # what was counted
@@ -189,10 +191,6 @@ class _Search(Generic[Reading]):
             for b in own
             for scale in scales
         )
-
-
-def _is_about_more(text: str) -> bool:
-    return not re.search(r"(?i)\b(?:wrong|incorrect|false)\b", text)
 
 
 def _is_rounding(rounded: float, exact: float) -> bool:

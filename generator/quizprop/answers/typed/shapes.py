@@ -25,9 +25,10 @@ _ROWS_AND_COLUMNS = pattern(r"(\d[\d,]*) rows?(?:,| x| ×| by| and)? (\d[\d,]*) 
 _COUNTED = pattern(
     r"(?<=\d) (?!row|col|channel|filter|feature map|batch|dim)[a-z]{3,}s(?=$|[,)]| (?:x|×|by|and) )"
 )
-_AROUND_SHAPE = pattern(
-    r"^(?i:an? )?(?:1-?[dD] )?(?:vector|array) of (?:length|size) |^[Aa]n? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$"
+_KIND = pattern(
+    r"^(?:an? )?(?:\d-?d )?(?:vector|array|tensor)(?:,| of| with) (?:length|size|shape) ", re.IGNORECASE
 )
+_AROUND_SHAPE = pattern(r"^[Aa]n? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
 _BATCH = pattern(
     r"none|null|[?_*]|batch(?:[_ -]?size)?|bs|[nbm]|-1|(?:n_|num_)?(?:samples|examples)", re.IGNORECASE
 )
@@ -58,7 +59,7 @@ def _read_shape(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
         text = _ROWS_AND_COLUMNS.sub(r"\1, \2", text)
     if not style.names:
         text = _COUNTED.sub(lambda noun: "" if may_follow(noun[0], style) else noun[0], text)
-    text, places = unlabelled(text, axes, style)
+    text, places = unlabelled(_KIND.sub("", text), axes, style)
     text = re.sub("(?i)batch size", "batch", _AROUND_SHAPE.sub("", text))
     if not text.strip("()[] ") or text.lower() == "scalar":
         return [()]

@@ -149,7 +149,9 @@ def _read_restated(stated: str, last: str, readings: list[Reading], style: Style
         return readings if isinstance(value, int) else earlier
     if not style.exact and tree and _is_near(number, value):
         return earlier + readings
-    if not style.exact and not tree:
+    if not style.exact and earlier[0].tree and _is_near(number, value):
+        return readings  # 200π ≈ 628
+    if not style.exact and not tree and not earlier[0].tree:
         coarse, fine = sorted([number, value], key=lambda numeral: -numeral.place)
         if coarse.place > fine.place and abs(coarse - fine) < 10.0**coarse.place:
             return readings + earlier if fine is number else readings

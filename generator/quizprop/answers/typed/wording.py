@@ -6,6 +6,7 @@ import unicodedata
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.harmless import may_follow, may_label
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.rivals import is_wanted_symbol
 from quizprop.answers.typed.style import Style
 
 # Words that offer a second answer, or deny or bound the one given.
@@ -88,7 +89,12 @@ def steps_of(text: str, style: Style, *, equations: bool = False) -> list[str]:
     steps = working if _STATED.match(text) else working[1:]
     if any(len(split_outside_brackets(step, _CLAUSE)) > 1 for step in steps):
         raise Unreadable("The answer gives more than one value.")
-    if len(working) == 1 and not equations and _is_equation(working[0]):
+    if (
+        len(working) == 1
+        and not equations
+        and _is_equation(working[0])
+        and not is_wanted_symbol(working[0], style.asked)
+    ):
         raise Unreadable("The answer is an equation, not a value.")
     if not all(is_harmless_label(label, style) for label in labels + working):
         raise Unreadable("The answer has a label that may change its meaning.")

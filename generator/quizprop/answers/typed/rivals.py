@@ -1,0 +1,108 @@
+"""Labels and nouns that name another quantity than the one asked for: `σ²` for σ, `recall` for precision."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import dropwhile, pairwise, takewhile
+
+from quizprop.answers.typed.lexicon import COUNTED, LINKS, MEASURES, NEUTRAL, QUALIFIERS, RIVALS, words_of
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Asked
+
+_ASKING = pattern(r"(?:^|(?<=[.?] ))(?:(?![.?] ).)*\?")
+# Not the symbol in "the variance of $z$" or "at $t = 5$".
+_WANTED = pattern(
+    r"^(?:[^$]*?[a-z] )(?<!\bat )(?<!\bto )(?<!\bfor )(?<!With )(?:(?<!\bof )|(?<=value of ))\$([^$=]{1,80})[$=]"
+)
+_DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
+_DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
+_TOKEN = pattern(r"[a-z]+\d*|\d+")
+_ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
+
+
+@lru_cache(maxsize=1024)
+def asking(prompt: str) -> str:
+    """The sentence of a prompt that asks, without those that give facts or advice."""
+    return " ".join(_ASKING.findall(" ".join(prompt.split()))) or prompt
+
+
+@lru_cache(maxsize=1024)
+def prompt_words(prompt: str) -> tuple[str, ...]:
+    return tuple(words_of(prompt))
+
+
+def names_rival(words: list[str], asked: Asked) -> bool:
+    """Whether the words name another of a known group of quantities."""
+    for group in (*RIVALS, MEASURES):
+        if not (named := {word for meaning in group for word in meaning.intersection(words)}):
+            continue
+        for source in (prompt_words(asking(asked.prompt)), prompt_words(asked.prompt)):
+            if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
+                if named.isdisjoint(own) if group is MEASURES else named - own:
+                    return True
+                break
+    return False
+
+
+def counts_other(words: list[str], asked: Asked) -> bool:
+    """Whether the words after a number count layers, say, where the prompt asks how many units."""
+    counted = _counted(words)
+    wanted = list(dropwhile(lambda word: word != "many", prompt_words(asking(asked.prompt))))
+    return bool(counted) and _counted(dropwhile(LINKS.__contains__, wanted[1:])) not in (None, counted)
+
+
+def _counted(words: Iterable[str]) -> frozenset[str] | None:
+    """What the words start by counting: updates, for `weight updates per epoch`."""
+    words = takewhile(lambda word: word not in NEUTRAL and word not in QUALIFIERS, words)
+    return next((kind for word in reversed(list(words)) for kind in COUNTED if word in kind), None)
+
+
+def names_other_part(text: str, asked: Asked) -> bool:
+    """Whether it says `input gate`, where this part asks for the forget gate and another for that one."""
+    own = _phrases(asking(asked.prompt))
+    modifiers, nouns = {word for pair in own for word in pair}, {noun for _, noun in own}
+    odd = {pair for pair in _phrases(text) if pair[0] not in modifiers and pair[1] in nouns}
+    return bool(odd) and any(odd & _phrases(asking(prompt)) for prompt in asked.question[1:])
+
+
+@lru_cache(maxsize=4096)
+def _phrases(text: str) -> frozenset[tuple[str, str]]:
+    """Each noun with the word that singles it out. `layer 2` is `second layer`."""
+    words = [
+        _ORDINALS.get(word, word) for word in _TOKEN.findall(re.sub(r"\$[^$]*\$|\bhidden ", "", text.lower()))
+    ]
+    pairs = [(b, a) if b in _ORDINALS.values() else (a, b) for a, b in pairwise(words)]
+    return frozenset(
+        pair for pair in pairs if all(word not in NEUTRAL and word not in QUALIFIERS for word in pair)
+    )
+
+
+def is_wanted_symbol(label: str, asked: Asked) -> bool:
+    return _symbol(label) == _wanted_symbol(asked.prompt) != ""
+
+
+def is_other_symbol(label: str, asked: Asked) -> bool:
+    """Whether a label is a symbol that another part asks for, or a changed form of this part's."""
+    typed, own = _symbol(label), _wanted_symbol(asked.prompt)
+    if not typed or typed == own or not asked.prompt:
+        return False
+    if typed in map(_wanted_symbol, asked.question[1:]):
+        return typed not in map(_symbol, re.findall(r"\$([^$=]{1,80})", asked.prompt)) or bool(own)
+    if (theirs := _DERIVATIVE.fullmatch(typed)) and (ours := _DERIVATIVE.fullmatch(own)):
+        return theirs[2] != ours[2] or (theirs[1] != ours[1] and ours[1] != "L")
+    if "hat" not in own and own.startswith(typed) and own[len(typed) :].isalnum():
+        return False  # `v` for v₁
+    if own.isalpha() and re.fullmatch(rf"{own}\d+", typed) and ("_" in label or typed[-1] != "2"):
+        return False  # `v₅` for v
+    return bool(own) and _DECORATION.sub("", typed) == _DECORATION.sub("", own)
+
+
+@lru_cache(maxsize=1024)
+def _wanted_symbol(prompt: str) -> str:
+    found = _WANTED.search(asking(prompt))
+    return _symbol(plain_spelling(found[1])) if found else ""
+
+
+def _symbol(text: str) -> str:
+    return re.sub(r"[\s_(){}\[\]]", "", text.replace("partial", "d").replace("∂", "d"))
