@@ -15,14 +15,20 @@ _CHANGE = r"(?:how much|how many|what factor|factor by which)\b.*\b"
 _PHRASES = [
     (pattern(asks, re.IGNORECASE), pattern(rf"(?<![\w-])(?:{phrases})(?![\w(-])", re.IGNORECASE))
     for asks, phrases in (
-        (r"(?:largest|most|maximum)\b.*\b(?:can|could)\b", "at (?:the )?most|up to|no more than"),
+        (
+            r"(?:largest|most|maximum)\b.*\b(?:can|could)\b",
+            "at (?:the )?most|up to|no more than|^[a-z] ?(?:≤|<=)",
+        ),
         (r"\b(?:smallest|fewest|minimum)\b.*\b(?:can|could|need)|how many.* needed", "at least"),
         (r"\b(?:largest|highest|maximum)\b", "max(?:imum)?|largest|highest|biggest|greatest"),
         (r"\b(?:smallest|lowest|fewest|minimum)\b", "min(?:imum)?|smallest|lowest"),
         (
             rf"{_CHANGE}(?:gain|grow|increase|rise|more|extra)",
-            r"(?:an? )?(?:increase[sd]?|gains?|grows?|rises?|adds?|goes up)(?: by| of)?|(?<!or )more(?! than)"
-            r"|extra|additional|added|original|multiplied by",
+            r"(?:an? )?(?:increase[sd]?|gains?|grows?|rises?|adds?|goes up)(?: by| of)?|original|multiplied by",
+        ),
+        (
+            r"how (?:much|many)\b.*\b(?:gain|grow|increase|rise|more|extra)",
+            "(?<!or )more(?! than)|extra|additional|added",
         ),
         (
             rf"{_CHANGE}(?:fall|drop|decrease|reduce|shrink|save|fewer)",

@@ -4,14 +4,17 @@ import re
 from functools import lru_cache
 
 from quizprop.answers.typed.harmless import are_familiar
-from quizprop.answers.typed.lexicon import LEADS, QUALIFIERS, stem, word_set, words_of
+from quizprop.answers.typed.lexicon import LINKS, QUALIFIERS, stem, word_set, words_of
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.rivals import asking
 from quizprop.answers.typed.style import Asked
 
-_FILLER = LEADS | word_set(
-    "a an and to with as answer ans option choice statement letter number choose chose pick select go one "
-    "item function model network graph gate curve problem activation order"
+_FILLER = LINKS | word_set(
+    "a an and to with as by i we my it its they this that these there here is are was were be been will would "
+    "should must can do does has have use need get give so therefore think believe say choose chose pick select "
+    "go final definitely clearly answer ans option choice statement letter number one item order function model "
+    "network graph gate logical logic curve activation please thanks sir teacher "
+    "alan frank marvin seymour warren walter geoffrey geoff yann yoshua david ronald alex ilya sepp ashish ian"
 )
 _DENIALS = word_set("no not never none nothing cannot without neither nor except")
 _SAME = {
@@ -19,7 +22,7 @@ _SAME = {
     for group in (
         "raise increase increases higher larger bigger greater more",
         "lower decrease decreases reduce smaller less fewer",
-        "error crash exception",
+        "error crash exception fail",
         "colleague al coworker",
         "rate lr",
         "deviation std sd",
@@ -28,9 +31,9 @@ _SAME = {
     )
     for word in group.split()
 }
+_RELATION = pattern(r"\b(?:than|above|below|before|after|but|while|then)\b")
 _ET_AL = pattern(r"\bet\b|\b(?:1[89]|20)\d\d\b")
 _SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
-_GIVEN_NAME = pattern(r"\b(?!(?:Not|No|Maybe|Perhaps|Probably)\b)[A-Z][a-z]+ (?:[A-Z]\. )?(?=[A-Z][a-z])")
 
 
 @lru_cache(maxsize=4096)
@@ -38,6 +41,12 @@ def _content(text: str) -> tuple[str, ...]:
     """The words that carry the meaning, each in one form, and the numbers."""
     words = [_SAME.get(stem(word), stem(word)) for word in words_of(text) if word not in _FILLER]
     return (*(word for word in words if word != "et"), *re.findall(r"-?\d+(?:\.\d+)?", _ET_AL.sub("", text)))
+
+
+def _gates(text: str, options: list[str]) -> list[int]:
+    """The options such as OR and AND that are named. They are ordinary words too, but for their capitals."""
+    words = re.findall(r"[A-Z]{2,}|\w+(?= gate)", text)
+    return [at for at, option in enumerate(options) if option.isupper() and option in map(str.upper, words)]
 
 
 def _is_denied(text: str) -> bool:
@@ -50,9 +59,11 @@ def _prompt_words(asked: Asked) -> set[str]:
 
 def is_filler(text: str, asked: Asked) -> bool:
     """Whether the words around a letter only repeat the prompt, as `raise errors` may."""
-    if _SYMBOLS.search(text) or _is_denied(text) != (_is_denied(asking(asked.prompt)) and _is_denied(text)):
-        return False
-    return set(_content(text)) <= set(_content(asking(asked.prompt)))
+    return (
+        not _SYMBOLS.search(text)
+        and "AND" not in text
+        and set(_content(text)) <= set(_content(asking(asked.prompt)))
+    )
 
 
 def described(text: str, options: list[str], asked: Asked) -> int | None:
@@ -60,12 +71,9 @@ def described(text: str, options: list[str], asked: Asked) -> int | None:
     if _SYMBOLS.search(text):
         return None
     printed = {word for option in options for word in _content(option)}
-    if asked.prompt.startswith("Who"):
-        text = _GIVEN_NAME.sub(lambda name: name[0] if printed & set(_content(name[0])) else "", text)
-    # The name of a gate is an ordinary word too, but for its capitals.
-    if gates := [at for at, option in enumerate(options) if option.isupper() and option in text.split()]:
-        rest = text.replace(options[gates[0]], " ", 1)
-        return gates[0] if len(gates) == 1 and not rest.isupper() and is_filler(rest, asked) else None
+    if gates := _gates(text, options):
+        rest = re.sub(rf"(?i)\b{options[gates[0]]}\b", " ", text, count=1)
+        return gates[0] if len(gates) == 1 and is_filler(rest, asked) else None
     spare = _prompt_words(asked) - printed
     words = [word for word in _content(text) if word not in spare]
     if not any(len(word) > 2 for word in set(words) - _prompt_words(asked) - set(map(stem, QUALIFIERS))):
@@ -76,7 +84,8 @@ def described(text: str, options: list[str], asked: Asked) -> int | None:
     if len(holding) != 1 or _is_denied(text) != _is_denied(option := options[holding[0]]):
         return None
     remaining = iter(_content(option))
-    return holding[0] if len(words) < 3 or all(word in remaining for word in words) else None
+    is_in_order = all(word in remaining for word in words)
+    return holding[0] if is_in_order or (len(words) < 4 and not _RELATION.search(text)) else None
 
 
 def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_reason: bool) -> bool:
@@ -86,6 +95,8 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
     others = [set(_content(option)) for at, option in enumerate(options) if at not in chosen]
     if is_reason:
         return not any(other and words <= other and words - own for other in others)
+    if not set(_gates(gloss, options)) <= set(chosen):
+        return False
     if re.match(r"(?i)(?:not|no|never)\b", gloss) and not all(_is_denied(options[at]) for at in chosen):
         return False
     is_sentence = len(words_of(gloss)) > 3

@@ -40,7 +40,11 @@ _THE_VALUE = word_set("i it this that these those they which one value result an
 _ACTIONS = frozenset(map(stem, VERBS | DOINGS))
 _EVERYDAY_STEMS = _ACTIONS | frozenset(map(stem, EVERYDAY | NOUNS))
 _COMPARING = word_set("only negative positive more less fewer than before half twice")
-_PREPOSITIONS = word_set("per for in on at of to by with from after over under up plus minus times not and")
+_GOING_ON = word_set(
+    "i we per for in on at of to by with from after over under up plus minus times not and then next now add "
+    "subtract multiply multiplied divide divided increased decreased take change changed"
+)
+_STILL_TO_ADD = word_set("add added top extra additional separate separately out must should still later")
 _NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
 _PHRASES = pattern(
@@ -57,6 +61,8 @@ _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
 _SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
 _FACTOR = pattern("factor|ratio|times|multipl")
+_METRIC = pattern(r"What is the (?:precision|recall|accuracy|F1)")
+_INITIALS = {"P": "precision", "R": "recall", **dict.fromkeys(["TP", "FP", "FN", "TN"], "cases")}
 _GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
 _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
 
@@ -89,6 +95,8 @@ def may_label(text: str, style: Style) -> bool:
     if not style.names and (is_other_symbol(text, style.asked) or names_other_part(text, style.asked)):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)
+    if _METRIC.search(style.asked.prompt) and not style.names:
+        text = _INITIALS.get(text.strip().upper(), text)
     # Before a bracket or a prime, a word names a function.
     words = words_of(re.sub(r"\b[A-Za-z]+(?=\(|'(?!s\b))", _unless_qualifier, text))
     known = {word for word in words if len(word) < 3 and word.isascii()}
@@ -110,18 +118,21 @@ def may_explain(text: str, style: Style) -> bool:
         return True
     if len(words) == 2 and words[0] == "no":  # `no biases`, where there are none
         return tuple(words) in pairwise(prompt_words(" ".join([*style.asked.question, style.asked.solution])))
-    has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:2])
+    has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:3])
     narrowing = NARROWING - _COMPARING if has_subject and words[-1] not in _COMPARING else NARROWING
     if not narrowing.isdisjoint(words) or not are_familiar(words, style.asked):
         return False
-    if text[0].isdigit() or _ARITHMETIC.search(text):
+    if text[0].isdigit() or _ARITHMETIC.search(text) or not words:
         return True
-    if words and words[0] in _PREPOSITIONS:
+    if words[0] in _GOING_ON or (style.exact and not _STILL_TO_ADD.isdisjoint(words)):
         return False
-    if has_number or (has_subject and _THE_VALUE.isdisjoint(words[:3])):
+    if has_subject:
         return True
-    is_denied = words[:1] == ["no"] or "not" in words
-    return len(set(words) - NEUTRAL) > 1 and not is_denied and not names_rival(words, style.asked)
+    # What is left names the value itself, or what it is made of.
+    if words[0] in QUALIFIERS - {"a", "an", "one", "two"} or words[-1] in QUALIFIERS or "not" in words:
+        return has_number and words[0] not in QUALIFIERS
+    is_other = names_rival(words, style.asked) or names_other_part(text, style.asked)
+    return has_number or (len(set(words) - NEUTRAL) > 1 and not is_other)
 
 
 def are_familiar(words: Iterable[str], asked: Asked) -> bool:

@@ -45,7 +45,7 @@ _ABBREVIATIONS = {
     r"\bweight(?= ?_?\d)": "w",
 }
 _LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,12}\))?|\(\d, ?\d\)"
-_BETWEEN = r"(?:,? and |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
+_BETWEEN = r"(?:,? (?:and|while) |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
 _NUMBER = r"-?(?:\d{1,15}(?:[.,/]\d{1,15})?|\.\d{1,15})%?"
 _WORDS = r"[A-Za-z][A-Za-z_]{0,20}\d?(?: (?!and\b|x\b)[A-Za-z]{1,20}){0,2}"
 _ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| (?:is|has|gets|gives) ) ?")

@@ -117,7 +117,9 @@ class Options:
 
     def _letters(self, text: str) -> list[int]:
         """`ac`, `C A`, `(a)(c)` and `C-A-B`."""
-        letters = re.sub(r"\b(?:and|then)\b|[-\s,;&+/→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE).upper()
+        letters = re.sub(
+            r"\b(?:(?<!\()and|then)\b|[-\s,;&+/→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE
+        ).upper()
         chosen = [LETTERS.find(letter, 0, len(self.options)) for letter in letters]
         if len(chosen) == 2 and "-" in text and chosen[1] > chosen[0] + 1:  # A-C may be a range
             return []

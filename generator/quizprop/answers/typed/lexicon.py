@@ -44,7 +44,7 @@ NOUNS = word_set(
     "bug correct new final paramètre parámetro parametern параметров data dataset set element feature map "
     "connection function formula equation calculation amount figure grand net pass round run dense conv "
     "convolution convolutional pooling embedding attention encoder decoder generator discriminator similarity "
-    "cosine divergence compression denominator intercept exactness sequence keras summary avg dev lr space"
+    "cosine divergence compression denominator intercept exactness sequence keras summary avg dev lr space sd remainder population fake cycle"
 )
 LINKS = word_set("the in of for at on approx approximately about altogether overall exactly")
 VERBS = word_set(
@@ -127,6 +127,7 @@ RIVALS = [
         "whole entire | layer hidden",
         "train training | validation val | test",
         "encoder | decoder",
+        "real | generated fake",
         "generator | discriminator",
         "kept keep remain left | dropped drop zeroed lost lose",
         "dense | conv convolution convolutional | embedding | pooling",

@@ -55,7 +55,8 @@ _ALL_ALIKE = pattern(
 )
 _ENTRY_END = pattern(r",? and |, |[;\n]")
 _WORKED = pattern(
-    r" ?-?(?:(?:ln|log|exp|sqrt|tanh|sigma|sin|cos|max|relu) ?\(|(?:ln |e\^|√)?\(*-?[\d.]+\)* ?[-+*/×x^=≈])"
+    r" ?-?(?:(?:ln|log|exp|sqrt|tanh|sigma|sin|cos|max|relu) ?\(|(?:ln |e\^|√)?\(*-?[\d.]+\)* ?[-+*/×x^=≈])",
+    re.IGNORECASE,
 )
 _BITS = pattern(r"[(\[]?([01]+(?:[ ;\n]+[01]{2,})*)[)\]]?")
 _TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)

@@ -18,8 +18,7 @@ _BOX_LAST = pattern(rf"\(?([A-Za-z])[.):]? ?{_BOX}?[\s,;]*")
 # Before an ordinary word, `A` may be an article.
 _LETTER = r"(?<![\w'-])\(?(?:[B-HJ-Z]|A(?! (?!(?:and|is|are|was|true|false|only|\w+s)\b)[a-z]))\)?(?![\w'-])"
 _SMALL_LETTER = pattern(
-    r"(?:^|(?<=option )|(?<=statement )|(?<=and )|(?<=, )|(?<=except )|(?<=but )|(?<=is )|(?<=\())"
-    r"[a-h](?=$|[,.):]| (?:is|are|and|because|since|true|false|\(|-))"
+    r"(?<![\w'.])(?:[b-h](?![\w'(]|\.\w)|a(?=$|[,.):]| (?:is|are|and|because|since|[(&-])))"
 )
 _HEADED = pattern(r"^\(?([A-Z])[).:]+ (?=[^\s(]{2})")
 _BRACKETED = pattern(r"(?<!\w)\(([A-Z])\)")
@@ -38,7 +37,10 @@ _WORKS = pattern(r"(?:is |are )?(?:fine|ok|valid|works?(?: fine)?)|(?:is|are|do|
 _GLOSSED = pattern(
     r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?:,? (?:and |then )?| ?(?:→|->|[,;\n<>]) ?|\.?$)"
 )
-_FORWARDS = pattern(r"^(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,]? ", re.I)
+_FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I)
+_PLACES = pattern(r"(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
+_BUT_NOT = pattern(r",? (?:but|and) not (?=[A-Z]\b)")
+_SORTED = pattern(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, ?| and )[A-Z])*)\b[.;,]?")
 
 
 def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
@@ -77,7 +79,10 @@ class Sentence:
         if len(text) > MAX_LENGTH or not self.asked.prompt:
             return []
         if "earliest first" in self.asked.prompt:
-            text = _FORWARDS.sub("", text)
+            text = _FORWARDS.sub("", text).strip()
+        if "in order" in self.asked.prompt:
+            text = _PLACES.sub("", text)
+        text = _SORTED.sub(r"\2 are \1;", _BUT_NOT.sub(", not ", text)).rstrip(";")
         text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
         text = _BRACKETED.sub(r"\1", _HEADED.sub(r"\1, ", text))
         return (
@@ -96,6 +101,9 @@ class Sentence:
 
     def _table(self, text: str) -> list[int]:
         """`A true, B false, C true`, with a verdict on each option."""
+        if re.fullmatch(rf"(?:(?:[TF]|True|False)[, ]*){{{len(self.options)}}}", text):
+            initials = zip(ascii_uppercase, re.findall("[TF]", text), strict=False)
+            text = " ".join(f"{letter} {initial}" for letter, initial in initials)
         verdicts = dict(rows := _TABLE.findall(text))
         is_whole = sorted(letter for letter, _ in rows) == list(ascii_uppercase[: len(self.options)])
         if _TABLE.sub("", text) or not is_whole or not re.search("true|false", self.asked.prompt):
@@ -119,9 +127,9 @@ class Sentence:
         first = max((at for at, clause in enumerate(clauses) if clause.link == "so"), default=0)
         for start in dict.fromkeys([0, first]):
             for end in range(len(clauses), start, -1):
-                if clauses[end - 1].link in ("aside", "because"):
-                    continue
-                if not (chosen := self._stated(text[clauses[start].start : clauses[end - 1].end])):
+                last = clauses[end - 1]
+                core = text[clauses[start].start : last.end + (last.link == "aside")]
+                if last.link == "because" or not (chosen := self._stated(core, last.link == "aside")):
                     continue
                 is_reason, is_sound = (
                     False,
@@ -133,43 +141,45 @@ class Sentence:
                 return chosen if is_sound else []
         return []
 
-    def _stated(self, text: str) -> list[int]:
+    def _stated(self, text: str, ends_in_brackets: bool) -> list[int]:
         if chosen := self.listed(text):
             return chosen
+        if ends_in_brackets:  # of an interval, or else of a remark
+            return self._among_filler(text)
         if not (runs := list(_LETTERS.finditer(text))):
-            return self._described(text)
+            one = described(text, self.options, self.asked)
+            return self._among_filler(text) if one is None else [one]
         if len(runs) > 1 or not (chosen := self.listed(re.sub("option |statement ", "", runs[0][0]))):
             return []
         rest = f"{text[: runs[0].start()]} {text[runs[0].end() :]}"
         rest = re.sub(r"(?i)\b(?:only|both|all)\b", "", rest)
+        if re.search(r"\bA\b", rest):  # an article, or one more letter
+            return []
         if not all(
             self._is_wanted(verdict[0]) or _is_praise(verdict[0], rest) for verdict in _VERDICT.finditer(rest)
         ):
             return []
         rest = _VERDICT.sub("", rest).strip(" .:")
-        is_own = len(chosen) == 1 and described(rest, self.options, self.asked) == chosen[0]
+        is_own = chosen in (self.listed(rest), [described(rest, self.options, self.asked)])
         return chosen if is_own or is_filler(rest, self.asked) else []
 
-    def _described(self, text: str) -> list[int]:
-        if (one := described(text, self.options, self.asked)) is not None:
-            return [one]
+    def _among_filler(self, text: str) -> list[int]:
+        """An option with numbers or signs in it: `the range is (0, 1)`, `run 4 overfits`."""
         words = text.split(" ")
-        for start in range(min(len(words), 8)):  # `the range is (0, 1)`, `run 4 overfits`
+        for start in range(min(len(words), 8)):
             for end in range(len(words), max(start, len(words) - 6), -1):
-                rest = " ".join(words[:start] + words[end:])
-                inner = " ".join(words[start:end])
-                if rest and len(inner) > 1 and is_filler(rest, self.asked) and not self._names_any(rest):
-                    if not inner.isalpha() and (chosen := self.listed(inner)):
-                        return chosen
+                inner, rest = " ".join(words[start:end]), " ".join(words[:start] + words[end:])
+                is_set_apart = rest and re.search(r"\d", inner) and not re.search(r"\d|\b[A-Z]\b", rest)
+                if is_set_apart and is_filler(rest, self.asked) and (chosen := self.listed(inner)):
+                    return chosen
         return []
-
-    def _names_any(self, text: str) -> bool:
-        return bool(re.search(r"\d", text)) or described(text, self.options, self.asked) is not None
 
     def _may_remark(self, clause: Clause, chosen: list[int], is_reason: bool) -> bool:
         text = clause.text
         if named := self.listed(text):
             return named == chosen
+        if re.match("not [A-Z]", text):
+            text = re.sub(" n?or ", " and ", text)
         own = " ".join(self.options[at] for at in chosen)
         if any(word[0].lower() not in own.lower() for word in TAKES_BACK.finditer(text)):
             return False

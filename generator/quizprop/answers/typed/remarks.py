@@ -29,7 +29,7 @@ TAKES_BACK = pattern(
 _BECAUSE = (
     r"because(?: of)?|since|due to|owing to|(?<=[,(] )as|(?<=\()as|as(?= (?:the|it|there|each|all|we)\b)"
 )
-_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
+_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 _BOUNDARY = pattern(
     rf"[][{{}}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{{3}}))|[()]"
     rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b(?:[,:]| ?(?:→|->))? ?"
@@ -45,7 +45,8 @@ _OPERAND = pattern(
 )
 _WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
 _LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
-_ORDER = pattern(r"\b(?:first|last|order|col(?:umn)?s?)\b", re.IGNORECASE)
+_ADDEND = pattern(r"[\d,]+(?: [a-z-]+)+")  # `784 weights, 10 biases`
+_ORDER = pattern(r"\b(?:first|last|order|way|round|col(?:umn)?s?)\b", re.IGNORECASE)
 _ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
 _ROUGHLY = pattern(r"about|approx|roughly|around|[≈~]", re.IGNORECASE)
 
@@ -126,14 +127,19 @@ class _Search(Generic[Reading]):
             return False
         if self.may_be_an_entry(clause, value):
             return False
-        is_used = bool(_WORKING.search(core)) and set(numbers_in(text)[-1:]) <= set(numbers_in(core)[:-1])
+        operands = {*numbers_in(core)[:-1], *(given_numbers(style.asked) if "=" in text else ())}
+        is_used = (
+            bool(_OPERAND.search(core))
+            and len(numbers_in(core)) > 1
+            and set(numbers_in(text)[-1:]) <= operands
+        )
         if _WORKING.search(text) and (is_concluded or is_used):
             return may_explain(text, style)
         if self.read(text) and not (is_used or is_given(text, style.asked)):
             return False
         if not (is_concluded or clause.link == "because") and not may_explain(text, style):
             return False
-        return is_used or self.has_no_rival(text, value)
+        return is_used or is_concluded or self.has_no_rival(text, value)
 
     def may_come_after(self, clauses: list[Clause], reading: Reading, value: list[float]) -> bool:
         is_reason = False
@@ -142,6 +148,13 @@ class _Search(Generic[Reading]):
             if not is_reason and self.may_be_an_entry(clause, value):
                 return False
             text = _THAT_IS.sub("", clause.text)
+            if (
+                clause.link == "stop"
+                and not is_reason
+                and _ADDEND.fullmatch(text)
+                and numbers_in(text) != value
+            ):
+                return False
             if not self.may_remark(text, reading, value, is_reason or bool(_REASON.match(text))):
                 return False
         return True

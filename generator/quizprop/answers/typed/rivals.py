@@ -70,7 +70,8 @@ def names_other_part(text: str, asked: Asked) -> bool:
 def _phrases(text: str) -> frozenset[tuple[str, str]]:
     """Each noun with the word that singles it out. `layer 2` is `second layer`."""
     words = [
-        _ORDINALS.get(word, word) for word in _TOKEN.findall(re.sub(r"\$[^$]*\$|\bhidden ", "", text.lower()))
+        _ORDINALS.get(word, word)
+        for word in _TOKEN.findall(re.sub(r"\$[^$]*\$|\b(?:hidden|number) ", "", text.lower()))
     ]
     pairs = [(b, a) if b in _ORDINALS.values() else (a, b) for a, b in pairwise(words)]
     return frozenset(
@@ -89,6 +90,8 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
         return False
     if typed in map(_wanted_symbol, asked.question[1:]):
         return typed not in map(_symbol, re.findall(r"\$([^$=]{1,80})", asked.prompt)) or bool(own)
+    if own and len(typed) == 1 and not own.startswith(typed) and typed in _printed_letters(asked):
+        return True
     if (theirs := _DERIVATIVE.fullmatch(typed)) and (ours := _DERIVATIVE.fullmatch(own)):
         return theirs[2] != ours[2] or (theirs[1] != ours[1] and ours[1] != "L")
     if "hat" not in own and own.startswith(typed) and own[len(typed) :].isalnum():
@@ -102,6 +105,12 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
 def _wanted_symbol(prompt: str) -> str:
     found = _WANTED.search(asking(prompt))
     return _symbol(plain_spelling(found[1])) if found else ""
+
+
+@lru_cache(maxsize=256)
+def _printed_letters(asked: Asked) -> frozenset[str]:
+    maths = " ".join(re.findall(r"\$([^$]+)\$", " ".join(asked.question)))
+    return frozenset(re.findall(r"(?<![A-Za-z_\\])[A-Za-z](?![A-Za-z])", maths))
 
 
 def _symbol(text: str) -> str:

@@ -20,7 +20,9 @@ _SIZE = "(?:None|[1-9][0-9]{0,14})"
 # Three digits after a bare comma or space may be a group of thousands, which takes the long way.
 _PLAIN_SHAPE = pattern(rf"\(?{_SIZE}(?:(?:, |[, ](?![0-9]{{3}}\b)){_SIZE}){{0,20}},?\)?")
 _DIMENSION = pattern(r"(?<=[\d)?]) ?[x×] ?| [x×] |×| by |(?<=none)x|(?<=batch)x|(?<=\b[nbm])x", re.IGNORECASE)
-_ROWS_AND_COLUMNS = pattern(r"(\d[\d,]*) rows?(?:,| x| ×| by| and)? (\d[\d,]*) col(?:umn)?s?", re.IGNORECASE)
+_ROWS_AND_COLUMNS = pattern(
+    r"(\d[\d,]*) (?:rows?|line)(?:,| x| ×| by| and)? (\d[\d,]*) col(?:umn)?s?", re.IGNORECASE
+)
 # Nouns that do not say which axis they are.
 _COUNTED = pattern(
     r"(?<=\d) (?!row|col|channel|filter|feature map|batch|dim)[a-z]{3,}s(?=$|[,)]| (?:x|×|by|and) )"
