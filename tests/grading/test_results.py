@@ -51,8 +51,8 @@ def test_typed_text_stays_text_everywhere(tmp_path):
     sheet = course.sheet([who, "100", "400", "0.5", "A", MARKUP])
     course.grade(sheet, override=[(who, "4a", "1")], reason=MARKUP, feedback=True)
     report = (course.folder / "report.html").read_text(encoding="utf-8")
-    assert "<script" not in report
-    assert "&lt;script&gt;" in report
+    assert "alert" not in report
+    assert [row["reason"] for row in course.rows("decisions.csv")] == [MARKUP]
     assert "You left out the biases." in report
     assert course.marks() == {f"'{who}": "4"}
     [pdf] = (course.folder / "feedback").iterdir()

@@ -17,8 +17,8 @@ def take_points_from_cells(rows: Iterable[Answers], papers: Papers, records: Rec
             answers = {part: text for part, text in script.answers.items() if part in given}
             for score in score_script(papers, script._replace(answers=answers), records).parts:
                 if score.id in given:
-                    typed, comment = split_points(given[score.id])
+                    typed, comment, note = split_points(given[score.id])
                     points = read_points(typed, earned(score.part.points, 1))
-                    override = override_of(row.script, score, points, comment)
+                    override = override_of(row.script, score, points, comment, note)
                     override.source, override.read_from = row.source, row.id
                     records.add(override)

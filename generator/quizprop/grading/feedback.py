@@ -1,11 +1,10 @@
 """One student's marked paper as Typst source. It holds nothing about anyone else."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from quizprop.grading.entries import Override, Points
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.papers.key import Settings
 from quizprop.render import wording
@@ -16,8 +15,13 @@ MAX_SHOWN = 5000  # characters of one answer
 _WORDS = {"partial": "Partly right", "review": "To be marked"}
 
 
-def feedback_source(script: ScriptScore, settings: Settings, printable: Callable[[str], str] = str) -> str:
-    """`printable` is applied to all that a student or marker typed."""
+def feedback_source(
+    script: ScriptScore,
+    comments: Mapping[str, Sequence[str]],
+    settings: Settings,
+    printable: Callable[[str], str] = str,
+) -> str:
+    """`comments` are from `Comments.for_feedback`. `printable` is applied to all that anybody typed."""
     questions = [list(group) for _, group in groupby(script.parts, lambda score: score.question.slot)]
     who = printable(" · ".join(dict.fromkeys(filter(None, [script.name, script.id.student]))))
 
@@ -33,7 +37,7 @@ def feedback_source(script: ScriptScore, settings: Settings, printable: Callable
             blocks = [
                 f"#question-heading({number}, {string(question.about)}, {points})",
                 f"#{content(question.text)}\n",
-                *(_part(score, printable) for score in scores),
+                *(_part(score, comments.get(score.id, ()), printable) for score in scores),
                 f"#worked({content(question.solution)})\n" if question.solution else "",
             ]
             yield with_figures(question, "\n".join(blocks))
@@ -57,19 +61,21 @@ def _bar(number: int, scores: list[PartScore]) -> str:
     return f"({number}, {string(_fraction(points, out_of))}, {points / (out_of or 1):.3f}),"
 
 
-def _part(score: PartScore, printable: Callable[[str], str]) -> str:
+def _part(score: PartScore, comments: Sequence[str], printable: Callable[[str], str]) -> str:
     part = score.part
     prompt = content(part.prompt or f"Blank ({part.letter})")
     if part.options:
         across = 2 if max(map(len, part.options)) <= 30 else 1
         prompt = f'[#{prompt}#options("none", {across}, {", ".join(map(content, part.options))})]'
     words = _WORDS.get(score.verdict, score.verdict.capitalize()) + (", carried" if score.carried else "")
-    lines = "".join(f"({string(what)}, {text})," for what, text in _lines(score, printable))
+    lines = "".join(f"({string(what)}, {text})," for what, text in _lines(score, comments, printable))
     points = string(_fraction(score.points, score.out_of))
     return f'#marked("{part.letter}", {prompt}, "{score.verdict}", "{words}", {points}, {lines})'
 
 
-def _lines(score: PartScore, printable: Callable[[str], str]) -> Iterator[tuple[str, str]]:
+def _lines(
+    score: PartScore, comments: Sequence[str], printable: Callable[[str], str]
+) -> Iterator[tuple[str, str]]:
     part = score.part
     if score.answer:
         # One of two rival answers may be another student's, entered under the wrong id.
@@ -86,10 +92,8 @@ def _lines(score: PartScore, printable: Callable[[str], str]) -> Iterator[tuple[
             f" Asked for: {part.rule.instruction}." if part.rule.instruction and not score.decisions else ""
         )
         yield "Rule", string(printable(score.reason) + asked)
-    for decision in score.decisions:
-        # The reason for a class-wide decision may name whoever appealed.
-        if decision.reason and isinstance(decision, Override | Points) and not score.is_open:
-            yield "Comment", string(_wrappable(printable(decision.reason)))
+    for comment in comments:
+        yield "Comment", string(_wrappable(printable(comment)))
 
 
 def _wrappable(text: str) -> str:

@@ -1,5 +1,6 @@
-"""report.html: one page about the class, which needs no other file."""
+"""report.html, which may be shown to the class, and decisions.csv, which is for the teacher alone."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean, median
 
@@ -30,7 +31,8 @@ _layouts.filters |= {
 _REPORT = _layouts.get_template("report.html")
 
 
-def report_html(book: Gradebook, decisions: list[Decision], reviews: int) -> str:
+def report_html(book: Gradebook, reviews: int) -> str:
+    """One page that needs no other file. It holds nothing that a student or a marker typed."""
     shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
     parts = statistics.part_statistics(book)
     return _REPORT.render(
@@ -50,5 +52,13 @@ def report_html(book: Gradebook, decisions: list[Decision], reviews: int) -> str
         parts=parts,
         topics=statistics.topic_results(parts),
         mistakes=statistics.common_mistakes(book)[:MISTAKES_SHOWN],
-        decisions=decisions,
     )
+
+
+def decision_rows(decisions: list[Decision], kept_back: Mapping[str, str]) -> list[list[str]]:
+    """The decisions with their comments and notes. `kept_back` says, by id, why a comment is not shown."""
+    rows = [
+        [one.id, one.time, str(one), one.reason, one.note, kept_back.get(one.id, ""), one.place]
+        for one in decisions
+    ]
+    return [["id", "time", "decision", "reason", "note", "warning", "made in"], *rows]

@@ -18,7 +18,10 @@ from quizprop.tables.table import folded
 _AMOUNT = re.compile(
     r"(\d{1,6}(?:[.,]\d{0,6})?|[.,]\d{1,6}) ?(?:(%)|/ ?(\d{1,6}(?:[.,]\d{1,6})?)|pts?|points?)?"
 )
-_LEADING_AMOUNT = re.compile(rf"({_AMOUNT.pattern})(?:[,:;]?\s+(?:[-–]\s+)?|$)")
+_LEADING_AMOUNT = re.compile(rf"({_AMOUNT.pattern})(?:[,:;]?\s+(?:[-–]\s+)?|[:;](?!\d)|$)")
+# What may go on from a whole number: `1 1/2`, `1 ½`, `1 .5`, `1, 5`, `1 + 1`, `1 out of 4`.
+_MORE_OF_A_NUMBER = re.compile(r"[½¼¾⅓⅔%]|[.,/+]\s*\d|\d+(?:/\d|\W*$)|(?:out of|of|and|or|to) (?:\d|a half)")
+NOTE_SIGN = "##"
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,29 @@ def read_points(text: str, out_of: Decimal) -> Decimal:
     )
 
 
-def split_points(text: str) -> tuple[str, str]:
-    """The points and the comment of `#1.5 Too vague`."""
-    text = text[1:].strip()
-    match = _LEADING_AMOUNT.match(text)
-    return (match[1], text[match.end() :]) if match else (text, "")
+def split_note(text: str) -> tuple[str, str]:
+    """What stands before `##`, and the note for markers after it."""
+    before, _, note = text.partition(NOTE_SIGN)
+    return before.strip(), note.strip()
+
+
+def split_points(text: str) -> tuple[str, str, str]:
+    """The points, the comment and the note of `#1.5 Too vague ## Ask the head`.
+
+    Raises QuizpropError if the start of the comment could belong to the points.
+    """
+    text, note = split_note(text)
+    text = text.removeprefix("#").strip()
+    if not (match := _LEADING_AMOUNT.match(text)):
+        return text, "", note
+    points, comment = match[1], text[match.end() :]
+    is_parted = ":" in match[0] or ";" in match[0]
+    if comment and not is_parted and (_MORE_OF_A_NUMBER.match(comment) or points.endswith(" %")):
+        raise QuizpropError(
+            f"It is not clear where the points end in {excerpt(text)}.",
+            "Put a colon after them, as in #1: 2 steps are missing",
+        )
+    return points, comment, note
 
 
 def carry_out(requests: Requests, papers: Papers, people: People, records: Records) -> None:

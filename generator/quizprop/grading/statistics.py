@@ -8,7 +8,6 @@ import numpy as np
 
 from quizprop.grading.gradebook import Gradebook
 from quizprop.grading.scores import PartScore
-from quizprop.render import wording
 
 MIN_SCRIPTS = 5  # fewer say nothing about discrimination
 _as_float = cache(float)  # there are few different marks, and a Decimal is slow to convert
@@ -93,7 +92,7 @@ def common_mistakes(book: Gradebook) -> list[MistakeCount]:
     counts = [
         MistakeCount(
             mistake,
-            cases[0][1].explanation or wording.literal(cases[0][1].reason),
+            cases[0][1].explanation,
             len({row for row, _ in cases}),
             sorted({score.id for _, score in cases}, key=book.papers.part_ids.index),
         )

@@ -4,11 +4,13 @@ import hashlib
 import re
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.feedback import feedback_source
 from quizprop.grading.gradebook import Gradebook
@@ -21,19 +23,34 @@ from quizprop.render.pdf import compile_pdf
 _BESIDE_EDITED = re.compile(r"-\d+(?=\.pdf$)")  # how `Output` names the new version of an annotated PDF
 
 
-def write_feedback(book: Gradebook, output: Output, problems: list[str], *, afresh: bool) -> None:
+class Sheet(NamedTuple):
+    """What one student's PDF shows."""
+
+    script: ScriptScore
+    comments: dict[str, list[str]]
+
+
+def write_feedback(
+    book: Gradebook, comments: Comments, output: Output, problems: list[str], *, afresh: bool
+) -> None:
     """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts."""
     folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
     settings = book.papers.key.settings
-    digests = {file_name(script.id): _digest(script, settings) for script in book.scripts}
+    problems += [
+        f"Feedback for {script.id}: not written while the script may be somebody else's."
+        for script in book.scripts
+        if script.dispute
+    ]
+    sheets = {file_name(s.id): Sheet(s, comments.for_feedback(s)) for s in book.scripts if not s.dispute}
+    digests = {name: _digest(sheet, settings) for name, sheet in sheets.items()}
     for path in folder.glob("*.pdf"):
         if not {path.name, _BESIDE_EDITED.sub("", path.name)} & digests.keys():
             output.remove(path)
     made = {} if afresh else _read_ledger(ledger)
-    scripts = [s for s in book.scripts if made.get(file_name(s.id)) != digests[file_name(s.id)]]
-    with Workers(len(scripts)) as workers:
-        results = workers.map(partial(_typeset, settings), scripts, "Feedback")
-        for script, (pdf, trouble) in zip(scripts, results, strict=True):
+    due = [sheet for name, sheet in sheets.items() if made.get(name) != digests[name]]
+    with Workers(len(due)) as workers:
+        results = workers.map(partial(_typeset, settings), due, "Feedback")
+        for (script, _), (pdf, trouble) in zip(due, results, strict=True):
             path = folder / file_name(script.id)
             if pdf:
                 output.write(path, pdf)
@@ -45,12 +62,13 @@ def write_feedback(book: Gradebook, output: Output, problems: list[str], *, afre
     output.write(ledger, msgspec.json.encode(digests), overwrite=True)
 
 
-def _digest(script: ScriptScore, settings: Settings) -> str:
+def _digest(sheet: Sheet, settings: Settings) -> str:
     """Of all that a PDF is made from. A question is taken once, and not with each of its parts."""
+    script = sheet.script
     questions = {score.question.slot: score.question for score in script.parts}
     marks = [replace(score, question=None, part=None) for score in script.parts]
     return hashlib.sha256(
-        msgspec.json.encode([settings, questions, replace(script, parts=marks)])
+        msgspec.json.encode([settings, questions, replace(script, parts=marks), sheet.comments])
     ).hexdigest()
 
 
@@ -68,13 +86,13 @@ def file_name(script: ScriptId) -> str:
     return "-".join(filter(None, [student, digest, script.paper])) + ".pdf"
 
 
-def _typeset(settings: Settings, script: ScriptScore) -> tuple[bytes, str]:
+def _typeset(settings: Settings, sheet: Sheet) -> tuple[bytes, str]:
     """One student's emoji must not cost the class its feedback."""
     try:
-        return compile_pdf(feedback_source(script, settings)), ""
+        return compile_pdf(feedback_source(*sheet, settings)), ""
     except QuizpropError as error:
         try:
-            pdf = compile_pdf(feedback_source(script, settings, _spelt_out))
+            pdf = compile_pdf(feedback_source(*sheet, settings, _spelt_out))
         except QuizpropError:
             return b"", f"not written. {error.message} {error.hint}"
         return pdf, f"some characters are shown by number. {error.message} {error.hint}"

@@ -8,6 +8,7 @@ import msgspec
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.cell_points import take_points_from_cells
+from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Decision, ScriptId
 from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_to_mark
 from quizprop.grading.intake import Intake
@@ -96,7 +97,7 @@ def grade(
         scripts = scripts_to_mark(records.script_ids(), papers, people, records, problems)
         scores = markers.score(papers, scripts, records)
         # Only now, since this is slow to import and the helpers have work meanwhile.
-        from quizprop.grading.report import report_html
+        from quizprop.grading.report import decision_rows, report_html
 
         book = grade_class(papers, people, records, scores, problems)
         problems += _absences(book, intake)
@@ -109,11 +110,20 @@ def grade(
         changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
         problems += write_grade_files(book, people, output)
-        output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
+        output.write(folders.keys / "report.html", report_html(book, len(groups)))
+        comments = Comments(papers, records)
+        kept_back = comments.kept_back(book.scripts) if decisions else {}
+        problems += [
+            f"Decision {one.id} ({one}). {kept_back[one.id]}"
+            for one in decisions
+            if one.id in kept_back and (feedback or one.id not in logged)
+        ]
+        if decisions or (folders.keys / "decisions.csv").exists():
+            output.write(folders.keys / "decisions.csv", csv_bytes(decision_rows(decisions, kept_back)))
         if feedback or (folders.keys / "feedback").exists():
             from quizprop.jobs.feedback import write_feedback
 
-            write_feedback(book, output, problems, afresh=feedback)
+            write_feedback(book, comments, output, problems, afresh=feedback)
         taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work
         output.write(review, csv_bytes(review_rows(groups, left, papers)), overwrite=taken_in)
         output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)

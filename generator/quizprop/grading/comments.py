@@ -1,0 +1,118 @@
+"""What a student may read of a marker's words. Feedback and the appeal page both ask here.
+
+A note is for markers alone, and so is a comment that names another student.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from quizprop.answers import Written
+from quizprop.grading.entries import Decision, Override, Points, ScriptId, excerpt
+from quizprop.grading.mentions import Mentions
+from quizprop.grading.papers import Papers
+from quizprop.grading.records import Records
+from quizprop.grading.scores import PartScore, ScriptScore
+from quizprop.papers.identity import CONTACTS
+from quizprop.questions.question import Part, Question
+
+
+def criteria(part: Part) -> list[str]:
+    """What a written answer is marked on."""
+    if not isinstance(part.rule, Written):
+        return []
+    return part.rule.rubric or ["Says what the model answer says."]
+
+
+def finding(criterion: str, is_met: bool) -> str:
+    """The sentence that a tick, or the lack of one, puts before the marker's comment."""
+    return f"{'Met' if is_met else 'Not met'}: {criterion.removesuffix('.')}."
+
+
+class Comments:
+    def __init__(self, papers: Papers, records: Records) -> None:
+        self._papers, self._records = papers, records
+
+    def shown(self, decision: Decision, script: ScriptId, score: PartScore) -> str:
+        """As much of the decision's reason as this script's student may read."""
+        is_note = self.other_named(decision, script, score)
+        return _split(decision.reason, score.part)[0] if is_note else decision.reason
+
+    def other_named(self, decision: Decision, script: ScriptId, score: PartScore) -> str:
+        """The words by which the decision's comment names another student, or nothing."""
+        if not (comment := _split(decision.reason, score.part)[1]):
+            return ""
+        own = {script.student, _paper(script.paper), _paper(score.paper)}
+        return self._mentions.other_than(own, comment, _wording(score.question))
+
+    def for_feedback(self, script: ScriptScore) -> dict[str, list[str]]:
+        """By part, the comments that came with its points."""
+        comments: dict[str, list[str]] = {}
+        for score, decision in _commented(script):
+            if text := self.shown(decision, script.id, score):
+                comments.setdefault(score.id, []).append(text)
+        return comments
+
+    def kept_back(self, scripts: Iterable[ScriptScore]) -> dict[str, str]:
+        """By the decision's id, what to tell the marker about each comment that counts as a note."""
+        return {
+            decision.id: warning(named)
+            for script in scripts
+            for score, decision in _commented(script)
+            if (named := self.other_named(decision, script.id, score))
+        }
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        mentions, named = Mentions(), set()
+        for paper in self._papers.key.papers:
+            mentions.add_code(_paper(paper.id), paper.id)
+            contacts = [paper.aliases.get(role, "") for role in CONTACTS]
+            _learn(mentions, paper.student, [*paper.former_ids, *contacts], [paper.name, *paper.former_names])
+            if paper.name:
+                named.add(paper.student)
+        for script in self._records.script_ids():
+            rows = self._records.signatures(script)
+            # A name that differs from the roster's may be a classmate's, so it is not taken as this student's.
+            names = [] if script.student in named else [row.name for row in rows]
+            _learn(mentions, script.student, [row.contact for row in rows], names)
+        return mentions
+
+
+def warning(named: str) -> str:
+    return f"The comment names another student ({excerpt(named)}), so it is kept as a note for markers alone."
+
+
+def _commented(script: ScriptScore) -> Iterator[tuple[PartScore, Decision]]:
+    """A reason for the whole class is not a comment on one answer, and nor are those of rival decisions."""
+    for score in script.parts:
+        for decision in score.decisions:
+            if decision.reason and isinstance(decision, Override | Points) and not score.is_open:
+                yield score, decision
+
+
+def _learn(mentions: Mentions, student: str, codes: list[str], names: list[str]) -> None:
+    if not student:
+        return
+    is_name = "@" not in student and not any(map(str.isdigit, student))  # where there are no ids
+    for code in filter(None, codes if is_name else [student, *codes]):
+        mentions.add_code(student, code)
+    for name in filter(None, [student, *names] if is_name else names):
+        mentions.add_name(student, name)
+
+
+def _split(reason: str, part: Part) -> tuple[str, str]:
+    """The findings of the rubric, and the marker's own words after them."""
+    comment = reason
+    for criterion in criteria(part):
+        for is_met in (True, False):
+            comment = comment.removeprefix(finding(criterion, is_met)).lstrip()
+    return reason.removesuffix(comment).strip(), comment
+
+
+def _paper(code: str) -> str:
+    return f"paper {code}"
+
+
+def _wording(question: Question) -> str:
+    parts = (text for part in question.parts for text in (part.prompt, part.answer, *part.options))
+    return " ".join([question.text, question.solution, *parts])
