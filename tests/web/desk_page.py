@@ -9,7 +9,7 @@ from quizprop.jobs.folders import Folders
 from quizprop.web.desk.app import desk_site
 
 KEYS = {" ": "space", "/": "blank", ">": "carried", "↑": "back", "↓": "forward"}
-KEYS |= {"undo": "undo", "esc": "close", "look": "look"}
+KEYS |= {"undo": "undo", "redo": "redo", "esc": "close", "look": "look"}
 
 
 class DeskPage:

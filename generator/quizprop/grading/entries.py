@@ -33,6 +33,7 @@ class Entry(Struct, tag_field="type", tag=str.lower, kw_only=True):
     # Two entries that differ, with neither replacing the other, are a conflict.
     replaces: list[str] = []
     via: str = ""  # the log that it was merged from, if it was made on another copy
+    restores: str = ""  # the undone entry that it is a copy of
 
     @property
     def codes(self) -> list[str]:
@@ -79,6 +80,7 @@ class Undo(Entry, kw_only=True):
 
     entries: list[str]
     reason: str = ""
+    clears: bool = False  # a marker cleared the script, so reading the same rows again does not refill it
 
 
 class Decision(Entry, kw_only=True):

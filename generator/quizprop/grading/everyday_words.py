@@ -14,7 +14,7 @@ when which who why with would yes yet you your
 _ENGLISH = """
 able add alpha answer april art august back ball bar base batch bell best beta better bias big bill black block blue
 bond book border box bright brown call case chance chase check chip class clean clear close code comment constant cook
-core cos cost count cross dash day deep delta dense dim done dot double drew early earnest east easy eta even fair
+core cos cost count cross dash day deep delta dense dim done dot double drew early earnest east easy eta even example fair
 faith far fast field fine first five flat form four frank free full gamma gate gates given go good grace grade grant
 gray great green grey guess guy half hall hand hang hard head high hill hold hope joy july june keen key king lack
 large last law lean leaf learn left light line list little log long loss love low lucky main major man map march mark

@@ -77,6 +77,7 @@ class Intake:
         earlier: dict[tuple[ScriptId, int], list[Answers]] = defaultdict(list)
         for entry in on_record:
             earlier[entry.script, entry.repeat].append(entry)
+        rows = self._without_cleared(source, rows, earlier)
         newcomers = [entry for entry in rows if (entry.script, entry.repeat) not in earlier]
         for entry in rows:
             self._record(entry, earlier.pop((entry.script, entry.repeat), []))
@@ -97,6 +98,27 @@ class Intake:
                 f"{source} no longer lists {some(kept)}. The answers read earlier are kept; "
                 f"to remove them, grade it again with --forget {source}"
             )
+
+    def _without_cleared(
+        self, source: str, rows: list[Answers], on_record: Container[tuple[ScriptId, int]]
+    ) -> list[Answers]:
+        """Leave out the rows that a marker cleared at the desk, unless they have changed since."""
+        cleared = defaultdict(list)
+        for entry in self._records.cleared():
+            if isinstance(entry, Answers) and entry.source == source and not entry.via:
+                cleared[entry.script, entry.repeat].append(entry)
+        kept = []
+        for row in rows:
+            key = row.script, row.repeat
+            if key in cleared and key not in on_record and _said(cleared[key]) == _said([row]):
+                self._problems.append(
+                    f"{row.place} is not graded: the script of {row.script} was cleared at the desk. "
+                    "To bring it back, change the row, or open the script there and press Ctrl+Z."
+                )
+                self.read.pop(row.script, None)
+            else:
+                kept.append(row)
+        return kept
 
     def _identify(self, source: str, submissions: list[Submission]) -> tuple[list[Answers], set[ScriptId]]:
         rows: list[tuple[Submission, Answers]] = []

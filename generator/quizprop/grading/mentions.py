@@ -88,8 +88,8 @@ class Mentions:
         found = _words_in(text)
         terms = {word.typed for word in _words_in(subject)}
         named = (
-            *self._by_code(own, found, terms),
             *self._by_full_name(own, found),
+            *self._by_code(own, found, terms),
             *(word.typed for word in found if self._is_name(own, word, terms)),
             *self._without_spaces(own, folded(text.replace("\u200b", "")), folded(subject)),
         )

@@ -37,6 +37,8 @@ class Records:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries: dict[str, Entry] = {}
         self.undone: set[str] = set()
+        self.clearings: dict[str, Undo] = {}  # by the id of each entry that was cleared with its script
+        self._restored: dict[str, str] = {}
         self.renamed: set[str] = set()  # entries that the log has under another student
         self.decided_parts: set[str] = set()  # lets marking skip the look-ups for all other parts
         self._answers: dict[ScriptId, list[Answers]] = defaultdict(list)
@@ -128,6 +130,17 @@ class Records:
         """Those that were not undone, whether or not they are still in force."""
         return self._live(self._overrides.get(script, ()))
 
+    def latest(self, id: str) -> str:
+        """The id of the entry's newest copy, if it was undone and restored; else its own."""
+        while id in self._restored:
+            id = self._restored[id]
+        return id
+
+    def cleared(self) -> list[Answers | Override]:
+        """The entries that were cleared with their scripts and not restored, oldest first."""
+        found = (self.entries.get(id) for id in self.clearings if id not in self._restored)
+        return [entry for entry in found if isinstance(entry, Answers | Override)]
+
     def script_ids(self) -> list[ScriptId]:
         known = dict.fromkeys([*self._answers, *self._overrides])
         return [id for id in known if self.answers_of(id) or self.overrides_of(id)]
@@ -149,8 +162,12 @@ class Records:
         return script
 
     def _index(self, entry: Entry) -> None:
+        if entry.restores:
+            self._restored[entry.restores] = entry.id
         if isinstance(entry, Undo):
             self.undone.update(entry.entries)
+            if entry.clears:
+                self.clearings |= dict.fromkeys(entry.entries, entry)
         elif isinstance(entry, Answers):
             self._answers[entry.script].append(entry)
         elif isinstance(entry, Decision):

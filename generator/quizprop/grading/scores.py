@@ -37,6 +37,7 @@ class PartScore(Struct, gc=False):
     mistake: str = ""
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
+    doubted: bool = False  # what the student wrote is not known for sure, as in a conflict
     personal: bool = (
         False  # it hangs on such a conflict, so the same answer may be worth more on another script
     )
@@ -46,6 +47,11 @@ class PartScore(Struct, gc=False):
     @property
     def is_open(self) -> bool:
         return self.verdict in ("review", "not entered")
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether it waits for a marker to say what the student wrote."""
+        return self.doubted and self.verdict == "review"
 
     @property
     def explanation(self) -> str:
@@ -106,7 +112,7 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
             score = PartScore(id, label, code, question, part, answer, worth, personal=personal)
             if id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
-                score.conflict = id in script.conflicts
+                score.conflict, score.doubted = id in script.conflicts, True
             elif answer is not None:
                 mark = marked[part.label]
                 score.verdict, score.reason = mark.verdict, mark.reason
@@ -140,7 +146,7 @@ def show_points(points: Decimal | None) -> str:
 def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) -> None:
     typed = right_before_saving(score.part, text)
     if typed and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
-        score.points, score.verdict, score.mistake = None, "review", ""
+        score.points, score.verdict, score.mistake, score.doubted = None, "review", "", True
         score.reason = f"A spreadsheet may have made this of {typed}, which is right. Look at the script."
 
 

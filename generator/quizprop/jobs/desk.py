@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
 from quizprop.grading.gradebook import scripts_to_mark
 from quizprop.grading.logs import ANSWERS, DECISIONS
@@ -75,14 +76,20 @@ class Desk:
                 self._key_stamp = None
             raise
         self._recount(written)
+        if any(isinstance(one, Answers) and one.student not in self.people.roster for one in written):
+            self.comments = Comments(self.papers, self.records)  # there may be a new name to look for
         self._log_stamp = self._stamp_of_logs()
         self.version += bool(written)
 
     def scripts(self) -> list[Tally]:
-        """Those on record, and for each other paper the one that it was printed for, in the key's order."""
+        """Those on record, unused papers, and the students whose paper another sat, in the key's order."""
         started = [id for id, tally in self.tallies.items() if tally.started]
-        used = {id.paper for id in started}
-        waiting = [ScriptId(p.id, p.student) for p in self.papers.key.papers if p.id not in used]
+        used, present = {id.paper for id in started}, {id.student for id in started}
+        waiting = [
+            ScriptId(paper.id, paper.student)
+            for paper in self.papers.key.papers
+            if paper.id not in used or (paper.student and paper.student not in present)
+        ]
         return [
             self.tallies[id] for id in sorted(started + waiting, key=lambda id: self.papers.place[id.paper])
         ]
@@ -113,12 +120,14 @@ class Desk:
         stamp = self._stamp_of_logs()
         before, self.records, self.people = self.records, Records.read(self.folders.keys), People(self.papers)
         self.people.reunite(self.records)
+        self.comments = Comments(self.papers, self.records)
         known, on_record, entries = before.entries, self.records.script_ids(), self.records.entries
         if self.tallies and known.keys() <= entries.keys() and before.renamed == self.records.renamed:
             self._recount([entry for id, entry in entries.items() if id not in known])
         else:
             printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
-            scripts = self._scripts(dict.fromkeys([*printed, *on_record]))
+            cleared = (entry.script for entry in self.records.cleared())
+            scripts = self._scripts(dict.fromkeys([*printed, *on_record, *cleared]))
             scores = {score.id: score for score in markers.score(self.papers, scripts, self.records)}
             self.tallies = {script.id: self._tally(scores[script.id]) for script in scripts}
         self._log_stamp = stamp

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
-from quizprop.grading.entries import Answers, Entry, ScriptId, Undo
+from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Undo
 from quizprop.grading.records import Records
 from quizprop.grading.requests import override_of, read_points
 from quizprop.grading.scores import PartScore, earned
@@ -22,9 +22,19 @@ def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]
     records.enter(Answers(paper=script.paper, student=script.student, answers=dict(answers), time=_now()))
 
 
-def give_points(records: Records, script: ScriptId, score: PartScore, typed: str, reason: str) -> None:
+def give_points(
+    records: Records, script: ScriptId, score: PartScore, typed: str, reason: str, note: str
+) -> None:
     points = read_points(typed, earned(score.part.points, 1))
-    records.decide(replace(override_of(script, score, points, reason), time=_now()))
+    records.decide(replace(override_of(script, score, points, reason, note), time=_now()))
+
+
+def clear_script(records: Records, script: ScriptId) -> None:
+    """Undo all of a script's answers and points, wherever they came from."""
+    entries: list[Entry] = [*records.answers_of(script), *records.overrides_of(script)]
+    if not entries:
+        raise QuizpropError("Nothing is entered on this script.")
+    _undo(records, [entry.id for entry in entries], clears=True)
 
 
 def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
@@ -41,34 +51,55 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     if named == script:
         return script
     if entries := [*answers, *records.overrides_of(script)]:
-        records.add(*_copies(entries, student=student).values())
+        records.add(*_copies(records, entries, student=student, restores=""))
         records.add(Undo(entries=[entry.id for entry in entries], reason="The script was given its student."))
     else:
         records.add(Answers(paper=script.paper, student=student, answers={}))
     return named
 
 
-def take_back(records: Records, entries: Sequence[Entry], restored: dict[str, str]) -> None:
-    """A log cannot undo an undo, so what one removed returns as a copy. `restored` remembers which."""
+def take_back(records: Records, entries: Sequence[Entry], clears: bool = False) -> None:
+    """Reverse these entries. A log cannot undo an undo, so what one removed returns as a copy."""
+    removed = [records.entries[id] for id in _removed(records, entries)]
+    copies = _copies(records, removed)
+    records.add(*(replace(copy, restores=old.id) for old, copy in zip(removed, copies, strict=True)))
+    _undo(records, _made(records, entries), clears)
 
-    def latest(id: str) -> str:
-        return latest(restored[id]) if id in restored else id
 
-    removed = [records.entries[id] for entry in entries if isinstance(entry, Undo) for id in entry.entries]
-    copies = _copies(removed)
-    records.add(*copies.values())
-    made = [latest(entry.id) for entry in entries if not isinstance(entry, Undo)]
-    for kind in (Answers, Entry):  # each log holds the undos of its own entries
-        if ids := [id for id in made if id not in records.undone and isinstance(records.entries[id], kind)]:
-            records.add(Undo(entries=ids, reason="Undone at the desk."))
-    restored |= {id: copy.id for id, copy in copies.items()}
+def stands(records: Records, entries: Sequence[Entry]) -> bool:
+    """Whether nothing has reversed these entries. A key that was replaced has taken its logs with it."""
+    return (
+        all(entry.id in records.entries for entry in entries)
+        and records.undone.isdisjoint(_made(records, entries))
+        and records.undone.issuperset(_removed(records, entries))
+    )
 
 
 def last_at_desk(records: Records, script: ScriptId) -> list[Entry]:
-    """The script's latest entry that was made on this copy, if it has one."""
-    typed = [entry for entry in records.answers_of(script) if not entry.source]
-    own: list[Entry] = [entry for entry in (*typed, *records.overrides_of(script)) if not entry.via]
-    return sorted(own, key=lambda entry: entry.time)[-1:]
+    """The script's latest entry that was typed on this copy, or else its clearing if it is empty."""
+    entries: list[Answers | Override] = [*records.answers_of(script), *records.overrides_of(script)]
+    if entries:
+        own: list[Entry] = [entry for entry in entries if not entry.source and not entry.via]
+        return sorted(own, key=lambda entry: entry.time)[-1:]
+    cleared = (entry for entry in records.cleared() if entry.script == script)
+    undos = {undo.id: undo for undo in (records.clearings[entry.id] for entry in cleared)}.values()
+    latest = max((undo.time for undo in undos), default="")
+    return [undo for undo in undos if undo.time == latest]
+
+
+def _made(records: Records, entries: Sequence[Entry]) -> list[str]:
+    return [records.latest(entry.id) for entry in entries if not isinstance(entry, Undo)]
+
+
+def _removed(records: Records, entries: Sequence[Entry]) -> list[str]:
+    return [records.latest(id) for entry in entries if isinstance(entry, Undo) for id in entry.entries]
+
+
+def _undo(records: Records, ids: list[str], clears: bool) -> None:
+    reason, time = "Cleared at the desk." if clears else "Undone at the desk.", _now()
+    for kind in (Answers, Decision):  # each log holds the undos of its own entries
+        if own := [id for id in ids if isinstance(records.entries[id], kind)]:
+            records.add(Undo(entries=own, reason=reason, time=time, clears=clears))
 
 
 def _now() -> str:
@@ -76,12 +107,17 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def _copies(entries: Sequence[Entry], **changes: Any) -> dict[str, Entry]:
-    """By the original's id. Copies overrule each other as their originals did."""
+def _copies(records: Records, entries: Sequence[Entry], **changes: Any) -> list[Entry]:
+    """Copies with ids of their own, which overrule and refer to other entries as their originals did."""
     ids = {entry.id: Entry().id for entry in entries}
-    return {
-        entry.id: replace(
-            entry, id=ids[entry.id], replaces=[ids.get(id, id) for id in entry.replaces], **changes
-        )
-        for entry in entries
-    }
+
+    def now(id: str) -> str:
+        return ids.get(records.latest(id), records.latest(id))
+
+    copies = [
+        replace(old, id=ids[old.id], replaces=list(map(now, old.replaces)), **changes) for old in entries
+    ]
+    for copy in copies:
+        if isinstance(copy, Decision):
+            copy.read_from = now(copy.read_from)
+    return copies

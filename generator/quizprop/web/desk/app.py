@@ -1,6 +1,7 @@
 """The marking desk's routes. They show keys, so each needs the token in the link that `mark` prints."""
 
 import secrets
+from functools import partial
 from itertools import groupby
 
 import msgspec
@@ -10,10 +11,11 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.scores import show_points
 from quizprop.jobs.desk import Desk
+from quizprop.web.desk.answers import readings
 from quizprop.web.desk.appeal import histories
-from quizprop.web.desk.finding import matching, stop
+from quizprop.web.desk.finding import listed, sat_by_others, stop
 from quizprop.web.desk.marker import Marker
-from quizprop.web.desk.points import criteria
+from quizprop.web.desk.points import keyed_criteria
 from quizprop.web.desk.screens import screen
 from quizprop.web.desk.steps import Outcome, Reply, Step
 from quizprop.web.site import new_site
@@ -23,7 +25,12 @@ def desk_site(desk: Desk) -> Flask:
     app = new_site(__package__)
     _lock(app)
     app.jinja_env.filters.update(points=show_points)
-    app.jinja_env.globals.update(criteria=criteria, stop=stop)
+    app.jinja_env.globals.update(
+        criteria=keyed_criteria,
+        stop=stop,
+        readings=partial(readings, desk),
+        sat_by_others=partial(sat_by_others, desk),
+    )
     marker = Marker(desk)
     last_reply: dict[str, bytes] = {}  # a step that is sent again, its reply lost, is not carried out twice
 
@@ -52,13 +59,14 @@ def desk_site(desk: Desk) -> Flask:
     @app.get("/matches")
     def matches() -> str:
         with desk.open():
-            return render_template("matches.html", found=matching(desk, request.args.get("text", "")))
+            text = request.args.get("text", "")
+            return render_template("matches.html", found=listed(desk, text) if text else [])
 
     @app.get("/appeal")
     def appeal() -> str:
         script = ScriptId(request.args.get("paper", ""), request.args.get("student", ""))
         with desk.open():
-            if script not in desk.tallies:
+            if script not in desk.tallies or desk.tallies[script].score.dispute:
                 abort(404)
             score = desk.tallies[script].score
             return render_template(

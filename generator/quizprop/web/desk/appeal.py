@@ -1,15 +1,12 @@
 """How each of one student's marks came about. The page is shown to that student, so it names no other."""
 
-import re
 from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId, Undo
+from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId
 from quizprop.grading.scores import PartScore, show_points
 from quizprop.jobs.desk import Desk
-
-_SHORTEST = 3  # a shorter piece of a name would hide ordinary words
 
 
 class Event(NamedTuple):
@@ -20,24 +17,24 @@ class Event(NamedTuple):
 
 
 def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
-    """By part: when its answer was entered, and every decision that has borne on it."""
-    records, others = desk.records, _other_students(desk, script)
-    entries = list(records.entries.values())
-    decisions = [entry for entry in entries if isinstance(entry, Decision)]
-    undos = {id: entry for entry in entries if isinstance(entry, Undo) for id in entry.entries}
+    """By part: when its answer was entered, and the decisions on it that were not undone."""
+    records = desk.records
+    decisions = [
+        e for e in records.entries.values() if isinstance(e, Decision) and e.id not in records.undone
+    ]
     found: dict[str, list[Event]] = defaultdict(list)
     for score in desk.tallies[script].score.parts:
-        # An answer that was corrected may have been another student's, entered on the wrong script.
-        for entry in [entry for entry in records.answers_of(script) if score.id in entry.answers][-1:]:
+        # What was corrected may have been another student's, entered on the wrong script.
+        for entry in records.readings(script, score.id)[-1:]:
             how = "read from a file" if entry.source else "entered at the desk"
             found[score.id].append(Event(local_time(entry.time), f"Answer {how}."))
         for decision in decisions:
             if what := _bearing(decision, script, score):
-                status = "" if decision in score.decisions else "Not in force"
-                if undo := undos.get(decision.id):
-                    status = f"Withdrawn {local_time(undo.time)}. {_masked(undo.reason, others)}".strip()
-                reason = _masked(decision.reason, others)
-                found[score.id].append(Event(local_time(decision.time), what, reason, status))
+                in_force = decision in score.decisions and not score.is_open
+                comment = desk.comments.shown(decision, script, score) if in_force else ""
+                found[score.id].append(
+                    Event(local_time(decision.time), what, comment, "" if in_force else "Not in force")
+                )
     return found
 
 
@@ -60,24 +57,3 @@ def _bearing(decision: Decision, script: ScriptId, score: PartScore) -> str:
         case Drop() if decision.part == score.id:
             return "The part is dropped for the whole class."
     return ""
-
-
-def _other_students(desk: Desk, script: ScriptId) -> set[str]:
-    """Every id, code, address and piece of a name by which a reason could point at someone else."""
-    own: set[str] = set()
-    others: set[str] = set()
-    for id, tally in desk.tallies.items():
-        paper, name = desk.papers.by_code[id.paper], tally.score.name
-        contacts = [paper.aliases.get(role, "") for role in ("email", "login") if paper.student == id.student]
-        words = re.findall(r"\w+", f"{name} {id.student}")
-        pieces = [text for text in (*id, *contacts, *words) if len(text) >= _SHORTEST or not text.isascii()]
-        is_own = id == script or (id.student and id.student == script.student)
-        (own if is_own else others).update(text.lower() for text in (name, *pieces) if text)
-    return others - own
-
-
-def _masked(reason: str, others: set[str]) -> str:
-    lowered = reason.lower()
-    for text in sorted((text for text in others if text in lowered), key=len, reverse=True):
-        reason = re.sub(rf"(?<![a-z0-9]){re.escape(text)}(?![a-z0-9])", "[…]", reason, flags=re.I)
-    return reason

@@ -1,37 +1,61 @@
 """Finding a script by its paper code, its student's id, or part of a name."""
 
+from functools import cache
+
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import excerpt
 from quizprop.jobs.desk import Desk, Tally
+from quizprop.papers.identity import Names, name_words
 from quizprop.tables.table import folded
 from quizprop.web.desk.steps import Outcome, Place, Step, moved
 
 MOST_LISTED = 60
+_folded = cache(folded)  # every id is compared with each line that is typed
 
 
 def matching(desk: Desk, text: str) -> list[Tally]:
     """A whole code, id or name means that script alone, even if it is also part of another's."""
-    scripts, wanted = desk.scripts(), folded(text[:200])
+    if found := exactly(desk, text):
+        return found
+    words = name_words(text)
+    return [
+        tally
+        for tally in (desk.scripts() if words else ())
+        if all(word in _known_as(*tally.score.id, tally.score.name) for word in words)
+    ]
+
+
+def exactly(desk: Desk, text: str) -> list[Tally]:
+    """The scripts with this whole paper code, id, address or name. Those on record hide those that are not."""
+    wanted = folded(text[:200])
     if paper := desk.people.paper(wanted):
-        return [tally for tally in scripts if tally.score.id.paper == paper.id]
-    student = folded(desk.people.student(wanted)) or wanted
-    found = [tally for tally in scripts if folded(tally.score.id.student) == student]
-    if found:
-        return [tally for tally in found if tally.started] or found
-    words = wanted.replace(",", " ").split()
-    return [tally for tally in scripts if words and all(word in _known_as(tally) for word in words)]
+        found = [tally for tally in desk.scripts() if tally.score.id.paper == paper.id]
+    else:
+        student = folded(desk.people.anyone(wanted))
+        found = [tally for id, tally in desk.tallies.items() if student and _folded(id.student) == student]
+    return [tally for tally in found if tally.started] or found[:1]
 
 
 def listed(desk: Desk, query: str) -> list[Tally]:
-    """The matches, or else what is left to enter: the scripts that are begun come first."""
+    """The matches, or else what is left to do: the scripts that are begun come first."""
     if query:
-        return matching(desk, query)
+        return matching(desk, query) or _alike(desk, query)
     left = (
         tally
         for tally in desk.expected()
-        if tally.left or (desk.people.roster and not tally.score.id.student)
+        if tally.left or tally.score.dispute or (desk.people.roster and not tally.score.id.student)
     )
     return sorted(left, key=lambda tally: not tally.started)
+
+
+def sat_by_others(desk: Desk, tally: Tally) -> list[str]:
+    """Who has a script on the paper that was printed for this waiting student."""
+    if tally.started:
+        return []
+    paper = tally.score.id.paper
+    return [
+        id.student or "someone" for id, other in desk.tallies.items() if id.paper == paper and other.started
+    ]
 
 
 def stop(tally: Tally) -> str:
@@ -45,7 +69,8 @@ def opened(tally: Tally) -> Place:
 
 
 def find(desk: Desk, text: str) -> Outcome:
-    if not (found := matching(desk, text)):
+    """Open the one script that matches, or list several. A misspelt name opens nothing by itself."""
+    if not (found := matching(desk, text)) and not _alike(desk, text):
         raise QuizpropError(f"No paper code, student id or name matches {excerpt(text)}.")
     return Outcome(opened(found[0]) if len(found) == 1 else Place(query=text))
 
@@ -60,9 +85,21 @@ def step_at_home(desk: Desk, step: Step) -> Outcome:
     if step.key in ("line", "go") and (tally := stops.get(step.text or place.at)):
         return Outcome(opened(tally))
     if place.query:  # the marker believes that a script is open
-        raise QuizpropError(f"Several scripts match {excerpt(place.query)}.", "Choose one with ↓ and Enter.")
+        how = "Several scripts match" if matching(desk, place.query) else "No name is spelt"
+        raise QuizpropError(f"{how} {excerpt(place.query)}.", "Choose one with ↓ and Enter.")
     return Outcome(place)
 
 
-def _known_as(tally: Tally) -> str:
-    return folded(" ".join([*tally.score.id, tally.score.name]))
+def _alike(desk: Desk, text: str) -> list[Tally]:
+    """The scripts whose name this may be a spelling of."""
+    if len(name_words(text)) < 2:
+        return []
+    scripts = {stop(tally): tally for tally in desk.scripts()}
+    names = Names({id: tally.score.name or tally.score.id.student for id, tally in scripts.items()})
+    return [scripts[id] for id in names.like(text)]
+
+
+@cache
+def _known_as(paper: str, student: str, name: str) -> str:
+    words = name_words(name)
+    return " ".join([folded(paper), folded(student), *name_words(student), *words, "".join(words)])

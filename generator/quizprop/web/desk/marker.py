@@ -1,22 +1,24 @@
 """One marker's sitting: each step is carried out, saved, and kept so that it can be undone."""
 
 from quizprop.errors import QuizpropError
-from quizprop.grading.entries import Entry, excerpt
+from quizprop.grading.entries import excerpt
 from quizprop.jobs.desk import Desk
-from quizprop.jobs.desk_entries import last_at_desk, take_back
-from quizprop.web.desk.finding import opened, step_at_home
+from quizprop.jobs.desk_entries import clear_script
+from quizprop.web.desk.answers import CHOICE
+from quizprop.web.desk.finding import find, step_at_home
+from quizprop.web.desk.history import History
 from quizprop.web.desk.reviewing import first_waiting, step_in_review, waiting
 from quizprop.web.desk.script import step_in_script
 from quizprop.web.desk.steps import Outcome, Place, Step
 
 _STEPS = {"home": step_at_home, "script": step_in_script, "review": step_in_review}
+_COMMANDS = ("review", "appeal", "open", "clear")
 
 
 class Marker:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self._done: list[tuple[Place, list[Entry]]] = []
-        self._restored: dict[str, str] = {}
+        self._history = History(desk)
 
     def take(self, step: Step) -> Outcome:
         """Returns only once the step is on the disk. Raises QuizpropError if it is refused."""
@@ -29,17 +31,21 @@ class Marker:
         if step.place.view == "script" and step.place.script not in self.desk.tallies:
             raise QuizpropError("That script is no longer on record.")
         if step.key == "undo":
-            return self._undo(step.place)
-        if step.key == "line" and step.text.startswith(":"):
-            return self._command(step)
-        with self.desk.writing() as written:
-            outcome = _STEPS[step.place.view](self.desk, step)
-        if written:
-            self._done.append((step.place, written))
+            outcome = self._history.undo(step.place)
+        elif step.key == "redo":
+            outcome = self._history.redo(step.place)
+        else:
+            is_command = step.key == "line" and step.text.startswith(":") and not CHOICE.fullmatch(step.text)
+            with self.desk.writing() as written:
+                outcome = self._command(step) if is_command else _STEPS[step.place.view](self.desk, step)
+            if not written:
+                return outcome
+            self._history.add(step.place, outcome.place, written)
+        outcome.place = self.nearest(outcome.place)  # a reading also settles the parts that follow from it
         return outcome
 
     def nearest(self, place: Place) -> Place:
-        """The place itself, unless something done elsewhere has removed it."""
+        """The place itself, unless something has removed it."""
         if place.view == "script" and place.script not in self.desk.tallies:
             return Place()
         if place.view == "review" and place.at not in waiting(self.desk):
@@ -47,29 +53,34 @@ class Marker:
         return place
 
     def _command(self, step: Step) -> Outcome:
-        word = step.text[1:].strip().casefold()
-        if word and "review".startswith(word):
-            return Outcome(first_waiting(self.desk))
-        if not word or not "appeal".startswith(word):
+        word, _, rest = step.text[1:].strip().partition(" ")
+        command = next((name for name in _COMMANDS if word and name.startswith(word.casefold())), "")
+        if not command or bool(rest) != (command == "open"):
             raise QuizpropError(
-                f"There is no command {excerpt(step.text)}.", "There are :review and :appeal."
+                f"There is no command {excerpt(step.text)}.",
+                "There are :review, :appeal, :clear and :open WHO.",
             )
+        if command == "review":
+            return Outcome(first_waiting(self.desk))
+        if command == "open":
+            return find(self.desk, rest.strip())
         if step.place.view != "script":
             raise QuizpropError("Open the student's script first.")
+        if command == "clear":
+            return self._clear(step.place)
+        if self.desk.tallies[step.place.script].score.dispute:
+            raise QuizpropError("This script may be somebody else's, so it has no appeal page yet.")
         return Outcome(step.place, appeal=True)
 
-    def _undo(self, place: Place) -> Outcome:
-        """This sitting's steps, latest first; after them, what earlier sittings entered on the open script."""
-        records = self.desk.records
-        # A key that was replaced has taken its logs with it.
-        self._done = [done for done in self._done if done[1][0].id in records.entries]
-        if self._done:
-            before, entries = self._done[-1]
-        else:
-            before, entries = None, last_at_desk(records, place.script) if place.view == "script" else []
-        if not entries:
-            return Outcome(place, "There is nothing to undo.")
-        with self.desk.writing():
-            take_back(records, entries, self._restored)
-        del self._done[-1:]
-        return Outcome(self.nearest(before or opened(self.desk.tallies[place.script])), "Undone.")
+    def _clear(self, place: Place) -> Outcome:
+        tally = self.desk.tallies[place.script]
+        shown = [score.id for score in tally.parts]
+        if hidden := [
+            s.id for s in tally.score.parts if s.id not in shown and (s.answer or s.points is not None)
+        ]:
+            raise QuizpropError(
+                f"This script also has {', '.join(hidden[:5])}, which this desk does not show.",
+                "To clear it, start the desk without -q.",
+            )
+        clear_script(self.desk.records, place.script)
+        return Outcome(Place("script", place.script, shown[0]), "Cleared. Ctrl+Z brings it back.")

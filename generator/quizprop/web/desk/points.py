@@ -1,45 +1,101 @@
-"""Points as a marker types them: a number with a reason, or the numbers of a rubric's criteria."""
+"""Points as a marker types them: a number or a rubric's ticks, then a comment, then `##` and a note."""
 
 import re
+from typing import NamedTuple
 
-from quizprop.answers import Written
 from quizprop.errors import QuizpropError
-from quizprop.grading.entries import excerpt
-from quizprop.grading.scores import earned
+from quizprop.grading.comments import criteria, finding, warning
+from quizprop.grading.entries import Decision, excerpt
+from quizprop.grading.requests import split_note, split_points
+from quizprop.grading.review import Group
+from quizprop.grading.scores import PartScore, earned
+from quizprop.jobs.desk import Desk
 from quizprop.questions.question import Part
+from quizprop.web.desk.answers import CHOICE, refuse_student
+from quizprop.web.desk.steps import Step
 
 _MOST_CRITERIA = 9  # a digit each
-_TICKS = re.compile(r"(\d(?: ?\d)*)(?:\s+(.*))?", re.S)
+_PARTED_TICKS = re.compile(r"(\d(?: *\d)*) *(?:[:;](?!\d)\s*(.*))?", re.S)  # alone, or up to a colon
+_JOINED_TICKS = re.compile(r"(\d+)\s+(.*)", re.S)
+# After a number, these make it a count or an amount, or go on with more numbers.
+_COUNTED = re.compile(
+    r"\W*\d|[%½]|(?:and|or|to|of|out of|plus) (?:\d|the\b|a half)|(?:marks?|points?|pts?|sentences?|words?|lines?"
+    r"|reasons?|errors?|mistakes?|examples?|steps?|things?|ideas?|parts?|criteri(?:on|a)|more|is|are)\b",
+    re.I,
+)
 
 
-def criteria(part: Part) -> list[str]:
+class Given(NamedTuple):
+    points: str
+    reason: str = ""  # for the student
+    note: str = ""  # for markers alone
+
+
+def keyed_criteria(part: Part) -> list[str]:
     """Those that have a key each. They share the part's points equally."""
-    if not isinstance(part.rule, Written) or len(part.rule.rubric) > _MOST_CRITERIA:
-        return []
-    return part.rule.rubric or ["Says what the model answer says."]
+    rubric = criteria(part)
+    return rubric if len(rubric) <= _MOST_CRITERIA else []
 
 
-def given_directly(text: str) -> tuple[str, str]:
-    """The points and the reason in `#1.5 Right method`."""
-    points, _, reason = text.removeprefix("#").strip().partition(" ")
-    return points, reason.strip()
+def gives_points(step: Step, score: PartScore) -> bool:
+    """Whether the step marks the part, as against saying what the student wrote."""
+    if step.key == "blank" or CHOICE.fullmatch(step.text):
+        return False
+    return step.text.startswith("#") or score.part.kind == "written"
 
 
-def given_by_rubric(text: str, part: Part) -> tuple[str, str]:
-    """The points and the reason for `13`, which meets the first and third criteria, or `0 Off the topic`."""
-    rubric, match = criteria(part), _TICKS.fullmatch(text)
-    met = {int(digit) for digit in match[1].replace(" ", "")} if match else set()
-    if not rubric or not match or max(met) > len(rubric) or (0 in met and len(met) > 1):
-        ticks = f"the numbers of the criteria that it meets (1 to {len(rubric)}, or 0 for none), or "
+def read_given(desk: Desk, score: PartScore, text: str) -> Given:
+    """Raises QuizpropError if the line can be read in two ways, or the answer must be settled first."""
+    is_written = score.part.kind == "written"
+    if score.conflict and score.needs_reading and not is_written:
+        raise QuizpropError(
+            f"Sources disagree on what {score.label} says, and later parts may follow from it.",
+            "Choose a reading with :1 or :2, or type what the script says. You can give points after that.",
+        )
+    if text.startswith("##"):
+        raise QuizpropError("A note goes after the points.", "For example: #1 Right method ## Ask the head")
+    if text.startswith("#"):
+        return Given(*split_points(text))
+    if is_written:
+        refuse_student(desk, text, score.part, "For ticks, put a colon after them.")
+        return _by_rubric(text, score.part)
+    if re.match(r"0\d", text):  # an id, since the review list opens no scripts
+        raise QuizpropError(f"{excerpt(text)} is not a number of points.", "To open a script, type :o first.")
+    given = Given(*split_points(text))
+    if given.reason and _COUNTED.match(text.removeprefix(given.points).strip()) and ":" not in text:
+        raise QuizpropError(
+            f"It is not clear whether {excerpt(text)} starts with points or is all a comment.",
+            "Put # before the points, as in #1 2 steps are missing",
+        )
+    return given
+
+
+def comment_warning(desk: Desk, group: Group, reason: str) -> str:
+    """What to tell the marker if one of these students will not be shown the comment."""
+    named = (desk.comments.other_named(Decision(reason=reason), *member) for member in group)
+    return next(map(warning, filter(None, named)), "")
+
+
+def _by_rubric(text: str, part: Part) -> Given:
+    """`13` meets the first and third criteria, and `0 Off the topic` none."""
+    rubric = keyed_criteria(part)
+    line, note = split_note(text)
+    match = _PARTED_TICKS.fullmatch(line)
+    if not match and (match := _JOINED_TICKS.fullmatch(line)) and _COUNTED.match(match[2]):
+        raise QuizpropError(
+            f"It is not clear where the ticks end and the comment starts in {excerpt(line)}.",
+            "Put a colon after the ticks, as in 1: 2 sentences are not enough. For points, start with #.",
+        )
+    ticks = [int(digit) for digit in match[1].replace(" ", "")] if match else []
+    met = set(ticks)
+    if not rubric or not match or max(met) > len(rubric) or len(met) < len(ticks) or (0 in met and ticks[1:]):
+        how = f"the numbers of the criteria that it meets (1 to {len(rubric)}, or 0 for none), or "
         raise QuizpropError(
             f"This part is written, and {excerpt(text)} does not mark it."
             if text
             else "This part is written, so it cannot just match the key.",
-            f"Type {ticks if rubric else ''}# and its points.",
+            f"Type {how if rubric else ''}# and its points.",
         )
-    findings = [
-        f"{'Met' if number in met else 'Not met'}: {criterion.removesuffix('.')}."
-        for number, criterion in enumerate(rubric, 1)
-    ]
+    findings = [finding(criterion, number in met) for number, criterion in enumerate(rubric, 1)]
     points = earned(part.points, len(met - {0}) / len(rubric))
-    return f"{points:f}", " ".join([*findings, match[2] or ""]).strip()
+    return Given(f"{points:f}", " ".join([*findings, match[2] or ""]).strip(), note)

@@ -1,23 +1,30 @@
 """The steps of settling the review list: part by part across the class, identical answers once."""
 
+import re
+
 from quizprop.errors import QuizpropError
-from quizprop.grading.review import Group, decide_group, open_groups
-from quizprop.grading.scores import show_points
+from quizprop.grading.entries import ScriptId, excerpt
+from quizprop.grading.review import Group, decide_group, is_personal, open_groups
+from quizprop.grading.scores import PartScore, show_points
 from quizprop.jobs.desk import Desk
-from quizprop.jobs.desk_entries import give_points
+from quizprop.jobs.desk_entries import enter_answers, give_points
 from quizprop.render.wording import counted
-from quizprop.web.desk.points import given_by_rubric, given_directly
+from quizprop.web.desk.answers import read_answer, readings
+from quizprop.web.desk.points import Given, comment_warning, gives_points, read_given
 from quizprop.web.desk.steps import Outcome, Place, Step, moved
 
 
 def waiting(desk: Desk) -> dict[str, Group]:
     """By part, with the commonest answers first."""
     scores = (tally.score for tally in desk.tallies.values() if tally.reviews)
-    groups = {
-        id: group
-        for id, group in open_groups(scores).items()
-        if not desk.questions or group[0][1].question.slot + 1 in desk.questions
-    }
+    groups: dict[str, Group] = {}
+    for id, group in open_groups(scores).items():
+        if desk.questions and group[0][1].question.slot + 1 not in desk.questions:
+            continue
+        if group[0][1].needs_reading:  # a spreadsheet makes one date of several different answers
+            groups |= {f"{id} {'@'.join(member[0])}": [member] for member in group}
+        else:
+            groups[id] = group
     place = {id: number for number, id in enumerate(desk.papers.part_ids)}
     return dict(
         sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]), item[1][0][0]))
@@ -42,18 +49,36 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
     if step.key == "space":
         return Outcome(step.place)
 
+    following = Place("review", at=moved(list(groups), at, "forward") if len(groups) > 1 else "")
+    if score.needs_reading and not gives_points(step, score):
+        text = "" if step.key == "blank" else _reading(desk, script, score, step.text)
+        enter_answers(desk.records, script, {score.id: text})
+        return Outcome(following, f"{score.id} of {script} reads {excerpt(text) if text else 'blank'}.")
+
     if step.key == "blank":
-        points, reason = "0", ""
-    elif score.part.kind == "written" and not step.text.startswith("#"):
-        points, reason = given_by_rubric(step.text, score.part)
-    elif step.text:
-        points, reason = given_directly(step.text)
+        given = Given("0")
+    elif step.text or score.part.kind == "written":
+        given = read_given(desk, score, step.text)
     else:
-        points, reason = show_points(score.out_of), ""
-    if score.answer:
-        decide_group(group, points, reason, desk.records)
+        given = Given(show_points(score.out_of))
+    if is_personal(score):
+        give_points(desk.records, script, score, *given)
     else:
-        give_points(desk.records, script, score, points, reason)
-    following = moved(list(groups), at, "forward") if len(groups) > 1 else ""
-    note = f"{score.id}: gave {points} to {counted(len(group), 'student')}."
-    return Outcome(Place("review", at=following), note)
+        decide_group(group, given.points, given.reason, desk.records, given.note)
+    note = f"{score.id}: gave {given.points} to {counted(len(group), 'student')}."
+    return Outcome(following, f"{note} {comment_warning(desk, group, given.reason)}".strip())
+
+
+def _reading(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
+    """Elsewhere in the list, Enter and small numbers give points, so here they are not taken for an answer."""
+    rivals = [rival.text for rival in readings(desk, script, score)]
+    choose = "Choose a reading with :1 or :2, or type" if score.conflict else "Type"
+    if not text:
+        raise QuizpropError("What the student wrote is not settled.", f"{choose} what the script says.")
+    if text not in rivals and re.fullmatch(r"\d([.,]\d+)?", text):
+        if float(text.replace(",", ".")) <= max(len(rivals), score.part.points):
+            raise QuizpropError(
+                f"{excerpt(text)} could be points, a choice or the answer.",
+                f"{choose} \\{text} if the script says {text}.",
+            )
+    return read_answer(desk, script, score, text)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from flask import render_template
 
+from quizprop.grading.comments import warning
 from quizprop.jobs.desk import Desk
 from quizprop.web.desk.finding import MOST_LISTED, listed
 from quizprop.web.desk.reviewing import waiting
@@ -27,6 +28,7 @@ def screen(desk: Desk, outcome: Outcome) -> str:
         by_id = {score.id: score for score in tally.parts}
         shown |= {
             "tally": tally,
+            "warning": warning,
             "questions": [list(scores) for _, scores in groupby(tally.parts, lambda s: s.question.slot)],
             "current": by_id.get(place.at),
             "last": by_id.get(outcome.entered),

@@ -11,9 +11,10 @@ from quizprop.grading.marking import mark_question
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.desk import Desk, Tally
 from quizprop.jobs.desk_entries import enter_answers, give_points, name_script
+from quizprop.web.desk.answers import read_answer, reminder
 from quizprop.web.desk.finding import find
-from quizprop.web.desk.points import given_by_rubric, given_directly
-from quizprop.web.desk.steps import Outcome, Step, moved, unescaped
+from quizprop.web.desk.points import comment_warning, gives_points, read_given
+from quizprop.web.desk.steps import Outcome, Step, moved
 
 
 def step_in_script(desk: Desk, step: Step) -> Outcome:
@@ -36,16 +37,17 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
         answers = {s.id: s.part.answer for s in question if _is_left(s) and s.part.kind != "written"}
         enter_answers(desk.records, place.script, answers)
         return Outcome(replace(place, at=_next_left(tally, stops.index(question[-1].id), set(answers))))
-    if text.startswith("#"):
-        points, reason = given_directly(text)
-        if not reason:
+    note = ""
+    if gives_points(step, score):
+        given = read_given(desk, score, text)
+        if not given.reason and not given.note:
             raise QuizpropError("Points need a reason after them.", "For example: #0.5 Right method")
-        give_points(desk.records, place.script, score, points, reason)
-    elif score.part.kind == "written" and step.key != "blank":
-        give_points(desk.records, place.script, score, *given_by_rubric(text, score.part))
+        give_points(desk.records, place.script, score, *given)
+        note = comment_warning(desk, [(place.script, score)], given.reason)
     else:
-        enter_answers(desk.records, place.script, {score.id: _written_by_student(step, tally, score)})
-    return Outcome(replace(place, at=_next_left(tally, index, {score.id})), entered=score.id)
+        enter_answers(desk.records, place.script, {score.id: _written_by_student(desk, step, tally, score)})
+        note = reminder(desk, text)
+    return Outcome(replace(place, at=_next_left(tally, index, {score.id})), note, entered=score.id)
 
 
 def followed_through(tally: Tally, score: PartScore) -> str:
@@ -66,7 +68,7 @@ def followed_through(tally: Tally, score: PartScore) -> str:
     return text if mark.verdict == "right" and mark.carried else ""
 
 
-def _written_by_student(step: Step, tally: Tally, score: PartScore) -> str:
+def _written_by_student(desk: Desk, step: Step, tally: Tally, score: PartScore) -> str:
     """Always a text and never a verdict, so that it is marked afresh if the key is corrected."""
     if step.key == "blank":
         return ""
@@ -74,7 +76,7 @@ def _written_by_student(step: Step, tally: Tally, score: PartScore) -> str:
         if text := followed_through(tally, score):
             return text
         raise QuizpropError(f"Part {score.label} shows no carried value.", "Type what the student wrote.")
-    return unescaped(step.text) or score.part.answer
+    return read_answer(desk, step.place.script, score, step.text) if step.text else score.part.answer
 
 
 def _is_left(score: PartScore) -> bool:

@@ -4,14 +4,13 @@ The page knows nothing of marking. It queues keys as steps and sends them one at
 that the one before led to. So a step means the same however far the typing has run ahead of the screen.
 """
 
-import re
 from typing import Literal
 
 from msgspec import Struct
 
 from quizprop.grading.entries import ScriptId
 
-Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "undo", "close", "go"]
+Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "undo", "redo", "close", "go"]
 
 
 class Place(Struct, frozen=True):
@@ -51,8 +50,3 @@ def moved(stops: list[str], at: str, key: Key) -> str:
     if at not in stops:
         return stops[0 if key == "forward" else -1] if stops else ""
     return stops[(stops.index(at) + (1 if key == "forward" else -1)) % len(stops)]
-
-
-def unescaped(text: str) -> str:
-    """An answer that starts as a command does is typed with a backslash in front."""
-    return re.sub(r"^\\(?=[/>#@:])", "", text)

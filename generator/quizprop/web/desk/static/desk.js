@@ -5,7 +5,7 @@ import { Queue } from "./queue.js";
 const LOOK_MS = 2000; // how soon a corrected key or a merged log reaches an idle screen
 const AT_ONCE = { " ": "space", "/": "blank", ">": "carried" };
 const MOVES = { ArrowUp: "back", ArrowLeft: "back", ArrowDown: "forward", ArrowRight: "forward" };
-const NAMES = { line: "Enter", space: "Space", blank: "/", carried: ">", back: "↑", forward: "↓", undo: "Undo", close: "Esc", go: "click" };
+const NAMES = { line: "Enter", space: "Space", blank: "/", carried: ">", back: "↑", forward: "↓", undo: "Undo", redo: "Redo", close: "Esc", go: "click" };
 
 const element = (id) => document.getElementById(id);
 const line = element("line");
@@ -42,7 +42,7 @@ function showSaving() {
 
 async function showLine() {
   const text = line.value;
-  const ticked = text.match(/^\d( ?\d)*(?!\S)/)?.[0] ?? "";
+  const ticked = text.match(/^\d( *\d)*(?= *($|[:;]|##))|^\d+(?= )/)?.[0] ?? "";
   for (const item of document.querySelectorAll("[data-criterion]")) {
     item.classList.toggle("met", ticked.includes(item.dataset.criterion));
   }
@@ -77,8 +77,8 @@ function act(event) {
     return false;
   } else if (event.key in MOVES && !event.altKey && !event.metaKey) {
     queue.add(MOVES[event.key]);
-  } else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey) {
-    queue.add("undo");
+  } else if (/^[zy]$/i.test(event.key) && (event.ctrlKey || event.metaKey)) {
+    queue.add(event.key.toLowerCase() === "z" && !event.shiftKey ? "undo" : "redo");
   } else {
     return false;
   }
@@ -102,8 +102,9 @@ line.addEventListener("beforeinput", (event) => {
 line.addEventListener("input", showLine);
 
 element("screen").addEventListener("click", (event) => {
-  const target = event.target.closest("[data-go]");
-  if (target) queue.add("go", target.dataset.go);
+  const { go, line } = event.target.closest("[data-go], [data-line]")?.dataset ?? {};
+  if (go) queue.add("go", go);
+  else if (line) queue.add("line", line);
 });
 addEventListener("beforeunload", (event) => queue.typed.length && event.preventDefault());
 setInterval(() => queue.steps.length || queue.add("look"), LOOK_MS);

@@ -1,0 +1,93 @@
+"""Answers as a marker types them, or chooses them from rival readings. A student's id or name is not one."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import ScriptId, excerpt
+from quizprop.grading.requests import NOTE_SIGN
+from quizprop.grading.scores import PartScore
+from quizprop.jobs.desk import Desk, Tally
+from quizprop.papers.identity import name_words
+from quizprop.questions.question import Part
+from quizprop.web.desk.finding import exactly, listed
+
+CHOICE = re.compile(r":\s*(\d{1,3})")
+# It says "this is what the student wrote". Before a letter or a bracket it may be LaTeX's own.
+_ESCAPE = re.compile(r"^\\(?![A-Za-z(\[{])\s*")
+_SURE = 3  # fewer digits or letters than this are part of somebody's id or name by chance
+
+
+class Reading(NamedTuple):
+    text: str  # empty for a blank
+    places: list[str]  # the files and copies that have it
+
+
+def readings(desk: Desk, script: ScriptId, score: PartScore) -> list[Reading]:
+    """What each source says that the student wrote, while that is in doubt."""
+    places = defaultdict(list)
+    for entry in desk.records.readings(script, score.id) if score.needs_reading else ():
+        places[entry.answers[score.id]].append(entry.place)
+    return [Reading(*item) for item in sorted(places.items())]
+
+
+def read_answer(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
+    """The answer that a typed line stands for. Raises QuizpropError if it may be meant as something else."""
+    if choice := CHOICE.fullmatch(text):
+        rivals = readings(desk, script, score)
+        if not 1 <= int(choice[1]) <= len(rivals):
+            raise QuizpropError(f"Part {score.label} has no reading {choice[1]} to choose.")
+        return rivals[int(choice[1]) - 1].text
+    if _ESCAPE.match(text):
+        return _ESCAPE.sub("", text)
+    if text.startswith("\\") and _scripts_meant(desk, text[1:], score.part):
+        return text[1:]
+    if NOTE_SIGN in text:
+        raise QuizpropError(
+            "A note goes with points, as in #1 Right method ## Ask the head.",
+            f"If the student wrote this, type \\ {text}",
+        )
+    refuse_student(desk, text, score.part, f"If the student wrote this, type \\{text}")
+    return text
+
+
+def refuse_student(desk: Desk, text: str, part: Part, otherwise: str) -> None:
+    """Raise QuizpropError if the line may be meant to open a script."""
+    if found := _scripts_meant(desk, text, part):
+        raise QuizpropError(
+            f"{excerpt(text)} also finds the script of {_whose(found)}, so it is not saved.",
+            f"To open that script, type :o {text} · {otherwise}",
+        )
+
+
+def reminder(desk: Desk, text: str) -> str:
+    """What to say after saving a short number that is also an id without its zeros."""
+    if found := _is_short_number(text) and exactly(desk, text):
+        return f"{text} was saved as the answer. If you meant {_whose(found)}, undo it and type :o {text}"
+    return ""
+
+
+def _scripts_meant(desk: Desk, text: str, part: Part) -> list[Tally]:
+    if found := exactly(desk, text):
+        return [tally for tally in found if not _is_short_number(text) or tally.score.id.student == text]
+    letters = "".join(filter(str.isalpha, text))
+    if len(letters) < 2 or not (found := listed(desk, text)):
+        return []
+    verdict = part.rule.mark(text).verdict
+    if verdict == "right" or (part.options and verdict != "review"):
+        return []
+    words = set(name_words(text))
+    if not letters.isascii() or max(map(len, words)) >= _SURE:
+        return found
+    return [tally for tally in found if words <= set(name_words(tally.score.name or tally.score.id.student))]
+
+
+def _is_short_number(text: str) -> bool:
+    return text.isdigit() and len(text) < _SURE
+
+
+def _whose(found: list[Tally]) -> str:
+    script = found[0].score
+    others = f" and {len(found) - 1} more" if found[1:] else ""
+    return f"{script.name} {script.id}".strip() + others

@@ -1,0 +1,98 @@
+"""Undo and redo. Each keeps to the open script, or in the review list to what was done there."""
+
+from typing import NamedTuple
+
+from quizprop.grading.entries import Entry, Points, ScriptId, Undo
+from quizprop.jobs.desk import Desk
+from quizprop.jobs.desk_entries import last_at_desk, stands, take_back
+from quizprop.web.desk.finding import opened
+from quizprop.web.desk.steps import Outcome, Place
+
+
+class Action(NamedTuple):
+    """One step that wrote to the logs."""
+
+    before: Place
+    after: Place
+    script: ScriptId | None  # none for a decision on a whole group of answers
+    entries: list[Entry]  # the latest to be written for it: by the step, or by its undo or redo
+    clears: bool
+
+
+class History:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._done: list[Action] = []
+        self._undone: list[Action] = []
+
+    def add(self, before: Place, after: Place, entries: list[Entry]) -> None:
+        """Remember a step. What was undone in the same place can no longer be redone."""
+        script = None if isinstance(entries[-1], Points) else getattr(entries[-1], "script", after.script)
+        action = Action(before, after, script, entries, _clears(entries))
+        self._undone = [
+            old
+            for old in self._undone
+            if not self._belongs(old, before) and not (script and old.script == script)
+        ]
+        self._done.append(action)
+
+    def undo(self, place: Place) -> Outcome:
+        """Take back the latest step made here; after those, what earlier sittings entered on the script."""
+        if place.view == "home":
+            return Outcome(place, "Undo keeps to one script. Open it first.")
+        if not (action := self._latest(self._done, place) or self._from_the_logs(place)):
+            return Outcome(place, f"There is nothing to undo {_where(place)}.")
+        self._reverse(action, self._done, self._undone, clears=False)
+        return Outcome(self._seen_from(place, action.before), "Undone.")
+
+    def redo(self, place: Place) -> Outcome:
+        if not (action := self._latest(self._undone, place)):
+            return Outcome(place, f"There is nothing to redo {_where(place)}.")
+        self._reverse(action, self._undone, self._done, action.clears)
+        return Outcome(self._seen_from(place, action.after), "Redone.")
+
+    def _reverse(self, action: Action, source: list[Action], target: list[Action], clears: bool) -> None:
+        with self._desk.writing() as written:
+            take_back(self._desk.records, action.entries, clears)
+        source[:] = [other for other in source if other is not action]
+        target.append(action._replace(entries=written))
+
+    def _latest(self, actions: list[Action], place: Place) -> Action | None:
+        here = (action for action in reversed(actions) if self._belongs(action, place))
+        return next((action for action in here if stands(self._desk.records, action.entries)), None)
+
+    def _belongs(self, action: Action, place: Place) -> bool:
+        if place.view != "script":
+            return action.before.view == place.view
+        if place.script in (action.script, action.before.script):  # the two differ when a script is named
+            return True
+        return action.clears and action.script in self._empty_on_same_paper(place.script)
+
+    def _empty_on_same_paper(self, script: ScriptId) -> list[ScriptId]:
+        """A script that is cleared loses its student, so its paper code then opens an empty one."""
+        tallies = self._desk.tallies
+        if tallies[script].started:
+            return [script]
+        return [script, *(id for id in tallies if id.paper == script.paper and not tallies[id].started)]
+
+    def _from_the_logs(self, place: Place) -> Action | None:
+        for script in self._empty_on_same_paper(place.script) if place.view == "script" else ():
+            if entries := last_at_desk(self._desk.records, script):
+                parts = (
+                    [entries[0].part] if hasattr(entries[0], "part") else getattr(entries[0], "answers", ())
+                )
+                before = Place("script", script, next(iter(parts), ""))
+                return Action(before, opened(self._desk.tallies[script]), script, entries, _clears(entries))
+        return None
+
+    def _seen_from(self, place: Place, target: Place) -> Place:
+        """Where the step was made, unless that would lead from a script to the review list."""
+        return target if target.view == place.view else place
+
+
+def _clears(entries: list[Entry]) -> bool:
+    return any(isinstance(entry, Undo) and entry.clears for entry in entries)
+
+
+def _where(place: Place) -> str:
+    return "on this script" if place.view == "script" else "here"
