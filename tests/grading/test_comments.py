@@ -66,7 +66,8 @@ jak u Kowalskiego | lukasz | राहुल जैसा | ដូចសុខ�
 HARMLESS = """
 One mark for the method | Mark deducted for units | You will lose a mark | Will need more detail | Half Mark
 See mark scheme | The mark will stand | Mark was reduced | as will be seen | Too long, and max pooling is wrong
-Start with an example | Go to an earlier step | The loss rose | Adam uses momentum | Use Adam here | He init is right
+Start with an example | Go to an earlier step | The loss rose | Adam uses momentum | Use Adam here
+He init is right
 Well done, Anna | Anna Sample, 009001, paper K0QX | 2 sentences are not enough | It should be 110 | 0.009004 is too small
 You wrote too little | คำตอบไม่สมบูรณ์ | กรุณาแสดงวิธีทำ | 方法很高明 | 说明不够清楚 | Full marks | I grant that
 """

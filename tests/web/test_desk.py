@@ -60,7 +60,7 @@ def test_a_slip_shows_its_name_and_where_it_leads(desk, exam):
 
 @pytest.mark.parametrize(
     ("typed", "points"),
-    [("13", "2"), ("3 1 Neat", "2"), ("123", "3"), ("0", "0"), ("#50% Half", "1.5"), ("/", "0")],
+    [("13", "2"), ("3 1: Neat", "2"), ("123", "3"), ("0", "0"), ("#50% Half", "1.5"), ("/", "0")],
 )
 def test_a_written_part_takes_a_key_for_each_criterion(exam, typed, points):
     papers = [paper(0)]
@@ -80,8 +80,8 @@ def test_entering_a_part_again_replaces_the_points_given_for_it(desk, exam):
     assert "5 parts left" not in desk.text and "not started" in desk.type("undo").text
 
 
-def test_undo_goes_back_across_scripts_and_past_a_restart(desk, exam):
-    desk.type("AAAA", " ", "", "BBBB", " ", "undo", "undo")
+def test_undo_goes_back_step_by_step_and_past_a_restart(desk, exam):
+    desk.type("AAAA", " ", "", "BBBB", " ", "undo", "AAAA", "undo")
     assert (desk.script, desk.at) == (("AAAA", "001"), "2a")
     assert marks(exam) == ["2", "1", "", "", ""] and exam.marks("status")["002"] == "absent"
     again = DeskPage(exam.root).type("AAAA", "undo")

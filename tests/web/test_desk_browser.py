@@ -123,6 +123,17 @@ def test_a_refused_entry_holds_back_the_keys_behind_it(page, exam):
     assert not list(exam.folder.glob("*.jsonl"))
 
 
+def test_readings_are_clicked_and_undo_and_redo_have_their_keys(page, exam):
+    exam.grade(exam.sheet(["001", "100"], name="a.csv"), exam.sheet(["001", "110"], name="b.csv"))
+    with desk_in(page, exam.root):
+        type_ahead(page, ":r\n")
+        page.locator(".readings li", has_text="b.csv").click()
+        type_ahead(page, ":o 001\n")
+        for keys, total in [("Control+z", 0), ("Control+y", 2), ("Control+z", 0), ("Control+Shift+Z", 2)]:
+            page.keyboard.press(keys)
+            expect(page.locator(".total b")).to_have_text(f"{total} / 8")
+
+
 def test_a_key_held_down_confirms_one_question(page, exam):
     with desk_in(page, exam.root):
         page.keyboard.type("AAAA\n")

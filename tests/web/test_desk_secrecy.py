@@ -6,7 +6,7 @@ from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
 from quizprop.web.practice.catalogue import Catalogue
 from quizprop.web.practice.progress import Progress
-from tests.grading.course import paper
+from tests.grading.course import paper, said
 from tests.web.desk_page import DeskPage, plain
 
 
@@ -54,27 +54,40 @@ def test_typed_text_stays_text(exam):
     markup = "<img src=x>{{7*7}}**b**"
     exam.set_papers([paper(0, named=False)])
     desk = DeskPage(exam.root).type("AAAA")
-    pages = [desk.type(line).reply["html"] for line in (f"@{markup}", markup, f"#1 {markup}", ":r", "esc")]
+    pages = [
+        desk.type(line).reply["html"] for line in (f"@{markup}", f"\\{markup}", f"#1 {markup}", ":r", "esc")
+    ]
     pages += [desk.type("AAAA").appeal(), desk.client.get(f"/matches?token={desk.token}&text=img").text]
     assert all("<img src=x" not in page and markup in plain(page) for page in pages)
 
 
-def test_the_appeal_page_has_every_decision_and_no_other_student(exam):
+def test_the_appeal_page_has_the_standing_decisions_and_no_other_student(exam):
     papers = [paper(number) for number in range(3)]
     papers[1].name = "Secondgiven Secondfamily"
     exam.set_papers(papers)
     desk = DeskPage(exam.root).type("BBBB", "4321", "#1 Theirs alone")
-    desk.type("AAAA", "4321", "↑", "100", "#0.5 First thought", "undo", "#1 As for 002 on BBBB", "")
-    exam.grade(credit=[("forgot-bias", "50%")], drop=["3a"], reason="secondfamily (s2@example.com) appealed")
+    desk.type("AAAA", "4321", "↑", "100", "#0.5 Wrong script", "undo", "#1 As for 002 on BBBB")
+    assert "names another student ('002')" in desk.text
+    desk.type("#0 Overruled", "↑", "#0.5 You will lose a mark ## Lenient")
+    graded = exam.grade(credit=[("forgot-bias", "50%")], reason="secondfamily (s2@example.com) appealed")
+    assert said(graded, "50%", "names another student")
+    exam.grade(drop=["3a"], reason="Misprint")
     page = plain(desk.appeal())
     for shown in (
         "What is count?",
         "Answer 100 Key 110",
         "You left out the biases.",
-        "This mistake earns 50%. […] ([…]) appealed",
-        "Given 0.5 of 1. First thought (Withdrawn 20",
-        "Given 1 of 1. As for […] on […]",
-        "The part is dropped",
+        "This mistake earns 50%.",
+        "Given 1 of 1.",
+        "Given 0 of 1. (Not in force)",
+        "Given 0.5 of 1. You will lose a mark",
+        "The part is dropped for the whole class. Misprint",
     ):
         assert shown in page
-    assert not [word for word in ("4321", "Theirs", "econd", "BBBB", "002", "Student 03") if word in page]
+    hidden = ("4321", "Theirs", "econd", "BBBB", "002", "Wrong script", "As for", "Overruled", "Lenient")
+    assert not [word for word in hidden if word in page] and page.count("Given 0.5") == 1
+
+
+def test_the_findings_of_a_rubric_outlast_a_comment_that_is_kept_back(desk):
+    page = plain(desk.type("AAAA", " ", " ", " ", "1 Copied by student 03").appeal())
+    assert "Met: Says smooth." in page and "Copied" not in page

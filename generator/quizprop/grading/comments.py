@@ -3,7 +3,7 @@
 A note is for markers alone, and so is a comment that names another student.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from quizprop.answers import Written
@@ -45,21 +45,30 @@ class Comments:
         return self._mentions.other_than(own, comment, _wording(score.question))
 
     def for_feedback(self, script: ScriptScore) -> dict[str, list[str]]:
-        """By part, the comments that came with its points."""
-        comments: dict[str, list[str]] = {}
-        for score, decision in _commented(script):
-            if text := self.shown(decision, script.id, score):
-                comments.setdefault(score.id, []).append(text)
-        return comments
+        """By part, the comments that came with its points. A reason for the whole class is not one."""
+        return {
+            score.id: [
+                text
+                for decision in score.decisions
+                if isinstance(decision, Override | Points)
+                and (text := self.shown(decision, script.id, score))
+            ]
+            for score in script.parts
+            if score.decisions and not score.is_open
+        }
 
     def kept_back(self, scripts: Iterable[ScriptScore]) -> dict[str, str]:
         """By the decision's id, what to tell the marker about each comment that counts as a note."""
-        return {
-            decision.id: warning(named)
-            for script in scripts
-            for score, decision in _commented(script)
-            if (named := self.other_named(decision, script.id, score))
-        }
+        named: dict[str, str] = {}
+        for script in scripts:
+            for score in script.parts:
+                for one in score.decisions:
+                    if not isinstance(one, Override | Points):  # for the class, whoever it names is another
+                        if one.id not in named:
+                            named[one.id] = self.other_named(one, ScriptId("", ""), score)
+                    elif not named.get(one.id):
+                        named[one.id] = self.other_named(one, script.id, score)
+        return {id: warning(words) for id, words in named.items() if words}
 
     @cached_property
     def _mentions(self) -> Mentions:
@@ -80,14 +89,6 @@ class Comments:
 
 def warning(named: str) -> str:
     return f"The comment names another student ({excerpt(named)}), so it is kept as a note for markers alone."
-
-
-def _commented(script: ScriptScore) -> Iterator[tuple[PartScore, Decision]]:
-    """A reason for the whole class is not a comment on one answer, and nor are those of rival decisions."""
-    for score in script.parts:
-        for decision in score.decisions:
-            if decision.reason and isinstance(decision, Override | Points) and not score.is_open:
-                yield score, decision
 
 
 def _learn(mentions: Mentions, student: str, codes: list[str], names: list[str]) -> None:
@@ -114,5 +115,7 @@ def _paper(code: str) -> str:
 
 
 def _wording(question: Question) -> str:
-    parts = (text for part in question.parts for text in (part.prompt, part.answer, *part.options))
+    parts = (
+        text for part in question.parts for text in (part.prompt, part.answer, *part.options, *criteria(part))
+    )
     return " ".join([question.text, question.solution, *parts])

@@ -5,7 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from difflib import get_close_matches
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from quizprop.grading import everyday_words as words
@@ -85,15 +86,18 @@ class Mentions:
 
         `subject` is what the text is about. Its words, such as Adam the optimizer, count as everyday ones.
         """
-        found = _words_in(text)
-        terms = {word.typed for word in _words_in(subject)}
-        named = (
-            *self._by_full_name(own, found),
-            *self._by_code(own, found, terms),
-            *(word.typed for word in found if self._is_name(own, word, terms)),
-            *self._without_spaces(own, folded(text.replace("\u200b", "")), folded(subject)),
+        # Most texts name nobody even without its help, and need not have it read.
+        return self._first(own, text, "") and self._first(own, text, subject)
+
+    def _first(self, own: Set[str], text: str, subject: str) -> str:
+        found, terms = _words_in(text), set(_WORD.findall(subject))
+        named = chain(
+            self._by_full_name(own, found),
+            self._by_code(own, found, terms),
+            (word.typed for word in found if self._is_name(own, word, terms)),
+            self._without_spaces(own, folded(text.replace("\u200b", "")), folded(subject)),
         )
-        return next(iter(named), "")
+        return next(named, "")
 
     def _by_code(self, own: Set[str], found: list[Word], terms: set[str]) -> Iterator[str]:
         for start, word in enumerate(found):
@@ -119,10 +123,12 @@ class Mentions:
         lowered = word.typed.lower()
         is_everyday = lowered in _EVERYDAY or lowered in map(str.lower, terms)
         people = self._words.get(word.plain)
-        if not people and not is_everyday and word.is_capitalised and len(word.plain) >= _SURE_LETTERS:
+        is_placed = word.is_capitalised and (
+            not word.starts_sentence or words.AFTER_A_PERSON.match(word.after)
+        )
+        if not people and not is_everyday and is_placed and len(word.plain) >= _SURE_LETTERS:
             alike = get_close_matches(word.plain, self._words, 1, _ALIKE)
-            is_placed = not word.starts_sentence or words.AFTER_A_PERSON.match(word.after)
-            people = self._words[alike[0]] if alike and is_placed else None
+            people = self._words[alike[0]] if alike else None
         if not people or people <= own:
             return False
         if people & own:  # "Well done, Anna" is for this Anna, and "same as Anna" is about the other
@@ -140,6 +146,7 @@ class Mentions:
                     yield name
 
 
+@lru_cache(maxsize=1024)
 def _words_in(text: str) -> list[Word]:
     text = " ".join(re.sub("[’ʼ]", "'", unicodedata.normalize("NFKC", text)).split())
     return [

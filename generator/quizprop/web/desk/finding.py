@@ -17,7 +17,8 @@ def matching(desk: Desk, text: str) -> list[Tally]:
     """A whole code, id or name means that script alone, even if it is also part of another's."""
     if found := exactly(desk, text):
         return found
-    words = name_words(text)
+    typed = folded(text[:200]).replace(",", " ").split()
+    words = [word for piece in typed for word in ([piece] if piece.isdigit() else name_words(piece))]
     return [
         tally
         for tally in (desk.scripts() if words else ())
@@ -33,6 +34,7 @@ def exactly(desk: Desk, text: str) -> list[Tally]:
     else:
         student = folded(desk.people.anyone(wanted))
         found = [tally for id, tally in desk.tallies.items() if student and _folded(id.student) == student]
+        found.sort(key=lambda tally: desk.papers.by_code[tally.score.id.paper].withdrawn)
     return [tally for tally in found if tally.started] or found[:1]
 
 
@@ -102,4 +104,6 @@ def _alike(desk: Desk, text: str) -> list[Tally]:
 @cache
 def _known_as(paper: str, student: str, name: str) -> str:
     words = name_words(name)
-    return " ".join([folded(paper), folded(student), *name_words(student), *words, "".join(words)])
+    return " ".join(
+        [folded(paper), folded(student), folded(name), *name_words(student), *words, "".join(words)]
+    )

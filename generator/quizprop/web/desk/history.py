@@ -42,20 +42,23 @@ class History:
             return Outcome(place, "Undo keeps to one script. Open it first.")
         if not (action := self._latest(self._done, place) or self._from_the_logs(place)):
             return Outcome(place, f"There is nothing to undo {_where(place)}.")
-        self._reverse(action, self._done, self._undone, clears=False)
+        self._undone.append(self._reversed(action, action.before, clears=False))
+        self._done = [other for other in self._done if other is not action]
         return Outcome(self._seen_from(place, action.before), "Undone.")
 
     def redo(self, place: Place) -> Outcome:
         if not (action := self._latest(self._undone, place)):
             return Outcome(place, f"There is nothing to redo {_where(place)}.")
-        self._reverse(action, self._undone, self._done, action.clears)
+        self._done.append(self._reversed(action, action.after, action.clears))
+        self._undone.remove(action)
         return Outcome(self._seen_from(place, action.after), "Redone.")
 
-    def _reverse(self, action: Action, source: list[Action], target: list[Action], clears: bool) -> None:
+    def _reversed(self, action: Action, leads_to: Place, clears: bool) -> Action:
+        """Reverse the action's entries, and return it with those that did so."""
         with self._desk.writing() as written:
             take_back(self._desk.records, action.entries, clears)
-        source[:] = [other for other in source if other is not action]
-        target.append(action._replace(entries=written))
+        script = leads_to.script if leads_to.view == "script" else action.script  # naming changes its id
+        return action._replace(entries=written, script=script)
 
     def _latest(self, actions: list[Action], place: Place) -> Action | None:
         here = (action for action in reversed(actions) if self._belongs(action, place))
@@ -64,9 +67,9 @@ class History:
     def _belongs(self, action: Action, place: Place) -> bool:
         if place.view != "script":
             return action.before.view == place.view
-        if place.script in (action.script, action.before.script):  # the two differ when a script is named
-            return True
-        return action.clears and action.script in self._empty_on_same_paper(place.script)
+        if action.clears:
+            return action.script in self._empty_on_same_paper(place.script)
+        return action.script == place.script
 
     def _empty_on_same_paper(self, script: ScriptId) -> list[ScriptId]:
         """A script that is cleared loses its student, so its paper code then opens an empty one."""

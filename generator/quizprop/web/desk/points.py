@@ -62,7 +62,8 @@ def read_given(desk: Desk, score: PartScore, text: str) -> Given:
     if re.match(r"0\d", text):  # an id, since the review list opens no scripts
         raise QuizpropError(f"{excerpt(text)} is not a number of points.", "To open a script, type :o first.")
     given = Given(*split_points(text))
-    if given.reason and _COUNTED.match(text.removeprefix(given.points).strip()) and ":" not in text:
+    after_number = re.fullmatch(r"[\d.,]+\s+(.*)", text, re.S)
+    if given.reason and after_number and _COUNTED.match(after_number[1]):
         raise QuizpropError(
             f"It is not clear whether {excerpt(text)} starts with points or is all a comment.",
             "Put # before the points, as in #1 2 steps are missing",

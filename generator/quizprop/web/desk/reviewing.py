@@ -61,7 +61,7 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
         given = read_given(desk, score, step.text)
     else:
         given = Given(show_points(score.out_of))
-    if is_personal(score):
+    if is_personal(score) or score.needs_reading:
         give_points(desk.records, script, score, *given)
     else:
         decide_group(group, given.points, given.reason, desk.records, given.note)
@@ -75,10 +75,10 @@ def _reading(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
     choose = "Choose a reading with :1 or :2, or type" if score.conflict else "Type"
     if not text:
         raise QuizpropError("What the student wrote is not settled.", f"{choose} what the script says.")
-    if text not in rivals and re.fullmatch(r"\d([.,]\d+)?", text):
-        if float(text.replace(",", ".")) <= max(len(rivals), score.part.points):
-            raise QuizpropError(
-                f"{excerpt(text)} could be points, a choice or the answer.",
-                f"{choose} \\{text} if the script says {text}.",
-            )
+    number = float(text.replace(",", ".")) if re.fullmatch(r"\d([.,]\d+)?", text) else None
+    if number is not None and number <= max(len(rivals), score.part.points) and text not in rivals:
+        raise QuizpropError(
+            f"{excerpt(text)} could be points, a choice or the answer.",
+            f"{choose} \\{text} if the script says {text}.",
+        )
     return read_answer(desk, script, score, text)
