@@ -68,7 +68,8 @@ One mark for the method | Mark deducted for units | You will lose a mark | Will 
 See mark scheme | The mark will stand | Mark was reduced | as will be seen | Too long, and max pooling is wrong
 Start with an example | Go to an earlier step | The loss rose | Adam uses momentum | Use Adam here
 He init is right
-Well done, Anna | Anna Sample, 009001, paper K0QX | 2 sentences are not enough | It should be 110 | 0.009004 is too small
+Well done, Anna | Anna Sample, 009001, paper K0QX | 2 sentences are not enough | It should be 110
+0.009004 is too small
 You wrote too little | คำตอบไม่สมบูรณ์ | กรุณาแสดงวิธีทำ | 方法很高明 | 说明不够清楚 | Full marks | I grant that
 """
 

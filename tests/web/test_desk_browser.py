@@ -83,7 +83,7 @@ def test_a_class_marked_across_a_kill_has_the_marks_that_a_sheet_gives(page, exa
 
     typed = Course(tmp_path / "sheet")
     rows = [["001", "110", "440", "0.500", "A", "Smooth"], ["002", "110", "440", "0.51", "C", "Rough"]]
-    typed.grade(typed.sheet(*rows, ["003", "", "520", "a half", "C", ""]))
+    typed.grade(typed.sheet(*rows, ["003", "", "520", "a half", "C", "/"]))
     typed.review({"Smooth": "3", "Rough": "0", "a half": "0.5"})
     typed.grade()
     assert (exam.folder / "marks.csv").read_bytes() == (typed.folder / "marks.csv").read_bytes()

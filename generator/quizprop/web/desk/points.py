@@ -12,6 +12,7 @@ from quizprop.grading.scores import PartScore, earned
 from quizprop.jobs.desk import Desk
 from quizprop.questions.question import Part
 from quizprop.web.desk.answers import CHOICE, refuse_student
+from quizprop.web.desk.finding import exactly
 from quizprop.web.desk.steps import Step
 
 _MOST_CRITERIA = 9  # a digit each
@@ -57,7 +58,8 @@ def read_given(desk: Desk, score: PartScore, text: str) -> Given:
     if text.startswith("#"):
         return Given(*split_points(text))
     if is_written:
-        refuse_student(desk, text, score.part, "For ticks, put a colon after them.")
+        if exactly(desk, text) or not text[:1].isdigit():  # a comment after ticks may well hold a name
+            refuse_student(desk, text, score.part, "For ticks, put a colon after them.")
         return _by_rubric(text, score.part)
     if re.match(r"0\d", text):  # an id, since the review list opens no scripts
         raise QuizpropError(f"{excerpt(text)} is not a number of points.", "To open a script, type :o first.")

@@ -10,6 +10,7 @@ from quizprop.jobs.desk import Desk
 from quizprop.jobs.desk_entries import enter_answers, give_points
 from quizprop.render.wording import counted
 from quizprop.web.desk.answers import read_answer, readings
+from quizprop.web.desk.finding import find
 from quizprop.web.desk.points import Given, comment_warning, gives_points, read_given
 from quizprop.web.desk.steps import Outcome, Place, Step, moved
 
@@ -39,6 +40,8 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
     groups, at = waiting(desk), step.place.at
     if step.key in ("back", "forward"):
         return Outcome(Place("review", at=moved(list(groups), at, step.key)))
+    if step.key == "line" and step.text and not at:
+        return find(desk, step.text)
     if step.key == "go" or not at:
         return Outcome(Place("review", at=step.text if step.text in groups else next(iter(groups), "")))
     if not (group := groups.get(at)):
