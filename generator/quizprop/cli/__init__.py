@@ -45,7 +45,9 @@ class Commands(click.Group):
             raise  # Click ends quietly on this one
         except OSError as error:
             place = f"{error.filename2 or error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from None
+            is_held = isinstance(error, PermissionError) and place
+            hint = "\nIf it is open in another program, close it and run the command again." if is_held else ""
+            raise click.ClickException(f"{place}{error.strerror or error}{hint}") from None
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from glob import escape
+from itertools import count
 from pathlib import Path
 
 from quizprop.errors import QuizpropError, did_you_mean
@@ -50,20 +50,33 @@ class Folders:
 
     def exam(self) -> "Folders":
         """Those of the exam that this is a make-up of, or else these."""
-        return Folders(re.sub(r"(?<=.)-makeup(-\d+)?$", "", self.name), self.root)
+        return Folders(re.sub(r"(?<=.)-makeup(-\d+)?$", "", self.name, flags=re.I), self.root)
+
+    def next_old(self) -> "Folders":
+        """Where these go when they are replaced: the first free `NAME-old-N`, or the one that has their papers."""
+        names = (Folders(f"{self.name}-old-{number}", self.root) for number in count(1))
+        return next(old for old in names if not old.keys.exists() and self._can_join(old))
+
+    def _can_join(self, old: "Folders") -> bool:
+        """A run may have been killed between moving the papers and moving their key."""
+        if not old.out.exists():
+            return True
+        solved = (self.keys / "solutions" / paper.name for paper in old.out.glob("papers/*.*"))
+        return not self.out.exists() and any(map(Path.exists, solved))
 
     def sittings(self) -> list[int]:
         """0 for the exam and the number of each make-up, as far as they have keys."""
-        names = (path.parent.name.removeprefix(self.name) for path in self.keys.parent.glob("*/key.json"))
-        numbers = {
-            int(match[1] or 1) for name in names if (match := re.fullmatch(r"-makeup(?:-(\d+))?", name))
-        }
+        numbers = {int(match[1] or 1) for match in self._named(r"-makeup(?:-(\d+))?")}
         return [number for number in sorted({0, *numbers}) if self.make_up(number).key_file.exists()]
 
     def related_keys(self) -> list[Path]:
         """The key files that are named as the exam's own, a make-up's or a replaced one's would be."""
-        patterns = (f"{escape(self.name)}{ending}/key.json" for ending in ("", "-makeup*", "-old-*"))
-        return sorted(path for pattern in patterns for path in self.keys.parent.glob(pattern))
+        return [self.keys.parent / match[0] / "key.json" for match in self._named("(-makeup.*|-old-.*)?")]
+
+    def _named(self, ending: str) -> list[re.Match[str]]:
+        """The keys' folders that have this name and ending, in any case, since the disk may ignore it."""
+        names = sorted(path.parent.name for path in self.keys.parent.glob("*/key.json"))
+        return [match for name in names if (match := re.fullmatch(re.escape(self.name) + ending, name, re.I))]
 
     @property
     def in_use(self) -> bool:

@@ -1,108 +1,163 @@
-"""Writing files so that a kill, a full disk or a second run loses nothing."""
+"""Writing files so that a kill, a full disk, an open file or a second run loses nothing."""
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from quizprop.jobs.folders import Folders
-from quizprop.jobs.ledger import LEDGER, digest_of, read_ledger
+from quizprop.jobs.ledger import LEDGER, Ledger, digest_of, is_among, read_ledger
+from quizprop.jobs.moves import all_or_none, naming_open_files
+
+_MOVED_ASIDE = re.compile(r".*-edited-\d+")
+_BESIDE = re.compile(r"-\d\d?(?=\.\w+$)")
+MAX_NAMED = 5  # files that get a note each
+
+
+class _Staged(NamedTuple):
+    file: Path
+    digest: str
+    overwrite: bool
 
 
 class Output:
     """Files wait in a staging folder, and move into place only when all of them are whole.
 
-    A file that someone has edited since we wrote it stays as it is, and ours goes beside it.
+    A file that someone has edited is never lost. A result moves aside, so that its name always holds the
+    newest. A form that answers or points are typed into stays where `grade` looks for it, and ours goes beside.
     """
 
     def __init__(self, folders: Folders) -> None:
         self.written: list[Path] = []
         self.notes: list[str] = []
         self.folders = folders
-        self._old: Folders | None = None
+        self.old: Folders | None = None  # where the present files go, if they are all being replaced
         self.scratch = _staging(folders)  # emptied when the run ends
-        self._waiting: dict[Path, tuple[Path, str, bool]] = {}
+        self._waiting: dict[Path, _Staged] = {}
         self._removals: list[Path] = []
+        self._ledger: Ledger = {}
 
     def write(self, path: Path, content: bytes | str, *, overwrite: bool = False) -> Path:
         """Stage a file, and return where it waits. `overwrite` is for a file whose edits were taken in."""
         data = content.encode() if isinstance(content, str) else content
-        staged = self._waiting[path][0] if path in self._waiting else self.scratch / str(len(self._waiting))
+        staged = self._waiting[path].file if path in self._waiting else self.scratch / str(len(self._waiting))
         staged.write_bytes(data)
         if overwrite:  # it may take the place of the only copy of a key, so it has to outlast a power cut
             with staged.open("r+b") as file:
                 os.fsync(file.fileno())
-        self._waiting[path] = staged, digest_of(data), overwrite
+        self._waiting[path] = _Staged(staged, digest_of(data), overwrite)
         return staged
 
     def remove(self, path: Path) -> None:
-        """Delete a file of ours that is out of date, unless someone has edited it."""
-        self._removals.append(path)
+        """Delete a file of ours that is out of date. If someone has edited it, it moves aside."""
+        if not _MOVED_ASIDE.fullmatch(path.stem):
+            self._removals.append(path)
 
     def set_aside_first(self) -> None:
         """On commit, move the present key, marks and papers to `NAME-old-N`, where they can still be graded."""
-        names = (Folders(f"{self.folders.name}-old-{number}", self.folders.root) for number in count(1))
-        self._old = next(old for old in names if not old.keys.exists() and not old.out.exists())
-        self.notes.append(f"The old key, marks and papers are kept under the name {self._old.name}.")
+        self.old = self.folders.next_old()
+        self.notes.append(f"The old key, marks and papers are kept under the name {self.old.name}.")
 
     def commit(self) -> None:
-        """Move the files into place, in the order in which they were written. Renames need no disk space."""
-        ledger = {} if self._old else read_ledger(self.folders.keys)
-        moves = []
-        for path, (staged, digest, overwrite) in self._waiting.items():
-            ours = ledger.get(self._entry(path), [])
-            if not overwrite and self._edited(path, [*ours, digest]):
-                if digest in ours[-1:]:
-                    continue  # their copy started from this very content
-                path = self._beside(path, ledger)
-            ledger[self._entry(path)] = [*self._on_disk(path), digest]
-            moves.append((staged, path))
+        """Move the files into place, in the order in which they were written. If one fails, all go back."""
+        self._ledger = {} if self.old else read_ledger(self.folders.keys)
+        new, edited = self._plan_writes()
+        stale = [path for path in dict.fromkeys(self._removals) if self._content(path) is not None]
+        edited += [path for path in stale if self._is_edited(path) and not self._is_form(path)]
+        deleted = [path for path in dict.fromkeys([*stale, *self._outdated_copies()]) if self._is_ours(path)]
+        aside = {path: _free_name(path) for path in edited}
         # While files move the ledger knows both versions of each, so that a kill makes none look edited.
-        during = self._stage_ledger("during", ledger)
-        after = self._stage_ledger("after", {entry: digests[-1:] for entry, digests in ledger.items()})
+        during = self._stage_ledger("during", self._ledger)
+        after = self._stage_ledger("after", {entry: digests[-1:] for entry, digests in self._ledger.items()})
 
-        if self._old:
-            # Papers leave before their key, so that none is ever left beside another's key.
-            for current, old in (self.folders.out, self._old.out), (self.folders.keys, self._old.keys):
-                if current.exists():
-                    current.rename(old)
-        for folder in {self.folders.keys, *(path.parent for _, path in moves)}:
-            folder.mkdir(parents=True, exist_ok=True)
-        during.replace(self._ledger_file)
-        for staged, path in moves:
-            staged.replace(path)
+        with all_or_none(self.scratch) as moves:
+            if self.old:
+                # Papers leave before their key, so that none is ever left beside another's key.
+                for current, old in (self.folders.out, self.old.out), (self.folders.keys, self.old.keys):
+                    if current.exists():
+                        moves.move(current, old)
+            moves.put(during, self.folders.keys / LEDGER)
+            for path, name in aside.items():
+                moves.move(path, name)
+            for path, staged in new.items():
+                moves.put(staged, path)
+            for path in deleted:
+                moves.delete(path)
+            moves.put(after, self.folders.keys / LEDGER)
+        self.notes += _aside_notes(aside)
+
+    def _plan_writes(self) -> tuple[dict[Path, Path], list[Path]]:
+        """The staged file for each path that changes, and the edited results that must make way."""
+        new, edited = {}, []
+        for path, (staged, digest, overwrite) in self._waiting.items():
+            if not overwrite and self._is_edited(path, digest):
+                if not self._is_form(path):
+                    edited.append(path)
+                elif digest in self._digests(path)[-1:]:
+                    continue  # their copy started from this very content
+                else:
+                    path = self._beside(path, digest)
+            content = None if overwrite else self._content(path)
+            if content is None or digest_of(content) != digest:  # or else it may stay open in a viewer
+                new[path] = staged
+            self._ledger[self._entry(path)] = [*self._digests(path), digest]
             self.written.append(path)
-        for path in self._removals:
-            if not self._edited(path, ledger.get(self._entry(path), [])):
-                path.unlink(missing_ok=True)
-        after.replace(self._ledger_file)
+        return new, edited
 
-    @property
-    def _ledger_file(self) -> Path:
-        return self.folders.keys / LEDGER
+    def _outdated_copies(self) -> list[Path]:
+        """What earlier runs put beside a file that has now been written under its own name."""
+        written = set(map(self._entry, self.written))
+        copies = (entry for entry in self._ledger.keys() - written if _BESIDE.sub("", entry) in written)
+        return [self.folders.root / entry for entry in sorted(copies)]
 
-    def _beside(self, path: Path, ledger: dict[str, list[str]]) -> Path:
+    def _beside(self, path: Path, digest: str) -> Path:
         names = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-        free = next(name for name in names if not self._edited(name, ledger.get(self._entry(name), [])))
+        free = next(name for name in names if not self._is_edited(name, digest))
         self.notes.append(f"{path} has been edited, so it is kept. The new version is {free.name}.")
         return free
 
-    def _edited(self, path: Path, ours: list[str]) -> bool:
-        return any(digest not in ours for digest in self._on_disk(path))
+    def _is_form(self, path: Path) -> bool:
+        is_worksheet = path.suffix == ".md" and path.is_relative_to(self.folders.out)
+        return is_worksheet or path.name in ("responses.xlsx", "review.csv")
 
-    def _on_disk(self, path: Path) -> list[str]:
-        return [digest_of(path.read_bytes())] if not self._old and path.exists() else []
+    def _is_edited(self, path: Path, *also_ours: str) -> bool:
+        content = self._content(path)
+        return content is not None and not is_among(content, [*self._digests(path), *also_ours])
+
+    def _is_ours(self, path: Path) -> bool:
+        return path.exists() and not self._is_edited(path)
+
+    def _content(self, path: Path) -> bytes | None:
+        with naming_open_files(path):
+            return path.read_bytes() if not self.old and path.exists() else None
+
+    def _digests(self, path: Path) -> list[str]:
+        return self._ledger.get(self._entry(path), [])
 
     def _entry(self, path: Path) -> str:
         return path.relative_to(self.folders.root).as_posix()
 
-    def _stage_ledger(self, name: str, ledger: dict[str, list[str]]) -> Path:
+    def _stage_ledger(self, name: str, ledger: Ledger) -> Path:
         staged = self.scratch / name
         staged.write_bytes(json.dumps(ledger, indent=0, sort_keys=True).encode())
         return staged
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _aside_notes(aside: dict[Path, Path]) -> list[str]:
+    notes = [f"The old {path} may have been edited, so it is kept as {to.name}." for path, to in aside.items()]
+    if len(notes) > MAX_NAMED:
+        notes[MAX_NAMED - 1 :] = [f"So are {len(notes) - MAX_NAMED + 1:,} more, with -edited in their names."]
+    return notes
 
 
 @contextmanager

@@ -32,7 +32,7 @@ TABLE_READERS: list[TableReader] = [read_moodle, read_long, read_wide]
 
 _WORKSHEETS = (".md", ".markdown", ".txt")
 _LOG = ".jsonl"
-_RESULT = re.compile(r"(answers|marks(-moodle|-canvas)?|papers|report|solutions)(-\d+)?")
+_RESULT = re.compile(r"(answers|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?")
 
 
 @dataclass
