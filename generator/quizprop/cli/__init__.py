@@ -46,7 +46,9 @@ class Commands(click.Group):
         except OSError as error:
             place = f"{error.filename2 or error.filename}: " if error.filename else ""
             is_held = isinstance(error, PermissionError) and place
-            hint = "\nIf it is open in another program, close it and run the command again." if is_held else ""
+            hint = (
+                "\nIf it is open in another program, close it and run the command again." if is_held else ""
+            )
             raise click.ClickException(f"{place}{error.strerror or error}{hint}") from None
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:

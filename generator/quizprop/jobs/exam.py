@@ -61,7 +61,7 @@ def exam(
             unnamed = spares if variants is None else variants
             saved = len(sitting.saved.papers) if sitting.saved else 0
             with Workers(max(len(students or ()) + (unnamed or 0), saved), cores) as workers:
-                key = sitting.papers(students, unnamed, workers)
+                key = sitting.papers(students, unnamed, formats, workers)
                 write_exam(output, key, students or [], formats, workers)
     made = Made(output.folders, key, output.written, output.notes, readings)
     for number in main.sittings() if sitting.corrected else ():

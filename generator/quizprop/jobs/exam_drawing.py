@@ -1,65 +1,124 @@
 """Drawing and replaying a class's papers on every core, with the same result as on one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.intake import some
+from quizprop.jobs.paper_files import paper_files
 from quizprop.jobs.workers import Workers
-from quizprop.papers.key import Key, Paper, Settings
-from quizprop.papers.printed import first_difference, structure
+from quizprop.papers.assembly import numbered
+from quizprop.papers.borrowing import lend
+from quizprop.papers.corrections import Finding, compare
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.printed import structure
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
+from quizprop.questions.question import Question
+
+Draws = dict[int, list[Question | str]]  # by paper and slot; a fault stands where there is no question
 
 
-def replay_saved_papers(
-    saved: Key, blueprint: Blueprint, settings: Settings, workers: Workers
-) -> tuple[list[Paper], str]:
-    """The saved papers with today's keys, or else none and how their print would change."""
-    for name in settings.__struct_fields__:
-        if name != "short_credit" and getattr(settings, name) != getattr(saved.settings, name):
-            return [], f"{name!r} is not what it was ({str(getattr(saved.settings, name))[:60]!r})"
-    papers = []
-    work = [(number, paper.questions) for number, paper in enumerate(saved.papers)]
-    for number, questions in enumerate(workers.map(blueprint.replay, work, "Checking saved papers")):
-        old = saved.papers[number]
-        new = structs.replace(old, questions=blueprint.arrange(number, questions))
-        if difference := first_difference(old.questions, new.questions):
-            return [], f"on paper {old.id}, {difference}"
-        papers.append(new)
-    return papers, ""
+def replay_papers(papers: Sequence[Paper], blueprint: Blueprint, workers: Workers) -> list[list[Finding]]:
+    """For each saved paper, where today's templates give something else."""
+    return list(workers.map(partial(compare, blueprint), list(enumerate(papers)), "Checking saved papers"))
+
+
+def without_unprintable(blueprint: Blueprint, saved: Key, formats: Sequence[str]) -> Blueprint:
+    """Count as broken each template that has changed since the key was saved, and cannot be printed now."""
+    findings = compare(replace(blueprint, sitting=saved.sitting), (0, saved.papers[0]))
+    drawn = blueprint.try_to_draw(0) if findings else []
+    for question in (q for finding in findings if isinstance(q := drawn[finding.slot], Question)):
+        try:
+            trial = Paper(id="TRIAL", questions=numbered([question]))
+            paper_files(trial, saved.settings, formats, (Path("paper"), Path("solutions")))
+        except QuizpropError as error:
+            broken = replace(blueprint.slots[question.slot], recipe=None, fault=(error.message, error.hint))
+            blueprint = blueprint.with_slot(question.slot, broken)
+    return blueprint
 
 
 def draw_new_papers(
     papers: Sequence[Paper],
     blueprint: Blueprint,
     existing: Sequence[Paper],
+    lenders: Sequence[Key],
     workers: Workers,
-    notes: list[str],
-) -> None:
-    """Fill the papers that have no questions yet, with answers that no other paper has."""
+) -> list[str]:
+    """Fill the papers that have no questions yet, with answers that no other paper has. Returns notes.
+
+    They get the parts and points of the `lenders`, if there are any, whose questions stand in where needed.
+    """
     numbers = [number for number, paper in enumerate(papers) if not paper.questions]
-    new = dict(zip(numbers, workers.map(blueprint.draw, numbers, "Drawing questions"), strict=True))
-    work = by_template(new, (question for paper in existing for question in paper.questions))
+    if not numbers:
+        return []
+    draw: Callable[[int], Sequence[Question | str]] = blueprint.draw
+    results = workers.map(blueprint.try_to_draw if lenders else draw, numbers, "Drawing questions")
+    new: Draws = {number: list(questions) for number, questions in zip(numbers, results, strict=True)}
+    model = lenders[0].papers[0].by_slot if lenders else new[numbers[0]]
+    expected = [structure(question) for question in model if isinstance(question, Question)]
+    spent = _keep_apart(new, blueprint, existing, bool(lenders), workers)
+
+    notes = []
+    for slot, parts in enumerate(expected):
+        unfit = {
+            number: drawn if isinstance(drawn, str) else ""
+            for number in numbers
+            if isinstance(drawn := new[number][slot], str) or structure(drawn) != parts
+        }
+        if unfit and not lenders:
+            raise QuizpropError(
+                f"{blueprint.slots[slot].id} gives papers different parts, so they would not be equally hard.",
+                "Draw whatever decides the parts, their sizes or their number of options from q.form.",
+            )
+        if unfit:
+            notes.append(_borrow(papers, new, slot, unfit, lenders))
+    for number, questions in new.items():
+        papers[number].questions = blueprint.arrange(
+            number, [q for q in questions if isinstance(q, Question)]
+        )
+    return [*notes, *_repeats(spent, [*existing, *papers])]
+
+
+def _keep_apart(
+    new: Draws, blueprint: Blueprint, existing: Sequence[Paper], forgiving: bool, workers: Workers
+) -> list[str]:
+    """Draw again whatever repeats another paper's answers. Returns the templates that ran out."""
+    drawn = ((number, q) for number, questions in new.items() for q in questions if isinstance(q, Question))
+    work = by_template(drawn, (question for paper in existing for question in paper.questions))
+    job = blueprint.try_to_keep_apart if forgiving else blueprint.keep_apart
     spent = []
     for template, (replacements, ran_out) in zip(
-        work, workers.map(blueprint.keep_apart, [*work.values()], "Keeping answers apart"), strict=True
+        work, workers.map(job, [*work.values()], "Keeping answers apart"), strict=True
     ):
         spent += [template] * ran_out
         for (number, slot), question in replacements.items():
             new[number][slot] = question
-    for number, questions in new.items():
-        papers[number].questions = blueprint.arrange(number, questions)
+    return spent
 
-    expected = [structure(question) for question in papers[0].by_slot]
-    for question in (question for questions in new.values() for question in questions):
-        if structure(question) != expected[question.slot]:
-            raise QuizpropError(
-                f"{question.template} gives papers different parts, so they would not be equally hard.",
-                "Draw whatever decides the parts, their sizes or their number of options from q.form.",
-            )
-    everyone = {paper.id: paper for paper in (*existing, *papers)}.values()
+
+def _borrow(
+    papers: Sequence[Paper], new: Draws, slot: int, unfit: dict[int, str], lenders: Sequence[Key]
+) -> str:
+    """Give these papers saved questions in the slot, and return a note that says so."""
+    loans = lend(lenders, slot, len(unfit))
+    pairs = []
+    for number, loan in zip(unfit, loans, strict=True):
+        paper, new[number][slot] = papers[number], loan.question
+        paper.borrowed = (paper.borrowed or {}) | {slot: loan.origin}
+        pairs.append(f"{paper.id} has that of {loan.code}")
+    cause = next(filter(None, unfit.values()), "The template now has other parts or points.")
+    return (
+        f"Question {slot + 1} ({loans[0].question.template}) of a new paper repeats a saved paper's: "
+        f"{some(pairs)}. {cause}"
+    )
+
+
+def _repeats(spent: Sequence[str], papers: Sequence[Paper]) -> Iterator[str]:
+    everyone = {paper.id: paper for paper in papers}.values()
     for template in spent:
-        questions = [
-            question for paper in everyone for question in paper.questions if question.template == template
-        ]
-        notes += filter(None, [repeats_note(template, questions)])
+        questions = [q for paper in everyone for q in paper.questions if q.template == template]
+        if note := repeats_note(template, questions):
+            yield note

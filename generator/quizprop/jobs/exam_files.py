@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.grading.intake import some
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.output import Output, writing
 from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
@@ -61,7 +62,7 @@ def write_exam(
         output.remove(_large_print(folders, paper))
     if withdrawn:
         output.notes.append(
-            f"Not printed, but still in the key: {_some([p.student or p.id for p in withdrawn])}."
+            f"Not printed, but still in the key: {some([p.student or p.id for p in withdrawn])}."
         )
 
 
@@ -104,7 +105,7 @@ def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()
         paper for paper in key.papers if name_key(who) in map(name_key, filter(None, _names(paper)))
     ]
     if len(found) > 1:
-        owners = _some([f"{paper.id} ({paper.student})" for paper in found])
+        owners = some([f"{paper.id} ({paper.student})" for paper in found])
         raise QuizpropError(f"Several papers of {name} match {who!r}: {owners}.", "Give the code or the id.")
     if not found:
         near = did_you_mean(who, (name for paper in key.papers for name in _names(paper)))
@@ -152,7 +153,3 @@ def _draft_stems(folders: Folders) -> tuple[Path, Path]:
 
 def _names(paper: Paper) -> list[str]:
     return list(filter(None, [paper.id, paper.student, paper.name]))
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")

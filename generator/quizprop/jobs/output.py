@@ -154,7 +154,9 @@ def _free_name(path: Path) -> Path:
 
 
 def _aside_notes(aside: dict[Path, Path]) -> list[str]:
-    notes = [f"The old {path} may have been edited, so it is kept as {to.name}." for path, to in aside.items()]
+    notes = [
+        f"The old {path} may have been edited, so it is kept as {to.name}." for path, to in aside.items()
+    ]
     if len(notes) > MAX_NAMED:
         notes[MAX_NAMED - 1 :] = [f"So are {len(notes) - MAX_NAMED + 1:,} more, with -edited in their names."]
     return notes

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, structs
 
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.jobs.folders import EXPORT_FILES, Folders
@@ -56,11 +56,21 @@ def write_key(output: Output, key: Key) -> None:
     """Write it before the papers, so that none is ever without it. Exports of an earlier key are removed."""
     folders, content = output.folders, encode_key(key)
     exports = [path for name in EXPORT_FILES.values() if (path := folders.keys / name).exists()]
-    if exports and folders.key_file.exists() and folders.key_file.read_bytes() != content:
+    if (
+        exports
+        and not output.old
+        and folders.key_file.exists()
+        and _exported(folders.key()) != _exported(key)
+    ):
         for path in exports:
             output.remove(path)
             output.notes.append(f"{path.name} is out of date: export again, and import the new file.")
     output.write(folders.key_file, content, overwrite=True)
+
+
+def _exported(key: Key) -> bytes:
+    """All that an export is made from, as today's code would save it."""
+    return encode_key(structs.replace(key, terms=UNSET))
 
 
 def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:

@@ -18,7 +18,7 @@ from quizprop.jobs.paper_files import (
 )
 from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.papers.key import Key, Settings, paper_size
-from quizprop.papers.printed import first_difference
+from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank
@@ -82,5 +82,5 @@ def _can_hold(folders: Folders, key: Key) -> bool:
     with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
         saved = folders.key()
         if (saved.seed, [paper.id for paper in saved.papers]) == (key.seed, [key.papers[0].id]):
-            return not first_difference(saved.papers[0].questions, key.papers[0].questions)
+            return print_alike(saved.papers[0].questions, key.papers[0].questions)
     return False

@@ -1,21 +1,26 @@
 """One sitting of an exam (the exam itself, or a make-up): what is saved of it, and what may change."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.logs import ANSWERS, DECISIONS
-from quizprop.jobs.exam_drawing import draw_new_papers, replay_saved_papers
+from quizprop.jobs.exam_drawing import draw_new_papers, replay_papers, without_unprintable
 from quizprop.jobs.exam_files import write_draft
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.ledger import load_key
 from quizprop.jobs.output import Output
+from quizprop.jobs.paper_files import with_earlier_formats
 from quizprop.jobs.workers import Workers
 from quizprop.papers.codes import paper_codes
+from quizprop.papers.corrections import compare, corrected, finding_notes
+from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.key import Key, Paper
-from quizprop.papers.printed import key_changes, structure
+from quizprop.papers.printed import structure
 from quizprop.papers.roster import Student
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
@@ -26,16 +31,19 @@ _KEEP_IDS = (
     "Keep each student's id, and give newcomers ids of their own. "
     "If it is the same person, add --renamed ID for a new name or --renamed OLD=NEW for a new id"
 )
+_EDITED = "The exam file would change the printed papers: {}."
+_OTHER_STRUCTURE = "The make-up differs from the exam in its questions, parts or points."
 _REPLACE = "pass --replace to make new papers. The old key and marks are then kept aside."
 
 
 class Sitting:
-    def __init__(self, exam_file: ExamFile, output: Output, main: Folders, replace: bool) -> None:
-        self._exam, self._output, self._replace = exam_file, output, replace
+    def __init__(self, exam_file: ExamFile, output: Output, main: Folders, may_replace: bool) -> None:
+        self._exam, self._output, self._may_replace = exam_file, output, may_replace
         folders = output.folders
         self._original = None if folders == main else main.key()
         self.saved, self._lost = _saved_key(folders)
         self.corrected = False
+        self._changed: list[int] = []  # the slots whose templates no longer print what the saved papers have
         self._other_people = ""  # why the roster cannot have the saved papers
         # A draft leaves its seed here, so that the exam has the templates and forms that the teacher saw.
         self._seed_file = folders.keys / "draft-seed.txt"
@@ -71,61 +79,93 @@ class Sitting:
         self._output.notes += changes.notes
         return changes.students
 
-    def papers(self, students: list[Student] | None, unnamed: int | None, workers: Workers) -> Key:
+    def papers(
+        self, students: list[Student] | None, unnamed: int | None, formats: Sequence[str], workers: Workers
+    ) -> Key:
+        formats = with_earlier_formats(formats, self._output.folders.keys / "answers")
         kept: list[Paper] = []
         others = self._relatives
         if self._lost:
             self._start_afresh(self._lost, "Restore key.json from a backup")
         if self.saved:
             number, blueprint = self.saved.sitting, self._blueprint(self.saved.sitting, self.saved)
-            kept = self._kept(self.saved, blueprint, students, workers)
+            if self._can_keep(self.saved, blueprint, students):
+                blueprint = without_unprintable(blueprint, self.saved, formats)
+                kept = self._replayed(self.saved, blueprint, workers)
             if not kept:
                 students, unnamed = _same_class(self.saved, students, unnamed)
                 others = [*others, self.saved]
         if not kept:
             number, blueprint = self._next_number, self._blueprint(self._next_number, self._original)
+            self._changed = []
+            if self._original:
+                _refuse_make_up(structure_edit(self._original, blueprint))
+                blueprint = without_unprintable(blueprint, self._original, formats)
+                self._changed = _changed_since(self._original, blueprint)
         existing = [*kept, *(paper for key in others for paper in key.papers)]
         papers = seat(
             kept, students, unnamed, paper_codes(self._seed, number, {paper.id for paper in existing})
         )
-        draw_new_papers(papers, blueprint, existing, workers, self._output.notes)
-        if self._original and _structures(self._original.papers[0]) != _structures(papers[0]):
-            raise QuizpropError(
-                "The make-up would differ from the exam in its questions, parts or points.",
-                "Restore the exam file and templates, or copy the file under a new name for a different exam.",
-            )
+        terms = [slot.terms for slot in blueprint.slots]
+        key = Key(seed=self._seed, sitting=number, settings=self._exam.settings, terms=terms, papers=papers)
+        lenders = [
+            lender for lender in (replace(key, papers=kept), self._original) if lender and lender.papers
+        ]
+        notes = draw_new_papers(papers, blueprint, existing, lenders, workers)
+        self._output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
         self._output.remove(self._seed_file)
-        return Key(seed=self._seed, sitting=number, settings=self._exam.settings, papers=papers)
+        return key
 
-    def _kept(
-        self, saved: Key, blueprint: Blueprint, students: list[Student] | None, workers: Workers
-    ) -> list[Paper]:
-        """The saved papers with today's keys; none if they are being replaced."""
+    def _can_keep(self, saved: Key, blueprint: Blueprint, students: list[Student] | None) -> bool:
+        """Whether the roster and the exam file fit the saved papers. If not, they are replaced or this raises."""
+        known = {paper.student for paper in saved.papers if paper.student}
         if self._other_people:
             self._start_afresh(self._other_people, _KEEP_IDS)
-            return []
-        known = {paper.student for paper in saved.papers if paper.student}
-        if known and students and known.isdisjoint(student.id for student in students):
+        elif known and students and known.isdisjoint(student.id for student in students):
             self._start_afresh(
                 "The roster has none of this exam's students.", "Give the whole class's roster"
             )
+        elif edit := layout_edit(saved, blueprint, self._exam.settings):
+            self._start_afresh(_EDITED.format(edit), "Undo the edit")
+        elif self._original and _structures(self._original.papers[0]) != _structures(saved.papers[0]):
+            self._start_afresh(_OTHER_STRUCTURE, "Restore the exam that it was made for")
+        return not self._output.old
+
+    def _replayed(self, saved: Key, blueprint: Blueprint, workers: Workers) -> list[Paper]:
+        """The saved papers with the templates' corrections; none if they are being replaced."""
+        findings = replay_papers(saved.papers, blueprint, workers)
+        found = [finding for paper in findings for finding in paper]
+        self._changed = sorted({finding.slot for finding in found if not finding.prints_alike})
+        if edit := terms_edit(saved, blueprint, self._changed):
+            self._start_afresh(_EDITED.format(edit), "Undo the edit")
             return []
-        kept, change = replay_saved_papers(saved, blueprint, self._exam.settings, workers)
-        if change:
-            self._start_afresh(f"The printed papers would change: {change}.", "Undo the edit")
-        for part, count in key_changes(saved.papers, kept).items():
-            self._output.notes.append(f"The key of {part} changed on {count:,} papers: grade again.")
-            self.corrected = True
-        return kept
+        if self._changed and self._may_replace:
+            self._output.set_aside_first()
+            return []
+        self.corrected = any(finding.corrected for finding in found)
+        self._output.notes += finding_notes(found, blueprint)
+        return list(map(corrected, saved.papers, findings))
+
+    def _change_notes(self, blueprint: Blueprint, new: Sequence[Paper]) -> Iterator[str]:
+        def templates(slots: Iterable[int]) -> str:
+            return ", ".join(dict.fromkeys(blueprint.slots[slot].id for slot in slots))
+
+        if self._changed:
+            yield (
+                f"Templates have changed since papers were made: {templates(self._changed)}. "
+                "Saved papers keep their print and key; --replace makes new ones."
+            )
+        if drawn := [s for s in self._changed if any(s not in (paper.borrowed or {}) for paper in new)]:
+            yield f"New papers take today's draw of {templates(drawn)}, with the same parts and points."
 
     def _start_afresh(self, problem: str, remedy: str) -> None:
-        if not self._replace:
+        if not self._may_replace:
             raise QuizpropError(f"{problem} Nothing was written.", f"{remedy}, or {_REPLACE}")
         self._output.set_aside_first()
 
     def _blueprint(self, number: int, like: Key | None) -> Blueprint:
-        printed = [question.template for question in like.papers[0].by_slot] if like else []
-        return Blueprint(self._exam.slots(self._seed, number, printed), self._seed, self._exam.shuffle)
+        slots = self._exam.slots(self._seed, number, like.papers[0].by_slot if like else [])
+        return Blueprint(slots, self._seed, number, self._exam.shuffle)
 
 
 def _saved_key(folders: Folders) -> tuple[Key | None, str]:
@@ -146,7 +186,7 @@ def _relatives(main: Folders, own: Folders, seed: str) -> list[Key]:
     keys = []
     for path in main.related_keys():
         with suppress(QuizpropError):
-            if path != own.key_file and (key := load_key(path)).seed == seed:
+            if path.parent.name.casefold() != own.name.casefold() and (key := load_key(path)).seed == seed:
                 keys.append(key)
     return keys
 
@@ -156,6 +196,29 @@ def _same_class(saved: Key, students: list[Student] | None, unnamed: int | None)
     if students is None:
         students = [Student(paper.student, paper.name, paper.aliases) for paper in present if paper.student]
     return students, sum(not paper.student for paper in present) if unnamed is None else unnamed
+
+
+def _changed_since(exam: Key, blueprint: Blueprint) -> list[int]:
+    """For a new make-up, the slots whose templates have changed. It may have other terms that keep the parts."""
+    findings = compare(replace(blueprint, sitting=exam.sitting), (0, exam.papers[0]))
+    edits = {f.slot: terms_edit(exam, blueprint, [f.slot]) for f in findings if not f.prints_alike}
+    for slot, edit in edits.items():
+        if edit and not _fits(blueprint, exam, slot):
+            _refuse_make_up(edit)
+    return sorted(slot for slot, edit in edits.items() if not edit)
+
+
+def _refuse_make_up(edit: str) -> None:
+    if edit:
+        raise QuizpropError(
+            f"The exam file would make the make-up differ from the exam: {edit}.",
+            "Undo the edit, or copy the file under a new name for a different exam.",
+        )
+
+
+def _fits(blueprint: Blueprint, exam: Key, slot: int) -> bool:
+    drawn = blueprint.try_to_draw(0)[slot]
+    return not isinstance(drawn, str) and structure(drawn) == structure(exam.papers[0].by_slot[slot])
 
 
 def _structures(paper: Paper) -> list[object]:

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
-from quizprop.papers.key import Settings, paper_size
+from quizprop.papers.key import Settings, Terms, paper_size
 from quizprop.questions.bank import Bank, Template, template_id
 from quizprop.questions.drawing import Recipe, question_seed
 from quizprop.questions.pinning import pin
+from quizprop.questions.question import Question
 from quizprop.questions.settings_file import parse_toml, place, read_text
 from quizprop.questions.stream import Stream
 
@@ -32,11 +35,14 @@ class Entry(Struct, forbid_unknown_fields=True):
 
     def can_ask(self, template: Template) -> bool:
         """Whether some seed could make it a question of this entry, once it has been taught."""
+        return self.allows(template.id, template.front.level)
+
+    def allows(self, id: str, level: int) -> bool:
         if self.template:
-            return template_id(self.template) == template.id
+            return template_id(self.template) == id
         levels = [self.level] if isinstance(self.level, int) else self.level or [1, 2, 3]
-        in_topic = not self.topic or template_id(self.topic) in (template.id, template.topic)
-        return in_topic and template.front.level in levels
+        in_topic = not self.topic or template_id(self.topic) in (id, id.partition("/")[0])
+        return in_topic and level in levels
 
 
 class Contents(Struct, forbid_unknown_fields=True):
@@ -54,9 +60,28 @@ class Contents(Struct, forbid_unknown_fields=True):
 class Slot(Struct, frozen=True):
     """One question of the exam, before any paper's numbers are drawn."""
 
-    recipe: Recipe
-    points: float | None
+    id: str
+    template: Template | None  # none if that of a printed question can no longer be read
+    is_own: bool  # the course wrote or changed the template
+    seed: str
+    sitting: int
+    occurrence: int  # how many earlier questions have the same template
     section: str
+    multiple_choice: bool
+    terms: Terms = Terms()
+    recipe: Recipe | None = None
+    fault: tuple[str, str] = ("", "")  # why there is no recipe, and a hint
+
+    def on(self, terms: Terms) -> "Slot":
+        """The slot with these terms, and their recipe or else its fault."""
+        if self.template is None:
+            return replace(self, terms=terms)
+        seed = question_seed(self.seed, self.id, self.occurrence, terms.redraw)
+        recipe = Recipe(self.template, seed, self.sitting, self.multiple_choice, exam=True)
+        try:
+            return replace(self, terms=terms, recipe=pin(recipe, terms.pin))
+        except QuizpropError as error:
+            return replace(self, terms=terms, recipe=None, fault=(error.message, error.hint))
 
 
 class ExamFile:
@@ -81,8 +106,8 @@ class ExamFile:
             short_credit=contents.short_credit,
         )
 
-    def slots(self, seed: str, sitting: int, printed: Sequence[str] = ()) -> list[Slot]:
-        """`printed` are the templates of papers that exist: a bank that has grown must not change the picks."""
+    def slots(self, seed: str, sitting: int, printed: Sequence[Question] = ()) -> list[Slot]:
+        """`printed` are the questions of a paper that exists, whose picks no change of the bank may alter."""
         slots: list[Slot] = []
         times = Counter[str]()
         named = {template_id(entry.template) for entry in self._contents.questions}
@@ -92,37 +117,60 @@ class ExamFile:
             as_choice = (
                 self._contents.multiple_choice if entry.multiple_choice is None else entry.multiple_choice
             )
+            terms = Terms(entry.points, entry.pin, entry.redraw)
             key = "template" if entry.template else "topic"
             try:
                 for id in list(self._ids(entry, seed, named | set(times), printed[len(slots) :])):
-                    own_seed = question_seed(seed, id, times[id], entry.redraw)
-                    recipe = Recipe(self._bank.template(id), own_seed, sitting, as_choice, exam=True)
-                    times[id] += 1
                     key = "pin"
-                    slots.append(Slot(pin(recipe, entry.pin), entry.points, section))
+                    slot = Slot(id, None, False, seed, sitting, times[id], section, as_choice)
+                    slot = self._with_template(slot).on(terms)
+                    was_printed = len(slots) < len(printed) and printed[len(slots)].template == id
+                    if slot.recipe is None and not was_printed:
+                        raise QuizpropError(*slot.fault)
+                    slots.append(slot)
+                    times[id] += 1
             except QuizpropError as error:
                 where = place(self._path, self._text, "questions", index, key)
                 raise QuizpropError(f"{where}: {error.message}", error.hint) from None
         return slots
 
-    def _ids(self, entry: Entry, seed: str, used: set[str], printed: Sequence[str]) -> Iterator[str]:
-        if entry.template:
-            if entry.topic or entry.level:
-                raise QuizpropError("a question names a template, or a topic and level, but not both.")
-            yield from [self._bank.template(entry.template).id] * entry.count
-            return
-        if not entry.topic and not entry.level:
+    def _with_template(self, slot: Slot) -> Slot:
+        try:
+            return replace(slot, template=self._bank.template(slot.id), is_own=self._bank.is_own(slot.id))
+        except QuizpropError as error:
+            return replace(slot, fault=(error.message, error.hint))
+
+    def _ids(self, entry: Entry, seed: str, used: set[str], printed: Sequence[Question]) -> Iterator[str]:
+        if entry.template and (entry.topic or entry.level):
+            raise QuizpropError("a question names a template, or a topic and level, but not both.")
+        if not (entry.template or entry.topic or entry.level):
             raise QuizpropError("a question needs a template, a topic or a level.")
+        picks: list[str] = []
+        for turn in range(entry.count):
+            if turn < len(printed) and self._still_asks(entry, printed[turn]):
+                yield printed[turn].template
+            else:
+                picks = picks or self._picks(entry, seed, used)
+                yield picks[turn % len(picks)]
+
+    def _still_asks(self, entry: Entry, printed: Question) -> bool:
+        """By the level that its template had then, or has now."""
+        with suppress(QuizpropError):
+            if entry.can_ask(self._bank.template(printed.template)):
+                return True
+        return entry.allows(printed.template, printed.level)
+
+    def _picks(self, entry: Entry, seed: str, used: set[str]) -> list[str]:
+        """The templates that the entry can ask, in the order in which it takes them."""
+        if entry.template:
+            return [self._bank.template(entry.template).id]
         topic = self._bank.named(entry.topic) if entry.topic else self._bank.ids
         fitting = [id for id in topic if entry.can_ask(self._bank.template(id))]
         if not fitting:
             raise QuizpropError(
                 f"{entry.topic} has no template of that level.", "`quizprop list` shows the levels."
             )
-        ranked = sorted(
+        return sorted(
             self._bank.taught_among(fitting),
             key=lambda id: (id in used, Stream(seed, id, entry.redraw).integer(0, 2**32)),
         )
-        for turn in range(entry.count):
-            kept = turn < len(printed) and printed[turn] in fitting
-            yield printed[turn] if kept else ranked[turn % len(ranked)]

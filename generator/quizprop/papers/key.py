@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from quizprop.answers.answer import loading
 from quizprop.errors import QuizpropError, did_you_mean
@@ -24,6 +25,8 @@ class Paper(Struct, kw_only=True):
     former_names: list[str] = []
     withdrawn: bool = False  # no longer printed, but still graded if a script turns up
     questions: list[Question]
+    # For each slot that repeats another paper's question: the sitting and paper that it was drawn for.
+    borrowed: dict[int, tuple[int, int]] | UnsetType = UNSET
 
     @property
     def parts(self) -> list[Part]:
@@ -38,6 +41,10 @@ class Paper(Struct, kw_only=True):
     def points(self) -> float:
         return round(sum(question.points for question in self.questions), 6)
 
+    def origin(self, slot: int, sitting: int, number: int) -> tuple[int, int]:
+        """The sitting and paper that a question was drawn for, given this paper's own."""
+        return (self.borrowed or {}).get(slot, (sitting, number))
+
 
 class Settings(Struct, frozen=True, kw_only=True):
     """What all papers of a quiz or exam have in common."""
@@ -50,11 +57,20 @@ class Settings(Struct, frozen=True, kw_only=True):
     short_credit: float = 0.5  # for a number that is rightly rounded but one digit short
 
 
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """What the exam file says of a question, where its print cannot tell that from a change of its template."""
+
+    points: float | None = None
+    pin: dict[str, Any] = {}
+    redraw: int = 0
+
+
 class Key(Struct, kw_only=True):
     format: int = FORMAT
     seed: str
     sitting: int = 0  # counts make-ups and replacements, which share a seed but not their numbers
     settings: Settings
+    terms: list[Terms] | UnsetType = UNSET  # by slot; worksheets and older exams have none
     papers: list[Paper]
 
 

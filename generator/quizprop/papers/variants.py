@@ -1,14 +1,17 @@
 """The questions of each paper of an exam."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from quizprop.errors import QuizpropError
 from quizprop.papers.assembly import numbered, worth
 from quizprop.papers.exam_file import Slot
 from quizprop.papers.variety import Variety, fingerprint, is_computed
-from quizprop.questions.drawing import draw, replay
+from quizprop.questions.drawing import Recipe, draw, replay
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
@@ -27,23 +30,30 @@ class Blueprint(Struct, frozen=True):
 
     slots: list[Slot]
     seed: str
+    sitting: int
     shuffle: bool
 
     def draw(self, paper: int) -> list[Question]:
         """In the order of the exam file."""
-        return [self._placed(index, draw(slot.recipe, paper)) for index, slot in enumerate(self.slots)]
+        return [self._draw(index, paper) for index in range(len(self.slots))]
 
-    def replay(self, saved: tuple[int, Sequence[Question]]) -> list[Question]:
-        """A printed paper's questions by today's exam file and templates, in the order of the exam file."""
-        paper, questions = saved[0], {question.slot: question for question in saved[1]}
-        replayed = []
-        for index, slot in enumerate(self.slots):
-            old = questions.get(index)
-            again = (
-                replay(slot.recipe, paper, old) if old and old.template == slot.recipe.template.id else None
-            )
-            replayed.append(self._placed(index, again or draw(slot.recipe, paper)))
-        return replayed
+    def try_to_draw(self, paper: int) -> list[Question | str]:
+        """As `draw`, with the fault in place of each question that today's template cannot give."""
+        drawn: list[Question | str] = []
+        for index in range(len(self.slots)):
+            try:
+                drawn.append(self._draw(index, paper))
+            except QuizpropError as error:
+                drawn.append(error.message)
+        return drawn
+
+    def replay(self, saved: Question, sitting: int, paper: int) -> Question | str:
+        """A question that was drawn for that sitting and paper, by today's template; or else why not."""
+        try:
+            again = replay(replace(self._recipe(saved.slot), sitting=sitting), paper, saved)
+            return self._placed(saved.slot, again) if again else ""
+        except QuizpropError as error:
+            return error.message
 
     def keep_apart(
         self, work: tuple[Sequence[Drawn], set[bytes]]
@@ -51,33 +61,52 @@ class Blueprint(Struct, frozen=True):
         """For one template's draws: the questions that replace repeats, and whether it ran out."""
         variety, replacements = Variety(work[1]), {}
         for drawn in work[0]:
-            recipe = self.slots[drawn.slot].recipe
+            recipe = self._recipe(drawn.slot)
             if question := variety.fresh(recipe, drawn.paper, drawn.attempt, drawn.fingerprint):
                 replacements[drawn.paper, drawn.slot] = self._placed(drawn.slot, question)
         return replacements, variety.ran_out
+
+    def try_to_keep_apart(
+        self, work: tuple[Sequence[Drawn], set[bytes]]
+    ) -> tuple[dict[tuple[int, int], Question], bool]:
+        """As `keep_apart`, but a template that fails on the way has merely run out."""
+        with suppress(QuizpropError):
+            return self.keep_apart(work)
+        return {}, True
+
+    def with_slot(self, index: int, slot: Slot) -> "Blueprint":
+        return replace(self, slots=[*self.slots[:index], slot, *self.slots[index + 1 :]])
 
     def arrange(self, paper: int, questions: Sequence[Question]) -> list[Question]:
         """As printed: shuffled within each section if the exam says so, and labelled."""
         if not self.shuffle:
             return numbered(questions)
-        stream = Stream(self.seed, "order", self.slots[0].recipe.sitting, paper)
+        stream = Stream(self.seed, "order", self.sitting, paper)
         sections = groupby(questions, lambda question: question.section)
         return numbered([question for _, section in sections for question in stream.shuffled(section)])
 
+    def _draw(self, index: int, paper: int) -> Question:
+        return self._placed(index, draw(self._recipe(index), paper))
+
+    def _recipe(self, index: int) -> Recipe:
+        slot = self.slots[index]
+        if slot.recipe is None:
+            raise QuizpropError(*slot.fault)
+        return slot.recipe
+
     def _placed(self, index: int, question: Question) -> Question:
         question.slot, question.section = index, self.slots[index].section
-        return worth(question, self.slots[index].points)
+        return worth(question, self.slots[index].terms.points)
 
 
 def by_template(
-    new: dict[int, list[Question]], existing: Iterable[Question]
+    new: Iterable[tuple[int, Question]], existing: Iterable[Question]
 ) -> dict[str, tuple[list[Drawn], set[bytes]]]:
     """The work of `keep_apart`. Templates cannot repeat each other's answers, so each is a job of its own."""
     work: dict[str, tuple[list[Drawn], set[bytes]]] = {}
-    for paper, questions in new.items():
-        for question in questions:
-            drawn = Drawn(question.slot, paper, question.attempt, fingerprint(question))
-            work.setdefault(question.template, ([], set()))[0].append(drawn)
+    for paper, question in new:
+        drawn = Drawn(question.slot, paper, question.attempt, fingerprint(question))
+        work.setdefault(question.template, ([], set()))[0].append(drawn)
     for question in existing if work else ():
         if question.template in work:
             work[question.template][1].add(fingerprint(question))

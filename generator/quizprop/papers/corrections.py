@@ -1,0 +1,108 @@
+"""What today's templates mean for saved papers, whose print never changes: at most a corrected key."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from quizprop.answers import Choice
+from quizprop.papers.key import Paper
+from quizprop.papers.printed import entry_names, print_alike, structure
+from quizprop.papers.variants import Blueprint
+from quizprop.questions.question import Part, Question
+
+
+class Finding(Struct):
+    """How a saved question compares with its replay."""
+
+    slot: int
+    prints_alike: bool
+    corrected: Question | None = None  # it takes the saved one's place
+    other_answers: list[str] = []  # the letters of the parts that the replay answers otherwise
+    fault: str = ""  # why the template cannot be run
+
+
+def compare(blueprint: Blueprint, numbered: tuple[int, Paper]) -> list[Finding]:
+    """Replay a saved paper, given with its number. A question that comes out the same has no finding."""
+    number, paper = numbered
+    findings = []
+    for saved in paper.questions:
+        today = blueprint.replay(saved, *paper.origin(saved.slot, blueprint.sitting, number))
+        if isinstance(today, str):
+            findings.append(Finding(saved.slot, prints_alike=False, fault=today))
+            continue
+        finding = _finding(saved, today, blueprint.slots[saved.slot].is_own)
+        if finding.corrected or not finding.prints_alike:
+            findings.append(finding)
+    return findings
+
+
+def _finding(saved: Question, today: Question, is_own: bool) -> Finding:
+    finding = Finding(saved.slot, print_alike([saved], [today]))
+    if structure(saved) != structure(today):
+        return finding
+    pairs = list(zip(saved.parts, today.parts, strict=True))
+    today = replace(today, level=saved.level, parts=[_as_labelled(now, was) for was, now in pairs])
+    if print_alike([saved], [today]):
+        # An upgrade may give a bundled template new ways of marking, which must not move marks unasked.
+        facts = (saved, today) if is_own else (_key(saved), _key(today))
+        if not _same(*facts):
+            finding.corrected = today
+            finding.other_answers = [was.letter for was, now in pairs if was.answer != now.answer]
+    elif _same(saved.given, today.given):  # a correction, or else the new wording asks something else
+        finding.other_answers = [was.letter for was, now in pairs if _has_other_answer(was, now)]
+    return finding
+
+
+def _has_other_answer(was: Part, now: Part) -> bool:
+    """For parts that may print differently. Other statements or another essay are no sign of a wrong key."""
+    if was.option_values and isinstance(was.rule, Choice) and isinstance(now.rule, Choice):
+        return was.options[was.rule.right[0]] != now.options[now.rule.right[0]]
+    return was.kind != "written" and was.options == now.options and was.answer != now.answer
+
+
+def _as_labelled(part: Part, saved: Part) -> Part:
+    """With the saved part's label. Names for entries that were printed without any are left out."""
+    rule = replace(part.rule, names=()) if entry_names(part) and not entry_names(saved) else part.rule
+    return replace(part, label=saved.label, rule=rule)
+
+
+def _key(question: Question) -> object:
+    mistakes = [[(m.id, m.answer, m.explanation, m.credit) for m in part.mistakes] for part in question.parts]
+    return question.solution, [part.answer for part in question.parts], mistakes
+
+
+def _same(saved: object, today: object) -> bool:
+    """As the key file would hold them, where a tuple is a list."""
+    return msgspec.json.encode(saved) == msgspec.json.encode(today)
+
+
+def corrected(paper: Paper, findings: list[Finding]) -> Paper:
+    new = {finding.slot: finding.corrected for finding in findings}
+    return replace(paper, questions=[new.get(question.slot) or question for question in paper.questions])
+
+
+def finding_notes(findings: list[Finding], blueprint: Blueprint) -> Iterator[str]:
+    """What the teacher should know of a class's findings."""
+    by_template = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: finding.slot):
+        by_template[blueprint.slots[finding.slot].id].append(finding)
+    for template, found in by_template.items():
+        taken = [finding for finding in found if finding.corrected]
+        for letter, count in _letters(taken):
+            yield f"The key of part ({letter}) of {template} changed on {count:,} papers: grade again."
+        if taken and not _letters(taken):
+            yield f"The solution or marking of {template} changed on {len(taken):,} papers: grade again."
+        for letter, count in _letters([finding for finding in found if not finding.corrected]):
+            yield (
+                f"{template} now prints differently, and has another answer to part ({letter}) on {count:,} papers. "
+                "Their key is NOT changed. If it is wrong, restore the old wording, or grade with --accept or --drop."
+            )
+        if fault := next((finding.fault for finding in found if finding.fault), ""):
+            yield f"{template} cannot be used today: {fault}"
+
+
+def _letters(findings: list[Finding]) -> list[tuple[str, int]]:
+    return sorted(Counter(letter for finding in findings for letter in finding.other_answers).items())

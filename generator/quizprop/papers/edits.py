@@ -1,0 +1,92 @@
+"""Telling an edit of the exam file, which would change saved papers, from a change of their templates."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from quizprop.papers.exam_file import Slot
+from quizprop.papers.key import Key, Settings, Terms
+from quizprop.papers.printed import print_alike
+from quizprop.papers.variants import Blueprint
+from quizprop.questions.drawing import same
+from quizprop.questions.question import Question
+
+REDRAWS_TRIED = 20
+
+
+def layout_edit(saved: Key, blueprint: Blueprint, settings: Settings) -> str:
+    """In words, an edit that shows whatever the templates are; empty if there is none."""
+    for name in settings.__struct_fields__:
+        if name != "short_credit" and getattr(settings, name) != getattr(saved.settings, name):
+            return f"{name!r} is not what it was ({str(getattr(saved.settings, name))[:60]!r})"
+    if edit := structure_edit(saved, blueprint):
+        return edit
+    for question, slot in zip(saved.papers[0].by_slot, blueprint.slots, strict=True):
+        if question.section != slot.section:
+            return f"the section of {_name(question)} was {question.section!r}"
+    for number, paper in enumerate(saved.papers):
+        if [q.slot for q in blueprint.arrange(number, paper.by_slot)] != [q.slot for q in paper.questions]:
+            return f"'shuffle' is not what it was ({str(not blueprint.shuffle).lower()})"
+    return ""
+
+
+def structure_edit(saved: Key, blueprint: Blueprint) -> str:
+    """An edit that changes the questions, the kinds of their parts, or their points."""
+    questions = saved.papers[0].by_slot
+    if len(questions) != len(blueprint.slots):
+        return f"they had {len(questions)} questions and would have {len(blueprint.slots)}"
+    for question, slot in zip(questions, blueprint.slots, strict=True):
+        if question.template != slot.id:
+            return f"question {question.slot + 1} was {question.template} and would be {slot.id}"
+        if slot.terms.points is not None and round(slot.terms.points, 6) != question.points:
+            return f"the points of {_name(question)} were {question.points:g}"
+        has_numbers = any(part.kind in ("integer", "number") for part in question.parts)
+        has_choices = any(part.option_values for part in question.parts)
+        if has_numbers if slot.multiple_choice else has_choices:
+            return f"'multiple_choice' of {_name(question)} was {str(has_choices).lower()}"
+    return ""
+
+
+def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
+    """For the slots that no longer print alike: an edit that is the cause, if there is one."""
+    for question in (saved.papers[0].by_slot[slot] for slot in slots):
+        now = blueprint.slots[question.slot].terms
+        was = saved.terms[question.slot] if saved.terms else _likely_terms(saved, blueprint, question)
+        if was.points is not None and now.points is None:
+            return f"the points of {_name(question)} were {was.points:g}"
+        if was.redraw != now.redraw:
+            return f"'redraw' of {_name(question)} was {was.redraw}"
+        if was.pin.keys() != now.pin.keys() or not all(
+            same(was.pin[name], now.pin[name]) for name in was.pin
+        ):
+            return f"'pin' of {_name(question)} is not what it was ({was.pin or 'none'})"
+    return ""
+
+
+def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms:
+    """For a key that does not record its terms: the exam file's, unless the papers show otherwise."""
+    slot = blueprint.slots[question.slot]
+    givens = [paper.by_slot[question.slot].given for paper in saved.papers]
+    common = {name: value for name, value in givens[0].items() if all(g.get(name) == value for g in givens)}
+    if not all(same(common.get(name), value) for name, value in slot.terms.pin.items()):
+        return replace(slot.terms, pin={name: common[name] for name in slot.terms.pin if name in common})
+    for other in _near(slot, question, common):
+        again = blueprint.with_slot(question.slot, other).replay(question, saved.sitting, 0)
+        if not isinstance(again, str) and print_alike([question], [again]):
+            return other.terms
+    return slot.terms
+
+
+def _near(slot: Slot, question: Question, common: dict[str, object]) -> Iterator[Slot]:
+    """The slot, and then as it was before each likely edit."""
+    yield slot
+    if question.points != len(question.parts) and all(part.kind != "written" for part in question.parts):
+        yield slot.on(replace(slot.terms, points=question.points))
+    for redraw in range(REDRAWS_TRIED):
+        yield slot.on(replace(slot.terms, redraw=redraw))
+    for name in sorted(common.keys() - slot.terms.pin.keys()):
+        yield slot.on(replace(slot.terms, pin=slot.terms.pin | {name: common[name]}))
+
+
+def _name(question: Question) -> str:
+    return f"question {question.slot + 1} ({question.template})"
