@@ -35,13 +35,14 @@ def test_feedback_is_renewed_with_its_content_though_no_mark_changes(course):
     assert not any(path.suffix == ".pdf" for path in course.grade().written)
 
 
-def test_the_new_version_of_annotated_feedback_stays(course):
+def test_annotated_feedback_moves_aside_and_stays_there(course):
     course.grade(course.sheet(["001", "7"]), feedback=True)
     (course.folder / "feedback" / "001-AAAA.pdf").write_bytes(b"annotated")
     correct_1a(course, 4321)
     course.grade()
     course.grade()
-    assert "4321" in text_of(course.folder / "feedback" / "001-AAAA-2.pdf")
+    assert "4321" in text_of(course.folder / "feedback" / "001-AAAA.pdf")
+    assert (course.folder / "feedback" / "001-AAAA-edited-1.pdf").read_bytes() == b"annotated"
 
 
 @pytest.mark.parametrize("correction", ["key", "accept"])

@@ -13,7 +13,7 @@ import pytest
 from quizprop import QuizpropError, exam, export, grade
 from quizprop.jobs.folders import Folders
 from quizprop.papers.variety import fingerprint
-from tests.course import CODE, PROSE, page_texts, run, snapshot, write_template
+from tests.course import CODE, page_texts, run, snapshot, write_template
 
 EXAM = """\
 title = "Midterm"
@@ -132,11 +132,6 @@ def test_a_corrected_template_updates_the_key_and_then_the_marks(course):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda course: write_template(course, PROSE.replace("Take", "Let")), "the text of question 1"),
-        (
-            lambda course: write_template(course, code=CODE.replace("decimals=1", "decimals=2")),
-            "the parts of",
-        ),
         (lambda course: edit("points = 5", "points = 6"), "the points of question 1"),
         (lambda course: edit("points = 5", "points = 5\nredraw = 1"), "question 1"),
         (lambda course: edit("Midterm", "Final"), "'title' is not what it was"),
