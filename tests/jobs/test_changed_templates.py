@@ -4,9 +4,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from quizprop import QuizpropError, exam
 from quizprop.jobs.folders import Folders
+from quizprop.papers.key import encode_key
 from quizprop.papers.printed import structure
 from tests.course import CODE, PROSE, snapshot, write_template
 
@@ -143,6 +146,27 @@ def test_another_answer_to_another_print_is_not_taken_for_a_correction(course, t
     made = make(2)
     assert made.key == saved
     assert said(made, "another answer to part (b) on 2 papers", "NOT changed")
+
+
+def test_names_for_entries_are_print_too_but_hold_up_no_correction(course):
+    code = CODE.replace('q.number("half", "product / 2", decimals=1)', 'q.array("half", "[a, product]")')
+    write_template(course, code=code)
+    make(1)
+    write_template(course, code=code.replace('"[a, product]"', '"[b, product]", names=["x", "y"]'))
+    old, new = (paper.questions[0] for paper in make(2).key.papers)
+    assert (old.parts[1].rule.names, new.parts[1].rule.names) == ((), ("x", "y"))
+    assert old.parts[1].rule.value[0] == old.given["b"]
+
+
+@pytest.mark.parametrize("stream", ["draw", "form"])
+@pytest.mark.parametrize("papers", [1, 2])
+def test_chance_does_not_blame_the_exam_file_of_a_key_without_terms(course, stream, papers):
+    code = CODE.replace("q.draw.integer(3, 99)", "3").replace("q.draw", f"q.{stream}")
+    write_template(course, code=code.replace("11, 99", "11, 13"))
+    saved = make(papers).key
+    Folders("midterm").key_file.write_bytes(encode_key(replace(saved, terms=UNSET)))
+    write_template(course, code=code.replace("integer(11, 99)", "choice([12, 13, 11])"))
+    assert make(papers + 1).key.papers[:papers] == saved.papers
 
 
 def test_replace_prints_the_new_wording(course):

@@ -1,17 +1,15 @@
 """Telling an edit of the exam file, which would change saved papers, from a change of their templates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from quizprop.papers.exam_file import Slot
 from quizprop.papers.key import Key, Settings, Terms
-from quizprop.papers.printed import print_alike
 from quizprop.papers.variants import Blueprint
 from quizprop.questions.drawing import same
 from quizprop.questions.question import Question
 
-REDRAWS_TRIED = 20
+REDRAWS_TRIED, PAPERS_TRIED = 20, 10
 
 
 def layout_edit(saved: Key, blueprint: Blueprint, settings: Settings) -> str:
@@ -66,26 +64,39 @@ def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
 def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms:
     """For a key that does not record its terms: the exam file's, unless the papers show otherwise."""
     slot = blueprint.slots[question.slot]
-    givens = [paper.by_slot[question.slot].given for paper in saved.papers]
+    asked = [paper.by_slot[question.slot] for paper in saved.papers]
+    givens = [each.given for each in asked]
     common = {name: value for name, value in givens[0].items() if all(g.get(name) == value for g in givens)}
     if not all(same(common.get(name), value) for name, value in slot.terms.pin.items()):
         return replace(slot.terms, pin={name: common[name] for name in slot.terms.pin if name in common})
-    for other in _near(slot, question, common):
-        again = blueprint.with_slot(question.slot, other).replay(question, saved.sitting, 0)
-        if not isinstance(again, str) and print_alike([question], [again]):
-            return other.terms
+
+    def looks(terms: Terms, count: int) -> list[str]:
+        """The first papers' questions as today's template gives them on these terms."""
+        other = blueprint.with_slot(question.slot, slot.on(terms))
+        return [_look(other.replay(asked[number], saved.sitting, number)) for number in range(count)]
+
+    printed = [_look(question) for question in asked[:PAPERS_TRIED]]
+    if looks(slot.terms, len(printed)) == printed:
+        return slot.terms
+    has_own_weights = any(part.kind == "written" for part in question.parts)
+    if question.points != len(question.parts) and not has_own_weights:
+        with_points = replace(slot.terms, points=question.points)
+        if looks(with_points, len(printed)) == printed:
+            return with_points
+    redrawn = [replace(slot.terms, redraw=redraw) for redraw in range(REDRAWS_TRIED)]
+    for terms in redrawn:
+        if looks(terms, 1) == printed[:1] and looks(terms, len(printed)) == printed:
+            # A template that hardly varies can match by chance.
+            others = [tuple(look) for other in redrawn if any(look := looks(other, len(printed)))]
+            return terms if len(set(others)) == len(others) else slot.terms
     return slot.terms
 
 
-def _near(slot: Slot, question: Question, common: dict[str, object]) -> Iterator[Slot]:
-    """The slot, and then as it was before each likely edit."""
-    yield slot
-    if question.points != len(question.parts) and all(part.kind != "written" for part in question.parts):
-        yield slot.on(replace(slot.terms, points=question.points))
-    for redraw in range(REDRAWS_TRIED):
-        yield slot.on(replace(slot.terms, redraw=redraw))
-    for name in sorted(common.keys() - slot.terms.pin.keys()):
-        yield slot.on(replace(slot.terms, pin=slot.terms.pin | {name: common[name]}))
+def _look(question: Question | str) -> str:
+    """Enough of a question to know its draw again; empty for a fault."""
+    if isinstance(question, str):
+        return ""
+    return repr([question.text, [(part.prompt, part.options, part.points) for part in question.parts]])
 
 
 def _name(question: Question) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quizprop.answers import Array
+from quizprop.answers import Array, Shape
 from quizprop.questions.question import Part, Question
 
 
@@ -14,7 +14,7 @@ def print_alike(old: Sequence[Question], new: Sequence[Question]) -> bool:
 
 def entry_names(part: Part) -> tuple[str, ...]:
     """What is printed over the boxes of an array or a shape."""
-    return getattr(part.rule, "names", ())
+    return part.rule.names if isinstance(part.rule, Array | Shape) else ()
 
 
 def structure(question: Question) -> object:
