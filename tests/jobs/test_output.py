@@ -1,14 +1,18 @@
 """A result's name holds the newest version, nothing edited is lost, and an open file stops all or nothing."""
 
+import csv
 import errno
 import os
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from quizprop import exam, export, grade
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.ledger import digest_of
+from quizprop.tables.read import read_tables
+from quizprop.tables.write import csv_bytes
 from tests.course import CODE, run, snapshot, write_template
 
 KEYS = Path("answer_keys/t")
@@ -110,6 +114,21 @@ def test_typed_answers_stay_where_grade_looks_for_them():
     assert ((KEYS / "responses.xlsx").read_bytes(), copies()) == (b"typed", ["responses-2.xlsx"])
 
 
+@pytest.mark.parametrize("typed", [False, True])
+def test_without_a_ledger_a_form_stays_only_if_it_holds_answers(course, typed):
+    paper, sheet = next(course.glob("out/t/papers/*.md")), KEYS / "responses.xlsx"
+    if typed:
+        paper.write_bytes(paper.read_bytes().replace(b"**Answer 1a:**", b"**Answer 1a:** 7"))
+        book = openpyxl.load_workbook(sheet)
+        book.active["D2"] = "7"
+        book.save(sheet)
+    (KEYS / ".written.json").unlink()
+    Path("roster.csv").write_text("id,name\n001,Student Onne\n002,Student Two\n", encoding="utf-8")
+    exam("t.toml", roster="roster.csv", formats="md")
+    assert len(read_tables(sheet)[0].rows) == (2 if typed else 3)
+    assert ("Student Onne" in paper.read_text(encoding="utf-8")) != typed
+
+
 def hold_open(monkeypatch, held):
     """As on Windows: neither the file nor a folder above it can be renamed or replaced."""
     replace = os.replace
@@ -149,6 +168,24 @@ def test_an_open_file_is_named_and_nothing_is_replaced(course, monkeypatch, held
     assert files() == before
     assert run(*command.split()).exit_code == 0
     assert b"edited" in snapshot(course).values()
+
+
+def test_points_in_an_open_review_list_count_once_as_last_saved(monkeypatch):
+    review = KEYS / "review.csv"
+    Path("answers.csv").write_text("student,1a,1b\n001,5 or 6,1\n", encoding="utf-8")
+    grade("t", "answers.csv")
+    with review.open(encoding="utf-8-sig", newline="") as file:
+        [row] = csv.DictReader(file)
+
+    def save(points):
+        review.write_bytes(csv_bytes([list(row), list((row | {"points": points}).values())]))
+
+    save("1")
+    with monkeypatch.context() as windows:
+        hold_open(windows, review)
+        assert "Close review.csv" in run("grade", "t").stderr
+    save("0.5")
+    assert (grade("t").reviews, moodle_total()) == (0, "0.5")
 
 
 def test_an_open_file_that_does_not_change_stops_nothing(monkeypatch):

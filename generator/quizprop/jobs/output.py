@@ -122,8 +122,13 @@ class Output:
         return free
 
     def _is_form(self, path: Path) -> bool:
+        """Whether a file that differs from ours may hold typed answers or points."""
         is_worksheet = path.suffix == ".md" and path.is_relative_to(self.folders.out)
-        return is_worksheet or path.name in ("responses.xlsx", "review.csv")
+        if not is_worksheet and path.name not in ("responses.xlsx", "review.csv"):
+            return False
+        from quizprop.jobs.forms import is_blank  # the readers are slow to import, and seldom needed
+
+        return bool(self._digests(path)) or not is_blank(path)
 
     def _is_edited(self, path: Path, *also_ours: str) -> bool:
         content = self._content(path)
