@@ -146,6 +146,7 @@ def hold_open(monkeypatch, held):
     [
         ("review.csv", "grade t answers.csv"),
         ("marks-canvas.csv", "grade t answers.csv"),
+        ("report.html", "grade t answers.csv"),
         ("responses.xlsx", "exam t.toml --spares 1 --format md"),
         ("responses.xlsx", "exam new/t.toml --replace --format md"),
         ("review.csv", "exam new/t.toml --replace --format md"),

@@ -19,9 +19,10 @@ from quizprop.grading.review import open_groups
 from quizprop.grading.review_list import Filled, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
-from quizprop.jobs.gradebooks import write_grade_files
+from quizprop.jobs.gradebooks import CANVAS_FILE, MOODLE_FILE, write_grade_files
 from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
+from quizprop.jobs.moves import refuse_if_open
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import FileReader, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
@@ -66,6 +67,8 @@ def grade(
         folders.key()  # its error, before taking the lock leaves a folder behind
     with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
         review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
+        # Before anything is logged: points typed on in an open review list would dispute its earlier ones.
+        refuse_if_open([review, *(folders.keys / file for file in ("marks.csv", MOODLE_FILE, CANVAS_FILE))])
         review_saved = _saved_at(review)
         markers.start([*paths, review])
         papers = Papers(folders.key())

@@ -1,7 +1,7 @@
 """Renaming many files and folders: all of them, or none."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -63,12 +63,25 @@ def naming_open_files(path: Path) -> Iterator[None]:
     try:
         yield
     except PermissionError:
-        held = [file for file in sorted(path.rglob("*")) if file.is_file() and _is_held(file)] or [path]
-        raise QuizpropError(
-            f"Cannot change {' and '.join(map(str, held[:10]))}: open in another program, or read-only. "
-            "No file was replaced.",
-            f"Close {' and '.join(file.name for file in held[:10])}, and run the command again.",
-        ) from None
+        raise _close(_held(sorted(path.rglob("*"))) or [path]) from None
+
+
+def refuse_if_open(files: Iterable[Path]) -> None:
+    """Raise before work that cannot be taken back, if any of these files could not be replaced."""
+    if held := _held(files):
+        raise _close(held)
+
+
+def _close(held: list[Path]) -> QuizpropError:
+    return QuizpropError(
+        f"Cannot change {' and '.join(map(str, held[:10]))}: open in another program, or read-only. "
+        "No file was replaced.",
+        f"Close {' and '.join(file.name for file in held[:10])}, and run the command again.",
+    )
+
+
+def _held(files: Iterable[Path]) -> list[Path]:
+    return [file for file in files if file.is_file() and _is_held(file)]
 
 
 def _is_held(file: Path) -> bool:
