@@ -60,8 +60,8 @@ CASES = [
             "64x as many", "a factor of 64", "by a factor of 64", "factor 64", "by 64", "times 64", "64\\times",
             "8² = 64×", "64 times as many", "it grows by a factor of 64", "8^2", "2**6",
         ],
-        "wrong": ["8×", "x8", "64×2", "64x64"],
-        "review": ["64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64k×", "64 times 2 more"],
+        "wrong": ["8×", "x8", "64×2"],
+        "review": ["64x64", "64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64k×", "64 times 2 more"],
     }),
     (Number(1.25), {
         "right": ["1.25×", "×1.25", "1.25 times", "factor 1.25", "1/0.8", "1/(1-0.2)",
@@ -212,6 +212,16 @@ CASES = [
         "right": ["x_train.max()", "np.max(x_train)", "255.", "float(x_train.max())",
             "np.amax(x_test)", "0xFF", "255.0"],
         "wrong": ["256", "x_train.min()", "y_train.max()", "1/255", "x_train.max(axis=-1)"],
+    }),
+    (Code("model.save(___)", "'m.keras'"), {
+        "right": ["'./m.keras'", "filepath='./m.keras'"], "wrong": ["'/m.keras'", "'../m.keras'"],
+        "review": [r"'.\\m.keras'"],
+    }),
+    (Code("ModelCheckpoint('___')", "m.keras"), {"right": ["./m.keras"], "wrong": ["x/m.keras"]}),
+    (Code("Dense(3, activation=___)", "'relu'"), {"wrong": ["'./relu'"]}),
+    (Integer(9), {"right": ["3*3"], "review": ["3x3", "9x9", "(9,9)", "9*9", "9 per neuron", "9 រយ"]}),
+    (Choice(["$f(x)$", "$w^*$", "$(0, 1]$", "1 2"], right=[0]), {
+        "wrong": ["(0,1]", "w^*"], "review": ["f'(x)", "w^", "(0, 1)", "12"],
     }),
     (blank("layer"), {
         "right": ["Dropout(.25)", "layers.Dropout(rate=1/4)", "tf.keras.layers.Dropout(0.25),", "Dropout(1 - 0.75)",

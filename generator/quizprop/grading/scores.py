@@ -11,12 +11,14 @@ from typing import Literal
 from msgspec import Struct
 
 from quizprop.answers.mark import Mark, Verdict
+from quizprop.answers.numeric import Numeric
+from quizprop.answers.typed.style import Asked
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
 from quizprop.grading.readings import is_resaved, mark_despite_doubts, reconciled
 from quizprop.grading.records import Records, Script
-from quizprop.grading.spreadsheets import right_before_saving
+from quizprop.grading.spreadsheets import ALTERED_KINDS, spreadsheet_doubt
 from quizprop.questions.question import Part, Question
 
 Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label
@@ -119,7 +121,7 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
                 score.mistake, score.carried = mark.mistake, mark.carried
                 if mark.verdict != "review":
                     score.points = worth if mark.credit == 1 else earned(part.points, mark.credit)
-                if part.kind == "code" and mark.verdict in ("wrong", "partial"):
+                if part.kind in ALTERED_KINDS and mark.verdict in ("wrong", "partial"):
                     _doubt_the_spreadsheet(score, answer, records.answers_of(script.id))
             if id in decided:
                 _apply_decisions(score, script, records)
@@ -144,10 +146,10 @@ def show_points(points: Decimal | None) -> str:
 
 
 def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) -> None:
-    typed = right_before_saving(score.part, text)
-    if typed and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
-        score.points, score.verdict, score.mistake, score.doubted = None, "review", "", True
-        score.reason = f"A spreadsheet may have made this of {typed}, which is right. Look at the script."
+    doubt = spreadsheet_doubt(score.part, text)
+    if doubt and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
+        score.points, score.verdict, score.mistake = None, "review", ""
+        score.reason, score.doubted = doubt, True
 
 
 def _apply_decisions(score: PartScore, script: Script, records: Records) -> None:
@@ -158,9 +160,7 @@ def _apply_decisions(score: PartScore, script: Script, records: Records) -> None
         score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
         return
     if answer and score.verdict != "right" and score.id not in script.doubts:
-        if accepted := [
-            d for d in rulings("accept", score.id, score.paper) if _accepts(d, score.part, answer)
-        ]:
+        if accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score, answer)]:
             _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
         elif credited := rulings("credit", score.id, score.mistake):
             share = credited[0].value
@@ -206,13 +206,17 @@ def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason:
     score.verdict = "right" if score.points == score.out_of else "partial" if points else "wrong"
 
 
-def _accepts(decision: Decision, part: Part, answer: str) -> bool:
+def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:
     assert isinstance(decision, Accept)
+    part = score.part
     if answer == decision.answer and not decision.options:
         return True
     try:
         # A letter means another option on another paper.
         letters = ", ".join(ascii_uppercase[part.options.index(option)] for option in decision.options)
-        return part.rule.with_answer(letters or decision.answer).mark(answer).verdict == "right"
+        rule = part.rule.with_answer(letters or decision.answer)
+        if isinstance(rule, Numeric):
+            return rule.mark(answer, Asked(part.prompt, score.question.wording)).verdict == "right"
+        return rule.mark(answer).verdict == "right"
     except ValueError:
         return False

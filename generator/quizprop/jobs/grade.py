@@ -1,6 +1,6 @@
 """Grade a quiz or exam from its saved key."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,12 +20,14 @@ from quizprop.grading.review import open_groups
 from quizprop.grading.review_list import Filled, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
-from quizprop.jobs.gradebooks import write_grade_files
+from quizprop.jobs.gradebooks import CANVAS_FILE, MOODLE_FILE, write_grade_files
 from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
+from quizprop.jobs.moves import refuse_if_open
 from quizprop.jobs.output import writing
 from quizprop.jobs.responses import FileReader, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
+from quizprop.tables.reading import Reading
 from quizprop.tables.write import csv_bytes
 
 
@@ -41,6 +43,7 @@ class Graded:
     problems: list[str]  # each names its file and row, where it has one
     unreadable: list[QuizpropError]  # files that were left out whole
     written: list[Path]
+    readings: list[Reading]  # what each table gave
 
     @property
     def scripts(self) -> list[ScriptScore]:
@@ -51,6 +54,7 @@ def grade(
     name: str,
     responses: Sequence[Path | str] | Path | str = (),
     *,
+    columns: Mapping[str, str] | None = None,
     feedback: bool = False,
     root: Path | str = Path(),
     requests: Requests | None = None,
@@ -64,12 +68,14 @@ def grade(
         folders.key()  # its error, before taking the lock leaves a folder behind
     with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
         review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
+        # Before anything is logged: points typed on in an open review list would dispute its earlier ones.
+        refuse_if_open([review, *(folders.keys / file for file in ("marks.csv", MOODLE_FILE, CANVAS_FILE))])
         review_saved = _saved_at(review)
         markers.start([*paths, review])
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
         logged, dropped, people = set(records.entries), _dropped(records), People(papers)
-        found = read_responses(paths, folders, papers, problems, markers.read_tables)
+        found = read_responses(paths, folders, papers, problems, markers.read_tables, columns)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
             raise found.unreadable[0]
 
@@ -140,6 +146,7 @@ def grade(
         decided=[decision for decision in decisions if decision.id not in logged],
         problems=problems + output.notes,
         unreadable=found.unreadable,
+        readings=found.readings,
         written=[path for path in output.written if not path.name.startswith(".")],
     )
 
