@@ -71,7 +71,7 @@ def split_points(text: str) -> tuple[str, str, str]:
     if comment and not is_parted and (_MORE_OF_A_NUMBER.match(comment) or points.endswith(" %")):
         raise QuizpropError(
             f"It is not clear where the points end in {excerpt(text)}.",
-            "Put a colon after them, as in #1: 2 steps are missing",
+            "Put a colon after them, as in “#1: 2 steps are missing”.",
         )
     return points, comment, note
 

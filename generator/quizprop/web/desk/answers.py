@@ -46,9 +46,9 @@ def read_answer(desk: Desk, script: ScriptId, score: PartScore, text: str) -> st
     if NOTE_SIGN in text:
         raise QuizpropError(
             "A note goes with points, as in #1 Right method ## Ask the head.",
-            f"If the student wrote this, type \\ {text}",
+            "If the student wrote this, put a backslash and a space in front.",
         )
-    refuse_student(desk, text, score.part, f"If the student wrote this, type \\{text}")
+    refuse_student(desk, text, score.part, f"If the student wrote this, type “\\{text}”.")
     return text
 
 
@@ -57,14 +57,14 @@ def refuse_student(desk: Desk, text: str, part: Part, otherwise: str) -> None:
     if found := _scripts_meant(desk, text, part):
         raise QuizpropError(
             f"{excerpt(text)} also finds the script of {_whose(found)}, so it is not saved.",
-            f"To open that script, type :o {text} · {otherwise}",
+            f"To open that script, type “:o {text}”. {otherwise}",
         )
 
 
 def reminder(desk: Desk, text: str) -> str:
     """What to say after saving a short number that is also an id without its zeros."""
     if found := _is_short_number(text) and exactly(desk, text):
-        return f"{text} was saved as the answer. If you meant {_whose(found)}, undo it and type :o {text}"
+        return f"{text} was saved as the answer. If you meant {_whose(found)}, undo it and type “:o {text}”."
     return ""
 
 

@@ -54,7 +54,9 @@ def read_given(desk: Desk, score: PartScore, text: str) -> Given:
             "Choose a reading with :1 or :2, or type what the script says. You can give points after that.",
         )
     if text.startswith("##"):
-        raise QuizpropError("A note goes after the points.", "For example: #1 Right method ## Ask the head")
+        raise QuizpropError(
+            "A note goes after the points.", "For example, “#1 Right method ## Ask the head”."
+        )
     if text.startswith("#"):
         return Given(*split_points(text))
     if is_written:
@@ -68,7 +70,7 @@ def read_given(desk: Desk, score: PartScore, text: str) -> Given:
     if given.reason and after_number and _COUNTED.match(after_number[1]):
         raise QuizpropError(
             f"It is not clear whether {excerpt(text)} starts with points or is all a comment.",
-            "Put # before the points, as in #1 2 steps are missing",
+            "Put # before the points, as in “#1 2 steps are missing”.",
         )
     return given
 
@@ -87,7 +89,7 @@ def _by_rubric(text: str, part: Part) -> Given:
     if not match and (match := _JOINED_TICKS.fullmatch(line)) and _COUNTED.match(match[2]):
         raise QuizpropError(
             f"It is not clear where the ticks end and the comment starts in {excerpt(line)}.",
-            "Put a colon after the ticks, as in 1: 2 sentences are not enough. For points, start with #.",
+            "Put a colon after the ticks, as in “1: 2 sentences are not enough”. For points, start with #.",
         )
     ticks = [int(digit) for digit in match[1].replace(" ", "")] if match else []
     met = set(ticks)

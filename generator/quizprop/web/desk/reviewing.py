@@ -82,6 +82,6 @@ def _reading(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
     if number is not None and number <= max(len(rivals), score.part.points) and text not in rivals:
         raise QuizpropError(
             f"{excerpt(text)} could be points, a choice or the answer.",
-            f"{choose} \\{text} if the script says {text}.",
+            f"{choose} “\\{text}” if the script says {text}.",
         )
     return read_answer(desk, script, score, text)
