@@ -129,3 +129,14 @@ def test_a_script_that_may_be_anothers_is_shown_as_such(desk, exam):
     exam.grade(exam.sheet(row, header=["student", "name", *HEADER[1:]]))
     assert "001 may be somebody else's, entered" in desk.type("look").text
     assert "has the name 'Student 02'" in desk.type("AAAA").text and "no appeal page" in desk.refusal(":a")
+    desk.type(":clear")
+    exam.grade(exam.sheet(["001", "Student 01", *row[2:]], header=["student", "name", *HEADER[1:]]))
+    assert exam.marks("status")["001"] == "final"
+
+
+def test_an_answer_that_merely_holds_an_id_or_a_name_is_saved(exam):
+    papers = [paper(number) for number in range(3)]
+    papers[1].name, papers[2].name = "Adam", ""
+    exam.set_papers(papers)
+    desk = DeskPage(exam.root).type("AAAA", "Adam(lr=0.003)", "Adam with decay")
+    assert desk.desk.records.script(desk.script).answers == {"1a": "Adam(lr=0.003)", "1b": "Adam with decay"}

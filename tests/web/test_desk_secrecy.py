@@ -69,6 +69,7 @@ def test_the_appeal_page_has_the_standing_decisions_and_no_other_student(exam):
     desk.type("AAAA", "4321", "↑", "100", "#0.5 Wrong script", "undo", "#1 As for 002 on BBBB")
     assert "names another student ('002')" in desk.text
     desk.type("#0 Overruled", "↑", "#0.5 You will lose a mark ## Lenient")
+    assert "comment kept as a note" in desk.text  # it stays in sight when the typing runs ahead
     graded = exam.grade(credit=[("forgot-bias", "50%")], reason="secondfamily (s2@example.com) appealed")
     assert said(graded, "50%", "names another student")
     exam.grade(drop=["3a"], reason="Misprint")

@@ -115,7 +115,5 @@ def _paper(code: str) -> str:
 
 
 def _wording(question: Question) -> str:
-    parts = (
-        text for part in question.parts for text in (part.prompt, part.answer, *part.options, *criteria(part))
-    )
-    return " ".join([question.text, question.solution, *parts])
+    keys = (text for part in question.parts for text in (part.answer, *part.options, *criteria(part)))
+    return " ".join([*question.wording, question.solution, *keys])

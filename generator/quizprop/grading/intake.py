@@ -110,7 +110,7 @@ class Intake:
         kept = []
         for row in rows:
             key = row.script, row.repeat
-            if key in cleared and key not in on_record and _said(cleared[key]) == _said([row]):
+            if key in cleared and key not in on_record and _is_unchanged(cleared[key], row):
                 self._problems.append(
                     f"{row.place} is not graded: the script of {row.script} was cleared at the desk. "
                     "To bring it back, change the row, or open the script there and press Ctrl+Z."
@@ -223,6 +223,10 @@ def some(names: list[str], limit: int = 10) -> str:
 def _said(entries: list[Answers]) -> dict[str, tuple[str, str]]:
     """Each part's latest text and sign."""
     return {part: (text, one.signs.get(part, "")) for one in entries for part, text in one.answers.items()}
+
+
+def _is_unchanged(old: list[Answers], new: Answers) -> bool:
+    return _said(old) == _said([new]) and (old[-1].name, old[-1].contact) == (new.name, new.contact)
 
 
 def _is_renamed(old: list[Answers], new: Answers) -> bool:

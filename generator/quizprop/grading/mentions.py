@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -50,13 +50,14 @@ class Word(NamedTuple):
 
 
 class Mentions:
-    """What each person goes by. A person is any text that the caller chooses, such as an id."""
+    """What each person goes by. A person is any text that the caller chooses, such as an id. Add all before asking."""
 
     def __init__(self) -> None:
         self._codes: dict[str, set[str]] = defaultdict(set)  # ids, addresses and paper codes
         self._pairs: dict[frozenset[str], set[str]] = defaultdict(set)  # two words of one name
         self._words: dict[str, set[str]] = defaultdict(set)
         self._unspaced: dict[str, set[str]] = defaultdict(set)
+        self._spelt_like = cache(lambda word: get_close_matches(word, self._words, 1, _ALIKE))
 
     def add_code(self, person: str, code: str) -> None:
         """Learn an id, a login, an address or a paper code."""
@@ -127,7 +128,7 @@ class Mentions:
             not word.starts_sentence or words.AFTER_A_PERSON.match(word.after)
         )
         if not people and not is_everyday and is_placed and len(word.plain) >= _SURE_LETTERS:
-            alike = get_close_matches(word.plain, self._words, 1, _ALIKE)
+            alike = self._spelt_like(word.plain)
             people = self._words[alike[0]] if alike else None
         if not people or people <= own:
             return False

@@ -94,11 +94,12 @@ def step_at_home(desk: Desk, step: Step) -> Outcome:
 
 def _alike(desk: Desk, text: str) -> list[Tally]:
     """The scripts whose name this may be a spelling of."""
-    if len(name_words(text)) < 2:
+    words = name_words(text)
+    if len(words) < 2 or any(map(str.isdigit, text)):
         return []
     scripts = {stop(tally): tally for tally in desk.scripts()}
-    names = Names({id: tally.score.name or tally.score.id.student for id, tally in scripts.items()})
-    return [scripts[id] for id in names.like(text)]
+    names = {id: tally.score.name or tally.score.id.student for id, tally in scripts.items()}
+    return [scripts[id] for id in Names(names).like(text) if len(name_words(names[id])) >= len(words)]
 
 
 @cache
