@@ -65,7 +65,9 @@ def time_steps(page: Page, papers: list[Paper]) -> dict[str, list[float]]:
         for question in paper.questions:
             first, *others = question.parts
             if others and first.mistakes and rng.random() < 0.5:
-                times["an entry"].append(page.step("line", rng.choice(first.mistakes).answer))
+                answer = rng.choice(first.mistakes).answer
+                is_id = answer.isdigit() and len(answer) > 3  # it may be a student's, without the zeros
+                times["an entry"].append(page.step("line", f"\\{answer}" if is_id else answer))
             times["an entry"].append(page.step("space"))
     return times
 

@@ -16,7 +16,7 @@ from quizprop.web.desk.finding import exactly, listed
 CHOICE = re.compile(r":\s*(\d{1,3})")
 # It says "this is what the student wrote". Before a letter or a bracket it may be LaTeX's own.
 _ESCAPE = re.compile(r"^\\(?![A-Za-z(\[{])\s*")
-_SURE = 3  # fewer digits or letters than this are part of somebody's id or name by chance
+_SURE_LETTERS, _SURE_DIGITS = 3, 4  # fewer are part of somebody's name or id by chance
 
 
 class Reading(NamedTuple):
@@ -78,13 +78,13 @@ def _scripts_meant(desk: Desk, text: str, part: Part) -> list[Tally]:
     if verdict == "right" or (part.options and verdict != "review"):
         return []
     words = set(name_words(text))
-    if not letters.isascii() or max(map(len, words)) >= _SURE:
+    if not letters.isascii() or max(map(len, words)) >= _SURE_LETTERS:
         return found
     return [tally for tally in found if words <= set(name_words(tally.score.name or tally.score.id.student))]
 
 
 def _is_short_number(text: str) -> bool:
-    return text.isdigit() and len(text) < _SURE
+    return text.isdigit() and len(text) < _SURE_DIGITS
 
 
 def _whose(found: list[Tally]) -> str:
