@@ -34,7 +34,7 @@ TABLE_READERS: list[TableReader] = [read_moodle, read_long, read_wide]
 
 _WORKSHEETS = (".md", ".markdown", ".txt")
 _LOG = ".jsonl"
-_RESULT = re.compile(r"(answers|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?")
+_RESULT = re.compile(r"(answers|decisions|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?")
 
 
 @dataclass
