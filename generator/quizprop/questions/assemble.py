@@ -13,7 +13,7 @@ from quizprop.questions.fairness import distinct_slips
 from quizprop.questions.options import Dealer, lay_out
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
-from quizprop.questions.prose import Item, ProseError, fill, guarding_answers, named_items, split_name
+from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
 from quizprop.questions.question import Mistake, Part, Question
 
 _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
@@ -26,8 +26,9 @@ def assemble(
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
     values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
-    solved = tuple(part.name for part in q.parts if isinstance(part, Typed) and part.rule.kind != "code")
-    sections = fill(guarding_answers(template.prose, solved), str(template.prose_file), values)
+    # A blank in a listing has no value of its own, so a given may share its name.
+    solved = [part.name for part in q.parts if isinstance(part, Picked) or part.rule.kind != "code"]
+    sections = fill(template.prose, str(template.prose_file), values, ["key", *solved] if keys else [])
     listed = named_items(sections.get("Parts", ""))
     prompts = {name: item.text for name, item in listed.items()}
     explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}
@@ -44,8 +45,13 @@ def assemble(
     typed = [
         part if isinstance(part, Typed) else lay_out(part, _options(part, listed), dealer) for part in q.parts
     ]
+    rules = {part.name: part.rule for part in typed}
+
+    def with_letters(text: str) -> str:
+        return _LETTERS_OF.sub(lambda match: rules[match[1]].text, text)
+
+    explanations = {id: with_letters(text) for id, text in explanations.items()}
     parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(typed)]
-    answers = {part.name: part.answer for part in parts}
     solution = "\n\n".join(filter(None, [pool.solution(typed) if pool else "", sections.get("Solution")]))
     return Question(
         template=template.id,
@@ -56,7 +62,7 @@ def assemble(
         steps=q.steps,
         text=sections[""],
         parts=parts,
-        solution=_LETTERS_OF.sub(lambda match: answers[match[1]], solution),
+        solution=with_letters(solution),
         figures=q.figures,
     )
 

@@ -1,17 +1,20 @@
 """A template's Markdown: filled in by Jinja, then split into sections and lists."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import tee
 from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
 
 from quizprop.questions.printing import Joined, Place, Rounded, print_value, settle_signs, table
+from quizprop.questions.withheld import Withheld
 
 SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
+SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
 
 # The stretches of Markdown that are not plain text.
 SPANS = re.compile(
@@ -39,9 +42,29 @@ class Item(NamedTuple):
     children: tuple[str, ...]
 
 
-def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]:
-    """The sections by title. The question's own text has the title ""."""
-    text = settle_signs(_compile(prose, filename).render(values))
+def fill(
+    prose: str, filename: str, values: Mapping[str, Any], answers: Collection[str] = ()
+) -> dict[str, str]:
+    """The sections by title. The question's own text has the title "".
+
+    `answers` names the values that students must not see. What they do see is filled in without them.
+    """
+    template = _compile(prose, filename)
+    if not answers:
+        return _sections(template.render(values))
+    known, public = dict(values), {**values, **{name: Withheld(name) for name in answers}}
+    for name, value in values.items():
+        if isinstance(value, Iterator):  # such as a zip, which the first filling would use up
+            known[name], public[name] = tee(value)
+    asked = _sections(_until_solved(template.generate(public)))
+    sections = _sections(template.render(known))
+    if sections.keys() - asked.keys() - SOLVED:  # the solution stands above the parts
+        asked = _sections(_compile(_without_solved(prose), filename).render(public))
+    return asked | {title: text for title, text in sections.items() if title in SOLVED}
+
+
+def _sections(text: str) -> dict[str, str]:
+    text = settle_signs(text)
     sections, title, start = {}, "", 0
     for heading in _HEADING.finditer(text):
         if heading["title"]:
@@ -56,26 +79,28 @@ def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]
     return sections
 
 
-@lru_cache(maxsize=1024)
-def guarding_answers(prose: str, parts: tuple[str, ...]) -> str:
-    """The prose, but failing wherever it would print a key or a part's value on the students' paper."""
+def _until_solved(pieces: Iterable[str]) -> str:
+    """Join what Jinja yields, and stop it at the first section that may hold answers."""
+    text = ""
+    for piece in pieces:
+        text += piece
+        if "## " in piece:
+            for heading in _HEADING.finditer(f"{text}\n```"):  # a listing may still be open
+                if heading["title"] and heading["title"].capitalize() in SOLVED:
+                    return text[: heading.end()]
+    return text
+
+
+def _without_solved(prose: str) -> str:
+    """The prose with blank lines for the sections that may hold answers."""
     headings = [heading for heading in _HEADING.finditer(prose) if heading["title"]]
-    secret = re.compile(rf"(?<![\w.|])(?<!\| )({'|'.join(map(re.escape, ['key', *parts]))})\b(?!\(|=[^=])")
-
-    def guard(tag: re.Match[str]) -> str:
-        section = "".join([heading["title"] for heading in headings if heading.start() < tag.start()][-1:])
-        found = secret.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", tag["value"] or ""))
-        return (
-            f"<< refuse_answer({found[1]!r}) >>"
-            if found and section.capitalize() in ("", "Parts")
-            else tag[0]
-        )
-
-    return _TAG.sub(guard, prose)
-
-
-def _refuse_answer(name: str) -> str:
-    raise ValueError(f"printing {name!r} here would put an answer on the students' paper")
+    end = len(prose)
+    for heading in reversed(headings):
+        start = heading.start()
+        if heading["title"].capitalize() in SOLVED:
+            prose = prose[:start] + "\n" * prose.count("\n", start, end) + prose[end:]
+        end = start
+    return prose
 
 
 @lru_cache(maxsize=1024)
@@ -135,7 +160,7 @@ def _compile(prose: str, filename: str) -> jinja2.Template:
 _JINJA = jinja2.Environment(
     "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False
 )
-_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs, refuse_answer=_refuse_answer)
+_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
 _PLACES: tuple[Place, ...] = ("text", "math", "code")
 _JINJA.filters.update(
     {f"in_{place}": partial(print_value, place=place) for place in _PLACES},
