@@ -15,6 +15,7 @@ from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
 from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
 from quizprop.questions.question import Mistake, Part, Question
+from quizprop.questions.withheld import RightOption, Withheld
 
 _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
 _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
@@ -26,9 +27,7 @@ def assemble(
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
     values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
-    # A blank in a listing has no value of its own, so a given may share its name.
-    solved = [part.name for part in q.parts if isinstance(part, Picked) or part.rule.kind != "code"]
-    sections = fill(template.prose, str(template.prose_file), values, ["key", *solved] if keys else [])
+    sections = fill(template.prose, str(template.prose_file), values, _withheld(q))
     listed = named_items(sections.get("Parts", ""))
     prompts = {name: item.text for name, item in listed.items()}
     explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}
@@ -65,6 +64,18 @@ def assemble(
         solution=with_letters(solution),
         figures=q.figures,
     )
+
+
+def _withheld(q: Draft) -> dict[str, Withheld]:
+    """A stand-in for each name that holds an answer."""
+    withheld = {"key": Withheld("key")} if q.parts else {}
+    for part in q.parts:
+        if isinstance(part, Picked) and part.kind == "one":
+            (id,) = part.right
+            withheld[part.name] = RightOption(part.name, id, (part.options or {}).get(id))
+        elif isinstance(part, Picked) or part.rule.kind != "code":  # a blank's name holds no value
+            withheld[part.name] = Withheld(part.name)
+    return withheld
 
 
 def _printed_key(part: Typed | Picked) -> Any:

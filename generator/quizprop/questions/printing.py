@@ -63,6 +63,12 @@ def print_value(value: Any, place: Place) -> str:
     return _standalone(value, place, digits, decimals)
 
 
+def print_argument(value: Any) -> str:
+    """A value after `^`, `_` or `\\frac`, where LaTeX takes only one character unless there are braces."""
+    text = print_value(value, "math")
+    return text if isinstance(value, str) or len(text) == 1 else f"{{{text}}}"
+
+
 def settle_signs(text: str) -> str:
     """Write `a + -3` as `a - 3`, and bracket a negative number that is subtracted, multiplied or raised."""
 

@@ -1,7 +1,7 @@
 """A template's Markdown: filled in by Jinja, then split into sections and lists."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import tee
 from typing import Any, NamedTuple
@@ -9,21 +9,38 @@ from typing import Any, NamedTuple
 import jinja2
 import numpy as np
 
-from quizprop.questions.printing import Joined, Place, Rounded, print_value, settle_signs, table
-from quizprop.questions.withheld import Withheld
+from quizprop.questions.printing import (
+    Joined,
+    Place,
+    Rounded,
+    print_argument,
+    print_value,
+    settle_signs,
+    table,
+)
+from quizprop.questions.withheld import Environment, Withheld
 
 SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
 SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
 
+# Maths as LaTeX writes it: \[…\] and \(…\), within one paragraph.
+BRACKETED_MATH = (
+    r"\\\[(?P<square>(?:\\[^[]|[^\\\n]|\n(?!\n))+?)\\\]|\\\((?P<round>(?:\\[^(]|[^\\\n]|\n(?!\n))+?)\\\)"
+)
 # The stretches of Markdown that are not plain text.
 SPANS = re.compile(
-    r"\\[$`]"
+    r"\\[$`\\]"
     r"|(?P<code>(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$)",
+    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$"
+    rf"|{BRACKETED_MATH})",
     re.S,
 )
 _TAG = re.compile(r"<<(?P<left>-?)(?P<value>.+?)(?P<right>-?)>>|<%.+?%>", re.S)
+# What takes one character unless braces follow: a script, a root, or either half of a fraction.
+_WANTS_ARGUMENT = re.compile(
+    r"(?:(?<!\\)[\^_]|\\sqrt|\\[cdt]?(?:frac|binom)(?:\s*(?:\{[^{}]*\}|x+|\d))?)\s*$"
+)
 _HEADING = re.compile(r"^```.*?^```|^## +(?P<title>[^\n]+?)[ \t]*$", re.S | re.M)
 _BULLET = re.compile(r"^[-*] +", re.M)
 _NAMED = re.compile(r"([\w-]+):(?:\s+|$)(.*)", re.S)
@@ -43,16 +60,16 @@ class Item(NamedTuple):
 
 
 def fill(
-    prose: str, filename: str, values: Mapping[str, Any], answers: Collection[str] = ()
+    prose: str, filename: str, values: Mapping[str, Any], withheld: Mapping[str, Withheld] | None = None
 ) -> dict[str, str]:
     """The sections by title. The question's own text has the title "".
 
-    `answers` names the values that students must not see. What they do see is filled in without them.
+    In all but the solution and the mistakes, the values that are answers give way to `withheld`.
     """
     template = _compile(prose, filename)
-    if not answers:
+    if not withheld:
         return _sections(template.render(values))
-    known, public = dict(values), {**values, **{name: Withheld(name) for name in answers}}
+    known, public = dict(values), {**values, **withheld}
     for name, value in values.items():
         if isinstance(value, Iterator):  # such as a zip, which the first filling would use up
             known[name], public[name] = tee(value)
@@ -151,19 +168,20 @@ def _compile(prose: str, filename: str) -> jinja2.Template:
         if not tag["value"]:
             return tag[0]
         place = next((span.lastgroup for span in spans if span.start() < tag.start() < span.end()), "text")
+        if place == "math" and _WANTS_ARGUMENT.search(without_tags, max(tag.start() - 80, 0), tag.start()):
+            place = "argument"
         return f"<<{tag['left']} ({tag['value']})|in_{place} {tag['right']}>>"
 
     code = _JINJA.compile(_TAG.sub(route, prose), filename=filename)
     return jinja2.Template.from_code(_JINJA, code, _JINJA.globals)
 
 
-_JINJA = jinja2.Environment(
-    "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False
-)
+_JINJA = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False)
 _JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
 _PLACES: tuple[Place, ...] = ("text", "math", "code")
 _JINJA.filters.update(
     {f"in_{place}": partial(print_value, place=place) for place in _PLACES},
+    in_argument=print_argument,
     decimals=lambda value, decimals: Rounded(value, decimals=decimals),
     digits=lambda value, digits: Rounded(value, digits=digits),
     join=lambda values, separator=", ": Joined(values, separator),

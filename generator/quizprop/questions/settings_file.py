@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.questions.backslashes import eaten_backslash
 
 MAX_BYTES = 1_000_000
 T = TypeVar("T")
@@ -25,6 +26,12 @@ def read_text(path: Path) -> str:
 
 def parse_toml(text: str, schema: type[T], path: Path) -> T:
     text = text.replace("\xa0", " ")  # as pasted from a web page
+    if eaten := eaten_backslash(text):
+        line = text.count("\n", 0, eaten.start()) + 1
+        raise QuizpropError(
+            f"{path}, line {line}: between double quotes, TOML does not keep the backslash of {eaten[0]}.",
+            f"Put the text in single quotes, as in '$\\beta$', or write every backslash twice: \\{eaten[0]}",
+        )
     try:
         return msgspec.convert(_plain_keys(tomllib.loads(text)), schema, strict=False)
     except msgspec.ValidationError as error:

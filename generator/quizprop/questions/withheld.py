@@ -1,5 +1,6 @@
 """What stands in for an answer while the text that students see is filled in."""
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import jinja2
@@ -17,10 +18,10 @@ class Withheld:
     def __getattr__(self, attribute: str) -> "Withheld":
         if attribute.startswith(("__", "jinja_")):  # NumPy and Jinja are asking what this is
             raise AttributeError(attribute)
-        return self
+        return self._derive()
 
     def _derive(self, *arguments: Any, **options: Any) -> "Withheld":
-        return self
+        return Withheld(self.__name)
 
     def _refuse(self, *arguments: Any) -> NoReturn:
         # Not a ValueError, which filters such as `int` would swallow.
@@ -34,3 +35,24 @@ class Withheld:
     __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _derive  # type: ignore[assignment]
     __str__ = __repr__ = __format__ = __bool__ = __int__ = __float__ = __index__ = _refuse
     __iter__ = __len__ = __contains__ = __hash__ = _refuse
+
+
+class RightOption(Withheld):
+    """The id of a choice's right option. It may only look up what to ask, as in `Who << deeds[who] >>?`."""
+
+    def __init__(self, name: str, id: Any, text: str | None) -> None:
+        super().__init__(name)
+        self.__id, self.__answers = id, (str(id), text)
+
+    def look_up(self, find: Callable[[Any], Any]) -> Any:
+        found = find(self.__id)
+        return self._derive() if str(found) in self.__answers else found
+
+
+class Environment(jinja2.Environment):
+    """Jinja, with `table[name]` taught about withheld names."""
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(argument, RightOption):
+            return argument.look_up(lambda id: self.getitem(obj, id))
+        return argument if isinstance(argument, Withheld) else super().getitem(obj, argument)

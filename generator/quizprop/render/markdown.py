@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.prose import SPANS
 from quizprop.questions.question import Part, Question
-from quizprop.render import wording
+from quizprop.render import emphasis, wording
 from quizprop.render.markup import BLANK, FIGURE_SCHEME
 from quizprop.render.svg import to_svg
 
@@ -112,18 +112,19 @@ def _link_figures(markdown: str, paper: Paper, number: int) -> str:
 
 
 def _for_github(blocks: Iterator[str]) -> str:
-    return "\n\n".join(SPANS.sub(_github_math, block) for block in blocks if block) + "\n"
+    portable = (SPANS.sub(_github_math, emphasis.for_other_parsers(block)) for block in blocks if block)
+    return "\n\n".join(portable) + "\n"
 
 
 def _github_math(span: re.Match[str]) -> str:
     if not span["math"]:
         return span[0]
-    latex = (
-        (span["display"] or span["inline"]).strip().replace(r"\operatorname", r"\mathrm")
-    )  # GitHub bans it
+    display = span["display"] or span["square"]
+    latex = (display or span["inline"] or span["round"]).strip()
+    latex = latex.replace(r"\operatorname", r"\mathrm")  # GitHub bans it
     before, after = span.string[: span.start()].rpartition("\n")[2], span.string[span.end() : span.end() + 1]
-    if span["display"] and not before.strip() and after in ("", "\n"):
+    if display and not before.strip() and after in ("", "\n"):
         return "\n".join(["```math", *(before + line.strip() for line in latex.splitlines()), f"{before}```"])
-    if span["display"] or _FRAGILE.search(latex) or before[-1:] not in ("", " ") or after.isalnum():
+    if display or _FRAGILE.search(latex) or before[-1:] not in ("", " ") or after.isalnum():
         return f"$`{' '.join(latex.split())}`$"
     return f"${latex}$"
