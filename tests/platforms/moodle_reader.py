@@ -15,6 +15,14 @@ BLANK = re.compile(
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
+LEFT_ALONE = re.compile(r'<span class="nolink">(.*?)</span>', re.S)
+
+
+def open_to_filters(markup):
+    """The text and images that the emoticon and link filters may change."""
+    return re.sub(r"<(?!img)[^>]*>|\s", "", LEFT_ALONE.sub("", markup))
+
+
 def as_text(markup):
     markup = re.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', r"[\1]", markup)
     markup = re.sub(r"<(b|strong)>(.*?)</\1>", lambda bold: bold[2].upper(), markup)
@@ -44,7 +52,8 @@ class Blank:
         )
         assert self.kind != "NUMERICAL" or re.fullmatch(f"{NUMBER}:{NUMBER}", answer), answer
         fraction = 1 if grade == "=" else int(grade.strip("%")) / 100 if grade else 0
-        return Alternative(fraction, answer.strip(), feedback.strip())
+        assert not open_to_filters(feedback + answer if "MULTI" in self.kind else feedback), text
+        return Alternative(fraction, *(LEFT_ALONE.sub(r"\1", piece).strip() for piece in (answer, feedback)))
 
     @property
     def width(self):
@@ -88,7 +97,9 @@ class Question:
             assert set(re.findall(r'@@PLUGINFILE@@/([^"]+)', node.findtext(f"{field}/text"))) == set(files)
             self.files[field] = files
         self.blanks = [Blank(*found) for found in BLANK.findall(self.html)] if self.kind == "cloze" else []
-        self.visible = BLANK.sub("_____", self.html)
+        assert not open_to_filters(BLANK.sub("", self.html) + self.feedback), self.html
+        assert not any(map(BLANK.search, LEFT_ALONE.findall(self.html))), self.html
+        self.visible = LEFT_ALONE.sub(r"\1", BLANK.sub("_____", self.html))
         assert self.kind == "essay" or self.blanks
         assert not re.search(r"\{#\d|\{[\d.]*:[A-Z]{2}|⟦", self.visible), self.visible
 

@@ -29,12 +29,18 @@ def option_for(part, answer, options):
     return [" ".join(option.split()) for option in options].index(" ".join(shown.split()))
 
 
-def typed(part, answer):
+def is_joined(part, markup):
+    """Whether the part's instruction asks for everything in one box."""
+    asking = markup.partition(f"<strong>({part.letter})</strong>")[2]
+    return "with commas between them" in re.split(r"<strong>\(\w\)</strong>", asking)[0]
+
+
+def typed(part, answer, markup):
     """The text for each box."""
     if part.kind != "array":
         return [answer]
     numbers = re.findall(NUMBER, answer)
-    return [", ".join(numbers)] if part.rule.whole and not part.rule.tolerance else numbers
+    return [", ".join(numbers)] if is_joined(part, markup) else numbers
 
 
 def is_made_choice(part):
@@ -48,10 +54,10 @@ def on_moodle(key, exported, changed=None):
         answer = (changed or {}).get(part.letter, part.answer)
         if exported.kind == "cloze" and is_made_choice(part):
             responses.append([option_for(part, answer, exported.blanks[len(responses)].options)])
-        elif part.kind == "choice":
+        elif part.kind == "choice" and not is_joined(part, exported.html):
             responses.append([ascii_uppercase.index(letter) for letter in re.findall("[A-Z]", answer)])
         else:
-            responses += typed(part, answer)
+            responses += typed(part, answer, exported.html)
     return responses
 
 
@@ -75,7 +81,7 @@ def on_canvas(key, item, changed=None):
         elif part.kind == "choice" and not item.blanks:
             responses.append([ascii_uppercase.index(letter) for letter in re.findall("[A-Z]", answer)])
         else:
-            responses += typed(part, answer)
+            responses += typed(part, answer, item.html)
     return responses
 
 

@@ -6,13 +6,12 @@ import re
 import pytest
 
 from quizprop import export, grade
-from quizprop.platforms.page import convert, html_of
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from tests.platforms.canvas_reader import read_canvas
 from tests.platforms.conftest import save_key
 from tests.platforms.moodle_reader import read_moodle
-from tests.platforms.student import asked, download, on_canvas, on_moodle, report
+from tests.platforms.student import asked, download, is_made_choice, on_canvas, on_moodle, report, typed
 
 FORMS = int(os.environ.get("QUIZPROP_EXPORT_FORMS", 1))  # raise it for a wider sweep
 
@@ -35,8 +34,19 @@ def canvas(course):
     return read_canvas(export("exam", "canvas", root=course[0]).path)[1]
 
 
+def share_of(part, parts, markup, platform):
+    """Moodle weighs a part by its points, and Canvas by its boxes."""
+
+    def weight(part):
+        if platform == "moodle":
+            return part.points
+        return 1 if is_made_choice(part) else len(typed(part, part.answer, markup))
+
+    return weight(part) / sum(map(weight, parts))
+
+
 @pytest.mark.parametrize(("platform", "answering"), [("moodle", on_moodle), ("canvas", on_canvas)])
-def test_every_key_earns_full_marks_and_no_mistake_does(course, request, platform, answering):
+def test_every_key_earns_full_marks_and_a_mistake_earns_nothing(course, request, platform, answering):
     key, marked, by_hand, mistakes = course[1], set(), set(), 0
     for variant in (variant for pool in request.getfixturevalue(platform).values() for variant in pool):
         question, parts = asked(key, variant.html)
@@ -46,9 +56,10 @@ def test_every_key_earns_full_marks_and_no_mistake_does(course, request, platfor
         marked |= {id(part) for part in parts}
         assert variant.grade(answering(key, variant)) == pytest.approx(1), question.template
         for part in parts:
+            share = share_of(part, parts, variant.html, platform)
             for mistake in part.mistakes:
                 earned = variant.grade(answering(key, variant, {part.letter: mistake.answer}))
-                assert earned < 0.9999, (question.template, mistake.id)
+                assert earned == pytest.approx(1 - share, abs=1e-3), (question.template, mistake.id)
                 mistakes += 1
     parts = [part for paper in key.papers for part in paper.parts]
     assert by_hand == {part.label for part in parts if part.kind == "written"}
@@ -60,12 +71,6 @@ def test_the_pools_add_up_to_the_paper(course, moodle, canvas):
     for titles in (moodle, canvas):
         points = [float(re.search(r"\(([\d.]+) points?\)$", title)[1]) for title in titles]
         assert sum(points) == pytest.approx(course[1].papers[0].points)
-
-
-def test_leaving_the_numbers_out_changes_no_html(course):
-    for question in course[1].papers[1].questions:
-        for text in (question.text, question.solution, *(part.prompt for part in question.parts)):
-            assert html_of(text) == convert(text)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".html"])

@@ -1,5 +1,3 @@
-import re
-
 import pypdfium2
 import pytest
 
@@ -20,7 +18,7 @@ from quizprop.render.pages import (
     solutions_source,
 )
 from quizprop.render.pdf import compile_pdf
-from quizprop.render.typst_text import convert, to_typst
+from quizprop.render.typst_text import to_typst
 from tests.course import PROSE, drawn, page_texts
 
 SETTINGS = Settings(title="Test")
@@ -57,23 +55,6 @@ def test_maths_prints_its_symbols(latex, shown):
 def test_broken_maths_is_an_error(latex):
     with pytest.raises(QuizpropError, match="Cannot typeset"):
         to_typst(f"${latex}$")
-
-
-def test_converting_by_blocks_with_the_numbers_left_out_changes_nothing():
-    bank = Bank()
-    texts = ["1. one\n2. two", r"$x^23 + \frac12 - 3 \times -4.5$ &#60; 1e-3 **-2** -1{,}000", "$-12{,}345$"]
-    for id in bank.ids:
-        question = draw(Recipe(bank.template(id), "numbers"))
-        texts += [question.text, question.solution, *(part.prompt for part in question.parts)]
-
-    def normal(
-        source,
-    ):  # a sign that is left out with its number keeps its spelling, and widths are estimates
-        source = source.replace("\\u{2212}", "-").replace("−", "-").replace("#fit(", "").replace("#box(", "")
-        return re.sub(r'#code-number|[\s\u200b"#()]', "", source)
-
-    for text in texts:
-        assert normal(to_typst(text)) == normal(convert(text))
 
 
 def test_a_grouped_number_stays_whole_under_a_power():

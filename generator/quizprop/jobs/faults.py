@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -13,14 +14,14 @@ from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import mentions
 from quizprop.errors import QuizpropError
 from quizprop.grading.marking import mark_question
+from quizprop.jobs.misprints import misprints
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper, Settings
 from quizprop.papers.printed import structure
 from quizprop.papers.variety import fingerprint, is_computed
 from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
-from quizprop.questions.loading import locate, locate_named, locate_text
-from quizprop.questions.prose import SPANS
+from quizprop.questions.loading import locate, locate_named
 from quizprop.questions.question import Part, Question
 from quizprop.render import wording
 from quizprop.render.pages import paper_source, solutions_source
@@ -30,10 +31,8 @@ from quizprop.render.typst_text import to_typst
 PAPERS_PER_FORM = 10
 FEWEST_QUESTIONS = 30
 FORMS_TYPESET = 4
-_STRAY = re.compile(r"\\[A-Za-z]{2,}|\$\S|[⟦⟧]")
 # What a typesetting error quotes: an unknown command, a missing glyph, an image, the start of a formula.
 _CLUES = [r"\\[A-Za-z]+(?= is not)", "(?<=character ').", "(?<=image ')[^']+", r"(?<=\$)[^\d$]{1,12}"]
-_NOT_A_NUMBER = re.compile(r"(?<![\w\\.-])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x")
 
 
 class Fault(Struct, frozen=True):
@@ -141,12 +140,7 @@ def _typesetting(template: Template, question: Question, typeset: set[str], as_p
     try:
         for text in texts:
             to_typst(text)
-            if odd := _NOT_A_NUMBER.search(text):
-                yield f"{locate_text(template, text, odd.start())}: {odd[0]!r} is printed, which is not a finite number"
-            elif braces := re.search(r"\{\{ *[A-Za-z_][\w.]+ *\}\}|\{\{ +\w +\}\}|\{% ", text):
-                yield f"{locate(template, braces[0])}: {braces[0]!r} is printed as it is; write << value >>"
-            elif stray := _STRAY.search(plain := SPANS.sub(lambda span: " " * len(span[0]), text)):
-                yield f"{locate_text(template, plain, stray.start())}: {stray[0]!r} is outside $maths$ or code"
+            yield from islice(misprints(template, text), 1)
         # Only a PDF shows a missing glyph, so any question that brings a new character is made into one.
         if as_pdf or any(not character.isascii() for character in characters - typeset):
             typeset |= characters

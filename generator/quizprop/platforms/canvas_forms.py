@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from quizprop.answers.rounding import DECIMAL, to_decimal, unit_at
 from quizprop.platforms.fields import Field, Form, NumberBox, Pick, TextBox
-from quizprop.platforms.forms import by_hand
+from quizprop.platforms.forms import TYPED_LETTERS, by_hand
 from quizprop.platforms.pools import Pool, Variant
 from quizprop.platforms.spellings import letter_spellings, number_spellings
 
@@ -86,10 +86,7 @@ def _fitted(form: Form, variant: Variant, scale: int) -> Form:
         case [Pick() as pick] if not alone:
             form = replace(form, listed=pick.options)
             if pick.many:
-                instruction = (
-                    "type the letters of all that apply, in alphabetical order with commas between them"
-                )
-                return _also(form, "select-all is typed as letters, and is all or nothing", instruction)
+                return _also(form, "select-all is typed as letters, and is all or nothing", TYPED_LETTERS)
             if not has_dropdowns(variant):
                 return _also(form, "the option is typed as a letter", "type the letter of one option")
     return form

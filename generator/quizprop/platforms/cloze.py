@@ -14,11 +14,13 @@ from quizprop.answers.precision import is_one_short, last_place
 from quizprop.answers.rounding import round_half_away, show
 from quizprop.platforms.fields import Field, Form, NumberBox, Pick, TextBox
 from quizprop.platforms.forms import by_hand
+from quizprop.platforms.moodle_filters import unfiltered
 from quizprop.platforms.page import html_of
 from quizprop.questions.question import Mistake
 
 MAX_WEIGHT = 9_999  # of a question: Moodle's marks have five digits before the point
 CHOSEN_LETTER = re.compile(r"(?:^|;)\s*([A-Z])\)")
+_BLANK = re.compile(r"(\{\d+:[A-Z_]+:.*?(?<!\\)\})")
 _CODE_WIDTH, _TEXT_WIDTH, _NUMBER_WIDTH, _ENTRY_WIDTH = 24, 24, 12, 6
 # An option cannot hold a figure or a block, and `<` would cost a CSV download the text after it.
 _UNFIT_OPTION = re.compile(r"!\[|\n\n|```|<|;\s*[A-Z]\)")
@@ -48,6 +50,13 @@ def blanks(forms: Sequence[Form], short_credit: float) -> list[list[str]]:
         written = ("~".join([*map(_written, alternatives), *decoy]) for alternatives in listed)
         result.append([f"{{{weight}:{kind}:{text}}}" for text in written])
     return result
+
+
+def unfiltered_around_blanks(html: str) -> str:
+    """Moodle takes the blanks out before it filters a text, so no span may enclose one."""
+    pieces = _BLANK.split(html)
+    pieces[::2] = map(unfiltered, pieces[::2])
+    return "".join(pieces)
 
 
 def outside_blanks(html: str) -> str:
@@ -141,5 +150,5 @@ def _typed(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _shown(html: str) -> str:
     """Moodle decodes the entities in a blank once, before the browser does."""
-    html = " ".join(html.split()).replace("~", "&#126;").replace("&", "&amp;")
+    html = unfiltered(" ".join(html.split())).replace("~", "&#126;").replace("&", "&amp;")
     return html.replace("}", r"\}").replace("#", r"\#") + " "

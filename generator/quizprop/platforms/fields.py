@@ -41,3 +41,4 @@ class Form(Struct, frozen=True):
     change: str = ""  # for the teacher: how this differs from the paper
     listed: Sequence[str] = ()  # options that are lettered above the field
     columns: int = 1
+    joined: bool = False  # one box stands for the several fields that the part usually has

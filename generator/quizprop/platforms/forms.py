@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from quizprop.answers import Array, Choice, Code, Formula, Integer, Number, Order, Shape
 from quizprop.answers.formulas.evaluator import parse
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.numeric import entries, shape_of
-from quizprop.answers.precision import last_place
+from quizprop.answers.precision import is_one_short, last_place
 from quizprop.platforms.distractors import array_options, formula_options
 from quizprop.platforms.fields import Form, NumberBox, Pick, TextBox
-from quizprop.platforms.spellings import code_spellings, letter_spellings, list_spellings
-from quizprop.questions.question import Part
+from quizprop.platforms.spellings import array_spellings, code_spellings, letter_spellings, list_spellings
+from quizprop.questions.question import Mistake, Part
 from quizprop.questions.stream import Stream
 from quizprop.render.wording import shown_answer
+
+TYPED_LETTERS = "type the letters of all that apply, in alphabetical order with commas between them"
 
 
 def form_of(part: Part, seed: str) -> Form:
@@ -53,6 +56,28 @@ def form_of(part: Part, seed: str) -> Form:
     return by_hand(part, "a written answer")
 
 
+def miscredits(form: Form) -> bool:
+    """Whether a platform, which marks each box or tick apart, gives a named mistake other credit than we do."""
+    part = form.part
+    match part.rule, form.fields:
+        case Choice(many=True) as rule, _:
+            return any(m.credit or set(rule.chosen(m.answer)) & set(rule.right) for m in part.mistakes)
+        case Array() as rule, [NumberBox(), *_]:
+            fitting = [m for m in part.mistakes if shape_of(_value(m, rule)) == shape_of(rule.value)]
+            return any(m.credit or _shares_an_entry(_value(m, rule), rule) for m in fitting)
+    return False
+
+
+def joined_form(part: Part) -> Form:
+    """An array or a select-all in one box, where a named mistake can be told as a whole."""
+    rule, why = part.rule, "is typed in one box and is all or nothing, or a named mistake would earn marks"
+    if isinstance(rule, Array):
+        box, instruction = _array_box(part, rule)
+        return Form(part, [box], instruction, f"an array {why}", joined=True)
+    box = _text_box(part, letter_spellings)
+    return Form(part, [box], TYPED_LETTERS, f"select-all {why}", part.options, joined=True)
+
+
 def by_hand(part: Part, what: str) -> Form:
     return Form(part, change=f"{what} is an essay question of its own, which you mark")
 
@@ -70,9 +95,7 @@ def _maths(formula: str) -> str:
 def _array(part: Part, rule: Array) -> Form:
     values = entries(rule.value)
     if rule.whole and rule.digits is None and rule.decimals is None:
-        box = _text_box(part, lambda text: [*list_spellings(entries(rule.with_answer(text).value)), text])
-        rows = ", row after row" * (len(shape_of(rule.value)) > 1)
-        instruction = f"{len(values)} whole numbers with commas between them{rows}"
+        box, instruction = _array_box(part, rule)
         return Form(
             part, [box], instruction, "an all-or-nothing array is matched against a list of spellings"
         )
@@ -80,6 +103,31 @@ def _array(part: Part, rule: Array) -> Form:
     boxes = [NumberBox(value, place, rule.digits, rule.decimals) for value in values]
     change = "an all-or-nothing array earns marks entry by entry" * rule.whole
     return Form(part, boxes, rule.instruction, change, columns=shape_of(rule.value)[-1])
+
+
+def _array_box(part: Part, rule: Array) -> tuple[TextBox, str]:
+    """A box for all the entries, and its instruction."""
+    wrong = [(array_spellings(rule.with_value(_value(m, rule)), m.answer), m) for m in part.mistakes]
+    numbers = "numbers" if rule.instruction else "whole numbers"
+    instruction = f"{len(entries(rule.value))} {numbers} with commas between them"
+    if len(shape_of(rule.value)) > 1:
+        instruction += ", row after row"
+    if rule.instruction:
+        instruction += f"; round each exactly as asked: {rule.instruction}"
+    return TextBox(array_spellings(rule, part.answer), wrong), instruction
+
+
+def _value(mistake: Mistake, rule: Array) -> Any:
+    return rule.with_answer(mistake.answer).value if mistake.value is None else mistake.value
+
+
+def _shares_an_entry(mistake: Any, rule: Array) -> bool:
+    """Whether an entry of the mistake, however it is rounded, could earn something in the key's box."""
+    place = last_place(max(map(abs, entries(rule.value))), rule.digits, rule.decimals)
+    return any(
+        abs(wrong - right) <= 2 * rule.tolerance or is_one_short(wrong, right, place, rule.decimals)
+        for wrong, right in zip(entries(mistake), entries(rule.value), strict=True)
+    )
 
 
 def _text_box(part: Part, spell: Callable[[str], Sequence[str]]) -> TextBox:

@@ -9,6 +9,7 @@ from html import escape
 
 from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import cloze
+from quizprop.platforms.moodle_filters import unfiltered
 from quizprop.platforms.page import Page, fill, laid_out, typing_rules
 from quizprop.platforms.pools import Change, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
@@ -46,7 +47,7 @@ def _question(variant: Variant, short_credit: float) -> str:
     question, forms = variant.question, variant.forms
     asking, solving = Page(question, _LINK), Page(question, _LINK)
     text = cloze.outside_blanks(asking.asking(variant, typing_rules(variant)))
-    solution = solving.solution(variant)
+    solution = unfiltered(fill(solving.solution(variant), question, {}))
     if variant.is_essay:
         kind, inputs = "essay", {}
         settings = (
@@ -58,10 +59,11 @@ def _question(variant: Variant, short_credit: float) -> str:
         kind, settings = "cloze", ""
         blanks = zip(forms, cloze.blanks(forms, short_credit), strict=True)
         inputs = {form.part.letter: laid_out(form, own) for form, own in blanks}
+    text = cloze.unfiltered_around_blanks(fill(text, question, inputs))
     return (
         f'<question type="{kind}"><name><text>{variant.name}</text></name><idnumber>{variant.name}</idnumber>\n'
-        f"{_field('questiontext', fill(text, question, inputs), asking)}\n"
-        f"{_field('generalfeedback', fill(solution, question, {}), solving)}{settings}</question>\n"
+        f"{_field('questiontext', text, asking)}\n"
+        f"{_field('generalfeedback', solution, solving)}{settings}</question>\n"
     )
 
 

@@ -26,14 +26,16 @@ class Typed(NamedTuple):
     doubt: str = ""  # why a person should mark it
 
 
-def read_cell(cell: str, question: Question, letters: str, seed: str, is_html: bool) -> dict[str, Typed]:
-    """By part letter. `letters` are the parts that this Moodle question asked."""
+def read_cell(
+    cell: str, question: Question, letters: str, joined: str, seed: str, is_html: bool
+) -> dict[str, Typed]:
+    """By part letter. `letters` are the parts that this Moodle question asked, `joined` those in one box."""
     parts = [part for part in question.parts if part.letter in letters]
     if cell in NO_RESPONSE:
         return {part.letter: Typed("") for part in parts}
     if len(parts) == 1 and (parts[0].kind == "written" or not FIRST_BOX.match(cell)):
         return {parts[0].letter: _checked(parts[0], Typed(cell), is_html)}  # an essay
-    forms = in_page_order(question, [_form(part, seed) for part in parts])
+    forms = in_page_order(question, [_form(part, seed, part.letter in joined) for part in parts])
     boxes = iter(_split(cell, sum(len(form.fields) for form in forms)))
     answers = {}
     for form in forms:
@@ -47,9 +49,10 @@ def read_cell(cell: str, question: Question, letters: str, seed: str, is_html: b
     return answers
 
 
-def _form(part: Part, seed: str) -> Form:
-    """Code is one box, whatever its spellings, and those are slow to list."""
-    return Form(part, [TextBox([part.answer])]) if isinstance(part.rule, Code) else form_of(part, seed)
+def _form(part: Part, seed: str, is_joined: bool) -> Form:
+    """A text box is read without its spellings, which are slow to list."""
+    is_text = is_joined or isinstance(part.rule, Code)
+    return Form(part, [TextBox([part.answer])]) if is_text else form_of(part, seed)
 
 
 def _split(cell: str, count: int) -> list[str | None]:

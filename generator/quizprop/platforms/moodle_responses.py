@@ -130,7 +130,8 @@ class _Reader:
         if not question or check_of(seed) != tag["check"]:
             raise QuizpropError(f"{tag[0]} is from another exam, or from papers that were replaced since.")
         on_record = _question(self._papers[attempt.variants.setdefault(slot, tag["paper"])], slot) or question
-        for letter, typed in read_cell(cell, question, letters, seed, self._is_html).items():
+        answers = read_cell(cell, question, letters, tag["joined"] or "", seed, self._is_html)
+        for letter, typed in answers.items():
             if (id := f"{slot + 1}{letter}") in attempt.answers:
                 raise QuizpropError(f"the quiz drew question {slot + 1} twice.")
             if (

@@ -101,9 +101,8 @@ class Page:
 
     def _part(self, form: Form, in_listing: bool, show_points: bool) -> Iterator[str]:
         part = form.part
-        notes = "; ".join(
-            filter(None, [form.instruction, wording.counted(part.points, "point") * show_points])
-        )
+        points = wording.counted(part.points, "point") if show_points else ""
+        notes = "; ".join(filter(None, [wording.entry_order(part), form.instruction, points]))
         if part.prompt or not (in_listing and form.fields):
             prompt = part.prompt or f"What goes in blank ({part.letter})?"
             gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "

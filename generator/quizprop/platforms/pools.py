@@ -11,13 +11,15 @@ from msgspec import Struct
 
 from quizprop.papers.key import Key
 from quizprop.platforms.fields import Form
-from quizprop.platforms.forms import form_of
+from quizprop.platforms.forms import form_of, joined_form, miscredits
 from quizprop.questions.question import Part, Question
 from quizprop.render.wording import counted
 
-# The paper's code, the question's number in the exam file, the parts asked, and a check on the numbers.
+# The paper's code, the question's number in the exam file, the parts asked, a check on the numbers,
+# and any parts that are joined into one box.
 TAG = re.compile(
-    r"\[ref (?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})\]"
+    r"\[ref (?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})"
+    r"(?:-(?P<joined>[a-z]+))?\]"
 )
 
 # Like `map`; the caller may spread the work over its cores.
@@ -49,7 +51,8 @@ class Variant(Struct):
 
     @property
     def tag(self) -> str:
-        return f"[ref {self.name}-{check_of(self.seed)}]"
+        joined = "".join(form.part.letter for form in self.forms if form.joined)
+        return f"[ref {'-'.join(filter(None, [self.name, check_of(self.seed), joined]))}]"
 
 
 class Pool(Struct):
@@ -88,9 +91,16 @@ def variants_by_question(key: Key) -> list[list[Variant]]:
 
 def pools_of(variants: Sequence[Variant], adapt: Callable[[Form], Form]) -> Iterator[Pool]:
     """One question's pools. `adapt` changes a form that its platform cannot mark."""
+    usual = [[form_of(part, variant.seed) for part in variant.question.parts] for variant in variants]
+    # In all variants or none, so that no student gets an easier form.
+    to_join = {form.part.letter for forms in usual for form in forms if miscredits(form)}
+
+    def final(form: Form) -> Form:
+        return adapt(joined_form(form.part) if form.part.letter in to_join else form)
+
     formed = [
-        Variant(v.paper, v.question, [adapt(form_of(part, v.seed)) for part in v.question.parts], v.seed)
-        for v in variants
+        Variant(v.paper, v.question, list(map(final, forms)), v.seed)
+        for v, forms in zip(variants, usual, strict=True)
     ]
     return _split(str(variants[0].question.slot + 1), formed)
 

@@ -1,16 +1,20 @@
 """The ways to type an answer, for a box that can only compare text."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from itertools import product
 
-from quizprop.answers import Code
+from quizprop.answers import Array, Code
+from quizprop.answers.numeric import entries
 from quizprop.answers.precision import is_within, last_place
 from quizprop.answers.rounding import DECIMAL, to_decimal, unit_at
 from quizprop.platforms.fields import NumberBox
 
 EXTRA_DIGITS = 3
+_USUAL_WAYS = 3  # the first of `_roundings`, which are listed with every kind of bracket
+_MAX_MIXTURES = 36  # a platform stores each spelling
 _MAX_REMEMBERED = 10_000
 _code_spellings: dict[tuple[str, ...], list[str]] = {}
 
@@ -23,6 +27,35 @@ def list_spellings(entries: Sequence[object]) -> list[str]:
     )
     brackets = ("()", "[]", ("", ""))
     return list(dict.fromkeys(f"{left}{body}{right}" for (left, right), body in product(brackets, bodies)))
+
+
+def array_spellings(rule: Array, text: str) -> list[str]:
+    """Of all the entries in one box, rounded as asked. `text` is the array as we print it."""
+    values = entries(rule.value)
+    place = last_place(max(map(abs, values)), rule.digits, rule.decimals)
+    if place is None:
+        return list(dict.fromkeys([*list_spellings(values), text]))
+    options = [_roundings(value, place, last_place(value, rule.digits, rule.decimals)) for value in values]
+    alike = list(zip(*options, strict=True))  # every entry written the same way
+    distinct = [list(dict.fromkeys(texts)) for texts in options]
+    mixed = product(*distinct) if math.prod(map(len, distinct)) <= _MAX_MIXTURES else alike
+    spellings = [spelling for row in alike[:_USUAL_WAYS] for spelling in list_spellings(row)]
+    spellings += [gap.join(row) for row in mixed for gap in (", ", ",")]
+    return list(dict.fromkeys([*spellings, text]))
+
+
+def _roundings(value: float, place: int, own_place: int | None) -> list[str]:
+    """To the array's last digit, without closing zeros, to the entry's own digits, then down and up."""
+    exact, unit = to_decimal(value), unit_at(place)
+    nearest = DECIMAL.quantize(exact, unit)
+    numbers = [
+        nearest,
+        nearest.normalize(DECIMAL),
+        DECIMAL.quantize(exact, unit if own_place is None else unit_at(own_place)),
+        *(exact.quantize(unit, way, DECIMAL) for way in (ROUND_FLOOR, ROUND_CEILING)),
+    ]
+    right = (number if is_within(float(number), value, place) else nearest for number in numbers)
+    return [f"{number or abs(number):f}" for number in right]
 
 
 def letter_spellings(letters: str) -> list[str]:

@@ -3,17 +3,16 @@
 import html
 import re
 import unicodedata
+from contextlib import suppress
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
 from quizprop.errors import QuizpropError
+from quizprop.render.latex import respelled
 
-_FENCES = {"b": ("[", "]"), "p": ("(", ")"), "v": ("|", "|")}
-_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|split)\}")
-_MATRIX = re.compile(r"\\(begin|end)\{([bpv])matrix\}")
-_WORD = re.compile(r"\\(?:mathrm|operatorname\*?)\{((?:[A-Za-z]|\\_)(?:[A-Za-z0-9]|\\_)+)\}|\\(arg)(?![a-z])")
-_VARIANTS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "monospace": "MONOSPACE"}
+_VARIANTS = ("bold", "bold-italic", "monospace", "sans-serif", "double-struck", "script", "fraktur")
 _CLOSERS = (")", "]", "}", "|", "‖", "⌉", "⌋", "!", "%", "′", "…", "⋯")
 _ARITY = {
     "mfrac": 2,
@@ -28,16 +27,12 @@ _ARITY = {
 # Anything else, such as `href` or `style`, would let text become more than text.
 _ATTRIBUTES = {
     *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness"),
-    *("linebreak", "mathvariant", "minsize", "maxsize", "stretchy", "width"),
+    *("linebreak", "mathvariant", "minsize", "maxsize", "notation", "stretchy", "width"),
 }
 
 
 def parse(latex: str) -> Element:
-    source = _ALIGNED.sub(r"\1{align*}", latex)
-    source = _MATRIX.sub(_stretched_matrix, source)
-    source = re.sub(r"(?<![\d.])\d+(?:\{,\}\d+)+(?:\.\d+)?(?=\^)", r"{\g<0>}", source)  # all of it is raised
-    source = _WORD.sub(lambda word: rf"\text{{{word[1] or word[2]}}}", source)
-    source = re.sub(r"(?<!\\)%", r"\\%", source)  # nobody means a comment by 5%
+    source = respelled(latex)
     bare = re.sub(r"\\[\\{}]", "", source)
     try:
         if bare.count("{") != bare.count("}") or bare.count(r"\begin") != bare.count(r"\end"):
@@ -45,7 +40,7 @@ def parse(latex: str) -> Element:
         tree = convert_to_element(source)
         _tidy(tree)
     except Exception as error:  # the converter has an exception class for each fault, and leaks others
-        raise QuizpropError(f"Cannot typeset ${latex}$: {error or type(error).__name__}.") from None
+        raise QuizpropError(f"Cannot typeset ${latex}$: {str(error) or type(error).__name__}.") from None
     return tree
 
 
@@ -68,7 +63,7 @@ def for_browsers(tree: Element) -> Element:
 def _respell(node: Element, parent: Element) -> None:
     text = node.text or ""
     if node.tag in ("mi", "mn") and node.get("mathvariant") in _VARIANTS:
-        variant = _VARIANTS[node.attrib.pop("mathvariant")]
+        variant = node.attrib.pop("mathvariant").replace("bold-", "bold ").upper()
         node.text = "".join(_styled(character, variant) for character in text)
     elif node.tag != "mo":
         return
@@ -92,10 +87,10 @@ def _space(row: Element) -> None:
 
 def _styled(character: str, variant: str) -> str:
     name = re.sub(r"^(LATIN|GREEK) (\w+) LETTER", r"\2", unicodedata.name(character, ""))
-    try:
-        return unicodedata.lookup(f"MATHEMATICAL {variant} {name}")
-    except KeyError:
-        return character
+    for styled in (f"MATHEMATICAL {variant} {name}", f"{variant} {name}"):  # ℝ and ℒ have the shorter names
+        with suppress(KeyError):
+            return unicodedata.lookup(styled)
+    return character
 
 
 def _is_function(node: Element) -> bool:
@@ -116,11 +111,6 @@ def _is_operand(node: Element) -> bool:
     return not _is_sign(node) or node.text in _CLOSERS
 
 
-def _stretched_matrix(match: re.Match[str]) -> str:
-    left, right = _FENCES[match[2]]
-    return rf"{{\left{left}\begin{{matrix}}" if match[1] == "begin" else rf"\end{{matrix}}\right{right}}}"
-
-
 def _tidy(node: Element) -> None:
     node.attrib = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
     node.text = html.unescape(node.text or "")
@@ -130,9 +120,20 @@ def _tidy(node: Element) -> None:
         raise ValueError(f"{node.text} is not understood here")
     if len(node) != _ARITY.get(node.tag, len(node)):
         raise ValueError("a command lacks an argument")
+    if node.tag in ("mi", "mo") and len(node):  # as from \mathop{…}
+        node.tag, node.attrib = "mrow", {}
     for child in node:
         _tidy(child)
+    _join_negations(node)
     _join_grouped_digits(node)
+
+
+def _join_negations(row: Element) -> None:
+    """`\\not=` arrives as a slash, and then the sign."""
+    for slash, sign in list(pairwise(row)):
+        if slash.tag == "mpadded" and "".join(slash.itertext()) == "⧸" and sign.text:
+            sign.text = unicodedata.normalize("NFC", f"{sign.text}\u0338")
+            row.remove(slash)
 
 
 def _join_grouped_digits(row: Element) -> None:

@@ -14,6 +14,11 @@ _ACCENTS = {
     "˙": "dot",
     "¨": "dot.double",
     "→": "arrow",
+    "←": "arrow.l",
+    "ˇ": "caron",
+    "˘": "breve",
+    "´": "acute",
+    "`": "grave",
 }
 _BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
 _VARIANTS = {
@@ -21,8 +26,18 @@ _VARIANTS = {
     "bold": "bold(upright({}))",
     "bold-italic": "bold({})",
     "monospace": "std.math.mono({})",
+    "italic": "italic({})",
+    "sans-serif": "sans(upright({}))",
+    "fraktur": "frak({})",
     "script": "cal({})",
     "double-struck": "bb({})",
+}
+_ENCLOSURES = {
+    "box": "#box(stroke: 0.5pt, inset: (x: 0.25em), outset: (y: 0.3em), ${}$)",
+    "updiagonalstrike": "cancel({})",
+    "downdiagonalstrike": "cancel({}, inverted: #true)",
+    "horizontalstrike": "cancel({}, angle: #90deg)",
+    "updiagonalstrike downdiagonalstrike": "cancel({}, cross: #true)",
 }
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
 _BAR = re.compile(r"(attach\()?(\\u\{(?:7c|2016)\})")
@@ -45,7 +60,7 @@ def _walk(node: Element) -> str:
             token = _token(node)
             return token and _VARIANTS.get(node.get("mathvariant", ""), "{}").format(token)
         case "mspace":
-            width = re.fullmatch(r"-?\d*\.?\d+(em|pt)", node.get("width", ""))
+            width = re.fullmatch(r"-?\d*\.?\d+(em|pt|mm|cm|in)", node.get("width", ""))
             return "\\ " if node.get("linebreak") else f"#h({width[0] if width else '0em'})"
         case "mfrac":
             return f"{'mat(delim: #none, ' if node.get('linethickness') == '0' else 'frac('}{_pair(node)})"
@@ -53,6 +68,10 @@ def _walk(node: Element) -> str:
             return f"sqrt({_row(node)})"
         case "mroot":
             return f"root({_argument(node[1])}, {_argument(node[0])})"
+        case "menclose":
+            return _ENCLOSURES.get(node.get("notation", ""), "{}").format(_row(node))
+        case "mphantom":
+            return f"#hide(${_row(node)}$)"
         case "mtable":
             return _table(node)
         case "mstyle" if node.get("displaystyle"):
@@ -104,6 +123,8 @@ def _scripts(node: Element) -> str:
     base, mark = _argument(node[0]), node[1].text or ""
     if node.tag == "mover" and mark in _ACCENTS:
         return f"{_ACCENTS[mark]}({base})"
+    if node.tag == "munder" and mark == "―":
+        return f"underline({base})"
     if node.tag in ("mover", "munder") and mark in _BRACES:
         return f"{_BRACES[mark]}({base})"
     if node.tag.startswith(("mover", "munder")):
