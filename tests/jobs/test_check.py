@@ -48,7 +48,7 @@ HALF = 'q.number("half", "product / 2", decimals=1)'
         ("$ab$", r"\(\frac 10 20\)", r"md, line 7: LaTeX takes only one character .*frac 10"),
         ("$ab$", r"\(ab", r"md, line 7: .*\(' is outside"),
         ("$ab$", "$ a^b $", "md, line 7: .* is outside"),
-        ("Take", "Take\n$$\na\n- b\n$$\n", r"md, line 5: '\$\$' is printed as it is"),
+        ("Take", "Take $$a\n- b$$\n", r"md, line 4: '\$\$' is printed as it is"),
         ("$ab$", r'$<< "\beta" >>$', "md, line 7: a string has lost the backslash before 'eta'"),
         ("A product,", r"$\beta$", r"md, line 2: .* backslash of \\beta"),
         ("You added", "You \U0002ebe0", "md, line 14: No installed font"),

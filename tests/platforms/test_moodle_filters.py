@@ -13,7 +13,7 @@ from tests.platforms.moodle_reader import LEFT_ALONE, as_text, open_to_filters
 TEMPTING = "(h) (y) (n) :) 8-) ;-) ( ) }-] www.example.com"
 
 
-@pytest.mark.parametrize("form", ["{}", "**{}** *a*", "`{}`", "$f(n)$ {} $g(y)$", "- {}", "|a|\n|-|\n|{}|"])
+@pytest.mark.parametrize("form", ["{}", "*{} **a** b*", "`{}`", "$f(n)$ {} $g(y)$", "- {}", "|a|\n|-|\n|{}|"])
 def test_no_text_is_open_to_the_filters(exported, form):
     text = form.format(TEMPTING)
     choice = part(Choice([TEMPTING, "$f(h)$"], [0]), Mistake("other", "B", text), prompt=text)

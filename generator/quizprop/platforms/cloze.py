@@ -96,7 +96,8 @@ def _alternatives(field: Field, form: Form, short_credit: float) -> Iterator[Alt
     elif isinstance(field, TextBox):
         yield from ((1, _typed(text), "") for text in field.right if "~" not in text)
         for texts, mistake in field.mistakes:
-            usual = [text for text in dict.fromkeys(texts[:2]) if "~" not in text and "\n" not in text]
+            listed = texts if mistake.credit else texts[:2]  # any other spelling loses only the feedback
+            usual = [text for text in dict.fromkeys(listed) if "~" not in text and "\n" not in text]
             yield from ((mistake.credit, _typed(text), _feedback(mistake)) for text in usual)
     else:
         # As on paper, ticking everything earns nothing. Old releases read only whole percentages.
@@ -120,7 +121,7 @@ def _numbers(box: NumberBox, short_credit: float) -> Iterator[Alternative]:
         if abs(short - box.value) > 0.99 * 10.0**box.place and is_one_short(
             short, box.value, box.place, box.decimals
         ):
-            yield short_credit, f"{show(short)}:0", "Correctly rounded, but one digit short. "
+            yield short_credit, f"{show(short)}:0", _shown("Correctly rounded, but one digit short.")
 
 
 def _range(value: float, place: int | None) -> str:

@@ -34,13 +34,14 @@ def array_spellings(rule: Array, text: str) -> list[str]:
     values = entries(rule.value)
     place = last_place(max(map(abs, values)), rule.digits, rule.decimals)
     if place is None:
-        return list(dict.fromkeys([*list_spellings(values), text]))
-    options = [_roundings(value, place, last_place(value, rule.digits, rule.decimals)) for value in values]
+        options = [[str(value)] for value in values]
+    else:
+        options = [_roundings(one, place, last_place(one, rule.digits, rule.decimals)) for one in values]
     alike = list(zip(*options, strict=True))  # every entry written the same way
     distinct = [list(dict.fromkeys(texts)) for texts in options]
     mixed = product(*distinct) if math.prod(map(len, distinct)) <= _MAX_MIXTURES else alike
-    spellings = [spelling for row in alike[:_USUAL_WAYS] for spelling in list_spellings(row)]
-    spellings += [gap.join(row) for row in mixed for gap in (", ", ",")]
+    spellings = [gap.join(row) for row in mixed for gap in (", ", ",")]
+    spellings += [spelling for row in alike[:_USUAL_WAYS] for spelling in list_spellings(row)]
     return list(dict.fromkeys([*spellings, text]))
 
 

@@ -23,6 +23,7 @@ from quizprop.questions.withheld import Environment, Withheld
 SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
 SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
+_ASKED = set(SECTIONS) - SOLVED
 
 # Maths as LaTeX writes it: \[…\] and \(…\), within one paragraph.
 BRACKETED_MATH = (
@@ -103,7 +104,7 @@ def _until_solved(pieces: Iterable[str]) -> str:
         text += piece
         if "## " in piece:
             for heading in _HEADING.finditer(f"{text}\n```"):  # a listing may still be open
-                if heading["title"] and heading["title"].capitalize() in SOLVED:
+                if heading["title"] and heading["title"].capitalize() not in _ASKED:
                     return text[: heading.end()]
     return text
 
