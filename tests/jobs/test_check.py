@@ -51,6 +51,7 @@ HALF = 'q.number("half", "product / 2", decimals=1)'
         ("Take", "Take $$a\n- b$$\n", r"md, line 4: '\$\$' is printed as it is"),
         ("$ab$", r'$<< "\beta" >>$', "md, line 7: a string has lost the backslash before 'eta'"),
         ("A product,", r"$\beta$", r"md, line 2: .* backslash of \\beta"),
+        ("A product,", r"$\\beta$", "md: `about` is plain text"),
         ("You added", "You \U0002ebe0", "md, line 14: No installed font"),
         ("<< b >>$.", "<< c >>$.", "md, line 4: 'c' is undefined"),
         ("<< key.product >>", "<< key.product", "md, line 1[1-4]: "),

@@ -137,6 +137,8 @@ def _typesetting(template: Template, question: Question, typeset: set[str], as_p
     texts = [question.text, wording.worked_solution(question), *_asked(question)]
     texts += [mistake.explanation for part in question.parts for mistake in part.mistakes]
     characters = set("".join(texts))
+    if re.search(r"\$\S[^$]*\$|\\[A-Za-z(\[]", question.about):
+        yield f"{template.prose_file}: `about` is plain text, and prints LaTeX as it is; type the signs themselves"
     try:
         for text in texts:
             to_typst(text)

@@ -30,7 +30,8 @@ def parse_toml(text: str, schema: type[T], path: Path) -> T:
         line = text.count("\n", 0, eaten.start()) + 1
         raise QuizpropError(
             f"{path}, line {line}: between double quotes, TOML does not keep the backslash of {eaten[0]}.",
-            f"Put the text in single quotes, as in '$\\beta$', or write every backslash twice: \\{eaten[0]}",
+            f"Put the text in single quotes, as in '$\\beta$', or write every backslash twice. "
+            "A title, a section and `about` are plain text, so type the sign itself there: β.",
         )
     try:
         return msgspec.convert(_plain_keys(tomllib.loads(text)), schema, strict=False)
