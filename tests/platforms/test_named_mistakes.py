@@ -29,7 +29,12 @@ def with_mistake(rule, value, **fields):
             ["0.11, 1.61", "0.105, 1.61", "0.10,1.60", "[0.11, 1.61]"],
             "0.105, 0.223",
         ),
-        (Array([0.693, 2], decimals=3), [0.69, 5], ["0.693, 2"], "0.69, 5"),  # it passes for one digit short
+        (
+            Array([0.693, 2], decimals=3),
+            [0.6902, 5],
+            ["0.693, 2"],
+            "0.69, 5",
+        ),  # it passes for one digit short
     ],
 )
 def test_an_array_whose_mistake_shares_an_entry(exported, to, rule, mistake, right, wrong):

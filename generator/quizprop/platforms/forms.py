@@ -8,7 +8,7 @@ from quizprop.answers import Array, Choice, Code, Formula, Integer, Number, Orde
 from quizprop.answers.formulas.evaluator import parse
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.numeric import entries, shape_of
-from quizprop.answers.precision import is_one_short, last_place
+from quizprop.answers.precision import last_place
 from quizprop.platforms.distractors import array_options, formula_options
 from quizprop.platforms.fields import Form, NumberBox, Pick, TextBox
 from quizprop.platforms.spellings import array_spellings, code_spellings, letter_spellings, list_spellings
@@ -123,11 +123,9 @@ def _value(mistake: Mistake, rule: Array) -> Any:
 
 def _shares_an_entry(mistake: Any, rule: Array) -> bool:
     """Whether an entry of the mistake, however it is rounded, could earn something in the key's box."""
-    place = last_place(max(map(abs, entries(rule.value))), rule.digits, rule.decimals)
-    return any(
-        abs(wrong - right) <= 2 * rule.tolerance or is_one_short(wrong, right, place, rule.decimals)
-        for wrong, right in zip(entries(mistake), entries(rule.value), strict=True)
-    )
+    reach = 6 * rule.tolerance  # the key one digit short is up to five units away, and rounding adds one
+    pairs = zip(entries(mistake), entries(rule.value), strict=True)
+    return any(abs(wrong - right) <= reach for wrong, right in pairs)
 
 
 def _text_box(part: Part, spell: Callable[[str], Sequence[str]]) -> TextBox:

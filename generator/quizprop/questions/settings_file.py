@@ -30,7 +30,7 @@ def parse_toml(text: str, schema: type[T], path: Path) -> T:
         line = text.count("\n", 0, eaten.start()) + 1
         raise QuizpropError(
             f"{path}, line {line}: between double quotes, TOML does not keep the backslash of {eaten[0]}.",
-            f"Put the text in single quotes, as in '$\\beta$', or write every backslash twice. "
+            "Put the text in single quotes, as in '$\\beta$', or write every backslash twice. "
             "A title, a section and `about` are plain text, so type the sign itself there: β.",
         )
     try:
