@@ -1,26 +1,47 @@
 """A template's Markdown: filled in by Jinja, then split into sections and lists."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import tee
 from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
 
-from quizprop.questions.printing import Joined, Place, Rounded, print_value, settle_signs, table
+from quizprop.questions.printing import (
+    Joined,
+    Place,
+    Rounded,
+    print_argument,
+    print_value,
+    settle_signs,
+    table,
+)
+from quizprop.questions.withheld import Environment, Withheld
 
 SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
+SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
+_ASKED = set(SECTIONS) - SOLVED
 
+# Maths as LaTeX writes it: \[…\] and \(…\), within one paragraph.
+BRACKETED_MATH = (
+    r"\\\[(?P<square>(?:\\[^[]|[^\\\n]|\n(?!\n))+?)\\\]|\\\((?P<round>(?:\\[^(]|[^\\\n]|\n(?!\n))+?)\\\)"
+)
 # The stretches of Markdown that are not plain text.
 SPANS = re.compile(
-    r"\\[$`]"
+    r"\\[$`\\]"
     r"|(?P<code>(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$)",
+    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$"
+    rf"|{BRACKETED_MATH})",
     re.S,
 )
 _TAG = re.compile(r"<<(?P<left>-?)(?P<value>.+?)(?P<right>-?)>>|<%.+?%>", re.S)
+# What takes one character unless braces follow: a script, a root, or either half of a fraction.
+_WANTS_ARGUMENT = re.compile(
+    r"(?:(?<!\\)[\^_]|\\sqrt|\\[cdt]?(?:frac|binom)(?:\s*(?:\{[^{}]*\}|x+|\d))?)\s*$"
+)
 _HEADING = re.compile(r"^```.*?^```|^## +(?P<title>[^\n]+?)[ \t]*$", re.S | re.M)
 _BULLET = re.compile(r"^[-*] +", re.M)
 _NAMED = re.compile(r"([\w-]+):(?:\s+|$)(.*)", re.S)
@@ -39,9 +60,29 @@ class Item(NamedTuple):
     children: tuple[str, ...]
 
 
-def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]:
-    """The sections by title. The question's own text has the title ""."""
-    text = settle_signs(_compile(prose, filename).render(values))
+def fill(
+    prose: str, filename: str, values: Mapping[str, Any], withheld: Mapping[str, Withheld] | None = None
+) -> dict[str, str]:
+    """The sections by title. The question's own text has the title "".
+
+    In all but the solution and the mistakes, the values that are answers give way to `withheld`.
+    """
+    template = _compile(prose, filename)
+    if not withheld:
+        return _sections(template.render(values))
+    known, public = dict(values), {**values, **withheld}
+    for name, value in values.items():
+        if isinstance(value, Iterator):  # such as a zip, which the first filling would use up
+            known[name], public[name] = tee(value)
+    asked = _sections(_until_solved(template.generate(public)))
+    sections = _sections(template.render(known))
+    if sections.keys() - asked.keys() - SOLVED:  # the solution stands above the parts
+        asked = _sections(_compile(_without_solved(prose), filename).render(public))
+    return asked | {title: text for title, text in sections.items() if title in SOLVED}
+
+
+def _sections(text: str) -> dict[str, str]:
+    text = settle_signs(text)
     sections, title, start = {}, "", 0
     for heading in _HEADING.finditer(text):
         if heading["title"]:
@@ -56,26 +97,28 @@ def fill(prose: str, filename: str, values: Mapping[str, Any]) -> dict[str, str]
     return sections
 
 
-@lru_cache(maxsize=1024)
-def guarding_answers(prose: str, parts: tuple[str, ...]) -> str:
-    """The prose, but failing wherever it would print a key or a part's value on the students' paper."""
+def _until_solved(pieces: Iterable[str]) -> str:
+    """Join what Jinja yields, and stop it at the first section that may hold answers."""
+    text = ""
+    for piece in pieces:
+        text += piece
+        if "## " in piece:
+            for heading in _HEADING.finditer(f"{text}\n```"):  # a listing may still be open
+                if heading["title"] and heading["title"].capitalize() not in _ASKED:
+                    return text[: heading.end()]
+    return text
+
+
+def _without_solved(prose: str) -> str:
+    """The prose with blank lines for the sections that may hold answers."""
     headings = [heading for heading in _HEADING.finditer(prose) if heading["title"]]
-    secret = re.compile(rf"(?<![\w.|])(?<!\| )({'|'.join(map(re.escape, ['key', *parts]))})\b(?!\(|=[^=])")
-
-    def guard(tag: re.Match[str]) -> str:
-        section = "".join([heading["title"] for heading in headings if heading.start() < tag.start()][-1:])
-        found = secret.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", tag["value"] or ""))
-        return (
-            f"<< refuse_answer({found[1]!r}) >>"
-            if found and section.capitalize() in ("", "Parts")
-            else tag[0]
-        )
-
-    return _TAG.sub(guard, prose)
-
-
-def _refuse_answer(name: str) -> str:
-    raise ValueError(f"printing {name!r} here would put an answer on the students' paper")
+    end = len(prose)
+    for heading in reversed(headings):
+        start = heading.start()
+        if heading["title"].capitalize() in SOLVED:
+            prose = prose[:start] + "\n" * prose.count("\n", start, end) + prose[end:]
+        end = start
+    return prose
 
 
 @lru_cache(maxsize=1024)
@@ -126,19 +169,20 @@ def _compile(prose: str, filename: str) -> jinja2.Template:
         if not tag["value"]:
             return tag[0]
         place = next((span.lastgroup for span in spans if span.start() < tag.start() < span.end()), "text")
+        if place == "math" and _WANTS_ARGUMENT.search(without_tags, max(tag.start() - 80, 0), tag.start()):
+            place = "argument"
         return f"<<{tag['left']} ({tag['value']})|in_{place} {tag['right']}>>"
 
     code = _JINJA.compile(_TAG.sub(route, prose), filename=filename)
     return jinja2.Template.from_code(_JINJA, code, _JINJA.globals)
 
 
-_JINJA = jinja2.Environment(
-    "<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False
-)
-_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs, refuse_answer=_refuse_answer)
+_JINJA = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False)
+_JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
 _PLACES: tuple[Place, ...] = ("text", "math", "code")
 _JINJA.filters.update(
     {f"in_{place}": partial(print_value, place=place) for place in _PLACES},
+    in_argument=print_argument,
     decimals=lambda value, decimals: Rounded(value, decimals=decimals),
     digits=lambda value, digits: Rounded(value, digits=digits),
     join=lambda values, separator=", ": Joined(values, separator),
