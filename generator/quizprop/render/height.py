@@ -48,9 +48,8 @@ def _part(part: Part) -> float:
 
 def _text(markdown: str, characters_per_line: int) -> float:
     """Every line of the source is counted as a line of its own, and wide letters count double."""
-    height = _GAP + _LINE * (
-        markdown.count("\\\\") + markdown.count("$$") / 2 + len(_TALL_MATHS.findall(markdown)) / 2
-    )
+    displays = markdown.count("$$") / 2 + markdown.count("\\[")
+    height = _GAP + _LINE * (markdown.count("\\\\") + displays + len(_TALL_MATHS.findall(markdown)) / 2)
     for line in _NOT_PRINTED.sub("", markdown).splitlines():
         width = len(line) if line.isascii() else len(line) + sum(ord(letter) > 0x2E80 for letter in line)
         height += math.ceil(width / characters_per_line) * (1.7 if line.startswith("|") else _LINE) or _LINE

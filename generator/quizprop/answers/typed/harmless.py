@@ -72,7 +72,7 @@ _RIVALS = [
         "whole | layer hidden",
     )
 ]
-_NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
+_NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
 _ASKED_SYMBOL = pattern(r"\$([^$=]+)[^$]*\$\?$")
 _PHRASES = pattern(r"\b(?:in all|equal to|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias)")
