@@ -1,6 +1,6 @@
-"""The one error that users see."""
+"""The one error that users see, and the lists and suggestions in its messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class QuizpropError(Exception):
@@ -23,3 +23,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     word = word.casefold()[:100]
     near = get_close_matches(word, names) or [name for name in names if word and word in name][:3]
     return f"Did you mean {' or '.join(repr(names[name]) for name in near)}?" if near else ""
+
+
+def some(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
+    """The first items, and a count of the rest."""
+    listed = separator.join(items[:most])
+    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"

@@ -134,6 +134,16 @@ def test_answers_moved_to_their_right_column_leave_the_wrong_one(course):
     assert not said(graded, "copy")
 
 
+@pytest.mark.parametrize("name", ["final", "exam-old-1"])
+def test_a_sheet_is_the_same_sheet_after_its_folder_is_renamed(course, name):
+    course.grade(course.sheet(*ROWS, name="answer_keys/exam/in.csv"))
+    course.folder = course.folder.rename(course.folder.with_name(name))
+    for first, total in [("1", "6"), ("110", "8")]:
+        path = course.sheet(["001", first, *ROWS[0][2:]], *ROWS[1:], name=f"answer_keys/{name}/in.csv")
+        assert grade(name, path, root=course.root).problems == []
+        assert course.marks() == TOTALS | {"001": total}
+
+
 def test_a_make_up_drops_what_its_exam_drops(course):
     folder = course.folder.with_name("exam-makeup")
     folder.mkdir()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from quizprop.errors import some
 from quizprop.grading.entries import Override, ScriptId, excerpt
-from quizprop.grading.intake import some
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script

@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, some
 from quizprop.grading.copies import filled_cells, is_another_copy
 from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
@@ -213,11 +213,6 @@ class Intake:
             if id not in self._records.undone
         )
         return [entry for entry in live if isinstance(entry, Answers)]
-
-
-def some(names: list[str], limit: int = 10) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more
 
 
 def _said(entries: list[Answers]) -> dict[str, tuple[str, str]]:

@@ -1,7 +1,7 @@
 """The logs of one quiz or exam, indexed so that one script's state is found at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple, Self, TypeVar
@@ -77,10 +77,15 @@ class Records:
                 self.entries[entry.id] = replace(entry, paper=new.paper, student=new.student)
                 self.renamed.add(entry.id)
         if new_ids:
-            for index in (self._answers, self._overrides, self._decisions):
-                index.clear()
-            for each in self.entries.values():
-                self._index(each)
+            self._index_again()
+
+    def rename_sources(self, present: Callable[[str], str]) -> None:
+        """Count the entries from each file under the name that it has now."""
+        own = [e for e in self.entries.values() if isinstance(e, Answers | Decision) and not e.via]
+        names = {source: present(source) for source in {entry.source for entry in own}}
+        if moved := [replace(e, source=names[e.source]) for e in own if names[e.source] != e.source]:
+            self.entries |= {entry.id: entry for entry in moved}
+            self._index_again()
 
     def enter(self, answers: Answers) -> Answers:
         """Add answers that overrule whatever is on record for their parts, as a marker's typing does."""
@@ -160,6 +165,12 @@ class Records:
             if claims := _claims(part, said):
                 _settle(script, part, claims)
         return script
+
+    def _index_again(self) -> None:
+        for index in (self._answers, self._overrides, self._decisions):
+            index.clear()
+        for entry in self.entries.values():
+            self._index(entry)
 
     def _index(self, entry: Entry) -> None:
         if entry.restores:

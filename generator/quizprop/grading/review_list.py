@@ -4,9 +4,8 @@ import csv
 from collections import defaultdict
 from typing import NamedTuple
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, some
 from quizprop.grading.entries import BLANK_SIGN, Answers, Decision, Subject
-from quizprop.grading.intake import some
 from quizprop.grading.papers import Papers
 from quizprop.grading.readings import reconciled
 from quizprop.grading.records import Records

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizprop.errors import QuizpropError
-from quizprop.jobs.paper_files import paper_files, some
+from quizprop.errors import QuizpropError, some
+from quizprop.jobs.paper_files import paper_files
 from quizprop.jobs.workers import Workers
 from quizprop.papers.assembly import numbered
 from quizprop.papers.borrowing import lend

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.errors import QuizpropError, did_you_mean, some
 from quizprop.jobs.folders import Folders
 from quizprop.jobs.output import Output, writing
-from quizprop.jobs.paper_files import FORMATS, Made, paper_files, some, with_earlier_formats, write_key
+from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
 from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.jobs.workers import Workers
 from quizprop.papers.identity import name_key

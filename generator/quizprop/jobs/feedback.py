@@ -20,8 +20,6 @@ from quizprop.jobs.workers import Workers
 from quizprop.papers.key import Settings
 from quizprop.render.pdf import compile_pdf
 
-_BESIDE_EDITED = re.compile(r"-\d+(?=\.pdf$)")  # how `Output` names the new version of an annotated PDF
-
 
 class Sheet(NamedTuple):
     """What one student's PDF shows."""
@@ -44,7 +42,7 @@ def write_feedback(
     sheets = {file_name(s.id): Sheet(s, comments.for_feedback(s)) for s in book.scripts if not s.dispute}
     digests = {name: _digest(sheet, settings) for name, sheet in sheets.items()}
     for path in folder.glob("*.pdf"):
-        if not {path.name, _BESIDE_EDITED.sub("", path.name)} & digests.keys():
+        if path.name not in digests:
             output.remove(path)
     made = {} if afresh else _read_ledger(ledger)
     due = [sheet for name, sheet in sheets.items() if made.get(name) != digests[name]]

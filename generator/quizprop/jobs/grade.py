@@ -25,7 +25,7 @@ from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
 from quizprop.jobs.moves import refuse_if_open
 from quizprop.jobs.output import writing
-from quizprop.jobs.responses import FileReader, read_responses, source_name
+from quizprop.jobs.responses import FileReader, present_source, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
 from quizprop.tables.reading import Reading
 from quizprop.tables.write import csv_bytes
@@ -74,6 +74,7 @@ def grade(
         markers.start([*paths, review])
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
+        records.rename_sources(lambda source: present_source(source, folders))
         logged, dropped, people = set(records.entries), _dropped(records), People(papers)
         found = read_responses(paths, folders, papers, problems, markers.read_tables, columns)
         if found.unreadable and not (found.submissions or found.entries or found.filled):

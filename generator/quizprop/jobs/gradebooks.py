@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from quizprop.errors import some
 from quizprop.grading.gradebook import Gradebook
-from quizprop.grading.intake import some
 from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.scores import ScriptScore, show_points

@@ -41,11 +41,6 @@ class Made(Struct):
         )
 
 
-def some(names: Sequence[str]) -> str:
-    """The first ten, for a note."""
-    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
-
-
 def read_formats(formats: str | Iterable[str]) -> list[str]:
     names = formats.replace(",", " ").split() if isinstance(formats, str) else formats
     wanted = [name.casefold().replace("markdown", "md") for name in names]

@@ -50,7 +50,17 @@ def source_name(path: Path, folders: Folders) -> str:
     """The same for one file however it is spelt, and after the course folder has moved."""
     path, root = path.resolve(), folders.root.resolve()
     name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-    return name.encode(errors="replace").decode()
+    return present_source(name.encode(errors="replace").decode(), folders)
+
+
+def present_source(source: str, folders: Folders) -> str:
+    """The name that a file in the exam's own folders has now, after they were renamed or set aside."""
+    if not (match := re.fullmatch(r"(out|answer_keys)/([^/]+)/(.+)", source)) or match[2] == folders.name:
+        return source
+    renamed = f"{match[1]}/{folders.name}/{match[3]}"
+    before, now = folders.root / source, folders.root / renamed
+    has_moved = not before.exists() or folders.name.startswith(f"{match[2]}-old-")
+    return renamed if now.exists() and (has_moved or now.samefile(before)) else source
 
 
 def read_responses(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, some
 from quizprop.papers.identity import CONTACTS, Names, are_comparable, id_key, may_be_one_name, name_key
 from quizprop.papers.key import Paper
 from quizprop.papers.roster import Student
@@ -42,7 +42,7 @@ class RosterChanges:
         """Why marks could end up on another person; empty if they cannot."""
         if not self._doubts:
             return ""
-        return f"The roster would put marks on other people: {_listed(self._doubts)}."
+        return f"The roster would put marks on other people: {some(self._doubts, _LISTED, '; ')}."
 
     @property
     def notes(self) -> list[str]:
@@ -55,7 +55,7 @@ class RosterChanges:
         ]
         ids = [f"{old.id} is {id}" for old, new in pairs if (id := self._lasting_id(new)) != old.id]
         changes = {"Names corrected": names, "Ids changed, with their papers and marks": ids}
-        return [f"{what}: {_listed(listed)}." for what, listed in changes.items() if listed]
+        return [f"{what}: {some(listed, _LISTED, '; ')}." for what, listed in changes.items() if listed]
 
     def give_new_ids(self) -> None:
         """Change the saved papers of those who have one."""
@@ -183,8 +183,3 @@ def _strength(student: Student) -> int:
 def _described(student: Student) -> str:
     email = student.aliases.get("email") or student.aliases.get("login", "")
     return f"{student.name} ({email})" if student.name and email else student.name or email
-
-
-def _listed(items: list[str]) -> str:
-    more = f"; and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
-    return "; ".join(items[:_LISTED]) + more

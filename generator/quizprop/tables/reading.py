@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from quizprop.errors import some
+
 _FIRST_PEOPLE = 3
-_MOST_LISTED = 10
 
 
 @dataclass
@@ -36,21 +37,16 @@ class Reading:
         count = "1 student" if len(self.people) == 1 else f"{len(self.people):,} students"
         used = [f"{role} = {_short(column)}" for role, column in self.columns.items()]
         if self.parts:
-            used.append(f"parts {_listed(self.parts, _MOST_LISTED, ', ')}")
+            used.append(f"parts {some(self.parts)}")
         lines = [f"Read {count} from {self.source}.", f"  Columns: {'; '.join(used)}"]
         if self.people:
             lines.append(f"  First: {'; '.join(map(_short, self.people[:_FIRST_PEOPLE]))}")
-        lines.append(f"  Rows left out: {_listed(self.left_out, _MOST_LISTED, '; ') or 'none'}")
+        lines.append(f"  Rows left out: {some(self.left_out, separator='; ') or 'none'}")
         if self.encoding:
             lines.append(
                 f"  Its encoding was guessed as {self.encoding}. If letters are wrong, save it as XLSX."
             )
         return lines
-
-
-def _listed(items: list[str], most: int, separator: str) -> str:
-    listed = separator.join(items[:most])
-    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
 
 
 def _short(text: str) -> str:
