@@ -9,8 +9,8 @@ from typing import Any
 
 from quizprop.answers import Array, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric, each
-from quizprop.jobs.faults import solve
 from quizprop.questions.question import Part, Question
+from quizprop.questions.solving import solve
 
 AS_PRINTED = 0.6  # the share of answers that are spelt as the key would be
 

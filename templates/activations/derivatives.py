@@ -20,10 +20,9 @@ def build(q: Draft) -> None:
     outer_slope = derivative(outer, "u")
     no_chain = expression(outer_slope.text, u=inner).text
     slope = derivative(outer, "z", u=inner).text
-    q.formula(
-        "slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], mistakes={"inner-forgotten": no_chain}
-    )
-    q.number("value", slope.replace("z", "at"), mistakes={"inner-forgotten": no_chain.replace("z", "at")})
+    printed, slips = outer.replace("u", f"({inner})"), {"inner-forgotten": no_chain}
+    q.formula("slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], source=printed, mistakes=slips)
+    q.number("value", "substitute(slope, z=at)", mistakes={"inner-forgotten": no_chain.replace("z", "at")})
 
     error, slip = (text.format(w=weight) for text in LOSSES[loss])
     ranges = {"y": (0.1, 0.9), "p": (0.1, 0.9)}

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Self
 
@@ -65,6 +66,21 @@ class Formula(Answer):
             return structs.replace(self, value=text, allow=self._functions)
         except FormulaError:  # written as a student would, with implicit products
             return structs.replace(self, value=ast.unparse(self._trees(text)[0]), allow=self._functions)
+
+    def readings(self, text: str) -> list[str]:
+        """The honest readings of typed text, in the syntax of keys. Empty if it is blank or unreadable."""
+        try:
+            return list(map(ast.unparse, self._trees(text))) if (text := self._admit(text)) else []
+        except Unreadable:
+            return []
+
+    def sampled(self, formula: str) -> list[float]:
+        """A formula's values at those of the sample points where it has one."""
+        values = []
+        for point in sampling.points(tuple(self.variables.items())):
+            with suppress(FormulaError, TypeError):
+                values.append(float(sampling.value_at(formula, point)))
+        return values
 
     def means(self, text: str, other: str) -> bool:
         return not self._is_far_from(other, text) and super().means(text, other)

@@ -3,11 +3,13 @@
 from functools import lru_cache
 from typing import Any
 
-from quizprop.answers import Choice
+from msgspec import structs
+
 from quizprop.answers.formulas import FormulaError
 from quizprop.answers.formulas.arithmetic import as_value
 from quizprop.answers.formulas.evaluator import evaluate_again, mentions
-from quizprop.answers.numeric import Numeric, plain_data
+from quizprop.answers.formulas.inlining import inlined
+from quizprop.answers.numeric import plain_data
 from quizprop.grading.candidates import as_data
 from quizprop.grading.trivial import is_trivial, may_be_trivial
 from quizprop.questions.question import Question
@@ -35,11 +37,16 @@ _uses = lru_cache(maxsize=1024)(Uses)
 class Calculator:
     """A formula's inputs are the parts and steps that it uses, and their values are given in that order."""
 
-    __slots__ = ("_givens", "_last", "_question", "_scope", "_truths", "inputs", "parts")
+    __slots__ = ("_givens", "_last", "_scope", "_truths", "inputs", "parts", "question")
 
     def __init__(self, question: Question) -> None:
-        self._question = question
-        self.parts = {p.name: p for p in question.parts if isinstance(p.rule, Numeric) or p.option_values}
+        self.question = question
+        # A number that is set as multiple choice is worked with as if it had been typed.
+        self.parts = {
+            part.name: structs.replace(part, rule=part.number) if part.number else part
+            for part in question.parts
+            if part.formula or part.value is not None
+        }
         self.inputs, self._givens = _uses(*self.parts, *question.steps), _uses(*question.given)
         self._scope: dict[str, Any] = {}
         self._truths: dict[str, Any] = {}
@@ -54,7 +61,7 @@ class Calculator:
         else:
             for name in self._givens[formula]:
                 if name not in scope:
-                    scope[name] = as_value(self._question.given[name])
+                    scope[name] = as_value(self.question.given[name])
         for place, name in enumerate(self.inputs[formula]):
             scope[name] = as_value(values[place])
         try:
@@ -64,15 +71,24 @@ class Calculator:
         self._last[formula] = values, result
         return result
 
+    def written_out(self, formula: str, values: list[Any]) -> str:
+        """For a part that asks for a formula, the one that these values give. Empty if there is none."""
+        try:
+            return inlined(
+                formula, self.question.given | dict(zip(self.inputs[formula], values, strict=True))
+            )
+        except FormulaError:
+            return ""
+
     def is_trivial(self, formula: str, values: list[Any], slips: list[str], result: Any) -> bool:
         if not may_be_trivial(formula, values):
             return False
-        inputs, given = self.inputs[formula], self._question.given
+        inputs, given = self.inputs[formula], self.question.given
         own, truth = dict(zip(inputs, values, strict=True)), {name: self.truth(name) for name in inputs}
         return is_trivial(formula, result, slips, given | own, given | truth)
 
     def formula_of(self, name: str) -> str:
-        step = self.parts[name].formula if name in self.parts else self._question.steps[name]
+        step = self.parts[name].formula if name in self.parts else self.question.steps[name]
         return step if isinstance(step, str) else ""
 
     def behind(self, formula: str) -> set[str]:
@@ -88,11 +104,8 @@ class Calculator:
     def truth(self, name: str) -> Any:
         """The true value of a part or step."""
         if part := self.parts.get(name):
-            rule = part.rule
-            if isinstance(rule, Numeric):
-                return as_data(rule.value)
-            return part.option_values[rule.right[0]] if isinstance(rule, Choice) else None
-        if not isinstance(step := self._question.steps[name], str):
+            return as_data(part.value)
+        if not isinstance(step := self.question.steps[name], str):
             return step
         if name not in self._truths:
             self._truths[name] = None  # ends a circle of steps in a damaged key

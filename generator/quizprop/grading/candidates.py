@@ -1,6 +1,7 @@
 """The values that one written answer may stand for."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice, product, repeat
 from typing import Any
@@ -20,7 +21,7 @@ LARGEST = 1e300
 
 
 class Value(Struct, gc=False):
-    data: Any  # a number, nested lists or a shape
+    data: Any  # a number, nested lists, a shape, a formula or an option's id
     slipped: bool = False  # it comes from a wrong answer, and not just from rounding
     true: bool = False  # it is the key's own, unrounded
 
@@ -83,6 +84,14 @@ def combinations(*counts: int) -> list[tuple[int, ...]]:
     return list(islice(chain(consistent, mixed), MAX_COMBINATIONS))
 
 
+def trials(candidates: list[list[Value]]) -> Iterator[list[Value]]:
+    """Each combination of one candidate for each input, but for the true one."""
+    for picks in combinations(*map(len, candidates)):
+        values = [options[pick] for options, pick in zip(candidates, picks, strict=True)]
+        if not all(value.true for value in values):
+            yield values
+
+
 def with_working_digits(values: list[Value]) -> list[Value]:
     both = []
     for value in values:
@@ -99,12 +108,14 @@ def _to_working_digits(data: Any) -> Any:
 
 
 def ticked(part: Part, rule: Choice, text: str) -> list[Value]:
-    """What the chosen option carries: its value, or that value as the option prints it."""
+    """What the chosen option carries: its id, or else its value and that value as the option prints it."""
     if not (chosen := rule.chosen(text)):
         return []
     index = chosen[0]
-    printed = Number(0).readings(re.sub(r"\\?%| [A-Za-z ]+$", "", rule.options[index]))[:1]
     slipped = index not in rule.right
+    if part.option_ids:
+        return [Value(part.option_ids[index], slipped)]
+    printed = Number(0).readings(re.sub(r"\\?%| [A-Za-z ]+$", "", rule.options[index]))[:1]
     return with_working_digits([Value(data, slipped) for data in (part.option_values[index], *printed)])
 
 

@@ -8,21 +8,23 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice, tee
 from typing import Any
 
-from quizprop.answers import Array, Choice, Integer, Number, Shape
+from quizprop.answers import Array, Choice, Formula, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric
 from quizprop.grading.calculator import Calculator
 from quizprop.grading.candidates import (
     MAX_CANDIDATES,
     Value,
     as_data,
-    combinations,
     distinct,
     fits,
     is_certain,
     ticked,
+    trials,
     unrounded,
     with_working_digits,
 )
+from quizprop.grading.carried_formulas import tried_formulas, wrong_formulas
+from quizprop.grading.conditions import options_that_hold, tried_conditions
 from quizprop.grading.trivial import filler_of
 from quizprop.questions.question import Part, Question
 
@@ -38,14 +40,17 @@ class Working:
         """`readings` are those of the numeric answers that have been read already, by label."""
         self.calculator = Calculator(question)
         self.parts = self.calculator.parts
-        self._typed, self._readings = typed, readings or {}
+        self._typed, self._readings = typed, {} if readings is None else readings
         self._candidates: dict[str, list[Value]] = {}
         self._outcomes: dict[tuple[str, str], Iterator[Value]] = {}
 
     def readings(self, part: Part) -> list[Any]:
         if (readings := self._readings.get(part.label)) is None:
             text = self._typed.get(part.label, "")
-            readings = part.rule.readings(text) if text and isinstance(part.rule, Numeric) else []
+            if part.number:
+                readings = self._ticked_number(part, part.number, text)
+            else:
+                readings = part.rule.readings(text) if text and isinstance(part.rule, Numeric) else []
             self._readings[part.label] = readings
         return readings
 
@@ -69,7 +74,13 @@ class Working:
             candidates = list(map(self.candidates, self.calculator.inputs[formula]))
             if all(map(is_certain, candidates)):
                 return iter(())
-            outcomes = _tries(self.calculator, formula, candidates, self.parts.get(name))
+            part = self.parts.get(name)
+            if part and isinstance(part.rule, Formula):
+                outcomes = tried_formulas(self.calculator, part, part.rule, candidates)
+            elif part and (isinstance(part.rule, Choice) or formula == getattr(part.rule, "accept", None)):
+                outcomes = tried_conditions(self.calculator, formula, candidates)
+            else:
+                outcomes = _tries(self.calculator, formula, candidates, part)
         self._outcomes[name, formula], outcomes = tee(outcomes)  # the one that is kept stays at the first
         return outcomes
 
@@ -90,11 +101,34 @@ class Working:
             if part and isinstance(part.rule, Numeric) and (readings := self.readings(part)):
                 values = self._answered(part, part.rule, readings, truth)
             elif part and isinstance(part.rule, Choice):
-                values = ticked(part, part.rule, self._typed.get(part.label, ""))
+                values = ticked(part, part.rule, self._typed.get(part.label, "")) or self._unticked(
+                    part, truth
+                )
+            elif part and isinstance(part.rule, Formula) and (formulas := self._formulas(part, part.rule)):
+                is_right = part.rule.mark(self._typed[part.label]).verdict == "right"
+                values = [] if is_right else wrong_formulas(part, part.rule, formulas)
             else:  # a step, or a part with no answer: nothing was written, but it may have been worked out
                 values = with_working_digits([*self.outcomes(name, self.calculator.formula_of(name)), truth])
             values = self._candidates[name] = distinct(values, truth)
         return values
+
+    def _ticked_number(self, part: Part, number: Numeric, text: str) -> list[Any]:
+        """The chosen option's value as it is printed, if one is chosen."""
+        choice = next(one.rule for one in self.calculator.question.parts if one.label == part.label)
+        chosen = choice.chosen(text) if isinstance(choice, Choice) else []
+        return [number.with_value(part.option_values[index]).rounded for index in chosen]
+
+    def _unticked(self, part: Part, truth: Value) -> list[Value]:
+        """The options that the student may have had in mind for a choice with no answer."""
+        values = [
+            Value(part.option_ids[index], outcome.slipped)
+            for outcome in self.outcomes(part.name, part.formula)
+            for index in options_that_hold(outcome)
+        ]
+        return [*values, truth]
+
+    def _formulas(self, part: Part, rule: Formula) -> list[str]:
+        return rule.readings(self._typed.get(part.label, ""))
 
     def _keys(self, part: Part, truth: Value) -> Iterator[Value]:
         """All that would be right for the part, the likeliest first."""
@@ -132,16 +166,11 @@ def _tries(
 ) -> Iterator[Value]:
     """The result on each combination of candidates but the true one, if it could stand for the part."""
     inputs = calculator.inputs[formula]
-    for picks in combinations(*map(len, candidates)):
-        values, slips, is_true = [], [], True
-        for place, pick in enumerate(picks):
-            value = candidates[place][pick]
-            values.append(value.data)
-            is_true &= value.true
-            if value.slipped:
-                slips.append(inputs[place])
-        if is_true or (result := calculator.result(formula, values)) is None:
+    for trial in trials(candidates):
+        values = [value.data for value in trial]
+        if (result := calculator.result(formula, values)) is None:
             continue
+        slips = [inputs[place] for place, value in enumerate(trial) if value.slipped]
         if (not part or fits(result, part)) and not (
             slips and calculator.is_trivial(formula, values, slips, result)
         ):

@@ -5,15 +5,17 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
-from quizprop.answers import Array, Mark
+from quizprop.answers import Array, Choice, Formula, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.grading.candidates import fits, is_near
 from quizprop.grading.carrying import Working
+from quizprop.grading.conditions import options_that_hold
 from quizprop.grading.hidden_digits import is_within_hidden_digits
 from quizprop.questions.question import Mistake, Part, Question
 
@@ -37,6 +39,9 @@ def mark_question(
             mark = BLANK
         elif not isinstance(rule, Numeric):
             mark = _mark_by_meaning(part, text)
+            if part.formula and mark.verdict in ("wrong", "partial"):
+                working = working or Working(question, typed, known)
+                mark = _carried_by_meaning(part, text, mark, working)
         elif readings := rule.readings(text, Asked(part.prompt, wording)):
             known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
@@ -54,7 +59,9 @@ def _reconsider(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
-    if working.calculator.inputs[part.formula]:
+    if type(rule) is Array and rule.accept:
+        mark = CARRIED if _meets_carried_condition(part, readings, working) else mark
+    elif working.calculator.inputs[part.formula]:
         mark = _carried(part, rule, readings, mark, working, short_credit)
     if mark is CARRIED:
         return mark
@@ -65,7 +72,7 @@ def _carried(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """The better of `mark` and what the answer earns on the student's own earlier ones."""
-    if (type(rule) is Array and rule.accept) or working.is_filler(part):
+    if working.is_filler(part):
         return mark
     best = mark
     if (as_typed := working.as_typed(part)) is not None:
@@ -81,9 +88,32 @@ def _carried(
             best = found if found.credit > best.credit else best
     if likeliest and is_within_hidden_digits(part, likeliest.data, working):
         return CARRIED
-    return (
-        mark if best is mark else structs.replace(best, reason=_on_earlier_answers(best.reason), carried=True)
-    )
+    return mark if best is mark else _on_earlier_answers(best)
+
+
+def _meets_carried_condition(part: Part, readings: list[Any], working: Working) -> bool:
+    """Whether an open array meets its condition on the student's own earlier answers."""
+    if len(working.calculator.inputs[part.follows]) < 2 or not any(fits(one, part) for one in readings):
+        return False  # its condition names no part but itself, or the answer has another size
+    return any(np.all(outcome.data) for outcome in working.outcomes(part.name, part.follows))
+
+
+def _carried_by_meaning(part: Part, text: str, mark: Mark, working: Working) -> Mark:
+    """The better of `mark` and what a formula or a choice earns on the student's own earlier answers."""
+    rule = part.rule
+    if part.number:  # an option is right or wrong, and never one digit short
+        as_typed = working.parts[part.name]
+        found = _carried(as_typed, part.number, working.readings(as_typed), mark, working, short_credit=0)
+        return CARRIED if found is CARRIED else mark
+    for outcome in working.outcomes(part.name, part.formula):
+        if isinstance(rule, Formula) and rule.means(text, outcome.data):
+            return CARRIED
+        if isinstance(rule, Choice) and (options := options_that_hold(outcome)):
+            for right in [options] if rule.many else [[option] for option in options]:
+                if (found := structs.replace(rule, right=right).mark(text)) is RIGHT:
+                    return CARRIED
+                mark = _on_earlier_answers(found) if found.credit > mark.credit else mark
+    return mark
 
 
 def _mistake(part: Part, rule: Numeric, readings: list[Any]) -> Mark | None:
@@ -135,5 +165,6 @@ def _mistake_mark(id: str, credit: float, explanation: str) -> Mark:
     return structs.replace(earning(credit, " ".join(explanation.split())), mistake=id)
 
 
-def _on_earlier_answers(reason: str) -> str:
-    return f"{reason.removesuffix('.')}, given the earlier answers."
+def _on_earlier_answers(mark: Mark) -> Mark:
+    reason = f"{mark.reason.removesuffix('.')}, given the earlier answers."
+    return structs.replace(mark, reason=reason, carried=True)

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from quizprop.answers import Formula
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import mentions, parse
 from quizprop.answers.numeric import each, entries
+from quizprop.questions.question import Part
 
 Scope = Mapping[str, Any]
 
@@ -38,12 +40,39 @@ def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: S
     return any(_matters(name, formula, truth) and not _matters(name, formula, own) for name in others)
 
 
+def is_trivial_formula(formula: str, rule: Formula, source: str) -> bool:
+    """Whether a wrong formula is a constant, a bare variable, or a copy of the printed `source`."""
+    if not (values := rule.sampled(formula)):
+        return True
+    key = rule.sampled(rule.value)
+    if _is_constant(values):
+        return not _is_constant(key) or values[0] in (0, 1)
+    if len(values) < len(key):
+        return False
+    if 0 not in key and _is_constant(np.divide(values, key)):
+        return False  # a lost sign or factor, even if it looks copied, as exp(-u) does for its own slope
+    copies = (rule.sampled(copy) for copy in (*rule.variables, source) if copy)
+    return any(len(copy) == len(values) and np.allclose(copy, values, rtol=1e-9, atol=0) for copy in copies)
+
+
+def shows_no_work(slip: Any, part: Part, givens: Scope) -> bool:
+    """Whether a wrong value is flat, or is copied from the givens and is no named mistake."""
+    if part.option_ids or isinstance(part.rule, Formula):
+        return False
+    is_named = any(mistake.value == slip for mistake in part.mistakes)
+    return _is_flat(slip) or (slip in givens.values() and not is_named)
+
+
 def filler_of(value: Any) -> int | None:
     """0 or 1, if the value holds nothing else."""
     if isinstance(value, (int, float)):
         return int(value) if value in (0, 1) else None
     distinct = set(value if isinstance(value, tuple) else entries(value))
     return 0 if distinct == {0} else 1 if distinct == {1} else None
+
+
+def _is_constant(values: Any) -> bool:
+    return bool(np.ptp(values) <= 1e-9 * max(1e-3, np.abs(values).max()))
 
 
 def _is_zero(value: Any) -> bool:

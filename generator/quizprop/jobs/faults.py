@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from quizprop.answers import Array, Integer, Number, Shape
-from quizprop.answers.formulas import FormulaError, evaluate
-from quizprop.answers.formulas.evaluator import mentions
+from quizprop.answers import Array, Choice, Formula, Integer, Number, Shape
+from quizprop.answers.formulas import FormulaError
+from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError
+from quizprop.grading.calculator import Calculator
+from quizprop.grading.candidates import fits
 from quizprop.grading.marking import mark_question
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper, Settings
@@ -22,6 +23,7 @@ from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.loading import locate, locate_named, locate_text
 from quizprop.questions.prose import SPANS
 from quizprop.questions.question import Part, Question
+from quizprop.questions.solving import solve
 from quizprop.render import wording
 from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
@@ -85,8 +87,10 @@ def _marking(template: Template, question: Question) -> Iterator[str]:
     def fault(message: str) -> str:
         return f"{locate_named(template, message)}: {message}"
 
-    marks = mark_question(question, key)
+    marks, calculator = mark_question(question, key), Calculator(question)
     for part in parts:
+        if part.formula and not _leads_to_key(part, calculator):
+            yield fault(f"the follow-through of {part.name!r} does not give its key, {part.answer}")
         if marks[part.label].verdict != "right":
             yield fault(
                 f"the key of {part.name!r}, {part.answer}, fails its own marking: {marks[part.label].reason}"
@@ -111,12 +115,15 @@ def _respelled(part: Part) -> str:
     return part.answer if part.kind == "code" else part.answer.lower() if part.options else f"= {part.answer}"
 
 
-def solve(formula: str, question: Question, scope: dict[str, Any]) -> Any:
-    """The formula's value. Steps that it needs are worked out first, and added to `scope`."""
-    for name in (mentions(formula) & question.steps.keys()) - scope.keys():
-        step = question.steps[name]
-        scope[name] = solve(step, question, scope) if isinstance(step, str) else step
-    return evaluate(formula, scope)
+def _leads_to_key(part: Part, calculator: Calculator) -> bool:
+    """Whether a part's follow-through gives its key when every earlier answer is the key."""
+    rule, keys = part.rule, list(map(calculator.truth, calculator.inputs[part.formula]))
+    if isinstance(rule, Formula):
+        return rule.means(part.answer, calculator.written_out(part.formula, keys))
+    result = calculator.result(part.formula, keys)
+    if isinstance(rule, Choice):
+        return bool(result == [index in rule.right for index in range(len(rule.options))])
+    return isinstance(rule, Numeric) and fits(result, part) and rule.matches(rule.value, result)
 
 
 def _rounding_as_told(question: Question) -> dict[str, str]:

@@ -122,6 +122,8 @@ def _part(
         answer=part.rule.text,
         rule=part.rule,
         formula=part.formula,
+        source=part.source,
+        option_ids=part.option_ids,
         mistakes=[_mistake(slip, explanations) for slip in slips],
     )
 

@@ -29,6 +29,8 @@ class Typed(Struct):
     slips: list[Slip] = []
     formula: str = ""
     prompt: str | None = None  # None if the Markdown has to give one
+    source: str = ""
+    option_ids: list[Any] = []
 
 
 class Picked(Struct):
@@ -41,3 +43,5 @@ class Picked(Struct):
     options: Mapping[Any, str] | None = None
     shuffle: bool = True
     mistakes: Mapping[str, Sequence[Any]] = {}
+    follows: Mapping[Any, str] = {}  # by option id, when earlier answers lead to it
+    is_followed: bool = False  # a later formula uses it

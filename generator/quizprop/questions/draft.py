@@ -1,7 +1,7 @@
 """The template API: `build(q)` receives a Draft, and declares givens and parts on it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from quizprop.answers import Array, Code, Formula, Integer, Number, Shape
 from quizprop.answers.formulas import FormulaError, evaluate
-from quizprop.answers.formulas.evaluator import mentions
+from quizprop.answers.formulas.evaluator import CONSTANTS, mentions
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
 from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
@@ -141,13 +141,21 @@ class Draft:
         *,
         variables: Mapping[str, tuple[float, float]],
         allow: Sequence[str] = (),
+        follows: str = "",
+        source: str = "",
         mistakes: Mapping[str, str | None] | None = None,
         weight: float = 1,
     ) -> None:
-        """An answer that is itself a formula, compared inside the ranges of its variables."""
+        """An answer that is itself a formula, compared inside the ranges of its variables.
+
+        `follows` is the same formula in terms of earlier parts. `source` is the printed formula that the answer
+        is worked out from, so that a copy of it is not carried.
+        """
+        if follows:
+            self._use(follows, variables)
         rule = Formula(value, variables=dict(variables), allow=tuple(allow))
         slips = [Slip(id, rule.with_answer(text)) for id, text in _declared(mistakes)]
-        self._add(Typed(name, weight, rule, slips), value)
+        self._add(Typed(name, weight, rule, slips, follows, source=source), value)
 
     def choice(
         self,
@@ -157,16 +165,20 @@ class Draft:
         *,
         many: bool = False,
         shuffle: bool = True,
+        follows: Mapping[Any, str] | None = None,
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> None:
         """`right` is an option's id, or a list of them if `many`.
 
-        The options are the `- id: text` items below the part, unless they are passed here.
+        The options are the `- id: text` items below the part, unless they are passed here. `follows` maps
+        option ids to the conditions on earlier parts under which they are right.
         """
+        for condition in (follows := follows or {}).values():
+            self._use(condition)
         picks = {id: pick if many else [pick] for id, pick in _declared(mistakes)}
         kind, rights = ("many", list(right)) if many else ("one", [right])
-        self._add(Picked(name, weight, kind, rights, _by_id(options), shuffle, picks), right)
+        self._add(Picked(name, weight, kind, rights, _by_id(options), shuffle, picks, follows), right)
 
     def order(
         self,
@@ -235,13 +247,23 @@ class Draft:
     def _solve(self, value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        saved = self.givens.keys() | self.steps.keys() | {p.name for p in self.parts if _carries(p)}
-        if unsaved := (mentions(value) - saved) & self.values.keys():
-            raise ValueError(f"{value!r} uses {min(unsaved)!r}, which is no given, step or numeric part")
+        self._use(value, mentions(value) - self.values.keys())  # evaluating tells of unknown names
         try:
             return evaluate(value, self.values)
         except FormulaError as error:
             raise ValueError(f"in {value!r}: {error}") from None
+
+    def _use(self, formula: str, free: Collection[str] = ()) -> None:
+        """Refuse a formula that needs more than the key holds, and note the choices that it follows."""
+        used = mentions(formula).difference(free, CONSTANTS.keys() - self.values.keys())
+        parts = [part for part in self.parts if part.name in used and _carries(part)]
+        if unsaved := used.difference(self.givens, self.steps, [part.name for part in parts]):
+            raise ValueError(
+                f"{formula!r} uses {min(unsaved)!r}, which is no given, step or earlier part that carries"
+            )
+        for part in parts:
+            if isinstance(part, Picked):
+                part.is_followed = True
 
     def _add(self, part: Typed | Picked, value: Any) -> None:
         self._name(part.name, value)
@@ -286,7 +308,9 @@ def _caption(size: int, role: str) -> str:
 
 
 def _carries(part: Typed | Picked) -> bool:
-    return isinstance(part, Typed) and isinstance(part.rule, Integer | Number | Array | Shape)
+    if isinstance(part, Picked):
+        return part.kind == "one"
+    return isinstance(part.rule, Integer | Number | Array | Shape | Formula)
 
 
 def _declared(mistakes: Mistakes) -> list[tuple[str, Any]]:

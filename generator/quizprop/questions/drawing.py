@@ -13,7 +13,8 @@ from quizprop.questions.declarations import Redraw, Typed
 from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import unfairness
 from quizprop.questions.loading import blame, builder, locate_named
-from quizprop.questions.options import Dealer, as_multiple_choice
+from quizprop.questions.multiple_choice import as_multiple_choice
+from quizprop.questions.options import Dealer
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
@@ -87,7 +88,7 @@ def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
     if missed := [name for name, value in recipe.pins.items() if not same(q.givens.get(name), value)]:
         raise Redraw(f"the given {missed[0]!r} is not as pinned")
     if recipe.multiple_choice:
-        question.parts = [as_multiple_choice(part, dealer) for part in question.parts]
+        question.parts = as_multiple_choice(question, dealer, saved)
     question.attempt = attempt
     return question
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from quizprop.answers import AnyAnswer, Choice, Order
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Order
+from quizprop.answers.numeric import Numeric
 from quizprop.questions.figures import Figure
 
 
@@ -30,9 +31,28 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     prompt: str
     answer: str  # the key as a student could type it
     rule: AnyAnswer  # the exact key, and how an answer is compared with it
-    formula: str = ""  # over givens, steps and earlier parts: the source of follow-through
+    # Over givens, steps and earlier parts: the source of follow-through. For a choice that is no number,
+    # it is a list with a condition for each option.
+    formula: str = ""
     mistakes: list[Mistake]
     option_values: list[Any] = []  # for a numeric part set as multiple choice, what each option carries
+    number: Integer | Number | None = None  # and the rule that it would have if it were typed
+    option_ids: list[Any] = []  # for another choice that later parts follow, what formulas call each option
+    source: str = ""  # for a formula, the printed one that it is worked out from
+
+    @property
+    def value(self) -> Any:
+        """The key as later formulas see it. None if they cannot use this part."""
+        rule = self.rule
+        if isinstance(rule, (Numeric, Formula)):
+            return rule.value
+        values = self.option_values or self.option_ids
+        return values[rule.right[0]] if values and isinstance(rule, Choice) else None
+
+    @property
+    def follows(self) -> str:
+        """The formula through which earlier answers reach this part: an open array's is its condition."""
+        return self.rule.accept if isinstance(self.rule, Array) and self.rule.accept else self.formula
 
     @property
     def letter(self) -> str:

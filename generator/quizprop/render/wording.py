@@ -48,15 +48,28 @@ def marking_rules(parts: list[Part]) -> str:
         )
     if any(part.kind == "integer" for part in parts):
         rules.append("Counts must be exact.")
-    if any(part.formula for part in parts):
-        rules.append(
-            "A slip costs points once: later parts are also checked against your own earlier answers."
-        )
+    rules += _follow_through_rules(parts)
     if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
         rules.append(
             "In “select all”, each right tick earns a share of the points and each wrong tick costs a share, down to 0."
         )
     return " ".join(rules)
+
+
+def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
+    """Promise that a slip costs once only where it does: not in code, nor where options may lack the result."""
+    numbers_to_tick = [part for part in parts if part.option_values]
+    if any(part.formula for part in parts if not part.option_values):
+        if numbers_to_tick:
+            yield "A later answer that you write out is also checked against your own earlier answers."
+        else:
+            outside_code = ", except in code" if any(part.kind == "code" for part in parts) else ""
+            yield (
+                f"A slip costs points once{outside_code}: "
+                "later parts are also checked against your own earlier answers."
+            )
+    if any(part.formula for part in numbers_to_tick):
+        yield "An option that your own earlier answers lead to counts as right, but there may be no such option."
 
 
 def entry_names(part: Part) -> tuple[str, ...]:

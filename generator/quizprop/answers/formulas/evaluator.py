@@ -21,6 +21,7 @@ Program = Callable[[Scope], Any]
 
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf}
 MAX_LENGTH = 5000
+SUBSTITUTE = "substitute"
 _LAMBDA = "lambda__"  # a common variable that Python's parser keeps for itself
 _NOT_PYTHON = re.compile(r"""("[^"]*"|'[^']*')|\^|\blambda\b|\n""")
 
@@ -93,6 +94,8 @@ def parse(formula: str) -> ast.expr:
     for node in ast.walk(tree) if _LAMBDA in source else ():
         if isinstance(node, ast.Name) and node.id == _LAMBDA:
             node.id = "lambda"
+        elif isinstance(node, ast.keyword) and node.arg == _LAMBDA:
+            node.arg = "lambda"
     return tree
 
 
@@ -193,11 +196,18 @@ def _conditional(node: ast.IfExp) -> Program:
     return lambda scope: body(scope) if test(scope) else otherwise(scope)
 
 
+def _substitute(formula: str, /, **variables: Any) -> Any:
+    """The value of a formula part at these values of its variables."""
+    if not isinstance(formula, str):
+        raise FormulaError(f"`{SUBSTITUTE}` takes a formula part, then its variables by name")
+    return run(_program(formula), variables)
+
+
 def _call(node: ast.Call) -> Program:
     name = node.func.id if isinstance(node.func, ast.Name) else ast.unparse(node.func)
-    if name not in FUNCTIONS:
+    function = _substitute if name == SUBSTITUTE else FUNCTIONS.get(name)
+    if function is None:
         raise FormulaError(f"`{name}` is not a function", did_you_mean(name, FUNCTIONS))
-    function = FUNCTIONS[name]
     if not node.keywords and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
         argument = build(node.args[0])
         return lambda scope: as_value(function(argument(scope)))
