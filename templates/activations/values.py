@@ -35,4 +35,6 @@ def build(q: Draft) -> None:
     q.array("slopes", slope, decimals=3, mistakes=slope_slips)
     value, slope, slips = RECTIFIERS[rectifier]
     q.array("r", value, decimals=3, mistakes=slips)
-    q.array("r_slopes", slope, decimals=3, mistakes={"value-for-slope": "where(z > 0, z, " + slope + ")"})
+    slips = {"value-for-slope": f"where(z > 0, z, {slope})"}
+    from_output = "where(z > 0, 1, r + alpha)" if rectifier == "ELU" else ""
+    q.array("r_slopes", slope, decimals=3, follows=from_output, mistakes=slips)

@@ -16,5 +16,5 @@ def build(q: Draft) -> None:
     q.shape("dz", (batch, n[j]), mistakes={"batch-last": (n[j], batch), "no-batch": (n[j],)})
     slips = {"transposed": (n[k], n[k - 1]), "batch-kept": (batch, n[k - 1], n[k])}
     q.shape("dw", (n[k - 1], n[k]), mistakes=slips)
-    q.shape("db", (n[i],), mistakes={"batch-kept": (batch, n[i])})
+    q.shape("db", "(kernel[-1],)", mistakes={"batch-kept": (batch, n[i])})
     q.choice("product", "right", mistakes={"kernel-gradient": "kernel"})

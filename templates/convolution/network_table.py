@@ -30,5 +30,5 @@ def build(q: Draft) -> None:
         "forgot-channels": "conv_params(kernels[1], 1, filters[1])",
         "forgot-bias": "conv_params(kernels[1], filters[0], filters[1], False)",
     }
-    q.integer("second", "conv_params(kernels[1], filters[0], filters[1])", mistakes=slips)
+    q.integer("second", "conv_params(kernels[1], pooled[-1], filters[1])", mistakes=slips)
     q.integer("total", "first + second + dense_params(flat, classes)", mistakes={"no-head": "first + second"})

@@ -14,9 +14,8 @@ def build(q: Draft) -> None:
         "same", "same_padding(kernel)", unit="pixels", square=True, mistakes={"both-sides": "kernel - 1"}
     )
     slips = {"dilation-ignored": "same_padding(kernel)", "both-sides": "2 * same_padding(kernel, dilation)"}
-    dilated = q.integer(
-        "dilated", "same_padding(kernel, dilation)", unit="pixels", square=True, mistakes=slips
-    )
+    spread, follows = "same_padding(kernel, dilation)", "dilation * same"
+    dilated = q.integer("dilated", spread, unit="pixels", square=True, follows=follows, mistakes=slips)
     slips = {"both-sides": "transposed_size(wanted, kernel, step) - size"}
     padding = q.integer(
         "padding", "padding_for(size, wanted, kernel, step)", unit="pixels", square=True, mistakes=slips

@@ -15,5 +15,8 @@ def build(q: Draft) -> None:
     slips = {"from-best": "validation - best"}
     q.number("variance", "validation - train", decimals=1, unit="%", mistakes=slips)
     opposite = {"bias": "variance", "variance": "bias"}.get(problem)
-    q.choice("diagnosis", problem, mistakes={"swapped": opposite})
-    q.choice("remedy", problem, mistakes={"swapped": opposite, "test-tuning": "none"})
+    gaps = dict(zip(PROBLEMS, ["bias", "variance", "test - validation"], strict=True))
+    widest = {id: f"{gap} == max([{', '.join(gaps.values())}])" for id, gap in gaps.items()}
+    q.choice("diagnosis", problem, follows=widest, mistakes={"swapped": opposite})
+    diagnosed = {id: f"diagnosis == '{id}'" for id in PROBLEMS}
+    q.choice("remedy", problem, follows=diagnosed, mistakes={"swapped": opposite, "test-tuning": "none"})

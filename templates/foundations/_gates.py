@@ -10,6 +10,13 @@ from quizprop import Draft
 # Each gate singles out one pair of inputs, on which it alone fires (True) or alone stays off (False).
 PAIR_NAMES = ["(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"]  # the rows of binary_inputs(2)
 GATES = {"and": ((1, 1), True), "nand": ((1, 1), False), "nor": ((0, 0), True), "or": ((0, 0), False)}
+TRUTH_TABLES = {
+    "and": [0, 0, 0, 1],
+    "nand": [1, 1, 1, 0],
+    "nor": [1, 0, 0, 0],
+    "or": [0, 1, 1, 1],
+    "xor": [0, 1, 1, 0],
+}
 
 
 def binary_inputs(count: int) -> NDArray[np.int64]:

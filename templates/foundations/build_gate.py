@@ -29,7 +29,7 @@ def build(q: Draft) -> None:
     unbiased, outputs = perceptron(pairs, u, 0), perceptron(pairs, u, c)
     slips = {"reversed": 1 - outputs, "forgot-bias": unbiased if len(set(unbiased == outputs)) > 1 else None}
     q.array("h1", "perceptron(pairs, u, c)", whole=True, names=PAIR_NAMES, mistakes=slips)
-    hidden = "stack(perceptron(pairs, u, c), perceptron(pairs, second[:2], second[2])).T"
+    hidden = "stack(h1, perceptron(pairs, second[:2], second[2])).T"
     completes = f"perceptron({hidden}, v, d) == target"
     names = ["$u_p$", "$u_q$", "$c$"]
     q.array("second", [*other_u, other_c], decimals=1, names=names, accept=completes, weight=2)

@@ -19,6 +19,7 @@ def build(q: Draft) -> None:
     encoder = "dense_params(n, hidden) + dense_params(hidden, code)"
     q.integer("encoder", encoder, mistakes={"forgot-bias": "(n + code) * hidden"})
     slips = {"mirrored": "encoder", "forgot-bias": "(n + code) * hidden"}
-    q.integer("decoder", "dense_params(code, hidden) + dense_params(hidden, n)", mistakes=slips)
+    decoder = "dense_params(code, hidden) + dense_params(hidden, n)"
+    q.integer("decoder", decoder, follows="encoder - code + n", mistakes=slips)
     slips = {"summed": "sum(squared_error(x, x_hat))", "not-squared": "mae(x, x_hat)"}
     q.number("loss", "mse(x, x_hat)", decimals=4, mistakes=slips)

@@ -13,4 +13,8 @@ def build(q: Draft) -> None:
     q.array("by_value", "clip_by_value(g, limit)", decimals=1, mistakes=slips)
     q.number("length", "norm(g)", decimals=2, mistakes={"no-root": "sum(g^2)", "absolute-sum": "sum(abs(g))"})
     q.array("by_norm", "g * clip_scale(length, limit)", decimals=2, mistakes={"unit-length": "g / length"})
-    q.choice("direction", "norm", mistakes={"value-turns": "both"})
+    aligned = "max(abs({0} - g * norm({0}) / norm(g))) < {1}"  # only the second vector is rounded
+    value, norm = aligned.format("by_value", 0.001), aligned.format("by_norm", 0.03)
+    cases = {"value": [1, 0], "norm": [0, 1], "both": [1, 1], "neither": [0, 0]}
+    follows = {id: f"all([{value}, {norm}] == {case})" for id, case in cases.items()}
+    q.choice("direction", "norm", follows=follows, mistakes={"value-turns": "both"})

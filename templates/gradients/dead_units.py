@@ -16,7 +16,8 @@ def build(q: Draft) -> None:
 
     slips = {"forgot-bias": "x @ w", "after-relu": "relu(dense(x, w, b))"}
     q.array("z", "dense(x, w, b)", decimals=1, mistakes=slips, weight=2)
-    q.choice("unit", str(dead), shuffle=False)
+    never_on = {str(unit): f"all(z[:, {unit}] <= 0)" for unit in range(UNITS)}
+    q.choice("unit", str(dead), shuffle=False, follows=never_on)
     q.let("delta", "upstream * relu_slope(z)")
     slips = {"not-blocked": "bias_gradient(upstream)"}
     bias = q.array("bias", "bias_gradient(delta)", names=["unit 1", "unit 2", "unit 3"], mistakes=slips)

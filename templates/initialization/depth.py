@@ -19,4 +19,5 @@ def build(q: Draft) -> None:
         "one-too-many": "chain_product(factor, last, start)",
     }
     q.number("end", "chain_product(factor, last - 1, start)", mistakes=slips)
-    q.number("steady", f"1 / {right}(width, 1)", mistakes={slip: f"1 / {wrong}(width, 1)"})
+    slips = {slip: f"1 / {wrong}(width, 1)"}
+    q.number("steady", f"1 / {right}(width, 1)", follows="weight_var / factor", mistakes=slips)

@@ -20,4 +20,4 @@ def build(q: Draft) -> None:
     q.number("var", variance, mistakes=slip | {"not-squared": unsquared})
     q.number("sd", "sqrt(var)", mistakes={"sds-added": unsquared})
     wanted = f"unit_weight_variance({terms}, {input_sd}^2)"
-    q.number("wanted", wanted, mistakes={"sd-for-variance": f"sqrt({wanted})"})
+    q.number("wanted", wanted, follows="weight_sd^2 / var", mistakes={"sd-for-variance": f"sqrt({wanted})"})

@@ -11,6 +11,11 @@ TASKS = {
     "any-value": ("none", "mse", {"relu-for-any-value": "relu"}, {"cross-entropy-for-values": ONE_HOT}),
     "amounts": ("relu", "mse", {"linear-for-amounts": "none"}, {"cross-entropy-for-values": ONE_HOT}),
 }
+# A student who gives the binary task, which is always the second, two units has made it one of two classes.
+BINARY_FOLLOWS = (
+    {"sigmoid": "units_2 == 1", "softmax": "units_2 == 2"},
+    {BINARY: "units_2 == 1", SPARSE: "units_2 == 2"},
+)
 
 
 def build(q: Draft) -> None:
@@ -22,5 +27,12 @@ def build(q: Draft) -> None:
         activation, loss, activation_slips, loss_slips = TASKS[task]
         slips = {"integers": {"one-unit": 1, "largest-label": size - 1}, "binary": {"two-units": 2}}.get(task)
         q.integer(f"units_{number}", size, mistakes=slips)
-        q.choice(f"activation_{number}", activation, shuffle=False, mistakes=activation_slips)
-        q.choice(f"loss_{number}", loss, LOSSES, shuffle=False, mistakes=loss_slips)
+        activation_if, loss_if = BINARY_FOLLOWS if task == "binary" else (None, None)
+        q.choice(
+            f"activation_{number}",
+            activation,
+            shuffle=False,
+            follows=activation_if,
+            mistakes=activation_slips,
+        )
+        q.choice(f"loss_{number}", loss, LOSSES, shuffle=False, follows=loss_if, mistakes=loss_slips)

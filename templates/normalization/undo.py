@@ -16,4 +16,5 @@ def build(q: Draft) -> None:
     }
     q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, names=NAMES, mistakes=slips)
     slips = {"normalized-value": "-reach[1] / reach[0]"}
-    q.number("zero", "mu - sqrt(var) * reach[1] / reach[0]", decimals=2, mistakes=slips)
+    restored = "restore[1] - restore[0] * reach[1] / reach[0]"
+    q.number("zero", "mu - sqrt(var) * reach[1] / reach[0]", decimals=2, follows=restored, mistakes=slips)

@@ -28,5 +28,5 @@ def build(q: Draft) -> None:
     slips = {"two-per-feature": model.trainable, "no-normalization": model.trainable - model.non_trainable}
     q.integer("total", f"first + {model.total - first}", mistakes=slips)
     slips = {"all-trainable": 0, "none-trainable": 4 * sum(features)}
-    q.integer("fixed", model.non_trainable, mistakes=slips)
+    q.integer("fixed", f"first / 2 + {model.non_trainable - first // 2}", mistakes=slips)
     q.integer("trainable", "total - fixed", mistakes={"all-trainable": "total"})

@@ -41,4 +41,5 @@ def build(q: Draft) -> None:
     new = classifier(data, [Dense(units), Dense(widths[1])])
     q.show(sums=[f"({total})" for total in map(count_sum, new.layers, new.rows)], new_params=new.total)
     slips = {"next-layer": f"{size}(params - first + {new.rows[0].params})"}
-    q.number("changed", f"{size}({new.total})", digits=4, unit=unit, mistakes=slips)
+    adjusted = f"{size}(params - first + {new.total - model.total + model.rows[0].params})"
+    q.number("changed", f"{size}({new.total})", digits=4, unit=unit, follows=adjusted, mistakes=slips)

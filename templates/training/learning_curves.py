@@ -26,5 +26,9 @@ def build(q: Draft) -> None:
     lookalike = {"too-small": "rate-low", "rate-low": "too-small"}.get(named)
     q.choice("other", named, titles, shuffle=False, mistakes={"slow-or-stuck": lookalike})
     options = {epoch: f"Epoch {epoch}" for epoch in (1, best, best + 7, EPOCHS)}
-    q.choice("keep", best, options, mistakes={"last-epoch": EPOCHS})
-    q.choice("remedy", treated, mistakes={"not-overfitting": "overfits"})
+    q.let("lowest", {fault: min(options, key=lambda at: run.val_loss[at - 1]) for fault, run in runs.items()})
+    lowest_at = {epoch: f"lowest[overfit] == {epoch}" for epoch in options}
+    q.choice("keep", best, options, follows=lowest_at, mistakes={"last-epoch": EPOCHS})
+    # A student who took this run for one of the other two treats it as that.
+    follows = {treated: "True", "overfits": f"overfit == '{treated}'", named: f"other == '{treated}'"}
+    q.choice("remedy", treated, follows=follows, mistakes={"not-overfitting": "overfits"})

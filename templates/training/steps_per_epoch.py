@@ -15,4 +15,5 @@ def build(q: Draft) -> None:
     q.require(train % batch > 1)
     slips = {"split-ignored": "steps_per_epoch(rows, batch)", "rounded-down": "train // batch"}
     q.integer("steps", "steps_per_epoch(train, batch)", mistakes=slips)
-    q.integer("last", "last_batch(train, batch)", mistakes={"full-last-batch": "batch"})
+    left_over = "train - (steps - 1) * batch"
+    q.integer("last", "last_batch(train, batch)", follows=left_over, mistakes={"full-last-batch": "batch"})

@@ -60,8 +60,8 @@ def _reconsider(
 ) -> Mark:
     """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
     if type(rule) is Array and rule.accept:
-        mark = CARRIED if _meets_carried_condition(part, readings, working) else mark
-    elif working.calculator.inputs[part.formula]:
+        mark = CARRIED if _meets_carried_condition(part, rule, readings, working) else mark
+    else:
         mark = _carried(part, rule, readings, mark, working, short_credit)
     if mark is CARRIED:
         return mark
@@ -72,7 +72,10 @@ def _carried(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """The better of `mark` and what the answer earns on the student's own earlier ones."""
-    if working.is_filler(part):
+    if part.other_formula:
+        other_way = structs.replace(part, formula=part.other_formula, other_formula="")
+        mark = _carried(other_way, rule, readings, mark, working, short_credit)
+    if mark is CARRIED or not working.calculator.inputs[part.formula] or working.is_filler(part):
         return mark
     best = mark
     if (as_typed := working.as_typed(part)) is not None:
@@ -91,11 +94,11 @@ def _carried(
     return mark if best is mark else _on_earlier_answers(best)
 
 
-def _meets_carried_condition(part: Part, readings: list[Any], working: Working) -> bool:
+def _meets_carried_condition(part: Part, rule: Array, readings: list[Any], working: Working) -> bool:
     """Whether an open array meets its condition on the student's own earlier answers."""
-    if len(working.calculator.inputs[part.follows]) < 2 or not any(fits(one, part) for one in readings):
+    if len(working.calculator.inputs[rule.accept]) < 2 or not any(fits(one, part) for one in readings):
         return False  # its condition names no part but itself, or the answer has another size
-    return any(np.all(outcome.data) for outcome in working.outcomes(part.name, part.follows))
+    return any(np.all(outcome.data) for outcome in working.outcomes(part.name, rule.accept))
 
 
 def _carried_by_meaning(part: Part, text: str, mark: Mark, working: Working) -> Mark:

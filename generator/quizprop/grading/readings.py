@@ -70,7 +70,8 @@ def mark_despite_doubts(
         outcomes = {(trial[part.label].verdict, trial[part.label].credit) for trial in trials}
         mark = marks[part.label] = trials[0][part.label]
         if len(outcomes) > 1 or (
-            mark.verdict in ("wrong", "partial") and unknown & _inputs(question, part.follows)
+            mark.verdict in ("wrong", "partial")
+            and any(unknown & _inputs(question, one) for one in part.follows)
         ):
             earlier = ", ".join(ids[one.label] for one in doubted)
             marks[part.label] = Mark("review", 0.0, f"Its follow-through depends on how {earlier} is read.")

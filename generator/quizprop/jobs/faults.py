@@ -89,7 +89,7 @@ def _marking(template: Template, question: Question) -> Iterator[str]:
 
     marks, calculator = mark_question(question, key), Calculator(question)
     for part in parts:
-        if part.formula and not _leads_to_key(part, calculator):
+        if not all(_leads_to_key(one, part, calculator) for one in (part.formula, part.other_formula) if one):
             yield fault(f"the follow-through of {part.name!r} does not give its key, {part.answer}")
         if marks[part.label].verdict != "right":
             yield fault(
@@ -115,12 +115,12 @@ def _respelled(part: Part) -> str:
     return part.answer if part.kind == "code" else part.answer.lower() if part.options else f"= {part.answer}"
 
 
-def _leads_to_key(part: Part, calculator: Calculator) -> bool:
+def _leads_to_key(formula: str, part: Part, calculator: Calculator) -> bool:
     """Whether a part's follow-through gives its key when every earlier answer is the key."""
-    rule, keys = part.rule, list(map(calculator.truth, calculator.inputs[part.formula]))
+    rule, keys = part.rule, list(map(calculator.truth, calculator.inputs[formula]))
     if isinstance(rule, Formula):
-        return rule.means(part.answer, calculator.written_out(part.formula, keys))
-    result = calculator.result(part.formula, keys)
+        return rule.means(part.answer, calculator.written_out(formula, keys))
+    result = calculator.result(formula, keys)
     if isinstance(rule, Choice):
         return bool(result == [index in rule.right for index in range(len(rule.options))])
     return isinstance(rule, Numeric) and fits(result, part) and rule.matches(rule.value, result)

@@ -122,6 +122,7 @@ def _part(
         answer=part.rule.text,
         rule=part.rule,
         formula=part.formula,
+        other_formula=part.other_formula,
         source=part.source,
         option_ids=part.option_ids,
         mistakes=[_mistake(slip, explanations) for slip in slips],

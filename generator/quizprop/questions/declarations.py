@@ -29,6 +29,7 @@ class Typed(Struct):
     slips: list[Slip] = []
     formula: str = ""
     prompt: str | None = None  # None if the Markdown has to give one
+    other_formula: str = ""
     source: str = ""
     option_ids: list[Any] = []
 

@@ -26,6 +26,7 @@ class Draft:
     """A `value` below is a formula over givens, steps and earlier parts, or a plain value.
 
     `mistakes` maps ids in the Markdown's `## Mistakes` to values of the same sort; None leaves one out.
+    `follows` is another formula for the value, through earlier parts, by which a student may work it out.
     """
 
     def __init__(self, form: Stream, draw: Stream, model: Network | None = None, strict: bool = True) -> None:
@@ -71,11 +72,12 @@ class Draft:
         *,
         unit: str = "",
         square: bool = False,
+        follows: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
         """A count, which is marked exactly. With `square` it is the side of a square, and `9x9` means 9."""
-        return self._numeric(name, value, mistakes, weight, Integer, unit=unit, square=square)
+        return self._numeric(name, value, mistakes, weight, follows, Integer, unit=unit, square=square)
 
     def number(
         self,
@@ -87,13 +89,14 @@ class Draft:
         unit: str = "",
         plain: bool = False,
         allow: Sequence[str] = (),
+        follows: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
         """To 3 significant digits unless told otherwise. `plain` refuses an expression for an answer."""
         rule = {"digits": digits or (3 if decimals is None else None), "decimals": decimals}
         return self._numeric(
-            name, value, mistakes, weight, Number, unit=unit, plain=plain, allow=allow, **rule
+            name, value, mistakes, weight, follows, Number, unit=unit, plain=plain, allow=allow, **rule
         )
 
     def array(
@@ -107,6 +110,7 @@ class Draft:
         whole: bool = False,
         accept: str = "",
         names: Sequence[str] = (),
+        follows: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
@@ -120,7 +124,7 @@ class Draft:
                 used: _plain(self.values[used]) for used in sorted(mentions(accept) & self.values.keys())
             }
             rule |= {"accept": accept, "accept_name": name, "accept_scope": scope}
-        return self._numeric(name, value, mistakes, weight, Array, names=names, **rule)
+        return self._numeric(name, value, mistakes, weight, follows, Array, names=names, **rule)
 
     def shape(
         self,
@@ -128,11 +132,12 @@ class Draft:
         value: Any,
         *,
         names: Sequence[str] = (),
+        follows: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
         """`names` has a name for each axis. They are printed, and so tell how many axes there are."""
-        return self._numeric(name, value, mistakes, weight, Shape, names=names)
+        return self._numeric(name, value, mistakes, weight, follows, Shape, names=names)
 
     def formula(
         self,
@@ -148,11 +153,9 @@ class Draft:
     ) -> None:
         """An answer that is itself a formula, compared inside the ranges of its variables.
 
-        `follows` is the same formula in terms of earlier parts. `source` is the printed formula that the answer
-        is worked out from, so that a copy of it is not carried.
+        `source` is the printed formula that the answer is worked out from. A copy of it is not carried.
         """
-        if follows:
-            self._use(follows, variables)
+        self._use(follows, variables)
         rule = Formula(value, variables=dict(variables), allow=tuple(allow))
         slips = [Slip(id, rule.with_answer(text)) for id, text in _declared(mistakes)]
         self._add(Typed(name, weight, rule, slips, follows, source=source), value)
@@ -228,8 +231,9 @@ class Draft:
         self._name(name, f"\n![{figure.alt}](figure:{name})\n")
 
     def _numeric(
-        self, name: str, value: Any, mistakes: Mistakes, weight: float, kind: Any, **rule: Any
+        self, name: str, value: Any, mistakes: Mistakes, weight: float, follows: str, kind: Any, **rule: Any
     ) -> Any:
+        self._use(follows)
         result = self._solve(value)
         key = kind(result, **rule)
         slips = [
@@ -241,7 +245,8 @@ class Draft:
             result = tuple(key.value)
         elif kind is Array:
             result = np.asarray(result)
-        self._add(Typed(name, weight, key, slips, _formula(value)), result)
+        formula, other = (value, follows) if isinstance(value, str) else (follows, "")
+        self._add(Typed(name, weight, key, slips, formula, other_formula=other), result)
         return result
 
     def _solve(self, value: Any) -> Any:
@@ -255,6 +260,8 @@ class Draft:
 
     def _use(self, formula: str, free: Collection[str] = ()) -> None:
         """Refuse a formula that needs more than the key holds, and note the choices that it follows."""
+        if not formula:
+            return
         used = mentions(formula).difference(free, CONSTANTS.keys() - self.values.keys())
         parts = [part for part in self.parts if part.name in used and _carries(part)]
         if unsaved := used.difference(self.givens, self.steps, [part.name for part in parts]):

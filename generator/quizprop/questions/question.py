@@ -34,6 +34,7 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     # Over givens, steps and earlier parts: the source of follow-through. For a choice that is no number,
     # it is a list with a condition for each option.
     formula: str = ""
+    other_formula: str = ""  # a second way to work a numeric part out from earlier ones
     mistakes: list[Mistake]
     option_values: list[Any] = []  # for a numeric part set as multiple choice, what each option carries
     number: Integer | Number | None = None  # and the rule that it would have if it were typed
@@ -50,9 +51,11 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
         return values[rule.right[0]] if values and isinstance(rule, Choice) else None
 
     @property
-    def follows(self) -> str:
-        """The formula through which earlier answers reach this part: an open array's is its condition."""
-        return self.rule.accept if isinstance(self.rule, Array) and self.rule.accept else self.formula
+    def follows(self) -> list[str]:
+        """The formulas through which earlier answers reach this part. An open array's is its condition."""
+        if isinstance(self.rule, Array) and self.rule.accept:
+            return [self.rule.accept]
+        return [formula for formula in (self.formula, self.other_formula) if formula]
 
     @property
     def letter(self) -> str:
