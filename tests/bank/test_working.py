@@ -39,7 +39,7 @@ class Worker(ast.NodeTransformer):
 
 def worked_answers(question):
     """Each rounded part that has a formula, with what five-digit working gives for it."""
-    worker = Worker(question.given)
+    worker = Worker(question.given | {p.name: p.value for p in question.parts if p.kind == "formula"})
     formulas = question.steps | {
         part.name: part.formula or getattr(part.rule, "value", None)
         for part in question.parts

@@ -243,8 +243,8 @@ def test_a_printed_paper_keeps_its_options_and_gains_follow_through():
 def test_the_paper_promises_only_what_is_kept():
     typed, ticked = (drawn("optimizers/adam", multiple_choice=flag).parts for flag in (False, True))
     assert "A slip costs points once:" in marking_rules(typed)
-    assert "once, except in code" in marking_rules(typed + drawn("keras/build").parts)
     for parts in (ticked, typed + ticked):
         assert "once" not in marking_rules(parts)
         assert "there may be no such option" in marking_rules(parts)
-    assert "earlier" not in marking_rules([structs.replace(one, formula="") for one in ticked])
+    assert "write out" in marking_rules(typed + ticked)
+    assert "write out" not in marking_rules(ticked)

@@ -128,8 +128,11 @@ def test_no_formula_changes_the_arrays_that_it_is_given(id):
     (question,) = drawn(id, 1)
     calculator = Calculator(question)
     formulas = [one.formula for part in question.parts for one in (part, *part.mistakes) if one.formula]
+    variables = {name: 0.5 for part in question.parts for name in getattr(part.rule, "variables", ())}
     for formula in formulas:
-        known = question.given | {name: calculator.truth(name) for name in calculator.inputs[formula]}
+        known = (
+            variables | question.given | {name: calculator.truth(name) for name in calculator.inputs[formula]}
+        )
         scope = {name: as_value(value) for name, value in known.items()}
         before = plain_data(scope)
         evaluate_again(formula, scope)

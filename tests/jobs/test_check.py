@@ -42,6 +42,26 @@ HALF = 'q.number("half", "product / 2", decimals=1)'
             "decimals=1, weight=q.draw.integer(1, 2)",
             "py, line 2: the parts differ between papers",
         ),
+        (
+            "decimals=1",
+            'decimals=1, follows="product / 3"',
+            "py, line 4: the follow-through of 'half' does not",
+        ),
+        (
+            "decimals=1",
+            'decimals=1, follows="half"',
+            "py, line 4: .*'half', which is no given, step or earlier",
+        ),
+        (
+            HALF,
+            'q.formula("half", f"{q.values[\'product\']} * x", variables={"x": (1, 2)}, follows="product + x")',
+            "py, line 4: the follow-through of 'half' does not give its key",
+        ),
+        (
+            HALF,
+            'q.choice("half", "big", ["big", "small"], follows={"big": "product > 9", "small": "product > 0"})',
+            "py, line 4: the follow-through of 'half' does not give its key",
+        ),
         ("$ab$", r"$\prodd{ab}$", r"md, line 7: Cannot typeset .*\\prodd"),
         ("$ab$", r"\frac{a}{b}", r"md, line 7: .*frac' is outside"),
         ("You added", "You \U0002ebe0", "md, line 14: No installed font"),

@@ -89,7 +89,8 @@ def _marking(template: Template, question: Question) -> Iterator[str]:
 
     marks, calculator = mark_question(question, key), Calculator(question)
     for part in parts:
-        if not all(_leads_to_key(one, part, calculator) for one in (part.formula, part.other_formula) if one):
+        carries = [formula for formula in (part.formula, part.other_formula) if calculator.inputs[formula]]
+        if not all(_leads_to_key(formula, part, calculator) for formula in carries):
             yield fault(f"the follow-through of {part.name!r} does not give its key, {part.answer}")
         if marks[part.label].verdict != "right":
             yield fault(

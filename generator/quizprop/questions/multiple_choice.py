@@ -61,6 +61,8 @@ def _tempting(part: Part, rule: Integer | Number, carried: list[Any]) -> list[An
     gap = DRIFT * rule.tolerance if isinstance(rule, Number) else 0
     fair: list[Any] = []
     for value in carried:
+        if isinstance(rule, Integer) and value < 0 <= rule.value:
+            continue  # anyone could rule out a negative count
         others = [rule.rounded, *fair, *(one for one in own if one != value)]
         if all(abs(value - other) > gap for other in others):
             fair.append(value)
@@ -69,12 +71,10 @@ def _tempting(part: Part, rule: Integer | Number, carried: list[Any]) -> list[An
 
 def _as_printed(rule: Integer | Number, values: list[Any]) -> list[Any]:
     """The wrong options of a paper that was printed before. Empty unless it offers the key."""
-    wrong = [value for value in values if not _is_key(value, rule)]
+    if isinstance(rule, Number):
+        values = [rule.with_value(value).rounded for value in values]
+    wrong = [value for value in values if value != rule.rounded]
     return wrong if len(wrong) == len(values) - 1 else []
-
-
-def _is_key(value: Any, rule: Integer | Number) -> bool:
-    return bool((rule.with_value(value).rounded if isinstance(rule, Number) else value) == rule.rounded)
 
 
 def _with_options(part: Part, rule: Integer | Number, wrong: list[Any], dealer: Dealer) -> Part:

@@ -57,18 +57,14 @@ def marking_rules(parts: list[Part]) -> str:
 
 
 def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
-    """Promise that a slip costs once only where it does: not in code, nor where options may lack the result."""
-    numbers_to_tick = [part for part in parts if part.option_values]
-    if any(part.formula for part in parts if not part.option_values):
-        if numbers_to_tick:
-            yield "A later answer that you write out is also checked against your own earlier answers."
-        else:
-            outside_code = ", except in code" if any(part.kind == "code" for part in parts) else ""
-            yield (
-                f"A slip costs points once{outside_code}: "
-                "later parts are also checked against your own earlier answers."
-            )
-    if any(part.formula for part in numbers_to_tick):
+    """Promise that a slip costs once, unless numbers have options, which may lack the student's result."""
+    if not any(part.number for part in parts):
+        if any(part.formula for part in parts):
+            yield "A slip costs points once: later parts are also checked against your own earlier answers."
+        return
+    if any(part.formula and not part.options for part in parts):
+        yield "A later answer that you write out is also checked against your own earlier answers."
+    if any(part.formula and part.options for part in parts):
         yield "An option that your own earlier answers lead to counts as right, but there may be no such option."
 
 
