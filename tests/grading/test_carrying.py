@@ -63,7 +63,7 @@ def test_a_wrong_derivative_that_is_evaluated_rightly_earns_the_value(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_constant_or_a_copy_is_not_carried(seed):
     q = drawn("activations/derivatives", seed)
-    for slope in ("0", "1", "77", "z - z + 77", "z", "2z/2", q.parts[0].source):
+    for slope in ("0", "1", "77", "z - z + 77", "z", "2z/2", "-z", "abs(z)", "sign(z)", q.parts[0].source):
         value = evaluate(q.parts[0].rule.readings(slope)[0], {"z": q.given["at"]})
         assert marked(q, slope=slope, value=f"{value:.3g}") != "carried", slope
 

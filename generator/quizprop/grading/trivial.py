@@ -45,13 +45,14 @@ def is_trivial_formula(formula: str, rule: Formula, source: str) -> bool:
     if not (values := rule.sampled(formula)):
         return True
     key = rule.sampled(rule.value)
-    if _is_constant(values):
-        return not _is_constant(key) or values[0] in (0, 1)
+    if _levels(values) <= 3:  # a constant, or as good as one, as sign(z) is
+        return _levels(key) > 3 or filler_of(values) is not None
     if len(values) < len(key):
         return False
-    if 0 not in key and _is_constant(np.divide(values, key)):
+    if 0 not in key and _levels(np.divide(values, key)) == 1:
         return False  # a lost sign or factor, even if it looks copied, as exp(-u) does for its own slope
-    copies = (rule.sampled(copy) for copy in (*rule.variables, source) if copy)
+    bare = (form.format(name) for name in rule.variables for form in ("{}", "-{}", "abs({})"))
+    copies = (rule.sampled(copy) for copy in (*bare, source) if copy)
     return any(len(copy) == len(values) and np.allclose(copy, values, rtol=1e-9, atol=0) for copy in copies)
 
 
@@ -71,8 +72,10 @@ def filler_of(value: Any) -> int | None:
     return 0 if distinct == {0} else 1 if distinct == {1} else None
 
 
-def _is_constant(values: Any) -> bool:
-    return bool(np.ptp(values) <= 1e-9 * max(1e-3, np.abs(values).max()))
+def _levels(values: Any) -> int:
+    """How many different values there are, ignoring noise."""
+    gaps = np.diff(np.sort(values))
+    return 1 + int(np.count_nonzero(gaps > 1e-9 * max(1e-3, np.abs(values).max())))
 
 
 def _is_zero(value: Any) -> bool:
