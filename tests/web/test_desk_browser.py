@@ -83,7 +83,7 @@ def test_a_class_marked_across_a_kill_has_the_marks_that_a_sheet_gives(page, exa
 
     typed = Course(tmp_path / "sheet")
     rows = [["001", "110", "440", "0.500", "A", "Smooth"], ["002", "110", "440", "0.51", "C", "Rough"]]
-    typed.grade(typed.sheet(*rows, ["003", "", "520", "a half", "C", ""]))
+    typed.grade(typed.sheet(*rows, ["003", "", "520", "a half", "C", "/"]))
     typed.review({"Smooth": "3", "Rough": "0", "a half": "0.5"})
     typed.grade()
     assert (exam.folder / "marks.csv").read_bytes() == (typed.folder / "marks.csv").read_bytes()
@@ -121,6 +121,17 @@ def test_a_refused_entry_holds_back_the_keys_behind_it(page, exam):
         expect(page.locator("#dropped")).to_contain_text("“440”, Space")
         saved(page)
     assert not list(exam.folder.glob("*.jsonl"))
+
+
+def test_readings_are_clicked_and_undo_and_redo_have_their_keys(page, exam):
+    exam.grade(exam.sheet(["001", "100"], name="a.csv"), exam.sheet(["001", "110"], name="b.csv"))
+    with desk_in(page, exam.root):
+        type_ahead(page, ":r\n")
+        page.locator(".readings li", has_text="b.csv").click()
+        type_ahead(page, ":o 001\n")
+        for keys, total in [("Control+z", 0), ("Control+y", 2), ("Control+z", 0), ("Control+Shift+Z", 2)]:
+            page.keyboard.press(keys)
+            expect(page.locator(".total b")).to_have_text(f"{total} / 8")
 
 
 def test_a_key_held_down_confirms_one_question(page, exam):
