@@ -48,15 +48,24 @@ def marking_rules(parts: list[Part]) -> str:
         )
     if any(part.kind == "integer" for part in parts):
         rules.append("Counts must be exact.")
-    if any(part.formula for part in parts):
-        rules.append(
-            "A slip costs points once: later parts are also checked against your own earlier answers."
-        )
+    rules += _follow_through_rules(parts)
     if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
         rules.append(
             "In “select all”, each right tick earns a share of the points and each wrong tick costs a share, down to 0."
         )
     return " ".join(rules)
+
+
+def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
+    """Promise that a slip costs once, unless numbers have options, which may lack the student's result."""
+    if not any(part.number for part in parts):
+        if any(part.formula for part in parts):
+            yield "A slip costs points once: later parts are also checked against your own earlier answers."
+        return
+    if any(part.formula and not part.options for part in parts):
+        yield "A later answer that you write out is also checked against your own earlier answers."
+    if any(part.formula and part.options for part in parts):
+        yield "An option that your own earlier answers lead to counts as right, but there may be no such option."
 
 
 def entry_names(part: Part) -> tuple[str, ...]:
