@@ -94,8 +94,8 @@ class Array(Numeric):
     def with_value(self, value: Any) -> Self:
         return _with_value(self, value)
 
-    def with_answer(self, text: str) -> Self:
-        return structs.replace(super().with_answer(text), accept="")
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
+        return structs.replace(super().with_answer(text, asked), accept="")
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         if shape_of(reading) != shape_of(key):

@@ -27,8 +27,14 @@ class Numeric(Answer):
         """The same rule with another key."""
         return structs.replace(self, value=value)
 
-    def with_answer(self, text: str) -> Self:
-        return self.with_value(self._read(self._admit(text))[0])
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
+        return self.with_value(self._read(self._admit(text), asked)[0])
+
+    def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
+        try:
+            return self.with_answer(other, asked).mark(text, asked).verdict == "right"
+        except ValueError:
+            return False
 
     def mark(self, text: str, asked: Asked = UNASKED) -> Mark:
         """Mark typed text, which may also use the nouns of what was `asked`."""

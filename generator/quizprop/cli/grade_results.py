@@ -9,6 +9,7 @@ import click
 from quizprop.answers.mark import WRONG
 from quizprop.grading.entries import Decision, Override, ScriptId
 from quizprop.grading.gradebook import Change
+from quizprop.grading.marking import mark_question
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.jobs.grade import Graded
 from quizprop.render.wording import counted
@@ -55,13 +56,18 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
 def _advise_student(script: ScriptScore, folder: Path) -> None:
     """Nobody else will review a worksheet that has a single script."""
     waiting = [score for score in script.parts if score.verdict == "review"]
-    unread = [s.label for s in waiting if s.conflict or s.part.rule.mark(s.answer or "").unreadable]
+    unread = [s.label for s in waiting if s.conflict or _is_unreadable(s)]
     if unread:
         click.echo(f"Could not be read: {', '.join(unread)}. Retype just the answer, and grade again.")
     if others := [score.label for score in waiting if score.label not in unread]:
         click.echo(f"Compare with the solutions yourself: {', '.join(others)}.")
     if solutions := sorted(folder.glob("solutions.*")):
         click.echo(f"Solutions: {', '.join(map(str, solutions))}")
+
+
+def _is_unreadable(score: PartScore) -> bool:
+    label = score.part.label
+    return mark_question(score.question, {label: score.answer or ""})[label].unreadable
 
 
 def _described(decision: Decision, scripts: list[ScriptScore]) -> str:

@@ -5,20 +5,24 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
-from quizprop.answers import Array, Mark
+from quizprop.answers import Array, Choice, Formula, Mark
 from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.choice import in_letters
-from quizprop.answers.mark import BLANK, RIGHT, earning
+from quizprop.answers.mark import BLANK, RIGHT, earning, unreadable
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
 from quizprop.answers.typed.style import Asked
+from quizprop.answers.typed.wording import is_mislabelled
 from quizprop.grading.candidates import fits, is_near
 from quizprop.grading.carrying import Working
+from quizprop.grading.conditions import options_that_hold
 from quizprop.grading.hidden_digits import is_within_hidden_digits
 from quizprop.questions.question import Mistake, Part, Question
 
 CARRIED = Mark("right", 1.0, "Right, given the earlier answers.", carried=True)
+MISLABELLED = unreadable("The answer is labelled as another quantity.")
 # Ways of carrying that are tried for each mistake, while they come within this share of the answer.
 # Missing one loses only the mistake's name.
 MISTAKE_TRIES = 3
@@ -36,11 +40,15 @@ def mark_question(
         text, rule = typed.get(part.label), part.rule
         if not text:
             mark = BLANK
+        elif type(rule) is Formula and is_mislabelled(text, question.asked(part)):
+            mark, typed[part.label] = MISLABELLED, ""
         elif not isinstance(rule, Numeric):
             if len(text) > 1 and (options := part.options):  # later parts go on with the same reading
-                text = in_letters(text, options, Asked(part.prompt, wording, question.solution))
-                typed[part.label] = text
+                text = typed[part.label] = in_letters(text, options, question.asked(part))
             mark = _mark_by_meaning(part, text)
+            if part.formula and mark.verdict in ("wrong", "partial"):
+                working = working or Working(question, typed, known)
+                mark = _carried_by_meaning(part, text, mark, working)
         elif readings := rule.readings(text, Asked(part.prompt, wording, question.solution)):
             known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
@@ -49,7 +57,7 @@ def mark_question(
                 mark = _reconsider(part, rule, readings, mark, working, short_credit)
         else:
             known[part.label] = []
-            mark = rule.mark(text, Asked(part.prompt, wording, question.solution))  # which says why
+            mark = rule.mark(text, question.asked(part))  # which says why it could not be read
         marks[part.label] = mark
     return marks
 
@@ -58,7 +66,9 @@ def _reconsider(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """A number that is not the key may be carried, a named mistake, or partly right, in that order."""
-    if working.calculator.inputs[part.formula]:
+    if type(rule) is Array and rule.accept:
+        mark = CARRIED if _meets_carried_condition(part, rule, readings, working) else mark
+    else:
         mark = _carried(part, rule, readings, mark, working, short_credit)
     if mark is CARRIED:
         return mark
@@ -69,7 +79,10 @@ def _carried(
     part: Part, rule: Numeric, readings: list[Any], mark: Mark, working: Working, short_credit: float
 ) -> Mark:
     """The better of `mark` and what the answer earns on the student's own earlier ones."""
-    if (type(rule) is Array and rule.accept) or working.is_filler(part):
+    if part.other_formula:
+        other_way = structs.replace(part, formula=part.other_formula, other_formula="")
+        mark = _carried(other_way, rule, readings, mark, working, short_credit)
+    if mark is CARRIED or not working.calculator.inputs[part.formula] or working.is_filler(part):
         return mark
     best = mark
     if (as_typed := working.as_typed(part)) is not None:
@@ -85,9 +98,32 @@ def _carried(
             best = found if found.credit > best.credit else best
     if likeliest and is_within_hidden_digits(part, likeliest.data, working):
         return CARRIED
-    return (
-        mark if best is mark else structs.replace(best, reason=_on_earlier_answers(best.reason), carried=True)
-    )
+    return mark if best is mark else _on_earlier_answers(best)
+
+
+def _meets_carried_condition(part: Part, rule: Array, readings: list[Any], working: Working) -> bool:
+    """Whether an open array meets its condition on the student's own earlier answers."""
+    if len(working.calculator.inputs[rule.accept]) < 2 or not any(fits(one, part) for one in readings):
+        return False  # its condition names no part but itself, or the answer has another size
+    return any(np.all(outcome.data) for outcome in working.outcomes(part.name, rule.accept))
+
+
+def _carried_by_meaning(part: Part, text: str, mark: Mark, working: Working) -> Mark:
+    """The better of `mark` and what a formula or a choice earns on the student's own earlier answers."""
+    rule = part.rule
+    if part.number:  # an option is right or wrong, and never one digit short
+        as_typed = working.parts[part.name]
+        found = _carried(as_typed, part.number, working.readings(as_typed), mark, working, short_credit=0)
+        return CARRIED if found is CARRIED else mark
+    for outcome in working.outcomes(part.name, part.formula):
+        if isinstance(rule, Formula) and rule.means(text, outcome.data):
+            return CARRIED
+        if isinstance(rule, Choice) and (options := options_that_hold(outcome)):
+            for right in [options] if rule.many else [[option] for option in options]:
+                if (found := structs.replace(rule, right=right).mark(text)) is RIGHT:
+                    return CARRIED
+                mark = _on_earlier_answers(found) if found.credit > mark.credit else mark
+    return mark
 
 
 def _mistake(part: Part, rule: Numeric, readings: list[Any]) -> Mark | None:
@@ -139,5 +175,6 @@ def _mistake_mark(id: str, credit: float, explanation: str) -> Mark:
     return structs.replace(earning(credit, " ".join(explanation.split())), mistake=id)
 
 
-def _on_earlier_answers(reason: str) -> str:
-    return f"{reason.removesuffix('.')}, given the earlier answers."
+def _on_earlier_answers(mark: Mark) -> Mark:
+    reason = f"{mark.reason.removesuffix('.')}, given the earlier answers."
+    return structs.replace(mark, reason=reason, carried=True)

@@ -6,7 +6,9 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import islice, product
 
+from quizprop.answers.choice import in_letters
 from quizprop.answers.mark import Mark
+from quizprop.answers.numeric import Numeric
 from quizprop.grading.calculator import Calculator
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers, part_id
@@ -17,23 +19,32 @@ _TRIES = 32  # combinations of rival readings within one question
 _GROUPING = re.compile(r"(?<=\d)[,\s'](?=\d{3}(?!\d))")
 
 
-def is_same_answer(part: Part, one: str, other: str) -> bool:
+def is_same_answer(question: Question, part: Part, one: str, other: str) -> bool:
     """Whether two texts are spellings of one answer, as `26,205` and `26205` are."""
     if one.split() == other.split() and part.kind != "code":
         return True
     if not one or not other:
         return False
-    mark, rival = part.rule.mark(one), part.rule.mark(other)
+    mark, rival = (mark_question(question, {part.label: text})[part.label] for text in (one, other))
     marked_alike = (mark.verdict, mark.credit) == (rival.verdict, rival.credit) and mark.verdict != "review"
-    return marked_alike and part.rule.means(one, other) and part.rule.means(other, one)
+    return marked_alike and _means(question, part, one, other) and _means(question, part, other, one)
 
 
-def is_resaved(part: Part, before: str, now: str) -> bool:
+def _means(question: Question, part: Part, text: str, other: str) -> bool:
+    rule, asked = part.rule, question.asked(part)
+    if isinstance(rule, Numeric):
+        return rule.means(text, other, asked)
+    if part.options:
+        text, other = (in_letters(one, part.options, asked) for one in (text, other))
+    return rule.means(text, other)
+
+
+def is_resaved(question: Question, part: Part, before: str, now: str) -> bool:
     """Whether an answer is unchanged, but for its spelling or what a spreadsheet does to a number."""
     with suppress(InvalidOperation):
         if Decimal(_GROUPING.sub("", before)) == Decimal(_GROUPING.sub("", now)):
             return True
-    return is_same_answer(part, before, now)
+    return is_same_answer(question, part, before, now)
 
 
 def reconciled(script: Script, papers: Papers) -> Script:
@@ -45,7 +56,7 @@ def reconciled(script: Script, papers: Papers) -> Script:
         for _, question in papers.questions(script.id.paper, script.variants)
         for part in question.parts
         if (texts := script.conflicts.get(id := part_id(question, part)))
-        and all(is_same_answer(part, texts[0], text) for text in texts[1:])
+        and all(is_same_answer(question, part, texts[0], text) for text in texts[1:])
     }
     return script._replace(
         answers=script.answers | agreed,
@@ -70,7 +81,8 @@ def mark_despite_doubts(
         outcomes = {(trial[part.label].verdict, trial[part.label].credit) for trial in trials}
         mark = marks[part.label] = trials[0][part.label]
         if len(outcomes) > 1 or (
-            mark.verdict in ("wrong", "partial") and unknown & _inputs(question, part.formula)
+            mark.verdict in ("wrong", "partial")
+            and any(unknown & _inputs(question, one) for one in part.follows)
         ):
             earlier = ", ".join(ids[one.label] for one in doubted)
             marks[part.label] = Mark("review", 0.0, f"Its follow-through depends on how {earlier} is read.")

@@ -1,7 +1,7 @@
 """The logs of one quiz or exam, indexed so that one script's state is found at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple, Self, TypeVar
@@ -37,6 +37,8 @@ class Records:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries: dict[str, Entry] = {}
         self.undone: set[str] = set()
+        self.clearings: dict[str, Undo] = {}  # by the id of each entry that was cleared with its script
+        self._restored: dict[str, str] = {}
         self.renamed: set[str] = set()  # entries that the log has under another student
         self.decided_parts: set[str] = set()  # lets marking skip the look-ups for all other parts
         self._answers: dict[ScriptId, list[Answers]] = defaultdict(list)
@@ -75,10 +77,15 @@ class Records:
                 self.entries[entry.id] = replace(entry, paper=new.paper, student=new.student)
                 self.renamed.add(entry.id)
         if new_ids:
-            for index in (self._answers, self._overrides, self._decisions):
-                index.clear()
-            for each in self.entries.values():
-                self._index(each)
+            self._index_again()
+
+    def rename_sources(self, present: Callable[[str], str]) -> None:
+        """Count the entries from each file under the name that it has now."""
+        own = [e for e in self.entries.values() if isinstance(e, Answers | Decision) and not e.via]
+        names = {source: present(source) for source in {entry.source for entry in own}}
+        if moved := [replace(e, source=names[e.source]) for e in own if names[e.source] != e.source]:
+            self.entries |= {entry.id: entry for entry in moved}
+            self._index_again()
 
     def enter(self, answers: Answers) -> Answers:
         """Add answers that overrule whatever is on record for their parts, as a marker's typing does."""
@@ -128,6 +135,17 @@ class Records:
         """Those that were not undone, whether or not they are still in force."""
         return self._live(self._overrides.get(script, ()))
 
+    def latest(self, id: str) -> str:
+        """The id of the entry's newest copy, if it was undone and restored; else its own."""
+        while id in self._restored:
+            id = self._restored[id]
+        return id
+
+    def cleared(self) -> list[Answers | Override]:
+        """The entries that were cleared with their scripts and not restored, oldest first."""
+        found = (self.entries.get(id) for id in self.clearings if id not in self._restored)
+        return [entry for entry in found if isinstance(entry, Answers | Override)]
+
     def script_ids(self) -> list[ScriptId]:
         known = dict.fromkeys([*self._answers, *self._overrides])
         return [id for id in known if self.answers_of(id) or self.overrides_of(id)]
@@ -148,9 +166,19 @@ class Records:
                 _settle(script, part, claims)
         return script
 
+    def _index_again(self) -> None:
+        for index in (self._answers, self._overrides, self._decisions):
+            index.clear()
+        for entry in self.entries.values():
+            self._index(entry)
+
     def _index(self, entry: Entry) -> None:
+        if entry.restores:
+            self._restored[entry.restores] = entry.id
         if isinstance(entry, Undo):
             self.undone.update(entry.entries)
+            if entry.clears:
+                self.clearings |= dict.fromkeys(entry.entries, entry)
         elif isinstance(entry, Answers):
             self._answers[entry.script].append(entry)
         elif isinstance(entry, Decision):

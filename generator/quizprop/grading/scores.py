@@ -10,9 +10,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from quizprop.answers.choice import in_letters
 from quizprop.answers.mark import Mark, Verdict
 from quizprop.answers.numeric import Numeric
-from quizprop.answers.typed.style import Asked
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
 from quizprop.grading.marking import mark_question
 from quizprop.grading.papers import Papers
@@ -39,15 +39,19 @@ class PartScore(Struct, gc=False):
     mistake: str = ""
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
-    personal: bool = (
-        False  # it hangs on such a conflict, so the same answer may be worth more on another script
-    )
+    doubted: bool = False  # what the student wrote is not known for sure, as in a conflict
+    personal: bool = False  # its question has a conflict, so it cannot be decided with other scripts
     decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
     otherwise: Decimal = Decimal(0)  # what the answer earns without them
 
     @property
     def is_open(self) -> bool:
         return self.verdict in ("review", "not entered")
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether it waits for a marker to say what the student wrote."""
+        return self.doubted and self.verdict == "review"
 
     @property
     def explanation(self) -> str:
@@ -108,7 +112,7 @@ def score_script(papers: Papers, script: Script, records: Records, marks: Marks 
             score = PartScore(id, label, code, question, part, answer, worth, personal=personal)
             if id in script.doubts:
                 score.verdict, score.reason = "review", script.doubts[id]
-                score.conflict = id in script.conflicts
+                score.conflict, score.doubted = id in script.conflicts, True
             elif answer is not None:
                 mark = marked[part.label]
                 score.verdict, score.reason = mark.verdict, mark.reason
@@ -143,7 +147,7 @@ def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) 
     doubt = spreadsheet_doubt(score.part, text)
     if doubt and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
         score.points, score.verdict, score.mistake = None, "review", ""
-        score.reason = doubt
+        score.reason, score.doubted = doubt, True
 
 
 def _apply_decisions(score: PartScore, script: Script, records: Records) -> None:
@@ -173,7 +177,7 @@ def _about_answer(overrides: list[Decision], score: PartScore) -> list[Decision]
     answer = score.answer or ""
     given_for = [(one, one.answer) for one in overrides if isinstance(one, Override)]
     return [one for one, text in given_for if text == answer] or [
-        one for one, text in given_for if is_resaved(score.part, text, answer)
+        one for one, text in given_for if is_resaved(score.question, score.part, text, answer)
     ]
 
 
@@ -210,7 +214,9 @@ def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:
         letters = ", ".join(ascii_uppercase[part.options.index(option)] for option in decision.options)
         rule = part.rule.with_answer(letters or decision.answer)
         if isinstance(rule, Numeric):
-            return rule.mark(answer, Asked(part.prompt, score.question.wording)).verdict == "right"
+            return rule.mark(answer, score.question.asked(part)).verdict == "right"
+        if part.options:
+            answer = in_letters(answer, part.options, score.question.asked(part))
         return rule.mark(answer).verdict == "right"
     except ValueError:
         return False

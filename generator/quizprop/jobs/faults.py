@@ -3,25 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
 
-from quizprop.answers import Array, Integer, Number, Shape
-from quizprop.answers.formulas import FormulaError, evaluate
-from quizprop.answers.formulas.evaluator import mentions
+from quizprop.answers import Array, Choice, Formula, Integer, Number, Shape
+from quizprop.answers.formulas import FormulaError
+from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError
+from quizprop.grading.calculator import Calculator
+from quizprop.grading.candidates import fits
 from quizprop.grading.marking import mark_question
+from quizprop.jobs.misprints import misprints
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper, Settings
 from quizprop.papers.printed import structure
 from quizprop.papers.variety import fingerprint, is_computed
 from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
-from quizprop.questions.loading import locate, locate_named, locate_text
-from quizprop.questions.prose import SPANS
+from quizprop.questions.loading import locate, locate_named
 from quizprop.questions.question import Part, Question
+from quizprop.questions.solving import solve
 from quizprop.render import wording
 from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
@@ -30,10 +33,8 @@ from quizprop.render.typst_text import to_typst
 PAPERS_PER_FORM = 10
 FEWEST_QUESTIONS = 30
 FORMS_TYPESET = 4
-_STRAY = re.compile(r"\\[A-Za-z]{2,}|\$\S|[⟦⟧]")
 # What a typesetting error quotes: an unknown command, a missing glyph, an image, the start of a formula.
 _CLUES = [r"\\[A-Za-z]+(?= is not)", "(?<=character ').", "(?<=image ')[^']+", r"(?<=\$)[^\d$]{1,12}"]
-_NOT_A_NUMBER = re.compile(r"(?<![\w\\.-])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x")
 
 
 class Fault(Struct, frozen=True):
@@ -85,8 +86,11 @@ def _marking(template: Template, question: Question) -> Iterator[str]:
     def fault(message: str) -> str:
         return f"{locate_named(template, message)}: {message}"
 
-    marks = mark_question(question, key)
+    marks, calculator = mark_question(question, key), Calculator(question)
     for part in parts:
+        carries = [formula for formula in (part.formula, part.other_formula) if calculator.inputs[formula]]
+        if not all(_leads_to_key(formula, part, calculator) for formula in carries):
+            yield fault(f"the follow-through of {part.name!r} does not give its key, {part.answer}")
         if marks[part.label].verdict != "right":
             yield fault(
                 f"the key of {part.name!r}, {part.answer}, fails its own marking: {marks[part.label].reason}"
@@ -111,12 +115,15 @@ def _respelled(part: Part) -> str:
     return part.answer if part.kind == "code" else part.answer.lower() if part.options else f"= {part.answer}"
 
 
-def solve(formula: str, question: Question, scope: dict[str, Any]) -> Any:
-    """The formula's value. Steps that it needs are worked out first, and added to `scope`."""
-    for name in (mentions(formula) & question.steps.keys()) - scope.keys():
-        step = question.steps[name]
-        scope[name] = solve(step, question, scope) if isinstance(step, str) else step
-    return evaluate(formula, scope)
+def _leads_to_key(formula: str, part: Part, calculator: Calculator) -> bool:
+    """Whether a part's follow-through gives its key when every earlier answer is the key."""
+    rule, keys = part.rule, list(map(calculator.truth, calculator.inputs[formula]))
+    if isinstance(rule, Formula):
+        return rule.means(part.answer, calculator.written_out(formula, keys))
+    result = calculator.result(formula, keys)
+    if isinstance(rule, Choice):
+        return bool(result == [index in rule.right for index in range(len(rule.options))])
+    return isinstance(rule, Numeric) and fits(result, part) and rule.matches(rule.value, result)
 
 
 def _rounding_as_told(question: Question) -> dict[str, str]:
@@ -138,15 +145,12 @@ def _typesetting(template: Template, question: Question, typeset: set[str], as_p
     texts = [question.text, wording.worked_solution(question), *_asked(question)]
     texts += [mistake.explanation for part in question.parts for mistake in part.mistakes]
     characters = set("".join(texts))
+    if re.search(r"\$\S[^$]*\$|\\[A-Za-z(\[]", question.about):
+        yield f"{template.prose_file}: `about` is plain text, and prints LaTeX as it is; type the signs themselves"
     try:
         for text in texts:
             to_typst(text)
-            if odd := _NOT_A_NUMBER.search(text):
-                yield f"{locate_text(template, text, odd.start())}: {odd[0]!r} is printed, which is not a finite number"
-            elif braces := re.search(r"\{\{ *[A-Za-z_][\w.]+ *\}\}|\{\{ +\w +\}\}|\{% ", text):
-                yield f"{locate(template, braces[0])}: {braces[0]!r} is printed as it is; write << value >>"
-            elif stray := _STRAY.search(plain := SPANS.sub(lambda span: " " * len(span[0]), text)):
-                yield f"{locate_text(template, plain, stray.start())}: {stray[0]!r} is outside $maths$ or code"
+            yield from islice(misprints(template, text), 1)
         # Only a PDF shows a missing glyph, so any question that brings a new character is made into one.
         if as_pdf or any(not character.isascii() for character in characters - typeset):
             typeset |= characters

@@ -8,6 +8,7 @@ import msgspec
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.cell_points import take_points_from_cells
+from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Decision, ScriptId
 from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_to_mark
 from quizprop.grading.intake import Intake
@@ -19,11 +20,12 @@ from quizprop.grading.review import open_groups
 from quizprop.grading.review_list import Filled, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.folders import Folders
-from quizprop.jobs.gradebooks import write_grade_files
+from quizprop.jobs.gradebooks import CANVAS_FILE, MOODLE_FILE, write_grade_files
 from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
+from quizprop.jobs.moves import refuse_if_open
 from quizprop.jobs.output import writing
-from quizprop.jobs.responses import FileReader, read_responses, source_name
+from quizprop.jobs.responses import FileReader, present_source, read_responses, source_name
 from quizprop.jobs.workers import without_cycle_search
 from quizprop.tables.reading import Reading
 from quizprop.tables.write import csv_bytes
@@ -66,10 +68,13 @@ def grade(
         folders.key()  # its error, before taking the lock leaves a folder behind
     with without_cycle_search(), writing(folders) as output, Markers(folders.key_file) as markers:
         review, snapshot = folders.keys / "review.csv", folders.keys / ".marks.json"
+        # Before anything is logged: points typed on in an open review list would dispute its earlier ones.
+        refuse_if_open([review, *(folders.keys / file for file in ("marks.csv", MOODLE_FILE, CANVAS_FILE))])
         review_saved = _saved_at(review)
         markers.start([*paths, review])
         papers = Papers(folders.key())
         records = Records.read(folders.keys)
+        records.rename_sources(lambda source: present_source(source, folders))
         logged, dropped, people = set(records.entries), _dropped(records), People(papers)
         found = read_responses(paths, folders, papers, problems, markers.read_tables, columns)
         if found.unreadable and not (found.submissions or found.entries or found.filled):
@@ -99,7 +104,7 @@ def grade(
         scripts = scripts_to_mark(records.script_ids(), papers, people, records, problems)
         scores = markers.score(papers, scripts, records)
         # Only now, since this is slow to import and the helpers have work meanwhile.
-        from quizprop.grading.report import report_html
+        from quizprop.grading.report import decision_rows, report_html
 
         book = grade_class(papers, people, records, scores, problems)
         problems += _absences(book, intake)
@@ -112,11 +117,20 @@ def grade(
         changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
         problems += write_grade_files(book, people, output)
-        output.write(folders.keys / "report.html", report_html(book, decisions, len(groups)))
+        output.write(folders.keys / "report.html", report_html(book, len(groups)))
+        comments = Comments(papers, records)
+        kept_back = comments.kept_back(book.scripts) if decisions else {}
+        problems += [
+            f"Decision {one.id} ({one}). {kept_back[one.id]}"
+            for one in decisions
+            if one.id in kept_back and (feedback or one.id not in logged)
+        ]
+        if decisions or (folders.keys / "decisions.csv").exists():
+            output.write(folders.keys / "decisions.csv", csv_bytes(decision_rows(decisions, kept_back)))
         if feedback or (folders.keys / "feedback").exists():
             from quizprop.jobs.feedback import write_feedback
 
-            write_feedback(book, output, problems, afresh=feedback)
+            write_feedback(book, comments, output, problems, afresh=feedback)
         taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work
         output.write(review, csv_bytes(review_rows(groups, left, papers)), overwrite=taken_in)
         output.write(snapshot, msgspec.json.encode(book.snapshot), overwrite=True)

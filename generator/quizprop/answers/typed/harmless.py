@@ -45,7 +45,7 @@ _GOING_ON = word_set(
     "subtract multiply multiplied divide divided increased decreased take change changed"
 )
 _STILL_TO_ADD = word_set("add added top extra additional separate separately out must should still later")
-_NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$", re.DOTALL)
+_NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
 _PHRASES = pattern(
     r"\b(?:in all|all together|(?:equal|come|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"

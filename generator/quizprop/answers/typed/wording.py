@@ -6,8 +6,9 @@ import unicodedata
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.harmless import may_follow, may_label
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.rivals import is_wanted_symbol
-from quizprop.answers.typed.style import Style
+from quizprop.answers.typed.rivals import is_other_symbol, is_wanted_symbol
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Asked, Style
 
 # Words that offer a second answer, or deny or bound the one given.
 _HEDGE = pattern(
@@ -62,6 +63,12 @@ def is_harmless_label(label: str, style: Style) -> bool:
     for unit in units:
         label = re.sub(rf"(?i)(?<![a-z]){unit}\b", "", label)
     return not _HEDGE.search(label) and may_label(label, style)
+
+
+def is_mislabelled(text: str, asked: Asked) -> bool:
+    """Whether typed text starts with the symbol of another quantity, as `∂L/∂y = …` does for ∂L/∂p."""
+    label, equals, _ = text[:80].partition("=")
+    return bool(equals) and is_other_symbol(plain_spelling(label), asked)
 
 
 def final_value(text: str, style: Style, *, equations: bool = False) -> str:
