@@ -37,11 +37,12 @@ _PHRASES = [
         ),
         (r"\bsubtract\b", "subtracts?"),
         (r"\bdivide\b.*\bby\b", "divides?(?: it)? by"),
-        (r"^(?!.*\b(?:epoch|many)).", r"(?:at|in|from|of) epoch \d+"),
+        (r"^(?!.*\b(?:epoch|many)).", r"(?:(?:at|in|from|of) )?epoch \d+"),
         (r"what factor.*\b(?:multiplied|scaled)", "(?:multipl(?:y|ied)|scaled?)(?: up)?(?: it)? by"),
         (r"\bhold out\b|\bleft\b|\bremain|\blast\b|\bkept\b", "the last|remaining|left(?: over)?"),
     )
 ]
+_AFTER = pattern(r" after (?:the )?([a-z]{4,})ing\b")
 _OUT_OF = pattern(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
 _ALL_OF = pattern(r"(?<=\w )((?:for|in|over|across) (?:all|the)(?: the)?) \d+(?= [a-z])")
 _NUMBERED = pattern(r"(?:\b([A-Za-z]+) )?(?<![\w.,/*+^-])(\d+(?:[.,]\d+)*)(?![\w/*+^%])(?=(?: ([A-Za-z]+))?)")
@@ -62,6 +63,8 @@ def without_echoes(text: str, asked: Asked) -> str:
     for asks, phrases in _PHRASES:
         if asks.search(asking(asked.prompt)):
             text = phrases.sub(" ", text)
+    if "before" not in (prompt := asked.prompt.lower()):
+        text = _AFTER.sub(lambda found: "" if found[1] in prompt else found[0], text)
     if (whole := _OUT_OF.search(text)) and "how many" in asked.prompt.lower():
         before = numbers_in(text[: whole.start()])
         if before and before[-1] < numbers_in(whole[1])[0] in given_numbers(asked):

@@ -32,6 +32,7 @@ _SAME = {
     for word in group.split()
 }
 _RELATION = pattern(r"\b(?:than|above|below|before|after|but|while|then)\b")
+_RAISES = pattern(r"\b(?:raises?|throws?) (?=(?:an )?(?:error|exception))")
 _ET_AL = pattern(r"\bet\b|\b(?:1[89]|20)\d\d\b")
 _SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
 
@@ -39,7 +40,9 @@ _SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
 @lru_cache(maxsize=4096)
 def _content(text: str) -> tuple[str, ...]:
     """The words that carry the meaning, each in one form, and the numbers."""
-    words = [_SAME.get(stem(word), stem(word)) for word in words_of(text) if word not in _FILLER]
+    words = [
+        _SAME.get(stem(word), stem(word)) for word in words_of(_RAISES.sub("", text)) if word not in _FILLER
+    ]
     return (*(word for word in words if word != "et"), *re.findall(r"-?\d+(?:\.\d+)?", _ET_AL.sub("", text)))
 
 
@@ -104,7 +107,11 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
         theirs, ours = len(words & other - own), len(words & own - other)
         if theirs and (theirs >= ours + is_sentence * (len(other) > 5) or not is_sentence):
             return False
-    if not is_sentence and _is_denied(gloss) and not any(_is_denied(options[at]) for at in chosen):
+    # To deny an option's own words is to reject it, unless the false one is asked for.
+    is_opposite = _is_denied(gloss) != any(_is_denied(options[at]) for at in chosen)
+    if is_opposite and (
+        len(words & own) > 2 and "false" not in asked.prompt if is_sentence else _is_denied(gloss)
+    ):
         return False
     unknown = [word for word in words_of(gloss) if not set(_content(word)) <= own]
     if not words & own and not is_sentence:

@@ -48,7 +48,7 @@ _STILL_TO_ADD = word_set("add added top extra additional separate separately out
 _NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
 _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
 _PHRASES = pattern(
-    r"\b(?:in all|all together|(?:equal|come|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
+    r"\b(?:in all|all together|(?:equal|come|move|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
     r"|(?:the )?same as before|(?:is|are|stay|remain|still) the same|(?<=used )to|no change"
     r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias|(?:including|with) (?:the )?bias|bias included)"
 )
@@ -56,7 +56,7 @@ _BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
 _TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
 _EACH = ("per", "each", "every", "one", "a", "an")
 _ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]|\d (?:[a-z]+ )*(?:x|mod|%|times|plus|minus|divided by) \(?\d")
-_NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$", re.IGNORECASE)
+_NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$|[-+*/]$", re.IGNORECASE)
 _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
 _SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
@@ -72,8 +72,8 @@ def may_follow(text: str, style: Style) -> bool:
     words, prompt = words_of(text), style.asked.prompt
     if counts_other(words, style.asked) or names_other_part(text, style.asked):
         return False
-    phrase = " ".join(words)
-    if style.unit in ("", "×", "times") and (style.exact or not prompt or _FACTOR.search(prompt)):
+    phrase, is_tally = " ".join(words), style.exact and not counts_other(["update"], style.asked)
+    if style.unit in ("", "×", "times") and (is_tally or not prompt or _FACTOR.search(prompt)):
         phrase = (_SHRINKS if "reduc" in prompt else _GROWS).sub("", phrase)
     return _are_known(phrase, NEUTRAL, style)
 
@@ -117,7 +117,9 @@ def may_explain(text: str, style: Style) -> bool:
     if not has_number and may_follow(text, style):
         return True
     if len(words) == 2 and words[0] == "no":  # `no biases`, where there are none
-        return tuple(words) in pairwise(prompt_words(" ".join([*style.asked.question, style.asked.solution])))
+        return " ".join(words) in " ".join(
+            prompt_words(" ".join([*style.asked.question, style.asked.solution]))
+        )
     has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:3])
     narrowing = NARROWING - _COMPARING if has_subject and words[-1] not in _COMPARING else NARROWING
     if not narrowing.isdisjoint(words) or not are_familiar(words, style.asked):
@@ -151,7 +153,7 @@ def _unless_qualifier(word: re.Match[str]) -> str:
 
 
 def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
-    prompt = prompt_words(style.asked.prompt)
+    prompt = prompt_words(asking(style.asked.prompt))
     if style.square:
         phrase = _SIDES.sub("", phrase)
         if "total" in phrase:  # of both sides

@@ -44,7 +44,8 @@ NOUNS = word_set(
     "bug correct new final paramètre parámetro parametern параметров data dataset set element feature map "
     "connection function formula equation calculation amount figure grand net pass round run dense conv "
     "convolution convolutional pooling embedding attention encoder decoder generator discriminator similarity "
-    "cosine divergence compression denominator intercept exactness sequence keras summary avg dev lr space sd remainder population fake cycle"
+    "cosine divergence compression denominator intercept exactness sequence keras summary avg "
+    "dev lr space sd remainder frozen population fake cycle"
 )
 LINKS = word_set("the in of for at on approx approximately about altogether overall exactly")
 VERBS = word_set(
@@ -58,12 +59,12 @@ NEUTRAL = (
     | word_set(
         "i we you my our it its they their this that these there here now still again think believe say find "
         "found calculate calculated compute computed obtain obtained work needed required used expected "
-        "resulting updated roughly precisely simply finally respectively unchanged whole entire full complete "
+        "resulting roughly precisely simply finally respectively unchanged whole entire full complete "
         "completed combined together please thanks thank sir teacher professor"
     )
 )
 LEADS = NEUTRAL | word_set(
-    "remain stop stopped end grow so thus hence therefore by around ca then well ok okay yes"
+    "updated remain stop stopped end grow so thus hence therefore by around ca then well ok okay yes"
 )
 # These are no nouns, though a question may hold them.
 QUALIFIERS = word_set(
@@ -109,6 +110,7 @@ EVERYDAY = word_set(
     "way case part thing point side top bottom middle corner edge axis direction sign curve gap term order "
     "backprop backpropagation descent momentum adam sgd optimizer overfitting underfitting regularization "
     "inference time timestep spatial recurrent lstm gru rnn cnn mlp query key hot binary categorical max min "
+    "survive survivor "
     "difference distance range limit budget capacity information lecture note slide course book question table "
     "show shown given print printed write written read look seem mean call called know known put run try check"
 )
@@ -136,10 +138,11 @@ RIVALS = [
 # The same, but one may be named along with the other, as in `the gradient of the loss`.
 MEASURES = _groups(
     "loss error entropy divergence | probability prob | logit | gradient grad derivative slope | similarity "
-    "| accuracy acc | angle | wavelength period | variance var | norm length"
+    "| accuracy acc | angle | wavelength period | variance var | norm length | weight parameter param bias"
 )
+SCOPES = _groups("whole entire network model | layer encoder decoder")
 # What "How many …?" can count. A number of one is no number of another.
 COUNTED = _groups(
     "epoch | step update iteration batch mini-batch | example sample image row | parameter param weight "
-    "| layer | unit neuron node | class"
+    "| layer | unit neuron node | class | word token"
 )

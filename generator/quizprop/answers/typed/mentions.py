@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from itertools import accumulate
+from operator import or_
 from string import ascii_uppercase
 
 from quizprop.answers.typed.glosses import described, fits, is_filler
@@ -14,7 +16,7 @@ _TICK, _EMPTY, _CROSS = r"[☑✓✔✅☒■●]\ufe0f?|\[[xX✓✔]\]", r"[☐
 _BOX = f"({_TICK}|{_EMPTY}|{_CROSS})"
 _BOXED = pattern(_BOX)
 _BOX_FIRST = pattern(rf"(?:- )?{_BOX} ?\(?([A-Za-z])\b[.)]?[\s,;]*")
-_BOX_LAST = pattern(rf"\(?([A-Za-z])[.):]? ?{_BOX}?[\s,;]*")
+_BOX_LAST = pattern(rf"\(?([A-Za-z])\b[.):]? ?{_BOX}?[\s,;]*")
 # Before an ordinary word, `A` may be an article.
 _LETTER = r"(?<![\w'-])\(?(?:[B-HJ-Z]|A(?! (?!(?:and|is|are|was|true|false|only|\w+s)\b)[a-z]))\)?(?![\w'-])"
 _SMALL_LETTER = pattern(
@@ -25,6 +27,8 @@ _BRACKETED = pattern(r"(?<!\w)\(([A-Z])\)")
 _LETTERS = pattern(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
 _TRUE, _FALSE = "true|correct|right|yes|(?-i:T)", "false|wrong|incorrect|untrue|no|(?-i:F)"
 _VERDICT = pattern(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
+# `The correct answer is C` chooses C, even where the false statement is asked for.
+_PRAISE = pattern(r"\b(?:correct|right) (?=answer|option|choice)", re.IGNORECASE)
 _TABLE = pattern(rf"\(?([A-Z])[.):]? ?(?:[-=:] ?|is )?\b((?i:{_TRUE}|{_FALSE}))\b[\s,;.]*(?:and )?")
 _ALL_BUT = pattern(
     r"(?:(?:all|everything|every one)(?: of them| statements| options)?(?: (?:are )?(?:true|correct))?,? "
@@ -38,7 +42,10 @@ _GLOSSED = pattern(
     r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?:,? (?:and |then )?| ?(?:→|->|[,;\n<>]) ?|\.?$)"
 )
 _FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I)
-_PLACES = pattern(r"(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
+_PLACES = pattern(r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
+_LIST_GOES_ON = pattern(r"[A-Z], (?:and )?[A-Z]\b")  # `A, B and D are false` does not choose A
+_AS_WELL = pattern(r",? (?:and also|as well as) ")
+_EACH_TRUE = pattern(r"(?<=\b[A-Z]) is (?:true|false)(?:,? and |, )(?=[A-Z] is (?:true|false))")
 _BUT_NOT = pattern(r",? (?:but|and) not (?=[A-Z]\b)")
 _SORTED = pattern(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, ?| and )[A-Z])*)\b[.;,]?")
 
@@ -53,8 +60,8 @@ def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
         boxes = _BOX_LAST.findall(text)
     else:
         return [] if re.search(f"{_EMPTY}|{_CROSS}", text) else None
-    if not any(box for _, box in boxes[:-1]) and re.fullmatch(_TICK, boxes[-1][1]) and len(boxes) < count:
-        return None  # one tick after the whole answer
+    if len(boxes) > 1 and not any(box for _, box in boxes[:-1]) and re.fullmatch(_TICK, boxes[-1][1]):
+        return None if len(boxes) < count else []  # one tick, which may be for the whole answer
     # A cross may mark what is false, or what is chosen.
     is_verdict = re.search(_CROSS, text) and (_wants_false(asked) or not asked.prompt)
     if is_verdict or ("☒" in text and re.search("[☑✓✔✅]", text)):
@@ -78,20 +85,23 @@ class Sentence:
         """The options named, in the order given. Empty if that is in any doubt."""
         if len(text) > MAX_LENGTH or not self.asked.prompt:
             return []
+        text = self._respelt(text)
+        ways = (self.listed, self._all_but, self._table, self._glossed, self._among_remarks)
+        return next(filter(None, (way(text) for way in ways)), [])
+
+    def _respelt(self, text: str) -> str:
+        """With bare capitals for letters, and without words that only say which way an order runs."""
         if "earliest first" in self.asked.prompt:
             text = _FORWARDS.sub("", text).strip()
         if "in order" in self.asked.prompt:
             text = _PLACES.sub("", text)
-        text = _SORTED.sub(r"\2 are \1;", _BUT_NOT.sub(", not ", text)).rstrip(";")
-        text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
-        text = _BRACKETED.sub(r"\1", _HEADED.sub(r"\1, ", text))
-        return (
-            self.listed(text)
-            or self._all_but(text)
-            or self._table(text)
-            or self._glossed(text)
-            or self._among_remarks(text)
+        text = _BUT_NOT.sub(", not ", _AS_WELL.sub(" and ", text))
+        text = _EACH_TRUE.sub(" and ", text) if len(set(re.findall("true|false", text))) == 1 else text
+        text = _SORTED.sub(lambda group: f"{re.sub(', ?', ' and ', group[2])} are {group[1]};", text).rstrip(
+            ";"
         )
+        text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
+        return _BRACKETED.sub(r"\1", _HEADED.sub(r"\1, ", text))
 
     def _all_but(self, text: str) -> list[int]:
         found = _ALL_BUT.fullmatch(text)
@@ -114,8 +124,7 @@ class Sentence:
         """`E (1943), A (the perceptron)`."""
         rows = [(ascii_uppercase.index(one), aside or year) for one, aside, year in _GLOSSED.findall(text)]
         is_listed = not _GLOSSED.sub("", text) and all(
-            at < len(self.options) and self._may_remark(Clause("aside", gloss, 0, 0), [at], False)
-            for at, gloss in rows
+            at < len(self.options) and self._may_remark(gloss, [at], False) for at, gloss in rows
         )
         return [at for at, _ in rows] if is_listed else []
 
@@ -131,15 +140,15 @@ class Sentence:
                 core = text[clauses[start].start : last.end + (last.link == "aside")]
                 if last.link == "because" or not (chosen := self._stated(core, last.link == "aside")):
                     continue
-                is_reason, is_sound = (
-                    False,
-                    all(self._may_remark(one, chosen, True) for one in clauses[:start]),
-                )
-                for clause in clauses[end:]:
-                    is_reason = is_reason or clause.link == "because"
-                    is_sound = is_sound and self._may_remark(clause, chosen, is_reason)
-                return chosen if is_sound else []
+                if _LIST_GOES_ON.match(text, max(last.end - 1, 0)):
+                    return []
+                return chosen if self._may_surround(clauses[:start], clauses[end:], chosen) else []
         return []
+
+    def _may_surround(self, before: list[Clause], after: list[Clause], chosen: list[int]) -> bool:
+        are_reasons = accumulate((clause.link == "because" for clause in after), or_)
+        remarks = [*((clause, True) for clause in before), *zip(after, are_reasons, strict=True)]
+        return all(self._may_remark(clause.text, chosen, is_reason) for clause, is_reason in remarks)
 
     def _stated(self, text: str, ends_in_brackets: bool) -> list[int]:
         if chosen := self.listed(text):
@@ -152,12 +161,11 @@ class Sentence:
         if len(runs) > 1 or not (chosen := self.listed(re.sub("option |statement ", "", runs[0][0]))):
             return []
         rest = f"{text[: runs[0].start()]} {text[runs[0].end() :]}"
-        rest = re.sub(r"(?i)\b(?:only|both|all)\b", "", rest)
+        rest = re.sub(r"(?i)\b(?:only|just|both|all)\b", "", rest)
         if re.search(r"\bA\b", rest):  # an article, or one more letter
             return []
-        if not all(
-            self._is_wanted(verdict[0]) or _is_praise(verdict[0], rest) for verdict in _VERDICT.finditer(rest)
-        ):
+        rest = _PRAISE.sub("", rest)
+        if not all(self._is_wanted(verdict[0]) for verdict in _VERDICT.finditer(rest)):
             return []
         rest = _VERDICT.sub("", rest).strip(" .:")
         is_own = chosen in (self.listed(rest), [described(rest, self.options, self.asked)])
@@ -174,8 +182,7 @@ class Sentence:
                     return chosen
         return []
 
-    def _may_remark(self, clause: Clause, chosen: list[int], is_reason: bool) -> bool:
-        text = clause.text
+    def _may_remark(self, text: str, chosen: list[int], is_reason: bool) -> bool:
         if named := self.listed(text):
             return named == chosen
         if re.match("not [A-Z]", text):
@@ -204,13 +211,6 @@ class Sentence:
     def _is_wanted(self, verdict: str) -> bool:
         found = _VERDICT.search(verdict)
         return bool(found and (found[1] or found[2])) == self.wants_false
-
-
-def _is_praise(verdict: str, text: str) -> bool:
-    """`The correct answer is C` chooses C, even where the false statement is asked for."""
-    return bool(
-        re.search(rf"(?i)(?<!not )\b{verdict} (?:answer|option|choice)", text)
-    ) and verdict.lower() in ("correct", "right")
 
 
 def _is_verdict(verdict: re.Match[str], text: str) -> bool:

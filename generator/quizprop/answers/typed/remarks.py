@@ -26,14 +26,16 @@ TAKES_BACK = pattern(
     r"|(?:not|isn't) (?:it|this|that|so|right|correct|the answer|my answer))\b|\bno(?:pe)?(?:$|[,.!])",
     re.IGNORECASE,
 )
-_BECAUSE = (
-    r"because(?: of)?|since|due to|owing to|(?<=[,(] )as|(?<=\()as|as(?= (?:the|it|there|each|all|we)\b)"
+_BECAUSE = r"because(?: of)?|since|due to|owing to|(?<=, )as|as(?= (?:the|it|there|each|all|we)\b)"
+_SO = (
+    r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)"
+    r"|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 )
-_SO = r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 _BOUNDARY = pattern(
-    rf"[][{{}}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{{3}}))|[()]"
+    r"[][{}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{3}))|[()]"
     rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b(?:[,:]| ?(?:→|->))? ?"
-    r"|(?P<arrow> ?(?:→|=>|->) ?)|(?P<stop>[,;!] |(?<=\d): |(?<!approx)(?<!\.\w)\. |\n| -+ (?=[a-z]{2})| (?=i\.e\.))",
+    r"|(?P<arrow> ?(?:→|=>|->) ?)"
+    r"|(?P<stop>[,;!] |(?<=\d): |(?<!approx)(?<!\.\w)\. |\n| # | -+ (?=[a-z]{2})| (?=i\.e\.))",
     re.IGNORECASE,
 )
 _THAT_IS = pattern(r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |= ?)+", re.IGNORECASE)
@@ -46,8 +48,11 @@ _OPERAND = pattern(
 _WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
 _LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
 _ADDEND = pattern(r"[\d,]+(?: [a-z-]+)+")  # `784 weights, 10 biases`
-_ORDER = pattern(r"\b(?:first|last|order|way|round|col(?:umn)?s?)\b", re.IGNORECASE)
+_ORDER = pattern(r"\b(?:first|last|order|way|round|left|right|top|bottom|col(?:umn)?s?)\b", re.IGNORECASE)
 _ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
+_AMOUNT = pattern(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)")
+_GOES_ON = pattern(r"[-+*/×^<>≤≥]|x ?\d|[^A-Za-z=]*$")
+_VERDICT = pattern(r"\b(?:answer|ans|wrong|incorrect)\b", re.IGNORECASE)
 _ROUGHLY = pattern(r"about|approx|roughly|around|[≈~]", re.IGNORECASE)
 
 Reading = TypeVar("Reading")
@@ -92,6 +97,8 @@ def read_among_remarks(
 
 
 class _Search(Generic[Reading]):
+    """Finds the clauses that state the value. Below, `value` holds its numbers, without their signs."""
+
     def __init__(
         self, style: Style, read: Callable[[str], list[Reading]], numbers: Callable[[Reading], list[float]]
     ) -> None:
@@ -123,60 +130,47 @@ class _Search(Generic[Reading]):
     def may_precede(self, clause: Clause, core: str, value: list[float], is_concluded: bool) -> bool:
         """Working may reach other numbers on its way, if the value is then drawn from it."""
         text, style = clause.text, self.style
-        if re.search(r"(?i)\b(?:answer|ans|wrong|incorrect)\b", text) and numbers_in(text):
+        if (_VERDICT.search(text) and numbers_in(text)) or self.may_be_an_entry(clause, value):
             return False
-        if self.may_be_an_entry(clause, value):
+        if len(value) > 1 and self.read(text):
             return False
-        operands = {*numbers_in(core)[:-1], *(given_numbers(style.asked) if "=" in text else ())}
-        is_used = (
-            bool(_OPERAND.search(core))
-            and len(numbers_in(core)) > 1
-            and set(numbers_in(text)[-1:]) <= operands
-        )
+        operands = numbers_in(core)[:-1] if _OPERAND.search(core) else []
+        inputs = {*operands, *(given_numbers(style.asked) if "=" in text else ())}
+        is_used = bool(operands) and inputs.issuperset(numbers_in(text)[-1:])
         if _WORKING.search(text) and (is_concluded or is_used):
             return may_explain(text, style)
         if self.read(text) and not (is_used or is_given(text, style.asked)):
             return False
-        if not (is_concluded or clause.link == "because") and not may_explain(text, style):
-            return False
-        return is_used or is_concluded or self.has_no_rival(text, value)
+        is_sound = clause.link == "because" or may_explain(text, style)
+        return is_concluded or (is_sound and (is_used or self.has_no_rival(text, value)))
 
     def may_come_after(self, clauses: list[Clause], reading: Reading, value: list[float]) -> bool:
         is_reason = False
         for clause in clauses:
             is_reason = clause.link == "because" or (is_reason and clause.link != "so")
-            if not is_reason and self.may_be_an_entry(clause, value):
-                return False
             text = _THAT_IS.sub("", clause.text)
-            if (
-                clause.link == "stop"
-                and not is_reason
-                and _ADDEND.fullmatch(text)
-                and numbers_in(text) != value
-            ):
+            is_addend = clause.link == "stop" and _ADDEND.fullmatch(text) and numbers_in(text) != value
+            if not is_reason and (is_addend or self.may_be_an_entry(clause, value)):
                 return False
             if not self.may_remark(text, reading, value, is_reason or bool(_REASON.match(text))):
                 return False
         return True
 
     def may_remark(self, text: str, reading: Reading, value: list[float], is_reason: bool) -> bool:
-        style = self.style
-        if not text or (_DENIED.fullmatch(text) and numbers_in(text) != value):
+        style, numbers = self.style, numbers_in(text)
+        if not text or (_DENIED.fullmatch(text) and numbers != value):
             return True
-        if others := self.read(text):
-            if any(self.restates(text, other, reading) for other in others):
-                return True
-            is_fact = is_reason and re.search("[a-z=]", text) and numbers_in(text)[-1:] != value
-            is_given_fact = re.search("[a-z]", text) and numbers_in(text) and is_given(text, style.asked)
-            return bool(is_given_fact) or (bool(is_fact) and self.has_no_rival(text, value))
-        if re.match(r"[-+*/×^<>≤≥]|x ?\d", text) or not re.search("[A-Za-z=]", text):
+        others = self.read(text)
+        if any(self.restates(text, other, reading) for other in others):
+            return True
+        if _GOES_ON.match(text):
             return False
-        if _LIST.fullmatch(text) and [len(numbers_in(text))] == value:  # what was counted
+        if others and not is_reason:  # it could be the answer itself, unless the question gives it
+            return bool(numbers) and is_given(text, style.asked) and may_explain(text, style)
+        if _LIST.fullmatch(text) and [len(numbers)] == value:  # what was counted
             return may_explain(text, style)
         if names_other_unit(text, style) and not is_reason:  # the same amount, in other terms
-            return bool(re.fullmatch(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)", text)) and (
-                numbers_in(text) != value
-            )
+            return bool(_AMOUNT.fullmatch(text)) and numbers != value
         return (is_reason or may_explain(text, style)) and self.has_no_rival(text, value)
 
     def may_be_an_entry(self, clause: Clause, value: list[float]) -> bool:
@@ -198,12 +192,8 @@ class _Search(Generic[Reading]):
         if self.style.exact and not _ROUGHLY.search(text):
             return abs(theirs[0] - own[0]) < 1 or (theirs[0] > 9999 and _is_rounding(theirs[0], own[0]))
         scales = (1, 100) if self.style.unit == "%" and "%" not in text else (1,)
-        return any(
-            _is_rounding(a * scale, b) or _is_rounding(b, a * scale)
-            for a in theirs
-            for b in own
-            for scale in scales
-        )
+        scaled = [theirs[0] * scale for scale in scales]
+        return any(_is_rounding(one, own[0]) or _is_rounding(own[0], one) for one in scaled)
 
 
 def _is_rounding(rounded: float, exact: float) -> bool:

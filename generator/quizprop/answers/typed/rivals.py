@@ -5,7 +5,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 
-from quizprop.answers.typed.lexicon import COUNTED, LINKS, MEASURES, NEUTRAL, QUALIFIERS, RIVALS, words_of
+from quizprop.answers.typed.lexicon import (
+    COUNTED,
+    LINKS,
+    MEASURES,
+    NEUTRAL,
+    QUALIFIERS,
+    RIVALS,
+    SCOPES,
+    words_of,
+)
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked
@@ -17,6 +26,8 @@ _WANTED = pattern(
 )
 _DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
+_CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
+_OLD = pattern(r"^(?:(?:the )?(?:old|previous) [a-z ]+|\w+_old ?)$")
 _TOKEN = pattern(r"[a-z]+\d*|\d+")
 _ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
 
@@ -29,17 +40,17 @@ def asking(prompt: str) -> str:
 
 @lru_cache(maxsize=1024)
 def prompt_words(prompt: str) -> tuple[str, ...]:
-    return tuple(words_of(prompt))
+    return tuple(words_of(prompt.replace("\\partial", "gradient")))
 
 
 def names_rival(words: list[str], asked: Asked) -> bool:
     """Whether the words name another of a known group of quantities."""
-    for group in (*RIVALS, MEASURES):
+    for group in (*RIVALS, MEASURES, SCOPES):
         if not (named := {word for meaning in group for word in meaning.intersection(words)}):
             continue
         for source in (prompt_words(asking(asked.prompt)), prompt_words(asked.prompt)):
             if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
-                if named.isdisjoint(own) if group is MEASURES else named - own:
+                if named.isdisjoint(own) if group in (MEASURES, SCOPES) else named - own:
                     return True
                 break
     return False
@@ -88,6 +99,8 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
     typed, own = _symbol(label), _wanted_symbol(asked.prompt)
     if not typed or typed == own or not asked.prompt:
         return False
+    if _is_change_or_given(label, asked):
+        return True
     if typed in map(_wanted_symbol, asked.question[1:]):
         return typed not in map(_symbol, re.findall(r"\$([^$=]{1,80})", asked.prompt)) or bool(own)
     if own and len(typed) == 1 and not own.startswith(typed) and typed in _printed_letters(asked):
@@ -99,6 +112,20 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
     if own.isalpha() and re.fullmatch(rf"{own}\d+", typed) and ("_" in label or typed[-1] != "2"):
         return False  # `v₅` for v
     return bool(own) and _DECORATION.sub("", typed) == _DECORATION.sub("", own)
+
+
+def _is_change_or_given(label: str, asked: Asked) -> bool:
+    """`Δw` and `old weight` are not the new weight, and a symbol that the question gives is not its answer."""
+    ask = asking(asked.prompt)
+    if _CHANGE.fullmatch(label.strip()):
+        return not re.search(
+            r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|step size|(?:the|which) (?:step|update)",
+            ask,
+        )
+    given = re.findall(r"\$\\?(\w+) = [-\d\[]", " ".join(asked.question))
+    return _OLD.search(label) is not None or (
+        label.strip() in given and not re.search(rf"after|new|now|\$\\?{label.strip()}\$", ask)
+    )
 
 
 @lru_cache(maxsize=1024)

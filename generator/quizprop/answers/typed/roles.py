@@ -9,7 +9,8 @@ from quizprop.answers.typed.style import Style
 
 _LEADING = pattern(
     r"((?:[a-z][a-z'-]* )*|epoch|line)#? ?"
-    r"(?=[-+]?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?(?: [^\W\d]+(?:[-/][a-z]+)*| ?°[CF]?)*$|\[|\([^()]*, )",
+    r"(?=[-+]?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?"
+    r"(?: [^\W\d]+(?:[-/][a-z]+)*| ?°[CF]?)*$|\[|\([^()]*, )",
     re.IGNORECASE,
 )
 _ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)

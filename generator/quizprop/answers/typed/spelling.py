@@ -21,7 +21,7 @@ _SIGNS = str.maketrans(
         **dict.fromkeys("“”„", '"'),
         **dict.fromkeys("≃≅≐≒∼", "≈"),
         **dict.fromkeys("⇒⟶⟹➔➜∴", "→"),
-        **dict.fromkeys("✓✔☑✅", " "),
+        **dict.fromkeys("✓✔☑✅👍🙏🙂😊", " "),
         **dict.fromkeys("٫。។", "."),
         **dict.fromkeys("、،", ","),
         **dict.fromkeys("⟨〈【", "["),

@@ -30,12 +30,13 @@ _UNITS = {
     )
     for spelling in spellings
 }
+_ALSO_NAMES = ("second", "db")  # of a layer, and of a gradient
 _LINK = pattern(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
 _PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
 _LEAD_IN = pattern(
     r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about"
     r"|around|roughly|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only"
-    r"|just|stops?|ends?|grows?|still|becomes?|remains?|stays?|was|got) ",
+    r"|just|stops?|ends?|grows?|still|(?:equal|comes?|moves?) to|becomes?|remains?|stays?|was|got) ",
     re.IGNORECASE,
 )
 _NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
@@ -46,8 +47,10 @@ _SQUARED_UNIT = pattern(r"(?<=[a-z]{3})\^\(?2\)?$")
 _NEXT_STEP = pattern(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
 _DEGREES = pattern(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
 _REMARK = pattern(
-    r",? \(?(?:(?:rounded )?to the nearest (?:whole number|integer|percent)|(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
-    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?|approx\w*|respectively|in (?:that |this )?order)\.?\)?$",
+    r",? \(?(?:(?:rounded )?to the nearest (?:whole number|integer|percent)"
+    r"|(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
+    r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?"
+    r"|approx\w*|respectively|in (?:that |this )?order)\.?\)?$",
     re.IGNORECASE,
 )
 _STATED = pattern(r" ?-?[\d.]+(?:[,;] | and )")
@@ -57,7 +60,9 @@ _OPERAND = pattern(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d"
 
 def is_harmless_label(label: str, style: Style) -> bool:
     """Whether a label or a step of working may be dropped. Only working may pass through other units."""
-    units = [word for word in re.findall("[a-z]{2,}", label.lower()) if _unit(word) and word != "second"]
+    units = [
+        word for word in re.findall("[a-z]{2,}", label.lower()) if _unit(word) and word not in _ALSO_NAMES
+    ]
     if units and not re.search(r"\d", label) and any(_is_other_unit(word, style.unit) for word in units):
         return False
     for unit in units:
@@ -147,7 +152,9 @@ def _unit_words(unit: str) -> list[str]:
 
 def names_other_unit(text: str, style: Style) -> bool:
     words = re.findall("[a-z]{2,}", _spell_degrees(text, style.unit).lower())
-    return any(_is_other_unit(word, _spell_degrees(style.unit, "")) for word in words if word != "second")
+    return any(
+        _is_other_unit(word, _spell_degrees(style.unit, "")) for word in words if word not in _ALSO_NAMES
+    )
 
 
 def _is_other_unit(word: str, unit: str) -> bool:
