@@ -73,8 +73,8 @@ CASES = {
             "after the fourth epoch", "epoch four", "第4轮", "第四个epoch", "รอบที่ ๔", "epoch ที่ 4", "ជុំទី៤",
             "Epoch #4",
         ],
-        "wrong": ["the fifth", "第五轮"],
-        "review": ["before the fourth", "a fourth", "第4轮之前", "สี่สิบ", "十四"],
+        "wrong": ["the fifth", "第五轮", "สี่สิบ", "十四"],
+        "review": ["before the fourth", "a fourth", "第4轮之前"],
     },
     ("convolution/receptive-field", "second"): {
         "right": [

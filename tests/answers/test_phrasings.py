@@ -42,12 +42,13 @@ CASES = [
             "four epochs", "4 epochs.", "only 4", "there are 4", "I get 4", "4 in all", "4 layers total",
             "4 ✓", "→ 4", "∴ 4", "ans: 4", "n=4", "4.", "4 px", "#params = 4", "== 4",
         ],
-        "wrong": ["epoch 5", "line 14", "5th", "stride 4.5", "five", "epoch -4", "after 5 epochs"],
+        "wrong": ["epoch 5", "line 14", "5th", "stride 4.5", "five", "epoch -4", "after 5 epochs",
+                  "four hundred", "twenty four"],
         "review": [
             "not 4", "not epoch 4", "at least 4", "at most 4", "log 4 5", "before epoch 4", "until epoch 4", "over 4",
             "up to 4", "epoch 4 or 5", "epoch 4 and 5", "epochs 3-4", "lines 4, 5", "line 4 of 10", "layer 1 4",
             "half 4", "twice 4", "square 4", "root 4", "minimum 4", "no 4", "4th or 5th", "4th root", "1/4th power",
-            "four hundred", "twenty four", "four or five", "four fifths", "from epoch 4", "epoch 4+", "4+", "4-ish",
+            "four or five", "four fifths", "from epoch 4", "epoch 4+", "4+", "4-ish",
             "it does not stop at epoch 4", "4 at most", "4 max", "4 onwards", "4 if padded", "4 unless padded",
             "4 each way less one", "4 and up", "4 minimum", "4 negated", "4 tripled", "by 4 or 5",
             "in 4 5", "two squared", "four and a half", "4th power", "after 4 more",
@@ -60,8 +61,8 @@ CASES = [
             "64x as many", "a factor of 64", "by a factor of 64", "factor 64", "by 64", "times 64", "64\\times",
             "8² = 64×", "64 times as many", "it grows by a factor of 64", "8^2", "2**6",
         ],
-        "wrong": ["8×", "x8", "64×2"],
-        "review": ["64x64", "64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64k×", "64 times 2 more"],
+        "wrong": ["8×", "x8", "64×2", "64k×"],
+        "review": ["64x64", "64x+1", "64× or 8×", "64xy", "64 x y", "×64×", "64 times 2 more"],
     }),
     (Number(1.25), {
         "right": ["1.25×", "×1.25", "1.25 times", "factor 1.25", "1/0.8", "1/(1-0.2)",
@@ -102,8 +103,10 @@ CASES = [
         "not_right": ["0.875", "7/8", "87.5‰", "87.5% (1/8)"],
     }),
     (Integer(1_200_000), {
-        "right": ["1,200,000", "1.200.000", "1 200 000", "12,00,000", "1.2e6", "1.2×10⁶", "1_200_000", "1'200'000"],
-        "review": ["1.2M", "1.2 million", "1200k"],
+        "right": ["1,200,000", "1.200.000", "1 200 000", "12,00,000", "1.2e6", "1.2×10⁶", "1_200_000", "1'200'000",
+                  "1.2M", "1,2 million", "1200k", "120万", "1.2 ล้าน", "១,២ លាន", "one million two hundred thousand"],
+        "wrong": ["1.2k", "12 million", "1.2 billion"],
+        "review": ["1M", "1.25 million", "1,200 million", "1.2m", "1.2 MB", "1 million 200", "一百二"],
     }),
     (Array([0.25, -1.5, 3], decimals=2), {
         "right": [
@@ -219,7 +222,11 @@ CASES = [
     }),
     (Code("ModelCheckpoint('___')", "m.keras"), {"right": ["./m.keras"], "wrong": ["x/m.keras"]}),
     (Code("Dense(3, activation=___)", "'relu'"), {"wrong": ["'./relu'"]}),
-    (Integer(9), {"right": ["3*3"], "review": ["3x3", "9x9", "(9,9)", "9*9", "9 per neuron", "9 រយ"]}),
+    (Integer(9), {"right": ["3*3"], "review": ["3x3", "9x9", "(9,9)", "9*9", "9 per neuron"]}),
+    (Integer(500), {"right": ["5 រយ", "five hundred", "ห้าร้อย", "ប្រាំរយ", "五百"], "wrong": ["9 រយ", "五十"]}),
+    (Integer(12_299_392), {"wrong": ["1.23M"], "review": ["12.3M", "12M"]}),
+    (Number(1234.5), {"right": ["1.23k"], "review": ["1k"]}),
+    (Number(628.3), {"right": ["200π ≈ 628", "six hundred and twenty-eight point three"]}),
     (Choice(["$f(x)$", "$w^*$", "$(0, 1]$", "1 2"], right=[0]), {
         "wrong": ["(0,1]", "w^*"], "review": ["f'(x)", "w^", "(0, 1)", "12"],
     }),

@@ -8,6 +8,7 @@ from pathlib import Path
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import UNASKED, Asked
 
+MAX_LETTERS = 400
 # These scripts put no spaces between words.
 _RUN = pattern("[\u0e01-\u0e4e\u1780-\u17d3\u17d7\u3007\u4e00-\u9fff]+")
 _LOOSE_SPACE = pattern(r"(?<=[ (\[\n]) | (?=[)\],;:.\n](?!\d))")
@@ -16,7 +17,7 @@ _TIGHT_COMMA = pattern(r"(?<=[a-z]) ?,(?=\S)")
 
 def in_english(text: str, asked: Asked = UNASKED) -> str:
     """Translate text in plain spelling, word by word. Unknown words are left as they are."""
-    if text.isascii() or not _RUN.search(text):
+    if text.isascii() or not 0 < len("".join(_RUN.findall(text))) <= MAX_LETTERS:
         return text
     printed = unicodedata.normalize("NFKC", "\n".join(asked.question))
     translated = _RUN.sub(lambda run: _translate(run[0], printed), text)

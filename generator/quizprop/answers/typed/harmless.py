@@ -70,7 +70,7 @@ _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
 def may_follow(text: str, style: Style) -> bool:
     """Whether these words after a value leave it as it is: `steps per epoch`, but not `per neuron`."""
     words, prompt = words_of(text), style.asked.prompt
-    if counts_other(words, style.asked) or names_other_part(text, style.asked):
+    if text == "i" or counts_other(words, style.asked) or names_other_part(text, style.asked):
         return False
     phrase, is_tally = " ".join(words), style.exact and not counts_other(["update"], style.asked)
     if style.unit in ("", "×", "times") and (is_tally or not prompt or _FACTOR.search(prompt)):
@@ -80,9 +80,9 @@ def may_follow(text: str, style: Style) -> bool:
 
 def may_lead(text: str, style: Style) -> bool:
     """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
-    return not names_other_part(text, style.asked) and _are_known(
-        _BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style
-    )
+    if names_other_part(text, style.asked) or (not style.exact and is_other_symbol(text, style.asked)):
+        return False
+    return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style)
 
 
 @lru_cache(maxsize=1024)

@@ -111,6 +111,7 @@ EVERYDAY = word_set(
     "backprop backpropagation descent momentum adam sgd optimizer overfitting underfitting regularization "
     "inference time timestep spatial recurrent lstm gru rnn cnn mlp query key hot binary categorical max min "
     "survive survivor "
+    "statistic "
     "difference distance range limit budget capacity information lecture note slide course book question table "
     "show shown given print printed write written read look seem mean call called know known put run try check"
 )

@@ -197,7 +197,7 @@ def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
     text = without_leading_noun(_WRAPPER.sub("", final_value(text, style)), style)
     if style.unit not in ("", "%"):
         text = re.sub(rf"(?<=\d) ?{re.escape(style.unit)}(?=$|[,;\n)\]])", "", text)
-    if re.search(r"[)\]] (?:[^\W\d]{2}|°)|, .*\d [a-z]{3,}s$", text):
+    if re.search(r"[)\]] (?:[^\W\d]{2}|°)|[, ]\d+ [a-z]{3,}s$", text):
         text = without_nouns(text, style)
     text = re.sub(r",? and ", ", ", _FUNCTION_SPACE.sub(r"\1", text))
     return re.sub(r" (?=[,;\n)\]])|(?<=[;\n(\[]) ", "", text), places

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 from operator import or_
 from string import ascii_uppercase
@@ -44,6 +45,7 @@ _GLOSSED = pattern(
 _FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I)
 _PLACES = pattern(r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
 _LIST_GOES_ON = pattern(r"[A-Z], (?:and )?[A-Z]\b")  # `A, B and D are false` does not choose A
+_COUNTS_OPTIONS = pattern(r"\d|\b[A-Z]\b|(?i:option|choice|statement|item)")
 _AS_WELL = pattern(r",? (?:and also|as well as) ")
 _EACH_TRUE = pattern(r"(?<=\b[A-Z]) is (?:true|false)(?:,? and |, )(?=[A-Z] is (?:true|false))")
 _BUT_NOT = pattern(r",? (?:but|and) not (?=[A-Z]\b)")
@@ -78,7 +80,7 @@ class Sentence:
     """Reads English in plain spelling. `listed` gives the options of text that holds nothing else."""
 
     def __init__(self, options: list[str], asked: Asked, listed: Callable[[str], list[int]]) -> None:
-        self.options, self.asked, self.listed = options, asked, listed
+        self.options, self.asked, self.listed = options, asked, cache(listed)
         self.wants_false = _wants_false(asked)
 
     def read(self, text: str) -> list[int]:
@@ -177,7 +179,7 @@ class Sentence:
         for start in range(min(len(words), 8)):
             for end in range(len(words), max(start, len(words) - 6), -1):
                 inner, rest = " ".join(words[start:end]), " ".join(words[:start] + words[end:])
-                is_set_apart = rest and re.search(r"\d", inner) and not re.search(r"\d|\b[A-Z]\b", rest)
+                is_set_apart = rest and re.search(r"\d", inner) and not _COUNTS_OPTIONS.search(rest)
                 if is_set_apart and is_filler(rest, self.asked) and (chosen := self.listed(inner)):
                     return chosen
         return []

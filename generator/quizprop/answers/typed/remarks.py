@@ -86,12 +86,14 @@ def read_among_remarks(
 ) -> list[Reading]:
     """What `read` makes of the text, or else of the part of it that states the value.
 
-    `numbers` lists those of a reading, and none if it is not of the size asked for.
+    `numbers` lists those of a reading, and none if it is not of the size asked for. Remarks are judged by
+    the question, so a rule on its own takes none.
     """
     try:
         return read(text)
     except Unreadable:
-        if len(text) <= MAX_LENGTH and (found := _Search(style, read, numbers).readings(text)):
+        is_searchable = style.asked.prompt and len(text) <= MAX_LENGTH
+        if is_searchable and (found := _Search(style, read, numbers).readings(text)):
             return found
         raise
 
@@ -187,7 +189,7 @@ class _Search(Generic[Reading]):
 
     def restates(self, text: str, other: Reading, reading: Reading) -> bool:
         theirs, own = self.numbers(other), self.numbers(reading)
-        if theirs == own or len(own) > 1:
+        if theirs == own or len(own) > 1 or None in (*theirs, *own):
             return theirs == own
         if self.style.exact and not _ROUGHLY.search(text):
             return abs(theirs[0] - own[0]) < 1 or (theirs[0] > 9999 and _is_rounding(theirs[0], own[0]))

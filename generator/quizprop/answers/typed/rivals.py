@@ -27,7 +27,9 @@ _WANTED = pattern(
 _DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
-_OLD = pattern(r"^(?:(?:the )?(?:old|previous) [a-z ]+|\w+_old ?)$")
+_ASKS_CHANGE = pattern(r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|(?:the|which) (?:step|update)")
+_OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
+_GIVEN = pattern(r"\$\\?(\w+) = [-\d\[]")
 _TOKEN = pattern(r"[a-z]+\d*|\d+")
 _ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
 
@@ -116,16 +118,11 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
 
 def _is_change_or_given(label: str, asked: Asked) -> bool:
     """`Δw` and `old weight` are not the new weight, and a symbol that the question gives is not its answer."""
-    ask = asking(asked.prompt)
-    if _CHANGE.fullmatch(label.strip()):
-        return not re.search(
-            r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|step size|(?:the|which) (?:step|update)",
-            ask,
-        )
-    given = re.findall(r"\$\\?(\w+) = [-\d\[]", " ".join(asked.question))
-    return _OLD.search(label) is not None or (
-        label.strip() in given and not re.search(rf"after|new|now|\$\\?{label.strip()}\$", ask)
-    )
+    ask, label = asking(asked.prompt), label.strip()
+    if _CHANGE.fullmatch(label):
+        return not _ASKS_CHANGE.search(ask)
+    given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
+    return bool(_OLD.fullmatch(label)) or (label in given and not re.search("after|new|now", ask))
 
 
 @lru_cache(maxsize=1024)
