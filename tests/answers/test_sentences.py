@@ -18,6 +18,7 @@ CASES = {
             "{k} (120 trainable + 120 non-trainable)", "120 weights + 120 biases", "two hundred and forty", "0.24k",
             "สองร้อยสี่สิบ", "{k} because it keeps four numbers for each feature", "{k} เพราะ 4×60", "{k}，因为4×60",
             "{k} (gamma and beta and the moving statistics)", "60 features with 4 numbers each, so {k}",
+            "4 times 60 is {k}", "{k} with the biases included",
         ],
         "wrong": ["120 because it has two for each feature", "2.4k"],
         "review": [

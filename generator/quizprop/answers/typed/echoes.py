@@ -35,6 +35,8 @@ _PHRASES = [
             r"(?:an? )?(?:decrease[sd]?|reduce[sd]?|reduction|falls?|drops?|saves?|goes down)(?: by| of)?"
             r"|(?<!or )(?:fewer|less|lower)(?! than)|original",
         ),
+        (r"\bwrong line", "(?:is |has )?(?:wrong|false|incorrect)|has (?:an? |the )?(?:error|bug|mistake)"),
+        (r"\boutput layer", "last(?= layer)"),
         (r"\bsubtract\b", "subtracts?"),
         (r"\bdivide\b.*\bby\b", "divides?(?: it)? by"),
         (r"^(?!.*\b(?:epoch|many)).", r"(?:(?:at|in|from|of) )?epoch \d+"),
@@ -42,6 +44,7 @@ _PHRASES = [
         (r"\bhold out\b|\bleft\b|\bremain|\blast\b|\bkept\b", "the last|remaining|left(?: over)?"),
     )
 ]
+_AT = pattern(r"(?i)\b(?:at|for|when|with) ([a-z]) ?= ?(-?[\d.]*\d)\b[,:]?")
 _AFTER = pattern(r" after (?:the )?([a-z]{4,})ing\b")
 _OUT_OF = pattern(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
 _ALL_OF = pattern(r"(?<=\w )((?:for|in|over|across) (?:all|the)(?: the)?) \d+(?= [a-z])")
@@ -63,6 +66,7 @@ def without_echoes(text: str, asked: Asked) -> str:
     for asks, phrases in _PHRASES:
         if asks.search(asking(asked.prompt)):
             text = phrases.sub(" ", text)
+    text = _AT.sub(lambda found: "" if f"${found[1]} = {found[2]}$" in asked.prompt else found[0], text)
     if "before" not in (prompt := asked.prompt.lower()):
         text = _AFTER.sub(lambda found: "" if found[1] in prompt else found[0], text)
     if (whole := _OUT_OF.search(text)) and "how many" in asked.prompt.lower():

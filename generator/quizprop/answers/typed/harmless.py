@@ -50,7 +50,8 @@ _NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-
 _PHRASES = pattern(
     r"\b(?:in all|all together|(?:equal|come|move|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
     r"|(?:the )?same as before|(?:is|are|stay|remain|still) the same|(?<=used )to|no change"
-    r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias|(?:including|with) (?:the )?bias|bias included)"
+    r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias"
+    r"|(?:including|with|counting) (?:the )?bias(?: included)?|bias included|of them|broadcast to)"
 )
 _BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
 _TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
@@ -133,7 +134,8 @@ def may_explain(text: str, style: Style) -> bool:
     # What is left names the value itself, or what it is made of.
     if words[0] in QUALIFIERS - {"a", "an", "one", "two"} or words[-1] in QUALIFIERS or "not" in words:
         return has_number and words[0] not in QUALIFIERS
-    is_other = names_rival(words, style.asked) or names_other_part(text, style.asked)
+    parts = [word for word in words if word != "bias" or "weight" not in words]  # together they are the whole
+    is_other = names_rival(parts, style.asked) or names_other_part(text, style.asked)
     return has_number or (len(set(words) - NEUTRAL) > 1 and not is_other)
 
 

@@ -45,7 +45,7 @@ NOUNS = word_set(
     "connection function formula equation calculation amount figure grand net pass round run dense conv "
     "convolution convolutional pooling embedding attention encoder decoder generator discriminator similarity "
     "cosine divergence compression denominator intercept exactness sequence keras summary avg "
-    "dev lr space sd remainder frozen population fake cycle"
+    "pred sim baseline dev lr space sd remainder frozen population fake cycle"
 )
 LINKS = word_set("the in of for at on approx approximately about altogether overall exactly")
 VERBS = word_set(
@@ -60,7 +60,7 @@ NEUTRAL = (
         "i we you my our it its they their this that these there here now still again think believe say find "
         "found calculate calculated compute computed obtain obtained work needed required used expected "
         "resulting roughly precisely simply finally respectively unchanged whole entire full complete "
-        "completed combined together please thanks thank sir teacher professor"
+        "completed finished combined together please thanks thank sir teacher professor"
     )
 )
 LEADS = NEUTRAL | word_set(
@@ -110,8 +110,7 @@ EVERYDAY = word_set(
     "way case part thing point side top bottom middle corner edge axis direction sign curve gap term order "
     "backprop backpropagation descent momentum adam sgd optimizer overfitting underfitting regularization "
     "inference time timestep spatial recurrent lstm gru rnn cnn mlp query key hot binary categorical max min "
-    "survive survivor "
-    "statistic "
+    "survive survivor statistic regardless whatever unfinished incomplete inverted weighted baseline majority "
     "difference distance range limit budget capacity information lecture note slide course book question table "
     "show shown given print printed write written read look seem mean call called know known put run try check"
 )

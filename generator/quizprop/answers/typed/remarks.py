@@ -28,7 +28,7 @@ TAKES_BACK = pattern(
 )
 _BECAUSE = r"because(?: of)?|since|due to|owing to|(?<=, )as|as(?= (?:the|it|there|each|all|we)\b)"
 _SO = (
-    r"so(?: that)?|therefore|thus|hence|giving|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)"
+    r"so(?: that)?|therefore|thus|hence|giving|making|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)"
     r"|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 )
 _BOUNDARY = pattern(
@@ -38,7 +38,9 @@ _BOUNDARY = pattern(
     r"|(?P<stop>[,;!] |(?<=\d): |(?<!approx)(?<!\.\w)\. |\n| # | -+ (?=[a-z]{2})| (?=i\.e\.))",
     re.IGNORECASE,
 )
-_THAT_IS = pattern(r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |= ?)+", re.IGNORECASE)
+_THAT_IS = pattern(
+    r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |including (?=\d)|= ?)+", re.IGNORECASE
+)
 _REASON = pattern(rf"(?:{_BECAUSE}|as) ", re.IGNORECASE)
 _DENIED = pattern(r"not [\d.,]+%?", re.IGNORECASE)
 _OPERATOR = r"(?:[-+*/×^]|\bx\b|\bmod\b)"
@@ -48,7 +50,10 @@ _OPERAND = pattern(
 _WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
 _LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
 _ADDEND = pattern(r"[\d,]+(?: [a-z-]+)+")  # `784 weights, 10 biases`
-_ORDER = pattern(r"\b(?:first|last|order|way|round|left|right|top|bottom|col(?:umn)?s?)\b", re.IGNORECASE)
+_ORDER = pattern(
+    r"\b(?:(?:first|last)(?! (?:unit|one|input|example) \w*s\b)|order|way|round|left|right|top|bottom|col(?:umn)?s?)\b",
+    re.IGNORECASE,
+)
 _ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
 _AMOUNT = pattern(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)")
 _GOES_ON = pattern(r"[-+*/×^<>≤≥]|x ?\d|[^A-Za-z=]*$")

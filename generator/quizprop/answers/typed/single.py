@@ -11,7 +11,7 @@ from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import with_none_as_zero, without_role
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.spelt import may_be_rounded, with_magnitudes
+from quizprop.answers.typed.spelt import in_digits, may_be_rounded, with_magnitudes
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import is_harmless_label, steps_of, without_nouns
 
@@ -26,6 +26,9 @@ _POINTS = pattern(
 )
 _WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
 _MINUS = pattern(r"(?:^|(?<=\bis )|(?<=about ))(?:minus|negative) ", re.IGNORECASE)
+_OPERATORS = {"plus": " + ", "minus": " - ", "times": " * ", "divided by": " / "}
+_OPERATOR = pattern(rf"(?<=\d) ({'|'.join(_OPERATORS)}) (?=\d)")
+_EQUALS = pattern(r"(\d ?[-+*/×x] ?\d+\)?) (?:is|equals|makes|gives) (?=-?\d)")
 _TO_ONE = pattern(r"(?<=\d)(?::| : | to |-to-)1\.?$")
 _RATIO = pattern(r"(?<=\d)(?::| : )(?=\d)")
 # A step that states a value of its own, unlike `layer 2` and `1 epoch`.
@@ -88,6 +91,7 @@ def _stated_value(step: str, style: Style) -> str:
 
 def _with_signs(text: str, style: Style) -> str:
     """Respell the words that stand for a sign or for zero, and ratios."""
+    text = _EQUALS.sub(r"\1 = ", _OPERATOR.sub(lambda word: _OPERATORS[word[1]], in_digits(text)))
     text = _PERCENT_FIRST.sub(r" \1%", _PERCENT.sub("%", text)).strip()
     if style.unit == "%":
         text = _POINTS.sub("%", text)
