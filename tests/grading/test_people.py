@@ -65,6 +65,19 @@ def test_correcting_the_id_moves_the_script(course):
     assert course.marks("status") == {"001": "absent", "002": "final", "003": "absent"}
 
 
+@pytest.mark.parametrize("name", ["José Núñez", ""])
+def test_a_wrong_id_typed_while_finishing_a_row_leaves_nothing_behind(course, name):
+    for id, answers in [("002", ANSWERS[:1]), ("001", ANSWERS), ("002", ANSWERS)]:
+        course.grade(course.sheet(["BBBB", id, name, "", *answers], header=["paper", *SIGNED]))
+    assert course.marks("status") == {"001": "absent", "002": "final", "003": "absent"}
+
+
+@pytest.mark.parametrize("row", [["AAAA", "0011", "Ann Lee"], ["", "๐๐๑", ""]])
+def test_an_id_that_is_mistyped_on_its_own_paper_or_in_thai_digits_is_that_student(course, row):
+    course.grade(course.sheet([*row, "", *ANSWERS], header=["paper", *SIGNED]))
+    assert course.marks() == {"001": "5", "002": "", "003": ""}
+
+
 def test_a_strangers_name_on_a_named_paper_is_not_final(course):
     course.grade(course.sheet(["AAAA", "Zed Quist", *ANSWERS], header=["paper", "name", *HEADER[1:]]))
     assert course.marks("status")["001"] == "provisional"
@@ -113,7 +126,7 @@ def test_marks_follow_a_student_to_a_new_id_and_name(course):
     first.student, first.former_ids, first.name, first.former_names = "900", ["001"], "Zed Quist", ["Ann Lee"]
     course.set_papers(course.key.papers)
     for files in ([], [sheet]):
-        course.grade(*files)
+        assert course.grade(*files).changes == []
         assert (course.marks(), course.marks("status")["900"]) == (
             {"900": "7", "002": "", "003": ""},
             "final",

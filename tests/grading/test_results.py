@@ -109,3 +109,21 @@ def test_swapped_papers_are_noticed_and_honest_scripts_are_not(size):
     assert len(find_swaps(papers, honest)) <= 1
     swaps = find_swaps(papers, [script("P0", key.papers[1], 1), script("P1", key.papers[0], 1)])
     assert [(swap.script.paper, swap.fits) for swap in swaps] == [("P0", "P1"), ("P1", "P0")]
+
+
+def test_a_script_that_fits_an_absent_students_paper_is_not_final(tmp_path):
+    papers = [random_paper(number, random.Random(number)) for number in range(3)]
+    course = Course(tmp_path, papers)
+    header = ["paper", *(each.label for each in papers[0].parts)]
+    answers = [each.answer for each in papers[1].parts]
+
+    def is_final(*files, **requests):
+        graded = course.grade(*files, **requests)
+        assert said(graded, "fit paper P1")
+        return not graded.scripts[0].provisional
+
+    assert not is_final(course.sheet(["P0", *answers], header=header))
+    neighbour = course.sheet(["P1", *answers], header=header, name="neighbour.csv")
+    assert is_final(neighbour)
+    assert not is_final(forget=[neighbour])
+    assert is_final(override=[("P0", "1a", "0")], note="The code on the script is P0.")

@@ -125,9 +125,12 @@ def test_a_later_part_that_no_reading_affects_is_marked(course):
     assert course.marks("1b")["001"] == "1"
 
 
-def test_two_lists_that_read_a_script_differently_conflict(course):
+@pytest.mark.parametrize("together", [True, False])
+def test_two_lists_that_read_a_script_differently_conflict(course, together):
     two_readings(course, "100", "700")
-    course.grade(*(returned(course, f"{text}.csv", "1a", reading=text) for text in ("100", "200")))
+    lists = [returned(course, f"{text}.csv", "1a", reading=text) for text in ("100", "200")]
+    for files in [lists] if together else [lists[:1], lists[1:]]:
+        assert not said(course.grade(*files), "has changed")
     assert course.rows("review.csv")[0]["answer"] == "100 ≠ 200"
 
 

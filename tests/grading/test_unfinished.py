@@ -59,6 +59,11 @@ def test_which_empty_cells_are_not_entered(course, emptied, open_cells):
     assert course.marks() == TOTALS
 
 
+def test_one_typed_essay_among_points_leaves_the_empty_ones_open(course):
+    rows = [ROWS[0], *without("002 4a")[1:2], [*ROWS[2][:5], "2"]]
+    assert unentered(course.grade(course.sheet(*rows))) == {"002 4a"}
+
+
 def test_with_shuffling_a_marker_may_go_by_question_or_by_label(course):
     course.set_papers([paper(0), paper(1, order=[0, 2, 1, 3])])
     by_label = [["001", "110", "440", "", "A", "/"], ["002", "120", "480", "", "0.5", "/"]]
@@ -106,8 +111,8 @@ def test_students_cannot_give_themselves_points_in_a_form(course, stamp):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [(["002", "003"], ["001"]), (["2a", "3a", "4a"], ["1a", "1b"]), (["3a"], ["4a"])],
-    ids=["by student", "by question", "from one start"],
+    [(["002", "003"], ["001"]), (["2a", "3a", "4a"], ["1a", "1b"]), (["3a"], ["4a"]), (["003"], ["002"])],
+    ids=["by student", "by question", "a column each from one start", "a row each from one start"],
 )
 def test_two_markers_may_save_their_halves_under_one_name(course, first, second):
     course.grade(course.sheet(*without(*first)))
@@ -163,3 +168,6 @@ def test_a_make_up_drops_what_its_exam_drops(course):
     grade("exam-makeup", root=course.root, requests=Requests(undo=[inherited.id]))
     grade("exam-makeup", root=course.root)
     assert maximum() == "8"
+    course.folder.rename(course.folder.with_name("renamed"))
+    grade("renamed", root=course.root, requests=Requests(drop=["3a"]))
+    assert maximum() == "7"

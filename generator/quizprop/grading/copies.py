@@ -1,6 +1,6 @@
 """Telling a sheet that was corrected from another marker's copy of it, saved under the same name."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from quizprop.grading.entries import NOT_ENTERED, Answers, ScriptId
@@ -19,17 +19,23 @@ def filled_cells(entries: Iterable[Answers]) -> Cells:
 
 
 def is_another_copy(before: Cells, now: Cells, listed: set[ScriptId]) -> bool:
-    """Whether the sheet has cells of its own and lacks more of the earlier ones than a correction would."""
-    added = {cell: text for cell, text in now.items() if cell not in before}
-    emptied = {cell: text for cell, text in before.items() if cell not in now and cell[0] in listed}
-    if not added or not emptied or _has_moved(emptied, added):
-        return False
-    return len({script for script, _ in emptied}) > 1 or len(emptied) > len(before) / 2
+    """Whether the sheet has cells of its own, and lacks earlier ones that have not just moved."""
+    added = _by_script({cell: text for cell, text in now.items() if cell not in before})
+    emptied = _by_script(
+        {cell: text for cell, text in before.items() if cell not in now and cell[0] in listed}
+    )
+    lost = sum(texts.total() for script, texts in emptied.items() if not _has_moved(script, texts, added))
+    return bool(added) and lost >= (2 if len(before) > 2 else 1)  # one cell among many is a correction
 
 
-def _has_moved(emptied: Cells, added: Cells) -> bool:
-    """Whether the same texts now stand in other columns, or in the rows of other papers."""
-    if {script.paper for script, _ in emptied}.isdisjoint(script.paper for script, _ in added):
-        return Counter(emptied.values()) == Counter(added.values())
-    were, are = (Counter((script, text) for (script, _), text in cells.items()) for cells in (emptied, added))
-    return were <= are
+def _by_script(cells: Cells) -> dict[ScriptId, Counter[str]]:
+    texts: dict[ScriptId, Counter[str]] = defaultdict(Counter)
+    for (script, _), text in cells.items():
+        texts[script][text] += 1
+    return texts
+
+
+def _has_moved(script: ScriptId, texts: Counter[str], added: dict[ScriptId, Counter[str]]) -> bool:
+    """Whether the same texts now stand further along the row, or in the row of another paper."""
+    elsewhere = (new == texts for other, new in added.items() if other.paper != script.paper)
+    return texts <= added.get(script, Counter()) or any(elsewhere)

@@ -95,9 +95,15 @@ def _not_entered(column: list[Cell], written: Container[str], by_marker: bool) -
         return column
     if not by_marker:
         return []
-    if all(cell.part in written and not cell.row.answers[cell.part] for cell in column):  # essays on paper
+    if all(cell.part in written for cell in column) and _stay_on_paper(column):
         return [cell for cell in column if cell.is_empty]
     above, below = column[: filled[0]], column[filled[-1] + 1 :]
     is_other_half = len(above) >= max(2, len(column) // 2)  # another marker has those rows
     has_stopped = len(below) > 1 or any(not cell.is_passed for cell in below)
     return (above if is_other_half else []) + (below if has_stopped else [])
+
+
+def _stay_on_paper(essays: list[Cell]) -> bool:
+    """Whether any has points in place of its text, or most have no text."""
+    has_points = any(_POINTS.match(cell.row.signs.get(cell.part, "")) for cell in essays)
+    return has_points or 2 * sum(bool(cell.row.answers[cell.part]) for cell in essays) < len(essays)

@@ -14,12 +14,13 @@ from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import ScriptScore, show_points
-from quizprop.grading.swaps import find_swaps
+from quizprop.grading.swaps import Swap, find_swaps
 from quizprop.papers.key import Paper
 
 # Each script's printed marks by part, as the last run left them.
 Snapshot = list[tuple[ScriptId, dict[str, str]]]
 _DROPPED = "dropped"
+_HELD = " Its total is provisional until the code or id is corrected, or it has an --override with a --note."
 
 
 class Change(NamedTuple):
@@ -63,14 +64,17 @@ class Gradebook:
         rows.sort(key=lambda row: self.papers.place[row[0]])
         return [["paper", "student", "name", "total", "max", "status", *ids], *rows]
 
-    def changes_since(self, saved: bytes) -> list[Change]:
+    def changes_since(self, saved: bytes, people: People) -> list[Change]:
         try:
             earlier = msgspec.json.decode(saved, type=Snapshot)
         except msgspec.DecodeError:
             return []  # it only serves this list, and is written anew
         now = dict(self.snapshot)
+        by_student = {script.student: script for script in now}
         changes = []
-        for script, before in earlier:
+        for known_as, before in earlier:
+            student = known_as.student if known_as in now else people.anyone(known_as.student)
+            script = by_student.get(student, known_as) if student != known_as.student else known_as
             if (after := now.get(script)) is None:
                 changes.append(Change(script, "", "", ""))
             elif after != before:
@@ -102,6 +106,7 @@ def grade_class(
     scored, arriving = tee(scored)
     swaps = sorted(find_swaps(papers, arriving), key=lambda swap: order(swap.script))
     scores = sorted(scored, key=lambda script: order(script.id))
+    misfiled = _misfiled(swaps, scores, records)
     problems += [
         f"Conflict in {score.id} of {script.id}, {excerpt(score.answer or '')}. {score.reason}"
         for script in scores
@@ -115,6 +120,9 @@ def grade_class(
         for script in scores
         if script.dispute
     ]
+    for script in scores:
+        if script.id in misfiled:
+            script.provisional, script.dispute = True, f"its answers fit paper {misfiled[script.id]}"
     present = Counter(script.id.student for script in scores)
     absent = [
         paper for student, paper in people.roster.items() if student not in present and not paper.withdrawn
@@ -127,10 +135,21 @@ def grade_class(
         problems += _decision_trouble(scores, records) + _held_down(scores)
     problems += [
         f"The answers of {swap.script} fit paper {swap.fits} far better: {swap.right_there} right against "
-        f"{swap.right_here}. Check the code on the script."
+        f"{swap.right_here}. Check the code on the script." + (_HELD if swap.script in misfiled else "")
         for swap in swaps
     ]
     return Gradebook(papers, scores, absent)
+
+
+def _misfiled(swaps: list[Swap], scripts: list[ScriptScore], records: Records) -> dict[ScriptId, str]:
+    """The scripts that fit a paper which nobody else has sat, so that they cannot have been copied from it.
+
+    An override with a note shows that a marker has looked into the script.
+    """
+    suspects = {swap.script for swap in swaps}
+    sat = {script.id.paper for script in scripts if script.id not in suspects}
+    unseen = (swap for swap in swaps if not any(one.note for one in records.overrides_of(swap.script)))
+    return {swap.script: swap.fits for swap in unseen if swap.fits not in sat}
 
 
 def _unentered(scripts: list[ScriptScore]) -> list[str]:

@@ -79,11 +79,17 @@ class Intake:
             earlier[entry.script, entry.repeat].append(entry)
         rows = self._without_cleared(source, rows, earlier)
         newcomers = [entry for entry in rows if (entry.script, entry.repeat) not in earlier]
+        changed = defaultdict(list)  # by row number, which each sheet of a workbook has
         for entry in rows:
-            self._record(entry, earlier.pop((entry.script, entry.repeat), []))
+            if self._record(entry, earlier.pop((entry.script, entry.repeat), [])):
+                changed[entry.row].append(entry)
         kept = []
         for (script, _), entries in earlier.items():
-            if script in listed or any(_is_renamed(entries, entry) for entry in newcomers):
+            if (
+                script in listed
+                or any(_is_same_row(entries, entry) for entry in changed[entries[-1].row])
+                or any(_is_completed(entries[-1], entry) for entry in newcomers)
+            ):
                 self._withdraw(entries, f"No longer in {source}.")
             elif heirs := [new for new in newcomers if not new.row and new.paper == script.paper]:
                 self._withdraw(entries, f"{source} has another name on it.")
@@ -172,8 +178,8 @@ class Intake:
             variants=submission.variants,
         )
 
-    def _record(self, entry: Answers, earlier: list[Answers]) -> None:
-        """Log only what changed, so that a correction made at the desk outlives a re-read."""
+    def _record(self, entry: Answers, earlier: list[Answers]) -> bool:
+        """Log only what changed, so that a correction made at the desk outlives a re-read. False if nothing did."""
         if earlier:
             same_questions = entry.variants == earlier[-1].variants
             said = _said(earlier) if same_questions else {}
@@ -183,13 +189,14 @@ class Intake:
             last = earlier[-1]
             signed_alike = (entry.name, entry.contact) == (last.name, last.contact)
             if not changed and signed_alike and last.id not in self._records.renamed:
-                return
+                return False
             signs = {part: sign for part, sign in entry.signs.items() if part in changed}
             entry = replace(entry, answers=changed, signs=signs, replaces=[old.id for old in earlier])
             self._withdraw_points(earlier, changed, f"Changed in {entry.source}.")
         self._records.add(entry)
         self.logged.append(entry)
         self._by_source[entry.source].append(entry.id)
+        return True
 
     def _withdraw(self, entries: list[Answers], reason: str) -> None:
         self._records.add(Undo(entries=[entry.id for entry in entries], reason=reason))
@@ -224,11 +231,14 @@ def _is_unchanged(old: list[Answers], new: Answers) -> bool:
     return _said(old) == _said([new]) and (old[-1].name, old[-1].contact) == (new.name, new.contact)
 
 
-def _is_renamed(old: list[Answers], new: Answers) -> bool:
-    """Whether the new script is the old one with its student filled in, or its id or paper code put right."""
-    last, before = old[-1], {part: text for part, (text, _) in _said(old).items()}
-    if last.paper == new.paper:
-        return last.student in ("", last.source) or (last.row == new.row and before == new.answers)
-    return (bool(last.student) and last.student == new.student) or (
-        last.row == new.row and sorted(before.values()) == sorted(new.answers.values())
-    )
+def _is_completed(old: Answers, new: Answers) -> bool:
+    """Whether the new script is the old one with its student filled in, or its paper code put right."""
+    if old.paper == new.paper:
+        return old.student in ("", old.source)
+    return bool(old.student) and old.student == new.student
+
+
+def _is_same_row(old: list[Answers], new: Answers) -> bool:
+    """Whether what now stands in the old script's row is that script, with another id or paper code."""
+    is_same_name = bool(new.name) and new.name == old[-1].name
+    return is_same_name or sorted(text for text, _ in _said(old).values()) == sorted(new.answers.values())

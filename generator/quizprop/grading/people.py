@@ -108,8 +108,10 @@ class People:
             paper = own or self._papers.by_code[min(submission.variants.items())[1]]
         elif not paper:
             paper = own or self._only_paper(written)
-        if not own and not submission.student and paper.student and not submission.variants:
-            student, own = paper.student, paper  # a name may be written in many ways, and the code cannot
+        # A name may be written in many ways, and the code cannot. Together they outweigh an unknown id.
+        is_printed_for = not submission.student or self.student(submission.name) == paper.student
+        if not own and paper.student and is_printed_for and not submission.variants:
+            student, own = paper.student, paper
         if not own:
             self.newcomers.remember(student)
 
@@ -123,7 +125,7 @@ class People:
         if own and submission.student and not self.student(submission.student):
             problems.append(
                 f"{place}: the id {excerpt(submission.student)} is not on the roster. "
-                f"By {submission.contact}, the row is graded as {student}'s."
+                f"By {excerpt(submission.contact or submission.name)}, the row is graded as {student}'s."
             )
         return ScriptId(paper.id, student)
 

@@ -28,7 +28,8 @@ def group_id(script: ScriptId, score: PartScore) -> str:
 
 def is_personal(score: PartScore) -> bool:
     """Whether what is decided holds for this script alone. Answers on paper are not known to be identical."""
-    return score.personal or not score.answer or any(isinstance(one, Override) for one in score.decisions)
+    overridden = any(isinstance(one, Override) for one in score.decisions)
+    return score.personal or score.doubted or not score.answer or overridden
 
 
 def open_groups(scripts: Iterable[ScriptScore]) -> dict[str, Group]:

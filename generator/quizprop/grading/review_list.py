@@ -138,18 +138,18 @@ def _is_logged(new: Decision, subject: Subject, records: Records) -> bool:
 
 
 def _take_reading(row: Filled, group: Group, shown: set[str], records: Records) -> None:
-    """It overrules the entries that were `shown`, so two lists that read a script differently conflict."""
+    """It overrules the entries that were `shown` as open. To a reading that has settled them it is a rival."""
     text = "" if row.cells["reading"] == BLANK_SIGN else row.cells["reading"]
     for script, score in group:
-        if score.verdict != "review" and score.answer != text:
-            raise QuizpropError(_SETTLED)
-        if score.verdict == "review":
-            entry = Answers(
-                paper=script.paper, student=script.student, source=row.source, answers={score.id: text}
-            )
-            entry.signs = {} if text else {score.id: BLANK_SIGN}
-            entry.replaces = [old.id for old in records.answers_of(script) if old.id in shown]
-            records.add(entry)
+        earlier = [old for old in records.answers_of(script) if score.id in old.answers]
+        if row.source and any((old.source, old.answers[score.id]) == (row.source, text) for old in earlier):
+            continue
+        entry = Answers(
+            paper=script.paper, student=script.student, source=row.source, answers={score.id: text}
+        )
+        entry.signs = {} if text else {score.id: BLANK_SIGN}
+        entry.replaces = [old.id for old in earlier if old.id in shown and score.verdict == "review"]
+        records.add(entry)
 
 
 def _groups_named(filled: list[Filled], papers: Papers, records: Records) -> dict[str, Group]:

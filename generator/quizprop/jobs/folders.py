@@ -48,10 +48,6 @@ class Folders:
         ending = "" if not number else "-makeup" if number == 1 else f"-makeup-{number}"
         return Folders(self.name + ending, self.root)
 
-    def exam(self) -> "Folders":
-        """Those of the exam that this is a make-up of, or else these."""
-        return Folders(re.sub(r"(?<=.)-makeup(-\d+)?$", "", self.name, flags=re.I), self.root)
-
     def next_old(self) -> "Folders":
         """Where these go when they are replaced: the first free `NAME-old-N`, or the one that has their papers."""
         names = (Folders(f"{self.name}-old-{number}", self.root) for number in count(1))

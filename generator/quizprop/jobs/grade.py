@@ -109,12 +109,13 @@ def grade(
         book = grade_class(papers, people, records, scores, problems)
         problems += _absences(book, intake)
         groups, decisions = open_groups(book.scripts), records.decisions()
+        given = {*found.submissions, *(row.source for row in found.filled)}
         problems += [
             f"{source} has changed since the last run. To read it again, give it after the name."
             for source in intake.sources()
-            if source not in found.submissions and _saved_at(folders.root / source) > _saved_at(snapshot) > 0
+            if source not in given and _saved_at(folders.root / source) > _saved_at(snapshot) > 0
         ]
-        changes = book.changes_since(snapshot.read_bytes()) if snapshot.exists() else []
+        changes = book.changes_since(snapshot.read_bytes(), people) if snapshot.exists() else []
         output.write(folders.keys / "marks.csv", csv_bytes(book.rows()))
         problems += write_grade_files(book, people, output)
         output.write(folders.keys / "report.html", report_html(book, len(groups)))

@@ -1,5 +1,8 @@
 """What grading an exam means for its make-ups: a part that the exam drops is dropped in them too."""
 
+import re
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from quizprop.grading.entries import Drop, Undo
@@ -8,11 +11,14 @@ from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.jobs.folders import Folders
 
+_MAKE_UP = re.compile(r"-makeup(-\d+)?$", re.IGNORECASE)
+_OFFSHOOT = re.compile(r"-(makeup(-\d+)?|old-\d+)$", re.IGNORECASE)
+
 
 def inherit_drops(folders: Folders, papers: Papers, records: Records) -> None:
     """Bring a make-up's log in step with its exam's drops. One that was undone in the make-up stays undone."""
-    exam = folders.exam()
-    if exam == folders or not exam.key_file.exists():
+    relatives = _of_one_seed(folders) if _MAKE_UP.search(folders.name) else []
+    if not (exam := next((one for one in relatives if not _OFFSHOOT.search(one.name)), None)):
         return
     log = exam.keys / DECISIONS
     decisions = Records(read_log(log) if log.exists() else ()).decisions()
@@ -29,5 +35,18 @@ def inherit_drops(folders: Folders, papers: Papers, records: Records) -> None:
 
 def graded_make_ups(folders: Folders) -> list[Folders]:
     """The exam's make-ups that have answers on record."""
-    make_ups = (folders.make_up(number) for number in folders.sittings() if number)
-    return [make_up for make_up in make_ups if (make_up.keys / ANSWERS).exists()]
+    relatives = [] if _OFFSHOOT.search(folders.name) else _of_one_seed(folders)
+    return [one for one in relatives if _MAKE_UP.search(one.name) and (one.keys / ANSWERS).exists()]
+
+
+def _of_one_seed(folders: Folders) -> list[Folders]:
+    """An exam and its make-ups share their seed, whatever their folders have been renamed to."""
+    seed, key_files = _seed(folders.key_file), sorted(folders.keys.parent.glob("*/key.json"))
+    return [Folders(path.parent.name, folders.root) for path in key_files if seed and _seed(path) == seed]
+
+
+def _seed(key_file: Path) -> bytes:
+    """From the top of the file, since a whole key takes long to read."""
+    with key_file.open("rb") as file:
+        match = re.search(rb'"seed":\s*"([^"]*)"', file.read(1000))
+    return match[1] if match else b""

@@ -19,8 +19,10 @@ _GAPS = re.compile(r"[\s,.;()·・_/\-–]+")
 
 
 def id_key(id: str) -> str:
-    """Equal for ids that differ only in case, or in the leading zeros that spreadsheets drop."""
+    """Equal for ids that differ only in case, the script of their digits, or the zeros that spreadsheets drop."""
     id = folded(id)
+    if not id.isascii():
+        id = "".join(str(unicodedata.decimal(sign, sign)) for sign in id)
     return id.lstrip("0") or "0" if id.isdigit() else id
 
 

@@ -18,14 +18,11 @@ from quizprop.web.desk.steps import Outcome, Place, Step, moved
 def waiting(desk: Desk) -> dict[str, Group]:
     """By part, with the commonest answers first."""
     scores = (tally.score for tally in desk.tallies.values() if tally.reviews)
-    groups: dict[str, Group] = {}
-    for id, group in open_groups(scores).items():
-        if desk.questions and group[0][1].question.slot + 1 not in desk.questions:
-            continue
-        if group[0][1].needs_reading:  # a spreadsheet makes one date of several different answers
-            groups |= {f"{id} {'@'.join(member[0])}": [member] for member in group}
-        else:
-            groups[id] = group
+    groups = {
+        id: group
+        for id, group in open_groups(scores).items()
+        if not desk.questions or group[0][1].question.slot + 1 in desk.questions
+    }
     place = {id: number for number, id in enumerate(desk.papers.part_ids)}
     return dict(
         sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]), item[1][0][0]))
@@ -64,7 +61,7 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
         given = read_given(desk, score, step.text)
     else:
         given = Given(show_points(score.out_of))
-    if is_personal(score) or score.needs_reading:
+    if is_personal(score):
         give_points(desk.records, script, score, *given)
     else:
         decide_group(group, given.points, given.reason, desk.records, given.note)
