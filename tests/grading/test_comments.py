@@ -61,13 +61,14 @@ An wrote the same | same as an | Thế cũng vậy | same as Adam | Mueller has 
 obrien too | Anna O’Brien | cf. 009004 | cf. 9004 | student 2 has it | b-17/4 | B174 | same as 110 | on k3qx
 u3.test@example.com asked | U3.TEST | ลอกสมชายมา | คำตอบเหมือนสมบูรณ์ | เหมือนกรเลย | 答案和王小明一样 | 小明也这样写
 王 小明 | 王同学也错了 | 和高明一样 | 和Mark一样 | เหมือนmarkเลย | 김민준과 같음 | 민준이 답 | xiao ming too | minjun
+you and mark both did this | Will also wrote this | Mark also lost this
 jak u Kowalskiego | lukasz | राहुल जैसा | ដូចសុខាដែរ | as guestson did | 77001 | max long
 """
 HARMLESS = """
 One mark for the method | Mark deducted for units | You will lose a mark | Will need more detail | Half Mark
 See mark scheme | The mark will stand | Mark was reduced | as will be seen | Too long, and max pooling is wrong
 Start with an example | Go to an earlier step | The loss rose | Adam uses momentum | Use Adam here
-He init is right
+He init is right | You will also need the bias | Mark lost for units
 Well done, Anna | Anna Sample, 009001, paper K0QX | 2 sentences are not enough | It should be 110
 0.009004 is too small
 You wrote too little | คำตอบไม่สมบูรณ์ | กรุณาแสดงวิธีทำ | 方法很高明 | 说明不够清楚 | Full marks | I grant that

@@ -133,6 +133,14 @@ def test_marks_follow_a_student_to_a_new_id_and_name(course):
         )
 
 
+def test_a_spare_is_reported_until_it_has_its_student(course):
+    course.set_papers([*course.key.papers[:2], paper(2, named=False)])
+    header = ["paper", *HEADER]
+    assert said(course.grade(course.sheet(["CCCC", "", *ANSWERS], header=header)), "No student", "CCCC")
+    graded = course.grade(course.sheet(["CCCC", "001", *ANSWERS], header=header))
+    assert (graded.changes, said(graded, "No student")) == ([], False)
+
+
 def test_a_withdrawn_student_keeps_marks_but_leaves_the_gradebook_files(course):
     course.grade(course.sheet(["001", *ANSWERS], ["002", *ANSWERS]))
     course.key.papers[0].withdrawn = True

@@ -50,6 +50,12 @@ def test_two_review_lists_that_agree_do_not_conflict(course):
     assert course.marks("4a")["001"] == "1.5"
 
 
+def test_equal_points_for_different_criteria_conflict(course):
+    for name, reason in [("a.csv", "Met: One. Not met: Two."), ("b.csv", "Not met: One. Met: Two.")]:
+        graded = course.grade(course.sheet([*ROW[:5], f"#1.5 {reason}"], name=name))
+    assert said(graded, "Conflict in 4a", "criteria")
+
+
 def test_notes_and_other_columns_are_not_the_students_comment(course):
     course.grade(course.sheet(ROW))
     path = returned(course, "a.csv", "4a", points="1", reason="Vague", note="Copied?", marker="ZQ")

@@ -76,6 +76,11 @@ def test_the_exam_side_is_keyed_rightly(course, style):
         ("  - Each epoch has ten batches.\n", "", "needs its reason"),
         (POOL[POOL.index("## Exam false") :], "", "both '## Exam true' and '## Exam false'"),
         ("A larger batch takes more memory.", "An epoch is one pass over the training set.", "exam side too"),
+        (
+            "A larger batch takes more memory.",
+            "An **epoch** is one pass over the training set",
+            "exam side too",
+        ),
     ],
 )
 def test_check_finds_a_fault_on_the_exam_side(course, old, new, fault):

@@ -5,8 +5,9 @@ import datetime
 import openpyxl
 import pytest
 
-from quizprop import Written
-from tests.grading.course import HEADER, paper
+from quizprop import Choice, Formula, Written
+from quizprop.papers.key import Paper
+from tests.grading.course import HEADER, Course, arranged, paper, part, question
 from tests.web.desk_page import DeskPage
 from tests.web.test_desk import marks
 
@@ -63,6 +64,7 @@ def test_a_name_is_found_without_accents_and_a_misspelt_one_is_only_offered(name
             "2 sentences are not enough",
             "1 3rd is missing",
             "1 and 3",
+            "3 good points made",
             "1, 3",
         ),
         *("2 marks", "1 of 3", "11", "23", "#1 1/2", "#1 5", "#1 % sign missing", "#2 out of 4", "## note"),
@@ -140,3 +142,19 @@ def test_an_answer_that_merely_holds_an_id_or_a_name_is_saved(exam):
     exam.set_papers(papers)
     desk = DeskPage(exam.root).type("AAAA", "Adam(lr=0.003)", "Adam with decay")
     assert desk.desk.records.script(desk.script).answers == {"1a": "Adam(lr=0.003)", "1b": "Adam with decay"}
+
+
+def test_the_carried_key_also_enters_a_formula_or_an_option(tmp_path):
+    slope = part("a", "slope", Formula("6*w", variables={"w": (-2, 2)}), 1)
+    twice = part(
+        "b", "twice", Formula("12*w", variables={"w": (-2, 2)}), 1, formula="2 * substitute(slope, w=w)"
+    )
+    conditions = "[substitute(slope, w=3) > 0, substitute(slope, w=3) < 0]"
+    move = part("c", "move", Choice(["Left", "Right"], [0]), 1, formula=conditions)
+    exam = Course(
+        tmp_path, [Paper(id="AAAA", questions=arranged([question("t/slope", [slope, twice, move])]))]
+    )
+    DeskPage(exam.root).type("AAAA", "-6w", ">", ">")
+    assert [(score.verdict, score.carried) for score in exam.grade().scripts[0].parts[1:]] == [
+        ("right", True)
+    ] * 2

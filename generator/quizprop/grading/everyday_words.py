@@ -42,12 +42,13 @@ BEFORE_A_THING = re.compile(
     r"(\b(an?|the|one|half|full|no|your|this|each|per|extra|bonus|method|final)|\d) $"
 )
 BEFORE_A_PERSON = re.compile(
-    r"(\b(as|like|from|with|than|by|of|to|off|see|cf|ask|asked|told|copied|copies|beside|mr|ms|mrs|miss)\.? "
+    r"(\b(as|like|from|with|than|by|of|to|off|see|cf|ask|asked|told|copied|copies|beside|you and|mr|ms|mrs|miss)\.? "
     r"|(กับ|ของ|จาก|ลอก|เหมือน|นาย|นาง|นางสาว|คุณ|[和跟与與同抄像]) ?)$"
 )
 AFTER_A_PERSON = re.compile(
-    r"'s\b| ?(同学|同學|的答案|一样|一樣|さん|くん)| (and you|too\W*$|(has|had|wrote|writes|copied|copies|said|says|got"
-    r"|gave|did|made|sat|sits|told|asked|appealed|complained)\b)"
+    r"'s\b| ?(同学|同學|的答案|一样|一樣|さん|くん)| (and you|too\W*$|((also|both|just|only|clearly|never) )?"
+    r"(has|had|wrote|writes|copied|copies|said|says|got|gave|did|made|sat|sits|told|asked|appealed|complained"
+    r"|(lost|missed|used|put) (this|that|it|the same))\b)"
 )
 # What is done to a mark is left out, so that "Mark deducted" and "Mark was reduced" stay comments.
 _DONE_TO_A_MARK = (
@@ -55,6 +56,6 @@ _DONE_TO_A_MARK = (
     r"|decreas|dock|allow|bas|carri|confirm|unchang|round|earn|assign|proce|exce|succe)ed|given|lost|final|for"
 )
 VERB_OF_A_PERSON = re.compile(rf" (?!{_DONE_TO_A_MARK})(\w{{3,}}ed\b|(is|was) (?!{_DONE_TO_A_MARK}))")
-END_OF_A_PHRASE = re.compile(r" ?([^\w\s-]|$)| (and|or|on|in|at|for|who|here|above|again|so|but)\b")
+END_OF_A_PHRASE = re.compile(r" ?([^\w\s-]|$)| (and|or|both|on|in|at|for|who|here|above|again|so|but)\b")
 BEFORE_AN_ID = re.compile(r"(\b(student|id|no|number|script|as|from)|เลขที่|รหัส|学号|學號)\W{0,2}$")
 TITLE = re.compile("^(นางสาว|นาย|นาง|เด็กชาย|เด็กหญิง)(?=...)")  # Thai joins it to the first name

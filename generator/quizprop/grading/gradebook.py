@@ -75,6 +75,8 @@ class Gradebook:
         for known_as, before in earlier:
             student = known_as.student if known_as in now else people.anyone(known_as.student)
             script = by_student.get(student, known_as) if student != known_as.student else known_as
+            if not student and script not in now:  # it may have been given its student since
+                script = next((id for id in now if id.paper == script.paper), script)
             if (after := now.get(script)) is None:
                 changes.append(Change(script, "", "", ""))
             elif after != before:
@@ -130,6 +132,10 @@ def grade_class(
     problems += [
         f"{student} has scripts on {n} papers." for student, n in present.items() if student and n > 1
     ]
+    if people.roster and (nameless := [script.id.paper for script in scores if not script.id.student]):
+        problems.append(
+            f"No student is named on paper {some(nameless)}. Give the id in the sheet, or with @ at the desk."
+        )
     problems += _unentered(scores)
     if records.decided_parts:
         problems += _decision_trouble(scores, records) + _held_down(scores)

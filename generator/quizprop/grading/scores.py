@@ -1,5 +1,6 @@
 """The one way from a key, answers and decisions to a script's marks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -23,6 +24,7 @@ from quizprop.questions.question import Part, Question
 
 Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label
 _ZERO = Decimal(0)
+_TICK = re.compile(r"(?:^|\. )(Met|Not met): ")  # as `comments.finding` words it
 
 
 class PartScore(Struct, gc=False):
@@ -196,12 +198,20 @@ def _doubt_points_for_blank(score: PartScore, blanks: list[Answers]) -> None:
 
 def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
     score.decisions, score.otherwise = tuple(decisions), score.points or Decimal(0)
-    if len({decision.value for decision in decisions}) > 1:
-        rivals = " or ".join(f"{show_points(one.value)} ({one.place})" for one in decisions)
-        score.points, score.verdict, score.reason = None, "review", f"Decisions disagree: {rivals}."
+    if len(decisions) > 1 and (disagreement := _disagreement(decisions)):
+        score.points, score.verdict, score.reason = None, "review", disagreement
         return
     score.points, score.reason, score.carried = min(points, score.out_of), reason, False
     score.verdict = "right" if score.points == score.out_of else "partial" if points else "wrong"
+
+
+def _disagreement(decisions: list[Decision]) -> str:
+    """How decisions on one subject differ: in their points, or in the criteria that earn them. Else empty."""
+    rivals = " or ".join(f"{show_points(one.value)} ({one.place})" for one in decisions)
+    if len({decision.value for decision in decisions}) > 1:
+        return f"Decisions disagree: {rivals}."
+    ticks = {tuple(_TICK.findall(decision.reason)) for decision in decisions} - {()}
+    return f"Decisions disagree on the criteria that are met: {rivals}." if len(ticks) > 1 else ""
 
 
 def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:

@@ -47,7 +47,10 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     named = ScriptId(script.paper, student)
     others = [id for id in records.script_ids() if id.student == student and id.paper != script.paper]
     if others:
-        raise QuizpropError(f"{student} already has a script, on paper {others[0].paper}.")
+        raise QuizpropError(
+            f"{student} already has a script, on paper {others[0].paper}.",
+            "If that one is a mistake, open it and type :clear.",
+        )
     if named == script:
         return script
     if entries := [*answers, *records.overrides_of(script)]:

@@ -27,7 +27,8 @@ def misprints(template: Template, text: str) -> Iterator[str]:
         where = locate(template, eaten[0][1:])
         yield f"{where}: a string has lost the backslash before {eaten[0][1:]!r}; write it twice"
     if stray := _STRAY.search(plain := SPANS.sub(lambda span: " " * len(span[0]), text)):
-        yield f"{locate_text(template, plain, stray.start())}: {stray[0]!r} is outside $maths$ or code"
+        hint = "; for a dollar sign, write \\$" if stray[0].startswith("$") else ""
+        yield f"{locate_text(template, plain, stray.start())}: {stray[0]!r} is outside $maths$ or code{hint}"
     for math in (span for span in SPANS.finditer(text) if span["math"]):
         if unbraced := unbraced_argument(math[0]):
             where = locate_text(template, text, text.index(unbraced, math.start()))

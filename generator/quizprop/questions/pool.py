@@ -108,11 +108,16 @@ class Pool:
 
 def _side(sections: Mapping[str, str], exam: bool) -> tuple[str, str, str]:
     """The titles of the sections to draw from."""
-    practised = {item.text for title in PRACTICE_SIDE for item in items(sections.get(title, ""))}
+    practised = {_gist(item.text) for title in PRACTICE_SIDE for item in items(sections.get(title, ""))}
     for item in (item for title in EXAM_SIDE for item in items(sections.get(title, ""))):
-        if item.text in practised:
+        if _gist(item.text) in practised:
             raise ProseError("this is on the exam side too, so practice would give it away", item.text[:40])
     return EXAM_SIDE if exam and any(title in sections for title in EXAM_SIDE) else PRACTICE_SIDE
+
+
+def _gist(statement: str) -> str:
+    """Without the case, emphasis, spaces and punctuation by which a copy may differ."""
+    return re.sub(r"\*\*|[\s`,，。]|[.?!]$", "", statement.casefold())
 
 
 def written_part(name: str, item: Item) -> Typed:

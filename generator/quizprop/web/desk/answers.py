@@ -29,7 +29,8 @@ def readings(desk: Desk, script: ScriptId, score: PartScore) -> list[Reading]:
     places = defaultdict(list)
     for entry in desk.records.readings(script, score.id) if score.needs_reading else ():
         places[entry.answers[score.id]].append(entry.place)
-    return [Reading(*item) for item in sorted(places.items())]
+    # By source, so that `:1` is the same marker's reading from one conflict to the next.
+    return sorted((Reading(*item) for item in places.items()), key=lambda reading: min(reading.places))
 
 
 def read_answer(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:

@@ -20,8 +20,9 @@ _PARTED_TICKS = re.compile(r"(\d(?: *\d)*) *(?:[:;](?!\d)\s*(.*))?", re.S)  # al
 _JOINED_TICKS = re.compile(r"(\d+)\s+(.*)", re.S)
 # After a number, these make it a count or an amount, or go on with more numbers.
 _COUNTED = re.compile(
-    r"\W*\d|[%½]|(?:and|or|to|of|out of|plus) (?:\d|the\b|a half)|(?:marks?|points?|pts?|sentences?|words?|lines?"
-    r"|reasons?|errors?|mistakes?|examples?|steps?|things?|ideas?|parts?|criteri(?:on|a)|more|is|are)\b",
+    r"\W*\d|[%½]|(?:and|or|to|of|out of|plus) (?:\d|the\b|a half)|(?:more|is|are)\b"
+    r"|(?-i:[a-z]+ )?(?:marks?|points?|pts?|sentences?|words?|lines?|reasons?|errors?|mistakes?|examples?|steps?"
+    r"|things?|ideas?|parts?|criteri(?:on|a))\b",
     re.I,
 )
 

@@ -1,16 +1,20 @@
 """The steps of entering one script."""
 
+from string import ascii_uppercase
+
 from msgspec.structs import replace
 
-from quizprop.answers import Array
+from quizprop.answers import Array, Choice, Formula
 from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.carrying import Working
+from quizprop.grading.conditions import options_that_hold
 from quizprop.grading.entries import excerpt
 from quizprop.grading.marking import mark_question
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.desk import Desk, Tally
 from quizprop.jobs.desk_entries import enter_answers, give_points, name_script
+from quizprop.questions.question import Part
 from quizprop.web.desk.answers import read_answer, reminder
 from quizprop.web.desk.finding import find
 from quizprop.web.desk.points import comment_warning, gives_points, read_given
@@ -52,20 +56,33 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
 
 def followed_through(tally: Tally, score: PartScore) -> str:
     """What the student's own earlier slip leads to in this part, if it differs from the key and earns the marks."""
-    part, rule = score.part, score.part.rule
-    if not part.formula or not isinstance(rule, Numeric) or (isinstance(rule, Array) and rule.accept):
+    part = score.part
+    if not part.formula or (isinstance(part.rule, Array) and part.rule.accept):
         return ""
     others = [s for s in tally.parts if s.question is score.question and s is not score]
     typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    likeliest = next(Working(score.question, typed).outcomes(part.name, part.formula), None)
+    for text in _may_be_carried(part, Working(score.question, typed)):
+        mark = mark_question(score.question, {**typed, part.label: text})[part.label]
+        if mark.verdict == "right" and mark.carried:
+            return text
+    return ""
+
+
+def _may_be_carried(part: Part, working: Working) -> list[str]:
+    """Each option of a single choice; else what the likeliest way of going on gives."""
+    rule = part.rule
+    if isinstance(rule, Choice) and not rule.many:
+        return list(ascii_uppercase[: len(rule.options)])
+    if not (likeliest := next(working.outcomes(part.name, part.formula), None)):
+        return []
     try:
-        text = replace(rule, value=likeliest.data).text if likeliest else ""
+        if isinstance(rule, Choice):
+            return [replace(rule, right=options_that_hold(likeliest)).text]
+        return [replace(rule, value=likeliest.data).text] if isinstance(rule, Numeric | Formula) else []
     except ValueError:  # such as a count that is no longer whole
-        return ""
-    mark = mark_question(score.question, {**typed, part.label: text})[part.label]
-    return text if mark.verdict == "right" and mark.carried else ""
+        return []
 
 
 def _written_by_student(desk: Desk, step: Step, tally: Tally, score: PartScore) -> str:
