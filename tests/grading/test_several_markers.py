@@ -50,6 +50,12 @@ def test_two_review_lists_that_agree_do_not_conflict(course):
     assert course.marks("4a")["001"] == "1.5"
 
 
+def test_equal_points_for_different_criteria_conflict(course):
+    for name, reason in [("a.csv", "Met: One. Not met: Two."), ("b.csv", "Not met: One. Met: Two.")]:
+        graded = course.grade(course.sheet([*ROW[:5], f"#1.5 {reason}"], name=name))
+    assert said(graded, "Conflict in 4a", "criteria")
+
+
 def test_notes_and_other_columns_are_not_the_students_comment(course):
     course.grade(course.sheet(ROW))
     path = returned(course, "a.csv", "4a", points="1", reason="Vague", note="Copied?", marker="ZQ")
@@ -125,9 +131,12 @@ def test_a_later_part_that_no_reading_affects_is_marked(course):
     assert course.marks("1b")["001"] == "1"
 
 
-def test_two_lists_that_read_a_script_differently_conflict(course):
+@pytest.mark.parametrize("together", [True, False])
+def test_two_lists_that_read_a_script_differently_conflict(course, together):
     two_readings(course, "100", "700")
-    course.grade(*(returned(course, f"{text}.csv", "1a", reading=text) for text in ("100", "200")))
+    lists = [returned(course, f"{text}.csv", "1a", reading=text) for text in ("100", "200")]
+    for files in [lists] if together else [lists[:1], lists[1:]]:
+        assert not said(course.grade(*files), "has changed")
     assert course.rows("review.csv")[0]["answer"] == "100 ≠ 200"
 
 
