@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from quizprop import Array, Integer
+from quizprop.answers.typed.style import Asked
 from quizprop.grading.marking import mark_question
 from quizprop.grading.readings import is_same_answer
 from tests.answers.test_bank_answers import drawn, misjudged
@@ -65,6 +67,13 @@ CASES = {
         "right": ["ส่วนเบี่ยงเบนมาตรฐานเท่ากับ {k}", "variance = 40.6, so σ = {k}"],
         "review": ["σ² = {k}", "1/σ = {k}", "μ = {k}", "{k}, which is the variance", "方差为{k}"],
     },
+    ("attention/decoding", "score"): {
+        "right": ["perplexity = {k}", "exp(loss) = {k}"],
+        "review": ["ln(perplexity) = {k}", "1/perplexity = {k}", "perplexity² = {k}", "2*perplexity = {k}"],
+    },
+    ("losses/entropy", "cross"): {"right": ["H(p,q) = {k}"], "review": ["H(q, p) = {k}", "-H(p,q) = {k}"]},
+    ("gradients/clipping", "length"): {"right": ["‖g‖ = {k}", "||g|| = {k}"], "review": ["‖g‖² = {k}", "√‖g‖ = {k}"]},
+    ("generative/autoencoder", "ratio"): {"right": ["{k} times fewer values"], "review": ["{k} fewer values"]},
     ("optimizers/adam", "m_hat"): {"right": ["m̂ = {k}"], "review": ["v̂ = {k}", "m = {k}"]},
     ("optimizers/adam", "w_new"): {
         "right": ["w becomes {k}"], "review": ["Δw = {k}", "the update is {k}", "gradient = {k}", "w -= {k}"],
@@ -174,3 +183,19 @@ def test_no_remark_makes_marking_raise(remark):
         typed = {part.label: f"{part.answer}, {remark}" for part in question.parts}
         for mark in mark_question(question, typed).values():
             assert (mark.verdict == "right") == (mark.credit == 1)
+
+
+def test_a_row_or_column_that_is_not_asked_for_is_not_dropped():
+    index, matrix = Integer(16), Array([[1, 2], [3, 4]])
+    asked = Asked("What does it return?")
+    assert [index.mark(text, asked).verdict for text in ("index 16", "row 16")] == ["right", "review"]
+    assert index.mark("row 16", Asked("Which row is largest?")).verdict == "right"
+    labelled = [f"{axis}: [1, 2] and [3, 4]" for axis in ("rows", "columns")]
+    assert [matrix.mark(text, asked).verdict for text in labelled] == ["right", "review"]
+
+
+@pytest.mark.parametrize("names", [["灵敏度", "特异度"], ["ความไว", "ความจำเพาะ"], ["精度", "平均精度"]])
+def test_names_in_any_script_are_labels(names):
+    rule = Array([0.41, 0.966], decimals=3, names=names)
+    texts = ["{1}=0.966, {0}=0.410", "{0}：0.410，{1}：0.966", "{1} 0.410, {0} 0.966"]
+    assert [rule.mark(text.format(*names)).verdict for text in texts] == ["right", "right", "wrong"]

@@ -33,7 +33,11 @@ _PHRASES = [
         (
             rf"{_CHANGE}(?:fall|drop|decrease|reduce|shrink|save|fewer)",
             r"(?:an? )?(?:decrease[sd]?|reduce[sd]?|reduction|falls?|drops?|saves?|goes down)(?: by| of)?"
-            r"|(?<!or )(?:fewer|less|lower)(?! than)|original",
+            r"|(?<=times )(?:fewer|less|lower)(?! than)|original",
+        ),
+        (
+            r"how (?:much|many)\b.*\b(?:fall|drop|decrease|reduce|shrink|save|fewer)",
+            "(?<!or )(?:fewer|less|lower)(?! than)",
         ),
         (r"\bwrong line", "(?:is |has )?(?:wrong|false|incorrect)|has (?:an? |the )?(?:error|bug|mistake)"),
         (r"\boutput layer", "last(?= layer)"),

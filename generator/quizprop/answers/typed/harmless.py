@@ -81,6 +81,8 @@ def may_follow(text: str, style: Style) -> bool:
 
 def may_lead(text: str, style: Style) -> bool:
     """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
+    if _is_other_axis(text, style.asked):
+        return False
     if names_other_part(text, style.asked) or (not style.exact and is_other_symbol(text, style.asked)):
         return False
     return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style)
@@ -91,7 +93,7 @@ def may_label(text: str, style: Style) -> bool:
     """The same for a label or a step of working, which may also hold symbols and functions."""
     if is_wanted_symbol(text, style.asked):
         return True
-    if _NO_LABEL.search(text):
+    if _NO_LABEL.search(text) or (_is_other_axis(text, style.asked) and text.lower() != "rows"):
         return False
     if not style.names and (is_other_symbol(text, style.asked) or names_other_part(text, style.asked)):
         return False
@@ -168,6 +170,13 @@ def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
         word in _nouns(style.asked) or (word not in QUALIFIERS and stem(word) in _asked_stems(style.asked))
         for word in unknown
     )
+
+
+def _is_other_axis(text: str, asked: Asked) -> bool:
+    """Unless the prompt asks for them, `row 16` is no flat index, and `columns:` turns a matrix round."""
+    words = [word for word in words_of(text) if word not in LEADS]
+    is_axis = words[-1:] in (["row"], ["column"], ["col"]) and not re.search(r"\d", text)
+    return is_axis and bool(asked.prompt) and words[-1] not in prompt_words(asked.prompt)
 
 
 def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:

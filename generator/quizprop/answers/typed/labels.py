@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.assignments import as_assignments
+from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Style
@@ -60,7 +61,19 @@ _LISTED = pattern(r",? and |[,;×] ?| x ")
 _VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERED = pattern(r"(\D+)(\d+)")
+_UNSPACED = "[\u0e00-\u17ff\u3040-\ud7af]"
 _UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
+
+
+def with_english_names(text: str, style: Style) -> tuple[str, Style]:
+    """The text in English. Names in a script without spaces are numbered first, since they may not translate."""
+    text, names = plain_spelling(text), [plain_spelling(name) for name in style.names]
+    if any(re.search(_UNSPACED, name) and name in text for name in names):
+        numbered = {name: f"entry{number}" for number, name in enumerate(names, 1)}
+        any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        text = re.sub(rf" ?({any_name}) ?", lambda name: f" {numbered[name[1]]} ", text).strip()
+        style = style._replace(names=tuple(numbered.values()))
+    return in_english(text, style.asked), style
 
 
 def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:

@@ -13,14 +13,12 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.numeric import entries, shape_of
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.glossary import in_english
-from quizprop.answers.typed.labels import Places, in_key_order, without_labels
+from quizprop.answers.typed.labels import Places, in_key_order, with_english_names, without_labels
 from quizprop.answers.typed.numbers import PLAIN, read_decimal
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import without_leading_noun
 from quizprop.answers.typed.single import read_value
-from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
 
@@ -93,8 +91,9 @@ def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
 
 
 def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    text, style = with_english_names(text, style)
     return read_among_remarks(
-        in_english(plain_spelling(text), style.asked),
+        text,
         style,
         lambda core: _read_array(core, shape, style),
         lambda reading: entries(reading) if shape_of(reading) == shape else [],

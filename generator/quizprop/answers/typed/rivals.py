@@ -25,6 +25,13 @@ _WANTED = pattern(
     r"^(?:[^$]*?[a-z] )(?<!\bat )(?<!\bto )(?<!\bfor )(?<!With )(?:(?<!\bof )|(?<=value of ))\$([^$=]{1,80})[$=]"
 )
 _DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
+_FUNCTIONS = r"\b(?:ln|log\d*|exp|sqrt|abs)\b"
+_TRANSFORM = pattern(rf"{_FUNCTIONS}|[√^*×/+]|^-| - |(?<=\d)-", re.IGNORECASE)
+# Functions, constants, the sign of a product, words that count a number, and names such as `w(t+1)`.
+_NO_QUANTITY = pattern(
+    rf"{_FUNCTIONS}|\b(?:e|pi|x(?= ?[\d(])|mod|of|the|none)\b|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{{2,}}(?=\()"
+    r"|^var\(.*\)$|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
+)
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
 _ASKS_CHANGE = pattern(r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|(?:the|which) (?:step|update)")
@@ -101,7 +108,7 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
     typed, own = _symbol(label), _wanted_symbol(asked.prompt)
     if not typed or typed == own or not asked.prompt:
         return False
-    if _is_change_or_given(label, asked):
+    if _is_change_or_given(label, asked) or _is_transformed(label, asked) or _is_rearranged(typed, own):
         return True
     if typed in map(_wanted_symbol, asked.question[1:]):
         return typed not in map(_symbol, re.findall(r"\$([^$=]{1,80})", asked.prompt)) or bool(own)
@@ -114,6 +121,34 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
     if own.isalpha() and re.fullmatch(rf"{own}\d+", typed) and ("_" in label or typed[-1] != "2"):
         return False  # `v₅` for v
     return bool(own) and _DECORATION.sub("", typed) == _DECORATION.sub("", own)
+
+
+def _is_transformed(label: str, asked: Asked) -> bool:
+    """Whether it is a function of one quantity, as `ln(perplexity)` is, and not known to be this part's working.
+
+    `exp(loss)` is working, since the loss is not what is asked for and the solution prints it.
+    """
+    ask = set(re.findall("[a-z]+", plain_spelling(asking(asked.prompt)).lower()))
+    quantities = set(re.findall("[a-z]+", _NO_QUANTITY.sub(" ", label.lower())))
+    transforms = {found.lower() for found in _TRANSFORM.findall(label)} - ask
+    if not quantities or not transforms or _DERIVATIVE.fullmatch(_symbol(label)):
+        return False
+    if _symbol(label) in ("sigma^2", "s^2") and "variance" in ask:
+        return False
+    if any(not sign.isalpha() and sign not in "^-" for sign in transforms) and len(quantities) > 1:
+        return False  # a formula in several quantities
+    return quantities <= ask or (len(quantities) == 1 and _symbol(label) not in _printed_symbols(asked))
+
+
+def _is_rearranged(typed: str, own: str) -> bool:
+    """`H(q, p)` is not H(p, q), nor `w21` w12."""
+    return len(own) > 2 and sorted(typed) == sorted(own)
+
+
+@lru_cache(maxsize=256)
+def _printed_symbols(asked: Asked) -> str:
+    maths = re.findall(r"\$([^$]{1,300})\$", " ".join([*asked.question, asked.solution]))
+    return " ".join(_symbol(plain_spelling(formula)) for formula in maths)
 
 
 def _is_change_or_given(label: str, asked: Asked) -> bool:
@@ -138,4 +173,6 @@ def _printed_letters(asked: Asked) -> frozenset[str]:
 
 
 def _symbol(text: str) -> str:
-    return re.sub(r"[\s_(){}\[\]]", "", text.replace("partial", "d").replace("∂", "d"))
+    return re.sub(
+        r"[\s_(){}\[\]]", "", re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
+    )

@@ -6,14 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from quizprop.answers.answer import Unreadable
-from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.harmless import may_follow
-from quizprop.answers.typed.labels import in_key_order
+from quizprop.answers.typed.labels import in_key_order, with_english_names
 from quizprop.answers.typed.lists import cells_of, splits, unlabelled
 from quizprop.answers.typed.numbers import read_bare
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import read_among_remarks
-from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Style
 
 _SIZE = "(?:None|[1-9][0-9]{0,14})"
@@ -47,8 +45,9 @@ def read_plain_shape(text: str) -> list[tuple[Any, ...]]:
 
 def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
     """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
+    text, style = with_english_names(text, style)
     return read_among_remarks(
-        in_english(plain_spelling(text), style.asked),
+        text,
         style,
         lambda core: _read_shape(core, axes, style),
         lambda shape: list(shape) if len(shape) == axes else [],
