@@ -6,8 +6,9 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from quizprop import Array, Integer
+from quizprop import Array, Choice, Integer
 from quizprop.answers.typed.style import Asked
 from quizprop.grading.marking import mark_question
 from quizprop.grading.readings import is_same_answer
@@ -68,8 +69,11 @@ CASES = {
         "review": ["σ² = {k}", "1/σ = {k}", "μ = {k}", "{k}, which is the variance", "方差为{k}"],
     },
     ("attention/decoding", "score"): {
-        "right": ["perplexity = {k}", "exp(loss) = {k}"],
+        "right": ["perplexity = {k}"],
         "review": ["ln(perplexity) = {k}", "1/perplexity = {k}", "perplexity² = {k}", "2*perplexity = {k}"],
+    },
+    ("normalization/batch-norm-forward", "var"): {
+        "right": ["σ² = {k}", "var = {k}"], "review": ["σ = {k}", "μ = {k}", "L = {k}"],
     },
     ("losses/entropy", "cross"): {"right": ["H(p,q) = {k}"], "review": ["H(q, p) = {k}", "-H(p,q) = {k}"]},
     ("gradients/clipping", "length"): {"right": ["‖g‖ = {k}", "||g|| = {k}"], "review": ["‖g‖² = {k}", "√‖g‖ = {k}"]},
@@ -183,6 +187,16 @@ def test_no_remark_makes_marking_raise(remark):
         typed = {part.label: f"{part.answer}, {remark}" for part in question.parts}
         for mark in mark_question(question, typed).values():
             assert (mark.verdict == "right") == (mark.credit == 1)
+
+
+def test_one_of_several_options_is_a_hedge():
+    question = drawn("losses/concepts")
+    part = replace(question.parts[0], prompt="Which are true?", rule=Choice(list("wxyz"), [0, 1], many=True))
+    marks = (
+        mark_question(replace(question, parts=[part]), {"a": text})
+        for text in ("both A and B", "one of A, B")
+    )
+    assert [mark["a"].verdict for mark in marks] == ["right", "review"]
 
 
 def test_a_row_or_column_that_is_not_asked_for_is_not_dropped():

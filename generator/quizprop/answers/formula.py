@@ -76,11 +76,7 @@ class Formula(Answer):
 
     def sampled(self, formula: str) -> list[float]:
         """A formula's values at those of the sample points where it has one."""
-        values = []
-        for point in sampling.points(tuple(self.variables.items())):
-            with suppress(FormulaError, TypeError):
-                values.append(float(sampling.value_at(formula, point)))
-        return values
+        return _sampled(formula, tuple(self.variables.items()))
 
     def means(self, text: str, other: str) -> bool:
         return not self._is_far_from(other, text) and super().means(text, other)
@@ -116,6 +112,15 @@ class Formula(Answer):
             return read_formula(text, tuple(self.variables), self._functions)
         except Unreadable as problem:
             raise Unreadable(f"{problem} It asks for {self.instruction}.") from None
+
+
+@lru_cache(maxsize=1024)
+def _sampled(formula: str, ranges: tuple[tuple[str, tuple[float, float]], ...]) -> list[float]:
+    values = []
+    for point in sampling.points(ranges):
+        with suppress(FormulaError, TypeError):
+            values.append(float(sampling.value_at(formula, point)))
+    return values
 
 
 @lru_cache(maxsize=2048)

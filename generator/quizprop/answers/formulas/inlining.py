@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Mapping
-from copy import deepcopy
 from typing import Any
 
 from quizprop.answers.formulas.evaluator import SUBSTITUTE, FormulaError, mentions, parse
@@ -19,7 +18,7 @@ class _Inliner(ast.NodeTransformer):
         self._trees = trees
 
     def written_into(self, formula: str) -> ast.AST:
-        tree: ast.AST = self.visit(deepcopy(parse(formula)))  # parsed trees are shared
+        tree: ast.AST = self.visit(parse.__wrapped__(formula))  # a tree of its own, since this changes it
         return tree
 
     def visit_Name(self, node: ast.Name) -> ast.AST:

@@ -65,7 +65,7 @@ _FACTOR = pattern("factor|ratio|times|multipl")
 _METRIC = pattern(r"What is the (?:precision|recall|accuracy|F1)")
 _INITIALS = {"P": "precision", "R": "recall", **dict.fromkeys(["TP", "FP", "FN", "TN"], "cases")}
 _GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
-_SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less))?$")
+_SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less)\b|$)")
 
 
 def may_follow(text: str, style: Style) -> bool:

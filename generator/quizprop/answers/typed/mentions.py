@@ -166,6 +166,8 @@ class Sentence:
         rest = re.sub(r"(?i)\b(?:only|just|both|all)\b", "", rest)
         if re.search(r"\bA\b", rest):  # an article, or one more letter
             return []
+        if len(chosen) > 1 and re.search(r"(?i)\bone\b", rest):  # `one of A, B` chooses neither
+            return []
         rest = _PRAISE.sub("", rest)
         if not all(self._is_wanted(verdict[0]) for verdict in _VERDICT.finditer(rest)):
             return []

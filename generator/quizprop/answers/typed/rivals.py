@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 
+from quizprop.answers.formulas.latex import GREEK
 from quizprop.answers.typed.lexicon import (
     COUNTED,
     LINKS,
@@ -29,9 +30,17 @@ _FUNCTIONS = r"\b(?:ln|log\d*|exp|sqrt|abs)\b"
 _TRANSFORM = pattern(rf"{_FUNCTIONS}|[√^*×/+]|^-| - |(?<=\d)-", re.IGNORECASE)
 # Functions, constants, the sign of a product, words that count a number, and names such as `w(t+1)`.
 _NO_QUANTITY = pattern(
-    rf"{_FUNCTIONS}|\b(?:e|pi|x(?= ?[\d(])|mod|of|the|none)\b|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{{2,}}(?=\()"
-    r"|^var\(.*\)$|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
+    rf"^var\(.*\)$|{_FUNCTIONS}|\b(?:e|pi|x(?= ?[\d(])|mod|of|the|none)\b"
+    r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
 )
+_LETTER = pattern(f"[A-Za-z]|{'|'.join(GREEK.values())}")
+_UNKNOWNS = ("x", "n")  # what students call any number that is sought
+_CUSTOMARY = {
+    **dict.fromkeys(["L", "J"], "loss|entropy|error|cost"),
+    "mu": "mean|average",
+    "sigma": "deviation|sigma|sigmoid",
+    "eta": "rate",
+}
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
 _ASKS_CHANGE = pattern(r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|(?:the|which) (?:step|update)")
@@ -112,21 +121,33 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
         return True
     if typed in map(_wanted_symbol, asked.question[1:]):
         return typed not in map(_symbol, re.findall(r"\$([^$=]{1,80})", asked.prompt)) or bool(own)
-    if own and len(typed) == 1 and not own.startswith(typed) and typed in _printed_letters(asked):
-        return True
     if (theirs := _DERIVATIVE.fullmatch(typed)) and (ours := _DERIVATIVE.fullmatch(own)):
         return theirs[2] != ours[2] or (theirs[1] != ours[1] and ours[1] != "L")
-    if "hat" not in own and own.startswith(typed) and own[len(typed) :].isalnum():
+    if not re.search(r"hat|\^", own) and own.startswith(typed) and own[len(typed) :].isalnum():
         return False  # `v` for v₁
     if own.isalpha() and re.fullmatch(rf"{own}\d+", typed) and ("_" in label or typed[-1] != "2"):
         return False  # `v₅` for v
+    if _is_other_letter(typed, own, asked):
+        return True
     return bool(own) and _DECORATION.sub("", typed) == _DECORATION.sub("", own)
+
+
+def _is_other_letter(typed: str, own: str, asked: Asked) -> bool:
+    """Where the prompt has a symbol, any other letter may be another quantity. Else custom says which are."""
+    if not _LETTER.fullmatch(typed):
+        return False
+    if own:
+        return typed not in _UNKNOWNS or typed in _printed_letters(asked)
+    meaning = _CUSTOMARY.get(typed, "")
+    prompts = (asking(prompt).lower() for prompt in asked.question[1:])
+    is_elsewhere = typed == "sigma" or any(re.search(meaning, prompt) for prompt in prompts)
+    return is_elsewhere and not re.search(meaning, asked.prompt.lower())
 
 
 def _is_transformed(label: str, asked: Asked) -> bool:
     """Whether it is a function of one quantity, as `ln(perplexity)` is, and not known to be this part's working.
 
-    `exp(loss)` is working, since the loss is not what is asked for and the solution prints it.
+    `-ln(p)` is working for a loss, if p is not what is asked for and the solution prints it.
     """
     ask = set(re.findall("[a-z]+", plain_spelling(asking(asked.prompt)).lower()))
     quantities = set(re.findall("[a-z]+", _NO_QUANTITY.sub(" ", label.lower())))
@@ -137,7 +158,8 @@ def _is_transformed(label: str, asked: Asked) -> bool:
         return False
     if any(not sign.isalpha() and sign not in "^-" for sign in transforms) and len(quantities) > 1:
         return False  # a formula in several quantities
-    return quantities <= ask or (len(quantities) == 1 and _symbol(label) not in _printed_symbols(asked))
+    is_letter = len(quantities) == 1 and _LETTER.fullmatch(min(quantities))
+    return quantities <= ask or (bool(is_letter) and _symbol(label) not in _printed_symbols(asked))
 
 
 def _is_rearranged(typed: str, own: str) -> bool:

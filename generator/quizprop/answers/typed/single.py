@@ -38,6 +38,8 @@ _SIZES = pattern(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
 _COUNTED_NOUN = pattern(r"(?<=\d)(?: [a-z][a-z-]{2,})+(?= [+*×x] |\)|$)")
 _SUM = pattern(r"[\d(][\d,()]*(?: ?[+*×x] ?[\d,()]+)+")
 _LONE_NUMBER = pattern(r"(?<![-+*/×^(\w.,])(?<![-+*/×x] )(-?\d+(?:[.,]\d+)*)(?![\d.,]*(?:\w| ?[-+*/×^]| x ))")
+_SQUARED = pattern(r"(?<![\d.])(-?[\d.]+) ?(?:[x×*] ?\1|\^\(?2)(?![\d.])")
+_HEADING = pattern(r"^[^\d=:]*\b([\d.]+) ?[:=→]")
 _SEVERAL = "The answer gives more than one value."
 
 
@@ -130,8 +132,7 @@ def may_state(text: str, key: float, tolerance: float = 0) -> bool:
     For 9 these may: `9*9`, `line 9: epochs=5`, `9 units, so 81 weights`. So may `12.3M` for 12,299,392.
     """
     text = in_english(plain_spelling(text))
-    square = rf"(?<![\d.]){key} ?(?:[x×*] ?{key}|\^\(?2)(?![\d.])"
-    if re.search(rf"{square}|^[^\d=:]*\b{key} ?[:=→]", text) or may_be_rounded(text, key):
+    if str(key) in (*_SQUARED.findall(text), *_HEADING.findall(text)) or may_be_rounded(text, key):
         return True
     if not re.search(r"[A-Za-z]{2}|[,;] |\n| \(", text) or len(numbers_in(text)) < 2:
         return False
