@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
+from quizprop.answers.typed.remarks import TAKES_BACK
+
 _STRAIGHT = {
     **dict.fromkeys(map(ord, "‘’‚‛′´"), "'"),
     **dict.fromkeys(map(ord, "“”„‟″«»"), '"'),
@@ -18,6 +20,7 @@ _STRAIGHT = {
     ord("\r"): "",
 }
 _FENCED = re.compile(r"```(?:(?:python|py)?[ \t]*\n)?(.*?)```|`([^`]*)`", re.DOTALL)
+_COMMENTED = re.compile(r"""((?:[^#'"\n]|'[^'\n]*'|"[^"\n]*")+)\s#(.*)""")
 TOKEN = re.compile(r"\w+|\S")
 _LEXEME = re.compile(r"""'[^'"\n]*'|"[^'"\n]*"|[\w.]+|[-+*/<>=!]+|[^ \t]""")
 
@@ -26,7 +29,9 @@ def straighten(text: str) -> str:
     text = text if text.isascii() and "\r" not in text else text.translate(_STRAIGHT)
     if fenced := _FENCED.fullmatch(text.strip()):
         text = textwrap.dedent(fenced[1] or fenced[2] or "")
-    return text.strip()
+    # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
+    commented = "#" in text and _COMMENTED.fullmatch(text.strip())
+    return commented[1].strip() if commented and not TAKES_BACK.search(commented[2]) else text.strip()
 
 
 @lru_cache(maxsize=256)  # the blanks of a listing share its tree, so nobody may change one

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from quizprop.answers.typed.lexicon import words_of
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.rivals import asking
+from quizprop.answers.typed.sought import asking
 from quizprop.answers.typed.style import Asked
 
 _NUMBER = pattern(r"\d{1,3}(?:,\d{3})+(?![\d.])|\d*\.\d+|\d+")
@@ -40,6 +40,7 @@ _PHRASES = [
             "(?<!or )(?:fewer|less|lower)(?! than)",
         ),
         (r"\bwrong line", "(?:is |has )?(?:wrong|false|incorrect)|has (?:an? |the )?(?:error|bug|mistake)"),
+        (r"\bafter\b.*\b(?:step|update)", r"(?:goes|moves|changes) from -?[\d.]+ to(?= )"),
         (r"\boutput layer", "last(?= layer)"),
         (r"\bsubtract\b", "subtracts?"),
         (r"\bdivide\b.*\bby\b", "divides?(?: it)? by"),

@@ -6,14 +6,14 @@ from functools import lru_cache
 from quizprop.answers.typed.harmless import are_familiar
 from quizprop.answers.typed.lexicon import LINKS, QUALIFIERS, stem, word_set, words_of
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.rivals import asking
+from quizprop.answers.typed.sought import asking
 from quizprop.answers.typed.style import Asked
 
 _FILLER = LINKS | word_set(
     "a an and to with as by i we my it its they this that these there here is are was were be been will would "
     "should must can do does has have use need get give so therefore think believe say choose chose pick select "
     "go final definitely clearly answer ans option choice statement letter number one item order function model "
-    "network graph gate logical logic curve activation please thanks sir teacher "
+    "network graph gate logical logic curve activation plain ordinary vanilla please thanks sir teacher "
     "alan frank marvin seymour warren walter geoffrey geoff yann yoshua david ronald alex ilya sepp ashish ian"
 )
 _DENIALS = word_set("no not never none nothing cannot without neither nor except")
@@ -31,6 +31,15 @@ _SAME = {
     )
     for word in group.split()
 }
+_SHORT_NAMES = {
+    "hyperbolic tangent": "tanh",
+    "rectified linear unit": "relu",
+    "logistic function": "sigmoid",
+    "high bias": "underfitting",
+    "high variance": "overfitting",
+    "exclusive or": "xor",
+}
+_LONG_NAME = pattern("|".join(_SHORT_NAMES), re.IGNORECASE)
 _RELATION = pattern(r"\b(?:than|above|below|before|after|but|while|then)\b")
 _RAISES = pattern(r"\b(?:raises?|throws?) (?=(?:an )?(?:error|exception))")
 _ET_AL = pattern(r"\bet\b|\b(?:1[89]|20)\d\d\b")
@@ -41,9 +50,15 @@ _SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
 def _content(text: str) -> tuple[str, ...]:
     """The words that carry the meaning, each in one form, and the numbers."""
     words = [
-        _SAME.get(stem(word), stem(word)) for word in words_of(_RAISES.sub("", text)) if word not in _FILLER
+        _SAME.get(stem(word), stem(word))
+        for word in words_of(_RAISES.sub("", _in_short(text)))
+        if word not in _FILLER
     ]
     return (*(word for word in words if word != "et"), *re.findall(r"-?\d+(?:\.\d+)?", _ET_AL.sub("", text)))
+
+
+def _in_short(text: str) -> str:
+    return _LONG_NAME.sub(lambda name: _SHORT_NAMES[name[0].lower()], text)
 
 
 def _gates(text: str, options: list[str]) -> list[int]:
@@ -113,7 +128,11 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
         len(words & own) > 2 and "false" not in asked.prompt if is_sentence else _is_denied(gloss)
     ):
         return False
-    unknown = [word for word in words_of(gloss) if not set(_content(word)) <= own]
+    if len((words & own).difference(*others)) > 1 and QUALIFIERS.isdisjoint(
+        words - own
+    ):  # it retells the option
+        return True
+    unknown = [word for word in words_of(_in_short(gloss)) if not set(_content(word)) <= own]
     if not words & own and not is_sentence:
         return not words or (
             bool(asked.solution) and words <= set(_content(asked.solution)) and len(words) > 1

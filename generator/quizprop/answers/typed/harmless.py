@@ -22,16 +22,10 @@ from quizprop.answers.typed.lexicon import (
     words_of,
 )
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.rivals import (
-    asking,
-    counts_other,
-    is_other_symbol,
-    is_wanted_symbol,
-    names_other_part,
-    names_rival,
-    prompt_words,
-)
+from quizprop.answers.typed.rivals import counts_other, names_other_part, names_rival
+from quizprop.answers.typed.sought import asking, prompt_words
 from quizprop.answers.typed.style import Asked, Style
+from quizprop.answers.typed.symbols import is_other_symbol, is_wanted_symbol
 
 _LABELS = LEADS | word_set(
     f"and sum hat bar out old fan partial nabla ceiling math numpy {' '.join(GREEK.values())}"
@@ -59,8 +53,10 @@ _EACH = ("per", "each", "every", "one", "a", "an")
 _ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]|\d (?:[a-z]+ )*(?:x|mod|%|times|plus|minus|divided by) \(?\d")
 _NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$|[-+*/]$", re.IGNORECASE)
 _GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
+_PLURAL_LABEL = pattern(r"(?:the )?(?:(?:total|number|num|no|n|#)[ ._]*(?:of )?)*([a-z]+s) ?", re.IGNORECASE)
 _ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
 _SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
+_COUNTS_THINGS = pattern(r"many (?:of the )?(?:epoch|example|row|image|param|layer|unit|class|word|token)")
 _FACTOR = pattern("factor|ratio|times|multipl")
 _METRIC = pattern(r"What is the (?:precision|recall|accuracy|F1)")
 _INITIALS = {"P": "precision", "R": "recall", **dict.fromkeys(["TP", "FP", "FN", "TN"], "cases")}
@@ -73,7 +69,7 @@ def may_follow(text: str, style: Style) -> bool:
     words, prompt = words_of(text), style.asked.prompt
     if text == "i" or counts_other(words, style.asked) or names_other_part(text, style.asked):
         return False
-    phrase, is_tally = " ".join(words), style.exact and not counts_other(["update"], style.asked)
+    phrase, is_tally = " ".join(words), style.exact and not _COUNTS_THINGS.search(asking(prompt))
     if style.unit in ("", "×", "times") and (is_tally or not prompt or _FACTOR.search(prompt)):
         phrase = (_SHRINKS if "reduc" in prompt else _GROWS).sub("", phrase)
     return _are_known(phrase, NEUTRAL, style)
@@ -95,7 +91,10 @@ def may_label(text: str, style: Style) -> bool:
         return True
     if _NO_LABEL.search(text) or (_is_other_axis(text, style.asked) and text.lower() != "rows"):
         return False
-    if not style.names and (is_other_symbol(text, style.asked) or names_other_part(text, style.asked)):
+    if not style.names and names_other_part(text, style.asked):
+        return False
+    plural = style.exact and not style.names and _PLURAL_LABEL.fullmatch(text)
+    if plural and counts_other(words_of(plural[1]), style.asked):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)
     if _METRIC.search(style.asked.prompt) and not style.names:
@@ -145,6 +144,11 @@ def are_familiar(words: Iterable[str], asked: Asked) -> bool:
     """Whether each is a symbol, an everyday word, or a word of the question or of its solution."""
     unknown = {word for word in words if len(word) > 2 or not word.isascii()} - NOUNS - _LABELS
     return not unknown or set(map(stem, unknown)) - _EVERYDAY_STEMS <= _printed_stems(asked)
+
+
+def is_printed(word: str, asked: Asked) -> bool:
+    """Whether the question or its solution uses the word, and it does not narrow a value."""
+    return word not in NARROWING and (word == "unchanged" or stem(word) in _printed_stems(asked))
 
 
 def _after(asked: Asked) -> set[str]:

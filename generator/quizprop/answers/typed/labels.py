@@ -9,9 +9,11 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.assignments import as_assignments
 from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.sought import own_solution
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.style import Style
-from quizprop.answers.typed.wording import final_value, is_harmless_label, without_nouns
+from quizprop.answers.typed.style import Asked, Style
+from quizprop.answers.typed.symbols import is_asked_elsewhere
+from quizprop.answers.typed.wording import entry_value, is_harmless_label
 
 Places = list[int]  # for each typed entry, its place in the key. Empty if they are typed in the key's order
 
@@ -24,11 +26,11 @@ _SYNONYMS = {
     "gamma": "scale g",
     "beta": "shift offset b",
     "b": "bias",
-    "batch": "n b bs batchsize sample example",
+    "batch": "n b bs batchsize sample example sequence image",
     "height": "h row",
     "width": "w column col",
     "channel": "c ch d depth filter",
-    "token": "t l length seq seqlen time step timestep word position",
+    "token": "t l length seq seqlen sequencelength time step timestep word position",
     "feature": "d f dim dimension unit",
 }
 _USUAL_ORDERS = (
@@ -59,6 +61,8 @@ _FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTAL
 _ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
 _LISTED = pattern(r",? and |[,;×] ?| x ")
 _VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
+_DECIMAL = r"-?\d+(?:\.\d+)?"
+_CALL = pattern(rf"([A-Za-z]+) ?\(({_DECIMAL})\)")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERED = pattern(r"(\D+)(\d+)")
 _UNSPACED = "[\u0e00-\u17ff\u3040-\ud7af]"
@@ -82,7 +86,7 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
         return text, []
     inner = as_assignments(_unwrapped(text), style.asked, lambda word: _key(word) in _aliases(style.names))
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
-        typed = [without_nouns(final_value(value, style), style) for value in pieces[2::2]]
+        typed = [entry_value(value, style) for value in pieces[2::2]]
         pairs = list(_spread(pieces[1::2], typed))
         return "; ".join(value for _, value in pairs), _required([label for label, _ in pairs], style)
     for entry in (_NAME_FIRST, _NAME_LAST):  # these may also be functions or units, as in `ln 2, ln 3`
@@ -150,6 +154,8 @@ def _required(labels: list[str], style: Style) -> Places:
 
 def _places(labels: list[str], style: Style) -> Places | None:
     """None if the labels leave the order in doubt."""
+    if places := _by_inputs(labels, style.asked):
+        return places
     keys = list(map(_key, labels))
     if not style.names:
         return [] if _is_known_order(keys, labels, style) else None
@@ -158,12 +164,34 @@ def _places(labels: list[str], style: Style) -> Places | None:
         return places
     # `p2` is the entry for `token 2`.
     (stem, typed), (own_stem, own) = _numbers(keys), _numbers(list(map(_key, style.names)))
-    if not stem or not is_harmless_label(labels[0], style) or len(labels) != len(style.names):
+    if not stem or not _may_number(labels[0], style) or len(labels) != len(style.names):
         return None
     if sorted(typed) == sorted(own):
         return list(map(own.index, typed))
     is_anonymous = stem != own_stem if own else not re.search("[a-z]", "".join(style.names), re.IGNORECASE)
     return [] if is_anonymous and _is_counting(typed) else None
+
+
+def _by_inputs(labels: list[str], asked: Asked) -> Places:
+    """For `σ(-0.4), σ(1.1)`: the order in which the question lists the inputs, or the solution these labels."""
+    calls = [call for label in labels if (call := _CALL.fullmatch(label.strip()))]
+    if len(calls) < len(labels) or len({call[1] for call in calls}) > 1:
+        return []
+    name, inputs = calls[0][1], [float(call[2]) for call in calls]
+    solution = plain_spelling(own_solution(asked))
+    orders = [[float(value) for function, value in _CALL.findall(solution) if function == name]]
+    if re.search(rf"\b(?:{name}|{name.replace('sigma', 'sigmoid')})\b", asked.prompt, re.IGNORECASE):
+        given = list(map(float, re.findall(_DECIMAL, plain_spelling(" ".join(asked.question)[:4000]))))
+        orders += [given[at : at + len(inputs)] for at in range(len(given))]
+    fitting = (order for order in orders if sorted(order) == sorted(set(inputs)) == sorted(inputs))
+    return list(map(order.index, inputs)) if (order := next(fitting, [])) else []
+
+
+def _may_number(label: str, style: Style) -> bool:
+    """Whether entries may be numbered like this one. `z1` may not, where another part asks for z."""
+    return is_harmless_label(label, style) and not is_asked_elsewhere(
+        label.rstrip("0123456789_ "), style.asked
+    )
 
 
 def _place(label: str, style: Style) -> int:
@@ -195,7 +223,7 @@ def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
                 return places == sorted(places)
     if any([_aliases(usual).get(key) for key in keys] == list(range(len(usual))) for usual in _USUAL_ORDERS):
         return True
-    if not is_harmless_label(labels[0], style) or keys[0].startswith("col"):
+    if not _may_number(labels[0], style) or keys[0].startswith("col"):
         return False
     if len({key[:-1] for key in keys}) == 1 and "".join(key[-1:] for key in keys) in ascii_lowercase:
         return True  # x, y, z

@@ -18,7 +18,8 @@ LETTERS = ascii_uppercase
 MAX_PIECES = 120
 _LABEL = pattern(
     r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?"
-    r"|(?:it is|it's|i choose|i pick|only|both|first) )+",
+    r"|(?:it is|it's|i choose|i pick|only|both|first) "
+    r"|(?:loss|activation|optimizer|padding|kernel_initializer) ?[=:] ?)+",
     re.I,
 )
 _CLOSING = pattern(r" (?:only|(?:is|are) (?:correct|right))\.?$", re.IGNORECASE)
@@ -27,7 +28,7 @@ _SEPARATOR = pattern(
     re.IGNORECASE,
 )
 _LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
-_LETTER_LAST = pattern(r"^(.+) \(([A-Za-z])\)$")
+_LETTER_LAST = pattern(r"^(.+) \((?:option )?([A-Za-z])\)$")
 _STEP_NUMBER = pattern(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
 _NUMBERED = pattern(r"([^\d(\[=^_-]*?)(-?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?( [^\d]*|%|)")
 _QUOTED = pattern(r"(?<![\w)*])(['\"]|\*{1,3})(?=\S)((?:(?!\1).)+)(?<=\S)\1(?![\w(*])")

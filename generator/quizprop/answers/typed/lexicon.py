@@ -6,7 +6,7 @@ from quizprop.answers.typed.patterns import pattern
 
 _WORD = pattern(r"f1|[^\W\d_]+")
 _JOINED = pattern(r"\b(non|mini|pre)[- ]|'(?:s|d|ll|re|ve)\b")
-_PLURAL = pattern(r"(?<=ch|sh|ss|as)es$|(?<=x)es$|(?<=\w[^sau])s$")
+_PLURAL = pattern(r"(?<=ch|sh|ss|as)es$|(?<=x)es$|(?<=amma|beta)s$|(?<=\w[^sau])s$")
 _SIGMA_SQUARED = pattern(r"\b(?:sigma|s) ?\^ ?[({]?2[)}]?|\bsigma squared")
 _ENDING = pattern(r"(?<=\w{3})(?:(?<=([dgnpt]))\1)?(?:ing|ed|e)$")
 _IRREGULAR = {"held": "hold", "kept": "keep", "written": "writ", "made": "mak", "ran": "run", "fell": "fall"}
@@ -144,5 +144,6 @@ SCOPES = _groups("whole entire network model | layer encoder decoder")
 # What "How many …?" can count. A number of one is no number of another.
 COUNTED = _groups(
     "epoch | step update iteration batch mini-batch | example sample image row | parameter param weight "
-    "| layer | unit neuron node | class | word token"
+    "| layer | unit neuron node | class | word token | channel filter | head | pixel px | run | line row"
 )
+COUNTED_WORDS = frozenset().union(*COUNTED)

@@ -13,11 +13,12 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.numeric import entries, shape_of
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
+from quizprop.answers.typed.harmless import is_printed
 from quizprop.answers.typed.labels import Places, in_key_order, with_english_names, without_labels
 from quizprop.answers.typed.numbers import PLAIN, read_decimal
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import read_among_remarks
-from quizprop.answers.typed.roles import without_leading_noun
+from quizprop.answers.typed.roles import without_leading_noun, without_printing
 from quizprop.answers.typed.single import read_value
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
@@ -43,9 +44,9 @@ _WRAPPER = pattern(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
 )
-_DTYPE = pattern(
-    r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
-)
+_NONE_OF = pattern(r"\b(?:none|zero)(?= (?:of|in|from|for) [a-z]+ \d)", re.IGNORECASE)
+_SLASHED = pattern(r"-?[\d.]+%?(?:(?: / -?[\d.]+%?)+|(?:/-?[\d.]+%?){2,})")
+_WHAT_BEFELL = pattern(r"(?<=\d) \(([a-z]+ed|kept)\)")
 _ALL_ALIKE = pattern(
     r"(?:they are |they're )?(?:both|all)(?: of them| \w+s)?(?: are| is| equal| =)? (-?[\d.]*\d|zero(?:e?s)?)\.?"
     r"|(-?[\d.]*\d|zero) (?:for )?(?:both|all|everywhere)",
@@ -91,7 +92,7 @@ def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
 
 
 def _read(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
-    text, style = with_english_names(text, style)
+    text, style = with_english_names(without_printing(text), style)
     return read_among_remarks(
         text,
         style,
@@ -183,7 +184,10 @@ def _layouts(shape: tuple[int, ...]) -> set[str]:
 
 def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
     """The entries alone, and the places that their labels give them."""
-    text = _DTYPE.sub("", text)
+    text = _WHAT_BEFELL.sub(lambda aside: "" if is_printed(aside[1], style.asked) else aside[0], text)
+    text = _NONE_OF.sub("0", text)
+    if _SLASHED.fullmatch(text) and text.count("/") == count - 1:
+        text = text.replace("/", ";")
     text = re.sub(r"(?<=\d)\.\.\.|(?:(?<=\[)|(?<=, ))[≈~]", "", text)
     text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
     if " | " in text:  # a Markdown table

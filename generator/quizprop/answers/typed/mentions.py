@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from quizprop.answers.typed.glosses import described, fits, is_filler
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import MAX_CLAUSES, MAX_LENGTH, TAKES_BACK, Clause, clauses_of
-from quizprop.answers.typed.rivals import asking
+from quizprop.answers.typed.sought import asking
 from quizprop.answers.typed.style import Asked
 
 _TICK, _EMPTY, _CROSS = r"[☑✓✔✅☒■●]\ufe0f?|\[[xX✓✔]\]", r"[☐□○]|\[ ?\]", "[✗✘❌]"
@@ -24,7 +24,7 @@ _SMALL_LETTER = pattern(
     r"(?<![\w'.])(?:[b-h](?![\w'(]|\.\w)|a(?=$|[,.):]| (?:is|are|and|because|since|[(&-])))"
 )
 _HEADED = pattern(r"^\(?([A-Z])[).:]+ (?=[^\s(]{2})")
-_BRACKETED = pattern(r"(?<!\w)\(([A-Z])\)")
+_BRACKETED = pattern(r"(?<!\w)\((?:option )?([A-Z])\)")
 _LETTERS = pattern(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
 _TRUE, _FALSE = "true|correct|right|yes|(?-i:T)", "false|wrong|incorrect|untrue|no|(?-i:F)"
 _VERDICT = pattern(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
@@ -40,7 +40,7 @@ _ALL_BUT = pattern(
 _OTHERS = pattern(r"(?:all )?(?:of )?(?:the )?(?:others?(?: \w+(?= are))?|rest)\b", re.IGNORECASE)
 _WORKS = pattern(r"(?:is |are )?(?:fine|ok|valid|works?(?: fine)?)|(?:is|are|do|does)(?: not|n't)|not")
 _GLOSSED = pattern(
-    r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?:,? (?:and |then )?| ?(?:→|->|[,;\n<>]) ?|\.?$)"
+    r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?: ?(?:→|->|[;\n<>]) ?|,? (?:and |then )?|,|\.?$)"
 )
 _FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I)
 _PLACES = pattern(r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")

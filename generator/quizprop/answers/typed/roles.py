@@ -17,10 +17,21 @@ _ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)
 _FACTOR = pattern(
     r"(?:([x×]) ?|times )([\d.,]+)|([\d.,]+)(?: ?([x×])|[- ]?fold)((?: [a-z]{2,})*)", re.IGNORECASE
 )
-_PRINTED = pattern(r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)")
+_PRINTED = pattern(r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)", re.I)
+_DETAILS = pattern(
+    r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
+)
+_EAGER = pattern(r"<tf\.Tensor: shape=\([\d, ]*\), dtype=\w+, numpy=\s?(.+)>", re.DOTALL)
+_SINGLE = pattern(r"\b(?:a|one|1) single\b|^single\b", re.IGNORECASE)
 _NONE = pattern(
     r"\b(?:no(?:ne)? (?:trainable )?(?:param(?:eter)?s?|weights?|padding)|none|nil)\b(?! of)", re.IGNORECASE
 )
+
+
+def without_printing(text: str) -> str:
+    """A tensor as it is printed, less its type and shape."""
+    text = _DETAILS.sub("", eager[1] if (eager := _EAGER.fullmatch(text)) else text)
+    return printed[1] if (printed := _PRINTED.fullmatch(text)) else text
 
 
 def with_none_as_zero(text: str) -> str:
@@ -34,9 +45,7 @@ def without_leading_noun(text: str, style: Style) -> str:
 
 def without_role(text: str, style: Style) -> str:
     """`4x` is 4 only in a count or where a factor is asked for. Elsewhere x may be a variable."""
-    if printed := _PRINTED.fullmatch(text):
-        return printed[1]
-    text = without_leading_noun(in_digits(text), style)
+    text = without_leading_noun(in_digits(_SINGLE.sub("1", without_printing(text))), style)
     if style.exact and (ordinal := _ORDINAL.match(text)):
         return ordinal[1] + text[ordinal.end() :]
     factor = _FACTOR.fullmatch(text)

@@ -29,6 +29,12 @@ _KIND = pattern(
     r"^(?:an? )?(?:\d-?d )?(?:vector|array|tensor)(?:,| of| with) (?:length|size|shape) ", re.IGNORECASE
 )
 _AROUND_SHAPE = pattern(r"^[Aa]n? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
+_OPERAND = r"(?:\([\d, ]{1,30}\)|\w{1,12})"
+_WORKING = pattern(
+    rf"^(?:{_OPERAND} ?(?:[-+*/]|and|with) ?{_OPERAND}|it|they) (?:is |are )?broadcasts? (?:to|into) "
+    r"|^(?:the )?same (?:shape )?as (?!\d)\w+ ?(?:, i\.e\.,?|[,:=]) ",
+    re.IGNORECASE,
+)
 _BATCH = pattern(
     r"none|null|[?_*]|batch(?:[_ -]?size)?|bs|[nbm]|-1|(?:n_|num_)?(?:samples|examples)", re.IGNORECASE
 )
@@ -46,6 +52,7 @@ def read_plain_shape(text: str) -> list[tuple[Any, ...]]:
 def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
     """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
     text, style = with_english_names(text, style)
+    text = _WORKING.sub("", text)
     return read_among_remarks(
         text,
         style,

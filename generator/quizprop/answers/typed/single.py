@@ -5,15 +5,15 @@ import re
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.echoes import numbers_in
 from quizprop.answers.typed.glossary import in_english
-from quizprop.answers.typed.lexicon import QUALIFIERS, words_of
+from quizprop.answers.typed.lexicon import COUNTED_WORDS, QUALIFIERS, word_set, words_of
 from quizprop.answers.typed.numbers import Reading, read_bare
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.remarks import read_among_remarks
-from quizprop.answers.typed.roles import with_none_as_zero, without_role
+from quizprop.answers.typed.roles import with_none_as_zero, without_printing, without_role
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.spelt import in_digits, may_be_rounded, with_magnitudes
 from quizprop.answers.typed.style import Style
-from quizprop.answers.typed.wording import is_harmless_label, steps_of, without_nouns
+from quizprop.answers.typed.wording import is_harmless_label, is_own_label, steps_of, without_nouns
 
 _LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
 _MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
@@ -46,7 +46,7 @@ _SEVERAL = "The answer gives more than one value."
 def digits_after_label(text: str, style: Style) -> str:
     """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
     labelled = _LABELLED.fullmatch(text)
-    return labelled[2] if labelled and (not labelled[1] or is_harmless_label(labelled[1], style)) else ""
+    return labelled[2] if labelled and (not labelled[1] or is_own_label(labelled[1], style)) else ""
 
 
 def read_number(text: str, style: Style) -> list[Reading]:
@@ -57,7 +57,7 @@ def read_number(text: str, style: Style) -> list[Reading]:
         )
     if _WORDLESS.fullmatch(text := plain_spelling(text)):
         return read_value(text, style)
-    text = in_english(text, style.asked)
+    text = in_english(without_printing(text), style.asked)
     text = text if style.unit in ("K", "M", "k", "m") else with_magnitudes(text, suffixes=not style.unit)
     return read_among_remarks(text, style, lambda core: _read_statement(core, style), _value_of)
 
@@ -85,6 +85,12 @@ def _without_counted_nouns(text: str, style: Style) -> str:
 
 
 def _stated_value(step: str, style: Style) -> str:
+    if (
+        style.unit.isalpha()
+        and (words := set(words_of(step)))
+        and words <= COUNTED_WORDS - word_set(style.unit)
+    ):
+        return ""  # the parameters, on the way to their memory
     try:
         return without_nouns(stated[1], style) if (stated := _STATED.fullmatch(step)) else ""
     except Unreadable:  # the same amount in another unit

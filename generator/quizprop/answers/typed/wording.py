@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.harmless import may_follow, may_label
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.rivals import is_other_symbol, is_wanted_symbol
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked, Style
+from quizprop.answers.typed.symbols import is_other_symbol, is_own_symbol, is_wanted_symbol
 
 # Words that offer a second answer, or deny or bound the one given.
 _HEDGE = pattern(
@@ -70,10 +71,20 @@ def is_harmless_label(label: str, style: Style) -> bool:
     return not _HEDGE.search(label) and may_label(label, style)
 
 
+def is_own_label(label: str, style: Style) -> bool:
+    """Whether the first label of an answer may be dropped. It says which quantity the value is."""
+    return is_harmless_label(label, style) and not is_other_symbol(label, style.asked)
+
+
 def is_mislabelled(text: str, asked: Asked) -> bool:
     """Whether typed text starts with the symbol of another quantity, as `∂L/∂y = …` does for ∂L/∂p."""
     label, equals, _ = text[:80].partition("=")
     return bool(equals) and is_other_symbol(plain_spelling(label), asked)
+
+
+def entry_value(text: str, style: Style) -> str:
+    """The value of an entry that has its label already, so that any symbol is working."""
+    return without_nouns(steps_of(text, style, is_named=True)[-1], style)
 
 
 def final_value(text: str, style: Style, *, equations: bool = False) -> str:
@@ -81,7 +92,7 @@ def final_value(text: str, style: Style, *, equations: bool = False) -> str:
     return steps_of(text, style, equations=equations)[-1]
 
 
-def steps_of(text: str, style: Style, *, equations: bool = False) -> list[str]:
+def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool = False) -> list[str]:
     """The steps of the working, ending with the value.
 
     With `equations`, the left side may be any formula, as in `2y' = ...`.
@@ -108,11 +119,14 @@ def steps_of(text: str, style: Style, *, equations: bool = False) -> list[str]:
         and not is_wanted_symbol(working[0], style.asked)
     ):
         raise Unreadable("The answer is an equation, not a value.")
-    if not all(is_harmless_label(label, style) for label in labels + working):
+    # After the part's own symbol, any other is working: `E[z] = b = 0.8`.
+    naming = takewhile(lambda label: not is_own_symbol(label, style.asked), labels + working)
+    is_misnamed = not is_named and any(is_other_symbol(label, style.asked) for label in naming)
+    if is_misnamed or not all(is_harmless_label(label, style) for label in labels + working):
         raise Unreadable("The answer has a label that may change its meaning.")
     if working and value.endswith(")") and working[-1].endswith("("):  # ln 2 (≈ 0.693)
         value = value[:-1]
-    if (lead_in := _LEAD_IN.match(value)) and is_harmless_label(lead_in[0], style):
+    if (lead_in := _LEAD_IN.match(value)) and is_own_label(lead_in[0], style):
         value = value[lead_in.end() :]
     return [*working, _REMARK.sub("", value.rstrip(" .,;"))]
 

@@ -1,0 +1,257 @@
+"""Symbols as labels. One passes only if it is known to mean the quantity that the part asks for."""
+
+import re
+from functools import lru_cache
+
+from quizprop.answers.formulas.latex import GREEK
+from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.sought import asking, own_solution, prompt_words, subject
+from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.style import Asked
+
+_LETTER = f"(?:{'|'.join(GREEK.values())}|[A-Za-z])"
+_SYMBOL = pattern(
+    rf"(?P<letter>{_LETTER}|[Vv]ar(?=[(\[]))(?P<marks>(?: ?_ ?[A-Za-z\d]+|\d+|(?<=\b[a-z])[A-Z]|')*) ?"
+    r"(?P<power>\^\(?2\)?)?(?:[(\[](?P<of>[^()]*)[)\]])?"
+)
+# `input gate i` and `z is` are labelled by their symbol, but `the mean of z` is not.
+_AROUND = pattern(
+    r"^(?:[Tt]he )?value of |^(?:(?!(?:of|at|for|to|in|on|wrt|with|by|per|when|ln|log|exp|tanh|sin|cos|sqrt"
+    rf"|partial|nabla|grad|{'|'.join(GREEK.values())}) )[A-Za-z]{{2,}} )+(?=\S+$)"
+)
+# Not the symbol in "the variance of $z$" or "at $t = 5$".
+_WANTED = pattern(
+    r"^(?:[^$]*?[a-z] )(?<!\bat )(?<!\bto )(?<!\bfor )(?<!With )(?<!\bwith )(?<!\bthat )(?<!\bsame )"
+    r"(?:(?<!\bof )|(?<=value of ))\$([^$]{1,80})\$"
+)
+_SHAPE_OF = pattern(r"shape of [$`]([^$`]{1,80})[$`]")
+_MATHS = pattern(r"\$+([^$]{1,400})\$")
+_PRINTED = pattern(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)*(?![A-Za-z])")
+_ANY_STEP = pattern(r"(?:_?[ijkt]|_new|_next|_?\(?[tkn] ?\+ ?1\)?|')$")
+_DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
+_DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
+_FUNCTIONS = r"\b(?:ln|log\d*|exp|sqrt|abs)\b"
+_TRANSFORM = pattern(rf"{_FUNCTIONS}|[√^*×/+]|^-| - |(?<=\d)-", re.IGNORECASE)
+# Functions, constants, the sign of a product, words that count a number, and names such as `w(t+1)`.
+_NO_QUANTITY = pattern(
+    rf"^var\(.*\)$|{_FUNCTIONS}|\b(?:e|pi|x(?= ?[\d(])|mod|of|the|none)\b"
+    r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
+)
+_CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
+_ASKS_CHANGE = pattern(r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|(?:the|which) (?:step|update)")
+_OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
+_GIVEN = pattern(r"\$\\?(\w+) = [-\d\[]")
+_CONTAINERS = ("state", "vector", "matrix", "size", "test")
+_UNKNOWNS = ("x", "n", "N")  # what students call any number that is sought
+# The symbols that custom gives to a quantity. The list is model-made.
+_CUSTOMARY = {
+    "loss|error|cost|penalty": "L J E C l",
+    "entropy": "H L J",
+    "divergence": "D",
+    "mean|average": "mu E m x_bar z_bar",
+    "variance": "sigma^2 s^2 Var var V v",
+    "deviation": "sigma s",
+    "rate": "eta alpha",
+    "probability": "p P q y_hat",
+    "output|prediction|predict|activation": "y y_hat a h o",
+    "gradient|derivative|slope": "g",
+    "weight|parameter": "w W theta alpha",
+    "score|logit": "s e z",
+    "angle": "theta phi",
+    "wavelength|period": "lambda T",
+    "hidden|unit": "h",
+    "cell": "c",
+    "padding": "p P",
+    "stride": "s S",
+    "kernel": "k K F",
+    "standardized|normalized": "z z_hat x_hat",
+    "denominator": "Z S",
+    "epoch|step|update": "t",
+    "factor|multiplication|index": "k",
+}
+
+
+def is_wanted_symbol(label: str, asked: Asked) -> bool:
+    return _symbol(label) in _wanted_symbols(asked.prompt)
+
+
+def is_own_symbol(label: str, asked: Asked) -> bool:
+    return is_wanted_symbol(label, asked) or bool(
+        _SYMBOL.fullmatch(label) and not is_other_symbol(label, asked)
+    )
+
+
+def is_asked_elsewhere(label: str, asked: Asked) -> bool:
+    """Whether another part asks for this symbol, and this one does not."""
+    is_theirs = any(_symbol(label) in _wanted_symbols(prompt) for prompt in asked.question[1:])
+    return is_theirs and not is_wanted_symbol(label, asked)
+
+
+@lru_cache(maxsize=1024)
+def is_other_symbol(label: str, asked: Asked) -> bool:
+    """Whether a label is a symbol, or a changed form of one, that is not known to mean this part's quantity."""
+    label = label.strip().removesuffix(" is")
+    bare = _AROUND.sub("", label)
+    typed = _symbol(bare)
+    if not typed or not asked.prompt or is_wanted_symbol(label, asked) or is_wanted_symbol(bare, asked):
+        return False
+    if is_asked_elsewhere(bare, asked) or _OLD.fullmatch(label):
+        return True
+    if _is_change_or_given(label, asked):
+        return True
+    if typed in _concluded(asked):
+        return False
+    if derivative := _DERIVATIVE.fullmatch(typed):
+        return not _is_own_derivative(derivative, asked)
+    if symbol := _SYMBOL.fullmatch(bare):
+        return not _is_own(symbol, asked)
+    undecorated = {_DECORATION.sub("", own) for own in _wanted_symbols(asked.prompt)}
+    is_changed = _DECORATION.sub("", typed) in undecorated or _is_transformed(label, asked)
+    return is_changed or typed in _defined_elsewhere(asked)
+
+
+def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
+    letter, marks, argument = symbol["letter"], symbol["marks"], _symbol(symbol["of"] or "")
+    name, power = _symbol(letter + _ANY_STEP.sub("", marks)), "^2" * bool(symbol["power"])
+    if letter == "sigma" and re.search(r"^\D*\d", argument) and "_" not in symbol["of"]:
+        return True  # the sigmoid of a number is working
+    if (
+        name in _UNKNOWNS
+        and not power
+        and not argument
+        and name not in _printed_names(asked._replace(solution=""))
+    ):
+        return True
+    if wanted := _wanted_symbols(asked.prompt):
+        return any(_is_variant(symbol, name + power, own) for own in wanted)
+    # `mean loss` is a loss, and `cell state` a cell.
+    named = [word for word in subject(asked.prompt) if word not in _CONTAINERS][-1:]
+    ask, words = asking(asked.prompt), " ".join(named or prompt_words(asking(asked.prompt)))
+    if argument and (given := re.search(r"\bof \$([^$]+)\$", ask)) and argument != _spelt(given[1]):
+        return False
+    if argument and "'" in marks:
+        return bool(re.search("gradient|derivative|slope", words))
+    if re.search(rf"\b(?:the|which) `?{re.escape(name)}\b", ask):  # `F1`, "for which `k`"
+        return True
+    accent = "".join(re.findall("_(?:hat|bar)", marks))
+    if _is_taken(name, _symbol(letter + accent), asked):
+        return False
+    customary = " ".join(
+        symbols for meaning, symbols in _CUSTOMARY.items() if re.search(rf"\b(?:{meaning})\b", words)
+    )
+    if letter + accent + power in customary.split():
+        return True
+    initials = {word[0] for word in named}
+    is_free = letter not in _printed_names(asked) and not power and not accent
+    return (is_free and letter.lower() in initials) or (letter in "nN" and bool(marks) and "many" in ask)
+
+
+def _is_variant(symbol: re.Match[str], name: str, own: str) -> bool:
+    """`v` and `v_t` may stand for v₁, `v₅` for v, `σ²` for σ_B², and `f'(z)` for f'(2)."""
+    if symbol["of"] and not _ANY_STEP.search(symbol[0]):
+        function = _symbol(symbol["letter"] + symbol["marks"])
+        return symbol["of"].isalpha() and bool(re.fullmatch(rf"{re.escape(function)}-?[\d.]+", own))
+    own = own.partition(",")[0]  # `w` for [w₁, w₂, b]
+    unnumbered = re.sub(r"(?<![\^\d])\d+$", "", name)
+    return name in (own, re.sub(r"(?<=.)(?:(?<!\^)\d+|[A-Z]|(?<=delta)[a-z])(?=$|\^)", "", own)) or (
+        unnumbered == own and symbol["marks"] != "2"  # that may be a square
+    )
+
+
+def _is_taken(name: str, stem: str, asked: Asked) -> bool:
+    """Whether the question uses the name for something else: `z_o`, `y` beside ŷ, `L2` beside L1."""
+    if name == stem:
+        return f"{name}hat" in _printed_names(asked) and "normalized" not in asked.prompt
+    ordinals = [
+        str(at) for at, word in enumerate(("first", "second"), 1) if word in prompt_words(asked.prompt)
+    ]
+    is_misnumbered = name[-1].isdigit() and bool(ordinals) and name[-1] not in ordinals
+    return is_misnumbered or name in _printed_names(asked) or name in " ".join(asked.question).split()
+
+
+def _is_own_derivative(typed: re.Match[str], asked: Asked) -> bool:
+    """Any letter may stand for the loss."""
+    ask = asking(asked.prompt)
+    printed = [_DERIVATIVE.fullmatch(side) for maths in _MATHS.findall(ask) for side in _sides(maths)]
+    if ours := list(filter(None, printed)):
+        return any(
+            typed[2] in (one[2], one[2].rstrip("0123456789")) and one[1] in (typed[1], "L") for one in ours
+        )
+    variable = re.search(r"respect to \$(\w)\$", ask)
+    return bool(re.search("gradient|derivative|slope", ask)) and (not variable or variable[1] == typed[2])
+
+
+def _is_transformed(label: str, asked: Asked) -> bool:
+    """Whether it is a function of one quantity, as `ln(perplexity)` is, and not known to be this part's working.
+
+    `-ln(p)` is working for a loss, if p is not what is asked for and the solution prints it.
+    """
+    ask = set(re.findall("[a-z]+", plain_spelling(asking(asked.prompt)).lower()))
+    quantities = set(re.findall("[a-z]+", _NO_QUANTITY.sub(" ", label.lower())))
+    transforms = {found.lower() for found in _TRANSFORM.findall(label)} - ask
+    if not quantities or not transforms:
+        return False
+    if any(not sign.isalpha() and sign not in "^-" for sign in transforms) and len(quantities) > 1:
+        return False  # a formula in several quantities
+    is_letter = len(quantities) == 1 and re.fullmatch(_LETTER, min(quantities))
+    return quantities <= ask or (bool(is_letter) and _symbol(label) not in _symbol(_printed_maths(asked)))
+
+
+def _is_change_or_given(label: str, asked: Asked) -> bool:
+    """`Δw` is not the new weight, and a symbol that the question gives is not its answer."""
+    ask = asking(asked.prompt)
+    if _CHANGE.fullmatch(label):
+        return not _ASKS_CHANGE.search(ask)
+    given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
+    return label in given and not re.search("after|new|now|switch", ask)
+
+
+@lru_cache(maxsize=1024)
+def _wanted_symbols(prompt: str) -> tuple[str, ...]:
+    """Both sides of "What is $\\delta = dL/dz$?"."""
+    found = _SHAPE_OF.search(prompt) or _WANTED.search(asking(prompt))
+    return tuple(side for side in _sides(found[1]) if re.search("[A-Za-z]", side)) if found else ()
+
+
+@lru_cache(maxsize=256)
+def _concluded(asked: Asked) -> list[str]:
+    """What the solution sets equal to this part's result."""
+    last = "".join(_MATHS.findall(own_solution(asked))[-1:])
+    is_one_chain = "=" in last and not re.search(r"\\\\|quad", last)
+    return _sides(last)[:-1] if is_one_chain and not re.search("[A-Za-z]", _sides(last)[-1]) else []
+
+
+@lru_cache(maxsize=256)
+def _printed_maths(asked: Asked) -> str:
+    return " ; ".join(map(plain_spelling, _MATHS.findall(" ".join([*asked.question, asked.solution]))))
+
+
+@lru_cache(maxsize=256)
+def _printed_names(asked: Asked) -> frozenset[str]:
+    """`z_o` gives z as well."""
+    names = _PRINTED.findall(_printed_maths(asked))
+    return frozenset(_symbol(form) for name in names for form in (name, name.partition("_")[0]))
+
+
+@lru_cache(maxsize=256)
+def _defined_elsewhere(asked: Asked) -> frozenset[str]:
+    """The left sides of the equations that are printed for other parts only."""
+    own = _spelt(own_solution(asked) + asked.prompt)
+    lefts = {_sides(maths)[0] for maths in _MATHS.findall(asked.solution) if "=" in maths}
+    return frozenset(
+        left for left in lefts if own_solution(asked) and left not in own and re.search("[A-Za-z]", left)
+    )
+
+
+def _sides(maths: str) -> list[str]:
+    return list(map(_spelt, maths.split("=")))
+
+
+def _spelt(maths: str) -> str:
+    return _symbol(plain_spelling(maths))
+
+
+def _symbol(text: str) -> str:
+    return re.sub(
+        r"[\s_(){}\[\]]", "", re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
+    )
