@@ -7,7 +7,8 @@ from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Asked
 
 _WEIGHTS = pattern(
-    r"(?:with )?(?:the )?\b(?:weights?|w)(?: are| ?[=:])? ?(?:(?=w_?1)|[(\[]?(-?[\d.]+(?:(?:, | and )-?[\d.]+)+)[)\]]?)",
+    r"(?:with )?(?:the )?\b(?:weights?|w)(?: are| ?[=:])? ?"
+    r"(?:(?=w_?1)|[(\[]?(-?[\d.]+(?:(?:, | and )-?[\d.]+)+)[)\]]?)",
     re.IGNORECASE,
 )
 _BIAS = pattern(

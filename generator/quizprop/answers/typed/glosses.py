@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from quizprop.answers.typed.harmless import are_familiar
-from quizprop.answers.typed.lexicon import LINKS, QUALIFIERS, stem, word_set, words_of
+from quizprop.answers.typed.lexicon import EVERYDAY, LINKS, QUALIFIERS, stem, word_set, words_of
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.sought import asking
 from quizprop.answers.typed.style import Asked
@@ -115,7 +115,8 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
         return not any(other and words <= other and words - own for other in others)
     if not set(_gates(gloss, options)) <= set(chosen):
         return False
-    if re.match(r"(?i)(?:not|no|never)\b", gloss) and not all(_is_denied(options[at]) for at in chosen):
+    denial = re.match(r"(?i)(?:not|no|never)\b", gloss)
+    if denial and not all(denial[0].lower() in words_of(options[at]) and words for at in chosen):
         return False
     is_sentence = len(words_of(gloss)) > 3
     for other in others:
@@ -128,13 +129,11 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
         len(words & own) > 2 and "false" not in asked.prompt if is_sentence else _is_denied(gloss)
     ):
         return False
-    if len((words & own).difference(*others)) > 1 and QUALIFIERS.isdisjoint(
-        words - own
-    ):  # it retells the option
-        return True
     unknown = [word for word in words_of(_in_short(gloss)) if not set(_content(word)) <= own]
     if not words & own and not is_sentence:
         return not words or (
             bool(asked.solution) and words <= set(_content(asked.solution)) and len(words) > 1
         )
+    if len((words & own).difference(*others)) > 1:  # it retells the option
+        return QUALIFIERS.isdisjoint(set(unknown) - EVERYDAY)
     return are_familiar(unknown, asked._replace(question=(*asked.question, *options)))

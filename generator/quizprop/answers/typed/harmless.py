@@ -60,6 +60,7 @@ _COUNTS_THINGS = pattern(r"many (?:of the )?(?:epoch|example|row|image|param|lay
 _FACTOR = pattern("factor|ratio|times|multipl")
 _METRIC = pattern(r"What is the (?:precision|recall|accuracy|F1)")
 _INITIALS = {"P": "precision", "R": "recall", **dict.fromkeys(["TP", "FP", "FN", "TN"], "cases")}
+_PLAYER = pattern(r"(?<![A-Za-z])[GDgd](?![A-Za-z(])|(?<=\bL)[GD]")
 _GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
 _SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less)\b|$)")
 
@@ -93,12 +94,14 @@ def may_label(text: str, style: Style) -> bool:
         return False
     if not style.names and names_other_part(text, style.asked):
         return False
-    plural = style.exact and not style.names and _PLURAL_LABEL.fullmatch(text)
+    plural = "many" in style.asked.prompt and not style.names and _PLURAL_LABEL.fullmatch(text)
     if plural and counts_other(words_of(plural[1]), style.asked):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)
     if _METRIC.search(style.asked.prompt) and not style.names:
         text = _INITIALS.get(text.strip().upper(), text)
+    if "discriminator" in _nouns(style.asked):
+        text = _PLAYER.sub(lambda initial: " generator " if initial[0] in "Gg" else " discriminator ", text)
     # Before a bracket or a prime, a word names a function.
     words = words_of(re.sub(r"\b[A-Za-z]+(?=\(|'(?!s\b))", _unless_qualifier, text))
     known = {word for word in words if len(word) < 3 and word.isascii()}

@@ -75,9 +75,9 @@ QUALIFIERS = word_set(
     "negative positive opposite inverse reciprocal reverse reversed transpose transposed complement half halved "
     "twice double doubled triple times multiplied divided divide added add subtract subtracted increased "
     "decreased square squared cube cubed power exponent root log logarithm factorial absolute percent percentage "
-    "minimum maximum bound limit larger smaller bigger greater higher lower one two three four five six seven "
-    "eight nine ten dozen hundred thousand myriad lakh million billion tenth hundredth thousandth quarter pair "
-    "pi sigma inf infinity might may could cannot wrong false"
+    "minimum maximum bound limit larger smaller bigger greater higher lower largest smallest one two three four "
+    "five six seven eight nine ten dozen hundred thousand myriad lakh million billion tenth hundredth "
+    "thousandth quarter pair pi sigma inf infinity might may could cannot wrong false"
 )
 # A remark with one of these may say that the value is of something else, or is yet to be changed.
 NARROWING = word_set(

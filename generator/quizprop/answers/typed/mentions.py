@@ -46,9 +46,17 @@ _FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:late
 _PLACES = pattern(r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
 _LIST_GOES_ON = pattern(r"[A-Z], (?:and )?[A-Z]\b")  # `A, B and D are false` does not choose A
 _COUNTS_OPTIONS = pattern(r"\d|\b[A-Z]\b|(?i:option|choice|statement|item)")
+_QUALIFIED = pattern(r"(?i)(?:no[tn]?|never|without|some|almost|less)\b")
 _AS_WELL = pattern(r",? (?:and also|as well as) ")
 _EACH_TRUE = pattern(r"(?<=\b[A-Z]) is (?:true|false)(?:,? and |, )(?=[A-Z] is (?:true|false))")
 _BUT_NOT = pattern(r",? (?:but|and) not (?=[A-Z]\b)")
+_ONLY_THEN = pattern(r"(?<=\b[A-Z])(?: only[;,.]|;) (?=[A-Z](?:, [A-Z])+,? and [A-Z] are \w+$)")
+_LEAVES_OPEN = pattern(
+    r"\b(?:(?:and|as (?:are|is|do)|like|among) (?:all )?(?:the )?(?:others?|rest|more|so on|so forth)"
+    r"(?: too| as well| also)?(?=\W*$)|all of them(?=\W*$)|(?:at (?:most|least)|most of|some of|all,) (?-i:[A-Z])\b"
+    r"|(?-i:[A-Z]) (?:too|also)$|crossed out|opposite of|(?:no|any) order|50/50)",
+    re.IGNORECASE,
+)
 _SORTED = pattern(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, ?| and )[A-Z])*)\b[.;,]?")
 
 
@@ -87,6 +95,9 @@ class Sentence:
         """The options named, in the order given. Empty if that is in any doubt."""
         if len(text) > MAX_LENGTH or not self.asked.prompt:
             return []
+        printed = " ".join(self.options).lower()
+        if any(found[0].lower() not in printed for found in _LEAVES_OPEN.finditer(text)):
+            return []
         text = self._respelt(text)
         ways = (self.listed, self._all_but, self._table, self._glossed, self._among_remarks)
         return next(filter(None, (way(text) for way in ways)), [])
@@ -97,6 +108,7 @@ class Sentence:
             text = _FORWARDS.sub("", text).strip()
         if "in order" in self.asked.prompt:
             text = _PLACES.sub("", text)
+        text = _ONLY_THEN.sub(" (", text) + ")" if _ONLY_THEN.search(text) else text
         text = _BUT_NOT.sub(", not ", _AS_WELL.sub(" and ", text))
         text = _EACH_TRUE.sub(" and ", text) if len(set(re.findall("true|false", text))) == 1 else text
         text = _SORTED.sub(lambda group: f"{re.sub(', ?', ' and ', group[2])} are {group[1]};", text).rstrip(
@@ -142,7 +154,9 @@ class Sentence:
                 core = text[clauses[start].start : last.end + (last.link == "aside")]
                 if last.link == "because" or not (chosen := self._stated(core, last.link == "aside")):
                     continue
-                if _LIST_GOES_ON.match(text, max(last.end - 1, 0)):
+                # An option may hold a `so` itself, and what stands before it then bears on the whole.
+                is_qualified = start and not _LETTERS.search(core) and _QUALIFIED.match(text)
+                if is_qualified or _LIST_GOES_ON.match(text, max(last.end - 1, 0)):
                     return []
                 return chosen if self._may_surround(clauses[:start], clauses[end:], chosen) else []
         return []
@@ -192,7 +206,10 @@ class Sentence:
         if re.match("not [A-Z]", text):
             text = re.sub(" n?or ", " and ", text)
         own = " ".join(self.options[at] for at in chosen)
-        if any(word[0].lower() not in own.lower() for word in TAKES_BACK.finditer(text)):
+        if any(
+            not re.search(rf"(?i)(?<!\w){re.escape(word[0])}(?!\w)", own)
+            for word in TAKES_BACK.finditer(text)
+        ):
             return False
         runs = [run[0] for run in _LETTERS.finditer(text) if run[0] not in own.split()]
         others = {at for run in runs for at in self.listed(run)}

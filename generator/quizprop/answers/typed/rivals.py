@@ -1,12 +1,13 @@
 """Nouns that name another quantity than the one asked for: `recall` for precision, `layers` for units."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 
 from quizprop.answers.typed.lexicon import (
     COUNTED,
+    COUNTED_WORDS,
     MEASURES,
     NEUTRAL,
     QUALIFIERS,
@@ -16,11 +17,17 @@ from quizprop.answers.typed.lexicon import (
     words_of,
 )
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking, prompt_words, sought_words, subject
+from quizprop.answers.typed.sought import asking, prompt_words, subject
 from quizprop.answers.typed.style import Asked
 
-_VAGUE = word_set("value number total result answer size item")
-_LENGTHS = word_set("padding stride size side field width height kernel")
+_VAGUE = word_set("value number total result answer size item new")
+_SLOPES = word_set("gradient grad derivative slope")
+# What a number may count though its prompt does not say so, and the words that suggest it.
+_IMPLIED = {
+    "pixel": word_set("padding stride size side field width height kernel"),
+    "unit": word_set("output input value activation"),
+    "parameter": word_set("trainable non-trainable"),
+}
 _TOKEN = pattern(r"[a-z]+\d*|\d+")
 _ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
 
@@ -30,28 +37,40 @@ def names_rival(words: list[str], asked: Asked) -> bool:
     for group in (*RIVALS, MEASURES, SCOPES):
         if not (named := {word for meaning in group for word in meaning.intersection(words)}):
             continue
-        for source in (prompt_words(asking(asked.prompt)), prompt_words(asked.prompt)):
+        for source in map(prompt_words, (asking(asked.prompt), asked.prompt, _antecedent(asked))):
             if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
                 if named.isdisjoint(own) if group in (MEASURES, SCOPES) else named - own:
                     return True
                 break
+        else:  # `real` for the sum, where two other parts ask for the real and for the generated
+            others = {word for prompt in asked.question[1:] for word in prompt_words(asking(prompt))}
+            meanings = [meaning for meaning in group if meaning & others] if group in RIVALS[2:] else []
+            if len(meanings) > 1 and sum(bool(meaning & named) for meaning in meanings) == 1:
+                return True
     return False
+
+
+def _antecedent(asked: Asked) -> str:
+    """Whose it is, in "What is its loss?": the owner that the prompt before it names."""
+    before = dict(zip(asked.question[1:], asked.question, strict=False)).get(asked.prompt, "")
+    return " ".join(re.findall(r"(\w+)'s\b", before)) if " its " in asked.prompt else ""
 
 
 def counts_other(words: list[str], asked: Asked) -> bool:
     """Whether the words count layers, say, where the prompt asks for units, or for nothing like layers."""
-    counted = _counted(words)
-    if not counted or not asked.prompt:
+    counted, known = _counted(_first_phrase(words)), prompt_words(asked.prompt)
+    if not counted or not known or "shape" in known:
         return False
     if wanted := _counted(subject(asked.prompt)):
         return counted.isdisjoint(wanted)
-    known = prompt_words(" ".join([asked.prompt, *asked.question[:1]]))
-    return counted.isdisjoint(known) and not ("pixel" in counted and _LENGTHS.intersection(known))
+    implied = {noun for noun, cues in _IMPLIED.items() if not cues.isdisjoint(known)}
+    return counted.isdisjoint([*known, *implied])
 
 
-def _counted(words: Iterable[str]) -> frozenset[str] | None:
-    """What the words start by counting: updates, for `weight updates per epoch`."""
-    return next((kind for word in reversed(_first_phrase(words)) for kind in COUNTED if word in kind), None)
+def _counted(phrase: Sequence[str]) -> frozenset[str]:
+    """What a phrase counts: updates, for `weight updates`."""
+    noun = next((word for word in reversed(phrase) if word in COUNTED_WORDS), "")
+    return frozenset().union(*(kind for kind in COUNTED if noun in kind))
 
 
 def _first_phrase(words: Iterable[str]) -> list[str]:
@@ -68,10 +87,21 @@ def names_other_part(text: str, asked: Asked) -> bool:
     if re.search(r"\d|\b(?:has|have|needs?|gives?|takes?)\b", text):  # working, or who has the value
         return False
     named = set(_first_phrase(dropwhile(NEUTRAL.__contains__, words_of(text)))) - _VAGUE
-    ours = {*sought_words(asked.prompt), *words_of(" ".join(re.findall(r"\(\w+\)", asked.prompt)))}
-    ours = ours.union(*(kind for kind in (*MEASURES, *COUNTED) if kind & ours))
-    theirs = (subject(prompt) for prompt in asked.question[1:])
-    return named.isdisjoint(ours) and any(other and other[-1] in named <= {*other} for other in theirs)
+    others = (subject(prompt) for prompt in asked.question[1:])
+    return bool(named) and any(_is_theirs(named, other, asked.prompt) for other in others if other)
+
+
+def _is_theirs(named: set[str], other: tuple[str, ...], prompt: str) -> bool:
+    """Whether the words are the subject of another part, or its noun without this part's."""
+    if other[-1] not in named:
+        return False
+    ours = subject(prompt) or prompt_words(asking(prompt))
+    nouns = {*(subject(prompt)[-1:] or ours), *words_of(" ".join(re.findall(r"\(\w+\)", prompt)))}
+    nouns = nouns.union(*(kind for kind in (*COUNTED, _SLOPES) if kind & nouns))
+    if named.isdisjoint(nouns):
+        return named <= set(other)
+    theirs = set(other) - _VAGUE
+    return theirs <= named and not theirs <= {*ours, *nouns} and other[-1] not in COUNTED_WORDS
 
 
 @lru_cache(maxsize=4096)

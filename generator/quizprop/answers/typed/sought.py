@@ -3,16 +3,18 @@
 import re
 from functools import lru_cache
 
-from quizprop.answers.typed.lexicon import words_of
+from quizprop.answers.typed.lexicon import QUALIFIERS, words_of
 from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Asked
 
 _ASKING = pattern(r"(?:^|(?<=[.?] ))(?:(?![.?] ).)*\?")
 _SUBJECT = pattern(
     r"\b(?:what|which|how (?:many|much|large))(?: is| are| would)?(?: of)?(?: the| its| their| that| those)?"
-    r"(?:(?: \w+)? number of)?((?: (?!(?:of|in|at|for|do|does|did|after|if|is|are|with|on|would|that|as|to"
-    r"|should|by|between|over|has|have|can|will|must|be|from|when|now)\b)[\w'-]+){1,5})"
+    r"(?:(?: \w+)? number of(?: the)?)?((?: (?!(?:of|in|at|for|do|does|did|after|if|is|are|with|on|would|that|as|to"
+    r"|should|by|between|over|has|have|can|will|must|be|from"
+    r"|when|now|before|per|the|keeps|makes|gives|comes)\b)[\w'-]+){1,5})"
 )
+_CONTAINERS = ("state", "vector", "matrix", "size", "test")
 _SECTION = pattern(r"\*\*\([a-z]\)\*\*")
 
 
@@ -34,9 +36,10 @@ def subject(prompt: str) -> tuple[str, ...]:
     return tuple(word for word in words_of(found[1]) if word != "value") if found else ()
 
 
-def sought_words(prompt: str) -> tuple[str, ...]:
-    """The subject, or else all that the prompt asks."""
-    return subject(prompt) or prompt_words(asking(prompt))
+def quantity(prompt: str) -> str:
+    """The noun of the subject. A `mean loss` is a loss, and a `cell state` a cell."""
+    nouns = [word for word in subject(prompt) if word not in QUALIFIERS and word not in _CONTAINERS]
+    return nouns[-1] if nouns else ""
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from quizprop.answers.formulas.latex import GREEK
 from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking, own_solution, prompt_words, subject
+from quizprop.answers.typed.sought import asking, own_solution, prompt_words, quantity
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked
 
@@ -16,13 +16,14 @@ _SYMBOL = pattern(
 )
 # `input gate i` and `z is` are labelled by their symbol, but `the mean of z` is not.
 _AROUND = pattern(
-    r"^(?:[Tt]he )?value of |^(?:(?!(?:of|at|for|to|in|on|wrt|with|by|per|when|ln|log|exp|tanh|sin|cos|sqrt"
+    r"^(?:[Tt]he )?(?:value|shape) of |^(?:(?!(?:of|at|for|to|in|on|wrt|with|by|per|when|ln|log|exp|tanh|sin|cos|sqrt"
     rf"|partial|nabla|grad|{'|'.join(GREEK.values())}) )[A-Za-z]{{2,}} )+(?=\S+$)"
 )
 # Not the symbol in "the variance of $z$" or "at $t = 5$".
 _WANTED = pattern(
     r"^(?:[^$]*?[a-z] )(?<!\bat )(?<!\bto )(?<!\bfor )(?<!With )(?<!\bwith )(?<!\bthat )(?<!\bsame )"
-    r"(?:(?<!\bof )|(?<=value of ))\$([^$]{1,80})\$"
+    r"(?<!\beach )"
+    r"(?:(?<!\bof )|(?<=value of )|(?<=values of ))\$([^$]{1,80})\$"
 )
 _SHAPE_OF = pattern(r"shape of [$`]([^$`]{1,80})[$`]")
 _MATHS = pattern(r"\$+([^$]{1,400})\$")
@@ -38,36 +39,36 @@ _NO_QUANTITY = pattern(
     r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
 )
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
-_ASKS_CHANGE = pattern(r"partial|\$d|gradient|derivative|slope|change|[Hh]ow|(?:the|which) (?:step|update)")
+_ASKS_CHANGE = pattern(r"change|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)")
 _OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
-_GIVEN = pattern(r"\$\\?(\w+) = [-\d\[]")
-_CONTAINERS = ("state", "vector", "matrix", "size", "test")
+_GIVEN = pattern(r"\$([^$=]{1,40}) = (?:-?[\d.]+\$|\[)")
 _UNKNOWNS = ("x", "n", "N")  # what students call any number that is sought
 # The symbols that custom gives to a quantity. The list is model-made.
 _CUSTOMARY = {
-    "loss|error|cost|penalty": "L J E C l",
+    "loss error cost penalty": "L J E C l",
     "entropy": "H L J",
     "divergence": "D",
-    "mean|average": "mu E m x_bar z_bar",
+    "mean average": "mu E m x_bar z_bar",
     "variance": "sigma^2 s^2 Var var V v",
     "deviation": "sigma s",
     "rate": "eta alpha",
     "probability": "p P q y_hat",
-    "output|prediction|predict|activation": "y y_hat a h o",
-    "gradient|derivative|slope": "g",
-    "weight|parameter": "w W theta alpha",
-    "score|logit": "s e z",
+    "output prediction predict activation": "y y_hat a h o",
+    "gradient derivative slope": "g",
+    "weight parameter": "w W theta alpha",
+    "score": "s e",
+    "logit preactivation": "z",
     "angle": "theta phi",
-    "wavelength|period": "lambda T",
-    "hidden|unit": "h",
+    "wavelength period": "lambda T",
+    "hidden unit": "h",
     "cell": "c",
     "padding": "p P",
     "stride": "s S",
     "kernel": "k K F",
-    "standardized|normalized": "z z_hat x_hat",
+    "standardized normalized": "z z_hat x_hat",
     "denominator": "Z S",
-    "epoch|step|update": "t",
-    "factor|multiplication|index": "k",
+    "epoch step update": "t",
+    "factor multiplication index": "k",
 }
 
 
@@ -105,6 +106,8 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
         return not _is_own_derivative(derivative, asked)
     if symbol := _SYMBOL.fullmatch(bare):
         return not _is_own(symbol, asked)
+    if typed[0] == typed[-1] == "‖":
+        return bool(_wanted_symbols(asked.prompt)) or not re.search("norm\\b|length|magnitude", asked.prompt)
     undecorated = {_DECORATION.sub("", own) for own in _wanted_symbols(asked.prompt)}
     is_changed = _DECORATION.sub("", typed) in undecorated or _is_transformed(label, asked)
     return is_changed or typed in _defined_elsewhere(asked)
@@ -113,37 +116,36 @@ def is_other_symbol(label: str, asked: Asked) -> bool:
 def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
     letter, marks, argument = symbol["letter"], symbol["marks"], _symbol(symbol["of"] or "")
     name, power = _symbol(letter + _ANY_STEP.sub("", marks)), "^2" * bool(symbol["power"])
-    if letter == "sigma" and re.search(r"^\D*\d", argument) and "_" not in symbol["of"]:
+    accent, ask = "".join(re.findall("_(?:hat|bar)", marks)), asking(asked.prompt)
+    if letter == "sigma" and re.search(r"\d", argument) and "_" not in symbol["of"]:
         return True  # the sigmoid of a number is working
-    if (
-        name in _UNKNOWNS
-        and not power
-        and not argument
-        and name not in _printed_names(asked._replace(solution=""))
-    ):
+    # A solution may call the count that it solves for n.
+    printed = _printed_names(asked._replace(solution="") if re.search("many|number", ask) else asked)
+    if name in _UNKNOWNS and name not in printed and not power and not argument:
         return True
+    is_customary = letter + accent + power in _customary(asked.prompt)
     if wanted := _wanted_symbols(asked.prompt):
-        return any(_is_variant(symbol, name + power, own) for own in wanted)
-    # `mean loss` is a loss, and `cell state` a cell.
-    named = [word for word in subject(asked.prompt) if word not in _CONTAINERS][-1:]
-    ask, words = asking(asked.prompt), " ".join(named or prompt_words(asking(asked.prompt)))
+        is_spare = symbol[0] in ("L", "H") or (symbol[0] == letter and letter not in printed)
+        return any(_is_variant(symbol, name + power, own) for own in wanted) or (is_customary and is_spare)
     if argument and (given := re.search(r"\bof \$([^$]+)\$", ask)) and argument != _spelt(given[1]):
         return False
     if argument and "'" in marks:
-        return bool(re.search("gradient|derivative|slope", words))
+        return _asks_slope(asked.prompt)
     if re.search(rf"\b(?:the|which) `?{re.escape(name)}\b", ask):  # `F1`, "for which `k`"
         return True
-    accent = "".join(re.findall("_(?:hat|bar)", marks))
     if _is_taken(name, _symbol(letter + accent), asked):
         return False
-    customary = " ".join(
-        symbols for meaning, symbols in _CUSTOMARY.items() if re.search(rf"\b(?:{meaning})\b", words)
-    )
-    if letter + accent + power in customary.split():
-        return True
-    initials = {word[0] for word in named}
-    is_free = letter not in _printed_names(asked) and not power and not accent
-    return (is_free and letter.lower() in initials) or (letter in "nN" and bool(marks) and "many" in ask)
+    is_initial = quantity(asked.prompt)[:1] == letter.lower() and not (power or accent or letter in printed)
+    return is_customary or is_initial or (letter in "nN" and bool(marks) and "many" in ask)
+
+
+def _customary(prompt: str) -> list[str]:
+    words = {quantity(prompt)} if quantity(prompt) else set(prompt_words(asking(prompt)))
+    return " ".join(symbols for nouns, symbols in _CUSTOMARY.items() if words & {*nouns.split()}).split()
+
+
+def _asks_slope(prompt: str) -> bool:
+    return "g" in _customary(prompt.replace("gradient descent", "descent"))
 
 
 def _is_variant(symbol: re.Match[str], name: str, own: str) -> bool:
@@ -178,7 +180,7 @@ def _is_own_derivative(typed: re.Match[str], asked: Asked) -> bool:
             typed[2] in (one[2], one[2].rstrip("0123456789")) and one[1] in (typed[1], "L") for one in ours
         )
     variable = re.search(r"respect to \$(\w)\$", ask)
-    return bool(re.search("gradient|derivative|slope", ask)) and (not variable or variable[1] == typed[2])
+    return _asks_slope(asked.prompt) and (not variable or variable[1] == typed[2])
 
 
 def _is_transformed(label: str, asked: Asked) -> bool:
@@ -201,9 +203,9 @@ def _is_change_or_given(label: str, asked: Asked) -> bool:
     """`Δw` is not the new weight, and a symbol that the question gives is not its answer."""
     ask = asking(asked.prompt)
     if _CHANGE.fullmatch(label):
-        return not _ASKS_CHANGE.search(ask)
+        return not (_ASKS_CHANGE.search(ask) or _asks_slope(asked.prompt))
     given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
-    return label in given and not re.search("after|new|now|switch", ask)
+    return _symbol(label) in map(_spelt, given) and not re.search("after|new|now|switch", ask)
 
 
 @lru_cache(maxsize=1024)

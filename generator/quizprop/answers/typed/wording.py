@@ -7,6 +7,7 @@ from itertools import takewhile
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.harmless import may_follow, may_label
 from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.rivals import names_other_part
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked, Style
 from quizprop.answers.typed.symbols import is_other_symbol, is_own_symbol, is_wanted_symbol
@@ -73,13 +74,17 @@ def is_harmless_label(label: str, style: Style) -> bool:
 
 def is_own_label(label: str, style: Style) -> bool:
     """Whether the first label of an answer may be dropped. It says which quantity the value is."""
-    return is_harmless_label(label, style) and not is_other_symbol(label, style.asked)
+    return is_harmless_label(label, style) and not _names_other(label, style.asked)
+
+
+def _names_other(label: str, asked: Asked) -> bool:
+    return is_other_symbol(label, asked) or names_other_part(label, asked)
 
 
 def is_mislabelled(text: str, asked: Asked) -> bool:
     """Whether typed text starts with the symbol of another quantity, as `∂L/∂y = …` does for ∂L/∂p."""
     label, equals, _ = text[:80].partition("=")
-    return bool(equals) and is_other_symbol(plain_spelling(label), asked)
+    return bool(equals) and _names_other(plain_spelling(label), asked)
 
 
 def entry_value(text: str, style: Style) -> str:
@@ -121,7 +126,7 @@ def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool
         raise Unreadable("The answer is an equation, not a value.")
     # After the part's own symbol, any other is working: `E[z] = b = 0.8`.
     naming = takewhile(lambda label: not is_own_symbol(label, style.asked), labels + working)
-    is_misnamed = not is_named and any(is_other_symbol(label, style.asked) for label in naming)
+    is_misnamed = not is_named and any(_names_other(label, style.asked) for label in naming)
     if is_misnamed or not all(is_harmless_label(label, style) for label in labels + working):
         raise Unreadable("The answer has a label that may change its meaning.")
     if working and value.endswith(")") and working[-1].endswith("("):  # ln 2 (≈ 0.693)
