@@ -39,7 +39,7 @@ _NO_QUANTITY = pattern(
     r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
 )
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
-_ASKS_CHANGE = pattern(r"change|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)")
+_ASKS_CHANGE = pattern(r"change\b|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)(?! gate| decay)")
 _OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
 _GIVEN = pattern(r"\$([^$=]{1,40}) = (?:-?[\d.]+\$|\[)")
 _UNKNOWNS = ("x", "n", "N")  # what students call any number that is sought
@@ -140,12 +140,13 @@ def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
 
 
 def _customary(prompt: str) -> list[str]:
-    words = {quantity(prompt)} if quantity(prompt) else set(prompt_words(asking(prompt)))
+    ask = set(prompt_words(asking(prompt).replace("gradient descent", "descent")))
+    words = {quantity(prompt)} if quantity(prompt) else ask & {"gradient"} or ask
     return " ".join(symbols for nouns, symbols in _CUSTOMARY.items() if words & {*nouns.split()}).split()
 
 
 def _asks_slope(prompt: str) -> bool:
-    return "g" in _customary(prompt.replace("gradient descent", "descent"))
+    return "g" in _customary(prompt)
 
 
 def _is_variant(symbol: re.Match[str], name: str, own: str) -> bool:
@@ -203,7 +204,7 @@ def _is_change_or_given(label: str, asked: Asked) -> bool:
     """`Δw` is not the new weight, and a symbol that the question gives is not its answer."""
     ask = asking(asked.prompt)
     if _CHANGE.fullmatch(label):
-        return not (_ASKS_CHANGE.search(ask) or _asks_slope(asked.prompt))
+        return not (_ASKS_CHANGE.search(ask) or (_asks_slope(asked.prompt) and not label.startswith("Delta")))
     given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
     return _symbol(label) in map(_spelt, given) and not re.search("after|new|now|switch", ask)
 
