@@ -211,3 +211,19 @@ def test_a_download_without_responses_says_so(course):
 def test_moodles_other_downloads_are_explained(course, file, message):
     with pytest.raises(QuizpropError, match=message):
         grade("exam", CASES / file, root=course.root)
+
+
+@pytest.mark.parametrize("has_roster", [True, False])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("second_file", ["responses.csv", "responses (1).csv"])
+def test_a_download_with_ids_as_well_as_addresses_doubles_nobody(tmp_path, has_roster, order, second_file):
+    course = Course(tmp_path, named=has_roster)
+    for each in course.key.papers:
+        each.aliases = {}
+    (tmp_path / "answer_keys/exam/key.json").write_bytes(encode_key(course.key))
+    attempts = [course.attempt(1), course.attempt(2, (0, 0))]
+    first, second = [("Email address",), ("ID number", "Email address")][::order]
+    course.grade(*attempts, identity=first)
+    for graded in (course.grade(*attempts, identity=second, file=second_file), grade("exam", root=tmp_path)):
+        assert sorted(script.id.student for script in graded.scripts) == ["009001", "009002"]
+        assert all(script.total == script.out_of for script in graded.scripts)
