@@ -11,7 +11,7 @@ from quizprop.answers.typed.style import Asked
 
 _LETTER = f"(?:{'|'.join(GREEK.values())}|[A-Za-z])"
 _SYMBOL = pattern(
-    rf"(?P<letter>{_LETTER}|[Vv]ar(?=[(\[]))(?P<marks>(?: ?_ ?[A-Za-z\d]+|\d+|(?<=\b[a-z])[A-Z]|')*) ?"
+    rf"(?P<letter>{_LETTER}|[Vv]ar(?=[(\[]))(?P<marks>(?: ?_ ?[A-Za-z\d]+|\d+|(?<=\b[a-z])[A-Z]|')*+) ?"
     r"(?P<power>\^\(?2\)?)?(?:[(\[](?P<of>[^()]*)[)\]])?"
 )
 # `input gate i` and `z is` are labelled by their symbol, but `the mean of z` is not.
@@ -27,7 +27,7 @@ _WANTED = pattern(
 )
 _SHAPE_OF = pattern(r"shape of [$`]([^$`]{1,80})[$`]")
 _MATHS = pattern(r"\$+([^$]{1,400})\$")
-_PRINTED = pattern(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)*(?![A-Za-z])")
+_PRINTED = pattern(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)?(?![A-Za-z])")
 _ANY_STEP = pattern(r"(?:_?[ijkt]|_new|_next|_?\(?[tkn] ?\+ ?1\)?|')$")
 _DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
@@ -39,7 +39,9 @@ _NO_QUANTITY = pattern(
     r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
 )
 _CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
-_ASKS_CHANGE = pattern(r"change\b|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)(?! gate| decay)")
+_ASKS_CHANGE = pattern(
+    r"change\b|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)(?! gate| decay)"
+)
 _OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
 _GIVEN = pattern(r"\$([^$=]{1,40}) = (?:-?[\d.]+\$|\[)")
 _UNKNOWNS = ("x", "n", "N")  # what students call any number that is sought
