@@ -94,7 +94,7 @@ def may_label(text: str, style: Style) -> bool:
         return False
     if not style.names and names_other_part(text, style.asked):
         return False
-    plural = "many" in style.asked.prompt and not style.names and _PLURAL_LABEL.fullmatch(text)
+    plural = style.exact and not style.names and text.lower() != "rows" and _PLURAL_LABEL.fullmatch(text)
     if plural and counts_other(words_of(plural[1]), style.asked):
         return False
     text = _GREEK_PREFIX.sub(r"\1 ", text)

@@ -45,6 +45,7 @@ def names_rival(words: list[str], asked: Asked) -> bool:
         else:  # `real` for the sum, where two other parts ask for the real and for the generated
             others = {word for prompt in asked.question[1:] for word in prompt_words(asking(prompt))}
             meanings = [meaning for meaning in group if meaning & others] if group in RIVALS else []
+            named -= {"mu", "sigma"}  # symbols may be working
             if len(meanings) > 1 and sum(bool(meaning & named) for meaning in meanings) == 1:
                 return True
     return False
