@@ -46,8 +46,8 @@ CASES = {
         ],
     },
     ("keras/find-the-bug", "line"): {
-        "right": ["บรรทัดที่ 6", "第6行", "បន្ទាត់ទី ៦"],
-        "review": ["after line 6", "line 6: epochs=5", "6: x = 3"],
+        "right": ["บรรทัดที่ 6", "第6行", "បន្ទាត់ទី ៦", "line 6: epochs=5"],
+        "review": ["after line 6", "6 epochs", "epochs = 6", "6: x = 3"],
     },
     ("parameters/batch-norm", "fixed"): {
         "right": ["{k} non-trainable", "Non-trainable params: {k}", "{k}个不可训练参数"],

@@ -135,7 +135,7 @@ def _read_side(text: str, style: Style) -> list[Reading]:
 def may_state(text: str, key: float, tolerance: float = 0) -> bool:
     """Whether text that is read as another number may mean the key.
 
-    For 9 these may: `9*9`, `line 9: epochs=5`, `9 units, so 81 weights`. So may `12.3M` for 12,299,392.
+    For 9 these may: `9*9`, `9: x = 3`, `9 units, so 81 weights`. So may `12.3M` for 12,299,392.
     """
     text = in_english(plain_spelling(text))
     if str(key) in (*_SQUARED.findall(text), *_HEADING.findall(text)) or may_be_rounded(text, key):
