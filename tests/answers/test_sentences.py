@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from quizprop import Array, Choice, Integer
+from quizprop import Array, Choice, Integer, Shape
 from quizprop.answers.typed.style import Asked
 from quizprop.grading.marking import mark_question
 from quizprop.grading.readings import is_same_answer
@@ -213,3 +213,22 @@ def test_names_in_any_script_are_labels(names):
     rule = Array([0.41, 0.966], decimals=3, names=names)
     texts = ["{1}=0.966, {0}=0.410", "{0}：0.410，{1}：0.966", "{1} 0.410, {0} 0.966"]
     assert [rule.mark(text.format(*names)).verdict for text in texts] == ["right", "right", "wrong"]
+
+
+def test_a_count_of_lines_is_not_the_number_of_a_line():
+    asked = Asked("What is the number of the wrong line?")
+    texts = ("line 3", "line 3 is wrong", "3 lines", "3 lines are wrong")
+    assert [Integer(3).mark(text, asked).verdict for text in texts] == ["right", "right", "review", "review"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("[(5, 24), 24]", "review"),
+        ("(5, (24, 24))", "review"),
+        ("((5, 24, 24))", "right"),
+        ("W ∈ ℝ^(5×24×24)", "right"),
+    ],
+)
+def test_a_shape_within_a_shape_is_not_flattened(text, verdict):
+    assert Shape((5, 24, 24)).mark(text).verdict == verdict

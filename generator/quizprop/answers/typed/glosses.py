@@ -13,7 +13,7 @@ _FILLER = LINKS | word_set(
     "a an and to with as by i we my it its they this that these there here is are was were be been will would "
     "should must can do does has have use need get give so therefore think believe say choose chose pick select "
     "go final definitely clearly answer ans option choice statement letter number one item order function model "
-    "network graph gate logical logic curve activation plain ordinary vanilla please thanks sir teacher "
+    "network graph gate logical logic curve activation plain ordinary vanilla init please thanks sir teacher "
     "alan frank marvin seymour warren walter geoffrey geoff yann yoshua david ronald alex ilya sepp ashish ian"
 )
 _DENIALS = word_set("no not never none nothing cannot without neither nor except")

@@ -70,6 +70,8 @@ def may_follow(text: str, style: Style) -> bool:
     words, prompt = words_of(text), style.asked.prompt
     if text == "i" or counts_other(words, style.asked) or names_other_part(text, style.asked):
         return False
+    if words and f"{words[0]}s" in text.lower() and _asks_which(words[0], prompt):  # `3 lines` is not line 3
+        return False
     phrase, is_tally = " ".join(words), style.exact and not _COUNTS_THINGS.search(asking(prompt))
     if style.unit in ("", "×", "times") and (is_tally or not prompt or _FACTOR.search(prompt)):
         phrase = (_SHRINKS if "reduc" in prompt else _GROWS).sub("", phrase)
@@ -100,7 +102,7 @@ def may_label(text: str, style: Style) -> bool:
     text = _GREEK_PREFIX.sub(r"\1 ", text)
     if _METRIC.search(style.asked.prompt) and not style.names:
         text = _INITIALS.get(text.strip().upper(), text)
-    if "discriminator" in _nouns(style.asked):
+    if _PLAYER.search(text) and "discriminator" in _nouns(style.asked):
         text = _PLAYER.sub(lambda initial: " generator " if initial[0] in "Gg" else " discriminator ", text)
     # Before a bracket or a prime, a word names a function.
     words = words_of(re.sub(r"\b[A-Za-z]+(?=\(|'(?!s\b))", _unless_qualifier, text))
@@ -152,6 +154,12 @@ def are_familiar(words: Iterable[str], asked: Asked) -> bool:
 def is_printed(word: str, asked: Asked) -> bool:
     """Whether the question or its solution uses the word, and it does not narrow a value."""
     return word not in NARROWING and (word == "unchanged" or stem(word) in _printed_stems(asked))
+
+
+def _asks_which(noun: str, prompt: str) -> bool:
+    """Whether the prompt asks for a place. `7 epochs` and epoch 7 come to the same, so steps in time do not count."""
+    is_place = re.search(rf"\b(?:which|number of the(?: \w+)?) {re.escape(noun)}\b", prompt.lower())
+    return bool(is_place) and not _TIMES.search(noun)
 
 
 def _after(asked: Asked) -> set[str]:

@@ -1,6 +1,7 @@
 """English words, sorted by what they do to a value that they stand beside. The lists are model-made."""
 
 import re
+from functools import lru_cache
 
 from quizprop.answers.typed.patterns import pattern
 
@@ -19,6 +20,7 @@ def words_of(text: str) -> list[str]:
     return [f"{word[:-3]}y" if word.endswith("ies") else _PLURAL.sub("", word) for word in words]
 
 
+@lru_cache(maxsize=1024)
 def word_set(text: str) -> frozenset[str]:
     return frozenset(words_of(text))
 

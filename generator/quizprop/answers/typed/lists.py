@@ -44,7 +44,9 @@ _WRAPPER = pattern(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
 )
-_NONE_OF = pattern(r"\b(?:none|zero)(?= (?:of|in|from|for) [a-z]+ \d)", re.IGNORECASE)
+_NONE_OF = pattern(
+    r"\b(?:none|zero)(?= (?:of|in|from|for) [a-z]+ \d)|\bno(?= (?:true|false) (?:pos|neg))", re.IGNORECASE
+)
 _SLASHED = pattern(r"-?[\d.]+%?(?:(?: / -?[\d.]+%?)+|(?:/-?[\d.]+%?){2,})")
 _WHAT_BEFELL = pattern(r"(?<=\d) \(([a-z]+ed|kept)\)")
 _ALL_ALIKE = pattern(
@@ -186,8 +188,8 @@ def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
     """The entries alone, and the places that their labels give them."""
     text = _WHAT_BEFELL.sub(lambda aside: "" if is_printed(aside[1], style.asked) else aside[0], text)
     text = _NONE_OF.sub("0", text)
-    if _SLASHED.fullmatch(text) and text.count("/") == count - 1:
-        text = text.replace("/", ";")
+    if _SLASHED.fullmatch(slashed := text.replace("|", "/")) and slashed.count("/") == count - 1:
+        text = slashed.replace("/", ";")
     text = re.sub(r"(?<=\d)\.\.\.|(?:(?<=\[)|(?<=, ))[≈~]", "", text)
     text = re.sub(r"<([^<>=]+)>$", r"[\1]", text)
     if " | " in text:  # a Markdown table

@@ -115,7 +115,7 @@ class Sentence:
             ";"
         )
         text = _SMALL_LETTER.sub(lambda letter: letter[0].upper(), text)
-        return _BRACKETED.sub(r"\1", _HEADED.sub(r"\1, ", text))
+        return _BRACKETED.sub(r"\1", text if _TABLE.match(text) else _HEADED.sub(r"\1, ", text))
 
     def _all_but(self, text: str) -> list[int]:
         found = _ALL_BUT.fullmatch(text)

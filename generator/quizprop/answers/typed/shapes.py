@@ -28,13 +28,14 @@ _COUNTED = pattern(
 _KIND = pattern(
     r"^(?:an? )?(?:\d-?d )?(?:vector|array|tensor)(?:,| of| with) (?:length|size|shape) ", re.IGNORECASE
 )
-_AROUND_SHAPE = pattern(r"^[Aa]n? (?=\d)|^R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
+_AROUND_SHAPE = pattern(r"^[Aa]n? (?=\d)|^(?:\w{1,12} ?∈ ?)?R\^(?=\()|(?<=[\d)]) (?:matrix|array|tensor)$")
 _OPERAND = r"(?:\([\d, ]{1,30}\)|\w{1,12})"
 _WORKING = pattern(
     rf"^(?:{_OPERAND} ?(?:[-+*/]|and|with) ?{_OPERAND}|it|they) (?:is |are )?broadcasts? (?:to|into) "
     r"|^(?:the )?same (?:shape )?as (?!\d)\w+ ?(?:, i\.e\.,?|[,:=]) ",
     re.IGNORECASE,
 )
+_NESTED = pattern(r"[(\[][^()\[\]]*, ?[^()\[\], ][^()\[\]]*[)\]] ?, ?\w|\w ?, ?[(\[][^()\[\]]*,")
 _BATCH = pattern(
     r"none|null|[?_*]|batch(?:[_ -]?size)?|bs|[nbm]|-1|(?:n_|num_)?(?:samples|examples)", re.IGNORECASE
 )
@@ -71,6 +72,8 @@ def _read_shape(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
     text = re.sub("(?i)batch size", "batch", _AROUND_SHAPE.sub("", text))
     if not text.strip("()[] ") or text.lower() == "scalar":
         return [()]
+    if _NESTED.search(text):
+        raise Unreadable("The answer has a shape within a shape.")
     spellings = [_DIMENSION.sub(", ", text)]
     if re.search(r", |;", text) or (text[0] in "([" and "," in text):  # (60000, 28x28)
         spellings.append(_DIMENSION.sub("*", text))

@@ -28,6 +28,7 @@ _WANTED = pattern(
 _SHAPE_OF = pattern(r"shape of [$`]([^$`]{1,80})[$`]")
 _MATHS = pattern(r"\$+([^$]{1,400})\$")
 _PRINTED = pattern(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)?(?![A-Za-z])")
+_OPERAND = pattern(r"(?<![\w^_])(?<![\^_]\{)(?:[-+] ?)?\d(?:[\d.]|\{,\})*")
 _ANY_STEP = pattern(r"(?:_?[ijkt]|_new|_next|_?\(?[tkn] ?\+ ?1\)?|')$")
 _DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
 _DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
@@ -222,8 +223,11 @@ def _wanted_symbols(prompt: str) -> tuple[str, ...]:
 def _concluded(asked: Asked) -> list[str]:
     """What the solution sets equal to this part's result."""
     last = "".join(_MATHS.findall(own_solution(asked))[-1:])
-    is_one_chain = "=" in last and not re.search(r"\\\\|quad", last)
-    return _sides(last)[:-1] if is_one_chain and not re.search("[A-Za-z]", _sides(last)[-1]) else []
+    if "=" not in last or re.search(r"\\\\|quad", last):  # no chain, or several
+        return []
+    lefts, _, result = last.rpartition("=")
+    with_letters = "=".join(side for side in lefts.split("=") if re.search("[A-Za-z]", side))
+    return [] if re.search("[A-Za-z]", _spelt(_OPERAND.sub("0", result))) else _sides(with_letters)
 
 
 @lru_cache(maxsize=256)
@@ -231,10 +235,15 @@ def _printed_maths(asked: Asked) -> str:
     return " ; ".join(map(plain_spelling, _MATHS.findall(" ".join([*asked.question, asked.solution]))))
 
 
-@lru_cache(maxsize=256)
 def _printed_names(asked: Asked) -> frozenset[str]:
+    maths = " ; ".join(_MATHS.findall(" ".join([*asked.question, asked.solution])))
+    return _names_in(_OPERAND.sub("0", maths))  # without its numbers, a question is alike on most papers
+
+
+@lru_cache(maxsize=256)
+def _names_in(maths: str) -> frozenset[str]:
     """`z_o` gives z as well."""
-    names = _PRINTED.findall(_printed_maths(asked))
+    names = (name for formula in maths.split(" ; ") for name in _PRINTED.findall(plain_spelling(formula)))
     return frozenset(_symbol(form) for name in names for form in (name, name.partition("_")[0]))
 
 
@@ -252,10 +261,12 @@ def _sides(maths: str) -> list[str]:
     return list(map(_spelt, maths.split("=")))
 
 
+@lru_cache(maxsize=4096)
 def _spelt(maths: str) -> str:
     return _symbol(plain_spelling(maths))
 
 
+@lru_cache(maxsize=4096)
 def _symbol(text: str) -> str:
     return re.sub(
         r"[\s_(){}\[\]]", "", re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
