@@ -6,6 +6,7 @@ import re
 import pytest
 
 from quizprop import export, grade
+from quizprop.platforms.page import convert, html_of
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from tests.platforms.canvas_reader import read_canvas
@@ -71,6 +72,12 @@ def test_the_pools_add_up_to_the_paper(course, moodle, canvas):
     for titles in (moodle, canvas):
         points = [float(re.search(r"\(([\d.]+) points?\)$", title)[1]) for title in titles]
         assert sum(points) == pytest.approx(course[1].papers[0].points)
+
+
+def test_leaving_the_numbers_out_changes_no_html(course):
+    for question in course[1].papers[1].questions:
+        for text in (question.text, question.solution, *(part.prompt for part in question.parts)):
+            assert html_of(text) == convert(text)
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".html"])

@@ -12,9 +12,10 @@ from quizprop.platforms.page import html_of
 from quizprop.render.html import to_html
 from quizprop.render.latex import unbraced_argument
 from quizprop.render.markdown import paper_markdown
-from quizprop.render.typst_text import to_typst
+from quizprop.render.typst_text import convert, to_typst
 from tests.course import page_texts
 from tests.platforms.conftest import part, question
+from tests.render.test_skeleton import printed
 from tests.render.test_typesetting import typeset
 
 
@@ -45,9 +46,10 @@ TERMS = st.builds(joined, st.sampled_from(PAIRS), ARGUMENTS, ARGUMENTS) | st.bui
 @given(st.lists(TERMS, min_size=1, max_size=3), st.sampled_from([" + 10 ", " - 2.5 = ", " y "]))
 def test_generated_formulas_print_as_they_do_with_braces(terms, between):
     short, braced = (between.join(side).strip() for side in zip(*terms, strict=True))
-    assert to_typst(f"$${short}$$").removeprefix("#fit(").strip(")") == (
-        to_typst(f"$${braced}$$").removeprefix("#fit(").strip(")")
+    assert convert(f"$${short}$$").removeprefix("#fit(").strip(")") == (
+        convert(f"$${braced}$$").removeprefix("#fit(").strip(")")
     )
+    assert printed(to_typst, f"$${short}$$") == printed(convert, f"$${braced}$$")
     assert html_of(f"${short}$") == rf"\({' '.join(short.split())}\)"
     assert not unbraced_argument(short)
 

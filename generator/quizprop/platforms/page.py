@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from html import escape
 from string import ascii_uppercase
 
@@ -14,6 +13,7 @@ from quizprop.questions.question import Part, Question
 from quizprop.render import wording
 from quizprop.render.html import Style, to_html
 from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.skeleton import once_per_skeleton
 from quizprop.render.svg import to_svg
 
 NUMBER_RULES = (
@@ -39,12 +39,14 @@ def _math(latex: str, display: bool) -> str:
     return f'<span style="display:block;overflow-x:auto">$${latex}$$</span>'  # \[ would not wake Canvas's MathJax
 
 
-@lru_cache(maxsize=4096)
-def html_of(markdown: str) -> str:
+def convert(markdown: str) -> str:
     html = _HIGHLIGHT.sub(r"\1", to_html(markdown, style=Style(math=_math, blank="⟦{}⟧".format)))
     for plain, styled in _STYLED.items():
         html = html.replace(plain, styled)
     return html.strip()
+
+
+html_of = once_per_skeleton(convert)
 
 
 class Page:

@@ -1,13 +1,13 @@
 """Markdown for Typst, as calls to the functions of `layouts/prose.typ`."""
 
 import re
-from functools import lru_cache
 from itertools import zip_longest
 
 from markdown_it.token import Token
 
 from quizprop.errors import QuizpropError
 from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.render.skeleton import STAND_INS, blocks, once_per_skeleton
 from quizprop.render.typst_math import string, to_typst_math
 
 _PARSER = parser()
@@ -36,10 +36,17 @@ _MATRIX = re.compile(r"\\begin\{\w?matrix\}(.*?)\\end\{\w?matrix\}", re.S)
 _FRACTION = re.compile(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
-@lru_cache(maxsize=4096)
-def to_typst(markdown: str) -> str:
+def convert(markdown: str) -> str:
     """Typst markup. A figure is looked up in the dictionary `figures`, which the caller defines."""
     return _tokens(_PARSER.parse(markdown)).removesuffix("\n\n")
+
+
+_convert_block = once_per_skeleton(convert)
+
+
+def to_typst(markdown: str) -> str:
+    """As `convert`, block by block: single blocks come again far more often than whole texts."""
+    return "\n\n".join(map(_convert_block, blocks(markdown)))
 
 
 def _tokens(tokens: list[Token]) -> str:
@@ -94,7 +101,7 @@ def _width(latex: str) -> int:
     """Roughly, in characters. Of a matrix or a simple fraction only the longest row counts."""
     latex = _MATRIX.sub(lambda matrix: max(matrix[1].split(r"\\"), key=len), latex)
     latex = _FRACTION.sub(lambda fraction: max(fraction.groups(), key=len), latex)
-    return len(re.sub(r"\\[a-zA-Z]+|\\,|[{}^_]", "", latex))
+    return len(re.sub(r"\\[a-zA-Z]+|\\,|[{}^_]", "", STAND_INS.sub("0.000", latex)))
 
 
 def _code_line(line: str, language: str) -> str:
@@ -111,5 +118,5 @@ def _code_piece(kind: str, text: str, line: str) -> str:
 
 def _breakable(code: str, line: str) -> str:
     """If the line has a long stretch without spaces, let it wrap anywhere, so that no code is clipped."""
-    crowded = re.search(r"\S{50}", line)
+    crowded = re.search(r"\S{50}", STAND_INS.sub("0000", line))
     return re.sub(r"(\D)", "\\1\u200b", code) if crowded else code
