@@ -55,9 +55,8 @@ class Answers(Entry, kw_only=True):
     answers: dict[str, str]
     mangled: list[str] = []  # parts whose cell the spreadsheet had turned into a date or an error
     doubts: dict[str, str] = {}  # other parts whose text is not to be marked as it stands, and why
-    signs: dict[
-        str, str
-    ] = {}  # why a text is empty: `/` seen to be blank, `#4` given points, `?` not entered
+    # Why a text is empty: `/` seen to be blank, `#4` given points, `?` not entered.
+    signs: dict[str, str] = {}
     variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
 
     @property
@@ -86,9 +85,8 @@ class Undo(Entry, kw_only=True):
 class Decision(Entry, kw_only=True):
     reason: str = ""  # with points or an override, a comment for the student
     note: str = ""  # for markers alone
-    source: str = (
-        ""  # the sheet or review list that it was typed into, or the exam that a make-up has it from
-    )
+    # The sheet or review list that it was typed into, or the exam that a make-up has it from.
+    source: str = ""
     read_from: str = ""  # the id of the sheet's `Answers`, of the list's row, or of the exam's decision
 
     @property

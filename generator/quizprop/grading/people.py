@@ -167,10 +167,6 @@ def _code(text: str) -> str:
 
 def _alias(text: str) -> str:
     """A name in any order and without its accents, or an id without its zeros. An address stays whole."""
-    return (
-        folded(text)
-        if "@" in text
-        else name_key(text)
-        if " " in text.strip() or "," in text
-        else id_key(text)
-    )
+    if "@" in text:
+        return folded(text)
+    return name_key(text) if " " in text.strip() or "," in text else id_key(text)

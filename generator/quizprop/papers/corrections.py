@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizprop.answers import Choice
 from quizprop.papers.key import Paper
-from quizprop.papers.printed import entry_names, print_alike, structure
+from quizprop.papers.printed import print_alike, structure
 from quizprop.papers.variants import Blueprint
 from quizprop.questions.question import Part, Question
 
@@ -65,7 +65,7 @@ def _has_other_answer(was: Part, now: Part) -> bool:
 
 def _as_labelled(part: Part, saved: Part) -> Part:
     """With the saved part's label. Names for entries that were printed without any are left out."""
-    rule = replace(part.rule, names=()) if entry_names(part) and not entry_names(saved) else part.rule
+    rule = replace(part.rule, names=()) if part.entry_names and not saved.entry_names else part.rule
     return replace(part, label=saved.label, rule=rule)
 
 

@@ -4,17 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from quizprop.answers import Array, Shape
+from quizprop.answers import Array
 from quizprop.questions.question import Part, Question
 
 
 def print_alike(old: Sequence[Question], new: Sequence[Question]) -> bool:
     return list(map(_printed, old)) == list(map(_printed, new))
-
-
-def entry_names(part: Part) -> tuple[str, ...]:
-    """What is printed over the boxes of an array or a shape."""
-    return part.rule.names if isinstance(part.rule, Array | Shape) else ()
 
 
 def structure(question: Question) -> object:
@@ -25,7 +20,7 @@ def structure(question: Question) -> object:
 def _printed(question: Question) -> object:
     asked = " ".join([question.text, *(part.prompt for part in question.parts)])
     figures = {name: figure for name, figure in question.figures.items() if f":{name})" in asked}
-    parts = [(part.prompt, part.rule.instruction, part.options, entry_names(part)) for part in question.parts]
+    parts = [(part.prompt, part.rule.instruction, part.options, part.entry_names) for part in question.parts]
     return structure(question), question.section, question.text, figures, parts
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Order
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Order, Shape
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.questions.figures import Figure
@@ -50,6 +50,11 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
             return rule.value
         values = self.option_values or self.option_ids
         return values[rule.right[0]] if values and isinstance(rule, Choice) else None
+
+    @property
+    def entry_names(self) -> tuple[str, ...]:
+        """What is printed over the boxes of an array or a shape."""
+        return self.rule.names if isinstance(self.rule, Array | Shape) else ()
 
     @property
     def follows(self) -> list[str]:

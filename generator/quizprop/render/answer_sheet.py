@@ -59,7 +59,7 @@ def _advice(paper: Paper, keyed: bool) -> str:
 def _question(number: int, question: Question, keyed: bool, zoom: float) -> str:
     cells = []
     for line in _lines(question.parts, zoom):
-        has_names = str(any(wording.entry_names(part) for part, _ in line)).lower()
+        has_names = str(any(part.entry_names for part, _ in line)).lower()
         cells += [
             f'slot({span}, "{part.label}", {has_names}, {_space(part, keyed, zoom)})' for part, span in line
         ]
@@ -83,7 +83,7 @@ def _span(part: Part) -> int:
     """In columns, rounded up to quarters of the row so that the boxes line up."""
     if isinstance(part.rule, Array):
         width = np.shape(part.rule.value)[-1] * _CELL_EM
-    elif names := wording.entry_names(part):
+    elif names := part.entry_names:
         width = len(names) * _CELL_EM
     elif part.options:
         width = len(part.options) * _LETTER_EM

@@ -8,7 +8,6 @@ import numpy as np
 from quizprop.answers import Array, Written
 from quizprop.questions.question import Part, Question
 from quizprop.render.svg import figure_height
-from quizprop.render.wording import entry_names
 
 _LINE, _GAP, _NAMES = 1.4, 0.9, 1.1
 _NOT_PRINTED = re.compile(r"\\[a-zA-Z]+|[{}$`*]")
@@ -38,7 +37,7 @@ def _part(part: Part) -> float:
             for at in range(0, len(options), across)
         )
         return _text(prompt, 85) + sum(row - 0.4 for row in rows) + 3 * (part.kind == "order") + 1
-    names = _NAMES if entry_names(part) else 0
+    names = _NAMES if part.entry_names else 0
     if isinstance(rule, Array):
         return _text(prompt, 50) + (2.1 + names) * math.prod(np.shape(rule.value)[:-1])
     if part.kind in ("integer", "number", "shape"):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from quizprop.errors import QuizpropError
+from quizprop.questions.prose import BRACKETED_MATH
 
 # Digits and signs that Markdown or LaTeX reads as syntax stay as they are.
 _SYNTAX = (
@@ -22,7 +23,7 @@ _NUMBER = re.compile(
     re.M,
 )
 _BLOCK_EDGE = re.compile(
-    r"```.*?```|~~~.*?~~~|\$\$.*?\$\$|\\\[.*?\\\]|\\\(.*?\\\)|(\n\n(?=\S)|\n(?=- ))", re.S
+    rf"```.*?```|~~~.*?~~~|\$\$.*?\$\$|{BRACKETED_MATH}|(?P<cut>\n\n(?=\S)|\n(?=- ))", re.S
 )
 _STAND_IN = "70819263"
 STAND_INS = re.compile(rf"{_STAND_IN}(\d{{5}})")
@@ -30,7 +31,7 @@ STAND_INS = re.compile(rf"{_STAND_IN}(\d{{5}})")
 
 def blocks(markdown: str) -> list[str]:
     """The paragraphs, listings, tables and outermost bullets."""
-    cuts = [0, *(edge.end() for edge in _BLOCK_EDGE.finditer(markdown) if edge[1]), len(markdown)]
+    cuts = [0, *(edge.end() for edge in _BLOCK_EDGE.finditer(markdown) if edge["cut"]), len(markdown)]
     return [markdown[start:end] for start, end in pairwise(cuts)]
 
 

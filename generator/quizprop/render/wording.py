@@ -68,19 +68,15 @@ def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
         yield "An option that your own earlier answers lead to counts as right, but there may be no such option."
 
 
-def entry_names(part: Part) -> tuple[str, ...]:
-    return part.rule.names if isinstance(part.rule, Array | Shape) else ()
-
-
 def box_names(part: Part) -> tuple[str, ...]:
     """What stands over each of a part's boxes, if anything. A shape has one box for all its axes."""
-    names = entry_names(part)
+    names = part.entry_names
     return (f"({', '.join(names)})",) if names and isinstance(part.rule, Shape) else names
 
 
 def entry_order(part: Part) -> str:
     """The names of the entries, for where there are no boxes to print them over."""
-    names = entry_names(part)
+    names = part.entry_names
     return f"in the order {', '.join(names)}" if names else ""
 
 

@@ -124,9 +124,7 @@ def may_explain(text: str, style: Style) -> bool:
     if not has_number and may_follow(text, style):
         return True
     if len(words) == 2 and words[0] == "no":  # `no biases`, where there are none
-        return " ".join(words) in " ".join(
-            prompt_words(" ".join([*style.asked.question, style.asked.solution]))
-        )
+        return " ".join(words) in " ".join(prompt_words(style.asked.whole))
     has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:3])
     narrowing = NARROWING - _COMPARING if has_subject and words[-1] not in _COMPARING else NARROWING
     if not narrowing.isdisjoint(words) or not are_familiar(words, style.asked):
@@ -229,4 +227,4 @@ def _asked_stems(asked: Asked) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def _printed_stems(asked: Asked) -> frozenset[str]:
-    return frozenset(map(stem, word_set(" ".join([*asked.question, asked.solution]))))
+    return frozenset(map(stem, word_set(asked.whole)))

@@ -10,6 +10,11 @@ class Asked(NamedTuple):
     question: tuple[str, ...] = ()  # its text, and the prompt of every part
     solution: str = ""
 
+    @property
+    def whole(self) -> str:
+        """The question and its solution as one text."""
+        return " ".join([*self.question, self.solution])
+
 
 UNASKED = Asked()  # for a rule that is used on its own
 

@@ -232,11 +232,11 @@ def _concluded(asked: Asked) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _printed_maths(asked: Asked) -> str:
-    return " ; ".join(map(plain_spelling, _MATHS.findall(" ".join([*asked.question, asked.solution]))))
+    return " ; ".join(map(plain_spelling, _MATHS.findall(asked.whole)))
 
 
 def _printed_names(asked: Asked) -> frozenset[str]:
-    maths = " ; ".join(_MATHS.findall(" ".join([*asked.question, asked.solution])))
+    maths = " ; ".join(_MATHS.findall(asked.whole))
     return _names_in(_OPERAND.sub("0", maths))  # without its numbers, a question is alike on most papers
 
 
