@@ -20,9 +20,9 @@ from pathlib import Path
 
 from grading import write_class
 
+from quizprop.course.folders import Folders
 from quizprop.grading.entries import Answers
 from quizprop.grading.records import Records
-from quizprop.jobs.folders import Folders
 from quizprop.papers.key import Paper
 
 TIMED_SCRIPTS = 15

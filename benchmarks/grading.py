@@ -20,13 +20,13 @@ from pathlib import Path
 from classroom import answers
 
 import quizprop
-from quizprop.grading.papers import Papers
+from quizprop.course.folders import Folders
 from quizprop.grading.records import Records
-from quizprop.jobs.folders import Folders
 from quizprop.jobs.markers import Markers
-from quizprop.jobs.workers import without_cycle_search
+from quizprop.papers.index import Papers
 from quizprop.questions.bank import Bank
 from quizprop.tables.write import csv_bytes, xlsx_bytes
+from quizprop.workers import without_cycle_search
 
 ANSWERS_EACH = 60
 TEMPLATES = """

@@ -2,7 +2,7 @@
 
 import random
 
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.tables.write import xlsx_bytes
 
 midterm = Folders("midterm")

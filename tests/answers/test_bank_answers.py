@@ -8,7 +8,7 @@ import re
 import pytest
 from msgspec import structs
 
-from quizprop.grading.marking import mark_question
+from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from quizprop import Array, Choice, Integer, Shape
 from quizprop.answers.typed.style import Asked
-from quizprop.grading.marking import mark_question
 from quizprop.grading.readings import is_same_answer
+from quizprop.marking.marks import mark_question
 from tests.answers.test_bank_answers import drawn, misjudged
 
 # fmt: off

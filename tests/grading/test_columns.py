@@ -6,8 +6,8 @@ from click.testing import CliRunner
 
 from quizprop import Code, QuizpropError, Shape
 from quizprop.cli import quizprop
-from quizprop.grading.papers import read_label
 from quizprop.jobs.grade import grade
+from quizprop.papers.index import read_label
 from tests.grading.course import Course, arranged, paper, part, question, said
 
 TIMES = "1/2/27 9:00:00,1/2/27 9:30:00"

@@ -4,9 +4,9 @@ import pytest
 
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Answers, Override, ScriptId
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
+from quizprop.papers.index import Papers
 from quizprop.papers.key import Key, Settings
 from tests.grading.course import paper, said
 from tests.grading.test_results import text_of

@@ -11,13 +11,13 @@ from multiprocessing.connection import wait
 import pytest
 
 from quizprop import QuizpropError
-from quizprop.grading.papers import Papers
+from quizprop.course.folders import Folders
 from quizprop.grading.records import Records
 from quizprop.grading.scores import mark_scripts, score_script
 from quizprop.jobs import markers
-from quizprop.jobs.desk import Desk
-from quizprop.jobs.folders import Folders
+from quizprop.jobs.mark import Desk
 from quizprop.jobs.markers import Markers
+from quizprop.papers.index import Papers
 from quizprop.tables.read import read_tables
 from tests.grading.course import Course, paper
 

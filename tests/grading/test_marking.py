@@ -10,7 +10,7 @@ from quizprop.answers import Array, Choice, Code, Formula, Integer, Number, Orde
 from quizprop.answers.formulas import evaluate
 from quizprop.answers.numeric import each, plain_data
 from quizprop.answers.rounding import round_half_away
-from quizprop.grading.marking import mark_question
+from quizprop.marking.marks import mark_question
 from quizprop.questions.question import Mistake, Part, Question
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

@@ -11,8 +11,8 @@ from quizprop.answers.formulas.arithmetic import as_value
 from quizprop.answers.formulas.evaluator import evaluate_again
 from quizprop.answers.keras.marker import Marker
 from quizprop.answers.numeric import Numeric, entries, plain_data
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.marking import mark_question
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.declarations import Slip, Typed
 from quizprop.questions.drawing import Recipe, draw

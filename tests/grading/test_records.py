@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from quizprop import Formula, QuizpropError, quiz
+from quizprop.course.folders import Folders
+from quizprop.course.ledger import is_as_written
 from quizprop.grading.entries import Answers, Override, ScriptId, Undo
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.ledger import is_as_written
+from quizprop.papers.index import Papers
 from tests.grading.course import Course, paper, said
 
 FIRST = ["001", "110", "440", "0.5", "A", "smooth"]

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from quizprop import QuizpropError
 from quizprop.cli import quizprop
-from quizprop.grading.worksheet import read_worksheet
 from quizprop.render.markdown import paper_markdown
+from quizprop.responses.worksheet import read_worksheet
 from tests.grading.course import HEADER, Course, paper, said
 
 RIGHT = ["001", "110", "440", "0.5", "A", "/"]

@@ -8,13 +8,13 @@ import pytest
 
 from quizprop import Choice, Integer, Number
 from quizprop.grading.entries import Answers, ScriptId
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
-from quizprop.grading.statistics import common_mistakes, histogram, part_statistics, topic_results
 from quizprop.grading.swaps import find_swaps
-from quizprop.jobs.feedback import file_name
+from quizprop.papers.index import Papers
 from quizprop.papers.key import Key, Paper, Settings
+from quizprop.reports.feedback_files import file_name
+from quizprop.reports.statistics import common_mistakes, histogram, part_statistics, topic_results
 from tests.grading.course import OPTIONS, Course, arranged, paper, part, question, said
 
 MARKUP = '<script>alert(1)</script> #panic("x") $y$'

@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from quizprop import QuizpropError, exam
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.papers.key import encode_key
 from quizprop.papers.printed import structure
 from tests.course import CODE, PROSE, snapshot, write_template

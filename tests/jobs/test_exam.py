@@ -11,7 +11,7 @@ import pypdfium2
 import pytest
 
 from quizprop import QuizpropError, exam, export, grade
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.papers.variety import fingerprint
 from tests.course import CODE, page_texts, run, snapshot, write_template
 

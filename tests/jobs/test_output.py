@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 
 from quizprop import exam, export, grade
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.ledger import digest_of
+from quizprop.course.folders import Folders
+from quizprop.course.ledger import digest_of
 from quizprop.tables.read import read_tables
 from quizprop.tables.write import csv_bytes
 from tests.course import CODE, run, snapshot, write_template

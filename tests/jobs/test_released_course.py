@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from quizprop import QuizpropError, exam, export, grade
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.papers.printed import structure
 from tests.course import page_texts, run, snapshot
 

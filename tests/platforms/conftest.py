@@ -1,6 +1,6 @@
 import pytest
 
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Key, Paper, Settings, encode_key
 from quizprop.questions.question import Part, Question

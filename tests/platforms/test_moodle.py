@@ -13,7 +13,7 @@ from quizprop import (
     Written,
     export,
 )
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
 from quizprop.platforms.moodle import moodle_xml
 from quizprop.questions.figures import Column, Diagram
 from quizprop.questions.question import Mistake

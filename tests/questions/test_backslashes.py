@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from quizprop import QuizpropError
-from quizprop.questions.settings_file import parse_toml
+from quizprop.course.settings_file import parse_toml
 from tests.course import run
 
 COMMANDS = r"\beta \times \frac \nabla \alpha \theta \rho \bar \text \underline \neq \sigma \, \("

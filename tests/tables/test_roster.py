@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from quizprop import QuizpropError
 from quizprop.cli import quizprop
-from quizprop.papers.roster import read_roster
+from quizprop.course.roster import read_roster
 
 CASES = Path(__file__).with_name("cases")
 

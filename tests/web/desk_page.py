@@ -4,8 +4,8 @@ import re
 from html import unescape
 from itertools import count
 
-from quizprop.jobs.desk import Desk
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.app import desk_site
 
 KEYS = {" ": "space", "/": "blank", ">": "carried", "↑": "back", "↓": "forward"}

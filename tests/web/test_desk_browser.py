@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import quizprop
-from quizprop.jobs.desk import Desk
-from quizprop.jobs.folders import Folders
+from quizprop.course.folders import Folders
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.app import desk_site, front_door
 from tests.grading.course import Course
 from tests.web.conftest import running

@@ -5,6 +5,8 @@ from functools import cache
 
 from quizprop.answers.rounding import DECIMAL, round_half_away, to_decimal, unit_at
 
+WORKING_DIGITS = 5  # the significant digits that the paper tells students to keep while they work
+
 
 def check_precision(digits: int | None, decimals: int | None) -> None:
     if digits is not None and decimals is not None:

@@ -9,9 +9,9 @@ import click
 from quizprop.answers.mark import WRONG
 from quizprop.grading.entries import Decision, Override, ScriptId
 from quizprop.grading.gradebook import Change
-from quizprop.grading.marking import mark_question
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.jobs.grade import Graded
+from quizprop.marking.marks import mark_question
 from quizprop.render.wording import counted
 
 _COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "review": "cyan"}

@@ -19,8 +19,8 @@ import click
 @click.option("--no-browser", is_flag=True, help="Print the link without opening it.")
 def command(name: str, questions: tuple[int, ...], port: int, no_browser: bool) -> None:
     """Mark paper scripts from the keyboard, in the browser."""
-    from quizprop.jobs.desk import Desk
-    from quizprop.jobs.folders import Folders
+    from quizprop.course.folders import Folders
+    from quizprop.jobs.mark import Desk
     from quizprop.web.desk.app import desk_site, front_door
     from quizprop.web.server import serve
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.requests import override_of, read_points, split_points
 from quizprop.grading.scores import earned, score_script
+from quizprop.papers.index import Papers
 
 
 def take_points_from_cells(rows: Iterable[Answers], papers: Papers, records: Records) -> None:

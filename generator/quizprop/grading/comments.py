@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from quizprop.answers import Written
+from quizprop.course.identity import CONTACTS
 from quizprop.grading.entries import Decision, Override, Points, ScriptId, excerpt
 from quizprop.grading.mentions import Mentions
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
 from quizprop.grading.scores import PartScore, ScriptScore
-from quizprop.papers.identity import CONTACTS
+from quizprop.papers.index import Papers
 from quizprop.questions.question import Part, Question
 
 

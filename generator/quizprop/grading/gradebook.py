@@ -10,11 +10,11 @@ import msgspec
 
 from quizprop.errors import some
 from quizprop.grading.entries import Override, ScriptId, excerpt
-from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import ScriptScore, show_points
 from quizprop.grading.swaps import Swap, find_swaps
+from quizprop.papers.index import Papers
 from quizprop.papers.key import Paper
 
 # Each script's printed marks by part, as the last run left them.

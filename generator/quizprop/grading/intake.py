@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError, some
 from quizprop.grading.copies import filled_cells, is_another_copy
-from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
-from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records
-from quizprop.grading.submission import Submission
+from quizprop.papers.index import Papers
+from quizprop.responses.empty_cells import read_signs
+from quizprop.responses.submission import Submission
 
 
 class Intake:

@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from quizprop.course.identity import id_key, name_words
 from quizprop.grading import everyday_words as words
-from quizprop.papers.identity import id_key, name_words
 from quizprop.tables.table import folded
 
 _SYLLABLES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer

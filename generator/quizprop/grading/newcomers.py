@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from quizprop.papers.identity import name_key
+from quizprop.course.identity import name_key
 from quizprop.tables.table import folded
 
 

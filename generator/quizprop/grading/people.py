@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 
+from quizprop.course.identity import CONTACTS, Names, id_key, is_another_name, may_be_one_name, name_key
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.entries import Answers, ScriptId, excerpt
 from quizprop.grading.newcomers import Newcomers
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records, Script
-from quizprop.grading.submission import Submission
-from quizprop.papers.identity import CONTACTS, Names, id_key, is_another_name, may_be_one_name, name_key
+from quizprop.papers.index import Papers
 from quizprop.papers.key import Paper
+from quizprop.responses.submission import Submission
 from quizprop.tables.table import folded
 
 _COMPARED = 20  # rows about one script

@@ -9,10 +9,10 @@ from itertools import islice, product
 from quizprop.answers.choice import in_letters
 from quizprop.answers.mark import Mark
 from quizprop.answers.numeric import Numeric
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.marking import mark_question
-from quizprop.grading.papers import Papers, part_id
 from quizprop.grading.records import Script
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.marks import mark_question
+from quizprop.papers.index import Papers, part_id
 from quizprop.questions.question import Part, Question
 
 _TRIES = 32  # combinations of rival readings within one question

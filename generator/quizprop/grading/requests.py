@@ -8,10 +8,10 @@ from decimal import Decimal
 from quizprop.answers import Choice, Order
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Override, ScriptId, Undo, excerpt
-from quizprop.grading.papers import Papers, printed_parts
 from quizprop.grading.people import People
 from quizprop.grading.records import Records
 from quizprop.grading.scores import PartScore, earned, score_script, show_points
+from quizprop.papers.index import Papers, printed_parts
 from quizprop.questions.question import Part
 from quizprop.tables.table import folded
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from quizprop.errors import QuizpropError, some
 from quizprop.grading.entries import BLANK_SIGN, Answers, Decision, Subject
-from quizprop.grading.papers import Papers
 from quizprop.grading.readings import reconciled
 from quizprop.grading.records import Records
 from quizprop.grading.review import Group, answer_id, group_id, points_for
 from quizprop.grading.scores import PartScore, score_script, show_points
+from quizprop.papers.index import Papers
 from quizprop.tables.people import heading
 from quizprop.tables.table import Row, Table
 

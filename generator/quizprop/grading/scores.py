@@ -15,11 +15,11 @@ from quizprop.answers.choice import in_letters
 from quizprop.answers.mark import Mark, Verdict
 from quizprop.answers.numeric import Numeric
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
-from quizprop.grading.marking import mark_question
-from quizprop.grading.papers import Papers
 from quizprop.grading.readings import is_resaved, mark_despite_doubts, reconciled
 from quizprop.grading.records import Records, Script
 from quizprop.grading.spreadsheets import ALTERED_KINDS, spreadsheet_doubt
+from quizprop.marking.marks import mark_question
+from quizprop.papers.index import Papers
 from quizprop.questions.question import Part, Question
 
 Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label

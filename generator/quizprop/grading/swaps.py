@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quizprop.grading.entries import ScriptId
-from quizprop.grading.papers import Papers
 from quizprop.grading.scores import ScriptScore
+from quizprop.papers.index import Papers
 from quizprop.questions.question import Part
 
 MIN_GAIN = 3  # parts that only the other paper's key makes right

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
+from quizprop.checks.faults import Fault, faults_of
 from quizprop.errors import QuizpropError
-from quizprop.jobs.faults import Fault, faults_of
-from quizprop.jobs.workers import Workers
 from quizprop.questions.bank import Bank
 from quizprop.questions.pool import EXAM_SIDE, has_side, is_for_exams_only
+from quizprop.workers import Workers
 
 DEFAULT_DRAWS = 200
 MAX_DRAWS = 100_000

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from quizprop.course.folders import Folders
+from quizprop.course.output import writing
+from quizprop.course.roster import read_roster
 from quizprop.errors import QuizpropError
 from quizprop.jobs.exam_files import write_exam
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.output import writing
 from quizprop.jobs.paper_files import Made, read_formats
 from quizprop.jobs.sitting import Sitting
-from quizprop.jobs.workers import Workers
 from quizprop.papers.exam_file import ExamFile
-from quizprop.papers.roster import read_roster
 from quizprop.questions.bank import Bank
 from quizprop.tables.reading import Reading
+from quizprop.workers import Workers
 
 
 def exam(

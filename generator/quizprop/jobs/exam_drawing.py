@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError, some
 from quizprop.jobs.paper_files import paper_files
-from quizprop.jobs.workers import Workers
 from quizprop.papers.assembly import numbered
 from quizprop.papers.borrowing import lend
 from quizprop.papers.corrections import Finding, compare
@@ -16,6 +15,7 @@ from quizprop.papers.key import Key, Paper
 from quizprop.papers.printed import structure
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
 from quizprop.questions.question import Question
+from quizprop.workers import Workers
 
 Draws = dict[int, list[Question | str]]  # by paper and slot; a fault stands where there is no question
 

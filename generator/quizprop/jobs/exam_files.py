@@ -6,19 +6,19 @@ from pathlib import Path
 
 from msgspec import structs
 
+from quizprop.course.folders import Folders
+from quizprop.course.identity import name_key
+from quizprop.course.output import Output, writing
+from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, did_you_mean, some
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.output import Output, writing
 from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
-from quizprop.jobs.responses_sheet import responses_sheet
-from quizprop.jobs.workers import Workers
-from quizprop.papers.identity import name_key
 from quizprop.papers.key import Key, Paper, Settings
-from quizprop.papers.roster import Student
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
 from quizprop.render.pdf import compile_pdf, join_pdfs
+from quizprop.responses.blank_sheet import responses_sheet
 from quizprop.tables.write import csv_bytes
+from quizprop.workers import Workers
 
 PAPERS_PER_TABLE = 50  # one huge document would be slow to typeset, and on one core
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizprop.course.folders import EXPORT_FILES, Folders
+from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
-from quizprop.jobs.folders import EXPORT_FILES, Folders
-from quizprop.jobs.output import writing
-from quizprop.jobs.workers import Workers
 from quizprop.platforms.pools import Change
+from quizprop.workers import Workers
 
 VARIANTS_PER_PAPER = 6  # exporting this many is as much work as printing one
 

@@ -6,29 +6,29 @@ from pathlib import Path
 
 import msgspec
 
+from quizprop.course.folders import Folders
+from quizprop.course.moves import refuse_if_open
+from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
 from quizprop.grading.cell_points import take_points_from_cells
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Decision, ScriptId
 from quizprop.grading.gradebook import Change, Gradebook, grade_class, scripts_to_mark
 from quizprop.grading.intake import Intake
-from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records
 from quizprop.grading.requests import Requests, carry_out
 from quizprop.grading.review import open_groups
 from quizprop.grading.review_list import Filled, read_review, review_rows, take_in
 from quizprop.grading.scores import ScriptScore
-from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import CANVAS_FILE, MOODLE_FILE, write_grade_files
 from quizprop.jobs.make_ups import graded_make_ups, inherit_drops
 from quizprop.jobs.markers import Markers
-from quizprop.jobs.moves import refuse_if_open
-from quizprop.jobs.output import writing
 from quizprop.jobs.responses import FileReader, present_source, read_responses, source_name
-from quizprop.jobs.workers import without_cycle_search
+from quizprop.papers.index import Papers
 from quizprop.tables.reading import Reading
 from quizprop.tables.write import csv_bytes
+from quizprop.workers import without_cycle_search
 
 
 @dataclass
@@ -104,7 +104,7 @@ def grade(
         scripts = scripts_to_mark(records.script_ids(), papers, people, records, problems)
         scores = markers.score(papers, scripts, records)
         # Only now, since this is slow to import and the helpers have work meanwhile.
-        from quizprop.grading.report import decision_rows, report_html
+        from quizprop.reports.report import decision_rows, report_html
 
         book = grade_class(papers, people, records, scores, problems)
         problems += _absences(book, intake)
@@ -129,7 +129,7 @@ def grade(
         if decisions or (folders.keys / "decisions.csv").exists():
             output.write(folders.keys / "decisions.csv", csv_bytes(decision_rows(decisions, kept_back)))
         if feedback or (folders.keys / "feedback").exists():
-            from quizprop.jobs.feedback import write_feedback
+            from quizprop.reports.feedback_files import write_feedback
 
             write_feedback(book, comments, output, problems, afresh=feedback)
         taken_in = inbox is not None and _saved_at(review) == review_saved  # it may be saved while we work

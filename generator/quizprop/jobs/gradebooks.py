@@ -2,15 +2,15 @@
 
 from collections import Counter
 
+from quizprop.course.output import Output
 from quizprop.errors import some
 from quizprop.grading.gradebook import Gradebook
-from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.scores import ScriptScore, show_points
-from quizprop.grading.submission import Submission
-from quizprop.jobs.output import Output
+from quizprop.papers.index import Papers
 from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
 from quizprop.platforms.moodle_reports import first_attempt
+from quizprop.responses.submission import Submission
 from quizprop.tables.table import Table
 from quizprop.tables.write import csv_bytes
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from quizprop.course.folders import Folders
 from quizprop.grading.entries import Drop, Undo
 from quizprop.grading.logs import ANSWERS, DECISIONS, read_log
-from quizprop.grading.papers import Papers
 from quizprop.grading.records import Records
-from quizprop.jobs.folders import Folders
+from quizprop.papers.index import Papers
 
 _MAKE_UP = re.compile(r"-makeup(-\d+)?$", re.IGNORECASE)
 _OFFSHOOT = re.compile(r"-(makeup(-\d+)?|old-\d+)$", re.IGNORECASE)

@@ -18,14 +18,14 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 
-from quizprop.grading.papers import Papers
+from quizprop.course.ledger import is_as_written
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import Marks, ScriptScore, mark_scripts, score_script
-from quizprop.jobs.ledger import is_as_written
-from quizprop.jobs.workers import available_cores, start_pool, starting_workers
+from quizprop.papers.index import Papers
 from quizprop.papers.key import SkimmedKey
 from quizprop.tables.read import SUFFIXES, read_tables
 from quizprop.tables.table import Table
+from quizprop.workers import available_cores, start_pool, starting_workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import UNSET, Struct, structs
 
+from quizprop.course.folders import EXPORT_FILES, Folders
+from quizprop.course.output import Output
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.jobs.folders import EXPORT_FILES, Folders
-from quizprop.jobs.output import Output
 from quizprop.papers.key import Key, Paper, Settings, encode_key
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
 from quizprop.tables.reading import Reading

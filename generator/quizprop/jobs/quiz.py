@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from quizprop.course.folders import Folders
+from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.output import writing
 from quizprop.jobs.paper_files import (
     FORMATS,
     Made,
@@ -16,12 +16,12 @@ from quizprop.jobs.paper_files import (
     with_earlier_formats,
     write_key,
 )
-from quizprop.jobs.responses_sheet import responses_sheet
 from quizprop.papers.key import Key, Settings, paper_size
 from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank
+from quizprop.responses.blank_sheet import responses_sheet
 
 DEFAULT_TITLE = "Deep learning practice"
 

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from quizprop.course.folders import Folders
+from quizprop.course.ledger import load_key
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Entry
 from quizprop.grading.logs import read_log
-from quizprop.grading.papers import Papers, read_label
 from quizprop.grading.people import People
 from quizprop.grading.review_list import Filled, read_review
-from quizprop.grading.sheets import LONG_ROLES, read_long, read_wide
-from quizprop.grading.submission import Submission
-from quizprop.grading.worksheet import read_worksheet
-from quizprop.jobs.folders import Folders
 from quizprop.jobs.gradebooks import read_moodle
-from quizprop.jobs.ledger import load_key
+from quizprop.papers.index import Papers, read_label
+from quizprop.responses.sheets import LONG_ROLES, read_long, read_wide
+from quizprop.responses.submission import Submission
+from quizprop.responses.worksheet import read_worksheet
 from quizprop.tables.columns import check_named
 from quizprop.tables.people import ROLES, heading
 from quizprop.tables.read import SUFFIXES, read_text

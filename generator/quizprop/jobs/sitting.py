@@ -6,25 +6,25 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from quizprop.course.folders import Folders
+from quizprop.course.ledger import load_key
+from quizprop.course.output import Output
+from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
 from quizprop.grading.logs import ANSWERS, DECISIONS
 from quizprop.jobs.exam_drawing import draw_new_papers, replay_papers, without_unprintable
 from quizprop.jobs.exam_files import write_draft
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.ledger import load_key
-from quizprop.jobs.output import Output
 from quizprop.jobs.paper_files import with_earlier_formats
-from quizprop.jobs.workers import Workers
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.corrections import compare, corrected, finding_notes
 from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.printed import structure
-from quizprop.papers.roster import Student
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
 from quizprop.papers.variants import Blueprint
+from quizprop.workers import Workers
 
 DRAFT_PAPER = -1  # nobody's real paper
 _KEEP_IDS = (

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Settings, Terms, paper_size
 from quizprop.questions.bank import Bank, Template, template_id
 from quizprop.questions.drawing import Recipe, question_seed
 from quizprop.questions.pinning import pin
 from quizprop.questions.question import Question
-from quizprop.questions.settings_file import parse_toml, place, read_text
 from quizprop.questions.stream import Stream
 
 MAX_QUESTIONS = 200

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from quizprop.answers.answer import loading
+from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
 
@@ -54,7 +55,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     duration: int = 0  # minutes
     paper: str = "a4"  # or "letter"
     answer_sheet: bool = False
-    short_credit: float = 0.5  # for a number that is rightly rounded but one digit short
+    short_credit: float = SHORT_CREDIT  # for a number that is rightly rounded but one digit short
 
 
 class Terms(Struct, frozen=True, omit_defaults=True):

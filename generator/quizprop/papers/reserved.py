@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from quizprop.course.settings_file import parse_toml, read_text
 from quizprop.errors import QuizpropError
 from quizprop.papers.exam_file import Contents, Entry
 from quizprop.questions.bank import Bank
 from quizprop.questions.pool import is_for_exams_only
-from quizprop.questions.settings_file import parse_toml, read_text
 
 # What tells an exam file from other TOML, even when it has a fault.
 _HAS_QUESTIONS = re.compile(r"""^[ \t\xa0\["']*questions?[\s"']*[\]=]""", re.M | re.I)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from quizprop.course.identity import CONTACTS, Names, are_comparable, id_key, may_be_one_name, name_key
+from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, some
-from quizprop.papers.identity import CONTACTS, Names, are_comparable, id_key, may_be_one_name, name_key
 from quizprop.papers.key import Paper
-from quizprop.papers.roster import Student
 from quizprop.tables.table import folded
 
 _LISTED = 5  # doubts or notes, before the rest are counted

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
 from quizprop.papers.codes import MAX_PAPERS
 from quizprop.papers.key import Paper
-from quizprop.papers.roster import Student
 
 
 def seat(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Key, Paper
-from quizprop.papers.respondents import find_respondents
 from quizprop.platforms.moodle_answers import FIRST_BOX, NO_RESPONSE, Typed, read_cell
 from quizprop.platforms.moodle_reports import DOWNLOAD, tagged_columns
 from quizprop.platforms.pools import TAG, check_of, essay_content, variant_seed
 from quizprop.questions.question import Question
+from quizprop.responses.respondents import find_respondents
 from quizprop.tables.columns import Columns
 from quizprop.tables.people import heading, person_id, person_name
 from quizprop.tables.table import Row, Table, folded

@@ -9,8 +9,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.questions.settings_file import parse_toml, place, read_text
 
 _PACKAGE = Path(__file__).parents[1]
 BUNDLED = _PACKAGE / "bank" if (_PACKAGE / "bank").is_dir() else _PACKAGE.parents[1] / "templates"

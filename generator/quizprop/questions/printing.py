@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from quizprop.answers.precision import WORKING_DIGITS
 from quizprop.answers.rounding import clean, show
 
 Place = Literal["text", "math", "code"]
 
 # A value this short prints exactly. A longer one prints as a student is told to keep it.
 EXACT_DIGITS = 7
-WORKING_DIGITS = 5
 
 _NUMBERS = (int, float)
 

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from quizprop.course.identity import name_words
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import ScriptId, excerpt
 from quizprop.grading.requests import NOTE_SIGN
 from quizprop.grading.scores import PartScore
-from quizprop.jobs.desk import Desk, Tally
-from quizprop.papers.identity import name_words
+from quizprop.jobs.mark import Desk, Tally
 from quizprop.questions.question import Part
 from quizprop.web.desk.finding import exactly, listed
 

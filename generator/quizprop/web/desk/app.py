@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, render_template, request, url_for
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.scores import show_points
-from quizprop.jobs.desk import Desk
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import readings
 from quizprop.web.desk.appeal import histories
 from quizprop.web.desk.finding import listed, sat_by_others, stop

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId
 from quizprop.grading.scores import PartScore, show_points
-from quizprop.jobs.desk import Desk
+from quizprop.jobs.mark import Desk
 
 
 class Event(NamedTuple):

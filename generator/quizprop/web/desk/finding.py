@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from quizprop.course.identity import Names, name_words
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import excerpt
-from quizprop.jobs.desk import Desk, Tally
-from quizprop.papers.identity import Names, name_words
+from quizprop.jobs.mark import Desk, Tally
 from quizprop.tables.table import folded
 from quizprop.web.desk.steps import Outcome, Place, Step, moved
 

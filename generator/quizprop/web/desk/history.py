@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from quizprop.grading.desk_entries import last_at_desk, stands, take_back
 from quizprop.grading.entries import Entry, Points, ScriptId, Undo
-from quizprop.jobs.desk import Desk
-from quizprop.jobs.desk_entries import last_at_desk, stands, take_back
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.finding import opened
 from quizprop.web.desk.steps import Outcome, Place
 

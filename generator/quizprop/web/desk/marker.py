@@ -1,9 +1,9 @@
 """One marker's sitting: each step is carried out, saved, and kept so that it can be undone."""
 
 from quizprop.errors import QuizpropError
+from quizprop.grading.desk_entries import clear_script
 from quizprop.grading.entries import excerpt
-from quizprop.jobs.desk import Desk
-from quizprop.jobs.desk_entries import clear_script
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import CHOICE
 from quizprop.web.desk.finding import find, step_at_home
 from quizprop.web.desk.history import History

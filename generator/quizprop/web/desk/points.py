@@ -9,7 +9,7 @@ from quizprop.grading.entries import Decision, excerpt
 from quizprop.grading.requests import split_note, split_points
 from quizprop.grading.review import Group
 from quizprop.grading.scores import PartScore, earned
-from quizprop.jobs.desk import Desk
+from quizprop.jobs.mark import Desk
 from quizprop.questions.question import Part
 from quizprop.web.desk.answers import CHOICE, refuse_student
 from quizprop.web.desk.finding import exactly

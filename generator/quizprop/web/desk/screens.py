@@ -6,7 +6,7 @@ from itertools import groupby
 from flask import render_template
 
 from quizprop.grading.comments import warning
-from quizprop.jobs.desk import Desk
+from quizprop.jobs.mark import Desk
 from quizprop.web.desk.finding import MOST_LISTED, listed
 from quizprop.web.desk.reviewing import waiting
 from quizprop.web.desk.script import followed_through

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from quizprop.answers import Array, Choice, Formula
 from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.grading.carrying import Working
-from quizprop.grading.conditions import options_that_hold
+from quizprop.grading.desk_entries import enter_answers, give_points, name_script
 from quizprop.grading.entries import excerpt
-from quizprop.grading.marking import mark_question
 from quizprop.grading.scores import PartScore
-from quizprop.jobs.desk import Desk, Tally
-from quizprop.jobs.desk_entries import enter_answers, give_points, name_script
+from quizprop.jobs.mark import Desk, Tally
+from quizprop.marking.carrying import Working
+from quizprop.marking.conditions import options_that_hold
+from quizprop.marking.marks import mark_question
 from quizprop.questions.question import Part
 from quizprop.web.desk.answers import read_answer, reminder
 from quizprop.web.desk.finding import find

@@ -11,7 +11,7 @@ from quizprop.answers import Array, Formula, Integer, Mark, Number, Shape
 from quizprop.answers.answer import Unreadable, visible
 from quizprop.answers.formulas import FUNCTIONS
 from quizprop.answers.numeric import entries, shape_of
-from quizprop.grading.marking import mark_question
+from quizprop.marking.marks import mark_question
 from quizprop.questions.question import Part, Question
 from quizprop.web.practice.progress import Fields
 

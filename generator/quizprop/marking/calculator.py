@@ -10,8 +10,8 @@ from quizprop.answers.formulas.arithmetic import as_value
 from quizprop.answers.formulas.evaluator import evaluate_again, mentions
 from quizprop.answers.formulas.inlining import inlined
 from quizprop.answers.numeric import plain_data
-from quizprop.grading.candidates import as_data
-from quizprop.grading.trivial import is_trivial, may_be_trivial
+from quizprop.marking.candidates import as_data
+from quizprop.marking.trivial import is_trivial, may_be_trivial
 from quizprop.questions.question import Question
 
 

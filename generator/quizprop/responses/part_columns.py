@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from quizprop.grading.entries import excerpt
-from quizprop.grading.papers import read_label
+from quizprop.papers.index import read_label
 from quizprop.tables.columns import Columns
 from quizprop.tables.people import heading, known_heading
 from quizprop.tables.table import Row, folded

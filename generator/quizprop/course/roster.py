@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from quizprop.course.roster_columns import HINT, NAMING, known_header, roster_columns, unknown_header
 from quizprop.errors import QuizpropError
-from quizprop.papers.roster_columns import HINT, NAMING, known_header, roster_columns, unknown_header
 from quizprop.tables.columns import Columns, is_id
 from quizprop.tables.people import ROLES, heading, is_total, person_id, person_name
 from quizprop.tables.read import read_tables

@@ -10,8 +10,8 @@ from typing import Any
 
 from quizprop.answers import Array, Choice, Formula, Integer, Number, Shape
 from quizprop.answers.numeric import Numeric
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.candidates import (
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.candidates import (
     MAX_CANDIDATES,
     Value,
     as_data,
@@ -23,9 +23,9 @@ from quizprop.grading.candidates import (
     unrounded,
     with_working_digits,
 )
-from quizprop.grading.carried_formulas import tried_formulas, wrong_formulas
-from quizprop.grading.conditions import options_that_hold, tried_conditions
-from quizprop.grading.trivial import filler_of
+from quizprop.marking.carried_formulas import tried_formulas, wrong_formulas
+from quizprop.marking.conditions import options_that_hold, tried_conditions
+from quizprop.marking.trivial import filler_of
 from quizprop.questions.question import Part, Question
 
 

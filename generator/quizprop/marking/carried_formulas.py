@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from quizprop.answers import Formula
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.candidates import Value, trials
-from quizprop.grading.trivial import is_trivial_formula
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.candidates import Value, trials
+from quizprop.marking.trivial import is_trivial_formula
 from quizprop.questions.question import Part
 
 

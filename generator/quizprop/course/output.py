@@ -10,9 +10,9 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from quizprop.jobs.folders import Folders
-from quizprop.jobs.ledger import LEDGER, Ledger, digest_of, is_among, read_ledger
-from quizprop.jobs.moves import all_or_none, naming_open_files
+from quizprop.course.folders import Folders
+from quizprop.course.ledger import LEDGER, Ledger, digest_of, is_among, read_ledger
+from quizprop.course.moves import all_or_none, naming_open_files
 
 _MOVED_ASIDE = re.compile(r".*-edited-\d+")
 _BESIDE = re.compile(r"-\d\d?(?=\.\w+$)")
@@ -126,7 +126,9 @@ class Output:
         is_worksheet = path.suffix == ".md" and path.is_relative_to(self.folders.out)
         if not is_worksheet and path.name not in ("responses.xlsx", "review.csv"):
             return False
-        from quizprop.jobs.forms import is_blank  # the readers are slow to import, and seldom needed
+        from quizprop.responses.blank_forms import (
+            is_blank,
+        )  # the readers are slow to import, and seldom needed
 
         return bool(self._digests(path)) or not is_blank(path)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from quizprop.grading.submission import Submission
+from quizprop.responses.submission import Submission
 
 _ANSWER = re.compile(
     r"\s*(?P<bold>\*\*)?Answer\s+(?P<label>\d+[a-z]+)(?:(?P<closed>: ?\*\*|\*\*:?)|:)(?P<rest>.*)",

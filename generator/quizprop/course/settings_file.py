@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from quizprop.course.backslashes import eaten_backslash
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.questions.backslashes import eaten_backslash
 
 MAX_BYTES = 1_000_000
 T = TypeVar("T")

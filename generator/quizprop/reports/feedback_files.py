@@ -9,16 +9,16 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from quizprop.course.output import Output
 from quizprop.errors import QuizpropError
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
-from quizprop.grading.feedback import feedback_source
 from quizprop.grading.gradebook import Gradebook
 from quizprop.grading.scores import ScriptScore
-from quizprop.jobs.output import Output
-from quizprop.jobs.workers import Workers
 from quizprop.papers.key import Settings
 from quizprop.render.pdf import compile_pdf
+from quizprop.reports.feedback import feedback_source
+from quizprop.workers import Workers
 
 
 class Sheet(NamedTuple):

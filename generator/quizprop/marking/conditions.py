@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.candidates import Value, trials
-from quizprop.grading.trivial import shows_no_work
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.candidates import Value, trials
+from quizprop.marking.trivial import shows_no_work
 
 
 def tried_conditions(calculator: Calculator, formula: str, candidates: list[list[Value]]) -> Iterator[Value]:

@@ -7,9 +7,9 @@ import numpy as np
 from quizprop.answers import Array, Number
 from quizprop.answers.numeric import each, entries
 from quizprop.answers.rounding import clean
-from quizprop.grading.calculator import Calculator
-from quizprop.grading.candidates import Value, fits, is_near
-from quizprop.grading.carrying import Working
+from quizprop.marking.calculator import Calculator
+from quizprop.marking.candidates import Value, fits, is_near
+from quizprop.marking.carrying import Working
 from quizprop.questions.question import Part
 
 MAX_SLACK = 0.05  # more than this means a jump, or a formula so unstable that anything would pass

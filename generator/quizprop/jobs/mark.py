@@ -8,18 +8,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from quizprop.course.folders import Folders
 from quizprop.errors import QuizpropError
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
 from quizprop.grading.gradebook import scripts_to_mark
 from quizprop.grading.logs import ANSWERS, DECISIONS
-from quizprop.grading.papers import Papers
 from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
-from quizprop.jobs.folders import Folders
 from quizprop.jobs.markers import Markers
-from quizprop.jobs.workers import without_cycle_search
+from quizprop.papers.index import Papers
+from quizprop.workers import without_cycle_search
 
 Stamp = tuple[int, ...]
 

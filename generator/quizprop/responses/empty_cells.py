@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers
-from quizprop.grading.papers import Papers, printed_parts
 from quizprop.grading.requests import read_points, split_points
 from quizprop.grading.scores import earned
-from quizprop.grading.submission import Submission
+from quizprop.papers.index import Papers, printed_parts
 from quizprop.questions.question import Part
+from quizprop.responses.submission import Submission
 from quizprop.tables.table import Row, Table
 
 _SIGNS = (BLANK_SIGN, "#", "＃")

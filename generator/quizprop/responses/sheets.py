@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 
-from quizprop.grading.empty_cells import is_form
 from quizprop.grading.entries import excerpt
-from quizprop.grading.papers import Papers, read_label
-from quizprop.grading.part_columns import labels_of, part_columns
-from quizprop.grading.submission import Submission
-from quizprop.papers.respondents import find_respondents
+from quizprop.papers.index import Papers, read_label
+from quizprop.responses.empty_cells import is_form
+from quizprop.responses.part_columns import labels_of, part_columns
+from quizprop.responses.respondents import find_respondents
+from quizprop.responses.submission import Submission
 from quizprop.tables.columns import NONE, Columns, headers, named_columns, named_headings
 from quizprop.tables.people import heading, is_total, known_heading, person_columns, person_id, person_name
 from quizprop.tables.table import HEADER_ROWS, DateCell, Row, Table

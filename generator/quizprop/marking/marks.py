@@ -15,10 +15,10 @@ from quizprop.answers.mark import BLANK, RIGHT, earning, unreadable
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.answers.typed.wording import is_mislabelled
-from quizprop.grading.candidates import fits, is_near
-from quizprop.grading.carrying import Working
-from quizprop.grading.conditions import options_that_hold
-from quizprop.grading.hidden_digits import is_within_hidden_digits
+from quizprop.marking.candidates import fits, is_near
+from quizprop.marking.carrying import Working
+from quizprop.marking.conditions import options_that_hold
+from quizprop.marking.hidden_digits import is_within_hidden_digits
 from quizprop.questions.question import Mistake, Part, Question
 
 CARRIED = Mark("right", 1.0, "Right, given the earlier answers.", carried=True)

@@ -10,11 +10,10 @@ from msgspec import Struct
 
 from quizprop.answers import Array, Choice, Integer, Number, Shape
 from quizprop.answers.numeric import distance, entries, shape_of
-from quizprop.answers.precision import is_within, last_place, unit_of
+from quizprop.answers.precision import WORKING_DIGITS, is_within, last_place, unit_of
 from quizprop.answers.rounding import round_half_away
 from quizprop.questions.question import Part
 
-WORKING_DIGITS = 5  # what the paper tells students to keep
 MAX_CANDIDATES = 40  # besides the true value
 MAX_COMBINATIONS = 300
 LARGEST = 1e300

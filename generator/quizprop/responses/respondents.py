@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from quizprop.course.identity import id_key, name_key
 from quizprop.errors import QuizpropError
-from quizprop.papers.identity import id_key, name_key
 from quizprop.papers.key import Key
 from quizprop.tables.columns import Columns
 from quizprop.tables.people import NAME_ROLES, person_id, person_name

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from quizprop.errors import QuizpropError
-from quizprop.grading.worksheet import read_worksheet
+from quizprop.responses.worksheet import read_worksheet
 from quizprop.tables.read import read_tables, read_text
 
 _OWNER_COLUMNS = 3  # paper, student and name

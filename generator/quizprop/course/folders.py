@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from quizprop.course.ledger import load_key
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.jobs.ledger import load_key
 from quizprop.papers.key import Key
 
 EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}

@@ -1,0 +1,1 @@
+"""What `quizprop check` looks for in a template."""

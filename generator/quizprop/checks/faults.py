@@ -1,0 +1,77 @@
+"""What can be wrong with a template, and how each fault shows in the questions that it gives."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from quizprop.checks.self_marking import marking_faults
+from quizprop.checks.typesetting import prompts_and_options, typesetting_faults
+from quizprop.errors import QuizpropError
+from quizprop.papers.assembly import numbered
+from quizprop.papers.printed import structure
+from quizprop.papers.variety import fingerprint, is_computed
+from quizprop.questions.bank import Bank, Template
+from quizprop.questions.drawing import Recipe, draw, question_seed
+from quizprop.questions.loading import locate
+from quizprop.questions.question import Question
+
+PAPERS_PER_FORM = 10
+FEWEST_QUESTIONS = 30
+FORMS_TYPESET = 4
+
+
+class Fault(Struct, frozen=True):
+    template: str
+    message: str  # starts with the template's file and line
+    seed: int | None = None  # with `variant`, what `quizprop show` needs to draw the question
+    variant: int = 0
+    exam: bool = False  # it is on a pool's exam side
+
+
+def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault]:
+    """The first example of each fault. Draws come in classes that share a form, as an exam's do."""
+    found: dict[str, Fault] = {}
+    classes: list[list[Question]] = []
+    typeset: set[str] = set()
+    seed = variant = 0
+    try:
+        template = bank.template(id)
+        for count in range(draws):
+            seed, variant = count // PAPERS_PER_FORM + 1, count % PAPERS_PER_FORM
+            recipe = Recipe(template, question_seed(str(seed), id), exam=exam)
+            drawn = numbered([draw(recipe, variant)])[0]
+            question = msgspec.json.decode(msgspec.json.encode(drawn), type=Question)  # as grading gets it
+            classes += [[]] * (not variant)
+            classes[-1].append(question)
+            messages = [
+                *marking_faults(template, question),
+                *typesetting_faults(template, question, typeset, not variant and seed <= FORMS_TYPESET),
+            ]
+            if not variant and numbered([draw(recipe)])[0] != drawn:
+                messages.append(
+                    f"{locate(template, 'random')}: one seed gives two questions; draw only from q.draw"
+                )
+            if structure(question) != structure(classes[-1][0]):
+                messages.append(
+                    f"{locate(template, 'q.draw')}: the parts differ between papers; use q.form for them"
+                )
+            for message in messages:
+                found.setdefault(message.partition(": ")[0], Fault(id, message, seed, variant))
+    except QuizpropError as error:
+        return [*found.values(), Fault(id, str(error), seed or None, variant)]
+    return [*found.values(), *(Fault(id, message, 1) for message in _variety(template, classes))]
+
+
+def _variety(template: Template, classes: Sequence[Sequence[Question]]) -> Iterator[str]:
+    questions = [question for papers in classes for question in papers]
+    if not template.code or len(questions) < PAPERS_PER_FORM:
+        return  # a question in Markdown alone is meant to be fixed
+    where = locate(template, "q.given")
+    different = len({msgspec.json.encode([q.text, q.figures, [*prompts_and_options(q)]]) for q in questions})
+    if different < min(FEWEST_QUESTIONS, len(questions) / 2):
+        yield f"{where}: too little variety: {different} different questions in {len(questions)} draws"
+    commonest = sum(max(Counter(map(fingerprint, papers)).values()) for papers in classes)
+    if is_computed(questions[0]) and commonest > len(questions) / 2:
+        yield f"{where}: the answers hardly change: {commonest / len(questions):.0%} of a class would share them"

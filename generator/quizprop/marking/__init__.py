@@ -1,0 +1,1 @@
+"""One question against its key: follow-through and named mistakes."""

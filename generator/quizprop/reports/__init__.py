@@ -1,0 +1,1 @@
+"""What marks become: statistics, the class report, and feedback."""

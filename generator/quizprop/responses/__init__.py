@@ -1,0 +1,1 @@
+"""From files of answers to submissions: tables, forms and worksheets."""
