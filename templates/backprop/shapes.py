@@ -1,7 +1,6 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import hidden_widths
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.models import hidden_widths
 
 
 def build(q: Draft) -> None:

@@ -1,8 +1,6 @@
 from quizprop import Draft
-
-from .._datasets import IMAGES
-from ..keras._code import require_different, sequential
-from ._images import with_channels
+from quizprop.helpers.datasets import IMAGES, with_channels
+from quizprop.helpers.listings import require_different, sequential
 
 
 def build(q: Draft) -> None:

@@ -1,9 +1,7 @@
 from quizprop import Draft
 from quizprop.engine import Conv2D, Dense, Flatten, MaxPooling2D, Network
-
-from .._counts import explain_count
-from .._datasets import IMAGES
-from ._images import with_channels
+from quizprop.helpers.datasets import IMAGES, with_channels
+from quizprop.helpers.working import explain_count
 
 
 def build(q: Draft) -> None:

@@ -1,7 +1,6 @@
 from quizprop import Draft
 from quizprop.engine.neurons import dense, perceptron
-
-from ._gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
+from quizprop.helpers.logic_gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
 
 
 def build(q: Draft) -> None:

@@ -1,6 +1,5 @@
 from quizprop import Draft
-
-from ._gates import GATES, PAIR_NAMES, TRUTH_TABLES, binary_inputs, corner_unit
+from quizprop.helpers.logic_gates import GATES, PAIR_NAMES, TRUTH_TABLES, binary_inputs, corner_unit
 
 OPPOSITE = {"and": "nand", "nand": "and", "or": "nor", "nor": "or"}
 GATE_IF = {gate: f"all(y == {outputs})" for gate, outputs in TRUTH_TABLES.items()}

@@ -1,6 +1,5 @@
 from quizprop import Draft
-
-from .._datasets import IMAGES
+from quizprop.helpers.datasets import IMAGES
 
 
 def build(q: Draft) -> None:

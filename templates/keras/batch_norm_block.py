@@ -1,8 +1,7 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import WIDTHS
-from ._code import ACTIVATIONS, dropout_shares, require_different, sequential
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.listings import ACTIVATIONS, dropout_shares, require_different, sequential
+from quizprop.helpers.models import WIDTHS
 
 
 def build(q: Draft) -> None:

@@ -1,8 +1,7 @@
 from quizprop import Draft
-
-from .._datasets import IMAGES
-from .._models import hidden_widths
-from ._code import ACTIVATIONS, require_different, sequential
+from quizprop.helpers.datasets import IMAGES
+from quizprop.helpers.listings import ACTIVATIONS, require_different, sequential
+from quizprop.helpers.models import hidden_widths
 
 
 def build(q: Draft) -> None:

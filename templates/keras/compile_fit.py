@@ -1,8 +1,15 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import WIDTHS
-from ._code import BATCHES, LOSSES, OPTIMIZERS, RATES, one_hidden_layer, other_loss, require_different
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.listings import (
+    BATCH_SIZES,
+    LEARNING_RATES,
+    LOSSES,
+    OPTIMIZERS,
+    one_hidden_layer,
+    other_loss,
+    require_different,
+)
+from quizprop.helpers.models import WIDTHS
 
 SCRIPT = """{model}
 model.compile(optimizer=⟦optimizer:{optimizer}(learning_rate={rate})⟧,
@@ -14,8 +21,8 @@ model.fit(x_train, y_train, epochs=⟦epochs:{epochs}⟧, batch_size=⟦batch:{b
 
 def build(q: Draft) -> None:
     data, labels = q.draw.choice(VECTORS), q.form.choice(["integer", "one-hot", "binary"])
-    optimizer, rate = q.draw.choice(OPTIMIZERS), q.draw.choice(RATES)
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 40), q.draw.choice(BATCHES)
+    optimizer, rate = q.draw.choice(OPTIMIZERS), q.draw.choice(LEARNING_RATES)
+    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 40), q.draw.choice(BATCH_SIZES)
     require_different(q, units, epochs, batch, data.features, data.classes)
     split = q.draw.decimal(0.1, 0.25, step=0.05)
     q.given(labels=labels, shape=data.shape, classes=2 if labels == "binary" else data.classes, split=split)

@@ -1,8 +1,7 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import WIDTHS
-from ._code import LOSSES, one_hidden_layer
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.listings import LOSSES, one_hidden_layer
+from quizprop.helpers.models import WIDTHS
 
 SCRIPT = """{model}
 model.compile(optimizer='adam', loss={loss},

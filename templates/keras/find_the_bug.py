@@ -1,20 +1,26 @@
 from quizprop import Draft
-
-from .._datasets import IMAGES
-from .._models import WIDTHS
-from ._bugs import BUGS, script
-from ._code import ACTIVATIONS, BATCHES, OPTIMIZERS, RATES, dropout_shares, require_different
+from quizprop.helpers.bugs import BUGS, script
+from quizprop.helpers.datasets import IMAGES
+from quizprop.helpers.listings import (
+    ACTIVATIONS,
+    BATCH_SIZES,
+    LEARNING_RATES,
+    OPTIMIZERS,
+    dropout_shares,
+    require_different,
+)
+from quizprop.helpers.models import WIDTHS
 
 MODELS = ["model", "net", "network", "classifier", "mlp", "clf", "nn", "learner"]
 
 
 def build(q: Draft) -> None:
     data, name, (rate, keep) = q.draw.choice(IMAGES), q.draw.choice(BUGS), dropout_shares(q)
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 30), q.draw.choice(BATCHES)
+    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 30), q.draw.choice(BATCH_SIZES)
     require_different(q, units, epochs, batch, data.classes)
     activation, optimizer = q.draw.choice(ACTIVATIONS), q.draw.choice(OPTIMIZERS)
     q.given(bug=name, shape=data.shape, classes=data.classes, units=units, activation=activation, rate=rate)
-    q.given(optimizer=optimizer, step=q.draw.choice(RATES), epochs=epochs, batch=batch)
+    q.given(optimizer=optimizer, step=q.draw.choice(LEARNING_RATES), epochs=epochs, batch=batch)
     q.given(model=q.draw.choice(MODELS), top=2 ** q.draw.choice([8, 10, 12]) - 1)
     q.given(rows=q.draw.integer(5_000, 60_000, step=5_000))
     q.show(data=data, keep=keep, batch_shape=(None, *data.shape))

@@ -1,7 +1,14 @@
 from quizprop import Draft
-
-from .._models import WIDTHS
-from ._code import ACTIVATIONS, BATCHES, BUNDLED, LOSSES, OPTIMIZERS, other_loss, require_different
+from quizprop.helpers.datasets import KERAS_DATASETS
+from quizprop.helpers.listings import (
+    ACTIVATIONS,
+    BATCH_SIZES,
+    LOSSES,
+    OPTIMIZERS,
+    other_loss,
+    require_different,
+)
+from quizprop.helpers.models import WIDTHS
 
 ENCODE = "y_train, y_test = to_categorical(y_train), to_categorical(y_test)\n"
 SCRIPT = """(x_train, y_train), (x_test, y_test) = keras.datasets.{module}.⟦load:load_data⟧()
@@ -20,8 +27,12 @@ loss, accuracy = ⟦test:model.evaluate(x_test, y_test)⟧"""
 
 
 def build(q: Draft) -> None:
-    data, labels, activation = q.draw.choice(BUNDLED), q.form.choice(LOSSES), q.draw.choice(ACTIVATIONS)
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(3, 15), q.draw.choice(BATCHES)
+    data, labels, activation = (
+        q.draw.choice(KERAS_DATASETS),
+        q.form.choice(LOSSES),
+        q.draw.choice(ACTIVATIONS),
+    )
+    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(3, 15), q.draw.choice(BATCH_SIZES)
     require_different(q, units, epochs, batch, data.shape[0], 10)
     q.given(module=data.module, shape=data.shape, labels=labels, units=units, activation=activation)
     q.given(optimizer=(optimizer := q.draw.choice(OPTIMIZERS)), epochs=epochs, batch=batch)

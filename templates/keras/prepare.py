@@ -1,8 +1,7 @@
 from math import prod
 
 from quizprop import Draft
-
-from ._code import BUNDLED
+from quizprop.helpers.datasets import KERAS_DATASETS
 
 INPUTS = ["x", "X", "images", "data", "pixels", "inputs", "pictures", "examples", "samples", "features"]
 LABELS = ["y", "Y", "labels", "targets", "classes", "answers"]
@@ -21,7 +20,7 @@ print({x}_train.shape, {x}_test.shape, {y}_test.shape)"""
 
 
 def build(q: Draft) -> None:
-    data, percent = q.draw.choice(BUNDLED), q.draw.choice(PERCENTS)
+    data, percent = q.draw.choice(KERAS_DATASETS), q.draw.choice(PERCENTS)
     x, y = q.draw.choice(INPUTS), q.draw.choice(LABELS)
     q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=percent / 100)
     q.given(seed=q.draw.integer(0, 42))

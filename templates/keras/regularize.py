@@ -1,8 +1,7 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import WIDTHS
-from ._code import RATES, dropout_shares, require_different
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.listings import LEARNING_RATES, dropout_shares, require_different
+from quizprop.helpers.models import WIDTHS
 
 SCHEMES = {"he": "relu", "glorot": "tanh", "lecun": "selu"}
 SCRIPT = """model = Sequential([
@@ -23,7 +22,7 @@ def build(q: Draft) -> None:
     clipping, limit = q.form.choice(["value", "norm"]), q.draw.choice([0.5, 1.0, 1.5, 2.0, 3.0, 5.0])
     rate, keep = dropout_shares(q)
     q.given(scheme=scheme, spread=spread, power=power, strength=strength, keep=keep)
-    q.given(clipping=clipping, limit=limit, units=q.draw.choice(WIDTHS), step=q.draw.choice(RATES))
+    q.given(clipping=clipping, limit=limit, units=q.draw.choice(WIDTHS), step=q.draw.choice(LEARNING_RATES))
     require_different(q, strength, q.givens["step"])
     q.show(data=q.draw.choice(VECTORS), activation=SCHEMES[scheme], rate=rate)
     mistakes = {

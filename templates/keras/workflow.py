@@ -1,9 +1,8 @@
 from quizprop import Draft
-
-from .._datasets import VECTORS
-from .._models import hidden_widths
-from ._code import BUNDLED, OPTIMIZERS
-from ._variants import DIFFERENT, SAME, variant
+from quizprop.helpers.datasets import KERAS_DATASETS, VECTORS
+from quizprop.helpers.listings import OPTIMIZERS
+from quizprop.helpers.lookalikes import DIFFERENT, SAME, variant
+from quizprop.helpers.models import hidden_widths
 
 
 def build(q: Draft) -> None:
@@ -18,7 +17,7 @@ def build(q: Draft) -> None:
     right = [number for number, kind in enumerate(kinds, 1) if kind in SAME]
     q.choice("same", [str(number) for number in right], many=True, shuffle=False)
 
-    images, optimizer = q.draw.choice(BUNDLED).module, q.draw.choice(OPTIMIZERS).lower()
+    images, optimizer = q.draw.choice(KERAS_DATASETS).module, q.draw.choice(OPTIMIZERS).lower()
     steps = {
         "import": f"from keras.datasets import {images}",
         "load": f"(raw, y), (raw_test, y_test) = {images}.load_data()",

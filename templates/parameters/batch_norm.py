@@ -1,9 +1,8 @@
 from quizprop import Draft
 from quizprop.engine import Activation, BatchNormalization, Dense, Layer
-
-from .._counts import count_sum
-from .._datasets import IMAGES, VECTORS
-from .._models import classifier, hidden_widths
+from quizprop.helpers.datasets import IMAGES, VECTORS
+from quizprop.helpers.models import classifier, hidden_widths
+from quizprop.helpers.working import count_sum
 
 
 def build(q: Draft) -> None:

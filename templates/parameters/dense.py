@@ -1,8 +1,7 @@
 from quizprop import Draft
 from quizprop.engine import Dense
-
-from .._datasets import VECTORS
-from .._models import classifier, hidden_widths
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.models import classifier, hidden_widths
 
 HIDDEN = ["first", "second", "third"]
 

@@ -1,8 +1,7 @@
 from quizprop import Draft
 from quizprop.engine import BatchNormalization, Dense, Layer, ReLU
-
-from .._datasets import VECTORS
-from .._models import classifier, hidden_widths
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.models import classifier, hidden_widths
 
 
 def build(q: Draft) -> None:

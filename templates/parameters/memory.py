@@ -1,10 +1,9 @@
 from quizprop import Draft
 from quizprop.engine import Dense
-
-from .._counts import bias_count, count_sum, explain_count
-from .._datasets import VECTORS
-from .._models import WIDTHS, classifier, hidden_widths
-from ._blanks import LONGEST_SUM
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.models import WIDTHS, classifier, hidden_widths
+from quizprop.helpers.summary_table import LONGEST_SUM
+from quizprop.helpers.working import bias_count, count_sum, explain_count
 
 BYTES = {"int8": 1, "float16": 2, "float64": 8}
 

@@ -1,8 +1,7 @@
 from quizprop import Draft
 from quizprop.engine.neurons import dense_params
-
-from .._datasets import VECTORS
-from .._models import hidden_widths
+from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.models import hidden_widths
 
 
 def build(q: Draft) -> None:

@@ -1,10 +1,9 @@
 from quizprop import Draft
 from quizprop.engine import Dense, Dropout, Flatten, LayerNormalization, Network, Softmax
-
-from .._counts import layer_label
-from .._datasets import IMAGES
-from .._models import hidden_widths
-from ._blanks import LONGEST_SUM, blank_table
+from quizprop.helpers.datasets import IMAGES
+from quizprop.helpers.models import hidden_widths
+from quizprop.helpers.summary_table import LONGEST_SUM, blank_table
+from quizprop.helpers.working import layer_label
 
 
 def drawn_model(q: Draft) -> Network:

@@ -1,7 +1,6 @@
 from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
-
-from ._cells import CELLS, SIZES, TEXTS
+from quizprop.helpers.recurrent import CELLS, SIZES, TEXTS
 
 
 def build(q: Draft) -> None:

@@ -1,7 +1,6 @@
 from quizprop import Draft
+from quizprop.helpers.training_runs import EPOCHS, RUNS, faulty_run
 from quizprop.questions.figures import Panel, Plot, Series
-
-from ._runs import EPOCHS, RUNS, faulty_run
 
 OTHER_FAULTS = ["too-small", "rate-low", "rate-high"]
 

@@ -33,3 +33,24 @@ VECTORS = [
     Dataset("forest plots, each given as 54 measurements", (54,), 7),
     Dataset("heartbeats, each given as 180 voltage samples", (180,), 5),
 ]
+
+
+class KerasDataset(NamedTuple):
+    """A data set that `keras.datasets` loads. Each has 10 classes."""
+
+    module: str
+    examples: str
+    rows: int
+    shape: tuple[int, ...]
+
+
+KERAS_DATASETS = [
+    KerasDataset("mnist", "28×28 greyscale images of digits", 60_000, (28, 28)),
+    KerasDataset("fashion_mnist", "28×28 greyscale images of clothing", 60_000, (28, 28)),
+    KerasDataset("cifar10", "32×32 colour photographs", 50_000, (32, 32, 3)),
+]
+
+
+def with_channels(data: Dataset) -> tuple[int, ...]:
+    """Return an image's shape as a convolution needs it: a greyscale image has one channel."""
+    return (*data.shape, 1)[:3]

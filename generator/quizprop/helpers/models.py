@@ -2,8 +2,7 @@
 
 from quizprop import Draft
 from quizprop.engine import Dense, Flatten, Layer, Network
-
-from ._datasets import Dataset
+from quizprop.helpers.datasets import Dataset
 
 WIDTHS = [16, 20, 24, 32, 40, 48, 50, 64, 80, 96, 100, 128, 200, 256]
 

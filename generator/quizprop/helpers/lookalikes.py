@@ -1,8 +1,7 @@
 """Ways to write a classifier with two hidden ReLU layers, and ways to miss it."""
 
 from quizprop.engine import Activation, Dense, Layer, Network, Softmax
-
-from .._datasets import Dataset
+from quizprop.helpers.datasets import Dataset
 
 SAME = ["plain", "activation-layer", "softmax-layer"]
 DIFFERENT = ["linear", "swapped", "input-as-layer", "early-activation"]

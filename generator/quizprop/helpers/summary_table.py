@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from quizprop import Draft
 from quizprop.engine import Layer, Network, Row
-
-from .._counts import bias_count, explain_count, explain_shape, layer_label
+from quizprop.helpers.working import bias_count, explain_count, explain_shape, layer_label
 
 SHAPES, COUNTS = 2, 3
 LONGEST_SUM = 12  # nobody is asked to add up more layers than this

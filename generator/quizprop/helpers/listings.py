@@ -1,30 +1,12 @@
 """Pieces of Keras source that several listings share."""
 
-from typing import NamedTuple
-
 from quizprop import Draft
 
 ACTIVATIONS = {"relu": "ReLU", "tanh": "tanh", "elu": "ELU", "selu": "SELU"}
 OPTIMIZERS = ["Adam", "RMSprop", "SGD", "Adagrad"]
-RATES = [0.0002, 0.0005, 0.002, 0.003, 0.005, 0.02]  # none is a default, so each has to be written
-BATCHES = [16, 50, 64, 100, 128, 256]  # nor is any of these
+LEARNING_RATES = [0.0002, 0.0005, 0.002, 0.003, 0.005, 0.02]  # none is a default, so each has to be written
+BATCH_SIZES = [16, 50, 64, 100, 128, 256]  # nor is any of these
 LOSSES = {"integer": "'sparse_categorical_crossentropy'", "one-hot": "'categorical_crossentropy'"}
-
-
-class Bundled(NamedTuple):
-    """A data set that `keras.datasets` loads. Each has 10 classes."""
-
-    module: str
-    examples: str
-    rows: int
-    shape: tuple[int, ...]
-
-
-BUNDLED = [
-    Bundled("mnist", "28×28 greyscale images of digits", 60_000, (28, 28)),
-    Bundled("fashion_mnist", "28×28 greyscale images of clothing", 60_000, (28, 28)),
-    Bundled("cifar10", "32×32 colour photographs", 50_000, (32, 32, 3)),
-]
 
 
 def sequential(layers: list[str], style: str = "list") -> str:

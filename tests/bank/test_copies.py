@@ -1,0 +1,42 @@
+"""A course may copy any bundled template, and keep helpers of its own."""
+
+import shutil
+
+import pytest
+
+from quizprop.questions.bank import Bank
+from quizprop.questions.drawing import Recipe, draw
+from tests.course import drawn
+
+BANK = Bank()
+
+
+@pytest.mark.parametrize("id", BANK.ids)
+def test_a_template_copied_alone_draws_as_the_original(id, tmp_path):
+    original = BANK.template(id)
+    folder = tmp_path / "templates" / "own"
+    folder.mkdir(parents=True)
+    for path in filter(None, [original.prose_file, original.code_file]):
+        shutil.copy(path, folder / f"copy{path.suffix}")
+
+    question = draw(Recipe(Bank(tmp_path).template("own/copy"), "copied"))
+    expected = draw(Recipe(original, "copied"))
+    assert question.template == "own/copy"
+    assert (question.text, question.solution) == (expected.text, expected.solution)
+    assert [part.answer for part in question.parts] == [part.answer for part in expected.parts]
+
+
+def test_a_course_imports_its_own_helpers_relatively(tmp_path):
+    (tmp_path / "templates" / "own").mkdir(parents=True)
+    (tmp_path / "templates" / "_shared.py").write_text("A = 12\n")
+    (tmp_path / "templates" / "own" / "_near.py").write_text("B = 5\n")
+    code = """\
+from .._shared import A
+from ._near import B
+
+def build(q):
+    q.given(a=A, b=B)
+    q.integer("product", "a * b")
+    q.number("half", "product / 2", decimals=1)
+"""
+    assert drawn(tmp_path, code=code).parts[0].answer == "60"
