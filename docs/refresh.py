@@ -10,8 +10,9 @@ from pathlib import Path
 import typst
 
 import quizprop
+from quizprop.answers.escaping import literal
 from quizprop.questions.bank import Bank
-from quizprop.render.wording import literal, topic_title
+from quizprop.render.wording import topic_title
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE = [

@@ -6,7 +6,6 @@ import pytest
 from msgspec import json, structs
 
 from quizprop.answers import Code
-from quizprop.answers.answer import loading
 from quizprop.answers.formulas.arithmetic import as_value
 from quizprop.answers.formulas.evaluator import evaluate_again
 from quizprop.answers.keras.marker import Marker
@@ -33,11 +32,9 @@ def unshared(rule):
 
 
 @pytest.mark.parametrize("id", BANK.ids)
-def test_a_saved_question_reads_the_same_without_its_checks(id):
+def test_checking_a_saved_question_leaves_it_as_it_was_saved(id):
     saved = json.encode(drawn(id, 2))
-    with loading(checked_before=True):
-        unchecked = json.decode(saved, type=list[Question])
-    assert repr(unchecked) == repr(json.decode(saved, type=list[Question]))
+    assert json.encode(json.decode(saved, type=list[Question])) == saved
 
 
 @pytest.mark.parametrize("id", COMPUTED)

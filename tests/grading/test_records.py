@@ -11,7 +11,6 @@ import pytest
 
 from quizprop import Formula, QuizpropError, quiz
 from quizprop.course.folders import Folders
-from quizprop.course.ledger import is_as_written
 from quizprop.grading.entries import Answers, Override, ScriptId, Undo
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
@@ -200,11 +199,10 @@ def test_a_damaged_formula_is_a_damaged_key(course, formula):
         course.grade(course.sheet(FIRST))
 
 
-def test_a_key_is_checked_again_once_it_has_changed(tmp_path):
+def test_a_key_is_checked_as_it_is_loaded(tmp_path):
     quiz("backprop/symbolic", count=1, seed="1", formats="md", name="exam", root=tmp_path)
     folders = Folders("exam", tmp_path)
     saved = folders.key_file.read_bytes()
-    assert is_as_written(folders.key_file, saved)
     formula = folders.key().papers[0].parts[0].rule.value
     folders.key_file.write_bytes(saved.replace(f'"value": "{formula}"'.encode(), b'"value": "ln(-9)"'))
     with pytest.raises(QuizpropError, match=r"key\.json is damaged"):

@@ -1,17 +1,16 @@
 """What every kind of answer has in common."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import ClassVar, Self
 
 from msgspec import Struct
 
+from quizprop.answers.escaping import literal
+from quizprop.answers.inputs import Input, Line
 from quizprop.answers.mark import BLANK, Mark, unreadable
+from quizprop.answers.typed.style import UNASKED, Asked
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_checked_before = ContextVar("checked_before", default=False)
 
 
 class Unreadable(ValueError):
@@ -23,28 +22,36 @@ def visible(text: str) -> str:
     return (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
 
 
-@contextmanager
-def loading(checked_before: bool) -> Iterator[None]:
-    """Answers are checked when they are drawn. Those of a key that nobody has changed need no second check."""
-    token = _checked_before.set(checked_before)
-    try:
-        yield
-    finally:
-        _checked_before.reset(token)
-
-
 class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=False):
-    """A key and the rule that compares typed text with it. Its fields are part of the key format."""
+    """A key and the rule that compares typed text with it. Its fields are part of the key format.
+
+    A new kind must define `text`, `with_answer` and `_judge`. The defaults of the rest suit a line of text.
+    `asked` is the wording of the question, which tells what the labels and nouns in an answer refer to.
+    """
 
     max_length: ClassVar[int] = 2000
+    needs_marker: ClassVar[bool] = False  # only a person can mark it
 
     def __post_init__(self) -> None:
-        if not _checked_before.get():
-            self._check()
+        self._check()
 
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    # How it is asked
+
+    @property
+    def input(self) -> Input:
+        """Where the student gives the answer: on paper, on an answer sheet, in a browser or on a platform."""
+        return Line()
+
+    @property
+    def instruction(self) -> str:
+        """A short phrase to print after the prompt, such as "3 decimals"."""
+        return ""
+
+    # How its key is shown
 
     @property
     def text(self) -> str:
@@ -52,47 +59,66 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
         raise NotImplementedError
 
     @property
-    def instruction(self) -> str:
-        """A short phrase for the paper, such as "3 decimals"."""
-        return ""
+    def cells(self) -> list[str]:
+        """The key as it is filled into the input: the text of each cell, or the letter of each option picked."""
+        return [self.text]
 
-    def mark(self, text: str) -> Mark:
+    @property
+    def is_example(self) -> bool:
+        """Whether the key is only one of many different right answers."""
+        return False
+
+    def shown(self, text: str) -> str:
+        """Set the text of the key, or of a declared mistake, as Markdown."""
+        return literal(text).replace("-", "−")
+
+    # How it is marked
+
+    def mark(self, text: str, asked: Asked = UNASKED) -> Mark:
         """Mark typed text. No text makes this raise."""
         try:
             text = self._admit(text)
-            return self._judge(text) if text else BLANK
+            return self._judge(text, asked) if text else BLANK
         except Unreadable as problem:
-            return unreadable(str(problem))
+            return unreadable(problem.args[0])
+
+    def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
+        """Whether typed text would be right if the key were `other`, such as a declared mistake."""
+        try:
+            return self.with_answer(other, asked).mark(text, asked).verdict == "right"
+        except ValueError:
+            return False
+
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
+        """The same rule with `text` as its key. Raises ValueError if that is no answer of this kind."""
+        raise NotImplementedError
 
     def echo(self, text: str) -> str:
-        """How typed text was read, as Markdown; empty if it could not be."""
+        """Show how typed text was read, as Markdown. Empty if it could not be read."""
         try:
             text = self._admit(text)
             return self._echo(text) if text else ""
         except Unreadable:
             return ""
 
-    def with_answer(self, text: str) -> Self:
-        """The same rule with `text` as its key. Raises ValueError if that is no answer of this kind."""
-        raise NotImplementedError
-
-    def means(self, text: str, other: str) -> bool:
-        """Whether typed text would be right if the key were `other`, such as a declared mistake."""
-        try:
-            return self.with_answer(other).mark(text).verdict == "right"
-        except ValueError:
-            return False
+    def preview(self, text: str) -> str:
+        """Like `echo`, for a student who is still answering: the result never depends on the key."""
+        return self.echo(text)
 
     def _check(self) -> None:
-        """Bring the fields to their saved form. Raises ValueError if they make no sense."""
+        """Bring the fields to their saved form. Raises ValueError if they make no sense.
+
+        It runs for every part of every paper whenever a key is loaded, so it must be cheap.
+        """
 
     def _admit(self, text: str) -> str:
+        """Strip typed text, and refuse it if it is too long."""
         text = visible(text)
         if len(text) > self.max_length:
             raise Unreadable(f"The answer is longer than {self.max_length:,} characters.")
         return text
 
-    def _judge(self, text: str) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
         """Mark text that is stripped, not blank and not too long. May raise Unreadable."""
         raise NotImplementedError
 

@@ -10,6 +10,7 @@ from msgspec import field, structs
 
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas import names as variables
+from quizprop.answers.inputs import Grid, Line
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import (
     SHORT_CREDIT,
@@ -62,8 +63,20 @@ class Array(Numeric):
             raise ValueError(f"The condition uses {', '.join(sorted(unknown))}, which it is not given.")
 
     @property
+    def input(self) -> Grid:
+        return Grid(shape_of(self.value), "digits" if self._exact else "decimal", self.names, self.unit)
+
+    @property
     def text(self) -> str:
         return str(each(partial(self._show, self._place), self.value)).replace("'", "")
+
+    @property
+    def cells(self) -> list[str]:
+        return list(map(partial(self._show, self._place), entries(self.value)))
+
+    @property
+    def is_example(self) -> bool:
+        return bool(self.accept)
 
     @property
     def instruction(self) -> str:
@@ -177,8 +190,16 @@ class Shape(Numeric):
         self.names = _checked_names(self.names, len(self.value))
 
     @property
+    def input(self) -> Line:
+        return Line("tuple", 15, self.names)
+
+    @property
     def text(self) -> str:
         return str(self.value)
+
+    def preview(self, text: str) -> str:
+        # A reading with the key's number of axes is preferred, and only names tell the student that number.
+        return (self if self.names else self.with_value(())).echo(text)
 
     def with_value(self, value: Any) -> Self:
         return _with_value(self, value)

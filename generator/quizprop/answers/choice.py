@@ -6,10 +6,11 @@ from typing import Self
 from msgspec import structs
 
 from quizprop.answers.answer import Answer, Unreadable, visible
+from quizprop.answers.inputs import Ordering, Selection
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import whole_number
 from quizprop.answers.typed.letters import LETTERS, Options
-from quizprop.answers.typed.style import Asked
+from quizprop.answers.typed.style import UNASKED, Asked
 
 _NOTHING = {"none", "none of them", "none of these", "none of the above"}
 _EVERYTHING = {"all", "all of them", "all of these", "all of the above"}
@@ -29,24 +30,33 @@ class Choice(Answer):
             raise ValueError("Several options are right, so the choice needs many=True.")
 
     @property
+    def input(self) -> Selection:
+        return Selection(self.options, self.many)
+
+    @property
     def text(self) -> str:
         return _letters(self.right)
+
+    @property
+    def cells(self) -> list[str]:
+        return [LETTERS[index] for index in self.right]
 
     @property
     def instruction(self) -> str:
         return "select all that apply" if self.many else ""
 
-    def chosen(self, text: str) -> list[int]:
+    def chosen(self, text: str, asked: Asked = UNASKED) -> list[int]:
         """The options that typed text selects. Empty if it is blank or unreadable."""
         try:
-            return self._read(self._admit(text))
+            return self._read(self._admit(text), asked)
         except Unreadable:
             return []
 
-    def with_answer(self, text: str) -> Self:
-        return structs.replace(self, right=self._read(self._admit(text)))
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
+        return structs.replace(self, right=self._read(self._admit(text), asked))
 
-    def _read(self, text: str) -> list[int]:
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[int]:
+        text = in_letters(text, self.options, asked)
         chosen = _bare_letters(text, len(self.options))
         try:
             chosen = sorted(set(chosen or _reader(*self.options).read(text)))
@@ -59,8 +69,8 @@ class Choice(Answer):
             raise Unreadable("The answer names several options, and this part asks for one.")
         return chosen
 
-    def _judge(self, text: str) -> Mark:
-        chosen = self._read(text)
+    def _judge(self, text: str, asked: Asked) -> Mark:
+        chosen = self._read(text, asked)
         if chosen == self.right:
             return RIGHT
         if not self.many:
@@ -86,21 +96,30 @@ class Order(Answer):
             raise ValueError(f"right must list each of the {len(self.items)} items once, not {self.right}.")
 
     @property
+    def input(self) -> Ordering:
+        return Ordering(self.items)
+
+    @property
     def text(self) -> str:
         return _letters(self.right)
+
+    @property
+    def cells(self) -> list[str]:
+        return [LETTERS[index] for index in self.right]
 
     @property
     def instruction(self) -> str:
         return "the letters in order"
 
-    def with_answer(self, text: str) -> Self:
-        return structs.replace(self, right=self._read(self._admit(text)))
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
+        return structs.replace(self, right=self._read(self._admit(text), asked))
 
-    def _read(self, text: str) -> list[int]:
+    def _read(self, text: str, asked: Asked = UNASKED) -> list[int]:
+        text = in_letters(text, self.items, asked)
         return _bare_letters(text, len(self.items)) or _reader(*self.items).read(text)
 
-    def _judge(self, text: str) -> Mark:
-        order = self._read(text)
+    def _judge(self, text: str, asked: Asked) -> Mark:
+        order = self._read(text, asked)
         if sorted(order) != sorted(self.right):
             raise Unreadable(f"The answer does not name each of the {len(self.items)} items once.")
         return RIGHT if order == self.right else Mark("wrong", 0.0, "The order is not the key's.")

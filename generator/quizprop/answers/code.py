@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from msgspec.structs import replace
 
 from quizprop.answers.answer import Answer, visible
+from quizprop.answers.escaping import code_span
+from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark
+from quizprop.answers.typed.style import UNASKED, Asked
 
 if TYPE_CHECKING:
     from quizprop.answers.keras.sharing import SharedMarker
@@ -26,10 +29,17 @@ class Code(Answer):
     max_length: ClassVar[int] = 1000
 
     @property
+    def input(self) -> Line:
+        return Line("code", 30)
+
+    @property
     def text(self) -> str:
         return self.value
 
-    def with_answer(self, text: str) -> Self:
+    def shown(self, text: str) -> str:
+        return code_span(text)
+
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         if not text.strip():
             raise ValueError("A code answer cannot be empty.")
         return replace(self, value=text.strip(), also=[])
@@ -48,10 +58,10 @@ class Code(Answer):
 
         return any(could_coincide(key, text, self.context, self.arrays) for key in (self.value, *self.also))
 
-    def means(self, text: str, other: str) -> bool:
+    def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
         return self._marker.means(visible(text), other) if len(text) <= self.max_length else False
 
-    def _judge(self, text: str) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
         if text == self.value.strip() or text in self.also:
             return RIGHT
         return self._marker.mark(text)

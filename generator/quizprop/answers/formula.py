@@ -14,14 +14,15 @@ from quizprop.answers.formulas import FormulaError, sampling
 from quizprop.answers.formulas.evaluator import Program, build, parse, run
 from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import latex
+from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.numeric import known_functions
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
 from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.numbers import numeral_spellings
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.style import Style
-from quizprop.answers.typed.wording import final_value
+from quizprop.answers.typed.style import UNASKED, Asked, Style
+from quizprop.answers.typed.wording import final_value, is_mislabelled
 
 _TOKEN = re.compile(r"[\w.]+|\*\*|//|[^ ]")
 _DIFFERS = Mark("wrong", 0.0, "Is not equal to the key for all values of its variables.")
@@ -45,6 +46,10 @@ class Formula(Answer):
         sampling.samples(self.value, tuple(self.variables.items()))
 
     @property
+    def input(self) -> Line:
+        return Line("maths", 60)
+
+    @property
     def text(self) -> str:
         return self.value.replace("**", "^")
 
@@ -61,7 +66,14 @@ class Formula(Answer):
     def _functions(self) -> tuple[str, ...]:
         return _typable(self.value, self.allow)
 
-    def with_answer(self, text: str) -> Self:
+    def shown(self, text: str) -> str:
+        return f"${latex(parse(text))}$"
+
+    def preview(self, text: str) -> str:
+        # Allow every function, or the student could find out which ones the key uses.
+        return Formula("1", self.variables, tuple(FUNCTIONS.keys() - self.variables.keys())).echo(text)
+
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         try:
             return structs.replace(self, value=text, allow=self._functions)
         except FormulaError:  # written as a student would, with implicit products
@@ -78,8 +90,8 @@ class Formula(Answer):
         """A formula's values at those of the sample points where it has one."""
         return _sampled(formula, tuple(self.variables.items()))
 
-    def means(self, text: str, other: str) -> bool:
-        return not self._is_far_from(other, text) and super().means(text, other)
+    def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
+        return not self._is_far_from(other, text) and super().means(text, other, asked)
 
     def _is_far_from(self, formula: str, text: str) -> bool:
         """One point tells most formulas apart, and spares sampling them in full."""
@@ -91,7 +103,9 @@ class Formula(Answer):
         except (ValueError, TypeError):
             return False
 
-    def _judge(self, text: str) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
+        if is_mislabelled(text, asked):
+            raise Unreadable("The answer is labelled as another quantity.")
         if text == self.text or _is_respaced(text, self.text):
             return RIGHT
         if self._is_far_from(self.value, text):

@@ -4,6 +4,7 @@ from typing import Any
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import latex
+from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
 from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
@@ -13,6 +14,7 @@ from quizprop.answers.typed.single import digits_after_label, may_state, read_nu
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 
 DEFAULT_DIGITS = 3
+LENGTH = 12  # of the line for a number, in characters
 _AMBIGUOUS = "The answer can be read as more than one number."
 NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
 
@@ -24,6 +26,10 @@ class Integer(Numeric):
 
     def _check(self) -> None:
         self.value = whole_number(self.value)
+
+    @property
+    def input(self) -> Line:
+        return Line("digits", LENGTH, unit=self.unit)
 
     @property
     def text(self) -> str:
@@ -79,6 +85,10 @@ class Number(Numeric):
         self.allow = known_functions(self.allow) if self.allow else ()
 
     @property
+    def input(self) -> Line:
+        return Line("decimal", LENGTH, unit=self.unit)
+
+    @property
     def text(self) -> str:
         return show(self.value, digits=self.digits, decimals=self.decimals) + "%" * (self.unit == "%")
 
@@ -121,7 +131,7 @@ class Number(Numeric):
             raise Unreadable(_AMBIGUOUS)
         return values
 
-    def _judge(self, text: str, asked: Asked = UNASKED) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
         if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all
             typed, place = float(text), last_place(self.value, self.digits, self.decimals)
             if is_within(typed, self.value, place):

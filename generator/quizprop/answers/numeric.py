@@ -8,7 +8,7 @@ from msgspec import structs
 
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FUNCTIONS
-from quizprop.answers.mark import BLANK, RIGHT, Mark, unreadable
+from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.typed.style import UNASKED, Asked
 from quizprop.errors import did_you_mean
 
@@ -29,20 +29,6 @@ class Numeric(Answer):
 
     def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         return self.with_value(self._read(self._admit(text), asked)[0])
-
-    def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
-        try:
-            return self.with_answer(other, asked).mark(text, asked).verdict == "right"
-        except ValueError:
-            return False
-
-    def mark(self, text: str, asked: Asked = UNASKED) -> Mark:
-        """Mark typed text, which may also use the nouns of what was `asked`."""
-        try:
-            text = self._admit(text)
-            return self._judge(text, asked) if text else BLANK
-        except Unreadable as problem:
-            return unreadable(str(problem))
 
     def readings(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         """The honest readings of typed text, the likeliest first. Empty if it is blank or unreadable."""
@@ -73,7 +59,7 @@ class Numeric(Answer):
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         raise NotImplementedError
 
-    def _judge(self, text: str, asked: Asked = UNASKED) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
         return self.mark_readings(self._read(text, asked))
 
 

@@ -5,7 +5,9 @@ from typing import ClassVar, Self
 from msgspec import field, structs
 
 from quizprop.answers.answer import Answer
+from quizprop.answers.inputs import Prose
 from quizprop.answers.mark import Mark
+from quizprop.answers.typed.style import UNASKED, Asked
 
 
 class Written(Answer):
@@ -13,16 +15,24 @@ class Written(Answer):
     rubric: list[str] = field(default_factory=list)
 
     max_length: ClassVar[int] = 50_000
+    needs_marker: ClassVar[bool] = True
 
     def _check(self) -> None:
         self.rubric = list(self.rubric)
 
     @property
+    def input(self) -> Prose:
+        return Prose(lines=min(2 + len(self.rubric), 5))
+
+    @property
     def text(self) -> str:
         return self.model
 
-    def with_answer(self, text: str) -> Self:
+    def shown(self, text: str) -> str:
+        return text
+
+    def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         return structs.replace(self, model=text)
 
-    def _judge(self, text: str) -> Mark:
+    def _judge(self, text: str, asked: Asked) -> Mark:
         return Mark("review", 0.0, "A written answer is marked by a person.")

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from quizprop.course.ledger import load_key
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.papers.key import Key
+from quizprop.papers.key import Key, read_key
 
 EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
@@ -87,7 +86,7 @@ class Folders:
                 f"There is no quiz or exam named {self.name!r}: {self.key_file} does not exist.",
                 did_you_mean(self.name, known) or "Run this in the folder where the papers were made.",
             )
-        return load_key(self.key_file)
+        return read_key(self.key_file)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

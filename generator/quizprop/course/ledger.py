@@ -7,8 +7,6 @@ from pathlib import Path
 
 import msgspec
 
-from quizprop.papers.key import Key, read_key
-
 LEDGER = ".written.json"
 Ledger = dict[str, list[str]]  # by path in the course, such as out/NAME/print.pdf; the newest hash is last
 
@@ -36,11 +34,3 @@ def read_ledger(folder: Path) -> Ledger:
         if path := re.fullmatch(r"(out|answer_keys)/[^/]+/(.+)", entry):
             ledger.setdefault(f"{path[1]}/{folder.name}/{path[2]}", []).extend(digests)
     return ledger
-
-
-def is_as_written(key_file: Path, data: bytes) -> bool:
-    return [digest_of(data)] in read_ledger(key_file.parent).values()
-
-
-def load_key(key_file: Path) -> Key:
-    return read_key(key_file, is_as_written)

@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import msgspec
 
-from quizprop.course.ledger import is_as_written
 from quizprop.grading.records import Records, Script
 from quizprop.grading.scores import Marks, ScriptScore, mark_scripts, score_script
 from quizprop.papers.index import Papers
@@ -121,12 +120,12 @@ def _returned(future: "Future[Result] | None") -> Result | None:
 def _mark(key_file: Path, places: Iterable[int], batch: Batch) -> list[Marks]:
     """What a helper does."""
     gc.collect(0)  # exceptions that were caught hold on to the last batch's papers
-    key, unchanged = _skimmed(key_file)
-    return mark_scripts(Papers(key.only(places, unchanged)), batch)
+    key = _skimmed(key_file)
+    return mark_scripts(Papers(key.only(places)), batch)
 
 
 @cache
-def _skimmed(key_file: Path) -> tuple[SkimmedKey, bool]:
+def _skimmed(key_file: Path) -> SkimmedKey:
     atexit.register(os._exit, 0)  # a last search for cycles would keep the parent waiting
     data = key_file.read_bytes()
-    return msgspec.json.decode(data, type=SkimmedKey), is_as_written(key_file, data)
+    return msgspec.json.decode(data, type=SkimmedKey)

@@ -10,7 +10,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizprop.course.folders import Folders
-from quizprop.course.ledger import load_key
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Entry
 from quizprop.grading.logs import read_log
@@ -18,6 +17,7 @@ from quizprop.grading.people import People
 from quizprop.grading.review_list import Filled, read_review
 from quizprop.jobs.gradebooks import read_moodle
 from quizprop.papers.index import Papers, read_label
+from quizprop.papers.key import read_key
 from quizprop.responses.sheets import LONG_ROLES, read_long, read_wide
 from quizprop.responses.submission import Submission
 from quizprop.responses.worksheet import read_worksheet
@@ -119,7 +119,7 @@ def _leave_out_other_exams(responses: Responses, folders: Folders, papers: Paper
     }
     for key_file in sorted(folders.keys.parent.glob("*/key.json")) if foreign else ():
         with suppress(QuizpropError):  # a damaged key owns nothing
-            there, name = People(Papers(load_key(key_file))), key_file.parent.name
+            there, name = People(Papers(read_key(key_file))), key_file.parent.name
             for source in [source for source, codes in foreign.items() if any(map(there.paper, codes))]:
                 del responses.submissions[source], foreign[source]
                 message = f"The paper codes in {source} belong to {name}, not to {folders.name}."

@@ -7,7 +7,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from quizprop.course.folders import Folders
-from quizprop.course.ledger import load_key
 from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
@@ -19,7 +18,7 @@ from quizprop.papers.codes import paper_codes
 from quizprop.papers.corrections import compare, corrected, finding_notes
 from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
 from quizprop.papers.exam_file import ExamFile
-from quizprop.papers.key import Key, Paper
+from quizprop.papers.key import Key, Paper, read_key
 from quizprop.papers.printed import structure
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
@@ -186,7 +185,7 @@ def _relatives(main: Folders, own: Folders, seed: str) -> list[Key]:
     keys = []
     for path in main.related_keys():
         with suppress(QuizpropError):
-            if path.parent.name.casefold() != own.name.casefold() and (key := load_key(path)).seed == seed:
+            if path.parent.name.casefold() != own.name.casefold() and (key := read_key(path)).seed == seed:
                 keys.append(key)
     return keys
 

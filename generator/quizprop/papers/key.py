@@ -1,14 +1,13 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from quizprop.answers.answer import loading
 from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
@@ -86,9 +85,8 @@ class SkimmedKey(Struct):
     settings: Settings
     papers: list[msgspec.Raw]
 
-    def only(self, places: Iterable[int], unchanged: bool) -> Key:
-        with loading(checked_before=unchanged):
-            papers = [msgspec.json.decode(self.papers[place], type=Paper) for place in places]
+    def only(self, places: Iterable[int]) -> Key:
+        papers = [msgspec.json.decode(self.papers[place], type=Paper) for place in places]
         return Key(seed=self.seed, settings=self.settings, papers=papers)
 
 
@@ -107,7 +105,7 @@ def encode_key(key: Key) -> bytes:
     return msgspec.json.format(data, indent=1) + b"\n" if len(key.papers) == 1 else data
 
 
-def read_key(path: Path, is_unchanged: Callable[[Path, bytes], bool] = lambda path, data: False) -> Key:
+def read_key(path: Path) -> Key:
     data = path.read_bytes()
     try:
         # We write the format first. Only a key that was rewritten by other means is searched for it.
@@ -118,7 +116,6 @@ def read_key(path: Path, is_unchanged: Callable[[Path, bytes], bool] = lambda pa
                 f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
                 "Upgrade quizprop.",
             )
-        with loading(checked_before=is_unchanged(path, data)):
-            return msgspec.json.decode(data, type=Key)
+        return msgspec.json.decode(data, type=Key)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None

@@ -1,12 +1,9 @@
 """How each kind of part is asked with number boxes, text boxes and options."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
 from quizprop.answers import Array, Choice, Code, Formula, Integer, Number, Order, Shape
-from quizprop.answers.formulas.evaluator import parse
-from quizprop.answers.formulas.latex import latex
 from quizprop.answers.numeric import entries, shape_of
 from quizprop.answers.precision import last_place
 from quizprop.platforms.distractors import array_options, formula_options
@@ -14,7 +11,6 @@ from quizprop.platforms.fields import Form, NumberBox, Pick, TextBox
 from quizprop.platforms.spellings import array_spellings, code_spellings, letter_spellings, list_spellings
 from quizprop.questions.question import Mistake, Part
 from quizprop.questions.stream import Stream
-from quizprop.render.wording import shown_answer
 
 TYPED_LETTERS = "type the letters of all that apply, in alphabetical order with commas between them"
 
@@ -82,16 +78,6 @@ def by_hand(part: Part, what: str) -> Form:
     return Form(part, change=f"{what} is an essay question of its own, which you mark")
 
 
-def shown_key(part: Part, answer: str) -> str:
-    """As `shown_answer`, but without the time that it takes to check a formula."""
-    return _maths(answer) if part.kind == "formula" else shown_answer(part, answer)
-
-
-@lru_cache(maxsize=4096)
-def _maths(formula: str) -> str:
-    return f"${latex(parse(formula))}$"
-
-
 def _array(part: Part, rule: Array) -> Form:
     values = entries(rule.value)
     if rule.whole and rule.digits is None and rule.decimals is None:
@@ -141,6 +127,6 @@ def _multiple_choice(part: Part, options: list[str], seed: str, instruction: str
         return by_hand(part, what)
     answers = Stream(seed, part.name, "order").shuffled(options)
     named = {answers.index(mistake.answer): mistake for mistake in part.mistakes}
-    shown = [shown_key(part, answer) for answer in answers]
+    shown = [part.rule.shown(answer) for answer in answers]
     pick = Pick(shown, [answers.index(options[0])], named, answers=answers)
     return Form(part, [pick], instruction, f"{what} becomes multiple choice")

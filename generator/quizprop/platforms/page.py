@@ -7,7 +7,6 @@ from html import escape
 from string import ascii_uppercase
 
 from quizprop.platforms.fields import Form, NumberBox, TextBox
-from quizprop.platforms.forms import shown_key
 from quizprop.platforms.pools import Variant
 from quizprop.questions.question import Part, Question
 from quizprop.render import wording
@@ -88,7 +87,7 @@ class Page:
         if variant.is_essay:
             part = variant.forms[0].part
             rubric = "\n".join(f"- {criterion}" for criterion in getattr(part.rule, "rubric", ()))
-            return self.block(wording.shown_answer(part, part.answer)) + self.block(rubric)
+            return self.block(part.rule.shown(part.answer)) + self.block(rubric)
         # Put together from short pieces, because those recur on other papers and are converted once.
         parts = [form.part for form in variant.forms]
         keys = " · ".join(f"<b>({part.letter})</b> {_answer(part, part.answer)}" for part in parts)
@@ -172,7 +171,7 @@ def typing_rules(variant: Variant) -> list[str]:
 
 def _answer(part: Part, text: str) -> str:
     if part.kind == "formula":
-        return html_of(shown_key(part, text))
+        return html_of(part.rule.shown(text))
     return f"<code>{escape(text, quote=False)}</code>" if part.kind == "code" else text.replace("-", "−")
 
 

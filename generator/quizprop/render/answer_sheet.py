@@ -120,4 +120,4 @@ def _key(part: Part) -> str:
     if part.kind == "code":  # a long line needs places where it may wrap
         code = re.sub(r"(\S{60})(?=\S)", "\\1\u200b", " ".join(part.answer.split()))
         return f"mono({string(code)})"
-    return f"[{to_typst(wording.shown_answer(part, part.answer))}]"
+    return f"[{to_typst(part.rule.shown(part.answer))}]"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from quizprop.answers.escaping import literal
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Question
-from quizprop.render import wording
 from quizprop.render.pages import document
 from quizprop.render.typst_math import string
 
@@ -23,9 +23,9 @@ def answer_table_source(papers: Sequence[Paper], settings: Settings) -> str:
 def answer_table_markdown(papers: Sequence[Paper], settings: Settings) -> str:
     header = ["Paper", "Name", *(str(number + 1) for number in range(len(papers[0].questions)))]
     rows = [header, *([paper.id, paper.name, *map(_answers, paper.questions)] for paper in papers)]
-    lines = [f"| {' | '.join(map(wording.literal, row))} |" for row in rows]
+    lines = [f"| {' | '.join(map(literal, row))} |" for row in rows]
     lines.insert(1, "|" + "---|" * len(header))
-    return f"# {wording.literal(settings.title)}: answers\n\n" + "\n".join(lines) + "\n"
+    return f"# {literal(settings.title)}: answers\n\n" + "\n".join(lines) + "\n"
 
 
 def _answers(question: Question) -> str:

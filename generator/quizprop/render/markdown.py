@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
+from quizprop.answers.escaping import literal
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.prose import SPANS
 from quizprop.questions.question import Part, Question
@@ -17,15 +18,15 @@ _FRAGILE = re.compile(r"\\[^A-Za-z]|[*<>_\[\n]")
 
 def paper_markdown(paper: Paper, settings: Settings) -> str:
     def blocks() -> Iterator[str]:
-        yield f"# {wording.literal(settings.title)}"
+        yield f"# {literal(settings.title)}"
         yield f"Paper `{paper.id}` · {wording.paper_summary(paper, settings)}"
-        yield f"Name: {wording.literal(paper.name)}"
+        yield f"Name: {literal(paper.name)}"
         yield settings.instructions
         yield f"Type each answer after its label. {wording.marking_rules(paper.parts)}".strip()
         section = ""
         for number, question in enumerate(paper.questions, 1):
             if question.section not in ("", section):
-                yield f"# {wording.literal(question.section)}"
+                yield f"# {literal(question.section)}"
             section = question.section
             topic, points = wording.topic_title(question.topic), wording.counted(question.points, "point")
             yield f"## Question {number}: {topic} ({points})"
@@ -36,14 +37,14 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
 
 def solutions_markdown(paper: Paper, settings: Settings) -> str:
     def blocks() -> Iterator[str]:
-        yield f"# {wording.literal(settings.title)}: solutions"
-        yield " · ".join(filter(None, [f"Solutions of paper {paper.id}", wording.literal(paper.name)]))
+        yield f"# {literal(settings.title)}: solutions"
+        yield " · ".join(filter(None, [f"Solutions of paper {paper.id}", literal(paper.name)]))
         rows = (
             f"| {number} | {_table_cell(question)} |" for number, question in enumerate(paper.questions, 1)
         )
         yield "\n".join(["| Question | Answers |", "|---|---|", *rows])
         for number, question in enumerate(paper.questions, 1):
-            yield f"## Question {number}: {wording.literal(question.about)}"
+            yield f"## Question {number}: {literal(question.about)}"
             yield _link_figures(solution_markdown(question), paper, number)
 
     return _for_github(blocks())
@@ -82,7 +83,7 @@ def key_line(question: Question) -> str:
 
 
 def _part(part: Part) -> Iterator[str]:
-    instruction, points = wording.literal(part.rule.instruction), wording.counted(part.points, "point")
+    instruction, points = literal(part.rule.instruction), wording.counted(part.points, "point")
     notes = "; ".join(filter(None, [wording.entry_order(part), instruction, points]))
     prompt = BLANK.sub(r"___(\1)___", part.prompt) or f"What goes in blank ({part.letter})?"
     gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "

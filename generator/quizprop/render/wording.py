@@ -1,9 +1,8 @@
 """What every format says in the same words. All of it is Markdown unless noted."""
 
-import re
 from collections.abc import Iterator
 
-from quizprop.answers import Array, Choice, Formula, Number, Shape, Written
+from quizprop.answers import Array, Choice, Number, Shape, Written
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 
@@ -18,17 +17,6 @@ def counted(count: float, noun: str) -> str:
 
 def topic_title(topic: str) -> str:
     return topic.replace("-", " ").capitalize()
-
-
-def literal(text: str) -> str:
-    """Plain text as Markdown that shows just that text."""
-    return re.sub(r"([\\`*_<>$|#&~]|\](?=[(\[:]))", r"\\\1", " ".join(text.split()))
-
-
-def code_span(text: str) -> str:
-    text = " ".join(text.splitlines())
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
 def paper_summary(paper: Paper, settings: Settings) -> str:
@@ -80,21 +68,12 @@ def entry_order(part: Part) -> str:
     return f"in the order {', '.join(names)}" if names else ""
 
 
-def shown_answer(part: Part, text: str) -> str:
-    """The key or a declared mistake, set as suits its kind."""
-    if isinstance(part.rule, Formula):
-        return f"${part.rule.with_answer(text).latex}$"
-    if isinstance(part.rule, Written):
-        return text
-    return code_span(text) if part.kind == "code" else literal(text).replace("-", "−")
-
-
 def short_key(part: Part) -> str:
     """The key for a table of answers."""
     if isinstance(part.rule, Written):
         return "*written*"
     example = "e.g. " if isinstance(part.rule, Array) and part.rule.accept else ""
-    return example + shown_answer(part, part.answer)
+    return example + part.rule.shown(part.answer)
 
 
 def worked_solution(question: Question) -> str:
@@ -115,7 +94,7 @@ def common_mistakes(question: Question) -> Iterator[tuple[list[tuple[str, str]],
         for mistake in part.mistakes:
             if part.kind != "choice" or not _explained_in(question.solution, mistake.explanation):
                 found.setdefault(mistake.explanation, []).append(
-                    (part.letter, shown_answer(part, mistake.answer))
+                    (part.letter, part.rule.shown(mistake.answer))
                 )
     return ((answers, explanation) for explanation, answers in found.items())
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
+from quizprop.answers.escaping import literal
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.papers.key import Settings
-from quizprop.render import wording
 from quizprop.render.pages import content, document, with_figures
 from quizprop.render.typst_math import string
 
@@ -82,9 +82,9 @@ def _lines(
         answer = "(entered in more than one way)" if score.conflict else score.answer
         shown = string(_wrappable(printable(answer[:MAX_SHOWN] + "…" * (len(answer) > MAX_SHOWN))))
         yield "Your answer", shown if part.kind == "written" else f"mono({shown})"
-    yield "Right answer", content(wording.shown_answer(part, part.answer))
+    yield "Right answer", content(part.rule.shown(part.answer))
     if score.mistake:
-        yield "Mistake", content(score.explanation or wording.literal(score.mistake))
+        yield "Mistake", content(score.explanation or literal(score.mistake))
     if score.verdict == "review":
         yield "Rule", string("This answer waits for the teacher.")
     elif score.decisions or not score.explanation:
