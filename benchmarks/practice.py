@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 
 from quizprop.questions.bank import Bank
 from quizprop.questions.question import Question
-from quizprop.web.practice.catalogue import Catalogue, identity
+from quizprop.web.practice.bank import PracticeBank, question_digest
 
 ROUNDS = 3
 
@@ -37,9 +37,9 @@ def visit(connection: HTTPConnection, path: str, form: str | None = None) -> tup
         path, form = response.headers["Location"], None
 
 
-def form_with_slips(question: Question) -> str:
+def form_with_mistakes(question: Question) -> str:
     """Every other part has a declared mistake, since wrong answers are the slower to mark."""
-    fields = {"question": [identity(question)]}
+    fields = {"question": [question_digest(question)]}
     for index, part in enumerate(question.parts):
         text = part.mistakes[0].answer if part.mistakes and index % 2 == 0 else part.answer
         in_pieces = part.kind == "array" or part.options
@@ -48,10 +48,10 @@ def form_with_slips(question: Question) -> str:
 
 
 def measure(connection: HTTPConnection) -> dict[str, list[float]]:
-    catalogue, times = Catalogue(Bank()), defaultdict(list)
-    for id in [*catalogue.fronts] * ROUNDS:
+    practice_bank, times = PracticeBank(Bank()), defaultdict(list)
+    for id in [*practice_bank.front_matter] * ROUNDS:
         link, asking = visit(connection, f"/new/{id}")
-        form = form_with_slips(catalogue.question(id, link.rpartition("/")[2]))
+        form = form_with_mistakes(practice_bank.question(id, link.rpartition("/")[2]))
         page, marking = visit(connection, link, form)
         times["a question of a given template"].append(asking)
         times["a mark" if page.startswith("/attempt/") else "asking again"].append(marking)

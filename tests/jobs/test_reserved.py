@@ -8,7 +8,7 @@ from quizprop import QuizpropError, exam, quiz
 from quizprop.jobs.course import STARTERS
 from quizprop.questions.bank import BUNDLED, Bank
 from quizprop.web.practice.app import practice_site
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Progress
 from tests.course import CODE, PROSE, run, snapshot, write_template
 
@@ -37,7 +37,7 @@ def asked(*names, **options):
 
 
 def offered():
-    return {id for id in Catalogue(Bank()).fronts if id.startswith("own/")}
+    return {id for id in PracticeBank(Bank()).front_matter if id.startswith("own/")}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_worksheet_about_a_model_leaves_it_out(course):
 
 def test_no_link_of_the_practice_site_reaches_it(course):
     write(course / "final.toml", SECRET)
-    client = practice_site(Catalogue(Bank()), Progress(course / "progress.db")).test_client()
+    client = practice_site(PracticeBank(Bank()), Progress(course / "progress.db")).test_client()
     for path in ("/q/{}/s", "/new/{}", "/weak-spots/s/solutions.pdf?on={}"):
         assert client.get(path.format("own/open")).status_code < 400
         assert client.get(path.format("own/secret")).status_code >= 400
@@ -103,7 +103,7 @@ def test_the_front_matter_can_offer_it(course):
 def test_an_exam_file_that_cannot_be_read_may_name_any(course, content):
     (course / "final.toml").write_bytes(content)
     assert offered() == set()
-    assert "final.toml cannot be read" in Catalogue(Bank()).notes[0]
+    assert "final.toml cannot be read" in PracticeBank(Bank()).notes[0]
 
 
 def test_other_files_and_saved_worksheets_keep_nothing_back(course):

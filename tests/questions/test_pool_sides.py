@@ -8,7 +8,7 @@ from quizprop import check, exam, export, quiz
 from quizprop.jobs.course import STARTERS
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import draw
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from tests.course import recipe, run, write_template
 
 POOL = (STARTERS / "pool.md").read_text(encoding="utf-8").replace("+++\n", "+++\npractice = true\n", 1)
@@ -36,9 +36,9 @@ def test_exams_make_ups_and_exports_have_only_the_exam_side(course):
 
 def test_quiz_practice_and_show_have_only_the_practice_side(course):
     set_exam(course, POOL)
-    catalogue = Catalogue(Bank())
+    practice_bank = PracticeBank(Bank())
     assert shown(quiz("own/pool", count=30, seed=1, formats="md").key) == PRACTISED
-    assert shown([catalogue.question("own/pool", str(seed)) for seed in range(30)]) == PRACTISED
+    assert shown([practice_bank.question("own/pool", str(seed)) for seed in range(30)]) == PRACTISED
     assert shown([run("show", "own/pool", "--seed", seed).stdout for seed in range(30)]) == PRACTISED
     assert shown([run("show", "own/pool", "--seed", seed, "--exam").stdout for seed in range(30)]) == EXAMINED
 

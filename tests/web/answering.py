@@ -5,12 +5,12 @@ from html.parser import HTMLParser
 
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Progress, progress_file
 
 
 def site(root):
-    return practice_site(Catalogue(Bank(root)), Progress(progress_file()))
+    return practice_site(PracticeBank(Bank(root)), Progress(progress_file()))
 
 
 def keystrokes(part, answer=None):

@@ -48,7 +48,7 @@ SECRET working.
 ![SECRET picture](figure:answer)
 
 ## Mistakes
-- added: SECRET slip: you added $3$.
+- added: SECRET mistake: you added $3$.
 """
 CODE = """\
 from quizprop.questions.figures import Panel, Plot, Series
@@ -78,8 +78,8 @@ class Student:
     def __init__(self, root):
         self.site = site(root)
         self.client = self.site.test_client()
-        self.catalogue, self.progress = astuple(self.site.extensions["practice"])
-        self.question = self.catalogue.question(ID, "s1")
+        self.practice_bank, self.progress = astuple(self.site.extensions["practice"])
+        self.question = self.practice_bank.question(ID, "s1")
         self.parts = {part.name: part for part in self.question.parts}
 
     def label(self, name):

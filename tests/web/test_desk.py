@@ -49,7 +49,7 @@ def test_confirming_a_question_keeps_typed_parts_and_awards_no_written_one(desk,
     assert marks(exam) == ["2", "0", "1", "1", ""]
 
 
-def test_a_slip_shows_its_name_and_where_it_leads(desk, exam):
+def test_a_mistake_shows_its_name_and_where_it_leads(desk, exam):
     desk.type("AAAA", "100")
     assert "forgot-bias You left out the biases." in desk.text and "> 400" in desk.text
     assert "Right carried" in desk.type(">").text

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import quizprop
 from quizprop.course.folders import Folders
 from quizprop.jobs.mark import Desk
-from quizprop.web.desk.app import desk_site, front_door
+from quizprop.web.desk.app import desk_site, start_path
 from tests.grading.course import Course
 from tests.web.conftest import running
 
@@ -38,7 +38,7 @@ def command(root, port=0):
 def desk_in(page, root):
     site = desk_site(Desk(Folders("exam", root)))
     with running(site) as address:
-        visit(page, address + front_door(site))
+        visit(page, address + start_path(site))
         yield
 
 

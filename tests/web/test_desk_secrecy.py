@@ -4,7 +4,7 @@ import pytest
 
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Progress
 from tests.grading.course import paper, said
 from tests.web.desk_page import DeskPage, plain
@@ -45,7 +45,7 @@ def test_nonsense_is_refused(desk):
 
 
 def test_practice_has_none_of_the_desks_routes(desk, tmp_path):
-    practice = practice_site(Catalogue(Bank(tmp_path)), Progress(tmp_path / "progress.db"))
+    practice = practice_site(PracticeBank(Bank(tmp_path)), Progress(tmp_path / "progress.db"))
     shared = {rule.rule for rule in routes(practice)} & {rule.rule for rule in routes(desk.app)}
     assert shared == {"/"}
 

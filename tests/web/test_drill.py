@@ -5,7 +5,7 @@ import re
 import pytest
 
 from quizprop.questions.bank import Bank
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Worksheet
 from tests.course import page_texts, write_template
 from tests.web.answering import Form, right_answers, site, submit
@@ -15,10 +15,10 @@ UNDECIDABLE = "my_activation(1)"
 
 
 def test_every_template_earns_full_marks_with_its_key(course):
-    client, catalogue = site(course).test_client(), Catalogue(Bank(course))
-    assert list(catalogue.fronts) == Bank(course).ids
-    for id in catalogue.fronts:
-        question = catalogue.question(id, "walk")
+    client, practice_bank = site(course).test_client(), PracticeBank(Bank(course))
+    assert list(practice_bank.front_matter) == Bank(course).ids
+    for id in practice_bank.front_matter:
+        question = practice_bank.question(id, "walk")
         page = submit(client, f"/q/{id}/walk", right_answers(question))
         assert page.request.path.startswith("/attempt/"), id
         for part in question.parts:
@@ -30,11 +30,11 @@ def test_every_template_earns_full_marks_with_its_key(course):
         assert " style=" not in page.text and "⟦" not in page.text, id
 
 
-def test_a_slip_is_named_and_carried(student):
-    slip = student.question.given["a"] + 3
-    page = student.submit(triple=[str(slip)], eighth=[f"{slip}/8"]).text
+def test_a_mistake_is_named_and_carried(student):
+    wrong = student.question.given["a"] + 3
+    page = student.submit(triple=[str(wrong)], eighth=[f"{wrong}/8"]).text
     assert (student.credit("triple"), student.credit("eighth")) == (0, 1)
-    assert "SECRET slip" in page and "Carried" in page and "SECRET working" in page
+    assert "SECRET mistake" in page and "Carried" in page and "SECRET working" in page
     assert 'aria-label="SECRET picture"' in page
 
 
@@ -97,13 +97,13 @@ def test_other_self_marks_are_refused(student, name, credit):
 
 def test_a_question_whose_solution_was_seen_counts_no_more(student):
     student.submit(triple=["1"], eighth=["1"])
-    before = student.progress.results(), student.progress.habits()
+    before = student.progress.results(), student.progress.mistakes()
     assert student.submit(triple=["1"], eighth=["1"]).request.path == "/attempt/1"
     assert "will not count" in student.client.get(LINK).text
     assert "not counted" in student.submit().text
     student.client.post(f"/attempt/2/{student.label('why')}", data={"credit": 1})
     student.submit(triple=[student.parts["triple"].mistakes[0].answer])
-    assert (student.progress.results(), student.progress.habits()) == before
+    assert (student.progress.results(), student.progress.mistakes()) == before
 
 
 def test_typed_text_stays_text(student):
@@ -154,7 +154,7 @@ def test_the_weak_spots_become_a_worksheet_with_matching_solutions(student):
     sheet, solutions = ("".join(page_texts(student.client.get(link).data)) for link in links)
     asked = [int(digits.replace(",", "")) for digits in re.findall(r"= ?(\d{3},\d{3})", sheet)]
     assert len(asked) == 2 and all(f"{3 * a:,}" in solutions for a in asked)
-    assert "SECRET" not in sheet and "SECRET working" in solutions and "SECRET slip" in page
+    assert "SECRET" not in sheet and "SECRET working" in solutions and "SECRET mistake" in page
 
 
 def sheet_links(student):
@@ -171,7 +171,7 @@ def test_a_downloaded_worksheet_keeps_its_solutions_through_practice_and_a_resta
     links = sheet_links(student)
     student.client.get(links[0])
     for seed in ("s2", "s3", "s4"):
-        submit(student.client, f"/q/{ID}/{seed}", right_answers(student.catalogue.question(ID, seed)))
+        submit(student.client, f"/q/{ID}/{seed}", right_answers(student.practice_bank.question(ID, seed)))
         assert sheet_links(student) == links
     assert "You have none left" in student.client.get("/progress").text
     assert sheet_links(Student(course)) == links
@@ -200,6 +200,6 @@ def test_named_boxes_show_their_names_and_take_no_label(course):
         "precision",
         "recall",
     ]
-    question = Catalogue(Bank(course)).question("evaluation/threshold", "walk")
+    question = PracticeBank(Bank(course)).question("evaluation/threshold", "walk")
     answers = right_answers(question) | {question.parts[1].label: ["recall = 1", "1"]}
     assert "without a label" in submit(client, address, answers).text

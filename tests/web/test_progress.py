@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from quizprop.web.practice.mastery import candidates, mean_mastery, standings, weak_spots
-from quizprop.web.practice.progress import DAY, Habit, Progress, Result, progress_file
+from quizprop.web.practice.progress import DAY, MistakeMade, Progress, Result, progress_file
 from tests.course import run
 from tests.web.answering import site
 from tests.web.sample_course import Student
@@ -38,7 +38,7 @@ def test_format_1_opens(course):
     write_file(FORMAT_1)
     progress = Progress(progress_file())
     assert [(result.attempt, result.score) for result in progress.results()] == [(1, 0.75), (3, 0), (4, 0.5)]
-    assert progress.habits() == [Habit(3, "parameters/dense", "You left out the $10$ biases.", 2)]
+    assert progress.mistakes() == [MistakeMade(3, "parameters/dense", "You left out the $10$ biases.", 2)]
     client = site(course).test_client()
     assert "2 times" in client.get("/progress").text
     assert "has changed since you answered" in client.get("/attempt/1").text

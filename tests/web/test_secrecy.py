@@ -32,7 +32,7 @@ def test_what_comes_before_marking_is_the_same_whatever_the_keys(student, course
     for old, new in OTHER_KEYS.items():
         prose, code = prose.replace(old, new), code.replace(old, new)
     write_template(course, prose, code, ID)
-    assert student.catalogue.question(ID, "s1").parts[0].answer != student.parts["triple"].answer
+    assert student.practice_bank.question(ID, "s1").parts[0].answer != student.parts["triple"].answer
     assert everything_shown() == before and all(before)
 
 
@@ -55,13 +55,16 @@ def test_no_link_draws_a_saved_quizs_question(student, course, seed):
     run("quiz", ID, "--seed", seed, "--format", "md")
     key = json.loads((course / "answer_keys/quiz/key.json").read_bytes())
     saved = key["papers"][0]["questions"][0]["given"]
-    linked = [student.catalogue.question(ID, seed), *worksheet_paper(student.catalogue, [ID], "7").questions]
+    linked = [
+        student.practice_bank.question(ID, seed),
+        *worksheet_paper(student.practice_bank, [ID], "7").questions,
+    ]
     assert saved not in [question.given for question in linked]
 
 
 def test_a_worksheets_solutions_are_not_those_of_a_linked_question(student):
-    on_paper = worksheet_paper(student.catalogue, [ID], "7").questions[0]
-    assert on_paper.given != student.catalogue.question(ID, "7-0").given
+    on_paper = worksheet_paper(student.practice_bank, [ID], "7").questions[0]
+    assert on_paper.given != student.practice_bank.question(ID, "7-0").given
 
 
 def test_the_course_folder_is_not_served(student, course):

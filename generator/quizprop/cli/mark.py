@@ -21,7 +21,7 @@ def command(name: str, questions: tuple[int, ...], port: int, no_browser: bool) 
     """Mark paper scripts from the keyboard, in the browser."""
     from quizprop.course.folders import Folders
     from quizprop.jobs.mark import Desk
-    from quizprop.web.desk.app import desk_site, front_door
+    from quizprop.web.desk.app import desk_site, start_path
     from quizprop.web.server import serve
 
     def announce(link: str) -> None:
@@ -30,4 +30,4 @@ def command(name: str, questions: tuple[int, ...], port: int, no_browser: bool) 
         click.echo(f"For marks.csv, at any time: quizprop grade {name}")
 
     site = desk_site(Desk(Folders(name), set(questions)))
-    serve(site, port, announce, browser=not no_browser, path=front_door(site))
+    serve(site, port, announce, browser=not no_browser, path=start_path(site))

@@ -12,16 +12,16 @@ def command(port: int, no_browser: bool) -> None:
     """Practise in the browser, with marks and solutions at once."""
     from quizprop.questions.bank import Bank
     from quizprop.web.practice.app import practice_site
-    from quizprop.web.practice.catalogue import Catalogue
+    from quizprop.web.practice.bank import PracticeBank
     from quizprop.web.practice.progress import Progress, progress_file
     from quizprop.web.server import serve
 
-    catalogue = Catalogue(Bank())
-    for problem in catalogue.problems:
+    practice_bank = PracticeBank(Bank())
+    for problem in practice_bank.problems:
         click.echo(f"Left out: {problem}", err=True)
-    for note in catalogue.notes:
+    for note in practice_bank.notes:
         click.echo(note, err=True)
-    site = practice_site(catalogue, Progress(progress_file()))
+    site = practice_site(practice_bank, Progress(progress_file()))
     serve(
         site, port, lambda link: click.echo(f"Practise at {link} (Ctrl+C stops it)"), browser=not no_browser
     )

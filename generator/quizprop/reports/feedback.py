@@ -21,7 +21,10 @@ def feedback_source(
     settings: Settings,
     printable: Callable[[str], str] = str,
 ) -> str:
-    """`comments` are from `Comments.for_feedback`. `printable` is applied to all that anybody typed."""
+    """Write a script's feedback in the current language.
+
+    `comments` are from `Comments.for_feedback`. `printable` is applied to all that anybody typed.
+    """
     questions = [list(group) for _, group in groupby(script.parts, lambda score: score.question.slot)]
     who = printable(" · ".join(dict.fromkeys(filter(None, [script.name, script.id.student]))))
 
@@ -97,5 +100,6 @@ def _lines(
 
 
 def _wrappable(text: str) -> str:
+    """Remove control characters, and let very long words break."""
     text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
     return re.sub(r"([!-~]{40})(?=\S)", "\\1\u200b", text)

@@ -21,7 +21,7 @@ from quizprop.reports.feedback import feedback_source
 from quizprop.workers import Workers
 
 
-class Sheet(NamedTuple):
+class Feedback(NamedTuple):
     """What one student's PDF shows."""
 
     script: ScriptScore
@@ -39,13 +39,13 @@ def write_feedback(
         for script in book.scripts
         if script.dispute
     ]
-    sheets = {file_name(s.id): Sheet(s, comments.for_feedback(s)) for s in book.scripts if not s.dispute}
-    digests = {name: _digest(sheet, settings) for name, sheet in sheets.items()}
+    by_file = {file_name(s.id): Feedback(s, comments.for_feedback(s)) for s in book.scripts if not s.dispute}
+    digests = {name: _digest(feedback, settings) for name, feedback in by_file.items()}
     for path in folder.glob("*.pdf"):
         if path.name not in digests:
             output.remove(path)
     made = {} if afresh else _read_ledger(ledger)
-    due = [sheet for name, sheet in sheets.items() if made.get(name) != digests[name]]
+    due = [feedback for name, feedback in by_file.items() if made.get(name) != digests[name]]
     with Workers(len(due)) as workers:
         results = workers.map(partial(_typeset, settings), due, "Feedback")
         for (script, _), (pdf, trouble) in zip(due, results, strict=True):
@@ -60,13 +60,13 @@ def write_feedback(
     output.write(ledger, msgspec.json.encode(digests), overwrite=True)
 
 
-def _digest(sheet: Sheet, settings: Settings) -> str:
+def _digest(feedback: Feedback, settings: Settings) -> str:
     """Of all that a PDF is made from. A question is taken once, and not with each of its parts."""
-    script = sheet.script
+    script = feedback.script
     questions = {score.question.slot: score.question for score in script.parts}
     marks = [replace(score, question=None, part=None) for score in script.parts]
     return hashlib.sha256(
-        msgspec.json.encode([settings, questions, replace(script, parts=marks), sheet.comments])
+        msgspec.json.encode([settings, questions, replace(script, parts=marks), feedback.comments])
     ).hexdigest()
 
 
@@ -78,19 +78,19 @@ def _read_ledger(path: Path) -> dict[str, str]:
 
 
 def file_name(script: ScriptId) -> str:
-    """A student's id never steers the path, and two ids never share a file."""
+    """Name a script's PDF. A student's id never steers the path, and two ids never share a file."""
     student = re.sub(r"[^A-Za-z0-9_@]+", "-", script.student).strip("-")[:60]
     digest = hashlib.sha256(script.student.encode()).hexdigest()[:8] if student != script.student else ""
     return "-".join(filter(None, [student, digest, script.paper])) + ".pdf"
 
 
-def _typeset(settings: Settings, sheet: Sheet) -> tuple[bytes, str]:
-    """One student's emoji must not cost the class its feedback."""
+def _typeset(settings: Settings, feedback: Feedback) -> tuple[bytes, str]:
+    """Make one PDF, and say what went wrong, if anything. Characters that no font has are shown by number."""
     try:
-        return compile_pdf(feedback_source(*sheet, settings)), ""
+        return compile_pdf(feedback_source(*feedback, settings)), ""
     except QuizpropError as error:
         try:
-            pdf = compile_pdf(feedback_source(*sheet, settings, _spelt_out))
+            pdf = compile_pdf(feedback_source(*feedback, settings, _spelt_out))
         except QuizpropError:
             return b"", f"not written. {error.message} {error.hint}"
         return pdf, f"some characters are shown by number. {error.message} {error.hint}"

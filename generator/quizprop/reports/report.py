@@ -32,7 +32,7 @@ _REPORT = _layouts.get_template("report.html")
 
 
 def report_html(book: Gradebook, reviews: int) -> str:
-    """One page that needs no other file. It holds nothing that a student or a marker typed."""
+    """Write the class report as one page that needs no other file. It holds nothing that anyone typed."""
     shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
     parts = statistics.part_statistics(book)
     return _REPORT.render(
@@ -56,7 +56,7 @@ def report_html(book: Gradebook, reviews: int) -> str:
 
 
 def decision_rows(decisions: list[Decision], kept_back: Mapping[str, str]) -> list[list[str]]:
-    """The decisions with their comments and notes. `kept_back` says, by id, why a comment is not shown."""
+    """Tabulate the decisions with their comments and notes. `kept_back` says, by id, why one is not shown."""
     rows = [
         [one.id, one.time, str(one), one.reason, one.note, kept_back.get(one.id, ""), one.place]
         for one in decisions

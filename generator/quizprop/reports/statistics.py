@@ -34,12 +34,13 @@ class MistakeCount(NamedTuple):
 
 
 def histogram(book: Gradebook) -> list[int]:
-    """How many scripts earned each tenth of the maximum. Full marks count in the top tenth."""
+    """Count the scripts that earned each tenth of the maximum. Full marks count in the top tenth."""
     tenths = Counter(min(int(10 * s.total / s.out_of), 9) for s in book.scripts if s.out_of)
     return [tenths[tenth] for tenth in range(10)]
 
 
 def part_statistics(book: Gradebook) -> list[PartStatistics]:
+    """Work out each part's difficulty and discrimination, in the order of the exam file."""
     place = {id: x for x, id in enumerate(book.papers.part_ids)}
     columns: list[list[PartScore]] = [[] for _ in place]
     earned, possible = ([[0.0] * len(book.scripts) for _ in place] for _ in range(2))
@@ -71,7 +72,7 @@ def _correlation(first: np.ndarray, second: np.ndarray) -> float | None:
 
 
 def topic_results(parts: list[PartStatistics]) -> list[TopicResult]:
-    """The weakest topic first."""
+    """Work out the share of each topic's points that the class earned, the weakest topic first."""
     earned: dict[str, float] = defaultdict(float)
     worth: dict[str, float] = defaultdict(float)
     for part in parts:
@@ -83,7 +84,7 @@ def topic_results(parts: list[PartStatistics]) -> list[TopicResult]:
 
 
 def common_mistakes(book: Gradebook) -> list[MistakeCount]:
-    """The commonest first. A student who makes one mistake in two parts counts once."""
+    """Count the students who made each named mistake, the commonest first. Each counts once for it."""
     made: dict[tuple[str, str], list[tuple[int, PartScore]]] = defaultdict(list)
     for row, script in enumerate(book.scripts):
         for score in script.parts:

@@ -1,4 +1,4 @@
-"""What keeps a local site local: other sites can neither send to it, read it nor frame it."""
+"""The checks that keep a site local: other sites can neither send to it, read it nor frame it."""
 
 import re
 
@@ -20,12 +20,14 @@ _HEADERS = {
 
 
 def guard(app: Flask) -> None:
+    """Make the app refuse requests that are foreign or too large, and send strict security headers."""
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES)
     app.before_request(_refuse_strangers)
     app.after_request(_add_headers)
 
 
 def _refuse_strangers() -> tuple[str, int] | None:
+    """Refuse a request for another host or from another site. None lets it through."""
     host = request.headers.get("Host", "")
     if not _OWN_HOST.fullmatch(host):  # a site can point its own name at this computer
         abort(Response("This server answers only to 127.0.0.1 and localhost.\n", 403, mimetype="text/plain"))

@@ -27,7 +27,7 @@ _SHORT = 18  # characters that stay on one line
 def prose(
     markdown: str, figures: Mapping[str, Figure] | None = None, blank: Callable[[str], str] = BROWSER.blank
 ) -> Markup:
-    """`blank` turns a part's letter into the HTML that stands in its gap in a listing."""
+    """Convert Markdown to HTML. `blank` turns a part's letter into the HTML for its gap in a listing."""
     html = to_html(markdown, figures, Style(math=_maths, blank=blank))
     return Markup(_PUNCTUATED.sub(r'<span class="together">\g<0></span>', html))
 
@@ -43,6 +43,7 @@ def shown_key(part: Part) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _maths(latex: str, display: bool) -> str:
+    """Convert LaTeX to MathML that can wrap, with matrices marked for the style sheet to draw their brackets."""
     try:
         tree = for_browsers(parse(latex))
     except QuizpropError:  # one bad formula should not cost the reader the page
@@ -57,7 +58,7 @@ def _maths(latex: str, display: bool) -> str:
 
 
 def _pieces(nodes: list[Element]) -> Iterator[list[Element]]:
-    """Browsers never break a line inside `<math>`, so a long formula becomes several."""
+    """Split a long formula at relations, signs and gaps, since browsers never break a line inside `<math>`."""
     piece: list[Element] = []
     depth = 0
     for node in nodes:

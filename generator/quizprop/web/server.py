@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 
 
 def listen(app: Flask, port: int) -> BaseWSGIServer:
-    """A server that is bound but not yet running. Port 0 takes any free one."""
+    """Bind a server to a loopback port, without running it yet. Port 0 takes any free one."""
     try:
         # Waitress would bind with SO_REUSEADDR, which on Windows shares a busy port without a word.
         listener = socket.create_server((LOOPBACK, port))
@@ -41,7 +41,7 @@ def address(server: BaseWSGIServer) -> str:
 
 
 def serve(app: Flask, port: int, announce: Callable[[str], None], browser: bool, path: str = "/") -> None:
-    """Run until Ctrl+C. `announce` gets the link once it works."""
+    """Serve the app until Ctrl+C. `announce` is given the link once it works."""
     server = listen(app, port)
     link = address(server) + path
     announce(link)

@@ -11,7 +11,7 @@ from quizprop.web.prose import prose, shown_key
 
 
 def new_site(package: str) -> Flask:
-    """The package's own `layouts/` and `static/` are found first; the shared files are under /shared."""
+    """Make a guarded app for a package. Its own `layouts/` come first, and shared files are under /shared."""
     app = Flask(package, template_folder="layouts")
     app.register_blueprint(
         Blueprint(

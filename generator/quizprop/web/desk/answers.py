@@ -1,4 +1,4 @@
-"""Answers as a marker types them, or chooses them from rival readings. A student's id or name is not one."""
+"""Answers that a marker types, or chooses from rival readings. A student's id or name is refused."""
 
 import re
 from collections import defaultdict
@@ -11,21 +11,23 @@ from quizprop.grading.requests import NOTE_SIGN
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.questions.question import Part
-from quizprop.web.desk.finding import exactly, listed
+from quizprop.web.desk.finding import exact_matches, listed_scripts
 
 CHOICE = re.compile(r":\s*(\d{1,3})")
-# It says "this is what the student wrote". Before a letter or a bracket it may be LaTeX's own.
+# A leading backslash means "this is what the student wrote", unless it may start a LaTeX command.
 _ESCAPE = re.compile(r"^\\(?![A-Za-z(\[{])\s*")
 _SURE_LETTERS, _SURE_DIGITS = 3, 4  # fewer are part of somebody's name or id by chance
 
 
 class Reading(NamedTuple):
+    """One version of what a student wrote."""
+
     text: str  # empty for a blank
     places: list[str]  # the files and copies that have it
 
 
 def readings(desk: Desk, script: ScriptId, score: PartScore) -> list[Reading]:
-    """What each source says that the student wrote, while that is in doubt."""
+    """List what each source says that the student wrote, while that is in doubt."""
     places = defaultdict(list)
     for entry in desk.records.readings(script, score.id) if score.needs_reading else ():
         places[entry.answers[score.id]].append(entry.place)
@@ -34,7 +36,7 @@ def readings(desk: Desk, script: ScriptId, score: PartScore) -> list[Reading]:
 
 
 def read_answer(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
-    """The answer that a typed line stands for. Raises QuizpropError if it may be meant as something else."""
+    """Turn a typed line into an answer. Raises QuizpropError if it may be meant as something else."""
     if choice := CHOICE.fullmatch(text):
         rivals = readings(desk, script, score)
         if not 1 <= int(choice[1]) <= len(rivals):
@@ -49,11 +51,11 @@ def read_answer(desk: Desk, script: ScriptId, score: PartScore, text: str) -> st
             "A note goes with points, as in #1 Right method ## Ask the head.",
             "If the student wrote this, put a backslash and a space in front.",
         )
-    refuse_student(desk, text, score.part, f"If the student wrote this, type “\\{text}”.")
+    refuse_student_name(desk, text, score.part, f"If the student wrote this, type “\\{text}”.")
     return text
 
 
-def refuse_student(desk: Desk, text: str, part: Part, otherwise: str) -> None:
+def refuse_student_name(desk: Desk, text: str, part: Part, otherwise: str) -> None:
     """Raise QuizpropError if the line may be meant to open a script."""
     if found := _scripts_meant(desk, text, part):
         raise QuizpropError(
@@ -62,18 +64,19 @@ def refuse_student(desk: Desk, text: str, part: Part, otherwise: str) -> None:
         )
 
 
-def reminder(desk: Desk, text: str) -> str:
-    """What to say after saving a short number that is also an id without its zeros."""
-    if found := _is_short_number(text) and exactly(desk, text):
+def id_warning(desk: Desk, text: str) -> str:
+    """Word a warning if a saved answer is a short number that is also an id without its zeros."""
+    if found := _is_short_number(text) and exact_matches(desk, text):
         return f"{text} was saved as the answer. If you meant {_whose(found)}, undo it and type “:o {text}”."
     return ""
 
 
 def _scripts_meant(desk: Desk, text: str, part: Part) -> list[Tally]:
-    if found := exactly(desk, text):
+    """List the scripts that the marker may have meant to open by typing this in place of an answer."""
+    if found := exact_matches(desk, text):
         return [tally for tally in found if not _is_short_number(text) or tally.score.id.student == text]
     letters = "".join(filter(str.isalpha, text))
-    if len(letters) < 2 or not (found := listed(desk, text)):
+    if len(letters) < 2 or not (found := listed_scripts(desk, text)):
         return []
     verdict = part.rule.mark(text).verdict
     if verdict == "right" or (part.options and verdict != "review"):

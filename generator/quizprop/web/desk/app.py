@@ -13,25 +13,26 @@ from quizprop.grading.scores import show_points
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import readings
 from quizprop.web.desk.appeal import histories
-from quizprop.web.desk.finding import listed, sat_by_others, stop
-from quizprop.web.desk.marker import Marker
+from quizprop.web.desk.finding import list_id, listed_scripts, sat_by_others
 from quizprop.web.desk.points import keyed_criteria
 from quizprop.web.desk.screens import screen
+from quizprop.web.desk.session import Session
 from quizprop.web.desk.steps import Outcome, Reply, Step
 from quizprop.web.site import new_site
 
 
 def desk_site(desk: Desk) -> Flask:
+    """Make the app through which a marker works at this desk."""
     app = new_site(__package__)
-    _lock(app)
+    _require_token(app)
     app.jinja_env.filters.update(points=show_points)
     app.jinja_env.globals.update(
         criteria=keyed_criteria,
-        stop=stop,
+        list_id=list_id,
         readings=partial(readings, desk),
         sat_by_others=partial(sat_by_others, desk),
     )
-    marker = Marker(desk)
+    session = Session(desk)
     last_reply: dict[str, bytes] = {}  # a step that is sent again, its reply lost, is not carried out twice
 
     @app.get("/")
@@ -49,7 +50,7 @@ def desk_site(desk: Desk) -> Flask:
                 with desk.open():
                     if step.key == "look" and step.version == desk.version:
                         return Response(status=204)
-                    body = msgspec.json.encode(_reply(marker, step))
+                    body = msgspec.json.encode(_reply(session, step))
             except (QuizpropError, OSError) as error:  # the page keeps the step, and tries again
                 return Response(str(error), 503, mimetype="text/plain")
             last_reply.clear()
@@ -60,7 +61,7 @@ def desk_site(desk: Desk) -> Flask:
     def matches() -> str:
         with desk.open():
             text = request.args.get("text", "")
-            return render_template("matches.html", found=listed(desk, text) if text else [])
+            return render_template("matches.html", found=listed_scripts(desk, text) if text else [])
 
     @app.get("/appeal")
     def appeal() -> str:
@@ -80,24 +81,28 @@ def desk_site(desk: Desk) -> Flask:
     return app
 
 
-def front_door(app: Flask) -> str:
-    """The path of the link, with its token."""
+def start_path(app: Flask) -> str:
+    """Give the path of the desk's link, with its token."""
     return f"/?token={app.config['TOKEN']}"
 
 
-def _reply(marker: Marker, step: Step) -> Reply:
-    desk, refusal, link = marker.desk, "", ""
+def _reply(session: Session, step: Step) -> Reply:
+    """Carry out a step, and draw the screen that it leads to."""
+    desk, refusal, link = session.desk, "", ""
     try:
-        outcome = marker.take(step)
+        outcome = session.take(step)
     except QuizpropError as error:
-        outcome, refusal = Outcome(marker.nearest(step.place)), f"{error.message} {error.hint}".strip()
+        outcome, refusal = Outcome(session.nearest(step.place)), f"{error.message} {error.hint}".strip()
     if outcome.appeal:
         link = url_for("appeal", paper=outcome.place.script.paper, student=outcome.place.script.student)
     return Reply(outcome.place, desk.key_digest, desk.version, screen(desk, outcome), refusal, link)
 
 
-def _lock(app: Flask) -> None:
-    """The token is in each address, not in a cookie, which every other port of this computer would get."""
+def _require_token(app: Flask) -> None:
+    """Refuse every request that lacks a random token.
+
+    The token is in each address, not in a cookie, which every other port of this computer would get.
+    """
     token = app.config["TOKEN"] = secrets.token_urlsafe(32)
 
     def is_open(endpoint: str | None) -> bool:

@@ -17,7 +17,7 @@ class Event(NamedTuple):
 
 
 def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
-    """By part: when its answer was entered, and the decisions on it that were not undone."""
+    """List, by part, when its answer was entered and the decisions on it that were not undone."""
     records = desk.records
     decisions = [
         e for e in records.entries.values() if isinstance(e, Decision) and e.id not in records.undone
@@ -29,7 +29,7 @@ def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
             how = "read from a file" if entry.source else "entered at the desk"
             found[score.id].append(Event(local_time(entry.time), f"Answer {how}."))
         for decision in decisions:
-            if what := _bearing(decision, script, score):
+            if what := _effect(decision, script, score):
                 in_force = decision in score.decisions and not score.is_open
                 comment = desk.comments.shown(decision, script, score) if in_force else ""
                 found[score.id].append(
@@ -42,8 +42,8 @@ def local_time(stamp: str) -> str:
     return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M %Z")
 
 
-def _bearing(decision: Decision, script: ScriptId, score: PartScore) -> str:
-    """What the decision does to this part, in words; empty if it is about something else."""
+def _effect(decision: Decision, script: ScriptId, score: PartScore) -> str:
+    """Say what the decision does to this part, or nothing if it is about something else."""
     out_of = f"of {score.part.points:g}"
     match decision:
         case Override() if (decision.script, decision.part) == (script, score.id):

@@ -7,27 +7,27 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.entries import excerpt
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.tables.table import folded
-from quizprop.web.desk.steps import Outcome, Place, Step, moved
+from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 MOST_LISTED = 60
 _folded = cache(folded)  # every id is compared with each line that is typed
 
 
-def matching(desk: Desk, text: str) -> list[Tally]:
-    """A whole code, id or name means that script alone, even if it is also part of another's."""
-    if found := exactly(desk, text):
+def matching_scripts(desk: Desk, text: str) -> list[Tally]:
+    """Find scripts by any part of a code, id or name. A whole one hides those that only contain it."""
+    if found := exact_matches(desk, text):
         return found
     typed = folded(text[:200]).replace(",", " ").split()
     words = [word for piece in typed for word in ([piece] if piece.isdigit() else name_words(piece))]
     return [
         tally
         for tally in (desk.scripts() if words else ())
-        if all(word in _known_as(*tally.score.id, tally.score.name) for word in words)
+        if all(word in _search_text(*tally.score.id, tally.score.name) for word in words)
     ]
 
 
-def exactly(desk: Desk, text: str) -> list[Tally]:
-    """The scripts with this whole paper code, id, address or name. Those on record hide those that are not."""
+def exact_matches(desk: Desk, text: str) -> list[Tally]:
+    """Find scripts by a whole paper code, id, address or name. Started ones hide those that are not."""
     wanted = folded(text[:200])
     if paper := desk.people.paper(wanted):
         found = [tally for tally in desk.scripts() if tally.score.id.paper == paper.id]
@@ -38,10 +38,10 @@ def exactly(desk: Desk, text: str) -> list[Tally]:
     return [tally for tally in found if tally.started] or found[:1]
 
 
-def listed(desk: Desk, query: str) -> list[Tally]:
-    """The matches, or else what is left to do: the scripts that are begun come first."""
+def listed_scripts(desk: Desk, query: str) -> list[Tally]:
+    """List the scripts that match or, without a query, those left to enter, with started ones first."""
     if query:
-        return matching(desk, query) or _alike(desk, query)
+        return matching_scripts(desk, query) or _similar_names(desk, query)
     left = (
         tally
         for tally in desk.expected()
@@ -51,7 +51,7 @@ def listed(desk: Desk, query: str) -> list[Tally]:
 
 
 def sat_by_others(desk: Desk, tally: Tally) -> list[str]:
-    """Who has a script on the paper that was printed for this waiting student."""
+    """List who else has a script on the paper that was printed for this student, who has none yet."""
     if tally.started:
         return []
     paper = tally.score.id.paper
@@ -60,11 +60,13 @@ def sat_by_others(desk: Desk, tally: Tally) -> list[str]:
     ]
 
 
-def stop(tally: Tally) -> str:
+def list_id(tally: Tally) -> str:
+    """Name a script's row in the list of scripts."""
     return "@".join(tally.score.id)
 
 
-def opened(tally: Tally) -> Place:
+def opening_place(tally: Tally) -> Place:
+    """Give the place where a script opens: its first part that is not entered."""
     return Place(
         "script", tally.score.id, next((s.id for s in tally.parts if s.verdict == "not entered"), "")
     )
@@ -72,38 +74,39 @@ def opened(tally: Tally) -> Place:
 
 def find(desk: Desk, text: str) -> Outcome:
     """Open the one script that matches, or list several. A misspelt name opens nothing by itself."""
-    if not (found := matching(desk, text)) and not _alike(desk, text):
+    if not (found := matching_scripts(desk, text)) and not _similar_names(desk, text):
         raise QuizpropError(f"No paper code, student id or name matches {excerpt(text)}.")
-    return Outcome(opened(found[0]) if len(found) == 1 else Place(query=text))
+    return Outcome(opening_place(found[0]) if len(found) == 1 else Place(query=text))
 
 
 def step_at_home(desk: Desk, step: Step) -> Outcome:
+    """Carry out a step in the list of scripts."""
     place = step.place
     if step.key == "line" and step.text:
         return find(desk, step.text)
-    stops = {stop(tally): tally for tally in listed(desk, place.query)[:MOST_LISTED]}
+    stops = {list_id(tally): tally for tally in listed_scripts(desk, place.query)[:MOST_LISTED]}
     if step.key in ("back", "forward"):
-        return Outcome(Place(at=moved(list(stops), place.at, step.key), query=place.query))
+        return Outcome(Place(at=neighbour(list(stops), place.at, step.key), query=place.query))
     if step.key in ("line", "go") and (tally := stops.get(step.text or place.at)):
-        return Outcome(opened(tally))
+        return Outcome(opening_place(tally))
     if place.query:  # the marker believes that a script is open
-        how = "Several scripts match" if matching(desk, place.query) else "No name is spelt"
+        how = "Several scripts match" if matching_scripts(desk, place.query) else "No name is spelt"
         raise QuizpropError(f"{how} {excerpt(place.query)}.", "Choose one with ↓ and Enter.")
     return Outcome(place)
 
 
-def _alike(desk: Desk, text: str) -> list[Tally]:
-    """The scripts whose name this may be a spelling of."""
+def _similar_names(desk: Desk, text: str) -> list[Tally]:
+    """Find the scripts whose student's name this may be a misspelling of."""
     words = name_words(text)
     if len(words) < 2 or any(map(str.isdigit, text)):
         return []
-    scripts = {stop(tally): tally for tally in desk.scripts()}
+    scripts = {list_id(tally): tally for tally in desk.scripts()}
     names = {id: tally.score.name or tally.score.id.student for id, tally in scripts.items()}
     return [scripts[id] for id in Names(names).like(text) if len(name_words(names[id])) >= len(words)]
 
 
 @cache
-def _known_as(paper: str, student: str, name: str) -> str:
+def _search_text(paper: str, student: str, name: str) -> str:
     words = name_words(name)
     return " ".join(
         [folded(paper), folded(student), folded(name), *name_words(student), *words, "".join(words)]

@@ -11,8 +11,8 @@ from quizprop.grading.review import Group
 from quizprop.grading.scores import PartScore, earned
 from quizprop.jobs.mark import Desk
 from quizprop.questions.question import Part
-from quizprop.web.desk.answers import CHOICE, refuse_student
-from quizprop.web.desk.finding import exactly
+from quizprop.web.desk.answers import CHOICE, refuse_student_name
+from quizprop.web.desk.finding import exact_matches
 from quizprop.web.desk.steps import Step
 
 _MOST_CRITERIA = 9  # a digit each
@@ -27,27 +27,29 @@ _COUNTED = re.compile(
 )
 
 
-class Given(NamedTuple):
+class Award(NamedTuple):
+    """The points that a marker gives, with any words that were typed after them."""
+
     points: str
     reason: str = ""  # for the student
     note: str = ""  # for markers alone
 
 
 def keyed_criteria(part: Part) -> list[str]:
-    """Those that have a key each. They share the part's points equally."""
+    """List the rubric's criteria if a digit can tick each, or else none. They share the points equally."""
     rubric = criteria(part)
     return rubric if len(rubric) <= _MOST_CRITERIA else []
 
 
 def gives_points(step: Step, score: PartScore) -> bool:
-    """Whether the step marks the part, as against saying what the student wrote."""
+    """Say whether the step gives points, as against saying what the student wrote."""
     if step.key == "blank" or CHOICE.fullmatch(step.text):
         return False
     return step.text.startswith("#") or score.part.kind == "written"
 
 
-def read_given(desk: Desk, score: PartScore, text: str) -> Given:
-    """Raises QuizpropError if the line can be read in two ways, or the answer must be settled first."""
+def read_award(desk: Desk, score: PartScore, text: str) -> Award:
+    """Read typed points or ticks. Raises QuizpropError if they are unclear, or the answer is in conflict."""
     is_written = score.part.kind == "written"
     if score.conflict and score.needs_reading and not is_written:
         raise QuizpropError(
@@ -59,31 +61,31 @@ def read_given(desk: Desk, score: PartScore, text: str) -> Given:
             "A note goes after the points.", "For example, “#1 Right method ## Ask the head”."
         )
     if text.startswith("#"):
-        return Given(*split_points(text))
+        return Award(*split_points(text))
     if is_written:
-        if exactly(desk, text) or not text[:1].isdigit():  # a comment after ticks may well hold a name
-            refuse_student(desk, text, score.part, "For ticks, put a colon after them.")
+        if exact_matches(desk, text) or not text[:1].isdigit():  # a comment after ticks may well hold a name
+            refuse_student_name(desk, text, score.part, "For ticks, put a colon after them.")
         return _by_rubric(text, score.part)
     if re.match(r"0\d", text):  # an id, since the review list opens no scripts
         raise QuizpropError(f"{excerpt(text)} is not a number of points.", "To open a script, type :o first.")
-    given = Given(*split_points(text))
+    award = Award(*split_points(text))
     after_number = re.fullmatch(r"[\d.,]+\s+(.*)", text, re.S)
-    if given.reason and after_number and _COUNTED.match(after_number[1]):
+    if award.reason and after_number and _COUNTED.match(after_number[1]):
         raise QuizpropError(
             f"It is not clear whether {excerpt(text)} starts with points or is all a comment.",
             "Put # before the points, as in “#1 2 steps are missing”.",
         )
-    return given
+    return award
 
 
 def comment_warning(desk: Desk, group: Group, reason: str) -> str:
-    """What to tell the marker if one of these students will not be shown the comment."""
+    """Word a warning if one of these students will not be shown the comment."""
     named = (desk.comments.other_named(Decision(reason=reason), *member) for member in group)
     return next(map(warning, filter(None, named)), "")
 
 
-def _by_rubric(text: str, part: Part) -> Given:
-    """`13` meets the first and third criteria, and `0 Off the topic` none."""
+def _by_rubric(text: str, part: Part) -> Award:
+    """Read ticks as points: `13` meets the first and third criteria, and `0 Off the topic` none."""
     rubric = keyed_criteria(part)
     line, note = split_note(text)
     match = _PARTED_TICKS.fullmatch(line)
@@ -104,4 +106,4 @@ def _by_rubric(text: str, part: Part) -> Given:
         )
     findings = [finding(criterion, number in met) for number, criterion in enumerate(rubric, 1)]
     points = earned(part.points, len(met - {0}) / len(rubric))
-    return Given(f"{points:f}", " ".join([*findings, match[2] or ""]).strip(), note)
+    return Award(f"{points:f}", " ".join([*findings, match[2] or ""]).strip(), note)

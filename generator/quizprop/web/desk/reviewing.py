@@ -11,12 +11,12 @@ from quizprop.jobs.mark import Desk
 from quizprop.render.wording import counted
 from quizprop.web.desk.answers import read_answer, readings
 from quizprop.web.desk.finding import find
-from quizprop.web.desk.points import Given, comment_warning, gives_points, read_given
-from quizprop.web.desk.steps import Outcome, Place, Step, moved
+from quizprop.web.desk.points import Award, comment_warning, gives_points, read_award
+from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 
-def waiting(desk: Desk) -> dict[str, Group]:
-    """By part, with the commonest answers first."""
+def waiting_groups(desk: Desk) -> dict[str, Group]:
+    """Group the answers that wait for review: by part, with the commonest first."""
     scores = (tally.score for tally in desk.tallies.values() if tally.reviews)
     groups = {
         id: group
@@ -30,13 +30,14 @@ def waiting(desk: Desk) -> dict[str, Group]:
 
 
 def first_waiting(desk: Desk) -> Place:
-    return Place("review", at=next(iter(waiting(desk)), ""))
+    return Place("review", at=next(iter(waiting_groups(desk)), ""))
 
 
 def step_in_review(desk: Desk, step: Step) -> Outcome:
-    groups, at = waiting(desk), step.place.at
+    """Carry out a step in the review list."""
+    groups, at = waiting_groups(desk), step.place.at
     if step.key in ("back", "forward"):
-        return Outcome(Place("review", at=moved(list(groups), at, step.key)))
+        return Outcome(Place("review", at=neighbour(list(groups), at, step.key)))
     if step.key == "line" and step.text and not at:
         return find(desk, step.text)
     if step.key == "go" or not at:
@@ -49,28 +50,31 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
     if step.key == "space":
         return Outcome(step.place)
 
-    following = Place("review", at=moved(list(groups), at, "forward") if len(groups) > 1 else "")
+    following = Place("review", at=neighbour(list(groups), at, "forward") if len(groups) > 1 else "")
     if score.needs_reading and not gives_points(step, score):
         text = "" if step.key == "blank" else _reading(desk, script, score, step.text)
         enter_answers(desk.records, script, {score.id: text})
         return Outcome(following, f"{score.id} of {script} reads {excerpt(text) if text else 'blank'}.")
 
     if step.key == "blank":
-        given = Given("0")
+        award = Award("0")
     elif step.text or score.part.kind == "written":
-        given = read_given(desk, score, step.text)
+        award = read_award(desk, score, step.text)
     else:
-        given = Given(show_points(score.out_of))
+        award = Award(show_points(score.out_of))
     if is_personal(score):
-        give_points(desk.records, script, score, *given)
+        give_points(desk.records, script, score, *award)
     else:
-        decide_group(group, given.points, given.reason, desk.records, given.note)
-    note = f"{score.id}: gave {given.points} to {counted(len(group), 'student')}."
-    return Outcome(following, f"{note} {comment_warning(desk, group, given.reason)}".strip())
+        decide_group(group, award.points, award.reason, desk.records, award.note)
+    note = f"{score.id}: gave {award.points} to {counted(len(group), 'student')}."
+    return Outcome(following, f"{note} {comment_warning(desk, group, award.reason)}".strip())
 
 
 def _reading(desk: Desk, script: ScriptId, score: PartScore, text: str) -> str:
-    """Elsewhere in the list, Enter and small numbers give points, so here they are not taken for an answer."""
+    """Read what the marker says the student wrote.
+
+    Elsewhere in the list, Enter and small numbers give points, so here they are not taken for an answer.
+    """
     rivals = [rival.text for rival in readings(desk, script, score)]
     choose = "Choose a reading with :1 or :2, or type" if score.conflict else "Type"
     if not text:

@@ -7,13 +7,14 @@ from flask import render_template
 
 from quizprop.grading.comments import warning
 from quizprop.jobs.mark import Desk
-from quizprop.web.desk.finding import MOST_LISTED, listed
-from quizprop.web.desk.reviewing import waiting
+from quizprop.web.desk.finding import MOST_LISTED, listed_scripts
+from quizprop.web.desk.reviewing import waiting_groups
 from quizprop.web.desk.script import followed_through
 from quizprop.web.desk.steps import Outcome
 
 
 def screen(desk: Desk, outcome: Outcome) -> str:
+    """Draw the screen that a step has led to."""
     place, expected = outcome.place, desk.expected()
     shown: dict[str, object] = {
         "desk": desk,
@@ -35,13 +36,13 @@ def screen(desk: Desk, outcome: Outcome) -> str:
             "carried": {s.id: followed_through(tally, s) for s in tally.parts if s.verdict == "not entered"},
         }
     elif place.view == "review":
-        groups = waiting(desk)
+        groups = waiting_groups(desk)
         first = max(0, list(groups).index(place.at) - 3) if place.at in groups else 0
         shown |= {"groups": groups, "near": list(groups.items())[first : first + 12]}
     else:
         questions = desk.papers.key.papers[0].by_slot
         shown |= {
-            "found": listed(desk, place.query),
+            "found": listed_scripts(desk, place.query),
             "most": MOST_LISTED,
             "left": Counter(slot for tally in expected for slot in tally.left),
             "questions": [q for q in questions if not desk.questions or q.slot + 1 in desk.questions],

@@ -15,22 +15,23 @@ from quizprop.marking.carrying import Working
 from quizprop.marking.conditions import options_that_hold
 from quizprop.marking.marks import mark_question
 from quizprop.questions.question import Part
-from quizprop.web.desk.answers import read_answer, reminder
+from quizprop.web.desk.answers import id_warning, read_answer
 from quizprop.web.desk.finding import find
-from quizprop.web.desk.points import comment_warning, gives_points, read_given
-from quizprop.web.desk.steps import Outcome, Step, moved
+from quizprop.web.desk.points import comment_warning, gives_points, read_award
+from quizprop.web.desk.steps import Outcome, Step, neighbour
 
 
 def step_in_script(desk: Desk, step: Step) -> Outcome:
+    """Carry out a step in an open script."""
     place, text = step.place, step.text
     tally = desk.tallies[place.script]
     stops = [score.id for score in tally.parts]
     if step.key in ("back", "forward"):
-        return Outcome(replace(place, at=moved([*stops, ""], place.at, step.key)))
+        return Outcome(replace(place, at=neighbour([*stops, ""], place.at, step.key)))
     if step.key == "go":
         return Outcome(replace(place, at=text if text in stops else ""))
     if text.startswith("@"):
-        return _name(desk, step)
+        return _name_student(desk, step)
     if place.at not in stops or text.upper() in desk.papers.by_code:
         return find(desk, text) if text else Outcome(place)
 
@@ -43,19 +44,19 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
         return Outcome(replace(place, at=_next_left(tally, stops.index(question[-1].id), set(answers))))
     note = ""
     if gives_points(step, score):
-        given = read_given(desk, score, text)
-        if not given.reason and not given.note:
+        award = read_award(desk, score, text)
+        if not award.reason and not award.note:
             raise QuizpropError("Points need a reason after them.", "For example: #0.5 Right method")
-        give_points(desk.records, place.script, score, *given)
-        note = comment_warning(desk, [(place.script, score)], given.reason)
+        give_points(desk.records, place.script, score, *award)
+        note = comment_warning(desk, [(place.script, score)], award.reason)
     else:
         enter_answers(desk.records, place.script, {score.id: _written_by_student(desk, step, tally, score)})
-        note = reminder(desk, text)
+        note = id_warning(desk, text)
     return Outcome(replace(place, at=_next_left(tally, index, {score.id})), note, entered=score.id)
 
 
 def followed_through(tally: Tally, score: PartScore) -> str:
-    """What the student's own earlier slip leads to in this part, if it differs from the key and earns the marks."""
+    """Give the answer that earns this part's points by follow-through, if it differs from the key."""
     part = score.part
     if not part.formula or (isinstance(part.rule, Array) and part.rule.accept):
         return ""
@@ -63,15 +64,15 @@ def followed_through(tally: Tally, score: PartScore) -> str:
     typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    for text in _may_be_carried(part, Working(score.question, typed)):
+    for text in _follow_through_candidates(part, Working(score.question, typed)):
         mark = mark_question(score.question, {**typed, part.label: text})[part.label]
         if mark.verdict == "right" and mark.carried:
             return text
     return ""
 
 
-def _may_be_carried(part: Part, working: Working) -> list[str]:
-    """Each option of a single choice; else what the likeliest way of going on gives."""
+def _follow_through_candidates(part: Part, working: Working) -> list[str]:
+    """List the answers to try: each option of a single choice, or else the likeliest follow-through."""
     rule = part.rule
     if isinstance(rule, Choice) and not rule.many:
         return list(ascii_uppercase[: len(rule.options)])
@@ -86,7 +87,7 @@ def _may_be_carried(part: Part, working: Working) -> list[str]:
 
 
 def _written_by_student(desk: Desk, step: Step, tally: Tally, score: PartScore) -> str:
-    """Always a text and never a verdict, so that it is marked afresh if the key is corrected."""
+    """Turn a step into the student's answer: a text, not a verdict, so that a corrected key marks it again."""
     if step.key == "blank":
         return ""
     if step.key == "carried":
@@ -101,12 +102,13 @@ def _is_left(score: PartScore) -> bool:
 
 
 def _next_left(tally: Tally, index: int, entered: set[str]) -> str:
-    """After the last part it goes round to any that were passed over."""
+    """Find the next part that is not entered, going round to any that were passed over."""
     onward = tally.parts[index + 1 :] + tally.parts[: index + 1]
     return next((score.id for score in onward if _is_left(score) and score.id not in entered), "")
 
 
-def _name(desk: Desk, step: Step) -> Outcome:
+def _name_student(desk: Desk, step: Step) -> Outcome:
+    """Give the open script to the student who is named after the @."""
     written = step.text.removeprefix("@").strip()
     student = desk.people.student(written) or written
     if not written:

@@ -14,6 +14,8 @@ Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "u
 
 
 class Place(Struct, frozen=True):
+    """Which screen is open, and where its cursor stands."""
+
     view: Literal["home", "script", "review"] = "home"
     script: ScriptId = ScriptId("", "")
     at: str = ""  # a script in the list, a part, or a group of answers; empty past the last
@@ -21,6 +23,8 @@ class Place(Struct, frozen=True):
 
 
 class Step(Struct):
+    """One key or typed line, as the page sends it."""
+
     id: str  # the same when it is sent again
     key: Key
     text: str = ""
@@ -30,6 +34,8 @@ class Step(Struct):
 
 
 class Outcome(Struct):
+    """Where a step leads, and what to tell the marker."""
+
     place: Place
     note: str = ""
     entered: str = ""  # the part whose verdict to show
@@ -37,6 +43,8 @@ class Outcome(Struct):
 
 
 class Reply(Struct):
+    """The server's answer to a step."""
+
     place: Place
     key_digest: str
     version: int
@@ -45,8 +53,8 @@ class Reply(Struct):
     link: str = ""  # a page to go to
 
 
-def moved(stops: list[str], at: str, key: Key) -> str:
-    """One stop back or forward, round the ends."""
+def neighbour(stops: list[str], at: str, key: Key) -> str:
+    """Return the stop before or after `at`, going round at the ends."""
     if at not in stops:
         return stops[0 if key == "forward" else -1] if stops else ""
     return stops[(stops.index(at) + (1 if key == "forward" else -1)) % len(stops)]

@@ -4,7 +4,7 @@ from flask import Flask
 from werkzeug.routing import BaseConverter
 
 from quizprop.web.practice import drill, overview
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.form import echo, grid_shape
 from quizprop.web.practice.progress import Progress
 from quizprop.web.practice.state import State, selection
@@ -22,12 +22,13 @@ class TemplateId(BaseConverter):
     part_isolating = False
 
 
-def practice_site(catalogue: Catalogue, progress: Progress) -> Flask:
+def practice_site(bank: PracticeBank, progress: Progress) -> Flask:
+    """Make the app that asks questions from `bank` and records attempts in `progress`."""
     app = new_site(__package__)
-    app.extensions["practice"] = State(catalogue, progress)
+    app.extensions["practice"] = State(bank, progress)
     app.url_map.converters.update(seed=Seed, template=TemplateId)
     app.jinja_env.globals.update(
-        catalogue=catalogue, levels=LEVELS, selection=selection, echo=echo, grid_shape=grid_shape
+        bank=bank, levels=LEVELS, selection=selection, echo=echo, grid_shape=grid_shape
     )
     app.register_blueprint(overview.pages)
     app.register_blueprint(drill.pages)

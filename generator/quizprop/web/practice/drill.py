@@ -1,4 +1,4 @@
-"""The pages of the drill: ask, mark, go on. Only an attempt's page has a key on it, and it needs a submission."""
+"""The pages that ask a question and mark it. Keys appear only on the page of a submitted attempt."""
 
 import random
 import time
@@ -14,7 +14,7 @@ from quizprop.errors import QuizpropError
 from quizprop.questions.question import Part, Question
 from quizprop.render.html import BROWSER
 from quizprop.render.markup import BLANK
-from quizprop.web.practice.catalogue import identity, new_seed
+from quizprop.web.practice.bank import new_seed, question_digest
 from quizprop.web.practice.form import Problem, echo, mark_form
 from quizprop.web.practice.mastery import candidates
 from quizprop.web.practice.progress import Attempt, Fields
@@ -24,12 +24,13 @@ from quizprop.web.prose import prose
 pages = Blueprint("drill", __name__)
 
 SELF_MARKS = {"Missed it": 0.0, "Partly": 0.5, "Got it": 1.0}
-FRESH_TRIES = 5  # draws in search of a question that was not just seen
+UNSEEN_TRIES = 5  # draws in search of a question that was not just seen
 
 
 @pages.get("/next")
 def next_question() -> ResponseReturnValue:
-    ids = state().catalogue.select(request.args.getlist("topics"), request.args.get("level", type=int))
+    """Go to a question from the chosen topics and level, picked by the student's progress."""
+    ids = state().bank.select(request.args.getlist("topics"), request.args.get("level", type=int))
     problem = QuizpropError(
         "These topics have no question at this level.", "Pick another level, or more topics."
     )
@@ -44,47 +45,51 @@ def next_question() -> ResponseReturnValue:
 
 @pages.get("/new/<template:id>")
 def another(id: str) -> ResponseReturnValue:
-    for _ in range(FRESH_TRIES):
+    """Go to a new question from this template."""
+    for _ in range(UNSEEN_TRIES):
         seed = new_seed()
-        if not state().progress.has_seen(state().catalogue.question(id, seed), seed, time.time()):
+        if not state().progress.has_seen(state().bank.question(id, seed), seed, time.time()):
             break
-    return _go(".ask", id=id, seed=seed)
+    return _redirect(".ask", id=id, seed=seed)
 
 
 @pages.get("/q/<template:id>/<seed:seed>")
 def ask(id: str, seed: str) -> str:
-    return _asking(state().catalogue.question(id, seed), seed, {}, {})
+    return _question_page(state().bank.question(id, seed), seed, {}, {})
 
 
 @pages.post("/q/<template:id>/<seed:seed>")
 def submit(id: str, seed: str) -> ResponseReturnValue:
-    question = state().catalogue.question(id, seed)
+    """Mark and record the answers, or ask again if one cannot be read or the question has changed."""
+    question = state().bank.question(id, seed)
     fields = {part.label: request.form.getlist(part.label) for part in question.parts}
-    if request.form.get("question") != identity(question):
-        return _asking(question, seed, fields, {}, changed=True)
+    if request.form.get("question") != question_digest(question):
+        return _question_page(question, seed, fields, {}, changed=True)
     marks, problems = mark_form(question, fields)
     if problems:
-        return _asking(question, seed, fields, problems)
-    return _go(".marked", number=state().progress.record(question, seed, fields, marks, time.time()))
+        return _question_page(question, seed, fields, problems)
+    return _redirect(".marked", number=state().progress.record(question, seed, fields, marks, time.time()))
 
 
 @pages.post("/echo/<template:id>/<seed:seed>/<label>")
 def read_as(id: str, seed: str, label: str) -> str:
-    parts = {part.label: part for part in state().catalogue.question(id, seed).parts}
+    """Give the HTML that shows how a part's inputs are read, while the student types."""
+    parts = {part.label: part for part in state().bank.question(id, seed).parts}
     return prose(echo(parts.get(label) or abort(404), request.form.getlist(label)))
 
 
 @pages.get("/attempt/<int(max=1000000000):number>")
 def marked(number: int) -> str:
-    attempt, question, marks = _attempt(number)
-    own = {label: attempt.credits[label] for label, mark in marks.items() if mark.verdict == "review"}
-    marks |= {label: earning(credit, "") for label, credit in own.items() if credit is not None}
+    """Show an attempt with its marks, keys and worked solution."""
+    attempt, question, marks = _load_attempt(number)
+    self_marked = {label: attempt.credits[label] for label, mark in marks.items() if mark.verdict == "review"}
+    marks |= {label: earning(credit, "") for label, credit in self_marked.items() if credit is not None}
     return render_template(
         "marked.html",
         question=question,
         attempt=attempt,
         marks=marks,
-        own=own,
+        self_marked=self_marked,
         earned=sum(part.points * marks[part.label].credit for part in question.parts),
         self_marks=SELF_MARKS,
         listing=_Listing(question, attempt.fields, {}, marks),
@@ -93,7 +98,8 @@ def marked(number: int) -> str:
 
 @pages.post("/attempt/<int(max=1000000000):number>/<label>")
 def self_mark(number: int, label: str) -> ResponseReturnValue:
-    _, _, marks = _attempt(number)
+    """Record the credit that the student gives a part which could not be marked automatically."""
+    _, _, marks = _load_attempt(number)
     credit = request.form.get("credit", type=float)
     if (
         label not in marks
@@ -103,30 +109,32 @@ def self_mark(number: int, label: str) -> ResponseReturnValue:
     ):
         abort(400, "That is not a mark that you can give yourself.")
     state().progress.self_mark(number, label, credit)
-    return _go(".marked", number=number, _anchor=f"part-{label}")
+    return _redirect(".marked", number=number, _anchor=f"part-{label}")
 
 
-def _go(endpoint: str, **values: Any) -> ResponseReturnValue:
+def _redirect(endpoint: str, **values: Any) -> ResponseReturnValue:
+    """Redirect to another page of the drill, keeping the chosen topics and level."""
     values |= selection()
     return redirect(url_for(endpoint, **values), 303)
 
 
-def _attempt(number: int) -> tuple[Attempt, Question, dict[str, Mark]]:
+def _load_attempt(number: int) -> tuple[Attempt, Question, dict[str, Mark]]:
+    """Load an attempt, draw its question again, and mark it."""
     attempt = state().progress.attempt(number) or abort(404)
-    question = state().catalogue.question(attempt.template, attempt.seed)
-    if identity(question) != attempt.question:
+    question = state().bank.question(attempt.template, attempt.seed)
+    if question_digest(question) != attempt.question:
         raise QuizpropError("This question's template has changed since you answered.", "Your mark is kept.")
     return attempt, question, mark_form(question, attempt.fields)[0]
 
 
-def _asking(
+def _question_page(
     question: Question, seed: str, fields: Fields, problems: dict[str, Problem], changed: bool = False
 ) -> str:
     return render_template(
         "ask.html",
         question=question,
         seed=seed,
-        identity=identity(question),
+        digest=question_digest(question),
         fields=fields,
         problems=problems,
         changed=changed,

@@ -1,4 +1,4 @@
-"""From a question's inputs to the text that the marker reads. A part's inputs all bear its label as name."""
+"""From a question's form to the typed answers that are marked. A part's inputs are named by its label."""
 
 import re
 from math import prod
@@ -26,6 +26,8 @@ class Problem(Struct):
 
 
 class BadCells(Unreadable):
+    """A grid cannot be read because of these cells."""
+
     def __init__(self, reason: str, cells: list[int]) -> None:
         super().__init__(reason)
         self.cells = cells
@@ -39,7 +41,7 @@ def grid_shape(part: Part) -> tuple[int, int, int]:
 
 
 def mark_form(question: Question, fields: Fields) -> tuple[dict[str, Mark], dict[str, Problem]]:
-    """The marks, and the parts that could not be read. With any of those, the marks must not be shown."""
+    """Mark a form, and list the parts that could not be read. If there are any, do not show the marks."""
     typed, problems = {}, {}
     for part in question.parts:
         try:
@@ -51,7 +53,7 @@ def mark_form(question: Question, fields: Fields) -> tuple[dict[str, Mark], dict
 
 
 def echo(part: Part, values: list[str]) -> str:
-    """How the inputs are read, as Markdown, where that is not plain to see. It never depends on the key."""
+    """Say how the inputs are read, as Markdown, unless that is plain to see. It never depends on the key."""
     rule = part.rule
     if isinstance(rule, Array):
         cell = _cell_rule(rule)
@@ -83,7 +85,7 @@ def _cell_rule(rule: Array) -> Integer | Number:
 
 
 def _grid_text(rule: Array, values: list[str]) -> str:
-    """Each cell is read alone, so that the comma of 0,5 or 1,200 cannot split it in two."""
+    """Join a grid's cells into one answer. Each is read alone, so that the comma of 0,5 cannot split it."""
     keys, cell = entries(rule.value), _cell_rule(rule)
     texts = (values + [""] * len(keys))[: len(keys)]
     if empty := [index for index, text in enumerate(texts) if not visible(text)]:
@@ -96,11 +98,11 @@ def _grid_text(rule: Array, values: list[str]) -> str:
     readings = [cell.readings(text) for text in texts]
     if unread := [index for index, found in enumerate(readings) if not found]:
         raise BadCells(f"Each box takes one number. {cell.mark(texts[unread[0]]).reason}", unread)
-    numbers = np.array(list(map(_kindest, readings, keys)), dtype=object)
+    numbers = np.array(list(map(_nearest_reading, readings, keys)), dtype=object)
     return str(numbers.reshape(shape_of(rule.value)).tolist())
 
 
-def _kindest(readings: list[Any], key: float) -> int | float:
-    """As on paper, text with two honest readings gets the better one."""
+def _nearest_reading(readings: list[Any], key: float) -> int | float:
+    """Pick the reading nearest the key: as on paper, text with two honest readings gets the better one."""
     nearest = min(readings, key=lambda reading: abs(reading - key))
     return nearest if isinstance(nearest, int) else float(nearest)

@@ -15,17 +15,20 @@ WEAK_BELOW = 0.8
 
 
 class Standing(Struct):
+    """How well one template is known, and how its latest attempt went."""
+
     mastery: float = 0.0
     last_score: float = 0.0
     last_time: float = 0.0
 
     def urgency(self, now: float) -> float:
+        """Give the template's weight in the lottery. It grows with low mastery and with time away."""
         fading = min(max(now - self.last_time, 0) / DAY / FADING_DAYS, 1)
         return (1 - self.mastery + fading) ** 3 + 0.001
 
 
 def standings(results: Sequence[Result]) -> dict[str, Standing]:
-    """For each template that has been tried."""
+    """Work out the standing of each template that has been tried."""
     found: dict[str, Standing] = {}
     for result in results:
         before = found.get(result.template, Standing()).mastery
@@ -35,12 +38,12 @@ def standings(results: Sequence[Result]) -> dict[str, Standing]:
 
 
 def mean_mastery(ids: Sequence[str], known: Mapping[str, Standing]) -> float:
-    """An untried template counts as 0."""
+    """Average the mastery of these templates. An untried one counts as 0."""
     return sum(known[id].mastery for id in ids if id in known) / len(ids) if ids else 0.0
 
 
 def weak_spots(ids: Sequence[str], known: Mapping[str, Standing]) -> list[str]:
-    """The templates that lost marks last time and are not mastered, the weakest first."""
+    """List the templates that lost marks last time and are not mastered, the weakest first."""
     weak = [id for id in ids if id in known and known[id].last_score < 1 and known[id].mastery < WEAK_BELOW]
     return sorted(weak, key=lambda id: known[id].mastery)
 
@@ -48,7 +51,7 @@ def weak_spots(ids: Sequence[str], known: Mapping[str, Standing]) -> list[str]:
 def candidates(
     ids: Sequence[str], results: Sequence[Result], leaving: str, now: float, chance: random.Random
 ) -> list[str]:
-    """Every template once, by a lottery that favours the weak and the long unseen. `leaving` comes last."""
+    """Order the templates by a lottery that favours the weak and the long unseen. `leaving` comes last."""
     known = standings(results)
     resting = [*(result.template for result in results[-RESTING:]), leaving]
     rested_since = {id: index for index, id in enumerate(resting, 1)}

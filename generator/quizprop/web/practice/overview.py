@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from quizprop.errors import QuizpropError
 from quizprop.questions.question import Question
-from quizprop.web.practice.catalogue import new_seed
+from quizprop.web.practice.bank import new_seed
 from quizprop.web.practice.mastery import Standing, mean_mastery, standings, weak_spots
 from quizprop.web.practice.progress import Worksheet
 from quizprop.web.practice.state import state
@@ -23,8 +23,8 @@ def home() -> str:
 
 @pages.get("/bank")
 @pages.get("/bank/<topic>")
-def bank(topic: str = "") -> str:
-    topics = state().catalogue.topics
+def browse(topic: str = "") -> str:
+    topics = state().bank.topics
     topic = topic or next(iter(topics), "")
     seed = new_seed()
     examples = {id: _example(id, seed) for id in topics.get(topic) or abort(404)}
@@ -34,7 +34,7 @@ def bank(topic: str = "") -> str:
 
 @pages.get("/progress")
 def progress() -> str:
-    offered, record = state().catalogue.fronts, state().progress
+    offered, record = state().bank.front_matter, state().progress
     results = [result for result in record.results() if result.template in offered]
     known = standings(results)
     weak = _weak(known)
@@ -46,16 +46,17 @@ def progress() -> str:
         overall=mean_mastery(list(offered), known),
         mastery=_by_topic(known),
         weak=weak,
-        habits=[habit for habit in record.habits() if habit.template in offered][:LISTED],
-        sheet=_sheet(weak),
+        mistakes=[mistake for mistake in record.mistakes() if mistake.template in offered][:LISTED],
+        sheet=_current_worksheet(weak),
         file=record.path,
     )
 
 
 @pages.get("/weak-spots/<seed:seed>/<any(worksheet, solutions):sheet>.pdf")
 def worksheet(seed: str, sheet: str) -> Response:
+    """Send a worksheet or its solutions. A downloaded worksheet becomes the one that Progress links to."""
     ids = request.args.getlist("on")
-    pdf = worksheet_pdf(state().catalogue, ids, seed, sheet == "solutions")
+    pdf = worksheet_pdf(state().bank, ids, seed, sheet == "solutions")
     if sheet == "worksheet":
         state().progress.keep_worksheet(Worksheet(seed, ids))
     download = f'attachment; filename="weak-spots-{seed}-{sheet}.pdf"'
@@ -69,29 +70,29 @@ def new_worksheet() -> ResponseReturnValue:
     return redirect(url_for(".progress", _anchor="weak-spots"), 303)
 
 
-def _sheet(weak: list[str]) -> Worksheet:
-    """The worksheet to link to. Neither a reload nor more practice changes one that was downloaded."""
+def _current_worksheet(weak: list[str]) -> Worksheet:
+    """Choose the worksheet to link to. Neither a reload nor more practice changes one that was downloaded."""
     record = state().progress
     kept = record.worksheet()
     # Progress is shared between courses, so the kept one may be on templates that this one lacks.
-    if kept and all(id in state().catalogue.fronts for id in kept.templates):
+    if kept and all(id in state().bank.front_matter for id in kept.templates):
         return kept
     return Worksheet(record.latest_seed(), weak)
 
 
 def _weak(known: dict[str, Standing]) -> list[str]:
-    return weak_spots(list(state().catalogue.fronts), known)[:MAX_TEMPLATES]
+    return weak_spots(list(state().bank.front_matter), known)[:MAX_TEMPLATES]
 
 
 def _by_topic(known: dict[str, Standing]) -> dict[str, tuple[float, int]]:
-    """Each topic's mastery, and how many of its templates have been tried."""
-    topics = state().catalogue.topics
+    """Give each topic's mastery, and how many of its templates have been tried."""
+    topics = state().bank.topics
     return {topic: (mean_mastery(ids, known), len(known.keys() & ids)) for topic, ids in topics.items()}
 
 
 def _example(id: str, seed: str) -> Question | str:
-    """A question, or why there is none."""
+    """Draw a question, or say why the template cannot be drawn."""
     try:
-        return state().catalogue.question(id, seed)
+        return state().bank.question(id, seed)
     except QuizpropError as error:
         return error.message

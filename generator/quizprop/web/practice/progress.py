@@ -13,7 +13,7 @@ from msgspec import Struct
 from quizprop.answers import Mark
 from quizprop.errors import QuizpropError
 from quizprop.questions.question import Question
-from quizprop.web.practice.catalogue import identity
+from quizprop.web.practice.bank import question_digest
 
 FORMAT = 1
 DAY = 86_400
@@ -54,6 +54,8 @@ Fields = dict[str, list[str]]
 
 
 class Attempt(Struct):
+    """One submitted form. A part's credit is None until the student has marked it."""
+
     id: int
     template: str
     seed: str
@@ -72,7 +74,7 @@ class Result(Struct):
     score: float
 
 
-class Habit(Struct):
+class MistakeMade(Struct):
     """A named mistake, as it was last made."""
 
     attempt: int
@@ -89,11 +91,14 @@ class Worksheet(Struct):
 
 
 def progress_file() -> Path:
+    """Say where this user's progress is kept."""
     folder = os.environ.get("QUIZPROP_DATA") or platformdirs.user_data_dir("quizprop", appauthor=False)
     return Path(folder).expanduser() / "progress.sqlite"
 
 
 class Progress:
+    """The progress file. It is made if it is missing, and refused if it is damaged or too new."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -112,16 +117,19 @@ class Progress:
             db.execute(_WORKSHEET_TABLE)
 
     def has_seen(self, question: Question, seed: str, now: float) -> bool:
-        """A link counts once. A question with few forms, met under another link, counts again after a day."""
+        """Say whether the student has seen this question's solution, so that an attempt would not count.
+
+        A link counts once. A question with few forms, met under another link, counts again after a day.
+        """
         query = "SELECT 1 FROM attempts WHERE question = ? AND (seed = ? OR time > ?)"
         with self._open() as db:
-            return bool(db.execute(query, (identity(question), seed, now - DAY)).fetchone())
+            return bool(db.execute(query, (question_digest(question), seed, now - DAY)).fetchone())
 
     def record(
         self, question: Question, seed: str, fields: Fields, marks: Mapping[str, Mark], now: float
     ) -> int:
-        """The attempt's id. The same answers sent twice, as by a double click, are one attempt."""
-        sent = (question.template, seed, identity(question), json.dumps(fields))
+        """Save an attempt and return its id. The same answers sent twice, as by a double click, are one."""
+        sent = (question.template, seed, question_digest(question), json.dumps(fields))
         counts = not self.has_seen(question, seed, now)
         with self._open() as db:
             same = "SELECT id FROM attempts WHERE (template, seed, question, fields) = (?, ?, ?, ?)"
@@ -152,40 +160,40 @@ class Progress:
         return Attempt(id, template, seed, question, json.loads(fields), bool(counts), credits)
 
     def results(self) -> list[Result]:
-        """The oldest first."""
+        """List the attempts that count, the oldest first."""
         query = """
             SELECT id, time, template, sum(points * credit) / sum(points) FROM attempts JOIN parts ON attempt = id
             WHERE counts AND credit IS NOT NULL GROUP BY id HAVING sum(points) > 0 ORDER BY id"""
         with self._open() as db:
             return [Result(*row) for row in db.execute(query)]
 
-    def habits(self) -> list[Habit]:
-        """The commonest first. A mistake's id means something only within its template."""
+    def mistakes(self) -> list[MistakeMade]:
+        """List the named mistakes that were made in each template, the commonest first."""
         query = """
             SELECT max(id), template, explanation, count(DISTINCT id) FROM attempts JOIN parts ON attempt = id
             WHERE counts AND mistake != '' GROUP BY template, mistake ORDER BY 4 DESC, 1 DESC"""
         with self._open() as db:
-            return [Habit(*row) for row in db.execute(query)]
+            return [MistakeMade(*row) for row in db.execute(query)]
 
     def keep_worksheet(self, sheet: Worksheet) -> None:
         with self._open() as db:
             db.execute("REPLACE INTO worksheet VALUES (1, ?, ?)", (sheet.seed, json.dumps(sheet.templates)))
 
     def worksheet(self) -> Worksheet | None:
-        """The one that was kept last."""
+        """Return the worksheet that was kept last."""
         with self._open() as db:
             row = db.execute("SELECT seed, templates FROM worksheet").fetchone()
         return Worksheet(row[0], json.loads(row[1])) if row else None
 
     def latest_seed(self) -> str:
-        """That of the last attempt; empty if there is none."""
+        """Return the seed of the last attempt, or an empty one if there is none."""
         with self._open() as db:
             row = db.execute("SELECT seed FROM attempts ORDER BY id DESC").fetchone()
         return row[0] if row else ""
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
+        """Open the file for one transaction."""
         try:
             with closing(sqlite3.connect(self.path)) as db, db:
                 yield db

@@ -3,12 +3,12 @@
 from flask import current_app, request
 from msgspec import Struct
 
-from quizprop.web.practice.catalogue import Catalogue
+from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Progress
 
 
 class State(Struct):
-    catalogue: Catalogue
+    bank: PracticeBank
     progress: Progress
 
 
@@ -18,5 +18,5 @@ def state() -> State:
 
 
 def selection() -> dict[str, list[str]]:
-    """The topics and level that the student picked. They travel in the address, from page to page."""
+    """Return the topics and level that the student picked. They travel in the address, from page to page."""
     return {name: values for name in ("topics", "level") if any(values := request.args.getlist(name))}

@@ -7,30 +7,30 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.assembly import numbered
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.key import Paper, Settings
-from quizprop.web.practice.catalogue import Catalogue, identity
+from quizprop.web.practice.bank import PracticeBank, question_digest
 
 MAX_TEMPLATES = 8
 _SETTINGS = Settings(title="Your weak spots")
 
 
-def worksheet_pdf(catalogue: Catalogue, ids: Sequence[str], seed: str, solutions: bool) -> bytes:
+def worksheet_pdf(bank: PracticeBank, ids: Sequence[str], seed: str, solutions: bool) -> bytes:
     from quizprop.render.pages import paper_source, solutions_source
     from quizprop.render.pdf import compile_pdf
 
     source = solutions_source if solutions else paper_source
-    return compile_pdf(source(worksheet_paper(catalogue, ids, seed), _SETTINGS))
+    return compile_pdf(source(worksheet_paper(bank, ids, seed), _SETTINGS))
 
 
-def worksheet_paper(catalogue: Catalogue, ids: Sequence[str], seed: str) -> Paper:
-    """A few templates are asked twice each."""
+def worksheet_paper(bank: PracticeBank, ids: Sequence[str], seed: str) -> Paper:
+    """Draw a paper on these templates. If they are few, each is asked twice."""
     if not 1 <= len(ids) <= MAX_TEMPLATES:
         raise QuizpropError(f"A worksheet of weak spots covers 1 to {MAX_TEMPLATES} templates.")
     questions = {}
     for id in ids:
         for turn in range(2 if 2 * len(ids) <= MAX_TEMPLATES else 1):
             with suppress(QuizpropError):  # one broken template should not cost the whole sheet
-                question = catalogue.question(id, f"{seed}-{turn}", "worksheet")
-                questions[identity(question)] = question
+                question = bank.question(id, f"{seed}-{turn}", "worksheet")
+                questions[question_digest(question)] = question
     if not questions:
         raise QuizpropError("None of these templates can be drawn.")
     return Paper(id=next(paper_codes("".join(questions), 0)), questions=numbered(list(questions.values())))

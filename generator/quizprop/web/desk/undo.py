@@ -5,7 +5,7 @@ from typing import NamedTuple
 from quizprop.grading.desk_entries import last_at_desk, stands, take_back
 from quizprop.grading.entries import Entry, Points, ScriptId, Undo
 from quizprop.jobs.mark import Desk
-from quizprop.web.desk.finding import opened
+from quizprop.web.desk.finding import opening_place
 from quizprop.web.desk.steps import Outcome, Place
 
 
@@ -19,7 +19,9 @@ class Action(NamedTuple):
     clears: bool
 
 
-class History:
+class UndoHistory:
+    """The steps of one session that can be undone or redone."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._done: list[Action] = []
@@ -37,21 +39,22 @@ class History:
         self._done.append(action)
 
     def undo(self, place: Place) -> Outcome:
-        """Take back the latest step made here; after those, what earlier sittings entered on the script."""
+        """Take back the latest step made here, or else what earlier sessions entered on the script."""
         if place.view == "home":
             return Outcome(place, "Undo keeps to one script. Open it first.")
         if not (action := self._latest(self._done, place) or self._from_the_logs(place)):
             return Outcome(place, f"There is nothing to undo {_where(place)}.")
         self._undone.append(self._reversed(action, action.before, clears=False))
         self._done = [other for other in self._done if other is not action]
-        return Outcome(self._seen_from(place, action.before), "Undone.")
+        return Outcome(self._place_after(place, action.before), "Undone.")
 
     def redo(self, place: Place) -> Outcome:
+        """Carry out again the latest step that was undone here."""
         if not (action := self._latest(self._undone, place)):
             return Outcome(place, f"There is nothing to redo {_where(place)}.")
         self._done.append(self._reversed(action, action.after, action.clears))
         self._undone.remove(action)
-        return Outcome(self._seen_from(place, action.after), "Redone.")
+        return Outcome(self._place_after(place, action.after), "Redone.")
 
     def _reversed(self, action: Action, leads_to: Place, clears: bool) -> Action:
         """Reverse the action's entries, and return it with those that did so."""
@@ -61,10 +64,12 @@ class History:
         return action._replace(entries=written, script=script)
 
     def _latest(self, actions: list[Action], place: Place) -> Action | None:
+        """Find the latest action that belongs to this place and still stands."""
         here = (action for action in reversed(actions) if self._belongs(action, place))
         return next((action for action in here if stands(self._desk.records, action.entries)), None)
 
     def _belongs(self, action: Action, place: Place) -> bool:
+        """Say whether undo and redo at this place reach the action."""
         if place.view != "script":
             return action.before.view == place.view
         if action.clears:
@@ -72,24 +77,30 @@ class History:
         return action.script == place.script
 
     def _empty_on_same_paper(self, script: ScriptId) -> list[ScriptId]:
-        """A script that is cleared loses its student, so its paper code then opens an empty one."""
+        """List this script and, if it is empty, the other empty ones on its paper.
+
+        A script that is cleared loses its student, so its paper code then opens another one.
+        """
         tallies = self._desk.tallies
         if tallies[script].started:
             return [script]
         return [script, *(id for id in tallies if id.paper == script.paper and not tallies[id].started)]
 
     def _from_the_logs(self, place: Place) -> Action | None:
+        """Rebuild the last action that an earlier session made on the open script."""
         for script in self._empty_on_same_paper(place.script) if place.view == "script" else ():
             if entries := last_at_desk(self._desk.records, script):
                 parts = (
                     [entries[0].part] if hasattr(entries[0], "part") else getattr(entries[0], "answers", ())
                 )
                 before = Place("script", script, next(iter(parts), ""))
-                return Action(before, opened(self._desk.tallies[script]), script, entries, _clears(entries))
+                return Action(
+                    before, opening_place(self._desk.tallies[script]), script, entries, _clears(entries)
+                )
         return None
 
-    def _seen_from(self, place: Place, target: Place) -> Place:
-        """Where the step was made, unless that would lead from a script to the review list."""
+    def _place_after(self, place: Place, target: Place) -> Place:
+        """Go to where the step was made, unless that would lead from a script to the review list."""
         return target if target.view == place.view else place
 
 

@@ -1,4 +1,4 @@
-"""One marker's sitting: each step is carried out, saved, and kept so that it can be undone."""
+"""A marker's session at the desk: each step is carried out, saved, and kept so that it can be undone."""
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.desk_entries import clear_script
@@ -6,22 +6,22 @@ from quizprop.grading.entries import excerpt
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import CHOICE
 from quizprop.web.desk.finding import find, step_at_home
-from quizprop.web.desk.history import History
-from quizprop.web.desk.reviewing import first_waiting, step_in_review, waiting
+from quizprop.web.desk.reviewing import first_waiting, step_in_review, waiting_groups
 from quizprop.web.desk.script import step_in_script
 from quizprop.web.desk.steps import Outcome, Place, Step
+from quizprop.web.desk.undo import UndoHistory
 
 _STEPS = {"home": step_at_home, "script": step_in_script, "review": step_in_review}
 _COMMANDS = ("review", "appeal", "open", "clear")
 
 
-class Marker:
+class Session:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self._history = History(desk)
+        self._history = UndoHistory(desk)
 
     def take(self, step: Step) -> Outcome:
-        """Returns only once the step is on the disk. Raises QuizpropError if it is refused."""
+        """Carry out a step, and return once it is on the disk. Raises QuizpropError if it is refused."""
         if step.key_digest not in ("", self.desk.key_digest):
             raise QuizpropError("The key has changed since it was shown.", "The screen now has the new one.")
         if step.key == "look":
@@ -45,14 +45,15 @@ class Marker:
         return outcome
 
     def nearest(self, place: Place) -> Place:
-        """The place itself, unless something has removed it."""
+        """Return this place or, if it no longer exists, the nearest one that does."""
         if place.view == "script" and place.script not in self.desk.tallies:
             return Place()
-        if place.view == "review" and place.at not in waiting(self.desk):
+        if place.view == "review" and place.at not in waiting_groups(self.desk):
             return first_waiting(self.desk)
         return place
 
     def _command(self, step: Step) -> Outcome:
+        """Carry out a line that starts with a colon. Any start of a command's name will do."""
         word, _, rest = step.text[1:].strip().partition(" ")
         command = next((name for name in _COMMANDS if word and name.startswith(word.casefold())), "")
         if not command or bool(rest) != (command == "open"):
