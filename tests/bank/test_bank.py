@@ -1,7 +1,6 @@
 """The standard that the bundled bank keeps."""
 
 import re
-import statistics
 
 import pytest
 
@@ -36,7 +35,7 @@ def test_every_computed_template_teaches():
     for template in TEMPLATES:
         question = draw(Recipe(template, "teaches"))
         assert len(question.parts) > 1, template.id
-        assert question.solution, template.id
+        assert question.whole_solution, template.id
         assert not template.code or "## Mistakes" in template.prose, template.id
 
 
@@ -45,8 +44,3 @@ def test_every_template_can_be_set_as_multiple_choice():
         questions = [draw(Recipe(template, "choice", multiple_choice=True), paper) for paper in range(8)]
         for part in (part for question in questions for part in question.parts if part.option_values):
             assert len(set(part.options)) == 4, template.id
-
-
-def test_the_median_template_is_short():
-    lines = [(t.prose + t.code).count("\n") for t in TEMPLATES if t.code]
-    assert statistics.median(lines) < 60

@@ -55,7 +55,7 @@ def test_keys_agree_with_keras(check, name):
         expected = check(question)
         for part in question.parts:
             assert agrees(part, expected[part.name]), (part.name, part.answer, expected[part.name])
-            assert f"**({part.letter})**" in question.solution
+            assert f"**({part.letter})**" in question.whole_solution
             assert all(part.rule.mark(mistake.answer).verdict != "right" for mistake in part.mistakes)
 
 
@@ -63,7 +63,7 @@ def test_keys_agree_with_keras(check, name):
 def test_the_working_of_every_count_adds_up(name):
     for question in questions("parameters/summary-table", name, seeds=12):
         for working, result in re.findall(
-            r"\$([\d{},()+ ]+(?:\\times[\d{},()+ ]+)*) = ([\d{},]+)\$", question.solution
+            r"\$([\d{},()+ ]+(?:\\times[\d{},()+ ]+)*) = ([\d{},]+)\$", question.whole_solution
         ):
             working, result = (text.replace("{,}", "").replace(r"\times", "*") for text in (working, result))
             assert eval(working) == int(result)

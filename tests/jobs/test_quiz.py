@@ -135,7 +135,7 @@ def test_list_and_show(course):
     question = quiz("own/product", seed=5, formats="md").key.papers[0].questions[0]
     shown = run("show", "own/product", "--seed", 5).stdout
     assert question.text in shown
-    assert question.solution in shown
+    assert question.whole_solution in shown
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["list"]])

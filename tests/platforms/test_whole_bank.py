@@ -76,7 +76,7 @@ def test_the_pools_add_up_to_the_paper(course, moodle, canvas):
 
 def test_leaving_the_numbers_out_changes_no_html(course):
     for question in course[1].papers[1].questions:
-        for text in (question.text, question.solution, *(part.prompt for part in question.parts)):
+        for text in (question.text, question.whole_solution, *(part.prompt for part in question.parts)):
             assert html_of(text) == convert(text)
 
 

@@ -71,7 +71,7 @@ def test_a_solution_prints_an_array_as_its_key_does(tmp_path):
     code = 'def build(q):\n    q.given(a=1, b=2)\n    q.array("product", [0.0898, 0.214], digits=3)'
     question = drawn(tmp_path, ONE_PART, code)
     assert question.parts[0].answer == "[0.090, 0.214]"
-    assert r"[0.090,\,0.214]" in question.solution
+    assert r"[0.090,\,0.214]" in question.whole_solution
 
 
 def test_items_to_order_are_never_printed_nearly_in_order(tmp_path):

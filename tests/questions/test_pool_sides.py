@@ -66,7 +66,7 @@ def test_the_exam_side_is_keyed_rightly(course, style):
         wanted = [i for i, option in enumerate(part.options) if (option in true) != (style == "which-is-not")]
         assert part.rule.right == wanted
         for option in part.options:
-            assert f"{option} **{option in true}.**" in paper.questions[0].solution
+            assert f"{option} **{option in true}.**" in paper.questions[0].whole_solution
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_the_whole_bank():
     bank = Bank()
     for id in bank.ids:
         question = draw(Recipe(bank.template(id), "numbers"))
-        for text in (question.text, question.solution, *(part.prompt for part in question.parts)):
+        for text in (question.text, question.whole_solution, *(part.prompt for part in question.parts)):
             assert printed(to_typst, text) == printed(convert, text)
 
 

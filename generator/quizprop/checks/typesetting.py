@@ -23,6 +23,7 @@ def typesetting_faults(
     template: Template, question: Question, typeset: set[str], as_pdf: bool
 ) -> Iterator[str]:
     texts = [question.text, wording.worked_solution(question), *prompts_and_options(question)]
+    texts += [part.hint for part in question.parts if part.hint]
     texts += [mistake.explanation for part in question.parts for mistake in part.mistakes]
     characters = set("".join(texts))
     if re.search(r"\$\S[^$]*\$|\\[A-Za-z(\[]", question.about):

@@ -116,4 +116,4 @@ def _paper(code: str) -> str:
 
 def _wording(question: Question) -> str:
     keys = (text for part in question.parts for text in (part.answer, *part.options, *criteria(part)))
-    return " ".join([*question.wording, question.solution, *keys])
+    return " ".join([*question.wording, question.whole_solution, *keys])

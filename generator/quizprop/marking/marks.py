@@ -35,7 +35,7 @@ def mark_question(
     """A mark for each part, by label. A label that `typed` lacks is blank."""
     marks, typed = {}, dict(typed)
     known: dict[str, list[Any]] = {}
-    working, wording = None, question.wording
+    working, wording, solution = None, question.wording, question.whole_solution
     for part in question.parts:
         text, rule = typed.get(part.label), part.rule
         if not text:
@@ -49,7 +49,7 @@ def mark_question(
             if part.formula and mark.verdict in ("wrong", "partial"):
                 working = working or Working(question, typed, known)
                 mark = _carried_by_meaning(part, text, mark, working)
-        elif readings := rule.readings(text, Asked(part.prompt, wording, question.solution)):
+        elif readings := rule.readings(text, Asked(part.prompt, wording, solution)):
             known[part.label] = readings
             mark = rule.mark_readings(readings, short_credit)
             if mark is not RIGHT and mark is not MEETS_CONDITION:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizprop.answers import Choice
 from quizprop.papers.key import Paper
-from quizprop.papers.printed import print_alike, structure
+from quizprop.papers.printed import print_alike, structure, unwrapped
 from quizprop.papers.variants import Blueprint
 from quizprop.questions.question import Part, Question
 
@@ -46,9 +46,7 @@ def _finding(saved: Question, today: Question, is_own: bool) -> Finding:
     pairs = list(zip(saved.parts, today.parts, strict=True))
     today = replace(today, level=saved.level, parts=[_as_labelled(now, was) for was, now in pairs])
     if print_alike([saved], [today]):
-        # An upgrade may give a bundled template new ways of marking, which must not move marks unasked.
-        facts = (saved, today) if is_own else (_key(saved), _key(today))
-        if not _same(*facts):
+        if _is_corrected(saved, today, is_own):
             finding.corrected = today
             finding.other_answers = [was.letter for was, now in pairs if was.answer != now.answer]
     elif _same(saved.given, today.given):  # a correction, or else the new wording asks something else
@@ -69,9 +67,37 @@ def _as_labelled(part: Part, saved: Part) -> Part:
     return replace(part, label=saved.label, rule=rule)
 
 
-def _key(question: Question) -> object:
-    mistakes = [[(m.id, m.answer, m.explanation, m.credit) for m in part.mistakes] for part in question.parts]
-    return question.solution, [part.answer for part in question.parts], mistakes
+def _is_corrected(saved: Question, today: Question, is_own: bool) -> bool:
+    """Whether the key of a question that prints alike has changed in more than its layout and ids."""
+    if is_own:
+        return not _same(_in_one_text(saved), _in_one_text(today))
+    # An upgrade may give a bundled template new ways of marking, which must not move marks unasked.
+    if _answers(saved) != _answers(today):
+        return True
+    if _has_working(today) and not _has_working(saved):  # setting it out by part takes other words
+        return False
+    return _teaching(saved) != _teaching(today)
+
+
+def _in_one_text(question: Question) -> Question:
+    """The question with its parts' working moved into its solution."""
+    parts = [replace(part, working="") for part in question.parts]
+    return replace(question, solution=question.whole_solution, closing="", parts=parts)
+
+
+def _answers(question: Question) -> object:
+    return [
+        (part.answer, [(one.answer, unwrapped(one.explanation), one.credit) for one in part.mistakes])
+        for part in question.parts
+    ]
+
+
+def _has_working(question: Question) -> bool:
+    return any(part.working for part in question.parts)
+
+
+def _teaching(question: Question) -> list[str]:
+    return [unwrapped(text) for text in (question.whole_solution, *(part.hint for part in question.parts))]
 
 
 def _same(saved: object, today: object) -> bool:

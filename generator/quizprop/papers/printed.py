@@ -1,5 +1,6 @@
 """Whether two drawings of a paper look the same to the student, whatever their keys say."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,11 +18,19 @@ def structure(question: Question) -> object:
     return question.template, [(part.kind, part.points, _boxes(part)) for part in question.parts]
 
 
+def unwrapped(text: str) -> str:
+    """Markdown without the line breaks inside its paragraphs, which do not print."""
+    return re.sub(r"(```.*?```|\n\n+)|\n", lambda match: match[1] or " ", text, flags=re.S)
+
+
 def _printed(question: Question) -> object:
     asked = " ".join([question.text, *(part.prompt for part in question.parts)])
     figures = {name: figure for name, figure in question.figures.items() if f":{name})" in asked}
-    parts = [(part.prompt, part.rule.instruction, part.options, part.entry_names) for part in question.parts]
-    return structure(question), question.section, question.text, figures, parts
+    parts = [
+        (unwrapped(part.prompt), part.rule.instruction, part.options, part.entry_names)
+        for part in question.parts
+    ]
+    return structure(question), question.section, unwrapped(question.text), figures, parts
 
 
 def _boxes(part: Part) -> object:

@@ -95,10 +95,10 @@ class Page:
             f"<li>({part.letter}) {_answer(part, mistake.answer)}: {self.html(mistake.explanation)}</li>"
             for part in parts
             for mistake in part.mistakes
-            if part.kind != "choice" or mistake.explanation[-25:] not in question.solution
+            if part.kind != "choice" or mistake.explanation[-25:] not in question.whole_solution
         )
         listed = f"<p><b>Common mistakes</b></p><ul>{mistakes}</ul>" * bool(mistakes)
-        return f"<p>{keys}</p>\n{self.block(question.solution)}\n{listed}"
+        return f"<p>{keys}</p>\n{self.block(question.whole_solution)}\n{listed}"
 
     def _part(self, form: Form, in_listing: bool, show_points: bool) -> Iterator[str]:
         part = form.part

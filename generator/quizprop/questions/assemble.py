@@ -7,15 +7,16 @@ from typing import Any
 
 from quizprop.answers import Array, Formula, Integer, Number, Shape
 from quizprop.questions.bank import Template
-from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
+from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
-from quizprop.questions.fairness import distinct_slips
+from quizprop.questions.fairness import distinct_mistakes
 from quizprop.questions.options import Dealer, lay_out
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
 from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
 from quizprop.questions.question import Mistake, Part, Question
 from quizprop.questions.withheld import RightOption, Withheld
+from quizprop.questions.working import Solution, split_solution
 
 _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
 _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
@@ -42,7 +43,8 @@ def assemble(
         raise ProseError("the question has no parts")
 
     typed = [
-        part if isinstance(part, Typed) else lay_out(part, _options(part, listed), dealer) for part in q.parts
+        part if isinstance(part, PartDraft) else lay_out(part, _options(part, listed), dealer)
+        for part in q.parts
     ]
     rules = {part.name: part.rule for part in typed}
 
@@ -51,7 +53,13 @@ def assemble(
 
     explanations = {id: with_letters(text) for id, text in explanations.items()}
     parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(typed)]
-    solution = "\n\n".join(filter(None, [pool.solution(typed) if pool else "", sections.get("Solution")]))
+    written = with_letters(sections.get("Solution", ""))
+    solution = Solution("", pool.working(typed), written) if pool else split_solution(written, rules)
+    hints = {name: item.text for name, item in named_items(sections.get("Hints", "")).items()}
+    if not pool and (unknown := hints.keys() - rules.keys()):  # a pool's parts vary from paper to paper
+        raise ProseError(f"there is a hint for {min(unknown)!r}, which is no part", f"- {min(unknown)}:")
+    for part in parts:
+        part.working, part.hint = solution.working.get(part.name, ""), hints.get(part.name, "")
     return Question(
         template=template.id,
         about=template.front.about,
@@ -61,7 +69,8 @@ def assemble(
         steps=q.steps,
         text=sections[""],
         parts=parts,
-        solution=with_letters(solution),
+        solution=solution.introduction,
+        closing=solution.closing,
         figures=q.figures,
     )
 
@@ -70,17 +79,17 @@ def _withheld(q: Draft) -> dict[str, Withheld]:
     """A stand-in for each name that holds an answer."""
     withheld = {"key": Withheld("key")} if q.parts else {}
     for part in q.parts:
-        if isinstance(part, Picked) and part.kind == "one":
+        if isinstance(part, ChoiceDraft) and part.kind == "one":
             (id,) = part.right
             withheld[part.name] = RightOption(part.name, id, (part.options or {}).get(id))
-        elif isinstance(part, Picked) or part.rule.kind != "code":  # a blank's name holds no value
+        elif isinstance(part, ChoiceDraft) or part.rule.kind != "code":  # a blank's name holds no value
             withheld[part.name] = Withheld(part.name)
     return withheld
 
 
-def _printed_key(part: Typed | Picked) -> Any:
+def _printed_key(part: PartDraft | ChoiceDraft) -> Any:
     """What `<< key.NAME >>` prints."""
-    if isinstance(part, Picked):
+    if isinstance(part, ChoiceDraft):
         return f"\ue002{part.name}\ue003"  # the letters are known only once the options are laid out
     match part.rule:
         case Array(digits=int()) if part.rule.tolerance:  # the largest entry sets the last digit of all
@@ -97,7 +106,7 @@ def _printed_key(part: Typed | Picked) -> Any:
     return part.rule.text
 
 
-def _markdown_part(name: str, item: Item) -> Typed | Picked:
+def _markdown_part(name: str, item: Item) -> PartDraft | ChoiceDraft:
     """A part that needs no Python: tick boxes make a choice, and other nested items a written answer."""
     boxes = [box for child in item.children if (box := _TICK_BOX.fullmatch(child))]
     if not item.children:
@@ -110,25 +119,25 @@ def _markdown_part(name: str, item: Item) -> Typed | Picked:
     if not right or len(boxes) < len(item.children):
         raise ProseError(f"each option of {name!r} needs [ ] or [x], and at least one [x]", f"{name}:")
     options = {index: box[2] for index, box in enumerate(boxes)}
-    return Picked(name, 1, "many" if len(right) > 1 else "one", right, options)
+    return ChoiceDraft(name, 1, "many" if len(right) > 1 else "one", right, options)
 
 
-def _options(part: Picked, listed: dict[str, Item]) -> dict[Any, str]:
+def _options(part: ChoiceDraft, listed: dict[str, Item]) -> dict[Any, str]:
     if part.options is not None:
         return dict(part.options)
     return dict(map(split_name, listed[part.name].children)) if part.name in listed else {}
 
 
 def _part(
-    label: str, part: Typed, prompts: dict[str, str], explanations: dict[str, str], strict: bool
+    label: str, part: PartDraft, prompts: dict[str, str], explanations: dict[str, str], strict: bool
 ) -> Part:
     prompt = prompts.get(part.name, part.prompt)
     if prompt is None:
         raise ProseError(f"the part {part.name!r} is missing from '## Parts'", "## Parts")
-    slips = part.slips
+    mistakes = part.mistakes
     if not strict or part.rule.kind in ("choice", "order"):  # other parts were found fair before filling
-        slips = distinct_slips(part)
-    if strict and len(slips) < len(part.slips):
+        mistakes = distinct_mistakes(part)
+    if strict and len(mistakes) < len(part.mistakes):
         raise Redraw(f"a mistake of {part.name!r} passes as right, or two coincide")
     return Part(
         label=label,
@@ -142,12 +151,12 @@ def _part(
         other_formula=part.other_formula,
         source=part.source,
         option_ids=part.option_ids,
-        mistakes=[_mistake(slip, explanations) for slip in slips],
+        mistakes=[_mistake(mistake, explanations) for mistake in mistakes],
     )
 
 
-def _mistake(slip: Slip, explanations: dict[str, str]) -> Mistake:
-    if slip.id not in explanations:
-        raise ProseError(f"the mistake {slip.id!r} is missing from '## Mistakes'", "## Mistakes")
-    value = slip.rule.value if isinstance(slip.rule, Integer | Number | Array | Shape) else None
-    return Mistake(slip.id, slip.rule.text, explanations[slip.id], value, slip.formula)
+def _mistake(mistake: MistakeDraft, explanations: dict[str, str]) -> Mistake:
+    if mistake.id not in explanations:
+        raise ProseError(f"the mistake {mistake.id!r} is missing from '## Mistakes'", "## Mistakes")
+    value = mistake.rule.value if isinstance(mistake.rule, Integer | Number | Array | Shape) else None
+    return Mistake(mistake.id, mistake.rule.text, explanations[mistake.id], value, mistake.formula)

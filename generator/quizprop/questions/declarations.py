@@ -12,7 +12,7 @@ class Redraw(Exception):
     """These numbers make a poor question. The message says why."""
 
 
-class Slip(Struct):
+class MistakeDraft(Struct):
     """A named mistake, without its explanation."""
 
     id: str
@@ -20,13 +20,13 @@ class Slip(Struct):
     formula: str = ""
 
 
-class Typed(Struct):
+class PartDraft(Struct):
     """A part whose answer is written in a box."""
 
     name: str
     weight: float
     rule: AnyAnswer
-    slips: list[Slip] = []
+    mistakes: list[MistakeDraft] = []
     formula: str = ""
     prompt: str | None = None  # None if the Markdown has to give one
     other_formula: str = ""
@@ -34,7 +34,7 @@ class Typed(Struct):
     option_ids: list[Any] = []
 
 
-class Picked(Struct):
+class ChoiceDraft(Struct):
     """A choice or order part. Its options may stand in the Markdown, so its rule is made later."""
 
     name: str
@@ -43,6 +43,6 @@ class Picked(Struct):
     right: Sequence[Any]  # option ids
     options: Mapping[Any, str] | None = None
     shuffle: bool = True
-    mistakes: Mapping[str, Sequence[Any]] = {}
+    mistakes: dict[str, list[Any]] = {}
     follows: Mapping[Any, str] = {}  # by option id, when earlier answers lead to it
     is_followed: bool = False  # a later formula uses it

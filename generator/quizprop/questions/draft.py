@@ -10,9 +10,10 @@ import numpy as np
 from quizprop.answers import Array, Code, Formula, Integer, Number, Shape
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import CONSTANTS, mentions
+from quizprop.answers.numeric import Numeric
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
-from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
+from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.figures import Column, Diagram, Figure
 from quizprop.questions.printing import Snippet, prints_exactly
 from quizprop.questions.stream import Stream
@@ -35,11 +36,12 @@ class Draft:
         self.model = model  # the network of `quiz --model`
         self.givens: dict[str, Any] = {}
         self.steps: dict[str, Any] = {}
-        self.parts: list[Typed | Picked] = []
+        self.parts: list[PartDraft | ChoiceDraft] = []
         self.figures: dict[str, Figure] = {}
         self.values: dict[str, Any] = {}  # all that formulas and the Markdown can name
         self.filled_listings: dict[str, Snippet] = {}
         self._strict = strict
+        self._just_declared: list[PartDraft | ChoiceDraft] = []  # one part, or the blanks of a listing
 
     def given(self, **values: Any) -> None:
         """What the paper prints and formulas start from."""
@@ -157,8 +159,7 @@ class Draft:
         """
         self._use(follows, variables)
         rule = Formula(value, variables=dict(variables), allow=tuple(allow))
-        slips = [Slip(id, rule.with_answer(text)) for id, text in _declared(mistakes)]
-        self._add(Typed(name, weight, rule, slips, follows, source=source), value)
+        self._add(PartDraft(name, weight, rule, formula=follows, source=source), value, mistakes)
 
     def choice(
         self,
@@ -179,9 +180,12 @@ class Draft:
         """
         for condition in (follows := follows or {}).values():
             self._use(condition)
-        picks = {id: pick if many else [pick] for id, pick in _declared(mistakes)}
         kind, rights = ("many", list(right)) if many else ("one", [right])
-        self._add(Picked(name, weight, kind, rights, _by_id(options), shuffle, picks, follows), right)
+        self._add(
+            ChoiceDraft(name, weight, kind, rights, _by_id(options), shuffle, follows=follows),
+            right,
+            mistakes,
+        )
 
     def order(
         self,
@@ -193,9 +197,7 @@ class Draft:
         weight: float = 1,
     ) -> None:
         """`right` lists the ids of the items to print, first to last. Options are found as for `choice`."""
-        self._add(
-            Picked(name, weight, "order", right, _by_id(options), True, dict(_declared(mistakes))), right
-        )
+        self._add(ChoiceDraft(name, weight, "order", right, _by_id(options)), right, mistakes)
 
     def listing(
         self,
@@ -213,13 +215,26 @@ class Draft:
             context = _filled(source[: blank.start()]) + "___" + _filled(source[blank.end() :])
             accepted = list((also or {}).get(blank[1], ()))
             rule = Code(context, blank[2], arrays=dict(arrays or {}), also=accepted)
-            slips = [
-                Slip(id, rule.with_answer(text)) for id, text in _declared((mistakes or {}).get(blank[1]))
-            ]
             letters[blank[1]] = letter(len(self.parts))
-            self.parts.append(Typed(blank[1], 1, rule, slips, prompt=""))
+            self.parts.append(PartDraft(blank[1], 1, rule, prompt=""))
+            self._add_mistakes(self.parts[-1], (mistakes or {}).get(blank[1]))
+        self._just_declared = [part for part in self.parts if part.name in letters]
         self._name(name, Snippet(_BLANK.sub(lambda blank: f"⟦{letters[blank[1]]}⟧", source)))
         self.filled_listings[name] = Snippet(_filled(source))
+
+    def mistake(self, id: str, value: Any, *, blank: str = "") -> None:
+        """Declare a wrong method for the part just declared, with the answer that it leads to.
+
+        `value` is of the same sort as the part's own, and None declares nothing. After a listing with
+        several blanks, `blank` says which is meant.
+        """
+        parts = [part for part in self._just_declared if blank in ("", part.name)]
+        if not self._just_declared:
+            raise ValueError(f"the mistake {id!r} must come after the part that it belongs to")
+        if len(parts) != 1:
+            names = ", ".join(part.name for part in self._just_declared)
+            raise ValueError(f"the mistake {id!r} needs blank= with one of these: {names}")
+        self._add_mistakes(parts[0], {id: value})
 
     def figure(self, name: str, figure: Figure | Network) -> None:
         """`<< name >>` then places it."""
@@ -236,9 +251,6 @@ class Draft:
         self._use(follows)
         result = self._solve(value)
         key = kind(result, **rule)
-        slips = [
-            Slip(id, key.with_value(self._solve(slip)), _formula(slip)) for id, slip in _declared(mistakes)
-        ]
         if kind is Integer:
             result = key.value
         elif kind is Shape:
@@ -246,7 +258,7 @@ class Draft:
         elif kind is Array:
             result = np.asarray(result)
         formula, other = (value, follows) if isinstance(value, str) else (follows, "")
-        self._add(Typed(name, weight, key, slips, formula, other_formula=other), result)
+        self._add(PartDraft(name, weight, key, formula=formula, other_formula=other), result, mistakes)
         return result
 
     def _solve(self, value: Any) -> Any:
@@ -269,12 +281,40 @@ class Draft:
                 f"{formula!r} uses {min(unsaved)!r}, which is no given, step or earlier part that carries"
             )
         for part in parts:
-            if isinstance(part, Picked):
+            if isinstance(part, ChoiceDraft):
                 part.is_followed = True
 
-    def _add(self, part: Typed | Picked, value: Any) -> None:
+    def _add(self, part: PartDraft | ChoiceDraft, value: Any, mistakes: Mistakes) -> None:
         self._name(part.name, value)
         self.parts.append(part)
+        self._just_declared = [part]
+        self._add_mistakes(part, mistakes)
+
+    def _add_mistakes(self, part: PartDraft | ChoiceDraft, mistakes: Mistakes) -> None:
+        for id, value in (mistakes or {}).items():
+            if value is None:
+                continue
+            ids = part.mistakes if isinstance(part, ChoiceDraft) else [other.id for other in part.mistakes]
+            if id in ids:
+                raise ValueError(f"the mistake {id!r} is declared twice for {part.name!r}")
+            if isinstance(part, ChoiceDraft):
+                part.mistakes[id] = [value] if part.kind == "one" else value
+            elif isinstance(part.rule, Formula | Code):
+                part.mistakes.append(MistakeDraft(id, part.rule.with_answer(value)))
+            elif isinstance(part.rule, Numeric):
+                formula = value if isinstance(value, str) else ""
+                if self._depends_on(formula, part.name):  # it would be worked out from the answer to mark
+                    raise ValueError(f"the mistake {id!r} must not use its own part, {part.name!r}")
+                part.mistakes.append(MistakeDraft(id, part.rule.with_value(self._solve(value)), formula))
+
+    def _depends_on(self, formula: Any, name: str) -> bool:
+        """Whether a formula uses this name, itself or through steps."""
+        if not formula or not isinstance(formula, str):
+            return False
+        used = mentions(formula)
+        return name in used or any(
+            self._depends_on(self.steps[step], name) for step in used & self.steps.keys()
+        )
 
     def _name(self, name: str, value: Any) -> Any:
         if name in self.values or name in ("key", "part"):
@@ -314,18 +354,10 @@ def _caption(size: int, role: str) -> str:
     return f"{size} inputs" if role == "input" else f"{size} unit{'s' * (size > 1)}\n{role}"
 
 
-def _carries(part: Typed | Picked) -> bool:
-    if isinstance(part, Picked):
+def _carries(part: PartDraft | ChoiceDraft) -> bool:
+    if isinstance(part, ChoiceDraft):
         return part.kind == "one"
     return isinstance(part.rule, Integer | Number | Array | Shape | Formula)
-
-
-def _declared(mistakes: Mistakes) -> list[tuple[str, Any]]:
-    return [(id, value) for id, value in (mistakes or {}).items() if value is not None]
-
-
-def _formula(value: Any) -> str:
-    return value if isinstance(value, str) else ""
 
 
 def _filled(source: str) -> str:

@@ -9,7 +9,7 @@ from quizprop.engine import Network
 from quizprop.errors import QuizpropError
 from quizprop.questions.assemble import assemble
 from quizprop.questions.bank import Template
-from quizprop.questions.declarations import Redraw, Typed
+from quizprop.questions.declarations import PartDraft, Redraw
 from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import unfairness
 from quizprop.questions.loading import blame, builder, locate_named
@@ -78,7 +78,9 @@ def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
     dealer = Dealer(q.draw, (recipe.seed, recipe.sitting), paper, printed)
     try:
         builder(recipe.template)(q)
-        if strict and (reason := unfairness([part for part in q.parts if isinstance(part, Typed)], q.givens)):
+        if strict and (
+            reason := unfairness([part for part in q.parts if isinstance(part, PartDraft)], q.givens)
+        ):
             raise Redraw(reason)
         question = assemble(recipe.template, q, dealer, recipe.sitting, strict, recipe.exam)
     except Redraw:

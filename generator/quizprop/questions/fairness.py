@@ -5,13 +5,13 @@ from typing import Any
 
 from quizprop.answers import AnyAnswer, Array, Choice, Code, Integer, Number, Order, Shape
 from quizprop.answers.numeric import distance, entries, shape_of
-from quizprop.questions.declarations import Slip, Typed
+from quizprop.questions.declarations import MistakeDraft, PartDraft
 
 DRIFT = 3  # units of the last digit
 Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
 
 
-def unfairness(parts: Sequence[Typed], givens: Mapping[str, Any]) -> str:
+def unfairness(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> str:
     """Why these parts should be drawn again; empty if they are fair."""
     copies: Copies = {}
     for part in parts:
@@ -35,23 +35,26 @@ def unfairness(parts: Sequence[Typed], givens: Mapping[str, Any]) -> str:
     return ""
 
 
-def distinct_slips(part: Typed) -> list[Slip]:
+def distinct_mistakes(part: PartDraft) -> list[MistakeDraft]:
     """The mistakes that can be told from the key and from each other, for numbers that cannot be redrawn."""
-    return [slip for slip, clash in _clashes(part) if not clash]
+    return [mistake for mistake, clash in _clashes(part) if not clash]
 
 
-def _clashes(part: Typed) -> Iterator[tuple[Slip, str]]:
-    kept: list[Slip] = []
-    for slip in part.slips:
-        if _passes(slip.rule, part.rule, in_part=isinstance(part.rule, Number)):
-            yield slip, f"the mistake {slip.id!r} passes as right in {part.name!r}"
-        elif _is_within_drift(slip.rule, part.rule):
-            yield slip, f"the mistake {slip.id!r} passes as right in {part.name!r} after a little rounding"
-        elif twin := next((other for other in kept if _passes(slip.rule, other.rule)), None):
-            yield slip, f"the mistakes {twin.id!r} and {slip.id!r} coincide in {part.name!r}"
+def _clashes(part: PartDraft) -> Iterator[tuple[MistakeDraft, str]]:
+    kept: list[MistakeDraft] = []
+    for mistake in part.mistakes:
+        if _passes(mistake.rule, part.rule, in_part=isinstance(part.rule, Number)):
+            yield mistake, f"the mistake {mistake.id!r} passes as right in {part.name!r}"
+        elif _is_within_drift(mistake.rule, part.rule):
+            yield (
+                mistake,
+                f"the mistake {mistake.id!r} passes as right in {part.name!r} after a little rounding",
+            )
+        elif twin := next((other for other in kept if _passes(mistake.rule, other.rule)), None):
+            yield mistake, f"the mistakes {twin.id!r} and {mistake.id!r} coincide in {part.name!r}"
         else:
-            kept.append(slip)
-            yield slip, ""
+            kept.append(mistake)
+            yield mistake, ""
 
 
 def _is_within_drift(mistake: AnyAnswer, rule: AnyAnswer) -> bool:

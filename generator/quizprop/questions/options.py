@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from quizprop.answers import Choice, Order
 from quizprop.answers.numeric import plain_data
-from quizprop.questions.declarations import Picked, Redraw, Slip, Typed
+from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.stream import Stream
 
 
@@ -33,7 +33,7 @@ class Dealer(Struct):
         return ids
 
 
-def lay_out(part: Picked, texts: Mapping[Any, str], dealer: Dealer) -> Typed:
+def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], dealer: Dealer) -> PartDraft:
     for id in (*part.right, *part.follows, *(id for picks in part.mistakes.values() for id in picks)):
         if id not in texts:
             raise ValueError(f"the part {part.name!r} has no option {id!r}")
@@ -52,10 +52,10 @@ def lay_out(part: Picked, texts: Mapping[Any, str], dealer: Dealer) -> Typed:
             return Order(options, right=indexes)
         return Choice(options, right=sorted(indexes), many=part.kind == "many")
 
-    slips = [Slip(id, rule(picks)) for id, picks in part.mistakes.items()]
+    mistakes = [MistakeDraft(id, rule(picks)) for id, picks in part.mistakes.items()]
     conditions = f"[{', '.join(part.follows.get(id, 'False') for id in ids)}]" if part.follows else ""
     option_ids = plain_data(ids) if part.is_followed else []
-    return Typed(part.name, part.weight, rule(part.right), slips, conditions, option_ids=option_ids)
+    return PartDraft(part.name, part.weight, rule(part.right), mistakes, conditions, option_ids=option_ids)
 
 
 def _gives_away(printed: list[Any], right: list[Any]) -> bool:

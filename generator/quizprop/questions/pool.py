@@ -5,10 +5,10 @@ A pool without an exam side sets its exams from the practice side.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from quizprop.answers import Choice, Written
-from quizprop.questions.declarations import Picked, Typed
+from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.prose import Item, ProseError, items
 
@@ -63,15 +63,16 @@ class Pool:
             # The same for the whole class, so that it is marked alike; a make-up gets the next.
             self._ask_written(written, (q.form.integer(0, len(written) - 1) + sitting) % len(written))
 
-    def solution(self, parts: list[Typed]) -> str:
-        def lines() -> Iterator[str]:
-            for index, part in enumerate(parts):
-                if isinstance(part.rule, Choice):
-                    yield f"\n**({letter(index)})** {self.prompts[part.name]}\n"
-                    for place, option in enumerate(part.rule.options):
-                        yield f"- **{letter(place).upper()}.** {option} {self._verdicts[option]}"
-
-        return "\n".join(lines()).strip()
+    def working(self, parts: list[PartDraft]) -> dict[str, str]:
+        """By part name, a list of the part's statements, each with its verdict and reason."""
+        return {
+            part.name: "\n".join(
+                f"- **{letter(place).upper()}.** {option} {self._verdicts[option]}"
+                for place, option in enumerate(part.rule.options)
+            )
+            for part in parts
+            if isinstance(part.rule, Choice)
+        }
 
     def _statements(self, sections: Mapping[str, str], title: str, verdict: str) -> list[tuple[str, str]]:
         statements = []
@@ -97,7 +98,7 @@ class Pool:
         mistakes = {id: [id] for id in wrong if kind == "one"}
         name = style.replace("-", "_")
         self.prompts[name] = PROMPTS[style]
-        self._q.parts.append(Picked(name, 1, kind, list(right), right | wrong, True, mistakes))
+        self._q.parts.append(ChoiceDraft(name, 1, kind, list(right), right | wrong, True, mistakes))
 
     def _ask_written(self, written: Sequence[Item], index: int) -> None:
         parts = [written_part("explain", item) for item in written]
@@ -120,8 +121,8 @@ def _gist(statement: str) -> str:
     return re.sub(r"\*\*|[\s`,，。]|[.?!]$", "", statement.casefold())
 
 
-def written_part(name: str, item: Item) -> Typed:
+def written_part(name: str, item: Item) -> PartDraft:
     if not item.children:
         raise ProseError("a written question needs its model answer nested below it", item.text[:40])
     model, *rubric = item.children
-    return Typed(name, max(len(rubric), 1), Written(model, rubric=rubric))
+    return PartDraft(name, max(len(rubric), 1), Written(model, rubric=rubric))

@@ -20,7 +20,7 @@ from quizprop.questions.printing import (
 )
 from quizprop.questions.withheld import Environment, Withheld
 
-SECTIONS = ["Parts", "Solution", "Mistakes", "True", "False", "Written"]
+SECTIONS = ["Parts", "Solution", "Hints", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
 SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
 _ASKED = set(SECTIONS) - SOLVED
@@ -70,14 +70,14 @@ def fill(
     template = _compile(prose, filename)
     if not withheld:
         return _sections(template.render(values))
-    known, public = dict(values), {**values, **withheld}
+    known, public, again = dict(values), {**values, **withheld}, {}
     for name, value in values.items():
         if isinstance(value, Iterator):  # such as a zip, which the first filling would use up
-            known[name], public[name] = tee(value)
+            known[name], public[name], again[name] = tee(value, 3)
     asked = _sections(_until_solved(template.generate(public)))
     sections = _sections(template.render(known))
-    if sections.keys() - asked.keys() - SOLVED:  # the solution stands above the parts
-        asked = _sections(_compile(_without_solved(prose), filename).render(public))
+    if sections.keys() - asked.keys() - SOLVED:  # the solution stands above the parts or hints
+        asked = _sections(_compile(_without_solved(prose), filename).render(public | again))
     return asked | {title: text for title, text in sections.items() if title in SOLVED}
 
 
@@ -145,6 +145,15 @@ def named_items(section: str) -> dict[str, Item]:
             raise ProseError(f"{name!r} is listed twice", f"{name}:")
         found[name] = Item(text, item.children)
     return found
+
+
+def split_list(section: str) -> tuple[str, list[str], str]:
+    """The text before a section's bullet list, the list's items, and the paragraphs after it."""
+    before, *entries = _BULLET.split(section)
+    after = ""
+    if entries:
+        entries[-1], after = [*re.split(r"\n\s*\n(?=\S)", entries[-1], maxsplit=1), ""][:2]
+    return before.strip(), [_unindent(entry).strip() for entry in entries], after
 
 
 def split_name(text: str) -> tuple[str, str]:

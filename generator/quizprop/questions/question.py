@@ -41,6 +41,8 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     number: Integer | Number | None = None  # and the rule that it would have if it were typed
     option_ids: list[Any] = []  # for another choice that later parts follow, what formulas call each option
     source: str = ""  # for a formula, the printed one that it is worked out from
+    working: str = ""  # its share of the solution. Several parts may have the same
+    hint: str = ""  # holds no answer, so it may be shown before the part is answered
 
     @property
     def value(self) -> Any:
@@ -83,7 +85,8 @@ class Question(Struct, omit_defaults=True, kw_only=True):
     steps: dict[str, Any] = {}  # named but not asked: a formula (text) or a value
     text: str
     parts: list[Part]
-    solution: str
+    solution: str  # the introduction to the parts' working; all of the solution if they have none
+    closing: str = ""  # remarks after the parts' working
     figures: dict[str, Figure] = {}
     attempt: int = 0  # which try of the random streams was accepted
     slot: int = 0  # its place in the exam file, which shuffling does not change
@@ -98,10 +101,29 @@ class Question(Struct, omit_defaults=True, kw_only=True):
         """The text, and the prompt of every part."""
         return (self.text, *[part.prompt for part in self.parts])
 
+    @property
+    def whole_solution(self) -> str:
+        """The introduction, each piece of working after the labels of its parts, and the closing remarks."""
+        sharing: dict[str, list[Part]] = {}
+        for part in self.parts:
+            if part.working:
+                sharing.setdefault(part.working, []).append(part)
+        blocks = [self.solution, *map(_labelled_working, sharing.values()), self.closing]
+        return "\n\n".join(filter(None, blocks))
+
     def asked(self, part: Part) -> Asked:
         """The words that an answer to this part may use."""
-        return Asked(part.prompt, self.wording, self.solution)
+        return Asked(part.prompt, self.wording, self.whole_solution)
 
     @property
     def points(self) -> float:
         return round(sum(part.points for part in self.parts), 6)
+
+
+def _labelled_working(parts: list[Part]) -> str:
+    """The working that these parts share, after their labels."""
+    labels = ", ".join([f"({part.letter})" for part in parts])
+    working = parts[0].working
+    if working.startswith(("- ", "1. ", "|", "```")):  # a list, table or listing needs a line of its own
+        return f"**{labels}** {parts[0].prompt}".rstrip() + f"\n\n{working}"
+    return f"**{labels}** {working}"

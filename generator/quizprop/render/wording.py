@@ -78,7 +78,7 @@ def short_key(part: Part) -> str:
 
 def worked_solution(question: Question) -> str:
     """The template's solution, then the model answer of each written part."""
-    blocks = [question.solution]
+    blocks = [question.whole_solution]
     for part in question.parts:
         if isinstance(part.rule, Written):
             blocks += [f"**({part.letter})** {part.prompt}", part.rule.model]
@@ -92,7 +92,7 @@ def common_mistakes(question: Question) -> Iterator[tuple[list[tuple[str, str]],
     found: dict[str, list[tuple[str, str]]] = {}
     for part in question.parts:
         for mistake in part.mistakes:
-            if part.kind != "choice" or not _explained_in(question.solution, mistake.explanation):
+            if part.kind != "choice" or not _explained_in(question.whole_solution, mistake.explanation):
                 found.setdefault(mistake.explanation, []).append(
                     (part.letter, part.rule.shown(mistake.answer))
                 )

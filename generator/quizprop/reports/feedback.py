@@ -41,7 +41,7 @@ def feedback_source(
                 f"#question-heading({number}, {string(question.about)}, {points})",
                 f"#{content(question.text)}\n",
                 *(_part(score, comments.get(score.id, ()), printable) for score in scores),
-                f"#worked({content(question.solution)})\n" if question.solution else "",
+                f"#worked({content(question.whole_solution)})\n" if question.whole_solution else "",
             ]
             yield with_figures(question, "\n".join(blocks))
 

@@ -10,6 +10,8 @@ def build(q: Draft) -> None:
         y=q.draw.choice([0, 1]),
     )
     # A formula that names an earlier part gives follow-through credit.
-    q.number("z", "dot(w, x) + b", decimals=2, mistakes={"forgot-bias": "dot(w, x)"})
-    q.number("a", "sigmoid(z)", decimals=3, mistakes={"sign-of-exponent": "sigmoid(-z)"})
+    q.number("z", "dot(w, x) + b", decimals=2)
+    q.mistake("forgot-bias", "dot(w, x)")
+    q.number("a", "sigmoid(z)", decimals=3)
+    q.mistake("sign-of-exponent", "sigmoid(-z)")
     q.number("loss", "(y - a)^2", decimals=3)

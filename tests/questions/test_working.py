@@ -1,0 +1,105 @@
+import pytest
+
+from quizprop import QuizpropError
+from quizprop.questions.drawing import draw
+from tests.course import recipe
+
+CODE = """
+def build(q):
+    q.given(a=q.draw.integer(3, 9))
+    q.integer("twice", "2 * a")
+    q.integer("square", "a^2")
+    q.integer("sum", "twice + square")
+"""
+ASKED = """+++
+about = "Three parts"
++++
+Take << a >>.
+
+## Parts
+- twice: Double it.
+- square: Square it.
+- sum: Add those.
+
+"""
+
+
+def question_with(tmp_path, sections, code=CODE):
+    return draw(recipe(tmp_path, ASKED + sections, code))
+
+
+def test_working_belongs_to_its_part_and_prints_in_the_order_of_the_parts(tmp_path):
+    solution = (
+        "## Solution\nFirst.\n- sum: Add.\n\n  - One\n  - Two\n- twice: It is << key.twice >>.\n\nLast."
+    )
+    question = question_with(tmp_path, solution)
+    twice = f"It is {question.parts[0].answer}."
+    assert [part.working for part in question.parts] == [twice, "", "Add.\n\n- One\n- Two"]
+    assert question.whole_solution == f"First.\n\n**(a)** {twice}\n\n**(c)** Add.\n\n- One\n- Two\n\nLast."
+    assert question.asked(question.parts[1]).solution == question.whole_solution
+
+
+def test_shared_working_is_printed_once(tmp_path):
+    question = question_with(tmp_path, "## Solution\n- twice, square: Multiply.\n- sum: Add.")
+    assert [part.working for part in question.parts] == ["Multiply.", "Multiply.", "Add."]
+    assert question.whole_solution == "**(a), (b)** Multiply.\n\n**(c)** Add."
+
+
+def test_a_list_that_does_not_name_parts_is_printed_as_it_stands(tmp_path):
+    solution = "Two steps.\n\n- Products: multiply.\n- sum: add.\n\nDone."
+    question = question_with(tmp_path, f"## Solution\n{solution}")
+    assert question.whole_solution == solution
+    assert not any(part.working for part in question.parts)
+
+
+def test_a_hint_may_stand_below_the_solution(tmp_path):
+    question = question_with(tmp_path, "## Solution\n<< key.sum >>\n## Hints\n- sum: Use << part.twice >>.")
+    assert [part.hint for part in question.parts] == ["", "", "Use (a)."]
+
+
+@pytest.mark.parametrize(
+    ("hint", "fault"),
+    [
+        ("- sum: << key.sum >>", "line 14: printing 'key' here"),
+        ("- sum: << twice >>", "line 14: printing 'twice' here"),
+        ("- total: Add.", "line 14: there is a hint for 'total', which is no part"),
+    ],
+)
+def test_a_faulty_hint_is_refused(tmp_path, hint, fault):
+    with pytest.raises(QuizpropError, match=fault):
+        question_with(tmp_path, f"## Solution\n<< key.sum >>\n## Hints\n{hint}")
+
+
+@pytest.mark.parametrize(
+    ("call", "value", "blank"),
+    [
+        ('q.integer("more", "sum + 1"', '"sum - 1"', ""),
+        ('q.shape("more", (2, 3)', "(3, 2)", ""),
+        ('q.formula("more", "2 * x", variables={"x": (1, 2)}', '"x^2"', ""),
+        ('q.choice("more", "up", ["up", "down"]', '"down"', ""),
+        ('q.choice("more", ["up"], ["up", "down"], many=True', '["up", "down"]', ""),
+        ('q.order("more", [1, 2, 3], [1, 2, 3]', "[3, 2, 1]", ""),
+        ('q.listing("x = ⟦first:1⟧\\ny = ⟦more:2⟧"', '"3"', "more"),
+    ],
+)
+def test_a_mistake_may_follow_its_part_or_be_an_argument_of_it(tmp_path, call, value, blank):
+    sections = "- more: More.\n## Mistakes\n- wrong: No."
+    argument = f"{{'more': {{'wrong': {value}}}}}" if blank else f"{{'wrong': {value}}}"
+    calls = f"{call}); q.mistake('wrong', {value}, blank={blank!r}); q.mistake('no', None, blank={blank!r})"
+    question = question_with(tmp_path, sections, f"{CODE}    {calls}")
+    assert [mistake.id for mistake in question.parts[-1].mistakes] == ["wrong"]
+    assert question == question_with(tmp_path, sections, f"{CODE}    {call}, mistakes={argument})")
+
+
+@pytest.mark.parametrize(
+    ("lines", "fault"),
+    [
+        ("q.mistake('wrong', '-sum')", "must not use its own part"),
+        ("q.let('step', '-sum'); q.mistake('wrong', 'step')", "must not use its own part"),
+        ("q.mistake('wrong', 1); q.mistake('wrong', 2)", "declared twice"),
+        ("q.listing('⟦x:1⟧ + ⟦y:2⟧'); q.mistake('wrong', '3')", "needs blank= with one of these: x, y"),
+    ],
+)
+def test_a_faulty_mistake_is_refused(tmp_path, lines, fault):
+    with pytest.raises(QuizpropError, match=f"line 7: .*{fault}"):
+        question_with(tmp_path, "## Mistakes\n- wrong: No.", f"{CODE}    {lines}")
