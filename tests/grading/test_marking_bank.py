@@ -13,7 +13,7 @@ from quizprop.answers.numeric import Numeric, entries, plain_data
 from quizprop.marking.calculator import Calculator
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
-from quizprop.questions.declarations import Slip, Typed
+from quizprop.questions.declarations import MistakeDraft, PartDraft
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.fairness import unfairness
 from quizprop.questions.question import Question
@@ -112,7 +112,8 @@ def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context
     def reason(value):
         rule = Code(context.replace("#", value), key.replace("#", value))
         return unfairness(
-            [Typed("a", 1, rule, [Slip("slip", rule.with_answer(mistake.replace("#", value)))])], {}
+            [PartDraft("a", 1, rule, [MistakeDraft("slip", rule.with_answer(mistake.replace("#", value)))])],
+            {},
         )
 
     assert "passes as right" in reason(unfair)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from quizprop.papers.key import Key, Settings, Terms
 from quizprop.papers.variants import Blueprint
-from quizprop.questions.drawing import same
+from quizprop.questions.drawing import matches_pin
 from quizprop.questions.question import Question
 
 REDRAWS_TRIED, PAPERS_TRIED = 20, 10
@@ -55,7 +55,7 @@ def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
         if was.redraw != now.redraw:
             return f"'redraw' of {_name(question)} was {was.redraw}"
         if was.pin.keys() != now.pin.keys() or not all(
-            same(was.pin[name], now.pin[name]) for name in was.pin
+            matches_pin(was.pin[name], now.pin[name]) for name in was.pin
         ):
             return f"'pin' of {_name(question)} is not what it was ({was.pin or 'none'})"
     return ""
@@ -67,7 +67,7 @@ def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms
     asked = [paper.by_slot[question.slot] for paper in saved.papers]
     givens = [each.given for each in asked]
     common = {name: value for name, value in givens[0].items() if all(g.get(name) == value for g in givens)}
-    if not all(same(common.get(name), value) for name, value in slot.terms.pin.items()):
+    if not all(matches_pin(common.get(name), value) for name, value in slot.terms.pin.items()):
         return replace(slot.terms, pin={name: common[name] for name in slot.terms.pin if name in common})
 
     def looks(terms: Terms, count: int) -> list[str]:

@@ -10,7 +10,7 @@ from quizprop.questions.bank import Template
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_mistakes
-from quizprop.questions.options import Dealer, lay_out
+from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
 from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
@@ -23,7 +23,7 @@ _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
 
 
 def assemble(
-    template: Template, q: Draft, dealer: Dealer, sitting: int, strict: bool, exam: bool
+    template: Template, q: Draft, shuffler: OptionShuffler, sitting: int, strict: bool, exam: bool
 ) -> Question:
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
@@ -43,7 +43,7 @@ def assemble(
         raise ProseError("the question has no parts")
 
     typed = [
-        part if isinstance(part, PartDraft) else lay_out(part, _options(part, listed), dealer)
+        part if isinstance(part, PartDraft) else lay_out(part, _options(part, listed), shuffler)
         for part in q.parts
     ]
     rules = {part.name: part.rule for part in typed}

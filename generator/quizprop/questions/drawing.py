@@ -14,7 +14,7 @@ from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import unfairness
 from quizprop.questions.loading import blame, builder, locate_named
 from quizprop.questions.multiple_choice import as_multiple_choice
-from quizprop.questions.options import Dealer
+from quizprop.questions.options import OptionShuffler
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
@@ -45,7 +45,7 @@ def draw(recipe: Recipe, paper: int = 0, first_attempt: int = 0) -> Question:
     reasons: Counter[str] = Counter()
     for attempt in range(first_attempt, first_attempt + MAX_TRIES):
         try:
-            return try_once(recipe, paper, attempt, start(recipe, paper, attempt))
+            return try_draw(recipe, paper, attempt, new_draft(recipe, paper, attempt))
         except Redraw as redraw:
             reasons[str(redraw)] += 1
     reason = reasons.most_common(1)[0][0]
@@ -58,44 +58,44 @@ def draw(recipe: Recipe, paper: int = 0, first_attempt: int = 0) -> Question:
 def replay(recipe: Recipe, paper: int, saved: Question) -> Question | None:
     """A printed question again, by today's template. It can no longer be redrawn, fair or not."""
     try:
-        return try_once(
-            recipe, paper, saved.attempt, start(recipe, paper, saved.attempt, strict=False), saved
+        return try_draw(
+            recipe, paper, saved.attempt, new_draft(recipe, paper, saved.attempt, strict=False), saved
         )
     except Redraw:
         return None
 
 
-def start(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> Draft:
+def new_draft(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> Draft:
     form = Stream(recipe.seed, "form", steer=recipe.steering.get("form"))
     numbers = Stream(recipe.seed, recipe.sitting, paper, attempt, steer=recipe.steering.get("draw"))
     return Draft(form, numbers, recipe.model, strict)
 
 
-def try_once(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question | None = None) -> Question:
+def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question | None = None) -> Question:
     """Raises Redraw if this attempt will not do."""
     strict = saved is None and recipe.model is None
     printed = {part.name: part.options for part in saved.parts} if saved else {}
-    dealer = Dealer(q.draw, (recipe.seed, recipe.sitting), paper, printed)
+    shuffler = OptionShuffler(q.draw, (recipe.seed, recipe.sitting), paper, printed)
     try:
         builder(recipe.template)(q)
         if strict and (
             reason := unfairness([part for part in q.parts if isinstance(part, PartDraft)], q.givens)
         ):
             raise Redraw(reason)
-        question = assemble(recipe.template, q, dealer, recipe.sitting, strict, recipe.exam)
+        question = assemble(recipe.template, q, shuffler, recipe.sitting, strict, recipe.exam)
     except Redraw:
         raise
     except Exception as error:  # a teacher's template can fail in any way
         raise QuizpropError(blame(recipe.template, error)) from error
-    if missed := [name for name, value in recipe.pins.items() if not same(q.givens.get(name), value)]:
+    if missed := [name for name, value in recipe.pins.items() if not matches_pin(q.givens.get(name), value)]:
         raise Redraw(f"the given {missed[0]!r} is not as pinned")
     if recipe.multiple_choice:
-        question.parts = as_multiple_choice(question, dealer, saved)
+        question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
     return question
 
 
-def same(given: Any, pinned: Any) -> bool:
+def matches_pin(given: Any, pinned: Any) -> bool:
     if isinstance(given, str) and isinstance(pinned, str):
         return given.casefold() == pinned.casefold()
     return bool((list(given) if isinstance(given, tuple) else given) == pinned)

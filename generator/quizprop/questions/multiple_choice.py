@@ -10,7 +10,7 @@ from msgspec import structs
 from quizprop.answers import Choice, Formula, Integer, Number
 from quizprop.answers.numeric import Numeric
 from quizprop.questions.fairness import DRIFT
-from quizprop.questions.options import Dealer
+from quizprop.questions.options import OptionShuffler
 from quizprop.questions.printing import Rounded, print_value, settle_signs
 from quizprop.questions.question import Mistake, Part, Question
 from quizprop.questions.solving import solve
@@ -20,7 +20,9 @@ NUMERIC_OPTIONS = 4
 Route = dict[str, Any]  # by name, the answers of a student who makes one mistake and goes on from it
 
 
-def as_multiple_choice(question: Question, dealer: Dealer, saved: Question | None = None) -> list[Part]:
+def as_multiple_choice(
+    question: Question, shuffler: OptionShuffler, saved: Question | None = None
+) -> list[Part]:
     """The question's parts, with four options for each count and number. `saved` is how it was printed."""
     printed = {part.name: part.option_values for part in saved.parts} if saved else {}
     parts: list[Part] = []
@@ -32,9 +34,9 @@ def as_multiple_choice(question: Question, dealer: Dealer, saved: Question | Non
         if isinstance(rule, Integer | Number):
             carried = [rule.with_value(route[part.name]).rounded for route in routes]
             wrong = _as_printed(rule, printed.get(part.name, [])) or _distractors(
-                rule, _tempting(part, rule, carried), dealer, part.name
+                rule, _tempting(part, rule, carried), shuffler, part.name
             )
-            part = _with_options(part, rule, wrong, dealer)
+            part = _with_options(part, rule, wrong, shuffler)
             # A student whose result is not on offer leaves the route there.
             routes = [
                 one for one, value in zip(routes, carried, strict=True) if value in (rule.rounded, *wrong)
@@ -77,12 +79,12 @@ def _as_printed(rule: Integer | Number, values: list[Any]) -> list[Any]:
     return wrong if len(wrong) == len(values) - 1 else []
 
 
-def _with_options(part: Part, rule: Integer | Number, wrong: list[Any], dealer: Dealer) -> Part:
+def _with_options(part: Part, rule: Integer | Number, wrong: list[Any], shuffler: OptionShuffler) -> Part:
     values = dict(enumerate([rule.rounded, *wrong]))
     precision = (rule.digits, rule.decimals) if isinstance(rule, Number) else ()
     unit = rule.unit if rule.unit in ("", "%") else f" {rule.unit}"
     texts = {id: settle_signs(print_value(Rounded(v, *precision), "text")) + unit for id, v in values.items()}
-    order = dealer.arrange(part.name, texts, 0)
+    order = shuffler.arrange(part.name, texts, 0)
     choice = Choice([texts[id] for id in order], right=[order.index(0)])
     shown = [values[id] for id in order]
     by_value: dict[Any, Mistake] = {rule.with_value(one.value).rounded: one for one in part.mistakes}
@@ -102,7 +104,9 @@ def _with_options(part: Part, rule: Integer | Number, wrong: list[Any], dealer: 
     )
 
 
-def _distractors(rule: Integer | Number, tempting: list[Any], dealer: Dealer, name: str) -> list[Any]:
+def _distractors(
+    rule: Integer | Number, tempting: list[Any], shuffler: OptionShuffler, name: str
+) -> list[Any]:
     """The tempting values, topped up with near misses, so that the key takes each rank in turn."""
     key = rule.rounded
     unit = 1 if isinstance(rule, Integer) else 10 * (rule.tolerance or 0.01)
@@ -115,7 +119,7 @@ def _distractors(rule: Integer | Number, tempting: list[Any], dealer: Dealer, na
         side = [value for value in tempting if (value - key) * direction > 0]
         room = min(abs(edge - key), abs(key))
         for count in range(1, NUMERIC_OPTIONS + 1):
-            distance = max(room * (count + dealer.draw.decimal(-0.3, 0.3, step=0.01)) / 6, count * unit)
+            distance = max(room * (count + shuffler.draw.decimal(-0.3, 0.3, step=0.01)) / 6, count * unit)
             miss = key + direction * distance
             miss = rule.with_value(round(miss) if isinstance(rule, Integer) else miss).rounded
             if miss not in side and (edge - miss) * direction >= 0:
@@ -123,5 +127,5 @@ def _distractors(rule: Integer | Number, tempting: list[Any], dealer: Dealer, na
         sides.append(side)
     below, above = sides
     wanted = NUMERIC_OPTIONS - 1
-    rank = min(max(dealer.turn(NUMERIC_OPTIONS, name, "rank"), wanted - len(above)), len(below))
+    rank = min(max(shuffler.turn(NUMERIC_OPTIONS, name, "rank"), wanted - len(above)), len(below))
     return below[:rank] + above[: wanted - rank]

@@ -11,7 +11,7 @@ from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft
 from quizprop.questions.stream import Stream
 
 
-class Dealer(Struct):
+class OptionShuffler(Struct):
     draw: Stream
     seed: tuple[object, ...]  # the same on all papers
     paper: int
@@ -33,7 +33,7 @@ class Dealer(Struct):
         return ids
 
 
-def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], dealer: Dealer) -> PartDraft:
+def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffler) -> PartDraft:
     for id in (*part.right, *part.follows, *(id for picks in part.mistakes.values() for id in picks)):
         if id not in texts:
             raise ValueError(f"the part {part.name!r} has no option {id!r}")
@@ -42,8 +42,8 @@ def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], dealer: Dealer) -> Part
     if len(set(texts.values())) < len(texts):
         raise Redraw(f"two options of {part.name!r} coincide")
     single = part.right[0] if part.kind == "one" else None
-    ids = dealer.arrange(part.name, texts, single) if part.shuffle else list(texts)
-    if part.kind == "order" and part.name not in dealer.printed and _gives_away(ids, list(part.right)):
+    ids = shuffler.arrange(part.name, texts, single) if part.shuffle else list(texts)
+    if part.kind == "order" and part.name not in shuffler.printed and _gives_away(ids, list(part.right)):
         raise Redraw(f"the items of {part.name!r} are printed in order, or nearly")
 
     def rule(picks: Sequence[Any]) -> Choice | Order:

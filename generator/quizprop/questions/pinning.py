@@ -14,7 +14,7 @@ from msgspec import structs
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.declarations import Redraw
 from quizprop.questions.draft import Draft
-from quizprop.questions.drawing import MAX_TRIES, Recipe, draw, same, start, try_once
+from quizprop.questions.drawing import MAX_TRIES, Recipe, draw, matches_pin, new_draft, try_draw
 
 MAX_POOL = 100_000
 MAX_OPTIONS_TRIED = 40
@@ -66,7 +66,9 @@ def _picks_of(value: Any, pool: Sequence[Any], count: int, distinct: bool) -> It
     wanted = [value] if count == 1 else np.array(value, dtype=object).ravel().tolist()
     if len(wanted) == count and len(pool) <= MAX_POOL:
         plain = [option if isinstance(option, str | int | float | tuple) else None for option in pool]
-        picks = [next((i for i, option in enumerate(plain) if same(option, item)), -1) for item in wanted]
+        picks = [
+            next((i for i, option in enumerate(plain) if matches_pin(option, item)), -1) for item in wanted
+        ]
         if -1 not in picks and (not distinct or len(set(picks)) == count):
             yield picks
 
@@ -81,9 +83,9 @@ def _draft(recipe: Recipe, paper: int) -> Draft:
     """A draft that ran to its end, whether or not it meets the pins."""
     free = structs.replace(recipe, pins={})
     for attempt in range(MAX_TRIES // 10):
-        q = start(free, paper, attempt)
+        q = new_draft(free, paper, attempt)
         with suppress(Redraw):
-            try_once(free, paper, attempt, q)
+            try_draw(free, paper, attempt, q)
             break
     return q
 
@@ -92,7 +94,7 @@ def _meets(q: Draft, pins: dict[str, Any], seen: dict[str, list[Any]]) -> bool:
     for name, value in q.givens.items():
         if value not in seen.setdefault(name, []):
             seen[name].append(value)
-    return all(same(q.givens.get(name), value) for name, value in pins.items())
+    return all(matches_pin(q.givens.get(name), value) for name, value in pins.items())
 
 
 def _refusal(recipe: Recipe, name: str, value: Any, seen: dict[str, list[Any]]) -> QuizpropError:
