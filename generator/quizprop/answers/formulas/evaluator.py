@@ -13,8 +13,8 @@ import numpy as np
 from quizprop.answers.formulas import arithmetic
 from quizprop.answers.formulas.arithmetic import as_value, quietly, whole
 from quizprop.answers.formulas.functions import FUNCTIONS
-from quizprop.answers.trees import nodes_in
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.source.trees import nodes_in
 
 Scope = Mapping[str, Any]
 Program = Callable[[Scope], Any]

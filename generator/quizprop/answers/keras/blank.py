@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from quizprop.answers.keras.typed import parse, tokens, trimmed
 from quizprop.answers.keras.values import Unclear
-from quizprop.answers.trees import nodes_in
+from quizprop.source.trees import nodes_in
 
 BLANK = re.compile(r"_{3,}")
 

@@ -5,7 +5,7 @@ import re
 
 from quizprop.answers.keras.names import BUILTINS, USUAL_IMPORTS
 from quizprop.answers.keras.samples import shape_before
-from quizprop.answers.trees import nodes_in
+from quizprop.source.trees import nodes_in
 
 
 def names_in(*nodes: ast.AST, how: type = ast.expr_context) -> set[str]:

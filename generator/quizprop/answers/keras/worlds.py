@@ -11,7 +11,7 @@ from quizprop.answers.keras.listing import Facts, Interpreter
 from quizprop.answers.keras.outline import Outline, names_in
 from quizprop.answers.keras.samples import Examples, Samples, shorter_axes
 from quizprop.answers.keras.values import Budget, Call, Fails, Function, Term, variable
-from quizprop.answers.trees import nodes_in
+from quizprop.source.trees import nodes_in
 
 
 class World(NamedTuple):
