@@ -29,3 +29,8 @@ def some(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
     """The first items, and a count of the rest."""
     listed = separator.join(items[:most])
     return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
+
+
+def counted(count: float, noun: str) -> str:
+    """A count with its noun, such as `2 scripts`. Only for teachers: students' text needs `ngettext`."""
+    return f"{round(count, 2):,.15g} {noun if count == 1 else f'{noun}s'}"

@@ -6,10 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from quizprop.cli import quizprop
+from quizprop.errors import counted
 from quizprop.grading.entries import Answers
 from quizprop.grading.records import Records
 from quizprop.papers.key import Key, encode_key
-from quizprop.render.wording import counted
 from tests.grading.course import paper
 from tests.grading.test_responses import answered
 from tests.web.desk_page import DeskPage

@@ -2,6 +2,8 @@
 
 import click
 
+from quizprop.errors import counted
+
 
 @click.command("check")
 @click.argument("names", nargs=-1, metavar="[TOPIC or TEMPLATE]...")
@@ -9,7 +11,6 @@ import click
 def command(names: tuple[str, ...], draws: int) -> None:
     """Test templates: those named, or else the course's own."""
     from quizprop.jobs.check import check
-    from quizprop.render.wording import counted
 
     checked = check(names, draws=draws)
     for fault in checked.faults:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from quizprop.cli.columns import column_option
+from quizprop.errors import counted
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -39,7 +40,6 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     from quizprop.jobs.exam_files import large_print
     from quizprop.papers.variety import public_notes
     from quizprop.questions.bank import Bank
-    from quizprop.render.wording import counted
 
     made = large_print(file.stem, who, options["make_up"]) if who else exam(file, **options)
     for reading in made.readings:

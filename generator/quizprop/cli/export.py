@@ -2,6 +2,8 @@
 
 import click
 
+from quizprop.errors import counted
+
 _NEXT_STEPS = {
     "moodle": "Import it into the question bank as Moodle XML. Then add one random question from each "
     "category to a quiz,\nand give it the points in the category's name: Moodle starts each at 1.",
@@ -17,7 +19,6 @@ _NEXT_STEPS = {
 def command(name: str, to: str) -> None:
     """Export a quiz or exam to Moodle or Canvas, with each paper as a variant."""
     from quizprop.jobs.export import export
-    from quizprop.render.wording import counted
 
     exported = export(name, to)
     click.echo(f"{counted(exported.variants, 'variant')} of each question, with the keys: {exported.path}")

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from quizprop.answers.mark import WRONG
+from quizprop.errors import counted
 from quizprop.grading.entries import Decision, Override, ScriptId
 from quizprop.grading.gradebook import Change
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
 from quizprop.jobs.grade import Graded
 from quizprop.marking.marks import mark_question
-from quizprop.render.wording import counted
 
 _COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "review": "cyan"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")

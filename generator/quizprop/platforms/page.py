@@ -102,7 +102,7 @@ class Page:
 
     def _part(self, form: Form, in_listing: bool, show_points: bool) -> Iterator[str]:
         part = form.part
-        points = wording.counted(part.points, "point") if show_points else ""
+        points = wording.points(part.points) if show_points else ""
         notes = "; ".join(filter(None, [wording.entry_order(part), form.instruction, points]))
         if part.prompt or not (in_listing and form.fields):
             prompt = part.prompt or f"What goes in blank ({part.letter})?"

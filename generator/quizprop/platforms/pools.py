@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from quizprop.errors import counted
 from quizprop.papers.key import Key
 from quizprop.platforms.fields import Form
 from quizprop.platforms.forms import form_of, joined_form, miscredits
 from quizprop.questions.question import Part, Question
-from quizprop.render.wording import counted
 
 # The paper's code, the question's number in the exam file, the parts asked, a check on the numbers,
 # and any parts that are joined into one box.

@@ -28,7 +28,7 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
             if question.section not in ("", section):
                 yield f"# {literal(question.section)}"
             section = question.section
-            topic, points = wording.topic_title(question.topic), wording.counted(question.points, "point")
+            topic, points = wording.topic_title(question.topic), wording.points(question.points)
             yield f"## Question {number}: {topic} ({points})"
             yield _link_figures(question_markdown(question, answer_lines=True), paper, number)
 
@@ -83,7 +83,7 @@ def key_line(question: Question) -> str:
 
 
 def _part(part: Part) -> Iterator[str]:
-    instruction, points = literal(part.rule.instruction), wording.counted(part.points, "point")
+    instruction, points = literal(part.rule.instruction), wording.points(part.points)
     notes = "; ".join(filter(None, [wording.entry_order(part), instruction, points]))
     prompt = BLANK.sub(r"___(\1)___", part.prompt) or f"What goes in blank ({part.letter})?"
     gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "

@@ -55,7 +55,7 @@ def with_figures(question: Question, source: str) -> str:
 
 
 def question_heading(number: int, question: Question, title: str) -> str:
-    points = wording.counted(question.points, "point")
+    points = wording.points(question.points)
     return f"#question-heading({number}, {string(title)}, {string(points)})\n"
 
 

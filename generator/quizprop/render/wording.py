@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from quizprop.answers import Array, Choice, Number, Shape, Written
+from quizprop.locale import ngettext
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 
@@ -11,8 +12,8 @@ def amount(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+def points(count: float) -> str:
+    return ngettext("{count} point", "{count} points", count, count=amount(count))
 
 
 def topic_title(topic: str) -> str:
@@ -20,10 +21,14 @@ def topic_title(topic: str) -> str:
 
 
 def paper_summary(paper: Paper, settings: Settings) -> str:
-    """Plain text."""
-    estimate = f"about {counted(round(sum(question.minutes for question in paper.questions)), 'minute')}"
-    time = counted(settings.duration, "minute") if settings.duration else estimate
-    return f"{counted(len(paper.questions), 'question')} · {counted(paper.points, 'point')} · {time}"
+    """The paper's number of questions, points and time, as plain text."""
+    questions = ngettext("{count:,} question", "{count:,} questions", len(paper.questions))
+    if settings.duration:
+        time = ngettext("{count:,} minute", "{count:,} minutes", settings.duration)
+    else:
+        estimate = round(sum(question.minutes for question in paper.questions))
+        time = ngettext("about {count:,} minute", "about {count:,} minutes", estimate)
+    return f"{questions} · {points(paper.points)} · {time}"
 
 
 def marking_rules(parts: list[Part]) -> str:

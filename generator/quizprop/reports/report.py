@@ -7,10 +7,11 @@ from statistics import fmean, median
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quizprop import render
+from quizprop.errors import counted
 from quizprop.grading.entries import Decision
 from quizprop.grading.gradebook import Gradebook
 from quizprop.render.html import to_html
-from quizprop.render.wording import counted, topic_title
+from quizprop.render.wording import topic_title
 from quizprop.reports import statistics
 
 MISTAKES_SHOWN = 12

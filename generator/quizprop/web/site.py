@@ -4,7 +4,7 @@ from flask import Blueprint, Flask, render_template
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, counted
 from quizprop.render import wording
 from quizprop.web.guards import guard
 from quizprop.web.prose import prose, shown_key
@@ -24,7 +24,7 @@ def new_site(package: str) -> Flask:
         prose=prose,
         shown_key=shown_key,
         amount=wording.amount,
-        counted=wording.counted,
+        counted=counted,
         topic_title=wording.topic_title,
     )
     app.jinja_env.globals.update(wording=wording)

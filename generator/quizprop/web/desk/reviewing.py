@@ -2,13 +2,12 @@
 
 import re
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, counted
 from quizprop.grading.desk_entries import enter_answers, give_points
 from quizprop.grading.entries import ScriptId, excerpt
 from quizprop.grading.review import Group, decide_group, is_personal, open_groups
 from quizprop.grading.scores import PartScore, show_points
 from quizprop.jobs.mark import Desk
-from quizprop.render.wording import counted
 from quizprop.web.desk.answers import read_answer, readings
 from quizprop.web.desk.finding import find
 from quizprop.web.desk.points import Award, comment_warning, gives_points, read_award
