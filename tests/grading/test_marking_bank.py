@@ -13,9 +13,9 @@ from quizprop.answers.numeric import Numeric, entries, plain_data
 from quizprop.marking.calculator import Calculator
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
-from quizprop.questions.declarations import MistakeDraft, PartDraft
+from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
 from quizprop.questions.drawing import Recipe, draw
-from quizprop.questions.fairness import unfairness
+from quizprop.questions.fairness import require_fair
 from quizprop.questions.question import Question
 
 BANK = Bank()
@@ -109,15 +109,15 @@ def test_a_code_mistake_is_recognised_in_another_spelling():
     ],
 )
 def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context, key, mistake, unfair, fair):
-    def reason(value):
+    def parts(value):
         rule = Code(context.replace("#", value), key.replace("#", value))
-        return unfairness(
-            [PartDraft("a", 1, rule, [MistakeDraft("slip", rule.with_answer(mistake.replace("#", value)))])],
-            {},
-        )
+        return [
+            PartDraft("a", 1, rule, [MistakeDraft("wrong", rule.with_answer(mistake.replace("#", value)))])
+        ]
 
-    assert "passes as right" in reason(unfair)
-    assert not reason(fair)
+    with pytest.raises(Redraw, match="passes as right"):
+        require_fair(parts(unfair), {})
+    require_fair(parts(fair), {})
 
 
 @pytest.mark.parametrize("id", COMPUTED)

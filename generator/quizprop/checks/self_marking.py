@@ -9,7 +9,7 @@ from quizprop.marking.calculator import Calculator
 from quizprop.marking.candidates import fits
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Template
-from quizprop.questions.loading import locate_named
+from quizprop.questions.loading import locate_declaration
 from quizprop.questions.question import Part, Question
 from quizprop.questions.solving import solve
 
@@ -18,30 +18,37 @@ def marking_faults(template: Template, question: Question) -> Iterator[str]:
     parts = [part for part in question.parts if part.kind != "written"]
     key = {part.label: _respelled(part) for part in parts}
 
-    def fault(message: str) -> str:
-        return f"{locate_named(template, message)}: {message}"
+    def fault(name: str, message: str) -> str:
+        return f"{locate_declaration(template, name)}: {message}"
 
     marks, calculator = mark_question(question, key), Calculator(question)
     for part in parts:
         carries = [formula for formula in (part.formula, part.other_formula) if calculator.inputs[formula]]
         if not all(_leads_to_key(formula, part, calculator) for formula in carries):
-            yield fault(f"the follow-through of {part.name!r} does not give its key, {part.answer}")
+            yield fault(
+                part.name, f"the follow-through of {part.name!r} does not give its key, {part.answer}"
+            )
         if marks[part.label].verdict != "right":
             yield fault(
-                f"the key of {part.name!r}, {part.answer}, fails its own marking: {marks[part.label].reason}"
+                part.name,
+                f"the key of {part.name!r}, {part.answer}, fails its own marking: {marks[part.label].reason}",
             )
         for mistake in part.mistakes:
             mark = mark_question(question, key | {part.label: mistake.answer})[part.label]
             if mark.verdict == "right":
-                yield fault(f"the mistake {mistake.id!r} passes as right in {part.name!r}")
+                yield fault(mistake.id, f"the mistake {mistake.id!r} passes as right in {part.name!r}")
             elif mark.mistake != mistake.id:
-                yield fault(f"the mistake {mistake.id!r} is not recognised in {part.name!r}: {mark.reason}")
+                yield fault(
+                    mistake.id,
+                    f"the mistake {mistake.id!r} is not recognised in {part.name!r}: {mark.reason}",
+                )
 
     for label, mark in mark_question(question, typed := key | _rounding_as_told(question)).items():
         if label in key and marks[label].verdict == "right" and mark.verdict != "right":
             name = next(part.name for part in parts if part.label == label)
             yield fault(
-                f"a student who rounds as told loses marks in {name!r}, with {typed[label] or 'no answer'}"
+                name,
+                f"a student who rounds as told loses marks in {name!r}, with {typed[label] or 'no answer'}",
             )
 
 

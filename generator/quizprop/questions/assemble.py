@@ -138,7 +138,7 @@ def _part(
     if not strict or part.rule.kind in ("choice", "order"):  # other parts were found fair before filling
         mistakes = distinct_mistakes(part)
     if strict and len(mistakes) < len(part.mistakes):
-        raise Redraw(f"a mistake of {part.name!r} passes as right, or two coincide")
+        raise Redraw(f"a mistake of {part.name!r} passes as right, or two coincide", part.name)
     return Part(
         label=label,
         name=part.name,

@@ -8,8 +8,20 @@ from msgspec import Struct
 from quizprop.answers import AnyAnswer
 
 
+class DeclarationError(ValueError):
+    """A fault in what a template declares. `name` is the part, mistake or given to blame, if there is one."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
 class Redraw(Exception):
-    """These numbers make a poor question. The message says why."""
+    """These numbers make a poor question. `name` is as for a DeclarationError."""
+
+    def __init__(self, reason: str, name: str = "") -> None:
+        super().__init__(reason)
+        self.name = name
 
 
 class MistakeDraft(Struct):

@@ -11,8 +11,8 @@ from quizprop.questions.assemble import assemble
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import PartDraft, Redraw
 from quizprop.questions.draft import Draft
-from quizprop.questions.fairness import unfairness
-from quizprop.questions.loading import blame, builder, locate_named
+from quizprop.questions.fairness import require_fair
+from quizprop.questions.loading import blame, load_build, locate_declaration
 from quizprop.questions.multiple_choice import as_multiple_choice
 from quizprop.questions.options import OptionShuffler
 from quizprop.questions.question import Question
@@ -37,26 +37,27 @@ class Recipe(Struct, frozen=True):
 
 
 def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0) -> str:
-    """It does not depend on the question's place, so swapping one question leaves the others alone."""
+    """The seed of one question. It leaves out the question's place, so swapping one leaves the others alone."""
     return f"{seed}/{template}/{occurrence}/{redraw}"
 
 
 def draw(recipe: Recipe, paper: int = 0, first_attempt: int = 0) -> Question:
-    reasons: Counter[str] = Counter()
+    """Draw this paper's question, trying again until it is fair."""
+    reasons: Counter[tuple[str, str]] = Counter()
     for attempt in range(first_attempt, first_attempt + MAX_TRIES):
         try:
             return try_draw(recipe, paper, attempt, new_draft(recipe, paper, attempt))
         except Redraw as redraw:
-            reasons[str(redraw)] += 1
-    reason = reasons.most_common(1)[0][0]
+            reasons[str(redraw), redraw.name] += 1
+    reason, name = reasons.most_common(1)[0][0]
     raise QuizpropError(
-        f"{locate_named(recipe.template, reason)}: no fair question in {MAX_TRIES} tries, as {reason}.",
+        f"{locate_declaration(recipe.template, name)}: no fair question in {MAX_TRIES} tries, as {reason}.",
         "Pin other values, or fewer." if recipe.pins else "",
     )
 
 
 def replay(recipe: Recipe, paper: int, saved: Question) -> Question | None:
-    """A printed question again, by today's template. It can no longer be redrawn, fair or not."""
+    """Draw a printed question again by today's template, fair or not. None if the template cannot."""
     try:
         return try_draw(
             recipe, paper, saved.attempt, new_draft(recipe, paper, saved.attempt, strict=False), saved
@@ -66,29 +67,28 @@ def replay(recipe: Recipe, paper: int, saved: Question) -> Question | None:
 
 
 def new_draft(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> Draft:
+    """An empty draft with the random streams of this attempt. Unless `strict`, `q.require` always passes."""
     form = Stream(recipe.seed, "form", steer=recipe.steering.get("form"))
     numbers = Stream(recipe.seed, recipe.sitting, paper, attempt, steer=recipe.steering.get("draw"))
     return Draft(form, numbers, recipe.model, strict)
 
 
 def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question | None = None) -> Question:
-    """Raises Redraw if this attempt will not do."""
+    """Run the template on an empty draft. Raises Redraw if this attempt will not do."""
     strict = saved is None and recipe.model is None
     printed = {part.name: part.options for part in saved.parts} if saved else {}
     shuffler = OptionShuffler(q.draw, (recipe.seed, recipe.sitting), paper, printed)
     try:
-        builder(recipe.template)(q)
-        if strict and (
-            reason := unfairness([part for part in q.parts if isinstance(part, PartDraft)], q.givens)
-        ):
-            raise Redraw(reason)
+        load_build(recipe.template)(q)
+        if strict:
+            require_fair([part for part in q.parts if isinstance(part, PartDraft)], q.givens)
         question = assemble(recipe.template, q, shuffler, recipe.sitting, strict, recipe.exam)
     except Redraw:
         raise
     except Exception as error:  # a teacher's template can fail in any way
         raise QuizpropError(blame(recipe.template, error)) from error
     if missed := [name for name, value in recipe.pins.items() if not matches_pin(q.givens.get(name), value)]:
-        raise Redraw(f"the given {missed[0]!r} is not as pinned")
+        raise Redraw(f"the given {missed[0]!r} is not as pinned", missed[0])
     if recipe.multiple_choice:
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
@@ -96,6 +96,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
 
 
 def matches_pin(given: Any, pinned: Any) -> bool:
+    """Whether a given has the value that an exam file pins, whatever its letter case."""
     if isinstance(given, str) and isinstance(pinned, str):
         return given.casefold() == pinned.casefold()
     return bool((list(given) if isinstance(given, tuple) else given) == pinned)

@@ -5,25 +5,25 @@ from typing import Any
 
 from quizprop.answers import AnyAnswer, Array, Choice, Code, Integer, Number, Order, Shape
 from quizprop.answers.numeric import distance, entries, shape_of
-from quizprop.questions.declarations import MistakeDraft, PartDraft
+from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
 
-DRIFT = 3  # units of the last digit
+DRIFT = 3  # how far rounding earlier answers can move a later one, in units of its last digit
 Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
 
 
-def unfairness(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> str:
-    """Why these parts should be drawn again; empty if they are fair."""
+def require_fair(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> None:
+    """Raise Redraw if these parts should be drawn again."""
     copies: Copies = {}
     for part in parts:
-        for _, clash in _clashes(part):
+        for mistake, clash in _clashes(part):
             if clash:
-                return clash
+                raise Redraw(clash, mistake.id)
         rule = part.rule
         if not isinstance(rule, Number | Array) or not (tolerance := rule.tolerance):
             continue
         key = entries(rule.value)
         if rule.decimals is not None and 0 < max(map(abs, key)) < 9.5 * tolerance:
-            return f"the key of {part.name!r} shows fewer than two significant digits"
+            raise Redraw(f"the key of {part.name!r} shows fewer than two significant digits", part.name)
         if not copies:
             for name, given in givens.items():
                 _collect(name, given, copies)
@@ -31,8 +31,7 @@ def unfairness(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> str:
         reach = tolerance * (5 if isinstance(rule, Number) else 1)
         for name, copy in copies.get(shape_of(rule.value), ()):
             if 1e-9 * reach < distance(copy, rule.value) <= reach and rule.mark(str(copy)).credit:
-                return f"copying the given {name!r} would earn marks in {part.name!r}"
-    return ""
+                raise Redraw(f"copying the given {name!r} would earn marks in {part.name!r}", part.name)
 
 
 def distinct_mistakes(part: PartDraft) -> list[MistakeDraft]:
@@ -41,6 +40,7 @@ def distinct_mistakes(part: PartDraft) -> list[MistakeDraft]:
 
 
 def _clashes(part: PartDraft) -> Iterator[tuple[MistakeDraft, str]]:
+    """Each mistake, with why it cannot be told from the key or from an earlier one; empty if it can."""
     kept: list[MistakeDraft] = []
     for mistake in part.mistakes:
         if _passes(mistake.rule, part.rule, in_part=isinstance(part.rule, Number)):
@@ -58,7 +58,7 @@ def _clashes(part: PartDraft) -> Iterator[tuple[MistakeDraft, str]]:
 
 
 def _is_within_drift(mistake: AnyAnswer, rule: AnyAnswer) -> bool:
-    """Going on from rounded answers moves the last digit, and follow-through accepts where it lands."""
+    """Whether going on from rounded answers could lead to the mistake, which follow-through would accept."""
     if not isinstance(rule, Number | Array) or not isinstance(mistake, Number | Array):
         return False
     alike = shape_of(mistake.value) == shape_of(rule.value)

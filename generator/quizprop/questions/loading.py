@@ -1,7 +1,6 @@
 """Running a template's Python, and tracing a fault back to the template's own line."""
 
 import hashlib
-import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -13,17 +12,19 @@ import jinja2
 
 from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Template
+from quizprop.questions.declarations import DeclarationError
 from quizprop.questions.draft import Draft
 from quizprop.questions.prose import ProseError
 
 
-def builder(template: Template) -> Callable[[Draft], None]:
+def load_build(template: Template) -> Callable[[Draft], None]:
+    """The template's `build` function, or one that declares nothing if it has no Python."""
     return _load(template.code, template.code_file) if template.code_file else lambda q: None
 
 
 @lru_cache(maxsize=512)
 def _load(code: str, path: Path) -> Callable[[Draft], None]:
-    """Run from source, since a cached compilation can miss an edit made within the second."""
+    """Run the file and return its `build`. No bytecode is cached, as that can miss an edit within the second."""
     bank = path.resolve().parents[1]
     package = f"quizprop_bank_{hashlib.sha256(bytes(bank)).hexdigest()[:8]}"
     if package not in sys.modules:  # mounted, so that templates can import `_helpers` relatively
@@ -53,15 +54,14 @@ def locate_text(template: Template, printed: str, index: int) -> str:
     return locate(template, next((near for near in stretches if near and near in template.prose), "## "))
 
 
-def locate_named(template: Template, message: str) -> str:
-    """The line that declares the first part or mistake which a message names in quotes."""
-    name = "".join(re.findall(r"'([\w-]+)'", message)[:1])
+def locate_declaration(template: Template, name: str) -> str:
+    """The line that declares the part or mistake of this name."""
     spellings = [f'"{name}"', f"'{name}'", f"⟦{name}:", f"- {name}:"] if name else []
     return locate(template, next((near for near in spellings if near in template.code + template.prose), ""))
 
 
 def blame(template: Template, error: Exception) -> str:
-    """`file, line N: what went wrong`."""
+    """Describe an error that a template raised, as `file, line N: what went wrong`."""
     if isinstance(error, jinja2.TemplateSyntaxError):
         return f"{template.prose_file}, line {error.lineno}: {error.message}"
     if isinstance(error, SyntaxError) and error.filename == str(template.prose_file):
@@ -73,12 +73,12 @@ def blame(template: Template, error: Exception) -> str:
         return f"{template.prose_file}, line {line}: {error}"
     own = (str(template.code_file), str(template.prose_file))
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
-    where = (
-        f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else locate_named(template, str(error))
-    )
-    plain = type(error) is ValueError or isinstance(error, jinja2.TemplateError | QuizpropError)
-    return (
-        f"{where}: {' '.join(str(error).splitlines())}"
-        if plain
-        else f"{where}: {type(error).__name__}: {error}"
-    )
+    if frames:
+        where = f"{frames[-1].filename}, line {frames[-1].lineno}"
+    else:
+        where = locate_declaration(template, error.name if isinstance(error, DeclarationError) else "")
+    if type(error) is ValueError or isinstance(
+        error, DeclarationError | jinja2.TemplateError | QuizpropError
+    ):
+        return f"{where}: {' '.join(str(error).splitlines())}"
+    return f"{where}: {type(error).__name__}: {error}"

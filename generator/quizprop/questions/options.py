@@ -7,18 +7,20 @@ from msgspec import Struct
 
 from quizprop.answers import Choice, Order
 from quizprop.answers.numeric import plain_data
-from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
+from quizprop.questions.declarations import ChoiceDraft, DeclarationError, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.stream import Stream
 
 
 class OptionShuffler(Struct):
+    """Orders one paper's options, so that over a class the right one takes each place equally often."""
+
     draw: Stream
     seed: tuple[object, ...]  # the same on all papers
     paper: int
     printed: Mapping[str, list[str]]  # the options of each part, if this paper was printed before
 
     def turn(self, count: int, *purpose: object) -> int:
-        """One of range(count). Each run of that many papers gets every value once."""
+        """Pick from range(count), so that each run of that many papers gets every value once."""
         run, place = divmod(self.paper, count)
         return Stream(*self.seed, *purpose, run).shuffled(range(count))[place]
 
@@ -34,17 +36,18 @@ class OptionShuffler(Struct):
 
 
 def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffler) -> PartDraft:
+    """Put a choice's options in their printed order, and make its rule. `texts` has them by id."""
     for id in (*part.right, *part.follows, *(id for picks in part.mistakes.values() for id in picks)):
         if id not in texts:
-            raise ValueError(f"the part {part.name!r} has no option {id!r}")
+            raise DeclarationError(f"the part {part.name!r} has no option {id!r}", part.name)
     if part.kind == "order":
         texts = {id: texts[id] for id in part.right}
     if len(set(texts.values())) < len(texts):
-        raise Redraw(f"two options of {part.name!r} coincide")
+        raise Redraw(f"two options of {part.name!r} coincide", part.name)
     single = part.right[0] if part.kind == "one" else None
     ids = shuffler.arrange(part.name, texts, single) if part.shuffle else list(texts)
     if part.kind == "order" and part.name not in shuffler.printed and _gives_away(ids, list(part.right)):
-        raise Redraw(f"the items of {part.name!r} are printed in order, or nearly")
+        raise Redraw(f"the items of {part.name!r} are printed in order, or nearly", part.name)
 
     def rule(picks: Sequence[Any]) -> Choice | Order:
         options, indexes = [texts[id] for id in ids], [ids.index(id) for id in picks]
@@ -59,6 +62,6 @@ def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffle
 
 
 def _gives_away(printed: list[Any], right: list[Any]) -> bool:
-    """In order, or, for four items and more, with only one out of place."""
+    """Whether items are printed in the right order or, if there are four or more, with only one out of place."""
     shorter = ([[id for id in ids if id != moved] for ids in (printed, right)] for moved in right)
     return printed == right or (len(right) > 3 and any(first == second for first, second in shorter))
