@@ -9,12 +9,13 @@ from quizprop.answers.escaping import literal
 from quizprop.answers.inputs import Input, Line
 from quizprop.answers.mark import BLANK, Mark, unreadable
 from quizprop.answers.typed.style import UNASKED, Asked
+from quizprop.locale import nmessage
 
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
 class Unreadable(ValueError):
-    """Typed text that cannot be read with confidence. The message is the mark's reason."""
+    """Typed text that cannot be read with confidence. Its argument, a `message`, is the mark's reason."""
 
 
 def visible(text: str) -> str:
@@ -48,7 +49,7 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
 
     @property
     def instruction(self) -> str:
-        """A short phrase to print after the prompt, such as "3 decimals"."""
+        """A short phrase to print after the prompt, such as "3 decimals": plain text in the current language."""
         return ""
 
     # How its key is shown
@@ -67,6 +68,15 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
     def is_example(self) -> bool:
         """Whether the key is only one of many different right answers."""
         return False
+
+    @property
+    def criteria(self) -> list[str]:
+        """What a marker looks for, if the answer needs one, as Markdown."""
+        return []
+
+    def spellings(self) -> list[str]:
+        """Common ways to type a right answer, the key's own first, for platforms that can only compare text."""
+        return [self.text]
 
     def shown(self, text: str) -> str:
         """Set the text of the key, or of a declared mistake, as Markdown."""
@@ -115,7 +125,13 @@ class Answer(Struct, tag_field="kind", tag=str.lower, omit_defaults=True, gc=Fal
         """Strip typed text, and refuse it if it is too long."""
         text = visible(text)
         if len(text) > self.max_length:
-            raise Unreadable(f"The answer is longer than {self.max_length:,} characters.")
+            raise Unreadable(
+                nmessage(
+                    "The answer is longer than {count:,} character.",
+                    "The answer is longer than {count:,} characters.",
+                    self.max_length,
+                )
+            )
         return text
 
     def _judge(self, text: str, asked: Asked) -> Mark:

@@ -1,7 +1,7 @@
 """Vectors and matrices, marked entry by entry, and shapes, which are all or nothing."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import repeat
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -22,18 +22,29 @@ from quizprop.answers.numeric import (
     shape_of,
     whole_number,
 )
-from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
+from quizprop.answers.precision import (
+    check_precision,
+    is_one_short,
+    is_within,
+    last_place,
+    precision_instruction,
+    unit_of,
+)
 from quizprop.answers.rounding import round_half_away, show, to_decimal
 from quizprop.answers.typed.lists import read_arrays, read_plain_array
 from quizprop.answers.typed.shapes import read_plain_shape, read_shapes
 from quizprop.answers.typed.style import UNASKED, Asked, Style
+from quizprop.locale import message, nmessage
 
 MAX_ENTRIES = 144
-MEETS_CONDITION = Mark("right", 1.0, "Meets the condition.")
+MEETS_CONDITION = Mark("right", 1.0, message("Meets the condition."))
+ONE_DIGIT_SHORT = message("Correctly rounded, but one digit short.")
 _Named = TypeVar("_Named", bound="Array | Shape")
 
 
 class Array(Numeric):
+    """A vector or a matrix. Each right entry earns its share, unless it is `whole`."""
+
     value: list[Any]
     digits: int | None = None  # of the largest entry; with neither this nor decimals, entries are counts
     decimals: int | None = None
@@ -80,7 +91,7 @@ class Array(Numeric):
 
     @property
     def instruction(self) -> str:
-        return "" if self.accept else describe(self.digits, self.decimals)
+        return "" if self.accept else precision_instruction(self.digits, self.decimals)
 
     @property
     def rounded(self) -> Any:
@@ -102,6 +113,7 @@ class Array(Numeric):
         return self._place_for(self.value)
 
     def _place_for(self, key: Any) -> int | None:
+        """The power of ten of the last digit asked for, which is the same for all entries of a key."""
         return last_place(max(map(abs, entries(key))) if self.digits else 0, self.digits, self.decimals)
 
     def with_value(self, value: Any) -> Self:
@@ -113,7 +125,10 @@ class Array(Numeric):
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
         if shape_of(reading) != shape_of(key):
             given, wanted = (" × ".join(map(str, shape_of(array))) for array in (reading, key))
-            return Mark("wrong", 0.0, f"The answer's size is {given}, and the key's is {wanted}.")
+            reason = message(
+                "The answer's size is {given}, and the key's is {wanted}.", given=given, wanted=wanted
+            )
+            return Mark("wrong", 0.0, reason)
         typed, place = entries(reading), self._place_for(key)
         missed = short = 0
         for index, wanted in enumerate(entries(key)):
@@ -123,12 +138,12 @@ class Array(Numeric):
         if not missed:
             return RIGHT
         if short < missed and typed.count(typed[0]) == len(typed) > 1:
-            return Mark("wrong", 0.0, "One value repeated throughout earns nothing.")
+            return Mark("wrong", 0.0, message("One value repeated throughout earns nothing."))
         if self.whole:
             if short == missed:
-                return earning(short_credit, "Correctly rounded, but one digit short.")
-            return Mark("wrong", 0.0, "Does not match the key, and this part is all or nothing.")
-        return _share(len(typed) - missed, short, len(typed), short_credit)
+                return earning(short_credit, ONE_DIGIT_SHORT)
+            return Mark("wrong", 0.0, message("Does not match the key, and this part is all or nothing."))
+        return _mark_by_entries(len(typed) - missed, short, len(typed), short_credit)
 
     def matches(self, reading: Any, key: Any) -> bool:
         if shape_of(reading) != shape_of(key):
@@ -136,6 +151,7 @@ class Array(Numeric):
         return all(map(is_within, entries(reading), entries(key), repeat(self._place_for(key))))
 
     def meets_condition(self, reading: Any) -> bool:
+        """Whether a reading has the key's shape and meets the condition `accept`."""
         if shape_of(reading) != shape_of(self.value):
             return False
         try:
@@ -154,13 +170,14 @@ class Array(Numeric):
             return self.best(readings, self.value, short_credit)
         if any(map(self.meets_condition, readings)):
             return MEETS_CONDITION
-        return Mark("wrong", 0.0, "Does not meet the condition.")
+        return Mark("wrong", 0.0, message("Does not meet the condition."))
 
     def _echo(self, text: str) -> str:
         shown = each(lambda entry: show(round_half_away(float(entry), digits=9)), self._read(text)[0])
         return f"`{shown}`".replace("'", "")
 
     def _show(self, place: int | None, entry: float) -> str:
+        """One entry as text, rounded to the digit at `place`."""
         if place is None:
             return show(entry)
         if self.decimals is not None or -9 <= place <= 0:
@@ -169,13 +186,26 @@ class Array(Numeric):
         return show(rounded, digits=max(to_decimal(rounded).adjusted() - place + 1, 1))
 
 
-@lru_cache(maxsize=1024)
-def _share(right: int, short: int, count: int, short_credit: float) -> Mark:
-    reason = f"{right} of {count} entries are right" + f", and {short} one digit short" * bool(short)
-    return earning((right + short * short_credit) / count, f"{reason}.")
+def _mark_by_entries(right: int, short: int, count: int, short_credit: float) -> Mark:
+    """The mark for `count` entries, of which some are right and some are one digit short."""
+    if short:
+        reason = nmessage(
+            "{right} of {count} entry is right, and {short} one digit short.",
+            "{right} of {count} entries are right, and {short} one digit short.",
+            count,
+            right=right,
+            short=short,
+        )
+    else:
+        reason = nmessage(
+            "{right} of {count} entry is right.", "{right} of {count} entries are right.", count, right=right
+        )
+    return earning((right + short * short_credit) / count, reason)
 
 
 class Shape(Numeric):
+    """The shape of a tensor, which is all or nothing."""
+
     value: tuple[int | None, ...]  # None is the batch axis
     names: tuple[str, ...] = ()  # of the axes, as Markdown
 

@@ -11,18 +11,21 @@ from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import whole_number
 from quizprop.answers.typed.letters import LETTERS, Options
 from quizprop.answers.typed.style import UNASKED, Asked
+from quizprop.locale import gettext, message, nmessage
 
 _NOTHING = {"none", "none of them", "none of these", "none of the above"}
 _EVERYTHING = {"all", "all of them", "all of these", "all of the above"}
 
 
 class Choice(Answer):
+    """One of some options or, with `many`, all that apply."""
+
     options: list[str]  # Markdown, in the order printed
     right: list[int]
     many: bool = False
 
     def _check(self) -> None:
-        self.options = _checked(self.options)
+        self.options = _checked_options(self.options)
         self.right = sorted(set(map(whole_number, self.right)))
         if not self.right or self.right[0] < 0 or self.right[-1] >= len(self.options):
             raise ValueError(f"right must list options from 0 to {len(self.options) - 1}, not {self.right}.")
@@ -43,7 +46,7 @@ class Choice(Answer):
 
     @property
     def instruction(self) -> str:
-        return "select all that apply" if self.many else ""
+        return gettext("select all that apply") if self.many else ""
 
     def chosen(self, text: str, asked: Asked = UNASKED) -> list[int]:
         """The options that typed text selects. Empty if it is blank or unreadable."""
@@ -66,7 +69,7 @@ class Choice(Answer):
                 raise
             return list(range(len(self.options))) if words in _EVERYTHING else []
         if len(chosen) > 1 and not self.many:
-            raise Unreadable("The answer names several options, and this part asks for one.")
+            raise Unreadable(message("The answer names several options, and this part asks for one."))
         return chosen
 
     def _judge(self, text: str, asked: Asked) -> Mark:
@@ -78,19 +81,28 @@ class Choice(Answer):
         hits = len(set(chosen) & set(self.right))
         misses, wrong = len(chosen) - hits, len(self.options) - len(self.right)
         credit = hits / len(self.right) - (misses / wrong if misses else 0)
-        reason = f"Ticked {hits} of the {len(self.right)} right options and {misses} of the {wrong} wrong."
+        reason = nmessage(
+            "Ticked {hits} of the {count} right option and {misses} of the {wrong} wrong.",
+            "Ticked {hits} of the {count} right options and {misses} of the {wrong} wrong.",
+            len(self.right),
+            hits=hits,
+            misses=misses,
+            wrong=wrong,
+        )
         return earning(max(credit, 0.0), reason)
 
     def _echo(self, text: str) -> str:
-        return _letters(self._read(text)) or "none"
+        return _letters(self._read(text)) or gettext("none")
 
 
 class Order(Answer):
+    """Items to put in order, which is all or nothing."""
+
     items: list[str]  # Markdown, in the order printed
     right: list[int]  # their indexes, first to last
 
     def _check(self) -> None:
-        self.items = _checked(self.items)
+        self.items = _checked_options(self.items)
         self.right = [whole_number(index) for index in self.right]
         if sorted(self.right) != list(range(len(self.items))):
             raise ValueError(f"right must list each of the {len(self.items)} items once, not {self.right}.")
@@ -109,7 +121,7 @@ class Order(Answer):
 
     @property
     def instruction(self) -> str:
-        return "the letters in order"
+        return gettext("the letters in order")
 
     def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         return structs.replace(self, right=self._read(self._admit(text), asked))
@@ -121,15 +133,21 @@ class Order(Answer):
     def _judge(self, text: str, asked: Asked) -> Mark:
         order = self._read(text, asked)
         if sorted(order) != sorted(self.right):
-            raise Unreadable(f"The answer does not name each of the {len(self.items)} items once.")
-        return RIGHT if order == self.right else Mark("wrong", 0.0, "The order is not the key's.")
+            raise Unreadable(
+                nmessage(
+                    "The answer does not name the {count} item once.",
+                    "The answer does not name each of the {count} items once.",
+                    len(self.items),
+                )
+            )
+        return RIGHT if order == self.right else Mark("wrong", 0.0, message("The order is not the key's."))
 
     def _echo(self, text: str) -> str:
         return _letters(self._read(text))
 
 
 def in_letters(text: str, options: list[str], asked: Asked) -> str:
-    """The letters that a sentence names, given what was asked. The text itself if it cannot be read."""
+    """Rewrite typed text as the letters of the options that it names. Unreadable text stays as it is."""
     if len(text) > Answer.max_length or _bare_letters(text, len(options)):
         return text
     try:
@@ -143,7 +161,7 @@ def _reader(*options: str) -> Options:
     return Options(list(options))
 
 
-def _checked(options: list[str]) -> list[str]:
+def _checked_options(options: list[str]) -> list[str]:
     if isinstance(options, str) or not 2 <= len(options) <= len(LETTERS):
         raise ValueError(f"There must be 2 to {len(LETTERS)} options.")
     return list(map(str, options))
@@ -153,8 +171,7 @@ def _letters(indexes: list[int]) -> str:
     return ", ".join(LETTERS[index] for index in indexes)
 
 
-@lru_cache(maxsize=1024)
 def _bare_letters(text: str, count: int) -> list[int]:
-    """Capitals written as a key is, which always mean letters, whatever the options say."""
+    """Read text such as `A, C`, which means those letters whatever the options say. Empty for other text."""
     indexes = [LETTERS.find(piece, 0, count) if len(piece) == 1 else -1 for piece in text.split(", ")]
     return [] if -1 in indexes else indexes

@@ -23,13 +23,16 @@ from quizprop.answers.typed.numbers import numeral_spellings
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 from quizprop.answers.typed.wording import final_value, is_mislabelled
+from quizprop.locale import gettext, message, sentences
 
 _TOKEN = re.compile(r"[\w.]+|\*\*|//|[^ ]")
-_DIFFERS = Mark("wrong", 0.0, "Is not equal to the key for all values of its variables.")
+_DIFFERS = Mark("wrong", 0.0, message("Is not equal to the key for all values of its variables."))
 _built = lru_cache(maxsize=256)(build)  # a wrong answer is compared with each mistake too
 
 
 class Formula(Answer):
+    """A formula. Any that has the same values over the variables' ranges is right."""
+
     value: str
     variables: dict[str, tuple[float, float]]  # each one's range
     allow: tuple[str, ...] = ()  # engine functions that may be typed, besides those in the key
@@ -60,7 +63,21 @@ class Formula(Answer):
     @property
     def instruction(self) -> str:
         *others, last = list(self.variables) or [""]
-        return f"a formula in {', '.join(others)}{' and ' * bool(others)}{last}" if last else "a formula"
+        if others:
+            return gettext("a formula in {names} and {last}", names=", ".join(others), last=last)
+        return gettext("a formula in {name}", name=last) if last else gettext("a formula")
+
+    @property
+    def _reminder(self) -> str:
+        """The instruction as a sentence, to follow the reason why a formula could not be read."""
+        *others, last = list(self.variables) or [""]
+        if others:
+            return message("It asks for a formula in {names} and {last}.", names=", ".join(others), last=last)
+        return (
+            message("It asks for a formula in {name}.", name=last)
+            if last
+            else message("It asks for a formula.")
+        )
 
     @property
     def _functions(self) -> tuple[str, ...]:
@@ -80,7 +97,7 @@ class Formula(Answer):
             return structs.replace(self, value=ast.unparse(self._trees(text)[0]), allow=self._functions)
 
     def readings(self, text: str) -> list[str]:
-        """The honest readings of typed text, in the syntax of keys. Empty if it is blank or unreadable."""
+        """The plausible readings of typed text, in the syntax of keys. Empty if it is blank or unreadable."""
         try:
             return list(map(ast.unparse, self._trees(text))) if (text := self._admit(text)) else []
         except Unreadable:
@@ -94,7 +111,7 @@ class Formula(Answer):
         return not self._is_far_from(other, text) and super().means(text, other, asked)
 
     def _is_far_from(self, formula: str, text: str) -> bool:
-        """One point tells most formulas apart, and spares sampling them in full."""
+        """Whether typed text clearly differs from a formula at one point, which spares sampling the rest."""
         point = sampling.points(tuple(self.variables.items()))[0]
         try:
             expected = sampling.value_at(formula, point)
@@ -105,7 +122,7 @@ class Formula(Answer):
 
     def _judge(self, text: str, asked: Asked) -> Mark:
         if is_mislabelled(text, asked):
-            raise Unreadable("The answer is labelled as another quantity.")
+            raise Unreadable(message("The answer is labelled as another quantity."))
         if text == self.text or _is_respaced(text, self.text):
             return RIGHT
         if self._is_far_from(self.value, text):
@@ -115,7 +132,7 @@ class Formula(Answer):
         if any(verdicts):
             return RIGHT
         if False not in verdicts:
-            raise Unreadable("The formula has no value over the range of its variables.")
+            raise Unreadable(message("The formula has no value over the range of its variables."))
         return _DIFFERS
 
     def _echo(self, text: str) -> str:
@@ -125,7 +142,7 @@ class Formula(Answer):
         try:
             return read_formula(text, tuple(self.variables), self._functions)
         except Unreadable as problem:
-            raise Unreadable(f"{problem} It asks for {self.instruction}.") from None
+            raise Unreadable(sentences(problem.args[0], self._reminder)) from None
 
 
 @lru_cache(maxsize=1024)
@@ -139,6 +156,7 @@ def _sampled(formula: str, ranges: tuple[tuple[str, tuple[float, float]], ...]) 
 
 @lru_cache(maxsize=2048)
 def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ...]) -> list[ast.expr]:
+    """Parse typed text into a tree for each plausible reading. Raises Unreadable if there is none."""
     trees, problems = [], []
     value = final_value(in_english(plain_spelling(text)), Style(names=variables), equations=True)
     for spelling in numeral_spellings(value):
@@ -153,23 +171,24 @@ def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ..
 
 @lru_cache(maxsize=2048)
 def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
-    """A function in the key may always be typed."""
+    """The engine's functions that may be typed: those allowed, and those that the key itself calls."""
     called = re.findall(r"(\w+) *\(", formula)
     return tuple(sorted({*allow, *FUNCTIONS.keys() & called} - ELEMENTARY.keys()))
 
 
 def _is_respaced(text: str, key: str) -> bool:
+    """Whether the text is the key with other spaces between its tokens."""
     return text.replace(" ", "") == key.replace(" ", "") and _TOKEN.findall(text) == _TOKEN.findall(key)
 
 
 def _finite(digits: str) -> float:
     if math.isinf(number := float(digits)):
-        raise Unreadable("The number is too large.")
+        raise Unreadable(message("The number is too large."))
     return number
 
 
 def _agrees(tree: ast.expr, samples: tuple[sampling.Sample, ...]) -> bool | None:
-    """None if it cannot be told: the formula agrees wherever it has a value, but lacks one somewhere."""
+    """Whether a formula has the key's values. None if it has them where it has any, but lacks one somewhere."""
     try:
         program: Program = _built(tree)
     except FormulaError:

@@ -7,19 +7,29 @@ from quizprop.answers.formulas.latex import latex
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric, known_functions, plain_data, whole_number
-from quizprop.answers.precision import check_precision, describe, is_one_short, is_within, last_place, unit_of
+from quizprop.answers.precision import (
+    check_precision,
+    is_one_short,
+    is_within,
+    last_place,
+    precision_instruction,
+    unit_of,
+)
 from quizprop.answers.rounding import round_half_away, show
 from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, read_decimal
 from quizprop.answers.typed.single import digits_after_label, may_state, read_number
 from quizprop.answers.typed.style import UNASKED, Asked, Style
+from quizprop.locale import gettext, message, ngettext, nmessage
 
 DEFAULT_DIGITS = 3
-LENGTH = 12  # of the line for a number, in characters
-_AMBIGUOUS = "The answer can be read as more than one number."
-NOT_A_PERCENTAGE = earning(0.0, "A percentage was asked for, and this is 100 times too small.")
+_LENGTH = 12  # of the line for a number, in characters
+_AMBIGUOUS = message("The answer can be read as more than one number.")
+NOT_A_PERCENTAGE = earning(0.0, message("A percentage was asked for, and this is 100 times too small."))
 
 
 class Integer(Numeric):
+    """A whole number, which must be exact."""
+
     value: int
     unit: str = ""
     square: bool = False  # the side of a square, so that 9x9 and (9, 9) are 9
@@ -29,7 +39,7 @@ class Integer(Numeric):
 
     @property
     def input(self) -> Line:
-        return Line("digits", LENGTH, unit=self.unit)
+        return Line("digits", _LENGTH, unit=self.unit)
 
     @property
     def text(self) -> str:
@@ -52,7 +62,7 @@ class Integer(Numeric):
         return values
 
     def _may_be_product(self, text: str, side: Any) -> bool:
-        """For the side of a square, `3*3` may be 3 or 9."""
+        """Whether the text is like `3*3` for the side of a square, which may mean 3 or 9."""
         return self.square and "*" in text and side * side == self.value
 
     def _style(self, asked: Asked) -> Style:
@@ -67,6 +77,8 @@ class Integer(Numeric):
 
 
 class Number(Numeric):
+    """A number that is right to within one unit of the last digit asked for."""
+
     value: float
     digits: int | None = None
     decimals: int | None = None
@@ -86,15 +98,27 @@ class Number(Numeric):
 
     @property
     def input(self) -> Line:
-        return Line("decimal", LENGTH, unit=self.unit)
+        return Line("decimal", _LENGTH, unit=self.unit)
 
     @property
     def text(self) -> str:
-        return show(self.value, digits=self.digits, decimals=self.decimals) + "%" * (self.unit == "%")
+        return show(self.value, digits=self.digits, decimals=self.decimals) + _percent_sign(self.unit)
 
     @property
     def instruction(self) -> str:
-        return describe(self.digits, self.decimals) + ", as a plain number" * self.plain
+        if not self.plain:
+            return precision_instruction(self.digits, self.decimals)
+        if self.digits:
+            return ngettext(
+                "{count} significant digit, as a plain number",
+                "{count} significant digits, as a plain number",
+                self.digits,
+            )
+        if self.decimals:
+            return ngettext(
+                "{count} decimal, as a plain number", "{count} decimals, as a plain number", self.decimals
+            )
+        return gettext("nearest whole number, as a plain number")
 
     @property
     def rounded(self) -> float:
@@ -113,11 +137,23 @@ class Number(Numeric):
         if is_within(reading, key, place):
             return RIGHT
         if is_one_short(reading, key, place, self.decimals):
-            asked = describe(self.digits, self.decimals)
-            return earning(short_credit, f"Correctly rounded, but one digit short of {asked}.")
+            return earning(short_credit, self._one_short_reason())
         if self.unit == "%" and is_within(100 * reading, key, place):
             return NOT_A_PERCENTAGE
         return WRONG
+
+    def _one_short_reason(self) -> str:
+        if self.digits:
+            return nmessage(
+                "Correctly rounded, but one digit short of {count} significant digit.",
+                "Correctly rounded, but one digit short of {count} significant digits.",
+                self.digits,
+            )
+        return nmessage(
+            "Correctly rounded, but one digit short of {count} decimal.",
+            "Correctly rounded, but one digit short of {count} decimals.",
+            self.decimals or 0,
+        )
 
     def matches(self, reading: Any, key: Any) -> bool:
         return is_within(reading, key, last_place(key, self.digits, self.decimals))
@@ -146,10 +182,14 @@ class Number(Numeric):
 
 
 def _echo(readings: list[Reading], unit: str) -> str:
-    """The likeliest reading only: choosing among them by the key would give the key away."""
+    """Show the likeliest reading as Markdown. Choosing among the readings by the key would give the key away."""
     value, tree = readings[0]
-    sign = "%" * (unit == "%")
+    sign = _percent_sign(unit)
     if tree is None:
         return (f"{value:,}" if isinstance(value, int) else show(float(value))) + sign
     shown = str(value) if isinstance(value, int) else show(round_half_away(float(value), digits=6))
     return f"${latex(tree)}$ = {shown}{sign}"
+
+
+def _percent_sign(unit: str) -> str:
+    return "%" if unit == "%" else ""

@@ -12,10 +12,12 @@ from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.typed.style import UNASKED, Asked
 from quizprop.errors import did_you_mean
 
-SHORT_CREDIT = 0.5
+SHORT_CREDIT = 0.5  # by default, for a number that is correctly rounded but one digit short
 
 
 class Numeric(Answer):
+    """A kind that first reads typed text into values, and then compares those with a key."""
+
     value: Any
 
     @property
@@ -31,7 +33,7 @@ class Numeric(Answer):
         return self.with_value(self._read(self._admit(text), asked)[0])
 
     def readings(self, text: str, asked: Asked = UNASKED) -> list[Any]:
-        """The honest readings of typed text, the likeliest first. Empty if it is blank or unreadable."""
+        """The plausible readings of typed text, the likeliest first. Empty if it is blank or unreadable."""
         try:
             text = self._admit(text)
             return self._read(text, asked) if text else []
@@ -39,6 +41,7 @@ class Numeric(Answer):
             return []
 
     def mark_readings(self, readings: list[Any], short_credit: float = SHORT_CREDIT) -> Mark:
+        """Mark an answer that has been read already."""
         return self.best(readings, self.value, short_credit)
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
@@ -46,9 +49,11 @@ class Numeric(Answer):
         raise NotImplementedError
 
     def matches(self, reading: Any, key: Any) -> bool:
+        """Whether one reading is fully right against any key."""
         return self.compare(reading, key) is RIGHT
 
     def best(self, readings: list[Any], key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
+        """The best mark that any of the readings earns against a key."""
         best = self.compare(readings[0], key, short_credit)
         if best is not RIGHT and len(readings) > 1:
             for reading in readings[1:]:
@@ -57,6 +62,7 @@ class Numeric(Answer):
         return best
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        """The readings of text that is stripped and not blank. Raises Unreadable if there is none."""
         raise NotImplementedError
 
     def _judge(self, text: str, asked: Asked) -> Mark:
@@ -75,6 +81,7 @@ def plain_data(value: Any) -> Any:
 
 
 def whole_number(value: Any) -> int:
+    """The value as an int. Raises ValueError if it is more than binary noise away from one."""
     if type(value) is int:
         return value
     value = plain_data(value)
@@ -86,6 +93,7 @@ def whole_number(value: Any) -> int:
 
 
 def known_functions(names: Iterable[str]) -> tuple[str, ...]:
+    """The names as a tuple. Raises ValueError if one is not a function of formulas."""
     names = (names,) if isinstance(names, str) else tuple(names)
     for name in names:
         if name not in FUNCTIONS:
@@ -102,6 +110,7 @@ def entries(nested: Any) -> list[Any]:
 
 
 def shape_of(nested: Any) -> tuple[int, ...]:
+    """The shape of evenly nested lists."""
     if type(nested) is list and nested and type(nested[0]) is not list:
         return (len(nested),)
     shape: tuple[int, ...] = ()
@@ -117,6 +126,7 @@ def distance(first: Any, second: Any) -> Any:
 
 
 def each(change: Callable[[Any], Any], nested: Any) -> Any:
+    """Apply a function to every entry of nested lists."""
     if not isinstance(nested, list):
         return change(nested)
     if list not in map(type, nested):

@@ -1,14 +1,15 @@
 """When a typed number counts as a key: less than one unit of the last digit asked for away from it."""
 
 import math
-from functools import cache
 
 from quizprop.answers.rounding import DECIMAL, round_half_away, to_decimal, unit_at
+from quizprop.locale import gettext, ngettext
 
 WORKING_DIGITS = 5  # the significant digits that the paper tells students to keep while they work
 
 
 def check_precision(digits: int | None, decimals: int | None) -> None:
+    """Raise ValueError unless this is a precision that a part may ask for."""
     if digits is not None and decimals is not None:
         raise ValueError("Give digits or decimals, not both.")
     if digits is not None and not 1 <= digits <= 12:
@@ -23,16 +24,17 @@ def last_place(key: float, digits: int | None, decimals: int | None) -> int | No
         return -decimals
     if digits is None or not key:
         return None
-    # The nudge is the cleaning to 12 digits, after which 0.9999999999999 is 1.
+    # The tiny addition has the effect of `rounding.clean`: 0.9999999999999 counts as 1.
     return math.floor(math.log10(abs(key)) + 2.17e-13) - digits + 1
 
 
-@cache
 def unit_of(place: int | None) -> float:
+    """One unit of the digit at this place: 0.01 for -2, and 0 for an exact value."""
     return 0.0 if place is None else float(f"1e{place}")
 
 
 def is_within(typed: float, key: float, place: int | None) -> bool:
+    """Whether the typed number is less than one unit of the digit at `place` away from the key."""
     if place is None and isinstance(key, int):
         return typed == key
     typed = float(typed)
@@ -55,7 +57,12 @@ def is_one_short(typed: float, key: float, place: int | None, decimals: int | No
     return math.isclose(typed, round_half_away(key, decimals=-place - 1), rel_tol=1e-12)
 
 
-def describe(digits: int | None, decimals: int | None) -> str:
+def precision_instruction(digits: int | None, decimals: int | None) -> str:
+    """The phrase that tells a student how to round. Empty for an exact value."""
+    if decimals == 0:
+        return gettext("nearest whole number")
     if decimals is not None:
-        return {0: "nearest whole number", 1: "1 decimal"}.get(decimals, f"{decimals} decimals")
-    return "" if digits is None else f"{digits} significant digit{'s' * (digits > 1)}"
+        return ngettext("{count} decimal", "{count} decimals", decimals)
+    if digits is not None:
+        return ngettext("{count} significant digit", "{count} significant digits", digits)
+    return ""

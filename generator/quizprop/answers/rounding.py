@@ -2,7 +2,6 @@
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
-from functools import cache
 
 # Wide enough for any float written out in full, and apart from the caller's own decimal context.
 DECIMAL = Context(prec=700, rounding=ROUND_HALF_UP, Emax=MAX_EMAX, Emin=MIN_EMIN)
@@ -18,8 +17,8 @@ def to_decimal(value: float) -> Decimal:
     return Decimal(value if isinstance(value, int) else f"{value:.12g}")
 
 
-@cache
 def unit_at(exponent: int) -> Decimal:
+    """Ten to this power, exactly."""
     return Decimal((0, (1,), exponent))
 
 
@@ -45,7 +44,7 @@ def show(value: float, *, digits: int | None = None, decimals: int | None = None
 
 
 def _safe_places(value: float, digits: int | None, decimals: int | None) -> int | None:
-    """The decimals to round to, where floats give what Decimal would: well away from a half or a carry."""
+    """The decimals to which `round` can take the value. None near a half or a carry, where it needs Decimal."""
     size = abs(value)
     if decimals is None:
         if digits is None or not 1e-4 < size < 1e8:

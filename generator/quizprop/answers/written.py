@@ -8,9 +8,12 @@ from quizprop.answers.answer import Answer
 from quizprop.answers.inputs import Prose
 from quizprop.answers.mark import Mark
 from quizprop.answers.typed.style import UNASKED, Asked
+from quizprop.locale import message
 
 
 class Written(Answer):
+    """A few sentences, with a model answer and the criteria of a full one. Both are Markdown."""
+
     model: str
     rubric: list[str] = field(default_factory=list)
 
@@ -28,6 +31,10 @@ class Written(Answer):
     def text(self) -> str:
         return self.model
 
+    @property
+    def criteria(self) -> list[str]:
+        return self.rubric
+
     def shown(self, text: str) -> str:
         return text
 
@@ -35,4 +42,4 @@ class Written(Answer):
         return structs.replace(self, model=text)
 
     def _judge(self, text: str, asked: Asked) -> Mark:
-        return Mark("review", 0.0, "A written answer is marked by a person.")
+        return Mark("review", 0.0, message("A written answer is marked by a person."))
