@@ -47,6 +47,10 @@ SECRET working.
 
 ![SECRET picture](figure:answer)
 
+## Hints
+- eighth: Halve it three times.
+- activation: It is smooth.
+
 ## Mistakes
 - added: SECRET mistake: you added $3$.
 """

@@ -3,12 +3,16 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
+from quizprop.answers.answer import Answer
+from quizprop.answers.mark import RIGHT, WRONG
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Worksheet
 from tests.course import page_texts, write_template
 from tests.web.answering import Form, right_answers, site, submit
+from tests.web.desk_page import plain
 from tests.web.sample_course import CODE, ID, LINK, PROSE, Student
 
 UNDECIDABLE = "my_activation(1)"
@@ -203,3 +207,28 @@ def test_named_boxes_show_their_names_and_take_no_label(course):
     question = PracticeBank(Bank(course)).question("evaluation/threshold", "walk")
     answers = right_answers(question) | {question.parts[1].label: ["recall = 1", "1"]}
     assert "without a label" in submit(client, address, answers).text
+
+
+def test_a_hint_waits_behind_a_disclosure_under_its_input(student):
+    page = student.client.get(LINK).text
+    hints = re.findall(r'<details class="hint"><summary>Hint</summary>(.*?)</details>', page)
+    assert list(map(plain, hints)) == ["Halve it three times.", "It is smooth."]
+    before, after = (page.index(f'name="{student.label(name)}"') for name in ("eighth", "grid"))
+    assert before < page.index("Halve it") < after
+    assert "<details" not in student.submit().text
+
+
+def test_a_new_kind_on_one_line_needs_nothing_here(student, monkeypatch):
+    class Word(Answer):
+        @property
+        def text(self):
+            return "tanh"
+
+        def _judge(self, text, asked):
+            return RIGHT if text == self.text else WRONG
+
+    part = replace(student.parts["triple"], kind="word", rule=Word(), answer="tanh", formula="", mistakes=[])
+    monkeypatch.setattr(student.practice_bank, "question", lambda *_: replace(student.question, parts=[part]))
+    assert "tanh" not in student.client.get(LINK).text
+    assert "Answer tanh" in plain(submit(student.client, LINK, {part.label: ["relu"]}).text)
+    assert "Full marks." in submit(student.client, LINK, {part.label: ["tanh"]}).text

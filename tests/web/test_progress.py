@@ -38,7 +38,9 @@ def test_format_1_opens(course):
     write_file(FORMAT_1)
     progress = Progress(progress_file())
     assert [(result.attempt, result.score) for result in progress.results()] == [(1, 0.75), (3, 0), (4, 0.5)]
-    assert progress.mistakes() == [MistakeMade(3, "parameters/dense", "You left out the $10$ biases.", 2)]
+    assert progress.mistakes() == [
+        MistakeMade(3, "parameters/dense", "forgot-bias", "You left out the $10$ biases.", 2)
+    ]
     client = site(course).test_client()
     assert "2 times" in client.get("/progress").text
     assert "has changed since you answered" in client.get("/attempt/1").text

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from quizprop.answers.escaping import literal
+from quizprop.answers.inputs import Prose
 from quizprop.grading.scores import PartScore, ScriptScore, show_points
+from quizprop.locale import gettext, sentences, translated
 from quizprop.papers.key import Settings
+from quizprop.questions.question import Question
 from quizprop.render.pages import content, document, with_figures
 from quizprop.render.typst_math import string
+from quizprop.reports.verdicts import carried_verdict_name, verdict_name
 
 MAX_SHOWN = 5000  # characters of one answer
-_WORDS = {"partial": "Partly right", "review": "To be marked"}
 
 
 def feedback_source(
@@ -29,11 +31,12 @@ def feedback_source(
     who = printable(" · ".join(dict.fromkeys(filter(None, [script.name, script.id.student]))))
 
     def body() -> Iterator[str]:
-        subtitle = f"Feedback for {who}" if who else "Feedback"
+        subtitle = gettext("Feedback for {student}", student=who) if who else gettext("Feedback")
         yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(script.id.paper)})"
         total = _fraction(script.total, script.out_of)
         bars = "".join(_bar(number, scores) for number, scores in enumerate(questions, 1))
-        yield f'#overview({string(total)}, "{"Provisional" if script.provisional else ""}", {bars})'
+        note = gettext("Provisional") if script.provisional else ""
+        yield f"#overview({string(total)}, {string(note)}, {bars})"
         for number, scores in enumerate(questions, 1):
             question = scores[0].question
             points = string(_fraction(*_sums(scores)))
@@ -41,7 +44,7 @@ def feedback_source(
                 f"#question-heading({number}, {string(question.about)}, {points})",
                 f"#{content(question.text)}\n",
                 *(_part(score, comments.get(score.id, ()), printable) for score in scores),
-                f"#worked({content(question.whole_solution)})\n" if question.whole_solution else "",
+                _worked_solution(question),
             ]
             yield with_figures(question, "\n".join(blocks))
 
@@ -60,43 +63,60 @@ def _fraction(points: Decimal | None, out_of: Decimal) -> str:
 
 
 def _bar(number: int, scores: list[PartScore]) -> str:
+    """Give one question's entry in the overview."""
     points, out_of = _sums(scores)
-    return f"({number}, {string(_fraction(points, out_of))}, {points / (out_of or 1):.3f}),"
+    # Translators: short for "Question {number}".
+    label = gettext("Q{number}", number=number)
+    return f"({string(label)}, {string(_fraction(points, out_of))}, {points / (out_of or 1):.3f}),"
+
+
+def _worked_solution(question: Question) -> str:
+    if not question.whole_solution:
+        return ""
+    heading = gettext("Worked solution")
+    return f"#worked({string(heading)}, {content(question.whole_solution)})\n"
 
 
 def _part(score: PartScore, comments: Sequence[str], printable: Callable[[str], str]) -> str:
     part = score.part
-    prompt = content(part.prompt or f"Blank ({part.letter})")
+    prompt = content(part.prompt or gettext("Blank ({letter})", letter=part.letter))
     if part.options:
         across = 2 if max(map(len, part.options)) <= 30 else 1
         prompt = f'[#{prompt}#options("none", {across}, {", ".join(map(content, part.options))})]'
-    words = _WORDS.get(score.verdict, score.verdict.capitalize()) + (", carried" if score.carried else "")
+    words = carried_verdict_name(score.verdict) if score.carried else verdict_name(score.verdict)
     lines = "".join(f"({string(what)}, {text})," for what, text in _lines(score, comments, printable))
     points = string(_fraction(score.points, score.out_of))
-    return f'#marked("{part.letter}", {prompt}, "{score.verdict}", "{words}", {points}, {lines})'
+    return f'#marked("{part.letter}", {prompt}, "{score.verdict}", {string(words)}, {points}, {lines})'
 
 
 def _lines(
     score: PartScore, comments: Sequence[str], printable: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
+    """Give what stands under a part, as pairs of a plain label and Typst content."""
     part = score.part
     if score.answer:
         # One of two rival answers may be another student's, entered under the wrong id.
-        answer = "(entered in more than one way)" if score.conflict else score.answer
-        shown = string(_wrappable(printable(answer[:MAX_SHOWN] + "…" * (len(answer) > MAX_SHOWN))))
-        yield "Your answer", shown if part.kind == "written" else f"mono({shown})"
-    yield "Right answer", content(part.rule.shown(part.answer))
-    if score.mistake:
-        yield "Mistake", content(score.explanation or literal(score.mistake))
-    if score.verdict == "review":
-        yield "Rule", string("This answer waits for the teacher.")
-    elif score.decisions or not score.explanation:
-        asked = (
-            f" Asked for: {part.rule.instruction}." if part.rule.instruction and not score.decisions else ""
+        answer = (
+            gettext("(entered in more than one way)") if score.conflict else printable(_cut(score.answer))
         )
-        yield "Rule", string(printable(score.reason) + asked)
+        shown = string(_wrappable(answer))
+        yield gettext("Your answer"), shown if isinstance(part.rule.input, Prose) else f"mono({shown})"
+    yield gettext("Right answer"), content(part.rule.shown(part.answer))
+    if score.explanation:
+        yield gettext("Mistake"), content(score.explanation)
+    if score.verdict == "review":
+        yield gettext("Rule"), string(gettext("This answer waits for the teacher."))
+    elif score.decisions or not score.explanation:
+        asked = ""
+        if part.rule.instruction and not score.decisions:
+            asked = gettext("Asked for: {instruction}.", instruction=part.rule.instruction)
+        yield gettext("Rule"), string(translated(sentences(printable(translated(score.reason)), asked)))
     for comment in comments:
-        yield "Comment", string(_wrappable(printable(comment)))
+        yield gettext("Comment"), string(_wrappable(printable(translated(comment))))
+
+
+def _cut(answer: str) -> str:
+    return answer if len(answer) <= MAX_SHOWN else f"{answer[:MAX_SHOWN]}…"
 
 
 def _wrappable(text: str) -> str:

@@ -61,13 +61,17 @@ def write_feedback(
 
 
 def _digest(feedback: Feedback, settings: Settings) -> str:
-    """Of all that a PDF is made from. A question is taken once, and not with each of its parts."""
+    """Hash all that a PDF is made from. A question is taken once, and not with each of its parts.
+
+    The reasons for marks are left out: they follow from the rest, and their wording is the catalogue's.
+    """
     script = feedback.script
     questions = {score.question.slot: score.question for score in script.parts}
-    marks = [replace(score, question=None, part=None) for score in script.parts]
+    marks = [replace(score, question=None, part=None, reason="") for score in script.parts]
+    content = [settings, questions, replace(script, parts=marks), feedback.comments]
     return hashlib.sha256(
-        msgspec.json.encode([settings, questions, replace(script, parts=marks), feedback.comments])
-    ).hexdigest()
+        msgspec.json.encode(content, enc_hook=str)
+    ).hexdigest()  # a comment may be a Message
 
 
 def _read_ledger(path: Path) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """What the class's marks say about the exam. Parts that are open or dropped count in nothing."""
 
 from collections import Counter, defaultdict
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,6 @@ from quizprop.grading.gradebook import Gradebook
 from quizprop.grading.scores import PartScore
 
 MIN_SCRIPTS = 5  # fewer say nothing about discrimination
-_as_float = cache(float)  # there are few different marks, and a Decimal is slow to convert
 
 
 class PartStatistics(NamedTuple):
@@ -48,7 +46,7 @@ def part_statistics(book: Gradebook) -> list[PartStatistics]:
         for score in script.parts:
             columns[x := place[score.id]].append(score)
             if score.points is not None:
-                earned[x][row], possible[x][row] = _as_float(score.points), score.part.points
+                earned[x][row], possible[x][row] = float(score.points), score.part.points
     points, worth = np.array(earned), np.array(possible)
     other_points, other_worth = points.sum(axis=0) - points, worth.sum(axis=0) - worth
     results = []

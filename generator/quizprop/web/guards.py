@@ -4,6 +4,8 @@ import re
 
 from flask import Flask, Response, abort, render_template, request
 
+from quizprop.locale import gettext
+
 MAX_REQUEST_BYTES = 1_000_000
 
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.I)
@@ -30,13 +32,14 @@ def _refuse_strangers() -> tuple[str, int] | None:
     """Refuse a request for another host or from another site. None lets it through."""
     host = request.headers.get("Host", "")
     if not _OWN_HOST.fullmatch(host):  # a site can point its own name at this computer
-        abort(Response("This server answers only to 127.0.0.1 and localhost.\n", 403, mimetype="text/plain"))
+        refusal = gettext("This server answers only to 127.0.0.1 and localhost.")
+        abort(Response(f"{refusal}\n", 403, mimetype="text/plain"))
     origin = f"http://{host}"
     sender = request.headers.get("Sec-Fetch-Site", "none")
     if request.headers.get("Origin", origin) != origin or sender not in ("none", "same-origin"):
         # A link in an email is refused too, but the person who followed it can go on from our own page.
         onward = request.url if request.method == "GET" else None
-        message = "This request came from another site."
+        message = gettext("This request came from another site.")
         return render_template("problem.html", message=message, onward=onward), 403
     if (request.content_length or 0) > MAX_REQUEST_BYTES:
         abort(413)

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
-from quizprop.answers import Array
-from quizprop.answers.numeric import shape_of
+from quizprop.answers.inputs import Grid
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.questions.figures import Figure
 from quizprop.questions.question import Part
 from quizprop.render.html import BROWSER, Style, to_html
 from quizprop.render.mathml import for_browsers, parse
-from quizprop.render.wording import short_key
 
 _BRACKETS = {("[", "]"): "square", ("(", ")"): "round", ("|", "|"): "bars"}
 _RELATIONS = set("=≈≤≥<>→⇒")
@@ -32,16 +30,23 @@ def prose(
     return Markup(_PUNCTUATED.sub(r'<span class="together">\g<0></span>', html))
 
 
-def shown_key(part: Part) -> Markup:
-    """The key of any part but a written one, with a matrix set as a matrix."""
-    if isinstance(part.rule, Array) and len(shape_of(part.rule.value)) == 2:
-        rows = part.answer[2:-2].replace("], [", r" \\ ").replace(", ", " & ")
-        cells = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", rows)
-        return prose("e.g. " * bool(part.rule.accept) + rf"$\begin{{bmatrix}}{cells}\end{{bmatrix}}$")
-    return prose(short_key(part))
+def shown_key(part: Part, figures: Mapping[str, Figure] | None = None) -> Markup:
+    """Show a part's key as HTML, with a matrix set as a matrix."""
+    rule, input = part.rule, part.rule.input
+    if isinstance(input, Grid) and len(input.shape) == 2:
+        key = _matrix(rule.cells, input.columns)
+    else:
+        key = rule.shown(part.answer)
+    return prose(gettext("e.g. {answer}", answer=key) if rule.is_example else key, figures)
 
 
-@lru_cache(maxsize=4096)
+def _matrix(cells: list[str], columns: int) -> str:
+    """Set numbers as a matrix in Markdown."""
+    rows = [" & ".join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+    body = re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", r" \\ ".join(rows))
+    return rf"$\begin{{bmatrix}}{body}\end{{bmatrix}}$"
+
+
 def _maths(latex: str, display: bool) -> str:
     """Convert LaTeX to MathML that can wrap, with matrices marked for the style sheet to draw their brackets."""
     try:

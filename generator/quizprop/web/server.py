@@ -6,7 +6,9 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import cast
+from wsgiref.types import WSGIApplication
 
 from flask import Flask
 from waitress.server import BaseWSGIServer, create_server
@@ -31,9 +33,19 @@ def listen(app: Flask, port: int) -> BaseWSGIServer:
     # One person uses a site, so requests take turns: neither Typst nor a template need be thread-safe.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
-        app, sockets=[listener], threads=1, max_request_body_size=2 * MAX_REQUEST_BYTES, ident="quizprop"
+        _in_current_language(app),
+        sockets=[listener],
+        threads=1,
+        max_request_body_size=2 * MAX_REQUEST_BYTES,
+        ident="quizprop",
     )
     return cast(BaseWSGIServer, server)
+
+
+def _in_current_language(app: WSGIApplication) -> WSGIApplication:
+    """Make the app answer in the language that is current now. The server's thread would start in English."""
+    context = copy_context()
+    return lambda environ, start_response: context.copy().run(app, environ, start_response)
 
 
 def address(server: BaseWSGIServer) -> str:

@@ -4,8 +4,11 @@ from flask import Blueprint, Flask, render_template
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from quizprop.errors import QuizpropError, counted
+from quizprop.answers.inputs import Input, Line
+from quizprop.errors import QuizpropError
+from quizprop.locale import gettext, ngettext, translated
 from quizprop.render import wording
+from quizprop.reports.verdicts import verdict_name
 from quizprop.web.guards import guard
 from quizprop.web.prose import prose, shown_key
 
@@ -23,19 +26,36 @@ def new_site(package: str) -> Flask:
     app.jinja_env.filters.update(
         prose=prose,
         shown_key=shown_key,
+        verdict_name=verdict_name,
         amount=wording.amount,
-        counted=counted,
         topic_title=wording.topic_title,
     )
-    app.jinja_env.globals.update(wording=wording)
-    app.register_error_handler(QuizpropError, _explain)
-    app.register_error_handler(HTTPException, _explain_status)
+    app.jinja_env.tests.update(long_line=_is_long_line)
+    # These return plain text, which Jinja escapes whole: neither a translation nor a value can add HTML.
+    app.jinja_env.globals.update(gettext=gettext, ngettext=ngettext, translated=translated)
+    app.register_error_handler(QuizpropError, _error_page)
+    app.register_error_handler(HTTPException, _status_page)
     return app
 
 
-def _explain(error: QuizpropError) -> tuple[str, int]:
+def _is_long_line(input: Input) -> bool:
+    """Say whether an input is a line that needs a wide box, as code and formulas do."""
+    return isinstance(input, Line) and input.length >= 30
+
+
+def _error_page(error: QuizpropError) -> tuple[str, int]:
     return render_template("problem.html", message=error.message, hint=error.hint), 422
 
 
-def _explain_status(error: HTTPException) -> tuple[str, int]:
-    return render_template("problem.html", message=error.name, hint=error.description), error.code or 500
+def _status_page(error: HTTPException) -> tuple[str, int]:
+    """Explain an HTTP status in our own words, since Werkzeug's are only in English."""
+    status = error.code or 500
+    if status == 404:
+        message = gettext("There is no such page.")
+    elif status == 413:
+        message = gettext("What was sent is too long.")
+    elif status < 500:
+        message = gettext("This request cannot be carried out.")
+    else:
+        message = gettext("Something went wrong. The terminal in which quizprop runs has the details.")
+    return render_template("problem.html", message=message), status

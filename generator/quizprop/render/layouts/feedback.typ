@@ -1,19 +1,19 @@
-// One student's marked paper.
+// One student's marked paper. Its words are passed in, already translated.
 
 #import "paper.typ": *
 
 #let verdict-colours = (right: rgb("#24724d"), partial: rgb("#94690a"), wrong: rgb("#b23c22"))
 #let colour-of(verdict) = verdict-colours.at(verdict, default: muted)
 
-// Each question is (number, points earned out of its worth, that as a share).
+// Each question is (its label, points earned out of its worth, that as a share).
 #let overview(total, note, ..questions) = block(width: 100%, above: 1.2em, fill: rgb("#eef3f8"), inset: 0.9em, radius: 3pt, grid(
   columns: (auto, 1fr), column-gutter: 2em, align: horizon,
   [#text(2em, accent, weight: "bold", total) #if note != "" [\ #hint(note)]],
   grid(
     columns: (1fr,) * calc.clamp(questions.pos().len(), 4, 6), gutter: 0.9em,
-    ..questions.pos().map(((number, points, share)) => stack(
+    ..questions.pos().map(((label, points, share)) => stack(
       spacing: 0.35em,
-      text(0.9em)[*Q#number* #h(1fr) #points],
+      text(0.9em)[#strong(label) #h(1fr) #points],
       rect(width: 100%, height: 0.35em, inset: 0pt, fill: rgb("#cfdae6"), rect(width: share * 100%, height: 100%, fill: accent)),
     )),
   ),
@@ -34,7 +34,7 @@
   },
 )
 
-#let worked(body) = {
-  block(sticky: true, above: 1.1em, text(accent, weight: "bold")[Worked solution])
+#let worked(heading, body) = {
+  block(sticky: true, above: 1.1em, text(accent, weight: "bold", heading))
   body
 }

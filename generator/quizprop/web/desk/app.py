@@ -7,10 +7,11 @@ from itertools import groupby
 import msgspec
 from flask import Flask, Response, abort, render_template, request, url_for
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, counted
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.scores import show_points
 from quizprop.jobs.mark import Desk
+from quizprop.locale import ENGLISH, gettext, using
 from quizprop.web.desk.answers import readings
 from quizprop.web.desk.appeal import histories
 from quizprop.web.desk.finding import list_id, listed_scripts, sat_by_others
@@ -22,10 +23,13 @@ from quizprop.web.site import new_site
 
 
 def desk_site(desk: Desk) -> Flask:
-    """Make the app through which a marker works at this desk."""
+    """Make the app through which a marker works at this desk.
+
+    The marker's pages share pieces with the appeal page, and stay English whatever language that is in.
+    """
     app = new_site(__package__)
     _require_token(app)
-    app.jinja_env.filters.update(points=show_points)
+    app.jinja_env.filters.update(points=show_points, counted=counted)
     app.jinja_env.globals.update(
         criteria=keyed_criteria,
         list_id=list_id,
@@ -36,10 +40,12 @@ def desk_site(desk: Desk) -> Flask:
     last_reply: dict[str, bytes] = {}  # a step that is sent again, its reply lost, is not carried out twice
 
     @app.get("/")
+    @using(ENGLISH)
     def page() -> str:
         return render_template("desk.html", name=desk.folders.name)
 
     @app.post("/step")
+    @using(ENGLISH)
     def take_step() -> Response:
         try:
             step = msgspec.json.decode(request.get_data(), type=Step)
@@ -58,6 +64,7 @@ def desk_site(desk: Desk) -> Flask:
         return Response(body, mimetype="application/json")
 
     @app.get("/matches")
+    @using(ENGLISH)
     def matches() -> str:
         with desk.open():
             text = request.args.get("text", "")
@@ -113,8 +120,13 @@ def _require_token(app: Flask) -> None:
         given = request.args.get("token", "").encode(errors="replace")
         if is_open(request.endpoint) or secrets.compare_digest(given, token.encode()):
             return None
-        hint = "The desk has a new link each time it starts. Open the one that `quizprop mark` printed last."
-        return render_template("problem.html", message="This link does not open the desk.", hint=hint), 403
+        # A student may see this, on reloading the appeal page.
+        hint = gettext(
+            "The desk has a new link each time it starts. Open the one that `quizprop mark` printed last."
+        )
+        return render_template(
+            "problem.html", message=gettext("This link does not open the desk."), hint=hint
+        ), 403
 
     @app.url_defaults
     def add_token(endpoint: str, values: dict[str, str]) -> None:

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId
 from quizprop.grading.scores import PartScore, show_points
 from quizprop.jobs.mark import Desk
+from quizprop.locale import gettext, translated
 
 
 class Event(NamedTuple):
+    """One line of a part's record, in the current language."""
+
     time: str
     what: str
-    reason: str = ""
-    status: str = ""  # empty while it stands
+    comment: str = ""
+    in_force: bool = True
 
 
 def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
@@ -26,15 +29,17 @@ def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
     for score in desk.tallies[script].score.parts:
         # What was corrected may have been another student's, entered on the wrong script.
         for entry in records.readings(script, score.id)[-1:]:
-            how = "read from a file" if entry.source else "entered at the desk"
-            found[score.id].append(Event(local_time(entry.time), f"Answer {how}."))
+            how = (
+                gettext("Answer read from a file.")
+                if entry.source
+                else gettext("Answer entered at the desk.")
+            )
+            found[score.id].append(Event(local_time(entry.time), how))
         for decision in decisions:
             if what := _effect(decision, script, score):
                 in_force = decision in score.decisions and not score.is_open
                 comment = desk.comments.shown(decision, script, score) if in_force else ""
-                found[score.id].append(
-                    Event(local_time(decision.time), what, comment, "" if in_force else "Not in force")
-                )
+                found[score.id].append(Event(local_time(decision.time), what, translated(comment), in_force))
     return found
 
 
@@ -44,16 +49,18 @@ def local_time(stamp: str) -> str:
 
 def _effect(decision: Decision, script: ScriptId, score: PartScore) -> str:
     """Say what the decision does to this part, or nothing if it is about something else."""
-    out_of = f"of {score.part.points:g}"
+    total = f"{score.part.points:g}"
     match decision:
         case Override() if (decision.script, decision.part) == (script, score.id):
-            return f"Given {show_points(decision.points)} {out_of}."
+            return gettext("Given {points} of {total}.", points=show_points(decision.points), total=total)
         case Points() if ("points", score.id, score.paper, score.answer) in decision.subjects:
-            return f"This answer is given {show_points(decision.points)} {out_of}."
+            return gettext(
+                "This answer is given {points} of {total}.", points=show_points(decision.points), total=total
+            )
         case Accept() if decision.part == score.id and score.paper in decision.papers:
-            return "A second answer is accepted."
+            return gettext("A second answer is accepted.")
         case Credit() if score.id in decision.parts and decision.mistake == score.mistake:
-            return f"This mistake earns {decision.share:.0%}."
+            return gettext("This mistake earns {percent}.", percent=f"{decision.share:.0%}")
         case Drop() if decision.part == score.id:
-            return "The part is dropped for the whole class."
+            return gettext("The part is dropped for the whole class.")
     return ""

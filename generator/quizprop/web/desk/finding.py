@@ -1,7 +1,5 @@
 """Finding a script by its paper code, its student's id, or part of a name."""
 
-from functools import cache
-
 from quizprop.course.identity import Names, name_words
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import excerpt
@@ -10,7 +8,6 @@ from quizprop.tables.table import folded
 from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 MOST_LISTED = 60
-_folded = cache(folded)  # every id is compared with each line that is typed
 
 
 def matching_scripts(desk: Desk, text: str) -> list[Tally]:
@@ -33,7 +30,7 @@ def exact_matches(desk: Desk, text: str) -> list[Tally]:
         found = [tally for tally in desk.scripts() if tally.score.id.paper == paper.id]
     else:
         student = folded(desk.people.anyone(wanted))
-        found = [tally for id, tally in desk.tallies.items() if student and _folded(id.student) == student]
+        found = [tally for id, tally in desk.tallies.items() if student and folded(id.student) == student]
         found.sort(key=lambda tally: desk.papers.by_code[tally.score.id.paper].withdrawn)
     return [tally for tally in found if tally.started] or found[:1]
 
@@ -105,7 +102,6 @@ def _similar_names(desk: Desk, text: str) -> list[Tally]:
     return [scripts[id] for id in Names(names).like(text) if len(name_words(names[id])) >= len(words)]
 
 
-@cache
 def _search_text(paper: str, student: str, name: str) -> str:
     words = name_words(name)
     return " ".join(

@@ -45,12 +45,12 @@ def gives_points(step: Step, score: PartScore) -> bool:
     """Say whether the step gives points, as against saying what the student wrote."""
     if step.key == "blank" or CHOICE.fullmatch(step.text):
         return False
-    return step.text.startswith("#") or score.part.kind == "written"
+    return step.text.startswith("#") or score.part.rule.needs_marker
 
 
 def read_award(desk: Desk, score: PartScore, text: str) -> Award:
     """Read typed points or ticks. Raises QuizpropError if they are unclear, or the answer is in conflict."""
-    is_written = score.part.kind == "written"
+    is_written = score.part.rule.needs_marker
     if score.conflict and score.needs_reading and not is_written:
         raise QuizpropError(
             f"Sources disagree on what {score.label} says, and later parts may follow from it.",

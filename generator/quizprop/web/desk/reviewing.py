@@ -57,7 +57,7 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
 
     if step.key == "blank":
         award = Award("0")
-    elif step.text or score.part.kind == "written":
+    elif step.text or score.part.rule.needs_marker:
         award = read_award(desk, score, step.text)
     else:
         award = Award(show_points(score.out_of))

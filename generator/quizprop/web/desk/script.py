@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from quizprop.answers import Array, Choice, Formula
+from quizprop.answers import Choice, Formula
 from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.desk_entries import enter_answers, give_points, name_script
@@ -39,7 +39,7 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
     score = tally.parts[index]
     if step.key == "space":
         question = [other for other in tally.parts if other.question is score.question]
-        answers = {s.id: s.part.answer for s in question if _is_left(s) and s.part.kind != "written"}
+        answers = {s.id: s.part.answer for s in question if _is_left(s) and not s.part.rule.needs_marker}
         enter_answers(desk.records, place.script, answers)
         return Outcome(replace(place, at=_next_left(tally, stops.index(question[-1].id), set(answers))))
     note = ""
@@ -58,7 +58,7 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
 def followed_through(tally: Tally, score: PartScore) -> str:
     """Give the answer that earns this part's points by follow-through, if it differs from the key."""
     part = score.part
-    if not part.formula or (isinstance(part.rule, Array) and part.rule.accept):
+    if not part.formula or part.rule.is_example:
         return ""
     others = [s for s in tally.parts if s.question is score.question and s is not score]
     typed = {s.part.label: s.answer for s in others if s.answer}

@@ -3,14 +3,14 @@
 from flask import Flask
 from werkzeug.routing import BaseConverter
 
+from quizprop.locale import gettext
+from quizprop.render.wording import marking_rules, points
 from quizprop.web.practice import drill, overview
 from quizprop.web.practice.bank import PracticeBank
-from quizprop.web.practice.form import echo, grid_shape
+from quizprop.web.practice.form import echo, has_echo, shows_reason
 from quizprop.web.practice.progress import Progress
 from quizprop.web.practice.state import State, selection
 from quizprop.web.site import new_site
-
-LEVELS = {1: "Basic", 2: "Standard", 3: "Hard"}
 
 
 class Seed(BaseConverter):
@@ -22,13 +22,24 @@ class TemplateId(BaseConverter):
     part_isolating = False
 
 
+def level_names() -> dict[int, str]:
+    return {1: gettext("Basic"), 2: gettext("Standard"), 3: gettext("Hard")}
+
+
 def practice_site(bank: PracticeBank, progress: Progress) -> Flask:
     """Make the app that asks questions from `bank` and records attempts in `progress`."""
     app = new_site(__package__)
     app.extensions["practice"] = State(bank, progress)
     app.url_map.converters.update(seed=Seed, template=TemplateId)
+    app.jinja_env.filters.update(points=points)
     app.jinja_env.globals.update(
-        bank=bank, levels=LEVELS, selection=selection, echo=echo, grid_shape=grid_shape
+        bank=bank,
+        level_names=level_names,
+        selection=selection,
+        echo=echo,
+        has_echo=has_echo,
+        shows_reason=shows_reason,
+        marking_rules=marking_rules,
     )
     app.register_blueprint(overview.pages)
     app.register_blueprint(drill.pages)

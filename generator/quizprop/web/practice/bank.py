@@ -3,14 +3,14 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 
 import msgspec
 
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.papers.reserved import Reserved
-from quizprop.questions.bank import Bank, FrontMatter, Template
+from quizprop.questions.bank import Bank, FrontMatter
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Question
 from quizprop.render.markup import FIGURE_SCHEME
@@ -51,8 +51,8 @@ class PracticeBank:
         so no link can reach theirs, whatever seeds are typed on either side.
         """
         if id not in self.front_matter:
-            raise QuizpropError(f"There is no template {id!r} in this course.")
-        return _draw(self._bank.template(id), f"{seed}/{id}/{use}")
+            raise QuizpropError(gettext("There is no template {id} in this course.", id=repr(id)))
+        return draw(Recipe(self._bank.template(id), f"{seed}/{id}/{use}"))
 
 
 def new_seed() -> str:
@@ -67,8 +67,3 @@ def question_digest(question: Question) -> str:
     }
     content = msgspec.json.encode([question.template, asked, figures])
     return hashlib.blake2b(content, digest_size=12).hexdigest()
-
-
-@lru_cache(maxsize=256)
-def _draw(template: Template, seed: str) -> Question:
-    return draw(Recipe(template, seed))

@@ -9,21 +9,23 @@ from flask import Blueprint, abort, get_template_attribute, redirect, render_tem
 from flask.typing import ResponseReturnValue
 
 from quizprop.answers import Mark
+from quizprop.answers.inputs import is_code
 from quizprop.answers.mark import earning
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.questions.question import Part, Question
 from quizprop.render.html import BROWSER
 from quizprop.render.markup import BLANK
 from quizprop.web.practice.bank import new_seed, question_digest
 from quizprop.web.practice.form import Problem, echo, mark_form
 from quizprop.web.practice.mastery import candidates
-from quizprop.web.practice.progress import Attempt, Fields
+from quizprop.web.practice.progress import Fields
 from quizprop.web.practice.state import selection, state
 from quizprop.web.prose import prose
 
 pages = Blueprint("drill", __name__)
 
-SELF_MARKS = {"Missed it": 0.0, "Partly": 0.5, "Got it": 1.0}
+SELF_CREDITS = (0.0, 0.5, 1.0)  # what a student may give a part that has no automatic mark
 UNSEEN_TRIES = 5  # draws in search of a question that was not just seen
 
 
@@ -32,7 +34,8 @@ def next_question() -> ResponseReturnValue:
     """Go to a question from the chosen topics and level, picked by the student's progress."""
     ids = state().bank.select(request.args.getlist("topics"), request.args.get("level", type=int))
     problem = QuizpropError(
-        "These topics have no question at this level.", "Pick another level, or more topics."
+        gettext("These topics have no question at this level."),
+        gettext("Pick another level, or more topics."),
     )
     leaving = request.args.get("after", "")
     for id in candidates(ids, state().progress.results(), leaving, time.time(), random.Random()):
@@ -81,7 +84,7 @@ def read_as(id: str, seed: str, label: str) -> str:
 @pages.get("/attempt/<int(max=1000000000):number>")
 def marked(number: int) -> str:
     """Show an attempt with its marks, keys and worked solution."""
-    attempt, question, marks = _load_attempt(number)
+    attempt, question, marks = state().load_attempt(number)
     self_marked = {label: attempt.credits[label] for label, mark in marks.items() if mark.verdict == "review"}
     marks |= {label: earning(credit, "") for label, credit in self_marked.items() if credit is not None}
     return render_template(
@@ -91,7 +94,7 @@ def marked(number: int) -> str:
         marks=marks,
         self_marked=self_marked,
         earned=sum(part.points * marks[part.label].credit for part in question.parts),
-        self_marks=SELF_MARKS,
+        self_credits=SELF_CREDITS,
         listing=_Listing(question, attempt.fields, {}, marks),
     )
 
@@ -99,15 +102,12 @@ def marked(number: int) -> str:
 @pages.post("/attempt/<int(max=1000000000):number>/<label>")
 def self_mark(number: int, label: str) -> ResponseReturnValue:
     """Record the credit that the student gives a part which could not be marked automatically."""
-    _, _, marks = _load_attempt(number)
+    _, _, marks = state().load_attempt(number)
     credit = request.form.get("credit", type=float)
-    if (
-        label not in marks
-        or marks[label].verdict != "review"
-        or credit is None
-        or credit not in SELF_MARKS.values()
-    ):
-        abort(400, "That is not a mark that you can give yourself.")
+    if label not in marks or marks[label].verdict != "review" or credit is None or credit not in SELF_CREDITS:
+        return render_template(
+            "problem.html", message=gettext("That is not a mark that you can give yourself.")
+        ), 400
     state().progress.self_mark(number, label, credit)
     return _redirect(".marked", number=number, _anchor=f"part-{label}")
 
@@ -116,15 +116,6 @@ def _redirect(endpoint: str, **values: Any) -> ResponseReturnValue:
     """Redirect to another page of the drill, keeping the chosen topics and level."""
     values |= selection()
     return redirect(url_for(endpoint, **values), 303)
-
-
-def _load_attempt(number: int) -> tuple[Attempt, Question, dict[str, Mark]]:
-    """Load an attempt, draw its question again, and mark it."""
-    attempt = state().progress.attempt(number) or abort(404)
-    question = state().bank.question(attempt.template, attempt.seed)
-    if question_digest(question) != attempt.question:
-        raise QuizpropError("This question's template has changed since you answered.", "Your mark is kept.")
-    return attempt, question, mark_form(question, attempt.fields)[0]
 
 
 def _question_page(
@@ -151,7 +142,7 @@ class _Listing:
     ) -> None:
         gaps = BLANK.findall(question.text)
         self._waiting = {
-            part.letter: part for part in question.parts if part.kind == "code" and part.letter in gaps
+            part.letter: part for part in question.parts if is_code(part.rule.input) and part.letter in gaps
         }
         render: Callable[..., str] = get_template_attribute("inputs.html", "gap")
         self._input: Callable[[Part], str] = lambda part: render(

@@ -1,13 +1,16 @@
 """The pages around the drill: the topics, the bank, progress and the weak spots' worksheet."""
 
+from contextlib import suppress
+
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from quizprop.errors import QuizpropError
+from quizprop.locale import translated
 from quizprop.questions.question import Question
 from quizprop.web.practice.bank import new_seed
 from quizprop.web.practice.mastery import Standing, mean_mastery, standings, weak_spots
-from quizprop.web.practice.progress import Worksheet
+from quizprop.web.practice.progress import MistakeMade, Worksheet
 from quizprop.web.practice.state import state
 from quizprop.web.practice.worksheet import MAX_TEMPLATES, worksheet_pdf
 
@@ -38,6 +41,7 @@ def progress() -> str:
     results = [result for result in record.results() if result.template in offered]
     known = standings(results)
     weak = _weak(known)
+    mistakes = [mistake for mistake in record.mistakes() if mistake.template in offered][:LISTED]
     return render_template(
         "progress.html",
         answered=len(results),
@@ -46,7 +50,7 @@ def progress() -> str:
         overall=mean_mastery(list(offered), known),
         mastery=_by_topic(known),
         weak=weak,
-        mistakes=[mistake for mistake in record.mistakes() if mistake.template in offered][:LISTED],
+        mistakes=[(mistake, _explanation(mistake)) for mistake in mistakes],
         sheet=_current_worksheet(weak),
         file=record.path,
     )
@@ -78,6 +82,16 @@ def _current_worksheet(weak: list[str]) -> Worksheet:
     if kept and all(id in state().bank.front_matter for id in kept.templates):
         return kept
     return Worksheet(record.latest_seed(), weak)
+
+
+def _explanation(mistake: MistakeMade) -> str:
+    """Explain a mistake in the current language, by marking its attempt again. Failing that, use the saved words."""
+    with suppress(QuizpropError):
+        _, _, marks = state().load_attempt(mistake.attempt)
+        for mark in marks.values():
+            if mark.mistake == mistake.id:
+                return translated(mark.reason)
+    return mistake.explanation
 
 
 def _weak(known: dict[str, Standing]) -> list[str]:

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from quizprop.answers import Mark
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.questions.question import Question
 from quizprop.web.practice.bank import question_digest
 
@@ -79,7 +80,8 @@ class MistakeMade(Struct):
 
     attempt: int
     template: str
-    explanation: str
+    id: str
+    explanation: str  # as it was saved, for when the question can no longer be drawn
     times: int
 
 
@@ -106,13 +108,23 @@ class Progress:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
                 raise QuizpropError(
-                    f"{path} has progress format {version}, and this quizprop reads up to format {FORMAT}.",
-                    "Upgrade quizprop.",
+                    gettext(
+                        "{path} has progress format {version}, and this quizprop reads up to format {latest}.",
+                        path=path,
+                        version=version,
+                        latest=FORMAT,
+                    ),
+                    gettext("Upgrade quizprop."),
                 )
             if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 db.executescript(_SCHEMA)
             elif version < 1 or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-                raise sqlite3.DatabaseError("it does not hold quizprop's tables intact")
+                raise _unusable(
+                    gettext(
+                        "The progress file {path} cannot be used: it does not hold quizprop's tables intact.",
+                        path=path,
+                    )
+                )
             db.execute("SELECT 1 FROM attempts JOIN parts ON attempt = id")
             db.execute(_WORKSHEET_TABLE)
 
@@ -170,8 +182,9 @@ class Progress:
     def mistakes(self) -> list[MistakeMade]:
         """List the named mistakes that were made in each template, the commonest first."""
         query = """
-            SELECT max(id), template, explanation, count(DISTINCT id) FROM attempts JOIN parts ON attempt = id
-            WHERE counts AND mistake != '' GROUP BY template, mistake ORDER BY 4 DESC, 1 DESC"""
+            SELECT max(id), template, mistake, explanation, count(DISTINCT id)
+            FROM attempts JOIN parts ON attempt = id
+            WHERE counts AND mistake != '' GROUP BY template, mistake ORDER BY 5 DESC, 1 DESC"""
         with self._open() as db:
             return [MistakeMade(*row) for row in db.execute(query)]
 
@@ -198,7 +211,14 @@ class Progress:
             with closing(sqlite3.connect(self.path)) as db, db:
                 yield db
         except sqlite3.DatabaseError as error:
-            raise QuizpropError(
-                f"The progress file {self.path} cannot be used: {error}.",
-                "If it is damaged, restore it from a backup, or move it away to start afresh.",
-            ) from None
+            # Translators: {error} is SQLite's own message.
+            message = gettext(
+                "The progress file {path} cannot be used: {error}.", path=self.path, error=error
+            )
+            raise _unusable(message) from None
+
+
+def _unusable(message: str) -> QuizpropError:
+    return QuizpropError(
+        message, gettext("If it is damaged, restore it from a backup, or move it away to start afresh.")
+    )

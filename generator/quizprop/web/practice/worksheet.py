@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext, ngettext
 from quizprop.papers.assembly import numbered
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.key import Paper, Settings
 from quizprop.web.practice.bank import PracticeBank, question_digest
 
 MAX_TEMPLATES = 8
-_SETTINGS = Settings(title="Your weak spots")
 
 
 def worksheet_pdf(bank: PracticeBank, ids: Sequence[str], seed: str, solutions: bool) -> bytes:
@@ -18,13 +18,19 @@ def worksheet_pdf(bank: PracticeBank, ids: Sequence[str], seed: str, solutions: 
     from quizprop.render.pdf import compile_pdf
 
     source = solutions_source if solutions else paper_source
-    return compile_pdf(source(worksheet_paper(bank, ids, seed), _SETTINGS))
+    return compile_pdf(source(worksheet_paper(bank, ids, seed), Settings(title=gettext("Your weak spots"))))
 
 
 def worksheet_paper(bank: PracticeBank, ids: Sequence[str], seed: str) -> Paper:
     """Draw a paper on these templates. If they are few, each is asked twice."""
     if not 1 <= len(ids) <= MAX_TEMPLATES:
-        raise QuizpropError(f"A worksheet of weak spots covers 1 to {MAX_TEMPLATES} templates.")
+        raise QuizpropError(
+            ngettext(
+                "A worksheet of weak spots covers {count} template.",
+                "A worksheet of weak spots covers 1 to {count} templates.",
+                MAX_TEMPLATES,
+            )
+        )
     questions = {}
     for id in ids:
         for turn in range(2 if 2 * len(ids) <= MAX_TEMPLATES else 1):
@@ -32,5 +38,5 @@ def worksheet_paper(bank: PracticeBank, ids: Sequence[str], seed: str) -> Paper:
                 question = bank.question(id, f"{seed}-{turn}", "worksheet")
                 questions[question_digest(question)] = question
     if not questions:
-        raise QuizpropError("None of these templates can be drawn.")
+        raise QuizpropError(gettext("None of these templates can be drawn."))
     return Paper(id=next(paper_codes("".join(questions), 0)), questions=numbered(list(questions.values())))
