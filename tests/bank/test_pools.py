@@ -8,8 +8,9 @@ import pytest
 
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.outline import items
 from quizprop.questions.pool import EXAM_SIDE, PRACTICE_SIDE
-from quizprop.questions.prose import fill, items
+from quizprop.questions.prose import fill
 
 BANK = Bank()
 POOLS = {id: fill(BANK.template(id).prose, id, {}) for id in BANK.ids if not BANK.template(id).code}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from quizprop.questions.bank import Template
 from quizprop.questions.loading import locate, locate_text
-from quizprop.questions.prose import SPANS
 from quizprop.render.latex import unbraced_argument
 from quizprop.render.markup import parser
+from quizprop.render.spans import SPANS
 
 _PARSER = parser()
 _NOT_A_NUMBER = re.compile(r"(?<![\w\\.-])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x")

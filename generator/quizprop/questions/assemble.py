@@ -11,9 +11,10 @@ from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_mistakes
 from quizprop.questions.options import OptionShuffler, lay_out
+from quizprop.questions.outline import Item, ProseError, named_items, split_name
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import Rounded
-from quizprop.questions.prose import Item, ProseError, fill, named_items, split_name
+from quizprop.questions.prose import fill
 from quizprop.questions.question import Mistake, Part, Question
 from quizprop.questions.withheld import RightOption, Withheld
 from quizprop.questions.working import Solution, split_solution

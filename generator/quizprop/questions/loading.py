@@ -14,7 +14,7 @@ from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import DeclarationError
 from quizprop.questions.draft import Draft
-from quizprop.questions.prose import ProseError
+from quizprop.questions.outline import ProseError
 
 
 def load_build(template: Template) -> Callable[[Draft], None]:

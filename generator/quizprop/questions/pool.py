@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from quizprop.answers import Choice, Written
 from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
-from quizprop.questions.prose import Item, ProseError, items
+from quizprop.questions.outline import Item, ProseError, items, split_sections
 
 OPTIONS = 4
 PRACTICE_SIDE = ("True", "False", "Written")
@@ -24,7 +24,7 @@ PROMPTS = {
 
 def has_side(prose: str, side: Sequence[str]) -> bool:
     """Whether a template's Markdown has any of these sections."""
-    return bool(re.search(rf"^## +({'|'.join(side)})[ \t]*$", prose, re.M | re.I))
+    return any(section.title in side for section in split_sections(prose))
 
 
 def is_for_exams_only(prose: str) -> bool:

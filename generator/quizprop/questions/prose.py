@@ -1,14 +1,16 @@
-"""A template's Markdown: filled in by Jinja, then split into sections and lists."""
+"""A template's Markdown: filled in by Jinja and split into sections."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from itertools import tee
-from typing import Any, NamedTuple
+from itertools import dropwhile, tee
+from typing import Any
 
 import jinja2
 import numpy as np
 
+from quizprop.questions.markdown import template_parser
+from quizprop.questions.outline import ProseError, outline, split_sections
 from quizprop.questions.printing import (
     Joined,
     Place,
@@ -23,78 +25,64 @@ from quizprop.questions.withheld import Environment, Withheld
 SECTIONS = ["Parts", "Solution", "Hints", "Mistakes", "True", "False", "Written"]
 SECTIONS += ["Exam true", "Exam false", "Exam written"]
 SOLVED = {"Solution", "Mistakes"}  # students see these only after they have answered
-_ASKED = set(SECTIONS) - SOLVED
 
-# Maths as LaTeX writes it: \[…\] and \(…\), within one paragraph.
-BRACKETED_MATH = (
-    r"\\\[(?P<square>(?:\\[^[]|[^\\\n]|\n(?!\n))+?)\\\]|\\\((?P<round>(?:\\[^(]|[^\\\n]|\n(?!\n))+?)\\\)"
-)
-# The stretches of Markdown that are not plain text.
-SPANS = re.compile(
-    r"\\[$`\\]"
-    r"|(?P<code>(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<math>\$\$(?P<display>.+?)\$\$|\$(?P<inline>(?!\s)(?:\\.|[^$\\\n]|\n(?!\n))+?(?<!\s))\$"
-    rf"|{BRACKETED_MATH})",
-    re.S,
-)
-_TAG = re.compile(r"<<(?P<left>-?)(?P<value>.+?)(?P<right>-?)>>|<%.+?%>", re.S)
+_TAG = re.compile(r"<<(?P<left>-?)(?P<value>.+?)(?P<right>-?)>>|<%.+?%>|<#.*?#>", re.S)
+# While the Markdown is parsed, each value is its position between two marks, and any other tag is _STATEMENT.
+_MARK = "\ue004"
+_VALUE_MARK = re.compile(rf"{_MARK}(\d+){_MARK}")
+_STATEMENT = "\ue005"
+_OUTER_STATEMENTS = re.compile(rf"^[ \t]*{_STATEMENT}+[ \t]*\n|^{_STATEMENT}+|{_STATEMENT}+$", re.M)
 # What takes one character unless braces follow: a script, a root, or either half of a fraction.
 _WANTS_ARGUMENT = re.compile(
-    r"(?:(?<!\\)[\^_]|\\sqrt|\\[cdt]?(?:frac|binom)(?:\s*(?:\{[^{}]*\}|x+|\d))?)\s*$"
+    r"(?:(?<!\\)[\^_]|\\sqrt|\\[cdt]?(?:frac|binom)"
+    rf"(?:\s*(?:\{{[^{{}}]*\}}|{_MARK}\d+{_MARK}|[a-z\d]))?)\s*$"
 )
-_HEADING = re.compile(r"^```.*?^```|^## +(?P<title>[^\n]+?)[ \t]*$", re.S | re.M)
-_BULLET = re.compile(r"^[-*] +", re.M)
-_NAMED = re.compile(r"([\w-]+):(?:\s+|$)(.*)", re.S)
-
-
-class ProseError(ValueError):
-    """A fault in a template's Markdown. `near` is text on the line to blame."""
-
-    def __init__(self, message: str, near: str = "") -> None:
-        super().__init__(message)
-        self.near = near
-
-
-class Item(NamedTuple):
-    text: str
-    children: tuple[str, ...]
+# Indentation makes no code block here, since a list's items may come from a loop.
+_MARKDOWN = template_parser().disable(["code", "table"])
 
 
 def fill(
     prose: str, filename: str, values: Mapping[str, Any], withheld: Mapping[str, Withheld] | None = None
 ) -> dict[str, str]:
-    """The sections by title. The question's own text has the title "".
+    """Fill the prose in, and return its sections by title. The question's own text has the title "".
 
     In all but the solution and the mistakes, the values that are answers give way to `withheld`.
     """
     template = _compile(prose, filename)
     if not withheld:
         return _sections(template.render(values))
-    known, public, again = dict(values), {**values, **withheld}, {}
+    known, public = dict(values), {**values, **withheld}
     for name, value in values.items():
         if isinstance(value, Iterator):  # such as a zip, which the first filling would use up
-            known[name], public[name], again[name] = tee(value, 3)
-    asked = _sections(_until_solved(template.generate(public)))
+            known[name], public[name] = tee(value)
     sections = _sections(template.render(known))
-    if sections.keys() - asked.keys() - SOLVED:  # the solution stands above the parts or hints
-        asked = _sections(_compile(_without_solved(prose), filename).render(public | again))
+    if _asks_after_solving(sections):
+        asked = _sections(_compile(_without_solved(prose), filename).render(public))
+    else:
+        asked = _sections(_until_solved(template.generate(public)))
     return asked | {title: text for title, text in sections.items() if title in SOLVED}
 
 
 def _sections(text: str) -> dict[str, str]:
-    text = settle_signs(text)
-    sections, title, start = {}, "", 0
-    for heading in _HEADING.finditer(text):
-        if heading["title"]:
-            sections[title] = text[start : heading.start()].strip()
-            title, start = heading["title"].capitalize(), heading.end()
-            if title not in SECTIONS or title in sections:
-                known = ", ".join(SECTIONS)
-                raise ProseError(
-                    f"{heading[0]!r} is unknown or repeated; the sections are {known}", heading[0]
-                )
-    sections[title] = text[start:].strip()
+    sections = {}
+    for title, heading, lines in split_sections(settle_signs(text)):
+        if heading and (title not in SECTIONS or title in sections):
+            known = ", ".join(SECTIONS)
+            raise ProseError(f"{heading!r} is unknown or repeated; the sections are {known}", heading)
+        sections[title] = "\n".join(lines).strip()
+    _refuse_open_fence(sections[title])
     return sections
+
+
+def _refuse_open_fence(last_section: str) -> None:
+    """Refuse a code block that has swallowed the sections below it, and would print them."""
+    if "\n## " in last_section and not outline(f"{last_section}\n## end").headings:
+        raise ProseError("a code block is never closed", "```")
+
+
+def _asks_after_solving(titles: Iterable[str]) -> bool:
+    """Whether a section that students see before answering stands below one that they do not."""
+    return not SOLVED.issuperset(dropwhile(lambda title: title not in SOLVED, titles))
 
 
 def _until_solved(pieces: Iterable[str]) -> str:
@@ -102,88 +90,47 @@ def _until_solved(pieces: Iterable[str]) -> str:
     text = ""
     for piece in pieces:
         text += piece
-        if "## " in piece:
-            for heading in _HEADING.finditer(f"{text}\n```"):  # a listing may still be open
-                if heading["title"] and heading["title"].capitalize() not in _ASKED:
-                    return text[: heading.end()]
+        if "## " in piece and any(section.title in SOLVED for section in split_sections(text)):
+            return _without_solved(text)
     return text
 
 
 def _without_solved(prose: str) -> str:
     """The prose with blank lines for the sections that may hold answers."""
-    headings = [heading for heading in _HEADING.finditer(prose) if heading["title"]]
-    end = len(prose)
-    for heading in reversed(headings):
-        start = heading.start()
-        if heading["title"].capitalize() in SOLVED:
-            prose = prose[:start] + "\n" * prose.count("\n", start, end) + prose[end:]
-        end = start
-    return prose
-
-
-@lru_cache(maxsize=1024)
-def items(section: str) -> tuple[Item, ...]:
-    """A bullet list, each item with the bullets nested below it."""
-    stray, *entries = _BULLET.split(section)
-    if stray.strip():
-        raise ProseError(
-            f"expected a list item that starts with '- ': {stray.strip()[:50]!r}", stray.strip()[:30]
-        )
-    parsed = (_BULLET.split("." + _unindent(entry)) for entry in entries)
-    return tuple(
-        Item(text[1:].strip(), tuple(_unindent(c).strip() for c in nested)) for text, *nested in parsed
-    )
-
-
-@lru_cache(maxsize=1024)
-def named_items(section: str) -> dict[str, Item]:
-    """A list of `- name: text` items."""
-    found = {}
-    for item in items(section):
-        name, text = split_name(item.text)
-        if name in found:
-            raise ProseError(f"{name!r} is listed twice", f"{name}:")
-        found[name] = Item(text, item.children)
-    return found
-
-
-def split_list(section: str) -> tuple[str, list[str], str]:
-    """The text before a section's bullet list, the list's items, and the paragraphs after it."""
-    before, *entries = _BULLET.split(section)
-    after = ""
-    if entries:
-        entries[-1], after = [*re.split(r"\n\s*\n(?=\S)", entries[-1], maxsplit=1), ""][:2]
-    return before.strip(), [_unindent(entry).strip() for entry in entries], after
-
-
-def split_name(text: str) -> tuple[str, str]:
-    match = _NAMED.fullmatch(text)
-    if not match:
-        raise ProseError(f"expected '- name: text', not {text[:50]!r}", text[:30])
-    return match[1], match[2]
-
-
-def _unindent(entry: str) -> str:
-    indents = re.findall(r"\n([ \t]+)(?=\S)", entry)
-    return entry.replace("\n" + min(indents, key=len), "\n") if indents else entry
+    kept = []
+    for title, heading, lines in split_sections(prose):
+        kept += [""] * (1 + len(lines)) if title in SOLVED else [heading, *lines]
+    return "\n".join(kept[1:])
 
 
 @lru_cache(maxsize=512)
 def _compile(prose: str, filename: str) -> jinja2.Template:
-    """Send each `<< value >>` through the printer for the place where it stands."""
-    without_tags = _TAG.sub(lambda tag: "x" * len(tag[0]), prose)
-    spans = [span for span in SPANS.finditer(without_tags) if span.lastgroup]
+    """Compile the prose, sending each `<< value >>` through the printer for the place where it stands."""
+    places = _places(prose)
 
     def route(tag: re.Match[str]) -> str:
         if not tag["value"]:
             return tag[0]
-        place = next((span.lastgroup for span in spans if span.start() < tag.start() < span.end()), "text")
-        if place == "math" and _WANTS_ARGUMENT.search(without_tags, max(tag.start() - 80, 0), tag.start()):
-            place = "argument"
-        return f"<<{tag['left']} ({tag['value']})|in_{place} {tag['right']}>>"
+        return f"<<{tag['left']} ({tag['value']})|in_{places.get(tag.start(), 'text')} {tag['right']}>>"
 
     code = _JINJA.compile(_TAG.sub(route, prose), filename=filename)
     return jinja2.Template.from_code(_JINJA, code, _JINJA.globals)
+
+
+def _places(prose: str) -> dict[int, str]:
+    """By position, the values that stand in "code", in "math", or as a LaTeX command's "argument"."""
+    marked = _TAG.sub(lambda tag: f"{_MARK}{tag.start()}{_MARK}" if tag["value"] else _STATEMENT, prose)
+    places = {}
+    # A statement that begins or ends a line must not hide a fence or a bullet.
+    for block in _MARKDOWN.parse(_OUTER_STATEMENTS.sub("", marked)):
+        for token in block.children or [block]:
+            for value in _VALUE_MARK.finditer(token.content):
+                if token.type in ("fence", "code_inline"):
+                    places[int(value[1])] = "code"
+                elif token.type.startswith("math"):
+                    is_argument = _WANTS_ARGUMENT.search(token.content, 0, value.start())
+                    places[int(value[1])] = "argument" if is_argument else "math"
+    return places
 
 
 _JINJA = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from quizprop.questions.prose import split_list
+from quizprop.questions.outline import split_list
 
 _PART_NAMES = re.compile(r"([\w-]+(?:, *[\w-]+)*):(?:\s+|$)(.*)", re.S)
 

@@ -8,7 +8,7 @@ import re
 from markdown_it.common.utils import isPunctChar
 from markdown_it.rules_inline import StateInline, emphasis
 
-from quizprop.questions.prose import SPANS
+from quizprop.render.spans import SPANS
 
 # Thai and Lao, Burmese, Khmer, and Chinese, Japanese and Korean with their punctuation.
 _UNSPACED = re.compile(

@@ -6,10 +6,10 @@ from string import ascii_uppercase
 
 from quizprop.answers.escaping import literal
 from quizprop.papers.key import Paper, Settings
-from quizprop.questions.prose import SPANS
 from quizprop.questions.question import Part, Question
 from quizprop.render import emphasis, wording
 from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.spans import SPANS
 from quizprop.render.svg import to_svg
 
 # GitHub reads Markdown before maths, and would eat these. Its $`…`$ form keeps them.

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from quizprop.errors import QuizpropError
-from quizprop.questions.prose import BRACKETED_MATH
+from quizprop.questions.markdown import BRACKETED_MATH
 
 # Digits and signs that Markdown or LaTeX reads as syntax stay as they are.
 _SYNTAX = (
