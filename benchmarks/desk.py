@@ -23,7 +23,7 @@ from grading import write_class
 from quizprop.course.folders import Folders
 from quizprop.grading.entries import Answers
 from quizprop.grading.records import Records
-from quizprop.papers.key import Paper
+from quizprop.papers.key import Paper, load_key
 
 TIMED_SCRIPTS = 15
 
@@ -36,8 +36,8 @@ def enter_most(responses: Path, folders: Folders) -> list[Paper]:
     for row in rows[:done]:
         paper, student = row.pop("paper"), row.pop("student")
         records.add(*(Answers(paper=paper, student=student, answers={id: text}) for id, text in row.items()))
-    records.save(folders.keys)
-    return folders.key().papers[done:]
+    records.save(folders)
+    return load_key(folders).papers[done:]
 
 
 class Page:

@@ -21,12 +21,10 @@ from classroom import answers
 
 import quizprop
 from quizprop.course.folders import Folders
-from quizprop.grading.records import Records
-from quizprop.jobs.markers import Markers
-from quizprop.papers.index import Papers
+from quizprop.grading.class_marks import mark_class
+from quizprop.grading.register import Register
 from quizprop.questions.bank import Bank
 from quizprop.tables.write import csv_bytes, xlsx_bytes
-from quizprop.workers import without_cycle_search
 
 ANSWERS_EACH = 60
 TEMPLATES = """
@@ -86,13 +84,11 @@ def time_call(root: Path) -> float:
 def time_marks(root: Path) -> float:
     """From the key and the answers in memory to every script's marks and total."""
     folders = Folders("exam", root)
-    with without_cycle_search(), Markers(folders.key_file) as markers:
-        markers.start()
-        papers, records = Papers(folders.key()), Records.read(folders.keys)
-        start = time.perf_counter()
-        scores = list(markers.score(papers, list(map(records.script, records.script_ids())), records))
-        seconds = time.perf_counter() - start
-    assert len(scores) == len(papers.by_code)
+    register = Register(folders)
+    start = time.perf_counter()
+    scores = mark_class(register).scripts
+    seconds = time.perf_counter() - start
+    assert len(scores) == len(register.papers.by_code)
     return seconds
 
 
@@ -117,7 +113,7 @@ def time_class(students: int, templates: list[str]) -> None:
         verdicts = Counter(part.verdict for script in graded.scripts for part in script.parts)
         shares = (f"{count / verdicts.total():.0%} {verdict}" for verdict, count in verdicts.most_common())
         print(f"{verdicts.total():,} answers: {', '.join(shares)}")
-        print(f"  {' '.join(question.template for question in graded.book.papers.key.papers[0].questions)}")
+        print(f"  {' '.join(question.template for question in graded.marks.papers.key.papers[0].questions)}")
         show("marks and totals alone", lambda: in_a_new_process(time_marks, root))
         show("quizprop.grade()", lambda: in_a_new_process(time_call, root))
         before = cpu_seconds()

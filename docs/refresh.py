@@ -11,6 +11,7 @@ import typst
 
 import quizprop
 from quizprop.answers.escaping import literal
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.render.wording import topic_title
 
@@ -33,7 +34,7 @@ PICTURE = """
 
 
 def catalogue():
-    bank = Bank(ROOT)
+    bank = Bank(Course(ROOT))
     lines = [
         "# The bank",
         "",

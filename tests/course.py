@@ -4,6 +4,7 @@ import pypdfium2
 from click.testing import CliRunner
 
 from quizprop.cli import quizprop
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 
@@ -41,7 +42,7 @@ def write_template(root, prose=PROSE, code=CODE, id="own/product"):
 
 def recipe(root, prose=PROSE, code=CODE, seed="1", **options):
     write_template(root, prose, code)
-    return Recipe(Bank(root).template("own/product"), seed, **options)
+    return Recipe(Bank(Course(root)).template("own/product"), seed, **options)
 
 
 def drawn(root, prose=PROSE, code=CODE, **options):

@@ -1,4 +1,4 @@
-"""The one error that users see, and the lists and suggestions in its messages."""
+"""The one error that users see, and the lists, quotes and suggestions in messages to teachers."""
 
 from collections.abc import Iterable, Sequence
 
@@ -34,3 +34,8 @@ def some(items: Sequence[str], most: int = 10, separator: str = ", ") -> str:
 def counted(count: float, noun: str) -> str:
     """A count with its noun, such as `2 scripts`. Only for teachers: students' text needs `ngettext`."""
     return f"{round(count, 2):,.15g} {noun if count == 1 else f'{noun}s'}"
+
+
+def excerpt(text: str) -> str:
+    """Quote text for a one-line message, with control characters made visible."""
+    return repr(text if len(text) <= 60 else f"{text[:59]}…")

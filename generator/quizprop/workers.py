@@ -27,7 +27,7 @@ class Workers:
     """Use as a context manager. `size` is the number of papers, or a like measure of the whole job."""
 
     def __init__(self, size: int, cores: int | None = None) -> None:
-        self._count = min(cores or available_cores(), 2 * size // WORTH_SHARING, MAX_WORKERS)
+        self._count = min(cores or _available_cores(), 2 * size // WORTH_SHARING, MAX_WORKERS)
         self._shows_progress = size >= WORTH_SHARING
         self._pool: ProcessPoolExecutor | None = None
 
@@ -44,37 +44,23 @@ class Workers:
         return _with_progress(results, len(items), label) if label and self._shows_progress else results
 
     def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-        self._pool = self._pool or start_pool(self._count)
-        with starting_workers():
+        self._pool = self._pool or _start_pool(self._count)
+        with _starting_workers():
             results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
         return _explaining_a_kill(results)
 
 
-def available_cores() -> int:
+def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def start_pool(count: int) -> "ProcessPoolExecutor":
-    """Make it outside `starting_workers`, whose hold on Ctrl-C it would lift, and submit to it inside."""
+def _start_pool(count: int) -> "ProcessPoolExecutor":
+    """Make it outside `_starting_workers`, whose hold on Ctrl-C it would lift, and submit to it inside."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     # Always spawn: it is all that Windows has, and a fork would inherit Typst's threads half-dead.
     return ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
-
-
-@contextmanager
-def without_cycle_search() -> Iterator[None]:
-    """A class's key is a million small objects with no cycles, which the collector would walk again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.freeze()  # with the next line, makes them old without a last walk
-            gc.unfreeze()
-            gc.enable()
 
 
 def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
@@ -87,7 +73,7 @@ def _explaining_a_kill(results: Iterator[Result]) -> Iterator[Result]:
 
 
 @contextmanager
-def starting_workers() -> Iterator[None]:
+def _starting_workers() -> Iterator[None]:
     # A spawned worker would run the caller's script again, unless it has a `__main__` guard.
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     # It inherits this, and so prints no traceback for a Ctrl-C that comes while it imports.

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from tests.course import drawn
@@ -19,7 +20,7 @@ def test_a_template_copied_alone_draws_as_the_original(id, tmp_path):
     for path in filter(None, [original.prose_file, original.code_file]):
         shutil.copy(path, folder / f"copy{path.suffix}")
 
-    question = draw(Recipe(Bank(tmp_path).template("own/copy"), "copied"))
+    question = draw(Recipe(Bank(Course(tmp_path)).template("own/copy"), "copied"))
     expected = draw(Recipe(original, "copied"))
     assert question.template == "own/copy"
     assert (question.text, question.solution) == (expected.text, expected.solution)

@@ -3,6 +3,7 @@
 import csv
 
 from quizprop import Choice, Integer, Number, Written
+from quizprop.course.folders import Folders
 from quizprop.grading.requests import Requests
 from quizprop.jobs.grade import grade
 from quizprop.papers.key import Key, Paper, Settings, encode_key
@@ -72,7 +73,8 @@ def paper(number, named=True, order=None):
 class Course:
     def __init__(self, root, papers=None):
         self.root = root
-        self.folder = root / "answer_keys" / "exam"
+        self.folders = Folders("exam", root)
+        self.folder = self.folders.keys
         self.folder.mkdir(parents=True)
         self.set_papers(papers or [paper(number) for number in range(3)])
 

@@ -7,7 +7,7 @@ import pytest
 
 from quizprop import Code, Number
 from quizprop.papers.key import Paper
-from quizprop.responses.blank_sheet import responses_sheet
+from quizprop.render.responses_sheet import responses_sheet
 from quizprop.responses.worksheet import read_worksheet
 from tests.grading.course import Course, arranged, paper, part, question
 from tests.grading.test_responses import answered

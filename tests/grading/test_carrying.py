@@ -10,7 +10,7 @@ from msgspec import json, structs
 from quizprop.answers import Choice, Formula, Integer
 from quizprop.answers.formulas import evaluate
 from quizprop.answers.formulas.inlining import inlined
-from quizprop.grading.readings import _inputs
+from quizprop.grading.marking import _inputs
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw, replay

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from quizprop import QuizpropError
 from quizprop.cli import quizprop
-from quizprop.grading.requests import read_points
+from quizprop.grading.points import read_points
 from tests.grading.course import said
 
 ROWS = [
@@ -145,7 +145,7 @@ def test_points_saved_while_a_run_is_going_are_not_overwritten(graded, monkeypat
         return ""
 
     with monkeypatch.context() as patch:
-        patch.setattr("quizprop.reports.report.report_html", report_while_the_teacher_saves)
+        patch.setattr("quizprop.reports.results.report_html", report_while_the_teacher_saves)
         graded.grade()
     graded.grade()
     assert graded.marks("4a")["001"] == "2"

@@ -15,6 +15,7 @@ from quizprop.grading.entries import Answers, Override, ScriptId, Undo
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
 from quizprop.papers.index import Papers
+from quizprop.papers.key import load_key
 from tests.grading.course import Course, paper, said
 
 FIRST = ["001", "110", "440", "0.5", "A", "smooth"]
@@ -65,13 +66,13 @@ def test_sources_that_disagree_conflict_and_empty_cells_do_not(course):
 
 def test_an_entry_at_the_desk_outlives_a_reread_and_can_be_undone(course):
     course.grade(course.sheet(FIRST))
-    records = Records.read(course.folder)
+    records = Records.read(course.folders)
     entry = records.enter(Answers(paper="AAAA", student="001", answers={"2a": ""}))
-    records.save(course.folder)
+    records.save(course.folders)
     course.grade(course.sheet([*FIRST[:5], "changed"]))
     assert course.marks("2a")["001"] == "0"
     records.add(Undo(entries=[entry.id]))
-    records.save(course.folder)
+    records.save(course.folders)
     course.grade()
     assert course.marks("2a")["001"] == "1"
 
@@ -203,7 +204,7 @@ def test_a_key_is_checked_as_it_is_loaded(tmp_path):
     quiz("backprop/symbolic", count=1, seed="1", formats="md", name="exam", root=tmp_path)
     folders = Folders("exam", tmp_path)
     saved = folders.key_file.read_bytes()
-    formula = folders.key().papers[0].parts[0].rule.value
+    formula = load_key(folders).papers[0].parts[0].rule.value
     folders.key_file.write_bytes(saved.replace(f'"value": "{formula}"'.encode(), b'"value": "ln(-9)"'))
     with pytest.raises(QuizpropError, match=r"key\.json is damaged"):
-        folders.key()
+        load_key(folders)

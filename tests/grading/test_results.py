@@ -34,7 +34,7 @@ def test_statistics(tmp_path):
         ["s4", "100", "1", "9", "A", ""],
         ["s5", "100", "1", "0.5 or 1", "B", ""],
     ]
-    book = course.grade(course.sheet(*rows), drop=["4a"]).book
+    book = course.grade(course.sheet(*rows), drop=["4a"]).marks
     parts = part_statistics(book)
     assert [item.mean for item in parts] == [0.6, 0.4, 0.5, 0.6, None]
     assert parts[0].discrimination == pytest.approx(statistics.correlation([1, 1, 1, 0, 0], [3, 2, 1, 1, 0]))

@@ -3,7 +3,7 @@
 import pytest
 
 from quizprop.grading.entries import Answers, Override
-from quizprop.grading.records import Records
+from quizprop.grading.logs import append_log
 from tests.grading.course import said
 
 ROW = ["001", "110", "440", "0.5", "A", "smooth"]
@@ -83,13 +83,8 @@ def test_a_blank_against_points_is_a_conflict(course, order):
 
 def test_a_blank_at_one_desk_against_points_at_another_is_a_conflict(course):
     who = {"paper": "AAAA", "student": "001"}
-    for folder, entry in [
-        (course.folder, Answers(**who, answers={"4a": ""})),
-        (course.root, Override(**who, part="4a", answer="", points=2)),
-    ]:
-        records = Records()
-        records.add(entry)
-        records.save(folder)
+    append_log(course.folders.answers_log, [Answers(**who, answers={"4a": ""})])
+    append_log(course.root / "decisions.jsonl", [Override(**who, part="4a", answer="", points=2)])
     assert said(course.grade(course.root / "decisions.jsonl"), "Conflict in 4a")
     course.grade(override=[("001", "4a", "1")])
     assert course.marks("4a")["001"] == "1"

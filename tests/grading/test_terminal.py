@@ -75,7 +75,7 @@ def test_questions_from_several_papers_are_numbered_as_in_the_exam_file(course, 
     course.set_papers([paper(0, order=[1, 0, 2, 3]), paper(1)])
     records = Records()
     records.add(Answers(paper="AAAA", student="001", answers={"1a": "120"}, variants={0: "BBBB", 1: "AAAA"}))
-    records.save(course.folder)
+    records.save(course.folders)
     labels = ["1a", "1b", "2a", "3a", "4a"]
     assert [line.split()[0] for line in run("grade exam").splitlines()[:5]] == labels
     words = DeskPage(course.root).type("AAAA").text.split()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizprop import QuizpropError, exam
 from quizprop.course.folders import Folders
-from quizprop.papers.key import encode_key
+from quizprop.papers.key import encode_key, load_key
 from quizprop.papers.printed import structure
 from tests.course import CODE, PROSE, snapshot, write_template
 
@@ -122,7 +122,7 @@ def test_a_correction_reaches_borrowed_questions_too(course):
     make(1, make_up=1)
     write_template(course, code=CODE.replace("product / 2", "product / 4"))
     assert said(make(3), "part (b) of own/product changed on 3 papers")
-    for paper in (*Folders("midterm").key().papers, *Folders("midterm-makeup").key().papers):
+    for paper in (*load_key(Folders("midterm")).papers, *load_key(Folders("midterm-makeup")).papers):
         product, quarter = paper.questions[0].parts
         assert quarter.rule.value == product.rule.value / 4
 
@@ -173,7 +173,7 @@ def test_replace_prints_the_new_wording(course):
     old = make(2).key
     write_template(course, **SAME_PARTS["reworded"])
     assert [paper.questions[0].text[:3] for paper in make(2, replace=True).key.papers] == ["Let", "Let"]
-    assert Folders("midterm-old-1").key() == old
+    assert load_key(Folders("midterm-old-1")) == old
 
 
 @pytest.mark.parametrize("change", [SAME_PARTS["reworded"], UNUSABLE["syntax error"]])

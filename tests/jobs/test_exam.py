@@ -12,6 +12,7 @@ import pytest
 
 from quizprop import QuizpropError, exam, export, grade
 from quizprop.course.folders import Folders
+from quizprop.papers.key import load_key
 from quizprop.papers.variety import fingerprint
 from tests.course import CODE, page_texts, run, snapshot, write_template
 
@@ -159,7 +160,7 @@ def test_a_correction_leaves_no_copy_of_the_wrong_key(course):
     exported = export("midterm", "moodle").path
     write_template(course)
     notes = exam("midterm.toml").notes
-    product, half = Folders("midterm-makeup-2").key().papers[0].parts[:2]
+    product, half = load_key(Folders("midterm-makeup-2")).papers[0].parts[:2]
     assert half.rule.value == product.rule.value / 2
     assert not exported.exists()
     assert [note.split()[0] for note in notes] == ["The", "moodle.xml", "midterm-makeup-2:"]
@@ -215,7 +216,7 @@ def test_a_make_up_has_the_same_structure_and_fresh_answers(course):
     write_template(course, code=CODE.replace("11, 99", "11, 18").replace("3, 99", "3, 3"))
     main = exam("midterm.toml", variants=4, formats="md").key.papers
     again = exam("midterm.toml", variants=4, formats="md", make_up=1).key.papers
-    assert Folders("midterm-makeup").key().papers == again
+    assert load_key(Folders("midterm-makeup")).papers == again
     assert [q.template for q in again[0].questions] == [q.template for q in main[0].questions]
     assert len({fingerprint(paper.questions[0]) for paper in main + again}) == 8
 
@@ -317,6 +318,6 @@ def test_a_kill_leaves_the_earlier_output_whole_and_two_runs_take_turns(course):
 
     both = [subprocess.Popen([*COMMAND, "--roster", roster(1, 2, 3)]) for _ in range(2)]
     assert [process.wait() for process in both] == [0, 0]
-    codes = {paper.id for paper in Folders("midterm").key().papers}
+    codes = {paper.id for paper in load_key(Folders("midterm")).papers}
     assert len(codes) == 5
     assert {path.stem for path in (course / "out/midterm/papers").iterdir()} == codes

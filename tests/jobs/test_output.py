@@ -11,6 +11,7 @@ import pytest
 from quizprop import exam, export, grade
 from quizprop.course.folders import Folders
 from quizprop.course.ledger import digest_of
+from quizprop.papers.key import load_key
 from quizprop.tables.read import read_tables
 from quizprop.tables.write import csv_bytes
 from tests.course import CODE, run, snapshot, write_template
@@ -31,7 +32,7 @@ def graded(course):
 
 
 def answer(right):
-    product, half = (part.answer if right else "1" for part in Folders("t").key().papers[0].parts)
+    product, half = (part.answer if right else "1" for part in load_key(Folders("t")).papers[0].parts)
     Path("answers.csv").write_text(f'student,1a,1b\n001,"{product}","{half}"\n', encoding="utf-8")
 
 
@@ -226,8 +227,8 @@ def test_replace_is_taken_back_whichever_move_fails(course, monkeypatch):
 
 
 def test_after_a_kill_the_old_key_joins_its_papers():
-    old = Folders("t").key()
+    old = load_key(Folders("t"))
     Path("out/t").rename("out/t-old-1")
     Path("t.toml").write_text('[[questions]]\ntemplate = "own/product"\n', encoding="utf-8")
     exam("t.toml", replace=True, formats="md")
-    assert Folders("t-old-1").key() == old
+    assert load_key(Folders("t-old-1")) == old

@@ -8,6 +8,7 @@ import pytest
 
 from quizprop import QuizpropError, exam, export, grade
 from quizprop.course.folders import Folders
+from quizprop.papers.key import load_key
 from quizprop.papers.printed import structure
 from tests.course import page_texts, run, snapshot
 
@@ -41,7 +42,7 @@ def test_it_takes_a_late_student_and_a_spare_and_no_saved_paper_changes(course):
     said = add_late_student()
     assert "normalization/concepts" in next(line for line in said.splitlines() if "today's draw" in line)
     assert saved_questions(course)[:2] == saved_questions(RELEASED)
-    papers = Folders("midterm").key().papers
+    papers = load_key(Folders("midterm")).papers
     assert [paper.student for paper in papers] == ["001", "002", "003", ""]
     assert all(list(map(structure, p.by_slot)) == list(map(structure, papers[0].by_slot)) for p in papers)
     for paper in papers[:2]:
@@ -77,7 +78,7 @@ def test_a_correction_reaches_its_key_and_its_make_up():
     edit("templates/own/product.py", "product / 2", "product / 4")
     notes = exam("midterm.toml", formats="md").notes
     assert "The key of part (b) of own/product changed on 2 papers: grade again." in notes
-    for paper in (*Folders("midterm").key().papers, *Folders("midterm-makeup").key().papers):
+    for paper in (*load_key(Folders("midterm")).papers, *load_key(Folders("midterm-makeup")).papers):
         product, quarter = paper.by_slot[0].parts
         assert quarter.rule.value == product.rule.value / 4
 

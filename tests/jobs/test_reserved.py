@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from quizprop import QuizpropError, exam, quiz
-from quizprop.jobs.course import STARTERS
+from quizprop.jobs.init import STARTERS
 from quizprop.questions.bank import BUNDLED, Bank
 from quizprop.web.practice.app import practice_site
 from quizprop.web.practice.bank import PracticeBank

@@ -14,6 +14,7 @@ from quizprop import (
     export,
 )
 from quizprop.course.folders import Folders
+from quizprop.papers.key import load_key
 from quizprop.platforms.moodle import moodle_xml
 from quizprop.questions.figures import Column, Diagram
 from quizprop.questions.question import Mistake
@@ -164,7 +165,7 @@ def test_withdrawn_papers_are_left_out_and_titles_stay_one_category(tmp_path):
 def test_workers_write_the_same_file(tmp_path):
     papers = [[question(part(Number(n / 7))), question(part(Shape((n,))))] for n in range(1, 101)]
     save_key(tmp_path, papers)
-    key = Folders("exam", tmp_path).key()
+    key = load_key(Folders("exam", tmp_path))
     assert export("exam", "moodle", root=tmp_path).path.read_bytes() == moodle_xml(key)[0]
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from quizprop import QuizpropError
-from quizprop.jobs.course import STARTERS
+from quizprop.jobs.init import STARTERS
 from quizprop.papers.assembly import share_points
 from quizprop.papers.codes import ALPHABET, MAX_PAPERS, paper_codes
 from quizprop.questions.drawing import draw

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from quizprop import check, exam, export, quiz
-from quizprop.jobs.course import STARTERS
+from quizprop.jobs.init import STARTERS
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import draw
 from quizprop.web.practice.bank import PracticeBank

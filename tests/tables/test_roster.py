@@ -15,7 +15,7 @@ CASES = Path(__file__).with_name("cases")
 def roster(tmp_path):
     def read(text):
         (tmp_path / "roster.txt").write_text(text, encoding="utf-8")
-        return [(student.id, student.name) for student in read_roster(tmp_path / "roster.txt")]
+        return [(student.id, student.name) for student in read_roster(tmp_path / "roster.txt").students]
 
     return read
 
@@ -47,7 +47,7 @@ def test_names_alone(roster, header, names):
 
 @pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.name)
 def test_platform_exports(path):
-    students = read_roster(path)
+    students = read_roster(path).students
     assert [student.id for student in students] == ["009001", "009002", "009003", "009004"]
     if "canvas" in path.name:
         assert students[0].name == "Student, Alpha"
@@ -153,7 +153,7 @@ def test_no_student_is_left_out(roster, text, students):
 def test_a_doubtful_column_is_refused_until_it_is_named(tmp_path, roster, text, message, columns):
     with pytest.raises(QuizpropError, match=message):
         roster(text)
-    assert [(s.id, s.name) for s in read_roster(tmp_path / "roster.txt", columns)] == CLASS
+    assert [(s.id, s.name) for s in read_roster(tmp_path / "roster.txt", columns).students] == CLASS
     with pytest.raises(QuizpropError, match="no column 'Missing'"):
         read_roster(tmp_path / "roster.txt", dict.fromkeys(columns, "Missing"))
 

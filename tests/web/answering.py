@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
 from quizprop.web.practice.bank import PracticeBank
@@ -10,7 +11,7 @@ from quizprop.web.practice.progress import Progress, progress_file
 
 
 def site(root):
-    return practice_site(PracticeBank(Bank(root)), Progress(progress_file()))
+    return practice_site(PracticeBank(Bank(Course(root))), Progress(progress_file()))
 
 
 def keystrokes(part, answer=None):

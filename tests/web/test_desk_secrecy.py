@@ -2,6 +2,7 @@
 
 import pytest
 
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.app import practice_site
 from quizprop.web.practice.bank import PracticeBank
@@ -45,7 +46,7 @@ def test_nonsense_is_refused(desk):
 
 
 def test_practice_has_none_of_the_desks_routes(desk, tmp_path):
-    practice = practice_site(PracticeBank(Bank(tmp_path)), Progress(tmp_path / "progress.db"))
+    practice = practice_site(PracticeBank(Bank(Course(tmp_path))), Progress(tmp_path / "progress.db"))
     shared = {rule.rule for rule in routes(practice)} & {rule.rule for rule in routes(desk.app)}
     assert shared == {"/"}
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from quizprop.answers.answer import Answer
 from quizprop.answers.mark import RIGHT, WRONG
+from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.progress import Worksheet
@@ -19,8 +20,8 @@ UNDECIDABLE = "my_activation(1)"
 
 
 def test_every_template_earns_full_marks_with_its_key(course):
-    client, practice_bank = site(course).test_client(), PracticeBank(Bank(course))
-    assert list(practice_bank.front_matter) == Bank(course).ids
+    client, practice_bank = site(course).test_client(), PracticeBank(Bank(Course(course)))
+    assert list(practice_bank.front_matter) == Bank(Course(course)).ids
     for id in practice_bank.front_matter:
         question = practice_bank.question(id, "walk")
         page = submit(client, f"/q/{id}/walk", right_answers(question))
@@ -127,7 +128,7 @@ def test_answers_to_a_question_that_has_since_changed_are_not_marked(student, co
 
 
 def test_next_keeps_to_the_topics_and_level(course):
-    client, bank = site(course).test_client(), Bank(course)
+    client, bank = site(course).test_client(), Bank(Course(course))
     for _ in range(8):
         link = client.get("/next?topics=losses&topics=keras&level=1").location
         id = re.fullmatch(r"/q/(.+)/\w+\?topics=losses&topics=keras&level=1", link)[1]
@@ -204,7 +205,7 @@ def test_named_boxes_show_their_names_and_take_no_label(course):
         "precision",
         "recall",
     ]
-    question = PracticeBank(Bank(course)).question("evaluation/threshold", "walk")
+    question = PracticeBank(Bank(Course(course))).question("evaluation/threshold", "walk")
     answers = right_answers(question) | {question.parts[1].label: ["recall = 1", "1"]}
     assert "without a label" in submit(client, address, answers).text
 

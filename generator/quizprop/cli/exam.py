@@ -36,14 +36,13 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--cores", type=click.IntRange(min=1), help="Use at most this many.  [default: all]")
 def command(file: Path, who: str | None, **options: Any) -> None:
     """Make a different but equally hard paper for every student."""
-    from quizprop.jobs.exam import exam
-    from quizprop.jobs.exam_files import large_print
+    from quizprop.jobs.exam import exam, large_print
     from quizprop.papers.variety import public_notes
     from quizprop.questions.bank import Bank
 
     made = large_print(file.stem, who, options["make_up"]) if who else exam(file, **options)
-    for reading in made.readings:
-        click.echo(reading)
+    for summary in made.summaries:
+        click.echo(summary)
     papers = [paper for paper in made.key.papers if not paper.withdrawn]
     questions = papers[0].by_slot
     width = max(len(question.template) for question in questions)

@@ -65,7 +65,9 @@ def command(
 
 def _check_name(name: str, responses: tuple[Path, ...]) -> None:
     """Where a path stands in place of the name, show the command that was meant."""
-    known = [key.parent.name for key in Path("answer_keys").glob("*/key.json")]
+    from quizprop.course.course import Course
+
+    known = [sitting.name for sitting in Course().sittings()]
     path = Path(name)
     if not known or not path.exists() or name.casefold() in map(str.casefold, known):
         return
@@ -73,7 +75,7 @@ def _check_name(name: str, responses: tuple[Path, ...]) -> None:
     only = known[0] if len(known) == 1 and path.suffix != ".toml" else "NAME"
     meant = next((clue for clue in clues if clue in known), only)
     holds_answers = path.suffix != ".toml" and path.name != "key.json" and path.parent.name != "answer_keys"
-    files = [name] * holds_answers + [str(file) for file in responses if str(file) != meant]
+    files = ([name] if holds_answers else []) + [str(file) for file in responses if str(file) != meant]
     raise QuizpropError(
         f"The name of the quiz or exam comes first, and {name} is a file or folder.",
         f"Run: {shlex.join(['quizprop', 'grade', meant, *files])}",

@@ -8,9 +8,10 @@ import click
 
 from quizprop.answers.mark import WRONG
 from quizprop.errors import counted
+from quizprop.grading.class_marks import Change
 from quizprop.grading.entries import Decision, Override, ScriptId
-from quizprop.grading.gradebook import Change
-from quizprop.grading.scores import PartScore, ScriptScore, show_points
+from quizprop.grading.points import show_points
+from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.jobs.grade import Graded
 from quizprop.marking.marks import mark_question
 
@@ -19,8 +20,8 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def show_results(graded: Graded, decisions: list[Decision]) -> None:
-    for reading in graded.readings:
-        click.echo(reading)
+    for summary in graded.summaries:
+        click.echo(summary)
     scripts = graded.scripts
     alone = [script for script in scripts if len(scripts) == 1 or graded.read == [script.id]]
     for script in alone:
@@ -33,13 +34,13 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
             _line(f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, scripts)}{because}")
         )
     _show_changes(graded.changes)
-    if len(scripts) != 1 or graded.book.absent:
-        counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.book.absent)}
+    if len(scripts) != 1 or graded.marks.absent:
+        counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.marks.absent)}
         extras = "".join(f", {count} {what}" for what, count in counts.items() if count)
         click.secho(f"Graded {counted(len(scripts), 'script')}{extras}.", bold=True)
-    if graded.book.papers.shuffled:
+    if graded.marks.papers.shuffled:
         click.echo("Questions were shuffled: the results number them as the exam file does, not as printed.")
-    papers = graded.book.papers.key.papers
+    papers = graded.marks.papers.key.papers
     own_work = len(scripts) == len(papers) == 1 and not papers[0].student
     if own_work:
         _advise_student(scripts[0], graded.folder)

@@ -9,7 +9,7 @@ import click
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
 def command(folder: Path) -> None:
     """Start a course folder with an example exam."""
-    from quizprop.jobs.course import init
+    from quizprop.jobs.init import init
 
     for path in init(folder):
         click.echo(f"  {path}")

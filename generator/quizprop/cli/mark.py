@@ -19,7 +19,7 @@ import click
 @click.option("--no-browser", is_flag=True, help="Print the link without opening it.")
 def command(name: str, questions: tuple[int, ...], port: int, no_browser: bool) -> None:
     """Mark paper scripts from the keyboard, in the browser."""
-    from quizprop.course.folders import Folders
+    from quizprop.course.course import Course
     from quizprop.jobs.mark import Desk
     from quizprop.web.desk.app import desk_site, start_path
     from quizprop.web.server import serve
@@ -29,5 +29,5 @@ def command(name: str, questions: tuple[int, ...], port: int, no_browser: bool) 
         click.echo("The link opens every key, so keep it to yourself. Ctrl+C stops the desk.")
         click.echo(f"For marks.csv, at any time: quizprop grade {name}")
 
-    site = desk_site(Desk(Folders(name), set(questions)))
+    site = desk_site(Desk(Course().sitting(name), set(questions)))
     serve(site, port, announce, browser=not no_browser, path=start_path(site))

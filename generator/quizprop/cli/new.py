@@ -14,7 +14,7 @@ import click
 )
 def command(template: str, kind: str) -> None:
     """Start a template, or copy a bundled one's text to reword it."""
-    from quizprop.jobs.course import new
+    from quizprop.jobs.new import new
     from quizprop.questions.bank import template_id
 
     paths = new(template, kind)

@@ -1,4 +1,4 @@
-"""Where a quiz or exam lives in a course folder, and the lock that keeps two runs apart."""
+"""Where one sitting's files are, how folders are named, and the lock that keeps two runs apart."""
 
 import re
 import sqlite3
@@ -8,70 +8,66 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.papers.key import Key, read_key
+import msgspec
 
+from quizprop.errors import QuizpropError
+
+OUT, KEYS, KEY_FILE = "out", "answer_keys", "key.json"
 EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
+_MAKE_UP = re.compile(r"-makeup(?:-(\d+))?$", re.I)
+_SET_ASIDE = re.compile(r"-old-\d+$", re.I)
+
+
+class _Seeded(msgspec.Struct):
+    seed: str
 
 
 @dataclass(frozen=True)
 class Folders:
+    """The two folders of a quiz, an exam or a make-up: `out/NAME/` and `answer_keys/NAME/`."""
+
     name: str
     root: Path = Path()
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.name.encode(errors="replace")) <= 150 or _UNSAFE_NAME.search(self.name):
+        if not self.is_name(self.name):
             raise QuizpropError(
                 f"{self.name[:160]!r} cannot be the name of a folder.",
                 "Use a short name of letters, digits and dashes, such as 'midterm'.",
             )
 
+    @staticmethod
+    def is_name(name: str) -> bool:
+        """Whether every system allows a folder of this name."""
+        return 0 < len(name.encode(errors="replace")) <= 150 and not _UNSAFE_NAME.search(name)
+
     @property
     def out(self) -> Path:
         """What students may see."""
-        return self.root / "out" / self.name
+        return self.root / OUT / self.name
 
     @property
     def keys(self) -> Path:
         """What only the teacher sees."""
-        return self.root / "answer_keys" / self.name
+        return self.root / KEYS / self.name
 
     @property
     def key_file(self) -> Path:
-        return self.keys / "key.json"
+        return self.keys / KEY_FILE
 
-    def make_up(self, number: int) -> "Folders":
-        """Those of the exam's first or a later make-up; 0 is the exam itself."""
-        ending = "" if not number else "-makeup" if number == 1 else f"-makeup-{number}"
-        return Folders(self.name + ending, self.root)
+    @property
+    def answers_log(self) -> Path:
+        return self.keys / "answers.jsonl"
 
-    def next_old(self) -> "Folders":
-        """Where these go when they are replaced: the first free `NAME-old-N`, or the one that has their papers."""
-        names = (Folders(f"{self.name}-old-{number}", self.root) for number in count(1))
-        return next(old for old in names if not old.keys.exists() and self._can_join(old))
+    @property
+    def decisions_log(self) -> Path:
+        return self.keys / "decisions.jsonl"
 
-    def _can_join(self, old: "Folders") -> bool:
-        """A run may have been killed between moving the papers and moving their key."""
-        if not old.out.exists():
-            return True
-        solved = (self.keys / "solutions" / paper.name for paper in old.out.glob("papers/*.*"))
-        return not self.out.exists() and any(map(Path.exists, solved))
-
-    def sittings(self) -> list[int]:
-        """0 for the exam and the number of each make-up, as far as they have keys."""
-        numbers = {int(match[1] or 1) for match in self._named(r"-makeup(?:-(\d+))?")}
-        return [number for number in sorted({0, *numbers}) if self.make_up(number).key_file.exists()]
-
-    def related_keys(self) -> list[Path]:
-        """The key files that are named as the exam's own, a make-up's or a replaced one's would be."""
-        return [self.keys.parent / match[0] / "key.json" for match in self._named("(-makeup.*|-old-.*)?")]
-
-    def _named(self, ending: str) -> list[re.Match[str]]:
-        """The keys' folders that have this name and ending, in any case, since the disk may ignore it."""
-        names = sorted(path.parent.name for path in self.keys.parent.glob("*/key.json"))
-        return [match for name in names if (match := re.fullmatch(re.escape(self.name) + ending, name, re.I))]
+    @property
+    def review_list(self) -> Path:
+        return self.keys / "review.csv"
 
     @property
     def in_use(self) -> bool:
@@ -79,14 +75,50 @@ class Folders:
         names = (path.name for folder in (self.out, self.keys) for path in folder.glob("*"))
         return any(not name.startswith((".", "draft", "figures")) for name in names)
 
-    def key(self) -> Key:
-        if not self.key_file.exists():
-            known = (path.parent.name for path in self.keys.parent.glob("*/key.json"))
-            raise QuizpropError(
-                f"There is no quiz or exam named {self.name!r}: {self.key_file} does not exist.",
-                did_you_mean(self.name, known) or "Run this in the folder where the papers were made.",
-            )
-        return read_key(self.key_file)
+    @property
+    def make_up_number(self) -> int:
+        """Which make-up its name says that it is; 0 for none."""
+        return int(match[1] or 1) if (match := _MAKE_UP.search(self.name)) else 0
+
+    @property
+    def is_make_up(self) -> bool:
+        return bool(self.make_up_number)
+
+    @property
+    def is_original(self) -> bool:
+        """Whether it is named neither as a make-up nor as a sitting that was set aside."""
+        return not self.is_make_up and not _SET_ASIDE.search(self.name)
+
+    def is_same(self, other: "Folders") -> bool:
+        """Whether both have one name, in any case, since the disk may ignore it."""
+        return self.name.casefold() == other.name.casefold()
+
+    def is_set_aside_from(self, name: str) -> bool:
+        return _SET_ASIDE.sub("", self.name) == name != self.name
+
+    def seed(self) -> str:
+        """Read the key's seed without building its papers. A key that is missing or damaged has none."""
+        try:
+            return msgspec.json.decode(self.key_file.read_bytes(), type=_Seeded).seed
+        except (OSError, ValueError, RecursionError):
+            return ""
+
+    def make_up(self, number: int) -> "Folders":
+        """The folders of this exam's first or a later make-up; 0 is the exam itself."""
+        ending = {0: "", 1: "-makeup"}.get(number, f"-makeup-{number}")
+        return Folders(self.name + ending, self.root)
+
+    def next_set_aside(self) -> "Folders":
+        """Where these go when they are replaced: the first free `NAME-old-N`, or the one that has their papers."""
+        names = (Folders(f"{self.name}-old-{number}", self.root) for number in count(1))
+        return next(old for old in names if not old.keys.exists() and self._can_move_to(old))
+
+    def _can_move_to(self, old: "Folders") -> bool:
+        """Whether `old` has no papers, or has ours: a run may be killed between moving papers and key."""
+        if not old.out.exists():
+            return True
+        solved = (self.keys / "solutions" / paper.name for paper in old.out.glob("papers/*.*"))
+        return not self.out.exists() and any(map(Path.exists, solved))
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -17,6 +17,7 @@ from quizprop.course.moves import all_or_none, naming_open_files
 _MOVED_ASIDE = re.compile(r".*-edited-\d+")
 _BESIDE = re.compile(r"-\d\d?(?=\.\w+$)")
 MAX_NAMED = 5  # files that get a note each
+BlankTest = Callable[[Path], bool]  # whether nothing is typed into a form, for when no ledger can tell
 
 
 class _Staged(NamedTuple):
@@ -32,7 +33,8 @@ class Output:
     newest. A form that answers or points are typed into stays where `grade` looks for it, and ours goes beside.
     """
 
-    def __init__(self, folders: Folders) -> None:
+    def __init__(self, folders: Folders, is_blank: BlankTest) -> None:
+        self._is_blank = is_blank
         self.written: list[Path] = []
         self.notes: list[str] = []
         self.folders = folders
@@ -60,7 +62,7 @@ class Output:
 
     def set_aside_first(self) -> None:
         """On commit, move the present key, marks and papers to `NAME-old-N`, where they can still be graded."""
-        self.old = self.folders.next_old()
+        self.old = self.folders.next_set_aside()
         self.notes.append(f"The old key, marks and papers are kept under the name {self.old.name}.")
 
     def commit(self) -> None:
@@ -126,11 +128,7 @@ class Output:
         is_worksheet = path.suffix == ".md" and path.is_relative_to(self.folders.out)
         if not is_worksheet and path.name not in ("responses.xlsx", "review.csv"):
             return False
-        from quizprop.responses.blank_forms import (
-            is_blank,
-        )  # the readers are slow to import, and seldom needed
-
-        return bool(self._digests(path)) or not is_blank(path)
+        return bool(self._digests(path)) or not self._is_blank(path)
 
     def _is_edited(self, path: Path, *also_ours: str) -> bool:
         content = self._content(path)
@@ -170,18 +168,23 @@ def _aside_notes(aside: dict[Path, Path]) -> list[str]:
 
 
 @contextmanager
-def writing(folders: Folders) -> Iterator[Output]:
+def writing(folders: Folders, is_blank: BlankTest = lambda form: False) -> Iterator[Output]:
     """Hold the course's lock, and commit what was written if the block ends well."""
     with folders.locked():
         staging = _staging(folders)
         shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
         staging.mkdir()
         try:
-            output = Output(folders)
+            output = Output(folders, is_blank)
             yield output
             output.commit()
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+def saved_at(path: Path) -> int:
+    """When the file was last saved, in nanoseconds; 0 if there is none."""
+    return path.stat().st_mtime_ns if path.exists() else 0
 
 
 def _staging(folders: Folders) -> Path:

@@ -11,7 +11,7 @@ from quizprop.errors import QuizpropError
 from quizprop.tables.columns import Columns, is_id
 from quizprop.tables.people import ROLES, heading, is_total, person_id, person_name
 from quizprop.tables.read import read_tables
-from quizprop.tables.reading import Reading
+from quizprop.tables.summary import TableSummary
 from quizprop.tables.table import DateCell, Row, Table, folded, shown
 
 MAX_STUDENTS = 20_000
@@ -35,10 +35,16 @@ class Student:
     aliases: dict[str, str] = field(default_factory=dict)
 
 
-def read_roster(
-    path: Path, columns: Mapping[str, str] | None = None, readings: list[Reading] | None = None
-) -> list[Student]:
-    """The students. `columns` gives a role's heading, and `readings` is told what each sheet gave."""
+@dataclass(frozen=True)
+class Roster:
+    """The students in a file, and what each of its sheets gave."""
+
+    students: list[Student] = field(default_factory=list)
+    summaries: list[TableSummary] = field(default_factory=list)
+
+
+def read_roster(path: Path, columns: Mapping[str, str] | None = None) -> Roster:
+    """Read a class list. `columns` gives the heading of a role."""
     if Path(path).suffix.lower() in _NOT_ROSTERS:  # whose lines would pass for names
         raise QuizpropError(f"{path} is not a roster.", HINT)
     if unknown := [role for role in columns or () if role not in ROLES]:
@@ -52,7 +58,7 @@ def read_roster(
         for row, student in _students(table, header):
             students.append(student)
             places[folded(student.id)].append(f"{table.sheet} row {row.number}".strip())
-            table.reading.add(student.id, student.name)
+            table.summary.add_person(student.id, student.name)
     if not students:
         raise QuizpropError(f"{path} lists no students.", HINT)
     if len(students) > MAX_STUDENTS:
@@ -64,9 +70,7 @@ def read_roster(
             f"{path} lists a student more than once: {listed}.",
             "Remove the repeats, or give each student an id of their own.",
         )
-    if readings is not None:
-        readings += [table.reading for table in tables]
-    return students
+    return Roster(students, [table.summary for table in tables])
 
 
 def _lists(tables: list[Table]) -> list[tuple[Table, Row]]:
@@ -93,7 +97,7 @@ def _students(table: Table, header: Row) -> Iterator[tuple[Row, Student]]:
         elif has_hashes:  # Brightspace's way to keep ids and logins as text
             row = Row(row.number, [cell.removeprefix("#") for cell in row.cells])
         if row in extras:
-            table.reading.leave_out(row.number, row.cells)
+            table.summary.leave_out(row.number, row.cells)
         else:
             yield row, _student(table, row, roles)
 

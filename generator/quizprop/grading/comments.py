@@ -8,7 +8,8 @@ from functools import cached_property
 
 from quizprop.answers import Written
 from quizprop.course.identity import CONTACTS
-from quizprop.grading.entries import Decision, Override, Points, ScriptId, excerpt
+from quizprop.errors import excerpt
+from quizprop.grading.entries import Decision, Override, Points, ScriptId
 from quizprop.grading.mentions import Mentions
 from quizprop.grading.records import Records
 from quizprop.grading.scores import PartScore, ScriptScore

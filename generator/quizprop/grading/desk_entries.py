@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Undo
+from quizprop.grading.points import read_points, worth
 from quizprop.grading.records import Records
-from quizprop.grading.requests import override_of, read_points
-from quizprop.grading.scores import PartScore, earned
+from quizprop.grading.requests import override_of
+from quizprop.grading.scores import PartScore
 
 
 def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]) -> None:
@@ -25,7 +26,7 @@ def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]
 def give_points(
     records: Records, script: ScriptId, score: PartScore, typed: str, reason: str, note: str
 ) -> None:
-    points = read_points(typed, earned(score.part.points, 1))
+    points = read_points(typed, worth(score.part.points))
     records.decide(replace(override_of(script, score, points, reason, note), time=_now()))
 
 

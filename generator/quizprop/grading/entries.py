@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from quizprop.errors import excerpt
+
 FORMAT = 1
 BLANK_SIGN, NOT_ENTERED = "/", "?"
 
@@ -201,8 +203,3 @@ class Drop(Decision, kw_only=True):
 
 
 AnyEntry = Answers | Undo | Points | Override | Accept | Credit | Drop
-
-
-def excerpt(text: str) -> str:
-    """Quoted for a one-line message, with control characters made visible."""
-    return repr(text if len(text) <= 60 else f"{text[:59]}…")

@@ -8,22 +8,23 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError, some
 from quizprop.grading.copies import filled_cells, is_another_copy
+from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
-from quizprop.grading.people import People
-from quizprop.grading.records import Records
-from quizprop.papers.index import Papers
-from quizprop.responses.empty_cells import read_signs
+from quizprop.grading.register import Register
 from quizprop.responses.submission import Submission
 
 
 class Intake:
-    def __init__(self, papers: Papers, people: People, records: Records, problems: list[str]) -> None:
+    """Takes in the files of one run, and keeps what the teacher should be told about them."""
+
+    def __init__(self, register: Register) -> None:
+        self.problems: list[str] = []
         self.read: dict[ScriptId, None] = {}  # the scripts in this run's files
         self.empty_rows: dict[str, str] = {}  # where a student is listed with no answers
         self.logged: list[Answers] = []  # what this run's files say that is new
-        self._papers, self._people, self._records, self._problems = papers, people, records, problems
+        self._papers, self._people, self._records = register.papers, register.people, register.records
         self._by_source: dict[str, list[str]] = defaultdict(list)
-        for entry in records.entries.values():
+        for entry in self._records.entries.values():
             if isinstance(entry, Answers) and entry.source and not entry.via:
                 self._by_source[entry.source].append(entry.id)
 
@@ -40,7 +41,7 @@ class Intake:
     def take(self, files: Mapping[str, list[Submission]]) -> None:
         """Log what each file says that it did not say before."""
         if files:
-            self._people.reunite(self._records, chain.from_iterable(files.values()))
+            self._people.unify_ids(self._records, chain.from_iterable(files.values()))
         for source, submissions in files.items():
             rows, listed = self._identify(source, submissions)
             on_record = self._on_record(source)
@@ -60,7 +61,7 @@ class Intake:
         source = on_record[0].source
         if is_another_copy(before[nearest], now, listed):
             nearest = max(before) + 1
-            self._problems.append(
+            self.problems.append(
                 f"{source} lacks answers that it had, and has others, so it is taken as another marker's copy. "
                 f"Both count. To keep only this one, grade it again with --forget {source}"
             )
@@ -74,6 +75,7 @@ class Intake:
     def _update(
         self, source: str, on_record: list[Answers], rows: list[Answers], listed: set[ScriptId]
     ) -> None:
+        """Log the rows that have changed, and withdraw those that the file has replaced or emptied."""
         earlier: dict[tuple[ScriptId, int], list[Answers]] = defaultdict(list)
         for entry in on_record:
             earlier[entry.script, entry.repeat].append(entry)
@@ -93,14 +95,14 @@ class Intake:
                 self._withdraw(entries, f"No longer in {source}.")
             elif heirs := [new for new in newcomers if not new.row and new.paper == script.paper]:
                 self._withdraw(entries, f"{source} has another name on it.")
-                self._problems.append(
+                self.problems.append(
                     f"{source} now names {heirs[0].student or 'nobody'}, in place of {script.student}. "
                     "If they are two students, give each worksheet a file name of its own, and grade both."
                 )
             else:
                 kept.append(str(script))  # the file may be another group's, saved under the same name
         if kept:
-            self._problems.append(
+            self.problems.append(
                 f"{source} no longer lists {some(kept)}. The answers read earlier are kept; "
                 f"to remove them, grade it again with --forget {source}"
             )
@@ -117,7 +119,7 @@ class Intake:
         for row in rows:
             key = row.script, row.repeat
             if key in cleared and key not in on_record and _is_unchanged(cleared[key], row):
-                self._problems.append(
+                self.problems.append(
                     f"{row.place} is not graded: the script of {row.script} was cleared at the desk. "
                     "To bring it back, change the row, or open the script there and press Ctrl+Z."
                 )
@@ -127,15 +129,16 @@ class Intake:
         return kept
 
     def _identify(self, source: str, submissions: list[Submission]) -> tuple[list[Answers], set[ScriptId]]:
+        """Make an entry of each submission that has answers. Also returns every script that is listed."""
         rows: list[tuple[Submission, Answers]] = []
         listed = set()
         places: dict[ScriptId, list[str]] = defaultdict(list)
         for submission in submissions:
             try:
-                script = self._people.identify(submission, [] if submission.is_empty else self._problems)
+                script = self._people.identify(submission)
             except QuizpropError as error:
                 if not submission.is_empty:
-                    self._problems.append(
+                    self.problems.append(
                         f"{submission.place} is not graded: {error.message}. {error.hint}".strip()
                     )
                 continue
@@ -143,11 +146,12 @@ class Intake:
             if submission.is_empty:
                 self.empty_rows[script.student] = submission.place
                 continue
+            self.problems += self._people.surprises(submission, script)
             if places[script] and not script.student and len(self._papers.by_code) == 1 and submission.row:
                 script = ScriptId(script.paper, f"{source}, row {submission.row}")
-                self._problems.append(f"{submission.place} names nobody, so it is listed by its row.")
+                self.problems.append(f"{submission.place} names nobody, so it is listed by its row.")
             elif places[script]:
-                self._problems.append(
+                self.problems.append(
                     f"{submission.place} repeats {script} from {places[script][0]}. Answers that differ go to review."
                 )
             rows.append((submission, self._entry(source, submission, script, len(places[script]))))
@@ -161,9 +165,7 @@ class Intake:
         if submission.variants:
             ids = {id: id for id in self._papers.part_ids}
         if strays := [label for label, text in submission.answers.items() if text and label not in ids]:
-            self._problems.append(
-                f"{submission.place}: paper {script.paper} has no part {', '.join(strays)}."
-            )
+            self.problems.append(f"{submission.place}: paper {script.paper} has no part {', '.join(strays)}.")
         return Answers(
             paper=script.paper,
             student=script.student,

@@ -6,32 +6,22 @@ from pathlib import Path
 
 import msgspec
 
+from quizprop.course.formats import format_of, refuse_newer
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import FORMAT, AnyEntry, Entry
-
-ANSWERS = "answers.jsonl"
-DECISIONS = "decisions.jsonl"
 
 _decoder = msgspec.json.Decoder(AnyEntry)
 
 
-class _Version(msgspec.Struct):
-    format: int
-
-
 def read_log(path: Path) -> list[Entry]:
-    """A line that a kill cut short was never acknowledged, and is passed over. Other damage is an error."""
+    """Read a log's entries. A line that a kill cut short is passed over; other damage is an error."""
     lines = path.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
     entries: list[Entry] = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            if (version := msgspec.json.decode(line, type=_Version).format) > FORMAT:
-                raise QuizpropError(
-                    f"{path} has format {version}, and this quizprop reads up to format {FORMAT}.",
-                    "Upgrade quizprop.",
-                )
+            refuse_newer(path, format_of(line), FORMAT)
             entries.append(_decoder.decode(line))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             cut_short = number == len(lines) or (number + 1 < len(lines) and not lines[number].strip())
@@ -44,7 +34,7 @@ def read_log(path: Path) -> list[Entry]:
 
 
 def append_log(path: Path, entries: Sequence[Entry]) -> None:
-    """Return only once the entries are on the disk."""
+    """Append the entries, and return only once they are on the disk."""
     if not entries:
         return
     data = msgspec.json.Encoder().encode_lines(entries)

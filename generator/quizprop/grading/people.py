@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations
 
 from quizprop.course.identity import CONTACTS, Names, id_key, is_another_name, may_be_one_name, name_key
-from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.grading.entries import Answers, ScriptId, excerpt
+from quizprop.errors import QuizpropError, did_you_mean, excerpt
+from quizprop.grading.entries import Answers, ScriptId
 from quizprop.grading.newcomers import Newcomers
 from quizprop.grading.records import Records, Script
 from quizprop.papers.index import Papers
@@ -63,7 +63,7 @@ class People:
         """The student who is known by this text, on the roster or off it; else the text itself."""
         return self.student(text) or self.newcomers.student(text)
 
-    def reunite(self, records: Records, arriving: Iterable[Submission] = ()) -> None:
+    def unify_ids(self, records: Records, arriving: Iterable[Submission] = ()) -> None:
         """Count each person's scripts under one id, whichever of their ids, contacts and names a file gave."""
         scripts = records.script_ids()
         rows: list[Answers | Submission] = [row for id in scripts for row in records.signatures(id)]
@@ -83,7 +83,7 @@ class People:
         records.rename(new_ids)
 
     def named(self, script: Script, signatures: list[Answers]) -> Script:
-        """With the name that the roster has, and any doubt that its rows raise about whose it is."""
+        """Give a script the roster's name, and any doubt that its rows raise about whose it is."""
         own = self.roster.get(script.id.student)
         doubts = [doubt for row in signatures if (doubt := self._doubt(own, row))] if own else []
         if not (own and own.name):
@@ -94,8 +94,8 @@ class People:
             ]
         return script._replace(name=(own and own.name) or script.name, dispute="; ".join(doubts[:3]))
 
-    def identify(self, submission: Submission, problems: list[str]) -> ScriptId:
-        """Raises QuizpropError if it cannot be told which paper was answered."""
+    def identify(self, submission: Submission) -> ScriptId:
+        """Find the submission's paper and student. Raises QuizpropError if the paper cannot be told."""
         paper = self.paper(submission.paper) if submission.paper else None
         if submission.paper and not paper:
             code = excerpt(submission.paper)
@@ -114,20 +114,21 @@ class People:
             student, own = paper.student, paper
         if not own:
             self.newcomers.remember(student)
+        return ScriptId(paper.id, student)
 
-        place = submission.place
-        if written and self.roster and not own:
-            problems.append(f"{place}: {excerpt(written)} is not on the roster, and is graded as written.")
-        elif paper.student not in ("", student) and not submission.variants:
-            problems.append(
-                f"{place}: {student} is graded on paper {paper.id}, which was printed for {paper.student}."
-            )
-        if own and submission.student and not self.student(submission.student):
-            problems.append(
+    def surprises(self, submission: Submission, script: ScriptId) -> Iterator[str]:
+        """What the teacher should know of how `identify` filed the submission."""
+        place, student, owner = submission.place, script.student, self._papers.by_code[script.paper].student
+        written = submission.student or submission.contact or submission.name
+        if written and self.roster and student not in self.roster:
+            yield f"{place}: {excerpt(written)} is not on the roster, and is graded as written."
+        elif owner not in ("", student) and not submission.variants:
+            yield f"{place}: {student} is graded on paper {script.paper}, which was printed for {owner}."
+        if student in self.roster and submission.student and not self.student(submission.student):
+            yield (
                 f"{place}: the id {excerpt(submission.student)} is not on the roster. "
                 f"By {excerpt(submission.contact or submission.name)}, the row is graded as {student}'s."
             )
-        return ScriptId(paper.id, student)
 
     def _doubt(self, own: Paper, row: Answers) -> str:
         """Why a row that was filed under this student may be another's."""

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple, Self, TypeVar
 
 from msgspec.structs import replace
 
-from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Subject, Undo, excerpt
-from quizprop.grading.logs import ANSWERS, DECISIONS, append_log, read_log
+from quizprop.course.folders import Folders
+from quizprop.errors import excerpt
+from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Subject, Undo
+from quizprop.grading.logs import append_log, read_log
 
 E = TypeVar("E", bound=Entry)
 
@@ -49,19 +50,18 @@ class Records:
         self._unsaved.clear()
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        logs = [folder / name for name in (ANSWERS, DECISIONS)]
+    def read(cls, folders: Folders) -> Self:
+        logs = folders.answers_log, folders.decisions_log
         return cls(entry for log in logs if log.exists() for entry in read_log(log))
 
-    def save(self, folder: Path) -> None:
-        append_log(folder / ANSWERS, [entry for entry in self._unsaved if self._is_about_answers(entry)])
-        append_log(
-            folder / DECISIONS, [entry for entry in self._unsaved if not self._is_about_answers(entry)]
-        )
+    def save(self, folders: Folders) -> None:
+        """Append what was added since the last save, each entry to its log."""
+        append_log(folders.answers_log, [one for one in self._unsaved if self._is_about_answers(one)])
+        append_log(folders.decisions_log, [one for one in self._unsaved if not self._is_about_answers(one)])
         self._unsaved.clear()
 
     def add(self, *entries: Entry) -> None:
-        """An entry that is already here is passed over, so merging a log twice changes nothing."""
+        """Add entries. One that is already here is passed over, so merging a log twice changes nothing."""
         for entry in entries:
             if entry.id in self.entries:
                 continue
@@ -114,6 +114,9 @@ class Records:
         in_force = {decision.id for subject in self._decisions for decision in self.rulings(*subject)}
         return [e for e in self.entries.values() if isinstance(e, Decision) and e.id in in_force]
 
+    def dropped_parts(self) -> set[str]:
+        return {part for part in self.decided_parts if self.rulings("drop", part)}
+
     def answers_of(self, script: ScriptId) -> list[Answers]:
         """The script's entries that were not undone, oldest first."""
         return self._live(self._answers.get(script, ()))
@@ -151,11 +154,10 @@ class Records:
         return [id for id in known if self.answers_of(id) or self.overrides_of(id)]
 
     def script(self, id: ScriptId) -> Script:
+        """Put together what all sources now say of one script."""
         entries = self.answers_of(id)
         name = next((entry.name for entry in reversed(entries) if entry.name), "")
         variants = {slot: paper for entry in entries for slot, paper in entry.variants.items()}
-        if len(entries) == 1 and not entries[0].mangled and not entries[0].signs:
-            return Script(id, name, entries[0].answers, entries[0].doubts, {}, variants)
         script = Script(id, name, {}, {}, {}, variants)
         speakers = defaultdict(list)
         for entry in entries:
@@ -203,6 +205,7 @@ def _unreplaced(entries: Sequence[E]) -> list[E]:
 
 
 def _claims(part: str, entries: list[Answers]) -> list[Answers]:
+    """Those of these entries that still say something about the part."""
     standing = _unreplaced(entries)
     # An empty cell contradicts nothing: markers who share out the questions leave each other's empty.
     firm = [entry for entry in standing if entry.answers[part] or entry.is_seen_blank(part)]
@@ -210,6 +213,7 @@ def _claims(part: str, entries: list[Answers]) -> list[Answers]:
 
 
 def _settle(script: Script, part: str, claims: list[Answers]) -> None:
+    """Give the script its answer to a part, with any conflict or doubt that the claims raise."""
     texts = sorted({entry.answers[part] for entry in claims})
     script.answers[part] = " ≠ ".join(texts)
     if len(texts) > 1:

@@ -1,27 +1,20 @@
 """The teacher's decisions as they are typed, checked against the key before any is logged."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from quizprop.answers import Choice, Order
-from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Override, ScriptId, Undo, excerpt
+from quizprop.errors import QuizpropError, did_you_mean, excerpt
+from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Override, ScriptId, Undo
 from quizprop.grading.people import People
+from quizprop.grading.points import read_points, worth
 from quizprop.grading.records import Records
-from quizprop.grading.scores import PartScore, earned, score_script, show_points
+from quizprop.grading.register import Register
+from quizprop.grading.scores import PartScore, score_script
 from quizprop.papers.index import Papers, printed_parts
 from quizprop.questions.question import Part
 from quizprop.tables.table import folded
-
-_AMOUNT = re.compile(
-    r"(\d{1,6}(?:[.,]\d{0,6})?|[.,]\d{1,6}) ?(?:(%)|/ ?(\d{1,6}(?:[.,]\d{1,6})?)|pts?|points?)?"
-)
-_LEADING_AMOUNT = re.compile(rf"({_AMOUNT.pattern})(?:[,:;]?\s+(?:[-–]\s+)?|[:;](?!\d)|$)")
-# What may go on from a whole number: `1 1/2`, `1 ½`, `1 .5`, `1, 5`, `1 + 1`, `1 out of 4`.
-_MORE_OF_A_NUMBER = re.compile(r"[½¼¾⅓⅔%]|[.,/+]\s*\d|\d+(?:/\d|\W*$)|(?:out of|of|and|or|to) (?:\d|a half)")
-NOTE_SIGN = "##"
 
 
 @dataclass(frozen=True)
@@ -39,45 +32,9 @@ class Requests:
     note: str = ""  # for `override`: shown to markers alone
 
 
-def read_points(text: str, out_of: Decimal) -> Decimal:
-    """`1.5`, `1,5`, `75%`, or `1.5/2` where the part is worth 2."""
-    match = _AMOUNT.fullmatch(folded(text[:100]))
-    if match and (not match[3] or Decimal(match[3].replace(",", ".")) == out_of):
-        points = Decimal(match[1].replace(",", "."))
-        if points <= (100 if match[2] else out_of):
-            return earned(float(out_of), float(points / 100)) if match[2] else points
-    raise QuizpropError(
-        f"{excerpt(text)} is not a number from 0 to {show_points(out_of)}, or a percentage of at most 100%."
-    )
-
-
-def split_note(text: str) -> tuple[str, str]:
-    """What stands before `##`, and the note for markers after it."""
-    before, _, note = text.partition(NOTE_SIGN)
-    return before.strip(), note.strip()
-
-
-def split_points(text: str) -> tuple[str, str, str]:
-    """The points, the comment and the note of `#1.5 Too vague ## Ask the head`.
-
-    Raises QuizpropError if the start of the comment could belong to the points.
-    """
-    text, note = split_note(text)
-    text = text.removeprefix("#").strip()
-    if not (match := _LEADING_AMOUNT.match(text)):
-        return text, "", note
-    points, comment = match[1], text[match.end() :]
-    is_parted = ":" in match[0] or ";" in match[0]
-    if comment and not is_parted and (_MORE_OF_A_NUMBER.match(comment) or points.endswith(" %")):
-        raise QuizpropError(
-            f"It is not clear where the points end in {excerpt(text)}.",
-            "Put a colon after them, as in “#1: 2 steps are missing”.",
-        )
-    return points, comment, note
-
-
-def carry_out(requests: Requests, papers: Papers, people: People, records: Records) -> None:
-    reason = requests.reason
+def carry_out(requests: Requests, register: Register) -> None:
+    """Add a decision for each request. Raises QuizpropError at the first that does not fit the key."""
+    papers, people, records, reason = register.papers, register.people, register.records, requests.reason
     for id in requests.undo:
         records.add(_undo(id, records, reason))
     for part in requests.drop:
@@ -94,7 +51,7 @@ def carry_out(requests: Requests, papers: Papers, people: People, records: Recor
         score = next((s for s in score_script(papers, script, records).parts if s.id == id), None)
         if score is None:
             raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
-        given = read_points(str(points), earned(score.part.points, 1))
+        given = read_points(str(points), worth(score.part.points))
         records.decide(override_of(script.id, score, given, reason, requests.note))
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 import msgspec
 
 from quizprop.grading.entries import Override, Points, ScriptId
+from quizprop.grading.points import read_points, worth
 from quizprop.grading.records import Records
-from quizprop.grading.requests import override_of, read_points
-from quizprop.grading.scores import PartScore, ScriptScore, earned
+from quizprop.grading.requests import override_of
+from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.questions.question import Part
 
 Group = list[tuple[ScriptId, PartScore]]
@@ -49,7 +50,7 @@ def decide_group(group: Group, typed_points: str, reason: str, records: Records,
 def points_for(group: Group, typed_points: str, reason: str, note: str, alone: bool) -> Points | Override:
     """A decision for the group's answer, or for its one script `alone`."""
     script, score = group[0]
-    points = read_points(typed_points, earned(score.part.points, 1))
+    points = read_points(typed_points, worth(score.part.points))
     if alone:
         return override_of(script, score, points, reason, note)
     codes = sorted({member.paper for _, member in group})

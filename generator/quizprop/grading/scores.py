@@ -1,33 +1,29 @@
 """The one way from a key, answers and decisions to a script's marks."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
-from itertools import chain
+from decimal import Decimal
 from string import ascii_uppercase
 from typing import Literal
 
 from msgspec import Struct
 
-from quizprop.answers.choice import in_letters
-from quizprop.answers.mark import Mark, Verdict
-from quizprop.answers.numeric import Numeric
+from quizprop.answers.mark import Verdict
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
-from quizprop.grading.readings import is_resaved, mark_despite_doubts, reconciled
+from quizprop.grading.marking import mark_answers
+from quizprop.grading.points import earned, show_points, worth
+from quizprop.grading.readings import is_resaved, reconciled
 from quizprop.grading.records import Records, Script
-from quizprop.grading.spreadsheets import ALTERED_KINDS, spreadsheet_doubt
-from quizprop.marking.marks import mark_question
-from quizprop.papers.index import Papers
+from quizprop.grading.spreadsheets import spreadsheet_doubt
+from quizprop.locale import message
+from quizprop.papers.index import Papers, part_id
 from quizprop.questions.question import Part, Question
 
-Marks = dict[int, dict[str, Mark]]  # one script's, by each question's place in it and then by label
-_ZERO = Decimal(0)
 _TICK = re.compile(r"(?:^|\. )(Met|Not met): ")  # as `comments.finding` words it
 
 
 class PartScore(Struct, gc=False):
+    """One part of one script: its answer, its points, and how they came about."""
+
     id: str  # class-wide
     label: str  # as printed; the id where a platform took the questions from several papers
     paper: str  # the paper that the question comes from
@@ -37,7 +33,7 @@ class PartScore(Struct, gc=False):
     out_of: Decimal
     points: Decimal | None = None  # none while it is open, or if it was dropped
     verdict: Verdict | Literal["not entered", "dropped"] = "not entered"
-    reason: str = "No answer has been entered."
+    reason: str = message("No answer has been entered.")
     mistake: str = ""
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
@@ -57,11 +53,13 @@ class PartScore(Struct, gc=False):
 
     @property
     def explanation(self) -> str:
-        """Of the named mistake, as Markdown."""
+        """The named mistake's explanation, as Markdown."""
         return next((m.explanation for m in self.part.mistakes if m.id == self.mistake), "")
 
 
 class ScriptScore(Struct):
+    """One script's points, by part and in all."""
+
     id: ScriptId
     name: str
     parts: list[PartScore]  # in the order printed
@@ -71,81 +69,49 @@ class ScriptScore(Struct):
     dispute: str = ""  # why the script may be somebody else's
 
 
-def mark_scripts(papers: Papers, scripts: Sequence[Script]) -> list[Marks]:
-    """The slow half of scoring, which needs no decisions and so can be done in another process."""
-    marks: list[Marks] = [{} for _ in scripts]
-    by_slot = defaultdict(list)
-    short_credit = papers.key.settings.short_credit
-    for as_read, found in zip(scripts, marks, strict=True):
-        script = reconciled(as_read, papers)
-        typed = {code: _typed(script, papers.ids(code)) for code in script.codes}
-        for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
-            if script.doubts:
-                found[place] = mark_despite_doubts(
-                    question, typed[code], script, papers.ids(code), short_credit
-                )
-            else:
-                by_slot[question.slot].append((question, typed[code], found, place))
-    # One question on all the scripts, then the next: the same code runs a tenth faster when it runs again at once.
-    for question, answers, found, place in chain.from_iterable(by_slot.values()):
-        found[place] = mark_question(question, answers, short_credit)
-    return marks
-
-
-def _typed(script: Script, ids: dict[str, str]) -> dict[str, str]:
-    """The answers that are to be marked as they stand, by one paper's labels."""
-    answers, doubts = script.answers, script.doubts
-    return {label: answers[id] for label, id in ids.items() if id in answers and id not in doubts}
-
-
-def score_script(papers: Papers, script: Script, records: Records, marks: Marks | None = None) -> ScriptScore:
-    """Reads its arguments and changes nothing. `marks` are from `mark_scripts`, if that has been run."""
+def score_script(papers: Papers, script: Script, records: Records) -> ScriptScore:
+    """Mark a script's answers, apply the decisions about them, and add up the points."""
     script = reconciled(script, papers)
-    marks = mark_scripts(papers, [script])[0] if marks is None else marks
-    answers, decided = script.answers, records.decided_parts
-    scores = []
-    total = out_of = _ZERO
-    for place, (code, question) in enumerate(papers.questions(script.id.paper, script.variants)):
-        ids, marked = papers.ids(code), marks[place]
-        personal = bool(script.conflicts) and any(ids[p.label] in script.conflicts for p in question.parts)
-        for part in question.parts:
-            id, worth = ids[part.label], earned(part.points, 1)
-            label, answer = id if script.variants else part.label, answers.get(id)
-            score = PartScore(id, label, code, question, part, answer, worth, personal=personal)
-            if id in script.doubts:
-                score.verdict, score.reason = "review", script.doubts[id]
-                score.conflict, score.doubted = id in script.conflicts, True
-            elif answer is not None:
-                mark = marked[part.label]
-                score.verdict, score.reason = mark.verdict, mark.reason
-                score.mistake, score.carried = mark.mistake, mark.carried
-                if mark.verdict != "review":
-                    score.points = worth if mark.credit == 1 else earned(part.points, mark.credit)
-                if part.kind in ALTERED_KINDS and mark.verdict in ("wrong", "partial"):
-                    _doubt_the_spreadsheet(score, answer, records.answers_of(script.id))
-            if id in decided:
-                _apply_decisions(score, script, records)
-            scores.append(score)
-            total, out_of = total + (score.points or _ZERO), out_of + score.out_of
-    provisional = bool(script.dispute) or any(score.is_open for score in scores if score.points is None)
+    scores = [
+        score
+        for code, question in papers.questions(script.id.paper, script.variants)
+        for score in _score_question(script, code, question, papers.key.settings.short_credit)
+    ]
+    for score in scores:
+        if score.verdict in ("wrong", "partial"):
+            _doubt_the_spreadsheet(score, records.answers_of(script.id))
+        if score.id in records.decided_parts:
+            _apply_decisions(score, script, records)
+    total = sum((score.points for score in scores if score.points), Decimal(0))
+    out_of = sum((score.out_of for score in scores), Decimal(0))
+    provisional = bool(script.dispute) or any(score.is_open for score in scores)
     return ScriptScore(script.id, script.name, scores, total, out_of, provisional, script.dispute)
 
 
-@cache
-def earned(points: float, share: float) -> Decimal:
-    """A share of a part's points, to the hundredth. Totals add these up, and are never rounded."""
-    whole = Decimal(str(points))
-    if share >= 1:
-        return whole
-    return min(whole, (whole * Decimal(f"{share:.12g}")).quantize(Decimal("0.01"), ROUND_HALF_UP))
+def _score_question(script: Script, code: str, question: Question, short_credit: float) -> list[PartScore]:
+    """Score each part by the key alone. `code` is the paper that the question comes from."""
+    marks = mark_answers(script, question, short_credit)
+    ids = [part_id(question, part) for part in question.parts]
+    personal = not script.conflicts.keys().isdisjoint(ids)
+    scores = []
+    for id, part in zip(ids, question.parts, strict=True):
+        label, answer = id if script.variants else part.label, script.answers.get(id)
+        score = PartScore(id, label, code, question, part, answer, worth(part.points), personal=personal)
+        if id in script.doubts:
+            score.verdict, score.reason = "review", script.doubts[id]
+            score.conflict, score.doubted = id in script.conflicts, True
+        elif answer is not None:
+            mark = marks[part.label]
+            score.verdict, score.reason = mark.verdict, mark.reason
+            score.mistake, score.carried = mark.mistake, mark.carried
+            score.points = None if mark.verdict == "review" else earned(part.points, mark.credit)
+        scores.append(score)
+    return scores
 
 
-@cache
-def show_points(points: Decimal | None) -> str:
-    return "" if points is None else f"{points.normalize():f}"
-
-
-def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) -> None:
+def _doubt_the_spreadsheet(score: PartScore, entries: list[Answers]) -> None:
+    """Send a lost mark to review if its text came only from a spreadsheet, which may have changed it."""
+    text = score.answer or ""
     doubt = spreadsheet_doubt(score.part, text)
     if doubt and all(entry.row for entry in entries if entry.answers.get(score.id) == text):
         score.points, score.verdict, score.mistake = None, "review", ""
@@ -153,25 +119,25 @@ def _doubt_the_spreadsheet(score: PartScore, text: str, entries: list[Answers]) 
 
 
 def _apply_decisions(score: PartScore, script: Script, records: Records) -> None:
-    """A drop comes first; after it, the narrower decision wins."""
+    """Let the teacher's decisions set the points. A drop comes first; after it, the narrower decision wins."""
     answer, rulings = score.answer or "", records.rulings
     if dropped := rulings("drop", score.id):
         score.points, score.out_of, score.decisions = None, Decimal(0), tuple(dropped)
-        score.verdict, score.reason = "dropped", "This part was dropped for the whole class."
+        score.verdict, score.reason = "dropped", message("This part was dropped for the whole class.")
         return
     if answer and score.verdict != "right" and score.id not in script.doubts:
         if accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score, answer)]:
-            _award(score, accepted, score.out_of, "The teacher accepts this answer too.")
+            _award(score, accepted, score.out_of, message("The teacher accepts this answer too."))
         elif credited := rulings("credit", score.id, score.mistake):
             share = credited[0].value
-            reason = f"The teacher gives {share:.0%} for this mistake."
+            reason = message("The teacher gives {share} for this mistake.", share=f"{share:.0%}")
             _award(score, credited, earned(score.part.points, float(share)), reason)
     if overrides := _about_answer(rulings("override", score.id, *script.id), score):
-        _award(score, overrides, overrides[0].value, "Marked by the teacher.")
+        _award(score, overrides, overrides[0].value, message("Marked by the teacher."))
         if not answer and score.points:
             _doubt_points_for_blank(score, records.blanks(script.id, score.id))
     elif answer and (given := rulings("points", score.id, score.paper, answer)):
-        _award(score, given, given[0].value, "Marked by the teacher.")
+        _award(score, given, given[0].value, message("Marked by the teacher."))
 
 
 def _about_answer(overrides: list[Decision], score: PartScore) -> list[Decision]:
@@ -184,7 +150,7 @@ def _about_answer(overrides: list[Decision], score: PartScore) -> list[Decision]
 
 
 def _doubt_points_for_blank(score: PartScore, blanks: list[Answers]) -> None:
-    """One marker gave points where another, unknown to the first, saw no answer."""
+    """Send the part to review if one marker gave points where another, unknown to the first, saw no answer."""
     for blank in blanks:
         if all(
             blank.id not in one.replaces and (blank.via, blank.source) != (one.via, one.source)
@@ -197,6 +163,7 @@ def _doubt_points_for_blank(score: PartScore, blanks: list[Answers]) -> None:
 
 
 def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
+    """Give the points that these decisions set, or send the part to review if they disagree."""
     score.decisions, score.otherwise = tuple(decisions), score.points or Decimal(0)
     if len(decisions) > 1 and (disagreement := _disagreement(decisions)):
         score.points, score.verdict, score.reason = None, "review", disagreement
@@ -215,6 +182,7 @@ def _disagreement(decisions: list[Decision]) -> str:
 
 
 def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:
+    """Whether the answer is right by the second key that the decision gives."""
     assert isinstance(decision, Accept)
     part = score.part
     if answer == decision.answer and not decision.options:
@@ -222,11 +190,6 @@ def _accepts(decision: Decision, score: PartScore, answer: str) -> bool:
     try:
         # A letter means another option on another paper.
         letters = ", ".join(ascii_uppercase[part.options.index(option)] for option in decision.options)
-        rule = part.rule.with_answer(letters or decision.answer)
-        if isinstance(rule, Numeric):
-            return rule.mark(answer, score.question.asked(part)).verdict == "right"
-        if part.options:
-            answer = in_letters(answer, part.options, score.question.asked(part))
-        return rule.mark(answer).verdict == "right"
+        return part.rule.means(answer, letters or decision.answer, score.question.asked(part))
     except ValueError:
         return False

@@ -4,16 +4,15 @@ import re
 
 from quizprop.questions.question import Part
 
-ALTERED_KINDS = ("code", "shape", "array")
 _NUMBER = re.compile(r"(-?\d+)[.,](\d+)")
 _NEGATIVE = re.compile(r"-([1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{3,14})")
 
 
 def spreadsheet_doubt(part: Part, text: str) -> str:
-    """Why a cell of one of those kinds that is not right may not be what the student wrote, or nothing."""
+    """Why a cell that is not right may not be what the student wrote, or nothing."""
     if part.kind == "code":
         typed = _code_before_saving(text)
-    elif negative := _NEGATIVE.fullmatch(text):
+    elif part.kind in ("shape", "array") and (negative := _NEGATIVE.fullmatch(text)):
         typed = f"({int(negative[1].replace(',', '')):,})"  # to an accountant, (784,200) is -784,200
     else:
         return ""

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -79,7 +79,6 @@ def _signature(text: str) -> Hashable:
     return tuple(map(_roughly, numbers)) or text[:200].casefold()
 
 
-@lru_cache(maxsize=16_384)
 def _roughly(number: str) -> str:
     return f"{float(number):.2g}" if "." in number else number
 

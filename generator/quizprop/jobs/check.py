@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from quizprop.checks.faults import Fault, faults_of
+from quizprop.course.course import Course
 from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Bank
 from quizprop.questions.pool import EXAM_SIDE, has_side, is_for_exams_only
@@ -24,10 +25,10 @@ class Checked(Struct):
 def check(
     names: str | Sequence[str] = (), *, draws: int = DEFAULT_DRAWS, root: Path | str = Path()
 ) -> Checked:
-    """With no names: the course's own templates, or the bundled bank if it has none."""
+    """Check these topics and templates; with none, the course's own, or else the bundled bank."""
     if not 1 <= draws <= MAX_DRAWS:
         raise QuizpropError(f"Ask for 1 to {MAX_DRAWS:,} draws.")
-    bank = Bank(Path(root))
+    bank = Bank(Course(root))
     named = [id for name in ([names] if isinstance(names, str) else names) for id in bank.named(name)]
     ids = list(dict.fromkeys(named or bank.own_ids or bank.ids))
     with Workers(size=len(ids) * draws // 100 if len(ids) > 1 else 1) as workers:

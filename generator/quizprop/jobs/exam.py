@@ -1,18 +1,24 @@
-"""An exam: a paper for each student, safe to run again."""
+"""Make an exam: a paper for each student. It is safe to run again."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from quizprop.course.folders import Folders
+from msgspec import structs
+
+from quizprop.course.assessment import Assessment
+from quizprop.course.course import Course
 from quizprop.course.output import writing
-from quizprop.course.roster import read_roster
+from quizprop.course.roster import Roster
 from quizprop.errors import QuizpropError
-from quizprop.jobs.exam_files import write_exam
-from quizprop.jobs.paper_files import Made, read_formats
-from quizprop.jobs.sitting import Sitting
 from quizprop.papers.exam_file import ExamFile
+from quizprop.papers.index import find_paper
+from quizprop.papers.key import Key, load_key
+from quizprop.papers.sitting import Sitting
 from quizprop.questions.bank import Bank
-from quizprop.tables.reading import Reading
+from quizprop.render.exam_files import exam_formats, write_draft, write_exam, write_large_print
+from quizprop.render.paper_files import Made, read_formats, try_to_print
+from quizprop.responses.blank_forms import is_blank
 from quizprop.workers import Workers
 
 
@@ -32,48 +38,77 @@ def exam(
     root: Path | str = Path(),
 ) -> Made:
     """Make the papers of an exam file under `root`, or bring them up to date."""
-    file, root, formats = Path(file), Path(root), read_formats(formats)
+    file, course, formats = Path(file), Course(root), read_formats(formats)
     if variants is not None and (roster is not None or spares is not None):
         raise QuizpropError(
             "Give --variants or --roster, not both.", "--spares N adds unnamed papers to a roster."
         )
-    if renamed and roster is None:
+    has_roster = roster is not None or (variants is None and not make_up and bool(course.settings.roster))
+    if renamed and not has_roster:
         raise QuizpropError("--renamed needs the roster that has the new name or id.", "Add --roster FILE.")
-    if columns and roster is None:
+    if columns and not has_roster:
         raise QuizpropError("--column names a column of the roster.", "Add --roster FILE.")
-    readings: list[Reading] = []
-    exam_file = ExamFile(file, Bank(root))
-    students = None if roster is None else read_roster(Path(roster), columns, readings)
-    main = Folders(file.stem, root)
-    if not main.key_file.exists() and Folders(file.stem, file.parent).key_file.exists():
+    exam_file = ExamFile(file, Bank(course))
+    people = course.roster(roster, columns) if has_roster else Roster()
+    _refuse_second_exam(file, course)
+
+    with writing(course.folders(file.stem).make_up(make_up), is_blank) as output:
+        assessment = course.assessment(file.stem)
+        sitting = Sitting(exam_file, assessment, output, replace)
+        if draft:
+            key = sitting.draft()
+            write_draft(output, key.papers[0], key.settings, formats)
+        else:
+            sitting.enrol(people.students, [renamed] if isinstance(renamed, str) else renamed)
+            key = _write_papers(sitting, spares if variants is None else variants, formats, cores)
+    made = Made(output.folders, key, output.written, output.notes, people.summaries)
+    if sitting.corrected:
+        made.notes += _correct_others(exam_file, assessment, make_up, formats, cores)
+    return made
+
+
+def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()) -> Made:
+    """Print one saved paper again in large type. It is found by its code, student id or name."""
+    course = Course(root)
+    folders = course.sitting(course.folders(name).make_up(make_up).name)
+    key = load_key(folders)
+    paper = find_paper(key, who, name)
+    with writing(folders) as output:
+        write_large_print(output, paper, key.settings)
+    return Made(folders, structs.replace(key, papers=[paper]), output.written, output.notes)
+
+
+def _refuse_second_exam(file: Path, course: Course) -> None:
+    """Raise if the exam was made in the folder of its file, and the command is run in another."""
+    here, there = course.folders(file.stem), Course(file.parent).folders(file.stem)
+    if there.key_file.exists() and not here.key_file.exists():
         raise QuizpropError(
             f"{file.stem} already has papers in {file.parent}, and this would make another exam here.",
             "Run the command in that folder.",
         )
 
-    with writing(main.make_up(make_up)) as output:
-        sitting = Sitting(exam_file, output, main, replace)
-        if draft:
-            key = sitting.draft(formats)
-        else:
-            if students:
-                students = sitting.recognise(students, [renamed] if isinstance(renamed, str) else renamed)
-            unnamed = spares if variants is None else variants
-            saved = len(sitting.saved.papers) if sitting.saved else 0
-            with Workers(max(len(students or ()) + (unnamed or 0), saved), cores) as workers:
-                key = sitting.papers(students, unnamed, formats, workers)
-                write_exam(output, key, students or [], formats, workers)
-    made = Made(output.folders, key, output.written, output.notes, readings)
-    for number in main.sittings() if sitting.corrected else ():
-        if number != make_up:
-            made.notes += _correct(file, main, number, formats, cores)
-    return made
+
+def _write_papers(sitting: Sitting, unnamed: int | None, formats: Sequence[str], cores: int | None) -> Key:
+    """Draw the papers that are missing, and stage every file of the sitting."""
+    output = sitting.output
+    formats = exam_formats(formats, output.folders)
+    with Workers(sitting.size(unnamed), cores) as workers:
+        key = sitting.papers(unnamed, partial(try_to_print, formats=formats), workers)
+        write_exam(output, key, sitting.students, formats, workers)
+    return key
 
 
-def _correct(file: Path, main: Folders, make_up: int, formats: Sequence[str], cores: int | None) -> list[str]:
-    """The exam's other sittings have the same templates, and so had the same wrong key."""
-    try:
-        notes = exam(file, make_up=make_up, formats=formats, cores=cores, root=main.root).notes
-    except QuizpropError as error:
-        notes = [f"its key could not be corrected. {error.message}"]
-    return [f"{main.make_up(make_up).name}: {note}" for note in notes]
+def _correct_others(
+    exam_file: ExamFile, assessment: Assessment, done: int, formats: Sequence[str], cores: int | None
+) -> list[str]:
+    """Correct the exam's other sittings, which had the same wrong key. Returns their notes."""
+    notes = []
+    for number in (number for number in assessment.saved_numbers() if number != done):
+        folders = assessment.sitting(number)
+        try:
+            with writing(folders, is_blank) as output:
+                _write_papers(Sitting(exam_file, assessment, output), None, formats, cores)
+            notes += [f"{folders.name}: {note}" for note in output.notes]
+        except QuizpropError as error:
+            notes.append(f"{folders.name}: its key could not be corrected. {error.message}")
+    return notes

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizprop.course.folders import EXPORT_FILES, Folders
+from quizprop.course.course import Course
+from quizprop.course.folders import EXPORT_FILES
 from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
+from quizprop.papers.key import load_key
 from quizprop.platforms.pools import Change
 from quizprop.workers import Workers
 
@@ -21,12 +23,12 @@ class Exported:
 
 
 def export(name: str, to: str, *, root: Path | str = Path()) -> Exported:
-    """Every paper that is not withdrawn becomes one variant of each question."""
+    """Write a platform's import file, in which each paper that is not withdrawn is a variant of each question."""
     platform = to.strip().lower()
     if platform not in EXPORT_FILES:
         raise QuizpropError(f"Cannot export to {to!r}.", "Use moodle or canvas.")
-    folders = Folders(name, Path(root))
-    key = folders.key()
+    folders = Course(root).sitting(name)
+    key = load_key(folders)
     variants = sum(not paper.withdrawn for paper in key.papers)
     if not variants:
         raise QuizpropError(f"Every paper of {name!r} is withdrawn, so there is nothing to export.")

@@ -12,14 +12,11 @@ from quizprop.course.folders import Folders
 from quizprop.errors import QuizpropError
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
-from quizprop.grading.gradebook import scripts_to_mark
-from quizprop.grading.logs import ANSWERS, DECISIONS
-from quizprop.grading.people import People
-from quizprop.grading.records import Records, Script
+from quizprop.grading.records import Records
+from quizprop.grading.register import Register
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
-from quizprop.jobs.markers import Markers
 from quizprop.papers.index import Papers
-from quizprop.workers import without_cycle_search
+from quizprop.papers.key import load_key
 
 Stamp = tuple[int, ...]
 
@@ -35,7 +32,10 @@ class Tally(NamedTuple):
 
 
 class Desk:
-    """Use it only inside `open`. `questions` are numbered as in the exam file; none means all."""
+    """One sitting's scripts and marks. Use it only inside `open`.
+
+    `questions` are numbered as in the exam file; none means all.
+    """
 
     def __init__(self, folders: Folders, questions: Collection[int] = ()) -> None:
         self.folders, self.questions = folders, sorted(questions)
@@ -45,8 +45,6 @@ class Desk:
         self.version = 0  # rises whenever anything changes
         self._key_stamp: Stamp | None = None
         self._log_stamp: Stamp | None = None
-        if not folders.key_file.exists():
-            folders.key()  # its error, before taking the lock leaves a folder behind
         with self.open():
             count = max(len(paper.questions) for paper in self.papers.key.papers)
         if unknown := [number for number in self.questions if not 1 <= number <= count]:
@@ -60,17 +58,17 @@ class Desk:
                 self._read_key()
                 self._key_stamp = stamp
             elif self._stamp_of_logs() != self._log_stamp:
-                self._read_logs(Markers(self.folders.key_file))
+                self._read_logs()
             yield
 
     @contextmanager
     def writing(self) -> Iterator[list[Entry]]:
-        """What the block adds to `records` is on the disk when it ends, and is listed in what it yields."""
+        """Save what the block adds to `records`. The list that it yields then holds those entries."""
         known, written = len(self.records.entries), list[Entry]()
         try:
             yield written
             written += islice(self.records.entries.values(), known, None)
-            self.records.save(self.folders.keys)
+            self.records.save(self.folders)
         except Exception:
             if len(self.records.entries) > known:  # some may have reached the disk, so start again from it
                 self._key_stamp = None
@@ -82,7 +80,7 @@ class Desk:
         self.version += bool(written)
 
     def scripts(self) -> list[Tally]:
-        """Those on record, unused papers, and the students whose paper another sat, in the key's order."""
+        """List the scripts on record, unused papers, and the students whose paper another sat, in the key's order."""
         started = [id for id, tally in self.tallies.items() if tally.started]
         used, present = {id.paper for id in started}, {id.student for id in started}
         waiting = [
@@ -95,7 +93,7 @@ class Desk:
         ]
 
     def expected(self) -> list[Tally]:
-        """Without unused spares, withdrawn papers, and the papers of students who sat another."""
+        """List the scripts without unused spares, withdrawn papers, and the papers of students who sat another."""
         scripts = self.scripts()
         present = {tally.score.id.student for tally in scripts if tally.started}
 
@@ -108,38 +106,32 @@ class Desk:
 
     def _read_key(self) -> None:
         self._log_stamp, self.tallies = None, {}
-        with without_cycle_search(), Markers(self.folders.key_file) as markers:
-            if (self.folders.keys / ANSWERS).exists():
-                markers.start()
-            self.papers = Papers(self.folders.key())
-            self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
-            self._read_logs(markers)
+        self.papers = Papers(load_key(self.folders))
+        self.key_digest = hashlib.sha256(self.folders.key_file.read_bytes()).hexdigest()
+        self._read_logs()
 
-    def _read_logs(self, markers: Markers) -> None:
-        """Marking a large class takes seconds, so logs that have only grown renew only what they touch."""
-        stamp = self._stamp_of_logs()
-        before, self.records, self.people = self.records, Records.read(self.folders.keys), People(self.papers)
-        self.people.reunite(self.records)
+    def _read_logs(self) -> None:
+        """Read the logs again. If they have only grown, mark just the scripts that the new entries touch."""
+        stamp, before = self._stamp_of_logs(), self.records
+        self._register = Register(self.folders, self.papers)
+        self.records, self.people = self._register.records, self._register.people
         self.comments = Comments(self.papers, self.records)
-        known, on_record, entries = before.entries, self.records.script_ids(), self.records.entries
+        known, entries = before.entries, self.records.entries
         if self.tallies and known.keys() <= entries.keys() and before.renamed == self.records.renamed:
             self._recount([entry for id, entry in entries.items() if id not in known])
         else:
             printed = (ScriptId(paper.id, paper.student) for paper in self.papers.key.papers)
             cleared = (entry.script for entry in self.records.cleared())
-            scripts = self._scripts(dict.fromkeys([*printed, *on_record, *cleared]))
-            scores = {score.id: score for score in markers.score(self.papers, scripts, self.records)}
-            self.tallies = {script.id: self._tally(scores[script.id]) for script in scripts}
+            self.tallies = self._tallies(dict.fromkeys([*printed, *self.records.script_ids(), *cleared]))
         self._log_stamp = stamp
         self.version += 1
 
     def _recount(self, entries: list[Entry]) -> None:
-        for script in self._scripts({id for entry in entries for id in self._touched_by(entry)}):
-            self.tallies[script.id] = self._tally(score_script(self.papers, script, self.records))
+        self.tallies |= self._tallies({id for entry in entries for id in self._touched_by(entry)})
 
-    def _scripts(self, ids: Iterable[ScriptId]) -> list[Script]:
-        """Without those whose paper the key lacks, which `grade` reports."""
-        return scripts_to_mark(ids, self.papers, self.people, self.records, problems=[])
+    def _tallies(self, ids: Iterable[ScriptId]) -> dict[ScriptId, Tally]:
+        scores = (score_script(self.papers, script, self.records) for script in self._register.scripts(ids))
+        return {score.id: self._tally(score) for score in scores}
 
     def _tally(self, score: ScriptScore) -> Tally:
         parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]
@@ -170,7 +162,7 @@ class Desk:
         return list(self.tallies)
 
     def _stamp_of_logs(self) -> Stamp:
-        return _stamp(self.folders.keys / ANSWERS) + _stamp(self.folders.keys / DECISIONS)
+        return _stamp(self.folders.answers_log) + _stamp(self.folders.decisions_log)
 
 
 def _stamp(path: Path) -> Stamp:

@@ -5,10 +5,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
-from quizprop.jobs.paper_files import (
+from quizprop.papers.key import Key, Settings, load_key, paper_size
+from quizprop.papers.printed import print_alike
+from quizprop.papers.quiz import new_seed, quiz_paper
+from quizprop.papers.reserved import Reserved
+from quizprop.questions.bank import Bank
+from quizprop.render.paper_files import (
     FORMATS,
     Made,
     paper_files,
@@ -16,12 +22,8 @@ from quizprop.jobs.paper_files import (
     with_earlier_formats,
     write_key,
 )
-from quizprop.papers.key import Key, Settings, paper_size
-from quizprop.papers.printed import print_alike
-from quizprop.papers.quiz import new_seed, quiz_paper
-from quizprop.papers.reserved import Reserved
-from quizprop.questions.bank import Bank
-from quizprop.responses.blank_sheet import responses_sheet
+from quizprop.render.responses_sheet import responses_sheet
+from quizprop.responses.blank_forms import is_blank
 
 DEFAULT_TITLE = "Deep learning practice"
 
@@ -39,20 +41,20 @@ def quiz(
     root: Path | str = Path(),
 ) -> Made:
     """Make a worksheet on these topics or templates, under `root`."""
-    root, formats = Path(root), read_formats(formats)
+    course, formats = Course(root), read_formats(formats)
     seed = new_seed() if seed is None else str(seed)
     network = None
     if model is not None:
         from quizprop.answers.keras.model_source import read_model
 
         network = read_model(Path(model))
-    bank = Bank(root)
+    bank = Bank(course)
     reserved = Reserved(bank)
     drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
     key = Key(seed=seed, settings=Settings(title=title, paper=paper_size(paper)), papers=[drawn])
 
-    asked = Folders("quiz" if name is None else name, root)
-    with writing(asked) as output:
+    asked = course.folders("quiz" if name is None else name)
+    with writing(asked, is_blank) as output:
         folders = output.folders = _home(key, asked, may_move=name is None)
         write_key(output, key)
         stems = folders.out / "worksheet", folders.keys / "solutions"
@@ -77,10 +79,11 @@ def _home(key: Key, asked: Folders, may_move: bool) -> Folders:
 
 
 def _can_hold(folders: Folders, key: Key) -> bool:
+    """Whether the folders are unused, or already hold this worksheet."""
     if not folders.key_file.exists():
         return not folders.in_use
     with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
-        saved = folders.key()
+        saved = load_key(folders)
         if (saved.seed, [paper.id for paper in saved.papers]) == (key.seed, [key.papers[0].id]):
             return print_alike(saved.papers[0].questions, key.papers[0].questions)
     return False

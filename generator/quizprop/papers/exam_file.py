@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Settings, Terms, paper_size
@@ -54,7 +55,7 @@ class Contents(Struct, forbid_unknown_fields=True):
     shuffle: bool = False
     multiple_choice: bool = False
     answer_sheet: bool = False
-    short_credit: Annotated[float, Meta(ge=0, le=1)] = 0.5
+    short_credit: Annotated[float, Meta(ge=0, le=1)] = SHORT_CREDIT
 
 
 class Slot(Struct, frozen=True):

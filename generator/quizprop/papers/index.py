@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from quizprop.errors import QuizpropError
+from quizprop.course.identity import name_key
+from quizprop.errors import QuizpropError, did_you_mean, some
 from quizprop.papers.key import Key, Paper
 from quizprop.questions.question import Part, Question
 from quizprop.tables.table import folded
@@ -33,22 +34,19 @@ def printed_parts(paper: Paper) -> Iterator[tuple[str, Question, Part]]:
 
 
 class Papers:
+    """A key, indexed by paper code and by part."""
+
     def __init__(self, key: Key) -> None:
         self.key = key
         self.by_code = {paper.id: paper for paper in key.papers}
         self.place = {paper.id: place for place, paper in enumerate(key.papers)}
         self._ids: dict[str, dict[str, str]] = {}
-        self._layouts: dict[Hashable, dict[str, str]] = {}  # papers in one order share their ids
 
     def ids(self, code: str) -> dict[str, str]:
         """For one paper, the class-wide id of each printed label."""
-        if (ids := self._ids.get(code)) is None:
-            paper = self.by_code[code]
-            layout = *[question.slot for question in paper.questions], *[part.label for part in paper.parts]
-            if layout not in self._layouts:
-                self._layouts[layout] = {part.label: id for id, _, part in printed_parts(paper)}
-            ids = self._ids[code] = self._layouts[layout]
-        return ids
+        if code not in self._ids:
+            self._ids[code] = {part.label: id for id, _, part in printed_parts(self.by_code[code])}
+        return self._ids[code]
 
     @cached_property
     def labels(self) -> set[str]:
@@ -97,3 +95,21 @@ def read_label(text: str, known: set[str]) -> str:
     # Two letters that are no label are the first word of a title: "Q1 Is the…".
     alone = f"{number}a" in known and f"{number}b" not in known
     return f"{number}a" if alone and len(letter) != 1 else ""
+
+
+def find_paper(key: Key, who: str, exam: str) -> Paper:
+    """The one paper with this code, student id or name. `exam` names the key in errors."""
+    found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))] or [
+        paper for paper in key.papers if name_key(who) in map(name_key, _names(paper))
+    ]
+    if len(found) > 1:
+        owners = some([f"{paper.id} ({paper.student})" for paper in found])
+        raise QuizpropError(f"Several papers of {exam} match {who!r}: {owners}.", "Give the code or the id.")
+    if not found:
+        near = did_you_mean(who, (name for paper in key.papers for name in _names(paper)))
+        raise QuizpropError(f"No paper of {exam} matches {who!r}.", near or "Give the paper's code.")
+    return found[0]
+
+
+def _names(paper: Paper) -> list[str]:
+    return list(filter(None, [paper.id, paper.student, paper.name]))

@@ -1,7 +1,5 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
-import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +7,9 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from quizprop.answers.numeric import SHORT_CREDIT
+from quizprop.course.course import Course
+from quizprop.course.folders import Folders
+from quizprop.course.formats import format_of, refuse_newer
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
 
@@ -74,22 +75,6 @@ class Key(Struct, kw_only=True):
     papers: list[Paper]
 
 
-class _Version(Struct):
-    format: int
-
-
-class SkimmedKey(Struct):
-    """A saved key whose papers are still text, for a process that needs only a few at a time."""
-
-    seed: str
-    settings: Settings
-    papers: list[msgspec.Raw]
-
-    def only(self, places: Iterable[int]) -> Key:
-        papers = [msgspec.json.decode(self.papers[place], type=Paper) for place in places]
-        return Key(seed=self.seed, settings=self.settings, papers=papers)
-
-
 def paper_size(name: str) -> str:
     size = name.casefold().removeprefix("us").strip(" -")
     if size not in PAPER_SIZES:
@@ -100,22 +85,21 @@ def paper_size(name: str) -> str:
 
 
 def encode_key(key: Key) -> bytes:
-    """A single paper is indented for reading; a class would double in size."""
+    """The key as JSON. Only a single paper is indented for reading, since a class would double in size."""
     data = msgspec.json.encode(key)
     return msgspec.json.format(data, indent=1) + b"\n" if len(key.papers) == 1 else data
 
 
+def load_key(folders: Folders) -> Key:
+    """Read a sitting's key. It is an error if there is none."""
+    return read_key(Course(folders.root).sitting(folders.name).key_file)
+
+
 def read_key(path: Path) -> Key:
+    """Read a key file, checking every answer in it."""
     data = path.read_bytes()
     try:
-        # We write the format first. Only a key that was rewritten by other means is searched for it.
-        first = re.match(rb'\s*\{\s*"format": ?(\d{1,9}),', data)
-        version = int(first[1]) if first else msgspec.json.decode(data, type=_Version).format
-        if version > FORMAT:
-            raise QuizpropError(
-                f"{path} has key format {version}, and this quizprop reads up to format {FORMAT}.",
-                "Upgrade quizprop.",
-            )
+        refuse_newer(path, format_of(data), FORMAT)
         return msgspec.json.decode(data, type=Key)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None

@@ -57,9 +57,9 @@ class Reserved:
     @cached_property
     def _exams(self) -> list[tuple[str, list[Entry]]]:
         """What each exam can ask. Keys count too, since an exam's file may be kept outside the course."""
-        root, exams = self._bank.root, []
-        keys = [path.with_name("key.json") for path in sorted(root.glob("answer_keys/*/papers.csv"))]
-        for path in [*_toml_files(root), *filter(Path.exists, keys)]:
+        root, exams = self._bank.course.root, []
+        keys = [one.key_file for one in self._bank.course.sittings() if (one.keys / "papers.csv").exists()]
+        for path in [*_toml_files(root), *keys]:
             name = path.relative_to(root).as_posix()
             try:
                 entries = _asked_in_key(path) if path in keys else _asked_in_file(path)

@@ -47,7 +47,7 @@ def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> li
             reader.add_answers(attempt)
         except QuizpropError as error:
             problems.append(f"{table.place(row)} ({attempt.who}) is not graded: {error.message}")
-            table.reading.leave_out(row.number, [attempt.who])
+            table.summary.leave_out(row.number, [attempt.who])
         else:
             finished[folded(attempt.who)].append(attempt)
     problems += [
@@ -58,7 +58,7 @@ def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> li
         if len(own) > 1
     ]
     for attempt in (attempt for own in finished.values() if len(own) > 1 for attempt in own):
-        table.reading.leave_out(attempt.row.number, [attempt.who])
+        table.summary.leave_out(attempt.row.number, [attempt.who])
     return [own[0] for own in finished.values() if len(own) == 1]
 
 

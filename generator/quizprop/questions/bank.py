@@ -9,7 +9,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from quizprop.course.settings_file import parse_toml, place, read_text
+from quizprop.course.course import Course
+from quizprop.course.settings_file import parse_toml, read_text
 from quizprop.errors import QuizpropError, did_you_mean
 
 _PACKAGE = Path(__file__).parents[1]
@@ -38,10 +39,6 @@ class Template(Struct, frozen=True):
         return self.id.partition("/")[0]
 
 
-class _Course(Struct, forbid_unknown_fields=True):
-    taught: list[str] = []
-
-
 def template_id(name: str) -> str:
     """The id that a name stands for, however its case and separators were typed."""
     name = name.strip().casefold().replace("\\", "/").replace("_", "-").strip("/")
@@ -49,10 +46,9 @@ def template_id(name: str) -> str:
 
 
 class Bank:
-    def __init__(self, root: Path = Path()) -> None:
-        self.root = root
-        self._course_file = root / "course.toml"
-        own = root / "templates"
+    def __init__(self, course: Course | None = None) -> None:
+        self.course = course or Course()
+        own = self.course.templates
         own = BUNDLED if own.resolve() == BUNDLED.resolve() else own
         self._bundled_prose, self._bundled_code = _files(BUNDLED, "md"), _files(BUNDLED, "py")
         own_prose, own_code = _files(own, "md"), _files(own, "py")
@@ -99,13 +95,9 @@ class Bank:
     @cached_property
     def taught(self) -> list[str]:
         """What `course.toml` says has been taught so far; without it, everything."""
-        text = read_text(self._course_file) if self._course_file.exists() else ""
-        names = parse_toml(text, _Course, self._course_file).taught
-        try:
+        names = self.course.settings.taught
+        with self.course.using_setting("taught"):
             wanted = {id for name in names for id in self.named(name)}
-        except QuizpropError as error:
-            where = place(self._course_file, text, key="taught")
-            raise QuizpropError(f"{where}: {error.message}", error.hint) from None
         return [id for id in self.ids if id in wanted or not names]
 
     def taught_among(self, ids: list[str]) -> list[str]:

@@ -6,7 +6,8 @@ from decimal import Decimal
 from itertools import groupby
 
 from quizprop.answers.inputs import Prose
-from quizprop.grading.scores import PartScore, ScriptScore, show_points
+from quizprop.grading.points import show_points
+from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.locale import gettext, sentences, translated
 from quizprop.papers.key import Settings
 from quizprop.questions.question import Question

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from quizprop.course.output import Output
 from quizprop.errors import QuizpropError
+from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
-from quizprop.grading.gradebook import Gradebook
 from quizprop.grading.scores import ScriptScore
 from quizprop.papers.key import Settings
 from quizprop.render.pdf import compile_pdf
@@ -28,13 +28,14 @@ class Feedback(NamedTuple):
     comments: dict[str, list[str]]
 
 
-def write_feedback(
-    book: Gradebook, comments: Comments, output: Output, problems: list[str], *, afresh: bool
-) -> None:
-    """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts."""
+def write_feedback(book: ClassMarks, comments: Comments, output: Output, *, afresh: bool) -> list[str]:
+    """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts.
+
+    Returns what went wrong.
+    """
     folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
     settings = book.papers.key.settings
-    problems += [
+    problems = [
         f"Feedback for {script.id}: not written while the script may be somebody else's."
         for script in book.scripts
         if script.dispute
@@ -58,6 +59,7 @@ def write_feedback(
             if trouble:
                 problems.append(f"Feedback for {script.id}: {trouble}")
     output.write(ledger, msgspec.json.encode(digests), overwrite=True)
+    return problems
 
 
 def _digest(feedback: Feedback, settings: Settings) -> str:

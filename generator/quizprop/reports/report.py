@@ -8,8 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from quizprop import render
 from quizprop.errors import counted
+from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.entries import Decision
-from quizprop.grading.gradebook import Gradebook
 from quizprop.render.html import to_html
 from quizprop.render.wording import topic_title
 from quizprop.reports import statistics
@@ -32,7 +32,7 @@ _layouts.filters |= {
 _REPORT = _layouts.get_template("report.html")
 
 
-def report_html(book: Gradebook, reviews: int) -> str:
+def report_html(book: ClassMarks, reviews: int) -> str:
     """Write the class report as one page that needs no other file. It holds nothing that anyone typed."""
     shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
     parts = statistics.part_statistics(book)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quizprop.grading.gradebook import Gradebook
+from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.scores import PartScore
 
 MIN_SCRIPTS = 5  # fewer say nothing about discrimination
@@ -31,13 +31,13 @@ class MistakeCount(NamedTuple):
     parts: list[str]
 
 
-def histogram(book: Gradebook) -> list[int]:
+def histogram(book: ClassMarks) -> list[int]:
     """Count the scripts that earned each tenth of the maximum. Full marks count in the top tenth."""
     tenths = Counter(min(int(10 * s.total / s.out_of), 9) for s in book.scripts if s.out_of)
     return [tenths[tenth] for tenth in range(10)]
 
 
-def part_statistics(book: Gradebook) -> list[PartStatistics]:
+def part_statistics(book: ClassMarks) -> list[PartStatistics]:
     """Work out each part's difficulty and discrimination, in the order of the exam file."""
     place = {id: x for x, id in enumerate(book.papers.part_ids)}
     columns: list[list[PartScore]] = [[] for _ in place]
@@ -81,7 +81,7 @@ def topic_results(parts: list[PartStatistics]) -> list[TopicResult]:
     return sorted((TopicResult(topic, earned[topic] / worth[topic]) for topic in worth), key=lambda t: t.mean)
 
 
-def common_mistakes(book: Gradebook) -> list[MistakeCount]:
+def common_mistakes(book: ClassMarks) -> list[MistakeCount]:
     """Count the students who made each named mistake, the commonest first. Each counts once for it."""
     made: dict[tuple[str, str], list[tuple[int, PartScore]]] = defaultdict(list)
     for row, script in enumerate(book.scripts):

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 from quizprop.errors import QuizpropError
-from quizprop.responses.worksheet import read_worksheet
-from quizprop.tables.read import read_tables, read_text
 
 _OWNER_COLUMNS = 3  # paper, student and name
 
 
 def is_blank(form: Path) -> bool:
-    """For a Markdown paper or `responses.xlsx`. One that cannot be read is not blank."""
+    """Whether a Markdown paper or `responses.xlsx` holds no answer. One that cannot be read is not blank."""
+    # The readers are slow to import, and seldom needed.
+    from quizprop.responses.worksheet import read_worksheet
+    from quizprop.tables.read import read_tables, read_text
+
     try:
         if form.suffix == ".md":
             scripts = read_worksheet(read_text(form), str(form)) or []

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from quizprop.grading.entries import excerpt
+from quizprop.errors import excerpt
 from quizprop.papers.index import read_label
 from quizprop.tables.columns import Columns
 from quizprop.tables.people import heading, known_heading
@@ -48,9 +48,10 @@ def _questions(header: Row) -> dict[int, str]:
     }
 
 
-def part_columns(columns: Columns, labels: dict[int, str], problems: list[str]) -> dict[str, int]:
+def part_columns(columns: Columns, labels: dict[int, str]) -> dict[str, int]:
     """One column for each part. Those that are neither a part's nor a person's are reported."""
     header, place = columns.header, columns.table.place(columns.header)
+    problems = columns.table.summary.problems
     for x, title in _questions(header).items():
         if x in labels or x in columns.roles.values() or x in columns.ignored or columns.holds_times(x):
             continue

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from quizprop.grading.entries import excerpt
+from quizprop.errors import excerpt
 from quizprop.papers.index import Papers, read_label
-from quizprop.responses.empty_cells import is_form
+from quizprop.responses.online_forms import is_form
 from quizprop.responses.part_columns import labels_of, part_columns
 from quizprop.responses.respondents import find_respondents
 from quizprop.responses.submission import Submission
@@ -25,7 +25,7 @@ _MANGLED = re.compile(
 )
 
 
-def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+def read_wide(table: Table, papers: Papers) -> list[Submission] | None:
     """A column per part. None if the table has no such header."""
     candidates = headers(table, lambda title: known_heading(title) or read_label(title, papers.labels))
     header = max(candidates, key=lambda row: _header_strength(table, row, papers))
@@ -41,23 +41,23 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     find_respondents(columns, papers.key, others, range(min(labels, default=0)))
     if not has_people and (_is_answers(columns, papers) or (not columns.roles and spelt_out < header.filled)):
         return None
-    if not (parts := part_columns(columns, labels, problems)):
+    if not (parts := part_columns(columns, labels)):
         return None
     people = columns.settled()
-    table.reading.parts = list(parts)
+    table.summary.parts = list(parts)
     submissions = []
     mangled, by_marker = _mangled(table), not is_form(table, header)
     for row in rows:
         submission = _submission(table, row, people, by_marker)
         if _is_extra(row, submission):
-            table.reading.leave_out(row.number, row.cells)
+            table.summary.leave_out(row.number, row.cells)
             continue
         if any(row.cells[len(header.cells) :]):
-            problems.append(
+            table.summary.problems.append(
                 f"{table.place(row)} has more cells than the header, so it is not graded. "
                 "Put quotes around an answer that holds the separator."
             )
-            table.reading.leave_out(row.number, row.cells)
+            table.summary.leave_out(row.number, row.cells)
             continue
         cells = row.cells + [""] * (len(header.cells) - len(row.cells))
         _put(submission, {label: cells[column] for label, column in parts.items()}, mangled)
@@ -65,7 +65,7 @@ def read_wide(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     return _doubt_the_encoding(table, papers, submissions)
 
 
-def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+def read_long(table: Table, papers: Papers) -> list[Submission] | None:
     """A `part` and an `answer` column. None if the table has no such header."""
     for header in table.rows[:HEADER_ROWS]:
         names, named = [heading(cell) for cell in header.cells], named_columns(table, header)
@@ -81,7 +81,7 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
     others = [x for x in range(len(header.cells)) if x not in (*label_columns, answer_column)]
     find_respondents(columns, papers.key, others, ())
     people = columns.settled()
-    table.reading.columns |= {
+    table.summary.columns |= {
         "part": columns.title(label_columns[-1]),
         "answer": columns.title(answer_column),
     }
@@ -93,11 +93,15 @@ def read_long(table: Table, papers: Papers, problems: list[str]) -> list[Submiss
             filter(None, (read_label(t, papers.labels) for t in ("".join(pieces), *pieces[::-1]))), ""
         )
         if not label:
-            problems.append(f"{table.place(row)}: no paper has a part {excerpt(' '.join(pieces))}.")
-            table.reading.leave_out(row.number, row.cells)
+            table.summary.problems.append(
+                f"{table.place(row)}: no paper has a part {excerpt(' '.join(pieces))}."
+            )
+            table.summary.leave_out(row.number, row.cells)
         elif any(row.cells[len(header.cells) :]):
-            problems.append(f"{table.place(row)} has more cells than the header, so it is not graded.")
-            table.reading.leave_out(row.number, row.cells)
+            table.summary.problems.append(
+                f"{table.place(row)} has more cells than the header, so it is not graded."
+            )
+            table.summary.leave_out(row.number, row.cells)
         else:
             repeats = scripts[tuple(row.cell(column).casefold() for column in people.values())]
             if not repeats or label in repeats[-1].answers:

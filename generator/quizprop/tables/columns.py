@@ -173,13 +173,13 @@ class Columns:
     def settled(self) -> dict[str, int]:
         """The roles' columns, which go on the table's record of what was read, with the rows above the header."""
         roles = {role: x for role, x in sorted(self.roles.items(), key=lambda pair: pair[1]) if x != NONE}
-        self.table.reading.columns = {
+        self.table.summary.columns = {
             role: self.title(x) for role, x in (roles | self.named).items() if x != NONE
         }
         height = 1 if self.header in self.table.rows[:HEADER_ROWS] else 2
         for row in self.table.rows[:HEADER_ROWS]:
             if row.number <= self.header.number - height:
-                self.table.reading.leave_out(row.number, row.cells)
+                self.table.summary.leave_out(row.number, row.cells)
         return roles
 
     def _unexplained(self, columns: Iterable[int]) -> list[int]:

@@ -3,11 +3,10 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from quizprop.tables.reading import Reading
+from quizprop.tables.summary import TableSummary
 
 HEADER_ROWS = 20  # a header is looked for in so many rows
 
@@ -40,7 +39,9 @@ class Table:
     hidden: bool = False
     encoding: str = ""  # only where it had to be guessed
     named: Mapping[str, str] = field(default_factory=dict)  # the teacher's heading for a role or a part
-    reading: Reading = field(default_factory=Reading, compare=False)  # filled in by whoever reads the rows
+    summary: TableSummary = field(
+        default_factory=TableSummary, compare=False
+    )  # filled in by whoever reads the rows
 
     @property
     def name(self) -> str:
@@ -56,7 +57,7 @@ class Table:
 
     def with_columns(self, named: Mapping[str, str]) -> Self:
         """Ready to be read, with the columns that the teacher has named."""
-        return replace(self, named=named, reading=Reading(self.name, self.encoding, hidden=self.hidden))
+        return replace(self, named=named, summary=TableSummary(self.name, self.encoding, hidden=self.hidden))
 
     def squared(self) -> Self:
         """With all rows as long as the longest, as in any sheet."""
@@ -78,7 +79,6 @@ def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-@lru_cache(maxsize=1024)
 def column_number(letters: str) -> int:
     return (column_number(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from quizprop.course.identity import name_words
-from quizprop.errors import QuizpropError
-from quizprop.grading.entries import ScriptId, excerpt
-from quizprop.grading.requests import NOTE_SIGN
+from quizprop.errors import QuizpropError, excerpt
+from quizprop.grading.entries import ScriptId
+from quizprop.grading.points import NOTE_SIGN
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.questions.question import Part

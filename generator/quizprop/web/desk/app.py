@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, render_template, request, url_for
 
 from quizprop.errors import QuizpropError, counted
 from quizprop.grading.entries import ScriptId
-from quizprop.grading.scores import show_points
+from quizprop.grading.points import show_points
 from quizprop.jobs.mark import Desk
 from quizprop.locale import ENGLISH, gettext, using
 from quizprop.web.desk.answers import readings

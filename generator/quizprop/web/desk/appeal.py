@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId
-from quizprop.grading.scores import PartScore, show_points
+from quizprop.grading.points import show_points
+from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk
 from quizprop.locale import gettext, translated
 

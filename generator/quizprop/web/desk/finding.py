@@ -1,8 +1,7 @@
 """Finding a script by its paper code, its student's id, or part of a name."""
 
 from quizprop.course.identity import Names, name_words
-from quizprop.errors import QuizpropError
-from quizprop.grading.entries import excerpt
+from quizprop.errors import QuizpropError, excerpt
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.tables.table import folded
 from quizprop.web.desk.steps import Outcome, Place, Step, neighbour

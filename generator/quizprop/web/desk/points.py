@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, excerpt
 from quizprop.grading.comments import criteria, finding, warning
-from quizprop.grading.entries import Decision, excerpt
-from quizprop.grading.requests import split_note, split_points
+from quizprop.grading.entries import Decision
+from quizprop.grading.points import earned, split_note, split_points
 from quizprop.grading.review import Group
-from quizprop.grading.scores import PartScore, earned
+from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk
 from quizprop.questions.question import Part
 from quizprop.web.desk.answers import CHOICE, refuse_student_name

@@ -2,11 +2,12 @@
 
 import re
 
-from quizprop.errors import QuizpropError, counted
+from quizprop.errors import QuizpropError, counted, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points
-from quizprop.grading.entries import ScriptId, excerpt
+from quizprop.grading.entries import ScriptId
+from quizprop.grading.points import show_points
 from quizprop.grading.review import Group, decide_group, is_personal, open_groups
-from quizprop.grading.scores import PartScore, show_points
+from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import read_answer, readings
 from quizprop.web.desk.finding import find

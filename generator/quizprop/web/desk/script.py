@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from quizprop.answers import Choice, Formula
 from quizprop.answers.numeric import Numeric
-from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points, name_script
-from quizprop.grading.entries import excerpt
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.marking.carrying import Working

@@ -1,8 +1,7 @@
 """A marker's session at the desk: each step is carried out, saved, and kept so that it can be undone."""
 
-from quizprop.errors import QuizpropError
+from quizprop.errors import QuizpropError, excerpt
 from quizprop.grading.desk_entries import clear_script
-from quizprop.grading.entries import excerpt
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import CHOICE
 from quizprop.web.desk.finding import find, step_at_home

@@ -9,9 +9,11 @@ from msgspec import UNSET, Struct, structs
 from quizprop.course.folders import EXPORT_FILES, Folders
 from quizprop.course.output import Output
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.papers.key import Key, Paper, Settings, encode_key
+from quizprop.papers.assembly import numbered
+from quizprop.papers.key import Key, Paper, Settings, encode_key, load_key
+from quizprop.questions.question import Question
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
-from quizprop.tables.reading import Reading
+from quizprop.tables.summary import TableSummary
 
 FORMATS = ("pdf", "md")
 
@@ -23,7 +25,7 @@ class Made(Struct):
     key: Key
     files: list[Path]
     notes: list[str]
-    readings: Sequence[Reading] = ()  # what each sheet of the roster gave
+    summaries: Sequence[TableSummary] = ()  # what each sheet of the roster gave
 
     @property
     def places(self) -> list[str]:
@@ -53,14 +55,14 @@ def read_formats(formats: str | Iterable[str]) -> list[str]:
 
 
 def write_key(output: Output, key: Key) -> None:
-    """Write it before the papers, so that none is ever without it. Exports of an earlier key are removed."""
+    """Stage the key, and remove exports of an earlier one. Call it first, so that no paper is without its key."""
     folders, content = output.folders, encode_key(key)
     exports = [path for name in EXPORT_FILES.values() if (path := folders.keys / name).exists()]
     if (
         exports
         and not output.old
         and folders.key_file.exists()
-        and _exported(folders.key()) != _exported(key)
+        and _exported(load_key(folders)) != _exported(key)
     ):
         for path in exports:
             output.remove(path)
@@ -74,14 +76,14 @@ def _exported(key: Key) -> bytes:
 
 
 def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:
-    """Formats written before are written again, or they would keep a key that has been corrected."""
+    """Add the formats that were written before, which would otherwise keep a key that has been corrected."""
     return [name for name in FORMATS if name in formats or stem.with_suffix(f".{name}").exists()]
 
 
 def paper_files(
     paper: Paper, settings: Settings, formats: Sequence[str], stems: tuple[Path, Path], watermark: str = ""
 ) -> dict[Path, bytes]:
-    """`stems` are the paths of the paper and of its solutions, without their endings."""
+    """Render a paper and its solutions. `stems` are the paths of those two, without their endings."""
     files = {}
     if "pdf" in formats:
         from quizprop.render.pages import paper_source, solutions_source
@@ -95,3 +97,9 @@ def paper_files(
             files[stem.with_suffix(".md")] = markdown.encode()
             files |= {stem.parent / path: svg.encode() for path, svg in figure_files(paper, markdown).items()}
     return files
+
+
+def try_to_print(question: Question, settings: Settings, formats: Sequence[str]) -> None:
+    """Raise QuizpropError if the question or its solution cannot be rendered in these formats."""
+    trial = Paper(id="TRIAL", questions=numbered([question]))
+    paper_files(trial, settings, formats, (Path("paper"), Path("solutions")))

@@ -4,9 +4,10 @@ from collections import Counter
 
 from quizprop.course.output import Output
 from quizprop.errors import some
-from quizprop.grading.gradebook import Gradebook
+from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.people import People
-from quizprop.grading.scores import ScriptScore, show_points
+from quizprop.grading.points import show_points
+from quizprop.grading.scores import ScriptScore
 from quizprop.papers.index import Papers
 from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
 from quizprop.platforms.moodle_reports import first_attempt
@@ -17,7 +18,8 @@ from quizprop.tables.write import csv_bytes
 MOODLE_FILE, CANVAS_FILE = "marks-moodle.csv", "marks-canvas.csv"
 
 
-def read_moodle(table: Table, papers: Papers, problems: list[str]) -> list[Submission] | None:
+def read_moodle(table: Table, papers: Papers) -> list[Submission] | None:
+    """The attempts in Moodle's responses report. None if the table is not one."""
     if not (first := first_attempt(table)):
         return None
     from quizprop.platforms.moodle_responses import read_attempts
@@ -33,12 +35,12 @@ def read_moodle(table: Table, papers: Papers, problems: list[str]) -> list[Submi
             doubts={part: typed.doubt for part, typed in attempt.answers.items() if typed.doubt},
             variants=attempt.variants,
         )
-        for attempt in read_attempts(table, first, papers.key, problems)
+        for attempt in read_attempts(table, first, papers.key, table.summary.problems)
     ]
 
 
-def write_grade_files(book: Gradebook, people: People, output: Output) -> list[str]:
-    """Returns what the teacher should know before importing them.
+def write_grade_files(book: ClassMarks, people: People, output: Output) -> list[str]:
+    """Stage the files that import marks into Moodle and Canvas, and return what the teacher should know.
 
     Only final totals get a row. An empty cell would erase a grade that the gradebook already has.
     With no roster and no ids, as when students mark their own worksheets, there are no such files.

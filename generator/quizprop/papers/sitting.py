@@ -6,19 +6,17 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from quizprop.course.assessment import Assessment
 from quizprop.course.folders import Folders
 from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
-from quizprop.grading.logs import ANSWERS, DECISIONS
-from quizprop.jobs.exam_drawing import draw_new_papers, replay_papers, without_unprintable
-from quizprop.jobs.exam_files import write_draft
-from quizprop.jobs.paper_files import with_earlier_formats
+from quizprop.papers.class_drawing import PrintTest, draw_new_papers, replay_papers, without_unprintable
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.corrections import compare, corrected, finding_notes
 from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
 from quizprop.papers.exam_file import ExamFile
-from quizprop.papers.key import Key, Paper, read_key
+from quizprop.papers.key import Key, Paper, load_key
 from quizprop.papers.printed import structure
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
@@ -36,10 +34,15 @@ _REPLACE = "pass --replace to make new papers. The old key and marks are then ke
 
 
 class Sitting:
-    def __init__(self, exam_file: ExamFile, output: Output, main: Folders, may_replace: bool) -> None:
-        self._exam, self._output, self._may_replace = exam_file, output, may_replace
+    """Decides what the sitting's key is to be. `output` says which sitting, and takes its notes."""
+
+    def __init__(
+        self, exam_file: ExamFile, assessment: Assessment, output: Output, may_replace: bool = False
+    ) -> None:
+        self._exam, self.output, self._may_replace = exam_file, output, may_replace
         folders = output.folders
-        self._original = None if folders == main else main.key()
+        self.students: list[Student] = []  # none leaves the class as it is
+        self._original = None if folders == assessment.main else load_key(assessment.main)
         self.saved, self._lost = _saved_key(folders)
         self.corrected = False
         self._changed: list[int] = []  # the slots whose templates no longer print what the saved papers have
@@ -49,39 +52,42 @@ class Sitting:
         drafted = self._seed_file.read_text(encoding="utf-8").strip() if self._seed_file.exists() else ""
         source = self.saved or self._original
         self._seed = source.seed if source else drafted or secrets.token_hex(32)
-        self._relatives = _relatives(main, folders, self._seed)
+        self._relatives = _relatives(assessment, folders, self._seed)
         self._next_number = max((key.sitting + 1 for key in [*self._relatives, self.saved] if key), default=0)
 
-    def draft(self, formats: Sequence[str]) -> Key:
+    def draft(self) -> Key:
+        """A key with one paper that is nobody's. Only its seed is saved."""
         blueprint = self._blueprint(self._next_number, self._original)
         paper = Paper(id="DRAFT", questions=blueprint.arrange(DRAFT_PAPER, blueprint.draw(DRAFT_PAPER)))
         if not self.saved:
-            self._output.write(self._seed_file, self._seed + "\n", overwrite=True)
-        write_draft(self._output, paper, self._exam.settings, formats)
+            self.output.write(self._seed_file, self._seed + "\n", overwrite=True)
         return Key(seed=self._seed, settings=self._exam.settings, papers=[paper])
 
-    def recognise(self, students: list[Student], renamed: Sequence[str]) -> list[Student]:
-        """The roster with each student's id as the key is to have it. Call this before `papers`."""
-        if self._original:
+    def enrol(self, students: list[Student], renamed: Sequence[str]) -> None:
+        """Take a roster, giving each student the id that the key is to have. Call this before `papers`."""
+        if students and self._original:
             in_exam = RosterChanges(students, self._original.papers, renamed=(), marked=False)
             if in_exam.problem:
                 raise QuizpropError(in_exam.problem, "Give a make-up the ids and names that its exam has.")
             students = in_exam.students
-        if not self.saved:
-            return students
-        marked = any((self._output.folders.keys / log).exists() for log in (ANSWERS, DECISIONS))
-        changes = RosterChanges(students, self.saved.papers, renamed, marked)
-        self._other_people = changes.problem
-        if changes.problem:
-            return students
-        changes.give_new_ids()
-        self._output.notes += changes.notes
-        return changes.students
+        if students and self.saved:
+            folders = self.output.folders
+            marked = folders.answers_log.exists() or folders.decisions_log.exists()
+            changes = RosterChanges(students, self.saved.papers, renamed, marked)
+            self._other_people = changes.problem
+            if not changes.problem:
+                changes.give_new_ids()
+                self.output.notes += changes.notes
+                students = changes.students
+        self.students = students
 
-    def papers(
-        self, students: list[Student] | None, unnamed: int | None, formats: Sequence[str], workers: Workers
-    ) -> Key:
-        formats = with_earlier_formats(formats, self._output.folders.keys / "answers")
+    def size(self, unnamed: int | None) -> int:
+        """About how many papers there will be."""
+        return max(len(self.students) + (unnamed or 0), len(self.saved.papers) if self.saved else 0)
+
+    def papers(self, unnamed: int | None, try_to_print: PrintTest, workers: Workers) -> Key:
+        """The key: the saved papers with any corrections, and new ones for whoever has none."""
+        students = self.students or None
         kept: list[Paper] = []
         others = self._relatives
         if self._lost:
@@ -89,7 +95,7 @@ class Sitting:
         if self.saved:
             number, blueprint = self.saved.sitting, self._blueprint(self.saved.sitting, self.saved)
             if self._can_keep(self.saved, blueprint, students):
-                blueprint = without_unprintable(blueprint, self.saved, formats)
+                blueprint = without_unprintable(blueprint, self.saved, try_to_print)
                 kept = self._replayed(self.saved, blueprint, workers)
             if not kept:
                 students, unnamed = _same_class(self.saved, students, unnamed)
@@ -99,7 +105,7 @@ class Sitting:
             self._changed = []
             if self._original:
                 _refuse_make_up(structure_edit(self._original, blueprint))
-                blueprint = without_unprintable(blueprint, self._original, formats)
+                blueprint = without_unprintable(blueprint, self._original, try_to_print)
                 self._changed = _changed_since(self._original, blueprint)
         existing = [*kept, *(paper for key in others for paper in key.papers)]
         papers = seat(
@@ -111,8 +117,8 @@ class Sitting:
             lender for lender in (replace(key, papers=kept), self._original) if lender and lender.papers
         ]
         notes = draw_new_papers(papers, blueprint, existing, lenders, workers)
-        self._output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
-        self._output.remove(self._seed_file)
+        self.output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
+        self.output.remove(self._seed_file)
         return key
 
     def _can_keep(self, saved: Key, blueprint: Blueprint, students: list[Student] | None) -> bool:
@@ -128,7 +134,7 @@ class Sitting:
             self._start_afresh(_EDITED.format(edit), "Undo the edit")
         elif self._original and _structures(self._original.papers[0]) != _structures(saved.papers[0]):
             self._start_afresh(_OTHER_STRUCTURE, "Restore the exam that it was made for")
-        return not self._output.old
+        return not self.output.old
 
     def _replayed(self, saved: Key, blueprint: Blueprint, workers: Workers) -> list[Paper]:
         """The saved papers with the templates' corrections; none if they are being replaced."""
@@ -139,10 +145,10 @@ class Sitting:
             self._start_afresh(_EDITED.format(edit), "Undo the edit")
             return []
         if self._changed and self._may_replace:
-            self._output.set_aside_first()
+            self.output.set_aside_first()
             return []
         self.corrected = any(finding.corrected for finding in found)
-        self._output.notes += finding_notes(found, blueprint)
+        self.output.notes += finding_notes(found, blueprint)
         return list(map(corrected, saved.papers, findings))
 
     def _change_notes(self, blueprint: Blueprint, new: Sequence[Paper]) -> Iterator[str]:
@@ -158,9 +164,10 @@ class Sitting:
             yield f"New papers take today's draw of {templates(drawn)}, with the same parts and points."
 
     def _start_afresh(self, problem: str, remedy: str) -> None:
+        """Set the saved papers aside if they may be replaced, and else raise."""
         if not self._may_replace:
             raise QuizpropError(f"{problem} Nothing was written.", f"{remedy}, or {_REPLACE}")
-        self._output.set_aside_first()
+        self.output.set_aside_first()
 
     def _blueprint(self, number: int, like: Key | None) -> Blueprint:
         slots = self._exam.slots(self._seed, number, like.papers[0].by_slot if like else [])
@@ -170,27 +177,26 @@ class Sitting:
 def _saved_key(folders: Folders) -> tuple[Key | None, str]:
     """The key, or else why papers or marks are there without one."""
     if not folders.key_file.exists():
-        return (
-            None,
-            f"{folders.name} has papers or marks, but {folders.key_file} is missing." * folders.in_use,
-        )
+        missing = f"{folders.name} has papers or marks, but {folders.key_file} is missing."
+        return None, missing if folders.in_use else ""
     try:
-        return folders.key(), ""
+        return load_key(folders), ""
     except QuizpropError as error:
         return None, error.message
 
 
-def _relatives(main: Folders, own: Folders, seed: str) -> list[Key]:
-    """The exam's other sittings, whose codes and answers are not used again."""
+def _relatives(assessment: Assessment, own: Folders, seed: str) -> list[Key]:
+    """The keys of the exam's other sittings, whose codes and answers are not used again."""
     keys = []
-    for path in main.related_keys():
+    for other in assessment.drawn_from(seed):
         with suppress(QuizpropError):
-            if path.parent.name.casefold() != own.name.casefold() and (key := read_key(path)).seed == seed:
-                keys.append(key)
+            if not other.is_same(own):
+                keys.append(load_key(other))
     return keys
 
 
 def _same_class(saved: Key, students: list[Student] | None, unnamed: int | None) -> tuple[list[Student], int]:
+    """Who gets the papers that replace these: the same people and number of spares, unless others are given."""
     present = [paper for paper in saved.papers if not paper.withdrawn]
     if students is None:
         students = [Student(paper.student, paper.name, paper.aliases) for paper in present if paper.student]

@@ -9,16 +9,17 @@ _FIRST_PEOPLE = 3
 
 
 @dataclass
-class Reading:
+class TableSummary:
     source: str = ""
     encoding: str = ""  # only where it had to be guessed
     columns: dict[str, str] = field(default_factory=dict)  # for each role, the column that was used
     parts: list[str] = field(default_factory=list)
     people: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # rows and columns that could not be understood
     hidden: bool = False
 
-    def add(self, *names: str) -> None:
+    def add_person(self, *names: str) -> None:
         """Count a person, who is known by all of these."""
         self.people.append(" ".join(dict.fromkeys(filter(None, names))) or "no name")
 

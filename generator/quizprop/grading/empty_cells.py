@@ -7,18 +7,13 @@ from typing import NamedTuple
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers
-from quizprop.grading.requests import read_points, split_points
-from quizprop.grading.scores import earned
+from quizprop.grading.points import read_points, split_points, worth
 from quizprop.papers.index import Papers, printed_parts
 from quizprop.questions.question import Part
 from quizprop.responses.submission import Submission
-from quizprop.tables.table import Row, Table
 
 _SIGNS = (BLANK_SIGN, "#", "＃")
 _POINTS = re.compile(r"[#＃]\s*[.,]?\d")
-_CLOCK = re.compile(r"(?<![\d:\[])\d\d?:[0-5]\d(?![\d\]])|\s\d\d?\.[0-5]\d\.[0-5]\d")
-_LONGEST_HEADING = 40
-_SAMPLED = 50  # rows
 
 
 class Cell(NamedTuple):
@@ -29,19 +24,6 @@ class Cell(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return not self.row.answers[self.part] and self.row.signs.get(self.part, NOT_ENTERED) == NOT_ENTERED
-
-
-def is_form(table: Table, header: Row) -> bool:
-    """Whether students typed the rows themselves: a form stamps each with a date and time, in any language."""
-    if max(map(len, header.cells)) > _LONGEST_HEADING:  # a question's title
-        return True
-    rows = [row for row in table.rows[: _SAMPLED + 1] if row.number > header.number]
-    columns = ([row.cell(column) for row in rows] for column in range(len(header.cells)))
-    return any(2 * sum(map(_is_stamp, cells)) > len(rows) for cells in columns)
-
-
-def _is_stamp(text: str) -> bool:
-    return len(text) < 60 and bool(_CLOCK.search(text)) and len(re.findall(r"\d+", text)) >= 4
 
 
 def read_signs(rows: Sequence[tuple[Submission, Answers]], papers: Papers) -> None:
@@ -66,7 +48,7 @@ def _read_sign(entry: Answers, id: str, written: Part | None, by_marker: bool) -
         try:
             if not written:
                 raise QuizpropError("Points in a cell count for written answers only.")
-            read_points(split_points(text)[0], earned(written.points, 1))
+            read_points(split_points(text)[0], worth(written.points))
         except QuizpropError as error:
             entry.doubts[id] = error.message
             return

@@ -7,28 +7,32 @@ from pathlib import Path
 from msgspec import structs
 
 from quizprop.course.folders import Folders
-from quizprop.course.identity import name_key
-from quizprop.course.output import Output, writing
+from quizprop.course.output import Output
 from quizprop.course.roster import Student
-from quizprop.errors import QuizpropError, did_you_mean, some
-from quizprop.jobs.paper_files import FORMATS, Made, paper_files, with_earlier_formats, write_key
+from quizprop.errors import QuizpropError, some
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
+from quizprop.render.paper_files import FORMATS, paper_files, with_earlier_formats, write_key
 from quizprop.render.pdf import compile_pdf, join_pdfs
-from quizprop.responses.blank_sheet import responses_sheet
+from quizprop.render.responses_sheet import responses_sheet
 from quizprop.tables.write import csv_bytes
 from quizprop.workers import Workers
 
 PAPERS_PER_TABLE = 50  # one huge document would be slow to typeset, and on one core
 
 
+def exam_formats(formats: Sequence[str], folders: Folders) -> list[str]:
+    """These formats, and those in which the exam was written before."""
+    return with_earlier_formats(formats, folders.keys / "answers")
+
+
 def write_exam(
     output: Output, key: Key, roster: Sequence[Student], formats: Sequence[str], workers: Workers
 ) -> None:
+    """Stage the key, every paper with its solutions, and the files for the whole class."""
     folders = output.folders
     write_key(output, key)
-    formats = with_earlier_formats(formats, folders.keys / "answers")
     place = {student.id: index for index, student in enumerate(roster)}
     printed = [paper for paper in key.papers if not paper.withdrawn]
     printed.sort(key=lambda paper: (not paper.student, place.get(paper.student, 0)))
@@ -72,7 +76,7 @@ def _write_class_pdfs(
     settings: Settings,
     workers: Workers,
 ) -> None:
-    """Workers do the joining, which for a large class needs as much memory as its key."""
+    """Stage the joined PDFs and the table of answers. Workers join, which needs as much memory as the key."""
     joined = workers.map(_join, [(parts, output.scratch / path.name) for path, parts in joins.items()])
     batches = [
         by_code[start : start + PAPERS_PER_TABLE] for start in range(0, len(by_code), PAPERS_PER_TABLE)
@@ -96,23 +100,10 @@ def write_draft(output: Output, paper: Paper, settings: Settings, formats: Seque
         output.write(path, content)
 
 
-def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()) -> Made:
-    """One saved paper again, found by its code, student id or name."""
-    folders = Folders(name, Path(root)).make_up(make_up)
-    key = folders.key()
-    found = [paper for paper in key.papers if who.casefold() in map(str.casefold, _names(paper))] or [
-        paper for paper in key.papers if name_key(who) in map(name_key, filter(None, _names(paper)))
-    ]
-    if len(found) > 1:
-        owners = some([f"{paper.id} ({paper.student})" for paper in found])
-        raise QuizpropError(f"Several papers of {name} match {who!r}: {owners}.", "Give the code or the id.")
-    if not found:
-        near = did_you_mean(who, (name for paper in key.papers for name in _names(paper)))
-        raise QuizpropError(f"No paper of {name} matches {who!r}.", near or "Give the paper's code.")
-    with writing(folders) as output:
-        pdf = compile_pdf(paper_source(found[0], key.settings, size=LARGE_SIZE))
-        output.write(_large_print(folders, found[0]), pdf)
-    return Made(folders, structs.replace(key, papers=found), output.written, output.notes)
+def write_large_print(output: Output, paper: Paper, settings: Settings) -> None:
+    output.write(
+        _large_print(output.folders, paper), compile_pdf(paper_source(paper, settings, size=LARGE_SIZE))
+    )
 
 
 def _files_of(
@@ -148,7 +139,3 @@ def _large_print(folders: Folders, paper: Paper) -> Path:
 
 def _draft_stems(folders: Folders) -> tuple[Path, Path]:
     return folders.out / "draft", folders.keys / "draft-solutions"
-
-
-def _names(paper: Paper) -> list[str]:
-    return list(filter(None, [paper.id, paper.student, paper.name]))

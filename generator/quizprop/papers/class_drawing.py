@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError, some
-from quizprop.jobs.paper_files import paper_files
-from quizprop.papers.assembly import numbered
 from quizprop.papers.borrowing import lend
 from quizprop.papers.corrections import Finding, compare
-from quizprop.papers.key import Key, Paper
+from quizprop.papers.key import Key, Paper, Settings
 from quizprop.papers.printed import structure
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
 from quizprop.questions.question import Question
 from quizprop.workers import Workers
 
 Draws = dict[int, list[Question | str]]  # by paper and slot; a fault stands where there is no question
+PrintTest = Callable[[Question, Settings], None]  # raises QuizpropError if the question cannot be printed
 
 
 def replay_papers(papers: Sequence[Paper], blueprint: Blueprint, workers: Workers) -> list[list[Finding]]:
@@ -25,14 +23,13 @@ def replay_papers(papers: Sequence[Paper], blueprint: Blueprint, workers: Worker
     return list(workers.map(partial(compare, blueprint), list(enumerate(papers)), "Checking saved papers"))
 
 
-def without_unprintable(blueprint: Blueprint, saved: Key, formats: Sequence[str]) -> Blueprint:
+def without_unprintable(blueprint: Blueprint, saved: Key, try_to_print: PrintTest) -> Blueprint:
     """Count as broken each template that has changed since the key was saved, and cannot be printed now."""
     findings = compare(replace(blueprint, sitting=saved.sitting), (0, saved.papers[0]))
     drawn = blueprint.try_to_draw(0) if findings else []
     for question in (q for finding in findings if isinstance(q := drawn[finding.slot], Question)):
         try:
-            trial = Paper(id="TRIAL", questions=numbered([question]))
-            paper_files(trial, saved.settings, formats, (Path("paper"), Path("solutions")))
+            try_to_print(question, saved.settings)
         except QuizpropError as error:
             broken = replace(blueprint.slots[question.slot], recipe=None, fault=(error.message, error.hint))
             blueprint = blueprint.with_slot(question.slot, broken)
@@ -92,7 +89,8 @@ def _keep_apart(
     for template, (replacements, ran_out) in zip(
         work, workers.map(job, [*work.values()], "Keeping answers apart"), strict=True
     ):
-        spent += [template] * ran_out
+        if ran_out:
+            spent.append(template)
         for (number, slot), question in replacements.items():
             new[number][slot] = question
     return spent

@@ -1,0 +1,115 @@
+"""The whole class's marks: the rows of marks.csv, and what has changed since the last run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+
+from quizprop.grading.entries import ScriptId
+from quizprop.grading.people import People
+from quizprop.grading.points import show_points
+from quizprop.grading.problems import script_problems, swap_problems
+from quizprop.grading.records import Records
+from quizprop.grading.register import Register
+from quizprop.grading.scores import ScriptScore, score_script
+from quizprop.grading.swaps import Swap, find_swaps
+from quizprop.papers.index import Papers
+from quizprop.papers.key import Paper
+
+PrintedMarks = list[tuple[ScriptId, dict[str, str]]]
+_DROPPED = "dropped"
+
+
+class Change(NamedTuple):
+    script: ScriptId
+    part: str  # empty when the whole script was withdrawn
+    before: str  # empty where there was no mark
+    after: str
+
+
+@dataclass
+class ClassMarks:
+    papers: Papers
+    scripts: list[ScriptScore]  # in the key's order
+    absent: list[Paper]  # of the roster's students who have no script
+    problems: list[str]
+
+    @cached_property
+    def printed(self) -> PrintedMarks:
+        """Each script's marks by part, as text. They are saved, so that the next run can say what changed."""
+        return [
+            (script.id, {s.id: show_points(s.points) if s.out_of else _DROPPED for s in script.parts})
+            for script in self.scripts
+        ]
+
+    def rows(self) -> list[list[str]]:
+        """The rows of marks.csv. Open and dropped parts have empty cells, as has an absent student."""
+        ids = self.papers.part_ids
+        rows = []
+        for script, (_, marks) in zip(self.scripts, self.printed, strict=True):
+            totals = show_points(script.total), show_points(script.out_of)
+            status = "provisional" if script.provisional else "final"
+            rows.append(
+                [
+                    *script.id,
+                    script.name,
+                    *totals,
+                    status,
+                    *(marks.get(id, "").replace(_DROPPED, "") for id in ids),
+                ]
+            )
+        rows += [
+            [paper.id, paper.student, paper.name, "", "", "absent", *[""] * len(ids)] for paper in self.absent
+        ]
+        rows.sort(key=lambda row: self.papers.place[row[0]])
+        return [["paper", "student", "name", "total", "max", "status", *ids], *rows]
+
+    def changes_since(self, saved: bytes, people: People) -> list[Change]:
+        """How the marks differ from those that an earlier run saved."""
+        try:
+            earlier = msgspec.json.decode(saved, type=PrintedMarks)
+        except msgspec.DecodeError:
+            return []  # it only serves this list, and is written anew
+        now = dict(self.printed)
+        by_student = {script.student: script for script in now}
+        changes = []
+        for known_as, before in earlier:
+            student = known_as.student if known_as in now else people.anyone(known_as.student)
+            script = by_student.get(student, known_as) if student != known_as.student else known_as
+            if not student and script not in now:  # it may have been given its student since
+                script = next((id for id in now if id.paper == script.paper), script)
+            if (after := now.get(script)) is None:
+                changes.append(Change(script, "", "", ""))
+            elif after != before:
+                parts = [part for part in after if after[part] != before.get(part, "")]
+                changes += [Change(script, part, before.get(part, ""), after[part]) for part in parts]
+        return changes
+
+
+def mark_class(register: Register) -> ClassMarks:
+    """Score every script on record, and hold back those that seem to be filed under the wrong paper."""
+    papers, records = register.papers, register.records
+    scores = [score_script(papers, script, records) for script in register.scripts(records.script_ids())]
+    scores.sort(key=lambda score: (papers.place[score.id.paper], score.id.student))
+    swaps = find_swaps(papers, scores)
+    misfiled = _misfiled(swaps, scores, records)
+    problems = [*script_problems(scores, register), *swap_problems(swaps, misfiled)]
+    for score in scores:
+        if score.id in misfiled:
+            score.provisional, score.dispute = True, f"its answers fit paper {misfiled[score.id]}"
+    present = {score.id.student for score in scores}
+    roster = register.people.roster
+    absent = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]
+    return ClassMarks(papers, scores, absent, problems)
+
+
+def _misfiled(swaps: list[Swap], scripts: list[ScriptScore], records: Records) -> dict[ScriptId, str]:
+    """The scripts that fit a paper which nobody else has sat, so that they cannot have been copied from it.
+
+    An override with a note shows that a marker has looked into the script.
+    """
+    suspects = {swap.script for swap in swaps}
+    sat = {script.id.paper for script in scripts if script.id not in suspects}
+    unseen = (swap for swap in swaps if not any(one.note for one in records.overrides_of(swap.script)))
+    return {swap.script: swap.fits for swap in unseen if swap.fits not in sat}

@@ -1,0 +1,179 @@
+"""What one run of `grade` is given: responses, other copies' logs, and the points in review lists."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizprop.course.course import Course
+from quizprop.errors import QuizpropError
+from quizprop.grading.entries import Entry
+from quizprop.grading.logs import read_log
+from quizprop.grading.people import People
+from quizprop.grading.register import Register
+from quizprop.grading.review_list import FilledRow, OwnList, read_own_list, read_review
+from quizprop.papers.index import Papers, read_label
+from quizprop.papers.key import load_key
+from quizprop.responses.readers import MARKDOWN_SUFFIXES, TableReader, read_file, read_table
+from quizprop.responses.sheets import LONG_ROLES
+from quizprop.responses.sources import LOG_SUFFIX, files_in, source_name
+from quizprop.responses.submission import Submission
+from quizprop.tables.columns import check_named
+from quizprop.tables.people import ROLES, heading
+from quizprop.tables.read import read_tables
+from quizprop.tables.summary import TableSummary
+from quizprop.tables.table import Table, shown
+
+
+@dataclass
+class Inbox:
+    """What was read. None of it is on record yet."""
+
+    own_list: OwnList  # the review list beside the key, which is read on every run
+    submissions: dict[str, list[Submission]] = field(default_factory=dict)  # by source
+    entries: list[Entry] = field(default_factory=list)  # from the logs of other copies
+    filled: list[FilledRow] = field(default_factory=list)  # from copies of the review list
+    unreadable: list[QuizpropError] = field(default_factory=list)  # files that are left out whole
+    summaries: list[TableSummary] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def sources(self) -> set[str]:
+        return {*self.submissions, *(row.source for row in self.filled)}
+
+
+def read_inbox(
+    paths: Sequence[Path],
+    register: Register,
+    columns: Mapping[str, str] | None = None,
+    platform_readers: Sequence[TableReader] = (),
+) -> Inbox:
+    """Read these files and folders. `columns` gives the heading of a role or a part.
+
+    One unreadable file does not stop the others. It is an error only if there is nothing else.
+    """
+    headings = {_role(role, register.papers): title for role, title in (columns or {}).items()}
+    reader = _InboxReader(register, headings, platform_readers)
+    inbox = reader.inbox
+    for path, was_named in dict(files_in(paths, register.folders)).items():
+        try:
+            if reader.read(path):
+                continue
+            if was_named:
+                raise _no_responses(path, register.papers)
+            inbox.problems.append(f"{path} holds no responses, and is passed over.")
+        except QuizpropError as error:
+            inbox.unreadable.append(error)
+    if inbox.submissions or not inbox.unreadable:
+        check_named(headings, [role for table in inbox.summaries for role in table.columns], "the responses")
+    _leave_out_other_exams(inbox, register)
+    if inbox.unreadable and not (inbox.submissions or inbox.entries or inbox.filled):
+        raise inbox.unreadable[0]
+    inbox.problems += inbox.own_list.problems
+    return inbox
+
+
+class _InboxReader:
+    """Sorts what each file holds into an inbox."""
+
+    def __init__(
+        self, register: Register, headings: Mapping[str, str], platform_readers: Sequence[TableReader]
+    ) -> None:
+        self._folders, self._papers = register.folders, register.papers
+        self._headings, self._platform_readers = headings, platform_readers
+        self.inbox = Inbox(read_own_list(self._folders.review_list))
+
+    def read(self, path: Path) -> bool:
+        """Take in one file. False if it holds nothing that is known."""
+        source, suffix = source_name(path, self._folders), path.suffix.lower()
+        if suffix == LOG_SUFFIX and path.is_file():
+            self._read_log(path, source)
+        elif submissions := read_file(path, self._papers):
+            self._name_unsigned(submissions, path, source)
+            self.inbox.submissions[source] = submissions
+        elif path.resolve() != self._folders.review_list.resolve():
+            return suffix not in MARKDOWN_SUFFIXES and self._read_tables(path, source)
+        return True
+
+    def _read_log(self, path: Path, source: str) -> None:
+        entries = read_log(path)
+        if unknown := {code for entry in entries for code in entry.codes} - self._papers.by_code.keys():
+            raise QuizpropError(f"{path} belongs to another exam: this one has no paper {min(unknown)}.")
+        self.inbox.entries += [replace(entry, via=entry.via or source) for entry in entries]
+
+    def _name_unsigned(self, submissions: list[Submission], path: Path, source: str) -> None:
+        """Call a class's unsigned copies of one quiz by their files, or they would merge into one script."""
+        if len(self._papers.by_code) == 1 and path.resolve().parent != self._folders.out.resolve():
+            for submission in submissions:
+                if not (submission.name or submission.student or submission.contact):
+                    submission.name = source
+
+    def _read_tables(self, path: Path, source: str) -> bool:
+        tables = [table.with_columns(self._headings) for table in read_tables(path)]
+        self.inbox.summaries += [table.summary for table in tables if table not in shown(tables)]
+        any_known = False
+        for table in shown(tables):
+            if {"total", "max", "status"} <= set(map(heading, table.rows[0].cells)):
+                continue  # marks, not answers
+            if self._read_table(table, source):
+                any_known = True
+            elif len(tables) > 1:
+                self.inbox.problems.append(f"{table.name} holds no responses, and is passed over.")
+        return any_known
+
+    def _read_table(self, table: Table, source: str) -> bool:
+        if (filled := read_review(table)) is not None:
+            self.inbox.filled += [row._replace(source=source) for row in filled]
+            return True
+        submissions = read_table(table, self._papers, self._platform_readers)
+        self.inbox.problems += table.summary.problems
+        if submissions is None:
+            return False
+        self.inbox.submissions.setdefault(source, []).extend(submissions)
+        self.inbox.summaries.append(table.summary)
+        for one in submissions:
+            table.summary.add_person(one.student or one.contact or one.paper, one.name)
+        return True
+
+
+def _role(text: str, papers: Papers) -> str:
+    """The role or part that `--column` names."""
+    if role := text if text in (*ROLES, *LONG_ROLES) else read_label(text, papers.labels):
+        return role
+    raise QuizpropError(
+        f"Responses have no {text!r} column.",
+        f"--column takes {', '.join((*ROLES, *LONG_ROLES))}, or a part.",
+    )
+
+
+def _no_responses(path: Path, papers: Papers) -> QuizpropError:
+    first = papers.part_ids[0] if papers.part_ids else "1a"
+    return QuizpropError(
+        f"{path} holds no responses.",
+        f"A table needs a 'paper' or 'student' column, and a column for each part, such as '{first}'. "
+        f"Other headings can be named: --column id=HEADING --column {first}=HEADING. "
+        f"A worksheet needs its '**Answer {first}:**' lines.",
+    )
+
+
+def _leave_out_other_exams(inbox: Inbox, register: Register) -> None:
+    """Refuse a file whose papers are another sitting's with one message, and not one for each row."""
+    foreign = {
+        source: codes
+        for source, submissions in inbox.submissions.items()
+        if (codes := {one.paper for one in submissions if one.paper or not one.is_empty})
+        and all(code and not register.people.paper(code) for code in codes)
+    }
+    for other in Course(register.folders.root).sittings() if foreign else ():
+        with suppress(QuizpropError):  # a damaged key owns nothing
+            there = People(Papers(load_key(other)))
+            for source in [source for source, codes in foreign.items() if any(map(there.paper, codes))]:
+                del inbox.submissions[source], foreign[source]
+                message = (
+                    f"The paper codes in {source} belong to {other.name}, not to {register.folders.name}."
+                )
+                hint = f"Run: {shlex.join(['quizprop', 'grade', other.name, source])}"
+                inbox.unreadable.append(QuizpropError(message, hint))

@@ -1,0 +1,94 @@
+"""The files that grading leaves beside the key: marks, the class report, decisions, feedback and reviews."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from quizprop.course.folders import Folders
+from quizprop.course.output import Output, saved_at
+from quizprop.grading.class_marks import Change, ClassMarks
+from quizprop.grading.comments import Comments
+from quizprop.grading.recording import Recorded
+from quizprop.grading.register import Register
+from quizprop.grading.review import open_groups
+from quizprop.grading.review_list import OwnList, review_rows
+from quizprop.reports.report import decision_rows, report_html
+from quizprop.tables.write import csv_bytes
+
+MARKS_FILE = "marks.csv"
+
+
+@dataclass
+class Results:
+    reviews: int  # groups of identical answers that wait in review.csv
+    changes: list[Change]  # since the last run
+    problems: list[str]
+
+
+def write_results(
+    marks: ClassMarks,
+    register: Register,
+    recorded: Recorded,
+    own_list: OwnList,
+    output: Output,
+    feedback: bool,
+) -> Results:
+    """Stage every result. Feedback that exists is kept up to date even if `feedback` is not asked for."""
+    folders, groups = register.folders, open_groups(marks.scripts)
+    last_marks = _last_marks(folders)
+    changes = marks.changes_since(last_marks.read_bytes(), register.people) if last_marks.exists() else []
+    problems = _absences(marks, recorded) + _changed_sources(recorded, folders)
+
+    output.write(folders.keys / MARKS_FILE, csv_bytes(marks.rows()))
+    output.write(folders.keys / "report.html", report_html(marks, len(groups)))
+    comments = Comments(register.papers, register.records)
+    problems += _write_decisions(marks, register, comments, recorded, output, feedback)
+    if feedback or (folders.keys / "feedback").exists():
+        from quizprop.reports.feedback_files import write_feedback  # Typst is slow to import
+
+        problems += write_feedback(marks, comments, output, afresh=feedback)
+    rows = review_rows(groups, [refused.row for refused in recorded.refused], register.papers)
+    output.write(folders.review_list, csv_bytes(rows), overwrite=own_list.is_taken_in())
+    output.write(last_marks, msgspec.json.encode(marks.printed), overwrite=True)
+    return Results(len(groups), changes, problems)
+
+
+def _write_decisions(
+    marks: ClassMarks,
+    register: Register,
+    comments: Comments,
+    recorded: Recorded,
+    output: Output,
+    feedback: bool,
+) -> list[str]:
+    """Write decisions.csv. Warn of comments that students will not see: the new ones, or all for feedback."""
+    path, decisions = register.folders.keys / "decisions.csv", register.records.decisions()
+    kept_back = comments.kept_back(marks.scripts) if decisions else {}
+    if decisions or path.exists():
+        output.write(path, csv_bytes(decision_rows(decisions, kept_back)))
+    told = decisions if feedback else recorded.decisions
+    return [f"Decision {one.id} ({one}). {kept_back[one.id]}" for one in told if one.id in kept_back]
+
+
+def _last_marks(folders: Folders) -> Path:
+    return folders.keys / ".marks.json"
+
+
+def _absences(marks: ClassMarks, recorded: Recorded) -> list[str]:
+    places = {paper.student: recorded.empty_rows.get(paper.student) for paper in marks.absent}
+    return [
+        f"{place}: no answers, so {student} is absent."
+        if place
+        else f"{student} has no script, and is absent."
+        for student, place in places.items()
+    ]
+
+
+def _changed_sources(recorded: Recorded, folders: Folders) -> list[str]:
+    last_run = saved_at(_last_marks(folders))
+    return [
+        f"{source} has changed since the last run. To read it again, give it after the name."
+        for source in recorded.earlier_sources
+        if saved_at(folders.root / source) > last_run > 0
+    ]
