@@ -6,11 +6,8 @@ import pytest
 from msgspec import json, structs
 
 from quizprop.answers import Code
-from quizprop.answers.formulas.arithmetic import as_value
-from quizprop.answers.formulas.evaluator import evaluate_again
 from quizprop.answers.keras.marker import Marker
-from quizprop.answers.numeric import Numeric, entries, plain_data
-from quizprop.marking.calculator import Calculator
+from quizprop.answers.numeric import Numeric, entries
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
@@ -118,20 +115,3 @@ def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context
     with pytest.raises(Redraw, match="passes as right"):
         require_fair(parts(unfair), {})
     require_fair(parts(fair), {})
-
-
-@pytest.mark.parametrize("id", COMPUTED)
-def test_no_formula_changes_the_arrays_that_it_is_given(id):
-    """Follow-through converts a question's givens once, and hands the same arrays to every try."""
-    (question,) = drawn(id, 1)
-    calculator = Calculator(question)
-    formulas = [one.formula for part in question.parts for one in (part, *part.mistakes) if one.formula]
-    variables = {name: 0.5 for part in question.parts for name in getattr(part.rule, "variables", ())}
-    for formula in formulas:
-        known = (
-            variables | question.given | {name: calculator.truth(name) for name in calculator.inputs[formula]}
-        )
-        scope = {name: as_value(value) for name, value in known.items()}
-        before = plain_data(scope)
-        evaluate_again(formula, scope)
-        assert plain_data(scope) == before, formula

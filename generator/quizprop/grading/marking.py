@@ -6,10 +6,10 @@ from itertools import islice, product
 from quizprop.answers.mark import Mark
 from quizprop.grading.records import Script
 from quizprop.locale import message
-from quizprop.marking.calculator import Calculator
 from quizprop.marking.marks import mark_question
 from quizprop.papers.index import part_id
 from quizprop.questions.question import Question
+from quizprop.questions.solving import inputs_of
 
 _TRIES = 32  # combinations of rival readings within one question
 
@@ -53,6 +53,6 @@ def _mark_despite_doubts(
 
 def _inputs(question: Question, formula: str) -> set[str]:
     """The earlier parts that a formula uses, itself or through steps."""
-    names = Calculator(question).inputs[formula]
+    names = inputs_of(formula, question)
     steps = (step for name in names if isinstance(step := question.steps.get(name), str))
     return set(names).union(*(_inputs(question, step) for step in steps))

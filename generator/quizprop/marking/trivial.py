@@ -1,4 +1,4 @@
-"""Slips that leave nothing to work out. Writing 0 for every part must not earn the later ones."""
+"""Errors that leave nothing to work out. Writing 0 for every part must not earn the later ones."""
 
 import ast
 from collections.abc import Mapping
@@ -11,33 +11,29 @@ from quizprop.answers import Formula
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas.evaluator import mentions, parse
 from quizprop.answers.numeric import each, entries
-from quizprop.questions.question import Part
+from quizprop.questions.question import Part, Question
+from quizprop.questions.solving import key_of, solve
 
 Scope = Mapping[str, Any]
 
 
-def may_be_trivial(formula: str, values: list[Any]) -> bool:
-    """A quick look, which rules out nearly all."""
-    has_flat = any(map(_is_flat, values)) if list in map(type, values) else 0 in values or 1 in values
-    return has_flat or bool(_factors(formula))
+def is_trivial(formula: str, result: Any, values: Scope, errors: list[str], question: Question) -> bool:
+    """Whether the wrong `values` named in `errors` take the work out of a formula that gives `result` on them.
 
-
-def is_trivial(formula: str, result: Any, slips: list[str], own: Scope, truth: Scope) -> bool:
-    """Whether the wrong values named in `slips` take the work out of a formula that gives `result` on them.
-
-    A zero in a sum leaves the rest to add up, so it is carried. A zero in a product leaves nothing.
+    A zero in a sum leaves the rest to add up, so it earns follow-through. A zero in a product leaves nothing.
     """
-    flat = [name for name in slips if _is_flat(own[name]) and own[name] != truth[name]]
-    vanished = any(_vanishes(factor, own, truth) for factor in _factors(formula))
+    flat = [name for name in errors if _is_flat(values[name]) and values[name] != key_of(name, question)]
+    own = {**question.given, **values}
+    vanished = any(_vanishes(factor, own, question) for factor in _factors(formula))
     if not flat and not vanished:
         return False
-    if (vanished or any(_is_zero(own[name]) for name in flat)) and _is_nothing(result, formula, truth):
+    keys = question.given | {name: key_of(name, question) for name in values}
+    if (vanished or any(_is_zero(own[name]) for name in flat)) and _is_nothing(result, formula, keys):
         return True
-    inputs = [name for name in mentions(formula) if name in own]
-    others = [name for name in inputs if name not in flat]
+    others = [name for name in mentions(formula) if name in own and name not in flat]
     if not others:  # sigmoid(0) and 1 * 1 need no work, but sigmoid(1) does
         return _is_flat(result) or all(own[name] != 1 for name in flat)
-    return any(_matters(name, formula, truth) and not _matters(name, formula, own) for name in others)
+    return any(_matters(name, formula, keys) and not _matters(name, formula, own) for name in others)
 
 
 def is_trivial_formula(formula: str, rule: Formula, source: str) -> bool:
@@ -46,7 +42,7 @@ def is_trivial_formula(formula: str, rule: Formula, source: str) -> bool:
         return True
     key = rule.sampled(rule.value)
     if _levels(values) <= 3:  # a constant, or as good as one, as sign(z) is
-        return _levels(key) > 3 or filler_of(values) is not None
+        return _levels(key) > 3 or zero_or_one(values) is not None
     if len(values) < len(key):
         return False
     if 0 not in key and _levels(np.divide(values, key)) == 1:
@@ -56,16 +52,16 @@ def is_trivial_formula(formula: str, rule: Formula, source: str) -> bool:
     return any(len(copy) == len(values) and np.allclose(copy, values, rtol=1e-9, atol=0) for copy in copies)
 
 
-def shows_no_work(slip: Any, part: Part, givens: Scope) -> bool:
+def shows_no_work(error: Any, part: Part, givens: Scope) -> bool:
     """Whether a wrong value is flat, or is copied from the givens and is no named mistake."""
     if part.option_ids or isinstance(part.rule, Formula):
         return False
-    is_named = any(mistake.value == slip for mistake in part.mistakes)
-    return _is_flat(slip) or (slip in givens.values() and not is_named)
+    is_named = any(mistake.value == error for mistake in part.mistakes)
+    return _is_flat(error) or (error in givens.values() and not is_named)
 
 
-def filler_of(value: Any) -> int | None:
-    """0 or 1, if the value holds nothing else."""
+def zero_or_one(value: Any) -> int | None:
+    """Return 0 or 1 if the value holds nothing else, and otherwise None."""
     if isinstance(value, (int, float)):
         return int(value) if value in (0, 1) else None
     distinct = set(value if isinstance(value, tuple) else entries(value))
@@ -73,7 +69,7 @@ def filler_of(value: Any) -> int | None:
 
 
 def _levels(values: Any) -> int:
-    """How many different values there are, ignoring noise."""
+    """Count the different values, ignoring noise."""
     gaps = np.diff(np.sort(values))
     return 1 + int(np.count_nonzero(gaps > 1e-9 * max(1e-3, np.abs(values).max())))
 
@@ -82,16 +78,16 @@ def _is_zero(value: Any) -> bool:
     return all(entry == 0 for entry in entries(value))
 
 
-def _is_nothing(result: Any, formula: str, truth: Scope) -> bool:
-    """0, or as good as 0 beside the true result: a loss that is clipped never quite gets there."""
+def _is_nothing(result: Any, formula: str, keys: Scope) -> bool:
+    """Whether a result is 0, or as good as 0 beside the true one: a clipped loss never quite gets there."""
     try:
-        return bool(np.abs(result).max() <= 1e-5 * np.abs(evaluate(formula, truth)).max())
+        return bool(np.abs(result).max() <= 1e-5 * np.abs(evaluate(formula, keys)).max())
     except (TypeError, ValueError):  # a shape that holds None
         return 0 in entries(result)
 
 
 def _is_flat(value: Any) -> bool:
-    """0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
+    """Whether it is 0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
     if not isinstance(value, list):
         return value in (0, 1)
     flat = entries(value) or [0]
@@ -103,7 +99,7 @@ def _is_flat(value: Any) -> bool:
 
 @lru_cache(maxsize=1024)
 def _factors(formula: str) -> tuple[str, ...]:
-    """The compound factors that could wipe out another, such as the `y - t` of `2 * (y - t) * x`."""
+    """List the compound factors that could wipe out another, such as the `y - t` of `2 * (y - t) * x`."""
     products = [_operands(node) for node in ast.walk(parse(formula))]
     compound = [f for factors in products if len(factors) > 1 for f in factors if not isinstance(f, ast.Name)]
     return tuple(dict.fromkeys(map(ast.unparse, compound)))
@@ -115,27 +111,27 @@ def _operands(node: ast.AST) -> list[ast.AST]:
     return [node] if any(isinstance(child, ast.Name) for child in ast.walk(node)) else []
 
 
-def _vanishes(factor: str, own: Scope, truth: Scope) -> bool:
+def _vanishes(factor: str, own: Scope, question: Question) -> bool:
+    """Whether a factor is 0 on the student's values, and not on the keys."""
     try:
-        return not np.count_nonzero(evaluate(factor, own)) and bool(np.count_nonzero(evaluate(factor, truth)))
+        if np.count_nonzero(evaluate(factor, own)):
+            return False
+        return bool(np.count_nonzero(solve(factor, question, dict(question.given))))
     except FormulaError:
         return False
 
 
 def _matters(name: str, formula: str, scope: Scope) -> bool:
     """Whether the result moves when this input does."""
-
-    def moved(entry: Any) -> Any:
-        return (
-            entry * 2 + 3
-            if isinstance(entry, int)
-            else entry * 0.73 + 0.11
-            if isinstance(entry, float)
-            else entry
-        )
-
     try:
         before = evaluate(formula, scope)
-        return not np.array_equal(before, evaluate(formula, {**scope, name: each(moved, scope[name])}))
+        return not np.array_equal(before, evaluate(formula, {**scope, name: each(_moved, scope[name])}))
     except FormulaError:
         return True
+
+
+def _moved(entry: Any) -> Any:
+    """Change a number arbitrarily, keeping a whole number whole."""
+    if isinstance(entry, int):
+        return entry * 2 + 3
+    return entry * 0.73 + 0.11 if isinstance(entry, float) else entry

@@ -10,9 +10,10 @@ from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points, name_script
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
-from quizprop.marking.carrying import Working
-from quizprop.marking.conditions import options_that_hold
+from quizprop.marking.candidates import options_that_hold
+from quizprop.marking.follow_through import FollowThrough
 from quizprop.marking.marks import mark_question
+from quizprop.marking.readings import TypedAnswers
 from quizprop.questions.question import Part
 from quizprop.web.desk.answers import id_warning, read_answer
 from quizprop.web.desk.finding import find
@@ -63,24 +64,24 @@ def followed_through(tally: Tally, score: PartScore) -> str:
     typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    for text in _follow_through_candidates(part, Working(score.question, typed)):
+    for text in _follow_through_candidates(part, FollowThrough(TypedAnswers(score.question, typed))):
         mark = mark_question(score.question, {**typed, part.label: text})[part.label]
         if mark.verdict == "right" and mark.carried:
             return text
     return ""
 
 
-def _follow_through_candidates(part: Part, working: Working) -> list[str]:
+def _follow_through_candidates(part: Part, follow_through: FollowThrough) -> list[str]:
     """List the answers to try: each option of a single choice, or else the likeliest follow-through."""
     rule = part.rule
     if isinstance(rule, Choice) and not rule.many:
         return list(ascii_uppercase[: len(rule.options)])
-    if not (likeliest := next(working.outcomes(part.name, part.formula), None)):
+    if not (likeliest := next(follow_through.results(part.formula, part), None)):
         return []
     try:
         if isinstance(rule, Choice):
-            return [replace(rule, right=options_that_hold(likeliest)).text]
-        return [replace(rule, value=likeliest.data).text] if isinstance(rule, Numeric | Formula) else []
+            return [replace(rule, right=options_that_hold(likeliest.value)).text]
+        return [replace(rule, value=likeliest.value).text] if isinstance(rule, Numeric | Formula) else []
     except ValueError:  # such as a count that is no longer whole
         return []
 
