@@ -1,23 +1,29 @@
 """report.html, which may be shown to the class, and decisions.csv, which is for the teacher alone."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from statistics import fmean, median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from quizprop import render
 from quizprop.errors import counted
 from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.entries import Decision
+from quizprop.locale import ENGLISH, using
 from quizprop.render.html import to_html
 from quizprop.render.wording import topic_title
 from quizprop.reports import statistics
 
 MISTAKES_SHOWN = 12
+_MEASURES: dict[str, Callable[[list[float]], float]] = {
+    "Mean": fmean,
+    "Median": median,
+    "Lowest": min,
+    "Highest": max,
+}
 
 _layouts = Environment(
-    loader=FileSystemLoader(Path(render.__file__).with_name("layouts")),
+    loader=FileSystemLoader(Path(__file__).with_name("layouts")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -29,26 +35,19 @@ _layouts.filters |= {
     "counted": counted,
     "percent": "{:.0%}".format,
 }
-_REPORT = _layouts.get_template("report.html")
 
 
+@using(ENGLISH)
 def report_html(book: ClassMarks, reviews: int) -> str:
     """Write the class report as one page that needs no other file. It holds nothing that anyone typed."""
     shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
     parts = statistics.part_statistics(book)
-    return _REPORT.render(
+    return _layouts.get_template("report.html").render(
         title=book.papers.key.settings.title,
         book=book,
         provisional=sum(script.provisional for script in book.scripts),
         reviews=reviews,
-        summary={
-            "Mean": fmean(shares),
-            "Median": median(shares),
-            "Lowest": min(shares),
-            "Highest": max(shares),
-        }
-        if shares
-        else {},
+        summary={name: measure(shares) for name, measure in _MEASURES.items()} if shares else {},
         histogram=statistics.histogram(book),
         parts=parts,
         topics=statistics.topic_results(parts),

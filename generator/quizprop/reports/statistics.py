@@ -39,28 +39,31 @@ def histogram(book: ClassMarks) -> list[int]:
 
 def part_statistics(book: ClassMarks) -> list[PartStatistics]:
     """Work out each part's difficulty and discrimination, in the order of the exam file."""
-    place = {id: x for x, id in enumerate(book.papers.part_ids)}
-    columns: list[list[PartScore]] = [[] for _ in place]
-    earned, possible = ([[0.0] * len(book.scripts) for _ in place] for _ in range(2))
-    for row, script in enumerate(book.scripts):
+    row_of = {id: row for row, id in enumerate(book.papers.part_ids)}
+    scores: dict[str, list[PartScore]] = defaultdict(list)
+    # Each has a row for each part and a column for each script. A part without a mark is worth 0.
+    points, worth = np.zeros((2, len(row_of), len(book.scripts)))
+    for column, script in enumerate(book.scripts):
         for score in script.parts:
-            columns[x := place[score.id]].append(score)
+            scores[score.id].append(score)
             if score.points is not None:
-                earned[x][row], possible[x][row] = float(score.points), score.part.points
-    points, worth = np.array(earned), np.array(possible)
+                cell = row_of[score.id], column
+                points[cell], worth[cell] = float(score.points), score.part.points
     other_points, other_worth = points.sum(axis=0) - points, worth.sum(axis=0) - worth
-    results = []
-    for x, column in enumerate(columns):
-        if column:
-            counted = worth[x] > 0
-            both = counted & (other_worth[x] > 1e-9)
-            mean = float(points[x].sum() / worth[x].sum()) if counted.any() else None
-            link = _correlation(
-                points[x, both] / worth[x, both], other_points[x, both] / other_worth[x, both]
-            )
-            verdicts = Counter[str]([score.verdict for score in column])
-            results.append(PartStatistics(column[0], int(counted.sum()), mean, link, verdicts))
-    return results
+
+    def statistics_of(id: str) -> PartStatistics:
+        row = row_of[id]
+        marked = worth[row] > 0
+        both = row, marked & (other_worth[row] > 1e-9)  # scripts with marks here and elsewhere
+        return PartStatistics(
+            example=scores[id][0],
+            marked=int(marked.sum()),
+            mean=float(points[row].sum() / worth[row].sum()) if marked.any() else None,
+            discrimination=_correlation(points[both] / worth[both], other_points[both] / other_worth[both]),
+            verdicts=Counter(score.verdict for score in scores[id]),
+        )
+
+    return [statistics_of(id) for id in row_of if id in scores]
 
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> float | None:

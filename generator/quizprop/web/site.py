@@ -1,5 +1,7 @@
 """The Flask app that each site starts from: guards, shared layouts and styles, error pages."""
 
+from string import ascii_uppercase
+
 from flask import Blueprint, Flask, render_template
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
@@ -31,6 +33,7 @@ def new_site(package: str) -> Flask:
         topic_title=wording.topic_title,
     )
     app.jinja_env.tests.update(long_line=_is_long_line)
+    app.jinja_env.globals.update(letters=ascii_uppercase)  # of options
     # These return plain text, which Jinja escapes whole: neither a translation nor a value can add HTML.
     app.jinja_env.globals.update(gettext=gettext, ngettext=ngettext, translated=translated)
     app.register_error_handler(QuizpropError, _error_page)

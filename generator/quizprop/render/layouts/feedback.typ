@@ -28,7 +28,7 @@
       strong("(" + letter + ")"), prompt, text(colour-of(verdict))[#words #h(0.5em) *#points*],
     ))
     pad(left: 1.7em, grid(
-      columns: (6.2em, 1fr), row-gutter: 0.6em,
+      columns: (auto, 1fr), column-gutter: 0.8em, row-gutter: 0.6em,
       ..lines.pos().map(((what, body)) => (text(muted, what), body)).flatten(),
     ))
   },
