@@ -1,8 +1,8 @@
 import pytest
 
-from quizprop import QuizpropError
+from quizprop import QuizpropError, check
 from quizprop.questions.drawing import draw
-from tests.course import recipe
+from tests.course import recipe, write_template
 
 CODE = """
 def build(q):
@@ -50,6 +50,12 @@ def test_a_list_that_does_not_name_parts_is_printed_as_it_stands(tmp_path):
     question = question_with(tmp_path, f"## Solution\n{solution}")
     assert question.whole_solution == solution
     assert not any(part.working for part in question.parts)
+
+
+def test_check_points_to_a_misnamed_item_of_working(course):
+    write_template(course, ASKED + "## Solution\n- twice: Double.\n- sqare: Square.\n- sum: Add.", CODE)
+    (fault,) = check("own/product", draws=2).faults
+    assert "line 13: 'sqare' is no part" in fault.message
 
 
 def test_a_hint_may_stand_below_the_solution(tmp_path):

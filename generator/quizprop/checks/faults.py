@@ -15,7 +15,9 @@ from quizprop.papers.variety import fingerprint, is_computed
 from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.loading import locate
+from quizprop.questions.outline import split_list
 from quizprop.questions.question import Question
+from quizprop.questions.working import named_parts
 
 PAPERS_PER_FORM = 10
 FEWEST_QUESTIONS = 30
@@ -23,6 +25,8 @@ FORMS_TYPESET = 4
 
 
 class Fault(Struct, frozen=True):
+    """One fault of a template, with a question that shows it."""
+
     template: str
     message: str  # starts with the template's file and line
     seed: int | None = None  # with `variant`, what `quizprop show` needs to draw the question
@@ -31,7 +35,7 @@ class Fault(Struct, frozen=True):
 
 
 def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault]:
-    """The first example of each fault. Draws come in classes that share a form, as an exam's do."""
+    """Find the first example of each fault. Draws come in classes that share a form, as an exam's do."""
     found: dict[str, Fault] = {}
     classes: list[list[Question]] = []
     typeset: set[str] = set()
@@ -43,10 +47,12 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
             recipe = Recipe(template, question_seed(str(seed), id), exam=exam)
             drawn = numbered([draw(recipe, variant)])[0]
             question = msgspec.json.decode(msgspec.json.encode(drawn), type=Question)  # as grading gets it
-            classes += [[]] * (not variant)
+            if variant == 0:
+                classes.append([])
             classes[-1].append(question)
             messages = [
                 *marking_faults(template, question),
+                *_working_faults(template, question),
                 *typesetting_faults(template, question, typeset, not variant and seed <= FORMS_TYPESET),
             ]
             if not variant and numbered([draw(recipe)])[0] != drawn:
@@ -64,7 +70,19 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
     return [*found.values(), *(Fault(id, message, 1) for message in _variety(template, classes))]
 
 
+def _working_faults(template: Template, question: Question) -> Iterator[str]:
+    """Report a list that was meant as working by part, but is printed as it stands for one misnamed item."""
+    parts = {part.name for part in question.parts}
+    names = [
+        name for entry in split_list(question.solution)[1] for name in named_parts(entry)[0] or [entry[:30]]
+    ]
+    if 2 * sum(name in parts for name in names) > len(names):
+        stray = next(name for name in names if name not in parts)
+        yield f"{locate(template, f'- {stray}')}: {stray!r} is no part, so the solution's list is not working by part"
+
+
 def _variety(template: Template, classes: Sequence[Sequence[Question]]) -> Iterator[str]:
+    """Report a computed template whose questions or answers hardly vary."""
     questions = [question for papers in classes for question in papers]
     if not template.code or len(questions) < PAPERS_PER_FORM:
         return  # a question in Markdown alone is meant to be fixed

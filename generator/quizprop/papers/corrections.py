@@ -87,7 +87,10 @@ def _in_one_text(question: Question) -> Question:
 
 def _answers(question: Question) -> object:
     return [
-        (part.answer, [(one.answer, unwrapped(one.explanation), one.credit) for one in part.mistakes])
+        (
+            unwrapped(part.answer),
+            [(one.answer, unwrapped(one.explanation), one.credit) for one in part.mistakes],
+        )
         for part in question.parts
     ]
 

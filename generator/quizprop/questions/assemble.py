@@ -6,6 +6,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from quizprop.answers import Array, Formula, Integer, Number, Shape
+from quizprop.answers.inputs import is_code, options_in
+from quizprop.answers.numeric import Numeric
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
@@ -26,39 +28,38 @@ _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
 def assemble(
     template: Template, q: Draft, shuffler: OptionShuffler, sitting: int, strict: bool, exam: bool
 ) -> Question:
-    keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
-    letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
-    values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
-    sections = fill(template.prose, str(template.prose_file), values, _withheld(q))
+    """Fill the template's Markdown in from a finished draft. Unless `strict`, unfair mistakes are left out."""
+    sections = _filled_sections(template, q)
     listed = named_items(sections.get("Parts", ""))
-    prompts = {name: item.text for name, item in listed.items()}
-    explanations = {id: item.text for id, item in named_items(sections.get("Mistakes", "")).items()}
+    prompts, explanations, hints = (
+        _texts(sections.get(title, "")) for title in ("Parts", "Mistakes", "Hints")
+    )
 
     pool = Pool(sections, q, sitting, exam) if is_pool(sections) else None
     if pool:
         prompts = pool.prompts | prompts  # a translation may give the pool's prompts too
         explanations |= pool.explanations
     else:
-        q.parts.extend(_markdown_part(name, item) for name, item in listed.items() if name not in letters)
+        declared = {part.name for part in q.parts}
+        q.parts.extend(_markdown_part(name, item) for name, item in listed.items() if name not in declared)
     if not q.parts:
         raise ProseError("the question has no parts")
 
-    typed = [
+    drafts = [
         part if isinstance(part, PartDraft) else lay_out(part, _options(part, listed), shuffler)
         for part in q.parts
     ]
-    rules = {part.name: part.rule for part in typed}
+    rules = {part.name: part.rule for part in drafts}
+    if not pool and (unknown := hints.keys() - rules.keys()):  # a pool's parts vary from paper to paper
+        raise ProseError(f"there is a hint for {min(unknown)!r}, which is no part", f"- {min(unknown)}:")
 
     def with_letters(text: str) -> str:
         return _LETTERS_OF.sub(lambda match: rules[match[1]].text, text)
 
     explanations = {id: with_letters(text) for id, text in explanations.items()}
-    parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(typed)]
+    parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(drafts)]
     written = with_letters(sections.get("Solution", ""))
-    solution = Solution("", pool.working(typed), written) if pool else split_solution(written, rules)
-    hints = {name: item.text for name, item in named_items(sections.get("Hints", "")).items()}
-    if not pool and (unknown := hints.keys() - rules.keys()):  # a pool's parts vary from paper to paper
-        raise ProseError(f"there is a hint for {min(unknown)!r}, which is no part", f"- {min(unknown)}:")
+    solution = Solution("", pool.working(drafts), written) if pool else split_solution(written, rules)
     for part in parts:
         part.working, part.hint = solution.working.get(part.name, ""), hints.get(part.name, "")
     return Question(
@@ -76,6 +77,17 @@ def assemble(
     )
 
 
+def _filled_sections(template: Template, q: Draft) -> dict[str, str]:
+    keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
+    letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
+    values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
+    return fill(template.prose, str(template.prose_file), values, _withheld(q))
+
+
+def _texts(section: str) -> dict[str, str]:
+    return {name: item.text for name, item in named_items(section).items()}
+
+
 def _withheld(q: Draft) -> dict[str, Withheld]:
     """A stand-in for each name that holds an answer."""
     withheld = {"key": Withheld("key")} if q.parts else {}
@@ -83,7 +95,7 @@ def _withheld(q: Draft) -> dict[str, Withheld]:
         if isinstance(part, ChoiceDraft) and part.kind == "one":
             (id,) = part.right
             withheld[part.name] = RightOption(part.name, id, (part.options or {}).get(id))
-        elif isinstance(part, ChoiceDraft) or part.rule.kind != "code":  # a blank's name holds no value
+        elif isinstance(part, ChoiceDraft) or not is_code(part.rule.input):  # a blank's name holds no value
             withheld[part.name] = Withheld(part.name)
     return withheld
 
@@ -136,7 +148,7 @@ def _part(
     if prompt is None:
         raise ProseError(f"the part {part.name!r} is missing from '## Parts'", "## Parts")
     mistakes = part.mistakes
-    if not strict or part.rule.kind in ("choice", "order"):  # other parts were found fair before filling
+    if not strict or options_in(part.rule.input):  # other parts were found fair before filling
         mistakes = distinct_mistakes(part)
     if strict and len(mistakes) < len(part.mistakes):
         raise Redraw(f"a mistake of {part.name!r} passes as right, or two coincide", part.name)
@@ -159,5 +171,5 @@ def _part(
 def _mistake(mistake: MistakeDraft, explanations: dict[str, str]) -> Mistake:
     if mistake.id not in explanations:
         raise ProseError(f"the mistake {mistake.id!r} is missing from '## Mistakes'", "## Mistakes")
-    value = mistake.rule.value if isinstance(mistake.rule, Integer | Number | Array | Shape) else None
+    value = mistake.rule.value if isinstance(mistake.rule, Numeric) else None
     return Mistake(mistake.id, mistake.rule.text, explanations[mistake.id], value, mistake.formula)

@@ -25,7 +25,7 @@ class Redraw(Exception):
 
 
 class MistakeDraft(Struct):
-    """A named mistake, without its explanation."""
+    """A declared mistake, without its explanation."""
 
     id: str
     rule: AnyAnswer  # the part's rule with the mistake as its key
@@ -33,7 +33,7 @@ class MistakeDraft(Struct):
 
 
 class PartDraft(Struct):
-    """A part whose answer is written in a box."""
+    """A part with its rule, but not yet its words from the Markdown."""
 
     name: str
     weight: float

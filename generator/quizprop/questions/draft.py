@@ -13,6 +13,7 @@ from quizprop.answers.formulas.evaluator import CONSTANTS, mentions
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
+from quizprop.locale import gettext, ngettext
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.figures import Column, Diagram, Figure
 from quizprop.questions.printing import Snippet, prints_exactly
@@ -24,9 +25,10 @@ _BLANK = re.compile(r"⟦(\w+):(.*?)⟧")
 
 
 class Draft:
-    """A `value` below is a formula over givens, steps and earlier parts, or a plain value.
+    """A question that a template is declaring.
 
-    `mistakes` maps ids in the Markdown's `## Mistakes` to values of the same sort; None leaves one out.
+    A `value` below is a formula over givens, steps and earlier parts, or a plain value.
+    `mistakes={id: value}` is short for calls of `mistake`.
     `follows` is another formula for the value, through earlier parts, by which a student may work it out.
     """
 
@@ -44,7 +46,7 @@ class Draft:
         self._just_declared: list[PartDraft | ChoiceDraft] = []  # one part, or the blanks of a listing
 
     def given(self, **values: Any) -> None:
-        """What the paper prints and formulas start from."""
+        """Declare values that the paper prints and that formulas start from."""
         for name, value in values.items():
             self.givens[name] = _plain(value, given=name)
             if isinstance(value, float | np.ndarray | np.generic):
@@ -52,7 +54,7 @@ class Draft:
             self._name(name, value)
 
     def show(self, **values: Any) -> None:
-        """Anything else that the Markdown prints. It is not saved, so formulas cannot use it."""
+        """Hand other values to the Markdown. They are not saved, so formulas cannot use them."""
         for name, value in values.items():
             self._name(name, value)
 
@@ -78,7 +80,7 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """A count, which is marked exactly. With `square` it is the side of a square, and `9x9` means 9."""
+        """Ask for a count, marked exactly. With `square` it is the side of a square, and `9x9` means 9."""
         return self._numeric(name, value, mistakes, weight, follows, Integer, unit=unit, square=square)
 
     def number(
@@ -95,7 +97,7 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """To 3 significant digits unless told otherwise. `plain` refuses an expression for an answer."""
+        """Ask for a number, to 3 significant digits by default. `plain` refuses an expression for an answer."""
         rule = {"digits": digits or (3 if decimals is None else None), "decimals": decimals}
         return self._numeric(
             name, value, mistakes, weight, follows, Number, unit=unit, plain=plain, allow=allow, **rule
@@ -116,8 +118,9 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """Whole numbers unless a precision is given. With `accept`, `value` is one example of many.
+        """Ask for a vector or matrix, of whole numbers unless a precision is given.
 
+        With `accept`, any answer that meets that condition is right, and `value` is one example.
         `names` has a name for each entry. They are printed over the boxes, and answers may use them as labels.
         """
         rule: dict[str, Any] = {"digits": digits, "decimals": decimals, "unit": unit, "whole": whole}
@@ -138,7 +141,7 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """`names` has a name for each axis. They are printed, and so tell how many axes there are."""
+        """Ask for a shape. `names` has a name for each axis; being printed, they tell how many there are."""
         return self._numeric(name, value, mistakes, weight, follows, Shape, names=names)
 
     def formula(
@@ -153,7 +156,7 @@ class Draft:
         mistakes: Mapping[str, str | None] | None = None,
         weight: float = 1,
     ) -> None:
-        """An answer that is itself a formula, compared inside the ranges of its variables.
+        """Ask for a formula, which is compared inside the ranges of its variables.
 
         `source` is the printed formula that the answer is worked out from. A copy of it is not carried.
         """
@@ -173,7 +176,7 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> None:
-        """`right` is an option's id, or a list of them if `many`.
+        """Ask for a choice among options. `right` is an option's id, or a list of them if `many`.
 
         The options are the `- id: text` items below the part, unless they are passed here. `follows` maps
         option ids to the conditions on earlier parts under which they are right.
@@ -196,7 +199,7 @@ class Draft:
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> None:
-        """`right` lists the ids of the items to print, first to last. Options are found as for `choice`."""
+        """Ask for items in order. `right` lists their ids, first to last; they are found as `choice` finds options."""
         self._add(ChoiceDraft(name, weight, "order", right, _by_id(options)), right, mistakes)
 
     def listing(
@@ -208,7 +211,7 @@ class Draft:
         also: Mapping[str, Sequence[str]] | None = None,
         mistakes: Mapping[str, Mapping[str, str | None]] | None = None,
     ) -> None:
-        """Code in which each `⟦name:answer⟧` is a blank and a part. `also` and `mistakes` go by those names."""
+        """Print code in which each `⟦name:answer⟧` is a blank and a part. `also` and `mistakes` go by those names."""
         source = source.strip("\n")
         letters = {}
         for blank in _BLANK.finditer(source):
@@ -237,11 +240,13 @@ class Draft:
         self._add_mistakes(parts[0], {id: value})
 
     def figure(self, name: str, figure: Figure | Network) -> None:
-        """`<< name >>` then places it."""
+        """Declare a figure, which `<< name >>` places."""
         if isinstance(figure, Network):
             columns = [Column(size, _caption(size, role)) for size, role in figure.diagram()]
             sizes = ", ".join(str(column.size) for column in columns)
-            figure = Diagram(columns, f"A fully connected network with layers of {sizes}")
+            figure = Diagram(
+                columns, gettext("A fully connected network with layers of {sizes}", sizes=sizes)
+            )
         self.figures[name] = figure
         self._name(name, f"\n![{figure.alt}](figure:{name})\n")
 
@@ -324,6 +329,7 @@ class Draft:
 
 
 def letter(index: int) -> str:
+    """The letter of the part at this index."""
     if index >= len(ascii_lowercase):
         raise ValueError(f"a question has at most {len(ascii_lowercase)} parts")
     return ascii_lowercase[index]
@@ -351,13 +357,17 @@ def _plain(value: Any, given: str = "") -> Any:
 
 
 def _caption(size: int, role: str) -> str:
-    return f"{size} inputs" if role == "input" else f"{size} unit{'s' * (size > 1)}\n{role}"
+    """What stands below a layer of a diagram. `role` is "input", or the Keras name of an activation."""
+    if role == "input":
+        return ngettext("{count} input", "{count} inputs", size)
+    return ngettext("{count} unit", "{count} units", size) + f"\n{role}"
 
 
 def _carries(part: PartDraft | ChoiceDraft) -> bool:
+    """Whether later formulas may use this part's answer."""
     if isinstance(part, ChoiceDraft):
         return part.kind == "one"
-    return isinstance(part.rule, Integer | Number | Array | Shape | Formula)
+    return isinstance(part.rule, Numeric | Formula)
 
 
 def _filled(source: str) -> str:

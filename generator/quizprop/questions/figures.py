@@ -1,13 +1,21 @@
 """Figures as plain data, so that a key can redraw them without the template."""
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 
 class Series(Struct, frozen=True):
+    """One curve, or one set of points or bars."""
+
     x: list[float]
     y: list[float]
     label: str = ""
     style: str = "line"  # or "points" or "bars"
+
+    def __post_init__(self) -> None:
+        # A key gives floats back, and a question must equal its saved self.
+        force_setattr(self, "x", list(map(float, self.x)))
+        force_setattr(self, "y", list(map(float, self.y)))
 
 
 class Panel(Struct, frozen=True, omit_defaults=True):
@@ -20,8 +28,15 @@ class Panel(Struct, frozen=True, omit_defaults=True):
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
 
+    def __post_init__(self) -> None:
+        for name in "x_range", "y_range":
+            if ends := getattr(self, name):
+                force_setattr(self, name, tuple(map(float, ends)))
+
 
 class Plot(Struct, frozen=True, tag="plot", tag_field="kind"):
+    """Panels side by side, with a description for those who cannot see them."""
+
     panels: list[Panel]
     alt: str
 

@@ -30,7 +30,7 @@ def as_multiple_choice(
     for part in question.parts:
         rule = part.rule
         if isinstance(rule, Numeric):
-            routes = [route for route in routes if _go_on(route, part, rule, question)]
+            routes = [route for route in routes if _extend_route(route, part, rule, question)]
         if isinstance(rule, Integer | Number):
             carried = [rule.with_value(route[part.name]).rounded for route in routes]
             wrong = _as_printed(rule, printed.get(part.name, [])) or _distractors(
@@ -48,7 +48,7 @@ def as_multiple_choice(
     return parts
 
 
-def _go_on(route: Route, part: Part, rule: Numeric, question: Question) -> bool:
+def _extend_route(route: Route, part: Part, rule: Numeric, question: Question) -> bool:
     """Add the part's value to the route. False if the route leads to no answer."""
     with suppress(ValueError, TypeError):
         value = solve(part.formula, question, question.given | route) if part.formula else rule.value
@@ -57,7 +57,7 @@ def _go_on(route: Route, part: Part, rule: Numeric, question: Question) -> bool:
 
 
 def _tempting(part: Part, rule: Integer | Number, carried: list[Any]) -> list[Any]:
-    """In turn, what an earlier mistake leads to and what one of the part's own gives."""
+    """Wrong values to offer: by turns, one that an earlier mistake leads to and one of the part's own mistakes."""
     own = [rule.with_value(mistake.value).rounded for mistake in part.mistakes]
     # Options that differ only as rounding does would be a guess.
     gap = DRIFT * rule.tolerance if isinstance(rule, Number) else 0

@@ -22,7 +22,10 @@ CHECKED_PAPERS = 8
 
 
 def pin(recipe: Recipe, pins: dict[str, Any]) -> Recipe:
-    """Some values exist only beside others, so a pin that cannot be met yet waits for the rest."""
+    """Return a recipe that draws these values of its givens.
+
+    Some values exist only beside others, so a pin that cannot be met yet waits for the rest.
+    """
     waiting = dict(pins)
     while waiting:
         seen: dict[str, list[Any]] = {}
@@ -37,6 +40,7 @@ def pin(recipe: Recipe, pins: dict[str, Any]) -> Recipe:
 
 
 def _steer(recipe: Recipe, name: str, value: Any, seen: dict[str, list[Any]]) -> Recipe | None:
+    """Add one pin to the recipe, if it can be met. `seen` gathers the values that each given took."""
     pinned = structs.replace(recipe, pins=recipe.pins | {name: value})
     for candidate in _candidates(pinned, _draft(recipe, 0), value):
         drafts = (_draft(candidate, paper) for paper in range(CHECKED_PAPERS))
@@ -48,7 +52,7 @@ def _steer(recipe: Recipe, name: str, value: Any, seen: dict[str, list[Any]]) ->
 
 
 def _candidates(recipe: Recipe, q: Draft, value: Any) -> Iterator[Recipe]:
-    """One call steered to the value itself, or else to each of its options in turn."""
+    """Yield recipes with one random call steered to the value itself, or else to each of its options in turn."""
     calls = [
         (stream, call, pool)
         for stream in ("form", "draw")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from quizprop.answers import Choice, Written
+from quizprop.locale import gettext
 from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.outline import Item, ProseError, items, split_sections
@@ -15,11 +16,7 @@ from quizprop.questions.outline import Item, ProseError, items, split_sections
 OPTIONS = 4
 PRACTICE_SIDE = ("True", "False", "Written")
 EXAM_SIDE = ("Exam true", "Exam false", "Exam written")
-PROMPTS = {
-    "select-all": "Which of these statements are true?",
-    "which-is": "Which one of these statements is **true**?",
-    "which-is-not": "Which one of these statements is **false**?",
-}
+STYLES = ("select-all", "which-is", "which-is-not")
 
 
 def has_side(prose: str, side: Sequence[str]) -> bool:
@@ -28,15 +25,17 @@ def has_side(prose: str, side: Sequence[str]) -> bool:
 
 
 def is_for_exams_only(prose: str) -> bool:
+    """Whether a template is a pool without a practice side."""
     return has_side(prose, EXAM_SIDE) and not has_side(prose, PRACTICE_SIDE)
 
 
 def is_pool(sections: Mapping[str, str]) -> bool:
+    """Whether a template's sections make it a pool."""
     return any(title in sections for title in PRACTICE_SIDE + EXAM_SIDE)
 
 
 class Pool:
-    """Declares its parts on the draft, and supplies the prose that other templates keep in sections."""
+    """One paper's draw from a pool. It declares the parts on the draft, and holds their prompts and explanations."""
 
     def __init__(self, sections: Mapping[str, str], q: Draft, sitting: int, exam: bool) -> None:
         self.prompts: dict[str, str] = {}
@@ -44,10 +43,10 @@ class Pool:
         self._verdicts: dict[str, str] = {}
         self._q = q
         true_title, false_title, written_title = _side(sections, exam)
-        true = q.draw.shuffled(self._statements(sections, true_title, "True"))
-        false = q.draw.shuffled(self._statements(sections, false_title, "False"))
+        true = q.draw.shuffled(self._statements(sections, true_title, is_true=True))
+        false = q.draw.shuffled(self._statements(sections, false_title, is_true=False))
         written = items(sections.get(written_title, ""))
-        styles = [style for style in PROMPTS if true and false]
+        styles = list(STYLES) if true and false else []
         if not styles and (true or false or not written):
             raise ProseError(
                 f"a pool needs statements under both '## {true_title}' and '## {false_title}', "
@@ -74,14 +73,14 @@ class Pool:
             if isinstance(part.rule, Choice)
         }
 
-    def _statements(self, sections: Mapping[str, str], title: str, verdict: str) -> list[tuple[str, str]]:
+    def _statements(self, sections: Mapping[str, str], title: str, is_true: bool) -> list[tuple[str, str]]:
+        """Read a section's statements as (id, text), and note what is said of each."""
         statements = []
         for number, item in enumerate(items(sections.get(title, "")), 1):
             if not item.children:
                 raise ProseError("this statement needs its reason nested below it", item.text[:40])
             id, reason = f"{title.lower().replace(' ', '-')}-{number}", " ".join(item.children)
-            self._verdicts[item.text] = f"**{verdict}.** {reason}"
-            self.explanations[id] = f"“{item.text}” is {verdict.lower()}. {reason}"
+            self._verdicts[item.text], self.explanations[id] = _verdicts(item.text, is_true, reason)
             statements.append((id, item.text))
         return statements
 
@@ -97,7 +96,7 @@ class Pool:
         kind = "many" if style == "select-all" else "one"
         mistakes = {id: [id] for id in wrong if kind == "one"}
         name = style.replace("-", "_")
-        self.prompts[name] = PROMPTS[style]
+        self.prompts[name] = _prompt(style)
         self._q.parts.append(ChoiceDraft(name, 1, kind, list(right), right | wrong, True, mistakes))
 
     def _ask_written(self, written: Sequence[Item], index: int) -> None:
@@ -105,6 +104,27 @@ class Pool:
         parts[index].weight = max(part.weight for part in parts)  # so that a make-up is worth the same
         self.prompts["explain"] = written[index].text
         self._q.parts.append(parts[index])
+
+
+def _prompt(style: str) -> str:
+    if style == "select-all":
+        return gettext("Which of these statements are true?")
+    if style == "which-is":
+        return gettext("Which one of these statements is **true**?")
+    return gettext("Which one of these statements is **false**?")
+
+
+def _verdicts(statement: str, is_true: bool, reason: str) -> tuple[str, str]:
+    """What follows a statement in the solution, and what a student who judged it wrongly is told."""
+    if is_true:
+        return (
+            gettext("**True.** {reason}", reason=reason),
+            gettext("“{statement}” is true. {reason}", statement=statement, reason=reason),
+        )
+    return (
+        gettext("**False.** {reason}", reason=reason),
+        gettext("“{statement}” is false. {reason}", statement=statement, reason=reason),
+    )
 
 
 def _side(sections: Mapping[str, str], exam: bool) -> tuple[str, str, str]:
@@ -117,11 +137,12 @@ def _side(sections: Mapping[str, str], exam: bool) -> tuple[str, str, str]:
 
 
 def _gist(statement: str) -> str:
-    """Without the case, emphasis, spaces and punctuation by which a copy may differ."""
+    """The statement without the case, emphasis, spaces and punctuation by which a copy may differ."""
     return re.sub(r"\*\*|[\s`,，。]|[.?!]$", "", statement.casefold())
 
 
 def written_part(name: str, item: Item) -> PartDraft:
+    """Make a written part from its item, below which stand the model answer and then the rubric."""
     if not item.children:
         raise ProseError("a written question needs its model answer nested below it", item.text[:40])
     model, *rubric = item.children

@@ -40,6 +40,7 @@ class Snippet(NamedTuple):
 
 
 def print_value(value: Any, place: Place) -> str:
+    """Print any value as suits its place. `settle_signs` must follow, on the text around it."""
     if isinstance(value, str):
         return value
     if isinstance(value, _NUMBERS) and not isinstance(value, bool):
@@ -64,7 +65,7 @@ def print_value(value: Any, place: Place) -> str:
 
 
 def print_argument(value: Any) -> str:
-    """A value after `^`, `_` or `\\frac`, where LaTeX takes only one character unless there are braces."""
+    """Print a value after `^`, `_` or `\\frac`, where LaTeX takes only one character unless there are braces."""
     text = print_value(value, "math")
     return text if isinstance(value, str) or len(text) == 1 else f"{{{text}}}"
 
@@ -85,10 +86,13 @@ def settle_signs(text: str) -> str:
 
 
 def prints_exactly(value: float) -> bool:
+    """Whether a number is short enough to be printed without rounding."""
     return clean(value) == float(f"{value:.{EXACT_DIGITS}g}") or (value.is_integer() and abs(value) < 1e15)
 
 
 def table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
+    """Print rows as a Markdown table."""
+
     def line(cells: Iterable[Any]) -> str:
         return "| " + " | ".join(print_value(cell, "text") for cell in cells) + " |"
 
@@ -125,7 +129,7 @@ def _scalar(value: float, place: Place, digits: int | None, decimals: int | None
 
 
 def _common_decimals(matrix: Any) -> int | None:
-    """As many as the longest entry has, so that the decimal points line up."""
+    """The decimals of a matrix's longest entry, to which all are printed so that their points line up."""
     numbers = [value for row in matrix for value in row]
     if not all(isinstance(value, float) and prints_exactly(value) for value in numbers):
         return None

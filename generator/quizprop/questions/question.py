@@ -9,13 +9,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Order, Shape
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Shape
+from quizprop.answers.inputs import options_in
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.questions.figures import Figure
 
 
 class Mistake(Struct, omit_defaults=True, gc=False):
+    """A declared wrong method, with the answer that it leads to in one part."""
+
     id: str
     answer: str  # what a student who makes it would type
     explanation: str
@@ -25,6 +28,8 @@ class Mistake(Struct, omit_defaults=True, gc=False):
 
 
 class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
+    """One lettered part of a question, with its key."""
+
     label: str  # "1a" on a paper; the letter alone before that
     name: str  # what formulas call it
     kind: str
@@ -72,11 +77,12 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     @property
     def options(self) -> list[str]:
         """What a choice or order part letters A, B, C, …; empty for the other kinds."""
-        rule = self.rule
-        return rule.options if isinstance(rule, Choice) else rule.items if isinstance(rule, Order) else []
+        return options_in(self.rule.input)
 
 
 class Question(Struct, omit_defaults=True, kw_only=True):
+    """One draw of a template."""
+
     template: str
     about: str
     level: int

@@ -14,7 +14,9 @@ Size = int | tuple[int, ...]
 
 
 class Stream:
-    """Everything is built on `Random.random`, the one method whose output Python promises to keep.
+    """A seeded source of random values.
+
+    Everything is built on `Random.random`, the one method whose output Python promises to keep.
 
     Each call picks indexes into a pool of values. `pools` records them and `steer` can fix a call's
     picks, which is how an exam pins a given without the template's own variables going stale.
@@ -30,11 +32,11 @@ class Stream:
         return self._pick(_listed(options), 1)[0]
 
     def choices(self, options: Iterable[T], count: int) -> list[T]:
-        """With repeats."""
+        """Pick `count` options, with repeats."""
         return self._pick(_listed(options), count)
 
     def sample(self, options: Iterable[T], count: int) -> list[T]:
-        """Without repeats."""
+        """Pick `count` options, without repeats."""
         return self._pick(_listed(options), count, distinct=True)
 
     def shuffled(self, options: Iterable[T]) -> list[T]:
@@ -42,7 +44,7 @@ class Stream:
         return self._pick(pool, len(pool), distinct=True)
 
     def integer(self, low: int, high: int, *, step: int = 1, nonzero: bool = False) -> int:
-        """Both ends are included."""
+        """Pick a whole number. Both ends are included."""
         return self.choice(_whole_numbers(low, high, step, nonzero))
 
     def integers(
@@ -52,7 +54,7 @@ class Stream:
         return np.array(self._pick(pool, _count(size), distinct), dtype=np.int64).reshape(size)
 
     def decimal(self, low: float, high: float, *, step: float = 0.1, nonzero: bool = False) -> float:
-        """A multiple of `step`, so that it prints exactly."""
+        """Pick a multiple of `step`, which prints exactly."""
         return self.choice(_Multiples(low, high, step, nonzero))
 
     def decimals(
@@ -76,7 +78,7 @@ class Stream:
         return np.diff(cuts) / steps
 
     def generator(self) -> "np.random.RandomState":
-        """For the engine's weights and data. NumPy has frozen this generator's output."""
+        """A NumPy generator for the engine's weights and data, of the kind whose output NumPy has frozen."""
         return np.random.RandomState(self.integer(0, 2**32 - 1))
 
     def _pick(self, pool: Sequence[T], count: int, distinct: bool = False) -> list[T]:
