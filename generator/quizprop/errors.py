@@ -1,5 +1,6 @@
 """The one error that users see, and the lists, quotes and suggestions in messages to teachers."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -39,3 +40,8 @@ def counted(count: float, noun: str) -> str:
 def excerpt(text: str) -> str:
     """Quote text for a one-line message, with control characters made visible."""
     return repr(text if len(text) <= 60 else f"{text[:59]}…")
+
+
+def one_line(text: str) -> str:
+    """Replace control characters with spaces, so that text from a file cannot steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)

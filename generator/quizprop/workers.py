@@ -24,7 +24,10 @@ _mask_signals = getattr(signal, "pthread_sigmask", None)  # Windows has none
 
 
 class Workers:
-    """Use as a context manager. `size` is the number of papers, or a like measure of the whole job."""
+    """A pool of processes, started only if the job is worth it. Use it as a context manager.
+
+    `size` is the number of papers, or a like measure of the whole job.
+    """
 
     def __init__(self, size: int, cores: int | None = None) -> None:
         self._count = min(cores or _available_cores(), 2 * size // WORTH_SHARING, MAX_WORKERS)
@@ -39,7 +42,7 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item], label: str = "") -> Iterator[Result]:
-        """`work` must be a module-level function, or a partial of one. A label shows progress."""
+        """Apply `work`, a module-level function or a partial of one, to each item. A label shows progress."""
         results = self._share(work, items) if self._count > 1 and items else map(work, items)
         return _with_progress(results, len(items), label) if label and self._shows_progress else results
 
@@ -55,7 +58,7 @@ def _available_cores() -> int:
 
 
 def _start_pool(count: int) -> "ProcessPoolExecutor":
-    """Make it outside `_starting_workers`, whose hold on Ctrl-C it would lift, and submit to it inside."""
+    """Make the pool. Call this outside `_starting_workers`, whose hold on Ctrl-C it would lift."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 

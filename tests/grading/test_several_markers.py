@@ -1,8 +1,10 @@
 """Markers who disagree are a conflict, whatever order their files come in; markers who agree are not."""
 
+from decimal import Decimal
+
 import pytest
 
-from quizprop.grading.entries import Answers, Override
+from quizprop.grading.entries import Answers, Finding, Override
 from quizprop.grading.logs import append_log
 from tests.grading.course import said
 
@@ -50,10 +52,22 @@ def test_two_review_lists_that_agree_do_not_conflict(course):
     assert course.marks("4a")["001"] == "1.5"
 
 
-def test_equal_points_for_different_criteria_conflict(course):
-    for name, reason in [("a.csv", "Met: One. Not met: Two."), ("b.csv", "Not met: One. Met: Two.")]:
-        graded = course.grade(course.sheet([*ROW[:5], f"#1.5 {reason}"], name=name))
-    assert said(graded, "Conflict in 4a", "criteria")
+@pytest.mark.parametrize(
+    ("second", "conflict"),
+    [
+        ({"findings": [Finding("Says smooth", False)]}, True),
+        ({"findings": [Finding("Says smooth", True)], "reason": "Good"}, False),
+        ({"reason": "Not met: Says smooth. Vague"}, True),  # as the first release logged its ticks
+        ({"reason": "Met: Says smooth."}, False),
+        ({"reason": "Vague"}, False),
+    ],
+)
+def test_equal_points_for_different_criteria_conflict(course, second, conflict):
+    course.grade(course.sheet(ROW))
+    given = {"paper": "AAAA", "student": "001", "part": "4a", "answer": ROW[5], "points": Decimal("1.5")}
+    append_log(course.folders.decisions_log, [Override(**given, findings=[Finding("Says smooth", True)])])
+    append_log(course.root / "decisions.jsonl", [Override(**given, **second)])
+    assert bool(said(course.grade(course.root / "decisions.jsonl"), "Conflict in 4a", "criteria")) == conflict
 
 
 def test_notes_and_other_columns_are_not_the_students_comment(course):

@@ -49,7 +49,7 @@ def test_format_1_opens(course):
 @pytest.mark.parametrize(
     ("sql", "spoil", "message"),
     [
-        (FORMAT_1 + "PRAGMA user_version = 2;", lambda data: data, "has progress format 2"),
+        (FORMAT_1 + "PRAGMA user_version = 2;", lambda data: data, "has format 2"),
         (FORMAT_1, lambda data: b"Not a database. " * 20, "cannot be used"),
         (FORMAT_1, lambda data: data[:5000], "cannot be used"),
         (FORMAT_1 + "DROP TABLE parts;", lambda data: data, "cannot be used"),

@@ -1,22 +1,15 @@
-"""What `quizprop grade` says in the terminal."""
+"""What `quizprop grade` says in the terminal about a run."""
 
-import re
 from collections import defaultdict
-from pathlib import Path
 
 import click
 
-from quizprop.answers.mark import WRONG
-from quizprop.errors import counted
+from quizprop.cli.script_results import advise_student, show_script
+from quizprop.errors import counted, one_line
 from quizprop.grading.class_marks import Change
 from quizprop.grading.entries import Decision, Override, ScriptId
-from quizprop.grading.points import show_points
-from quizprop.grading.scores import PartScore, ScriptScore
+from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.grade import Graded
-from quizprop.marking.marks import mark_question
-
-_COLOURS = {"right": "green", "partial": "yellow", "wrong": "red", "review": "cyan"}
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 
 
 def show_results(graded: Graded, decisions: list[Decision]) -> None:
@@ -25,13 +18,15 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
     scripts = graded.scripts
     alone = [script for script in scripts if len(scripts) == 1 or graded.read == [script.id]]
     for script in alone:
-        _show_script(script)
+        show_script(script)
     for problem in graded.problems:
-        click.secho(_line(problem), fg="yellow", err=True)
+        click.secho(one_line(problem), fg="yellow", err=True)
     for decision in decisions:
-        because = f" ({decision.reason})" if decision.reason else ""
+        because = f" ({decision.remark})" if decision.remark else ""
         click.echo(
-            _line(f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, scripts)}{because}")
+            one_line(
+                f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, scripts)}{because}"
+            )
         )
     _show_changes(graded.changes)
     if len(scripts) != 1 or graded.marks.absent:
@@ -43,7 +38,7 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
     papers = graded.marks.papers.key.papers
     own_work = len(scripts) == len(papers) == 1 and not papers[0].student
     if own_work:
-        _advise_student(scripts[0], graded.folder)
+        advise_student(scripts[0], graded.folder)
     elif graded.reviews:
         review = graded.folder / "review.csv"
         click.echo(
@@ -52,23 +47,6 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
     paths = [path for path in graded.written if not own_work or path.parent != graded.folder]
     if names := dict.fromkeys(p.name if p.parent == graded.folder else f"{p.parent.name}/" for p in paths):
         click.echo(f"In {graded.folder}: {', '.join(names)}")
-
-
-def _advise_student(script: ScriptScore, folder: Path) -> None:
-    """Nobody else will review a worksheet that has a single script."""
-    waiting = [score for score in script.parts if score.verdict == "review"]
-    unread = [s.label for s in waiting if s.conflict or _is_unreadable(s)]
-    if unread:
-        click.echo(f"Could not be read: {', '.join(unread)}. Retype just the answer, and grade again.")
-    if others := [score.label for score in waiting if score.label not in unread]:
-        click.echo(f"Compare with the solutions yourself: {', '.join(others)}.")
-    if solutions := sorted(folder.glob("solutions.*")):
-        click.echo(f"Solutions: {', '.join(map(str, solutions))}")
-
-
-def _is_unreadable(score: PartScore) -> bool:
-    label = score.part.label
-    return mark_question(score.question, {label: score.answer or ""})[label].unreadable
 
 
 def _described(decision: Decision, scripts: list[ScriptScore]) -> str:
@@ -80,31 +58,6 @@ def _described(decision: Decision, scripts: list[ScriptScore]) -> str:
     return str(decision)
 
 
-def _show_script(script: ScriptScore) -> None:
-    for score in script.parts:
-        points = f"{show_points(score.points) or '-'}/{show_points(score.out_of)}"
-        verdict = click.style(f"{score.verdict:<11}", fg=_COLOURS.get(score.verdict), bold=True)
-        click.echo(f"{score.label:>4}  {verdict} {points:>9}  {_line(score.answer or '')[:200]}")
-        for detail in _details(score):
-            click.echo(f"{'':29}{_line(detail)}")
-    provisional = " (provisional)" if script.provisional else ""
-    total = f"{show_points(script.total)} / {show_points(script.out_of)}{provisional}"
-    click.secho(_line(f"Total for {script.id}: {total}"), bold=True)
-
-
-def _details(score: PartScore) -> list[str]:
-    if score.verdict in ("not entered", "dropped") or (score.verdict == "right" and not score.carried):
-        return []
-    details = [f"Key: {score.part.answer}"]
-    if score.carried:
-        details.append("Carried: judged on your own earlier answers.")
-    if score.mistake:
-        details.append(f"Mistake ({score.mistake}): {score.explanation or score.reason}")
-    elif score.verdict != "blank" and score.reason != WRONG.reason:
-        details.append(score.reason)
-    return details
-
-
 def _show_changes(changes: list[Change]) -> None:
     by_script: dict[ScriptId, list[str]] = defaultdict(list)
     for script, part, before, after in changes:
@@ -114,9 +67,4 @@ def _show_changes(changes: list[Change]) -> None:
     if changes:
         click.echo("Marks changed:")
     for script, listed in by_script.items():
-        click.echo(f"  {_line(str(script))}: {', '.join(listed)}")
-
-
-def _line(text: str) -> str:
-    """Students' text must not steer the terminal."""
-    return _CONTROLS.sub(" ", text)
+        click.echo(f"  {one_line(str(script))}: {', '.join(listed)}")

@@ -17,15 +17,18 @@ import click
 def command(**options: Any) -> None:
     """Make a worksheet, with its key and worked solutions."""
     from quizprop.jobs.quiz import quiz
+    from quizprop.locale import gettext
     from quizprop.render.wording import paper_summary
 
     made = quiz(**{name: value for name, value in options.items() if value is not None})
-    click.echo(f"{paper_summary(made.key.papers[0], made.key.settings)} · seed {made.key.seed}")
+    summary = paper_summary(made.key.papers[0], made.key.settings)
+    click.echo(f"{summary} · {gettext('seed {seed}', seed=made.key.seed)}")
     for place in made.places:
         click.echo(f"  {place}")
     for note in made.notes:
         click.echo(note)
     if (worksheet := made.folders.out / "worksheet.md") in made.files:
+        grading = f"quizprop grade {made.folders.name} {worksheet}"
         click.echo(
-            f"Type your answers into {worksheet.name}, then: quizprop grade {made.folders.name} {worksheet}"
+            gettext("Type your answers into {file}, then: {command}", file=worksheet.name, command=grading)
         )

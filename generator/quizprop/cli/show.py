@@ -10,6 +10,7 @@ import click
 @click.option("--exam", is_flag=True, help="For teachers: draw a pool's statements from its exam side.")
 def command(template: str, seed: str | None, variant: int, exam: bool) -> None:
     """Print one question with its solution."""
+    from quizprop.locale import gettext
     from quizprop.papers.quiz import new_seed
     from quizprop.questions.bank import Bank
     from quizprop.questions.drawing import Recipe, draw, question_seed
@@ -24,9 +25,9 @@ def command(template: str, seed: str | None, variant: int, exam: bool) -> None:
         f"{name} = {value!r}" for name, value in question.given.items() if "\n" not in str(value)
     )
     blocks = [
-        click.style(f"# {question.template} · seed {seed}", bold=True),
+        click.style(f"# {question.template} · {gettext('seed {seed}', seed=seed)}", bold=True),
         question_markdown(question),
-        click.style("## Solution", bold=True),
+        click.style(f"## {gettext('Solution')}", bold=True),
         key_line(question),
         solution_markdown(question),
         click.style(f"Givens: {pinnable}", dim=True) if pinnable else "",

@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 
 
 class _Versioned(msgspec.Struct):
@@ -19,6 +20,10 @@ def format_of(data: bytes) -> int:
 def refuse_newer(path: Path, found: int, newest: int) -> None:
     """Raise if the file's format is newer than the newest that can be read."""
     if found > newest:
-        raise QuizpropError(
-            f"{path} has format {found}, and this quizprop reads up to format {newest}.", "Upgrade quizprop."
+        problem = gettext(
+            "{path} has format {found}, and this quizprop reads up to format {newest}.",
+            path=path,
+            found=found,
+            newest=newest,
         )
+        raise QuizpropError(problem, gettext("Upgrade quizprop."))

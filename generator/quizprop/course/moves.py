@@ -23,7 +23,7 @@ class Moves:
         self._ways_back.append((target, source))
 
     def put(self, staged: Path, target: Path) -> None:
-        """Give the target new content. It is whole at every moment, since it may be the only copy of a key."""
+        """Give the target new content, keeping it whole at every moment: it may be the only copy of a key."""
         with naming_open_files(target):
             if target.exists():
                 way_back = Path(shutil.copy2(target, self._spare_name()))

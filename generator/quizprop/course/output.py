@@ -27,7 +27,7 @@ class _Staged(NamedTuple):
 
 
 class Output:
-    """Files wait in a staging folder, and move into place only when all of them are whole.
+    """The files of one run. They wait in a staging folder, and move into place only when all are whole.
 
     A file that someone has edited is never lost. A result moves aside, so that its name always holds the
     newest. A form that answers or points are typed into stays where `grade` looks for it, and ours goes beside.

@@ -3,8 +3,9 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,10 +13,22 @@ from quizprop.course.backslashes import eaten_backslash
 from quizprop.errors import QuizpropError, did_you_mean
 
 MAX_BYTES = 1_000_000
-T = TypeVar("T")
+T = TypeVar("T", bound=msgspec.Struct)
+_BADLY_QUOTED = re.compile(r"[“”‘’]|=[ \t\[]*(?!(?:true|false|inf|nan)\b)[^\W\d]")  # curly quotes, or none
+
+
+class _Misfit(NamedTuple):
+    """A key that does not suit the schema, at the top level or in one entry of an array of tables."""
+
+    key: str
+    problem: str
+    hint: str = ""
+    table: str = ""
+    entry: int = 0
 
 
 def read_text(path: Path) -> str:
+    """Read a small UTF-8 file that a person typed."""
     if path.stat().st_size > MAX_BYTES:
         raise QuizpropError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
     try:
@@ -25,6 +38,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_toml(text: str, schema: type[T], path: Path) -> T:
+    """Parse settings by their schema. `path` is for the errors."""
     text = text.replace("\xa0", " ")  # as pasted from a web page
     if eaten := eaten_backslash(text):
         line = text.count("\n", 0, eaten.start()) + 1
@@ -34,16 +48,16 @@ def parse_toml(text: str, schema: type[T], path: Path) -> T:
             "A title, a section and `about` are plain text, so type the sign itself there: β.",
         )
     try:
-        return msgspec.convert(_plain_keys(tomllib.loads(text)), schema, strict=False)
-    except msgspec.ValidationError as error:
-        raise _explain(str(error), text, schema, path) from None
+        settings = _plain_keys(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        hint = (
-            'Put text in straight quotes: "like this".'
-            if re.search("[“”‘’]|Invalid value", f"{text}{error}")
-            else ""
-        )
+        hint = 'Put text in straight quotes: "like this".' if _BADLY_QUOTED.search(text) else ""
         raise QuizpropError(f"{path}: {error}.", hint) from None
+    try:
+        return msgspec.convert(settings, schema, strict=False)
+    except msgspec.ValidationError as error:
+        misfit = next(_misfits(settings, schema), _Misfit("", str(error)))
+        where = place(path, text, misfit.table, misfit.entry, misfit.key)
+        raise QuizpropError(f"{where}: {misfit.problem}.", misfit.hint) from None
 
 
 def place(path: Path, text: str, table: str = "", index: int = 0, key: str = "") -> str:
@@ -58,29 +72,53 @@ def place(path: Path, text: str, table: str = "", index: int = 0, key: str = "")
 
 
 def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
-    """`Multiple-Choice` is `multiple_choice`, at the top and in arrays of tables. Pins keep their spelling."""
+    """Respell keys, as `Multiple-Choice` to `multiple_choice`, at the top and in arrays of tables."""
     plain = {}
     for key, value in table.items():
-        entries = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
         name = key.casefold().replace("-", "_")
         if name in plain:
             raise ValueError(f"{key!r} is given twice, in different spellings")
-        plain[name] = [_plain_keys(entry) for entry in value] if entries else value
+        plain[name] = [_plain_keys(entry) for entry in value] if _is_array_of_tables(value) else value
     return plain
 
 
-def _explain(problem: str, text: str, schema: type, path: Path) -> QuizpropError:
-    problem, _, trail = problem.partition(" - at ")
-    entry = re.search(r"(\w+)\[(\d+)\]", trail)
-    table, index = (entry[1], int(entry[2])) if entry else ("", 0)
-    if unknown := re.search(r"unknown field `(.*)`", problem):
-        shapes = msgspec.json.schema(schema)["$defs"].values()
-        known = {name for shape in shapes for name in shape.get("properties", ())}
-        where = place(path, text, table, index, unknown[1])
-        if unknown[1] in known:
-            hint = "It is in the wrong place: general settings go above the first [[questions]], the others below."
-            return QuizpropError(f"{where}: {unknown[1]!r} cannot stand here.", hint)
-        hint = did_you_mean(unknown[1], known) or f"The keys are: {', '.join(sorted(known))}."
-        return QuizpropError(f"{where}: unknown key {unknown[1]!r}.", hint)
-    key = "".join(re.findall(r"\.(\w+)", trail)[-1:])
-    return QuizpropError(f"{place(path, text, table, index, key)}: {key + ': ' if key else ''}{problem}.")
+def _misfits(settings: dict[str, Any], schema: type[T], known: Collection[str] = ()) -> Iterator[_Misfit]:
+    """Try each key alone, to find those that are unknown, missing or of the wrong type."""
+    fields = {field.name: field for field in msgspec.structs.fields(schema)}
+    tables = {name: inner for name, field in fields.items() if (inner := _entry_schema(field.type))}
+    known = known or {*fields, *(name for inner in tables.values() for name in inner.__struct_fields__)}
+    for key, value in settings.items():
+        if key not in fields:
+            yield _unknown(key, known)
+            continue
+        for index, entry in enumerate(value) if key in tables and _is_array_of_tables(value) else ():
+            yield from (one._replace(table=key, entry=index) for one in _misfits(entry, tables[key], known))
+        try:
+            msgspec.convert(value, fields[key].type, strict=False)
+        except msgspec.ValidationError as error:
+            yield _Misfit(key, f"{key}: {error}")
+    for name, field in fields.items():
+        if field.required and name not in settings:
+            yield _Misfit("", f"`{name}` is missing")
+
+
+def _unknown(key: str, known: Collection[str]) -> _Misfit:
+    if key in known:
+        hint = (
+            "It is in the wrong place: general settings go above the first [[questions]], the others below."
+        )
+        return _Misfit(key, f"{key!r} cannot stand here", hint)
+    hint = did_you_mean(key, known) or f"The keys are: {', '.join(sorted(known))}."
+    return _Misfit(key, f"unknown key {key!r}", hint)
+
+
+def _entry_schema(annotation: Any) -> type[msgspec.Struct] | None:
+    """For a field that is an array of tables, the schema of its entries."""
+    info = msgspec.inspect.type_info(annotation)
+    if isinstance(info, msgspec.inspect.ListType) and isinstance(info.item_type, msgspec.inspect.StructType):
+        return info.item_type.cls
+    return None
+
+
+def _is_array_of_tables(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(entry, dict) for entry in value)

@@ -1,1 +1,1 @@
-"""From responses to marks: the records, the teacher's decisions, statistics and feedback."""
+"""From submissions to a class's marks: the logs, the teacher's decisions, review and totals."""

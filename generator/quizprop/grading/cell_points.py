@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers
-from quizprop.grading.points import read_points, split_points, worth
+from quizprop.grading.points import split_points
 from quizprop.grading.register import Register
-from quizprop.grading.requests import override_of
+from quizprop.grading.review import override_of
 from quizprop.grading.scores import score_script
 
 
@@ -18,8 +18,6 @@ def take_points_from_cells(rows: Iterable[Answers], register: Register) -> None:
             answers = {part: text for part, text in script.answers.items() if part in given}
             for score in score_script(papers, script._replace(answers=answers), records).parts:
                 if score.id in given:
-                    typed, comment, note = split_points(given[score.id])
-                    points = read_points(typed, worth(score.part.points))
-                    override = override_of(row.script, score, points, comment, note)
+                    override = override_of(row.script, score, split_points(given[score.id]))
                     override.source, override.read_from = row.source, row.id
                     records.add(override)

@@ -6,41 +6,34 @@ A note is for markers alone, and so is a comment that names another student.
 from collections.abc import Iterable
 from functools import cached_property
 
-from quizprop.answers import Written
 from quizprop.course.identity import CONTACTS
 from quizprop.errors import excerpt
 from quizprop.grading.entries import Decision, Override, Points, ScriptId
 from quizprop.grading.mentions import Mentions
 from quizprop.grading.records import Records
+from quizprop.grading.rubric import criteria, findings_and_comment
 from quizprop.grading.scores import PartScore, ScriptScore
+from quizprop.locale import sentences
 from quizprop.papers.index import Papers
-from quizprop.questions.question import Part, Question
-
-
-def criteria(part: Part) -> list[str]:
-    """What a written answer is marked on."""
-    if not isinstance(part.rule, Written):
-        return []
-    return part.rule.rubric or ["Says what the model answer says."]
-
-
-def finding(criterion: str, is_met: bool) -> str:
-    """The sentence that a tick, or the lack of one, puts before the marker's comment."""
-    return f"{'Met' if is_met else 'Not met'}: {criterion.removesuffix('.')}."
+from quizprop.questions.question import Question
 
 
 class Comments:
+    """Finds the comments that name another student."""
+
     def __init__(self, papers: Papers, records: Records) -> None:
         self._papers, self._records = papers, records
 
     def shown(self, decision: Decision, script: ScriptId, score: PartScore) -> str:
         """As much of the decision's reason as this script's student may read."""
-        is_note = self.other_named(decision, script, score)
-        return _split(decision.reason, score.part)[0] if is_note else decision.reason
+        findings, comment = findings_and_comment(decision, score.part)
+        if self.other_named(decision, script, score):
+            comment = ""
+        return sentences(*(finding.sentence for finding in findings), comment)
 
     def other_named(self, decision: Decision, script: ScriptId, score: PartScore) -> str:
         """The words by which the decision's comment names another student, or nothing."""
-        if not (comment := _split(decision.reason, score.part)[1]):
+        if not (comment := findings_and_comment(decision, score.part)[1]):
             return ""
         own = {script.student, _paper(script.paper), _paper(score.paper)}
         return self._mentions.other_than(own, comment, _wording(score.question))
@@ -100,15 +93,6 @@ def _learn(mentions: Mentions, student: str, codes: list[str], names: list[str])
         mentions.add_code(student, code)
     for name in filter(None, [student, *names] if is_name else names):
         mentions.add_name(student, name)
-
-
-def _split(reason: str, part: Part) -> tuple[str, str]:
-    """The findings of the rubric, and the marker's own words after them."""
-    comment = reason
-    for criterion in criteria(part):
-        for is_met in (True, False):
-            comment = comment.removeprefix(finding(criterion, is_met)).lstrip()
-    return reason.removesuffix(comment).strip(), comment
 
 
 def _paper(code: str) -> str:

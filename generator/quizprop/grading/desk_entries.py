@@ -8,26 +8,25 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Undo
-from quizprop.grading.points import read_points, worth
+from quizprop.grading.points import Award
 from quizprop.grading.records import Records
-from quizprop.grading.requests import override_of
+from quizprop.grading.review import override_of
 from quizprop.grading.scores import PartScore
 
 
 def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]) -> None:
-    """Points given directly make way: they would outlast a blank, or return with the answer they were for."""
+    """Record these answers, undoing any manual points on the same parts."""
     if not answers:
         return
+    # Left standing, such points would outlast a blank, or return with the answer that they were for.
     if given := [override.id for override in records.overrides_of(script) if override.part in answers]:
         records.add(Undo(entries=given, reason="The answer was entered again."))
     records.enter(Answers(paper=script.paper, student=script.student, answers=dict(answers), time=_now()))
 
 
-def give_points(
-    records: Records, script: ScriptId, score: PartScore, typed: str, reason: str, note: str
-) -> None:
-    points = read_points(typed, worth(score.part.points))
-    records.decide(replace(override_of(script, score, points, reason, note), time=_now()))
+def give_points(records: Records, script: ScriptId, score: PartScore, award: Award) -> None:
+    """Record points for one part of one script."""
+    records.decide(replace(override_of(script, score, award), time=_now()))
 
 
 def clear_script(records: Records, script: ScriptId) -> None:
@@ -107,12 +106,12 @@ def _undo(records: Records, ids: list[str], clears: bool) -> None:
 
 
 def _now() -> str:
-    """Finer than the logs' usual second, since it is all that orders entries across the two logs."""
+    """The time to the microsecond, since it is all that orders entries across the two logs."""
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 def _copies(records: Records, entries: Sequence[Entry], **changes: Any) -> list[Entry]:
-    """Copies with ids of their own, which overrule and refer to other entries as their originals did."""
+    """Copy entries under ids of their own. The copies overrule and refer to other entries as their originals did."""
     ids = {entry.id: Entry().id for entry in entries}
 
     def now(id: str) -> str:

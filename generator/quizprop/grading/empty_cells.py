@@ -32,7 +32,7 @@ def read_signs(rows: Sequence[tuple[Submission, Answers]], papers: Papers) -> No
     for submission, entry in rows:
         if submission.sheet:
             sheets[submission.sheet, submission.by_marker].append(entry)
-    written = {id: part for id, _, part in printed_parts(papers.key.papers[0]) if part.kind == "written"}
+    written = {id: part for id, _, part in printed_parts(papers.key.papers[0]) if part.rule.needs_marker}
     for (_, by_marker), entries in sheets.items():
         for entry in entries:
             for part in [part for part, text in entry.answers.items() if text.startswith(_SIGNS)]:
@@ -48,7 +48,7 @@ def _read_sign(entry: Answers, id: str, written: Part | None, by_marker: bool) -
         try:
             if not written:
                 raise QuizpropError("Points in a cell count for written answers only.")
-            read_points(split_points(text)[0], worth(written.points))
+            read_points(split_points(text).points, worth(written.points))
         except QuizpropError as error:
             entry.doubts[id] = error.message
             return

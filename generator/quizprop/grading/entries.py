@@ -1,7 +1,7 @@
 """What the logs beside a key hold: answers as they were entered, and the teacher's decisions.
 
 These classes are the log format. A new field needs a default, and none is ever renamed or removed.
-A `part` is a class-wide id (see `papers.part_id`), which shuffling does not change.
+A `part` is a class-wide id (see `papers.index.part_id`), which shuffling does not change.
 """
 
 import secrets
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from quizprop.errors import excerpt
+from quizprop.locale import message, sentences
 
 FORMAT = 1
 BLANK_SIGN, NOT_ENTERED = "/", "?"
@@ -28,6 +29,8 @@ class ScriptId(NamedTuple):
 
 
 class Entry(Struct, tag_field="type", tag=str.lower, kw_only=True):
+    """One line of a log."""
+
     format: int = FORMAT
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
@@ -84,12 +87,38 @@ class Undo(Entry, kw_only=True):
     clears: bool = False  # a marker cleared the script, so reading the same rows again does not refill it
 
 
+class Finding(Struct, frozen=True):
+    """Whether a written answer meets one criterion of its rubric."""
+
+    criterion: str  # empty where the part has only a model answer
+    met: bool
+
+    @property
+    def sentence(self) -> str:
+        if not self.criterion:
+            if self.met:
+                return message("Met: Says what the model answer says.")
+            return message("Not met: Says what the model answer says.")
+        criterion = self.criterion.removesuffix(".")
+        if self.met:
+            return message("Met: {criterion}.", criterion=criterion)
+        return message("Not met: {criterion}.", criterion=criterion)
+
+
 class Decision(Entry, kw_only=True):
+    """Something that a teacher or a marker has settled."""
+
     reason: str = ""  # with points or an override, a comment for the student
     note: str = ""  # for markers alone
+    findings: list[Finding] = []  # where the points come from ticking a rubric
     # The sheet or review list that it was typed into, or the exam that a make-up has it from.
     source: str = ""
     read_from: str = ""  # the id of the sheet's `Answers`, of the list's row, or of the exam's decision
+
+    @property
+    def remark(self) -> str:
+        """The findings and the reason, as markers read them."""
+        return sentences(*(finding.sentence for finding in self.findings), self.reason)
 
     @property
     def place(self) -> str:

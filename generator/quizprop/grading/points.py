@@ -1,9 +1,12 @@
 """Points: working them out, printing them, and reading them as a marker types them."""
 
 import re
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
 
 from quizprop.errors import QuizpropError, excerpt
+from quizprop.grading.entries import Finding
 from quizprop.tables.table import folded
 
 _AMOUNT = re.compile(
@@ -13,6 +16,15 @@ _LEADING_AMOUNT = re.compile(rf"({_AMOUNT.pattern})(?:[,:;]?\s+(?:[-–]\s+)?|[:
 # What may go on from a whole number: `1 1/2`, `1 ½`, `1 .5`, `1, 5`, `1 + 1`, `1 out of 4`.
 _MORE_OF_A_NUMBER = re.compile(r"[½¼¾⅓⅔%]|[.,/+]\s*\d|\d+(?:/\d|\W*$)|(?:out of|of|and|or|to) (?:\d|a half)")
 NOTE_SIGN = "##"
+
+
+class Award(NamedTuple):
+    """The points that a marker gives, as typed, with what goes with them."""
+
+    points: str
+    reason: str = ""  # for the student
+    note: str = ""  # for markers alone
+    findings: Sequence[Finding] = ()
 
 
 def worth(points: float) -> Decimal:
@@ -51,7 +63,7 @@ def split_note(text: str) -> tuple[str, str]:
     return before.strip(), note.strip()
 
 
-def split_points(text: str) -> tuple[str, str, str]:
+def split_points(text: str) -> Award:
     """Split `#1.5 Too vague ## Ask the head` into its points, comment and note.
 
     Raises QuizpropError if the start of the comment could belong to the points.
@@ -59,7 +71,7 @@ def split_points(text: str) -> tuple[str, str, str]:
     text, note = split_note(text)
     text = text.removeprefix("#").strip()
     if not (match := _LEADING_AMOUNT.match(text)):
-        return text, "", note
+        return Award(text, "", note)
     points, comment = match[1], text[match.end() :]
     is_parted = ":" in match[0] or ";" in match[0]
     if comment and not is_parted and (_MORE_OF_A_NUMBER.match(comment) or points.endswith(" %")):
@@ -67,4 +79,4 @@ def split_points(text: str) -> tuple[str, str, str]:
             f"It is not clear where the points end in {excerpt(text)}.",
             "Put a colon after them, as in “#1: 2 steps are missing”.",
         )
-    return points, comment, note
+    return Award(points, comment, note)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 
+from quizprop.answers.inputs import is_code
 from quizprop.grading.records import Script
 from quizprop.marking.marks import mark_question
 from quizprop.papers.index import Papers, part_id
@@ -14,7 +15,7 @@ _GROUPING = re.compile(r"(?<=\d)[,\s'](?=\d{3}(?!\d))")
 
 def is_same_answer(question: Question, part: Part, one: str, other: str) -> bool:
     """Whether two texts are spellings of one answer, as `26,205` and `26205` are."""
-    if one.split() == other.split() and part.kind != "code":
+    if one.split() == other.split() and not is_code(part.rule.input):
         return True
     if not one or not other:
         return False

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from quizprop.answers import Choice, Order
+from quizprop.answers.inputs import is_code
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
-from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Override, ScriptId, Undo
+from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, ScriptId, Undo
 from quizprop.grading.people import People
-from quizprop.grading.points import read_points, worth
+from quizprop.grading.points import Award, read_points
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
-from quizprop.grading.scores import PartScore, score_script
+from quizprop.grading.review import override_of
+from quizprop.grading.scores import score_script
 from quizprop.papers.index import Papers, printed_parts
 from quizprop.questions.question import Part
 from quizprop.tables.table import folded
@@ -51,17 +53,7 @@ def carry_out(requests: Requests, register: Register) -> None:
         score = next((s for s in score_script(papers, script, records).parts if s.id == id), None)
         if score is None:
             raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
-        given = read_points(str(points), worth(score.part.points))
-        records.decide(override_of(script.id, score, given, reason, requests.note))
-
-
-def override_of(script: ScriptId, score: PartScore, points: Decimal, reason: str, note: str = "") -> Override:
-    """Points for one script's answer as it now stands."""
-    paper, student = script
-    answer = score.answer or ""
-    return Override(
-        paper=paper, student=student, part=score.id, answer=answer, points=points, reason=reason, note=note
-    )
+        records.decide(override_of(script.id, score, Award(str(points), reason, requests.note)))
 
 
 def _undo(id: str, records: Records, reason: str) -> Entry:
@@ -131,13 +123,11 @@ def _accept(id: str, answer: str, like: str, papers: Papers, reason: str) -> Acc
             [model.options[index] for index in second.right] if isinstance(second, Choice | Order) else []
         )
     except ValueError:
-        if model.kind != "code":  # code that we cannot read is still matched letter for letter
+        if not is_code(model.rule.input):  # code that we cannot read is still matched letter for letter
             raise QuizpropError(f"{excerpt(answer)} cannot be read as an answer to part {id}.") from None
     return Accept(part=id, papers=codes, answer=answer, options=options, reason=reason)
 
 
 def _question(part: Part) -> tuple[str, object]:
     """What makes two papers' parts the same question, whatever the order of their options."""
-    if isinstance(part.rule, Choice | Order):
-        return part.prompt, set(part.options)
-    return part.prompt, part.rule
+    return part.prompt, set(part.options) or part.rule

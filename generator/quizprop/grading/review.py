@@ -3,13 +3,13 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 
 from quizprop.grading.entries import Override, Points, ScriptId
-from quizprop.grading.points import read_points, worth
+from quizprop.grading.points import Award, read_points, worth
 from quizprop.grading.records import Records
-from quizprop.grading.requests import override_of
 from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.questions.question import Part
 
@@ -17,7 +17,7 @@ Group = list[tuple[ScriptId, PartScore]]
 
 
 def answer_id(id: str, part: Part, answer: str | ScriptId) -> str:
-    """The same for identical answers to the same question. The letter keeps Excel from reading a number."""
+    """An id that identical answers to one question share. Its letter keeps Excel from reading a number."""
     return f"r{_digest([id, part.prompt, part.rule, answer])[:12]}"
 
 
@@ -34,6 +34,7 @@ def is_personal(score: PartScore) -> bool:
 
 
 def open_groups(scripts: Iterable[ScriptScore]) -> dict[str, Group]:
+    """The answers that wait for review, by the id of their group."""
     groups: dict[str, Group] = defaultdict(list)
     for script in scripts:
         for score in script.parts if script.provisional else ():
@@ -42,21 +43,34 @@ def open_groups(scripts: Iterable[ScriptScore]) -> dict[str, Group]:
     return groups
 
 
-def decide_group(group: Group, typed_points: str, reason: str, records: Records, note: str = "") -> None:
+def decide_group(group: Group, award: Award, records: Records) -> None:
     """Give the same points to a group from `open_groups`, over whatever was decided before."""
-    records.decide(points_for(group, typed_points, reason, note, alone=is_personal(group[0][1])))
+    records.decide(points_for(group, award, alone=is_personal(group[0][1])))
 
 
-def points_for(group: Group, typed_points: str, reason: str, note: str, alone: bool) -> Points | Override:
-    """A decision for the group's answer, or for its one script `alone`."""
+def points_for(group: Group, award: Award, alone: bool) -> Points | Override:
+    """Make a decision for the group's answer, or for its one script `alone`."""
     script, score = group[0]
-    points = read_points(typed_points, worth(score.part.points))
     if alone:
-        return override_of(script, score, points, reason, note)
-    codes = sorted({member.paper for _, member in group})
-    return Points(
-        part=score.id, papers=codes, answer=score.answer or "", points=points, reason=reason, note=note
-    )
+        return override_of(script, score, award)
+    return Points(papers=sorted({member.paper for _, member in group}), **_awarded(score, award))
+
+
+def override_of(script: ScriptId, score: PartScore, award: Award) -> Override:
+    """Make a decision for one script's answer as it now stands."""
+    return Override(paper=script.paper, student=script.student, **_awarded(score, award))
+
+
+def _awarded(score: PartScore, award: Award) -> dict[str, Any]:
+    """The fields that `Points` and `Override` share. Raises QuizpropError if the points do not suit the part."""
+    return {
+        "part": score.id,
+        "answer": score.answer or "",
+        "points": read_points(award.points, worth(score.part.points)),
+        "reason": award.reason,
+        "note": award.note,
+        "findings": list(award.findings),
+    }
 
 
 def _digest(what: object) -> str:

@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 from typing import NamedTuple
 
+from quizprop.answers import Written
 from quizprop.course.output import saved_at
 from quizprop.errors import QuizpropError, some
 from quizprop.grading.points import show_points
@@ -142,5 +143,5 @@ def review_rows(groups: dict[str, Group], left: list[FilledRow], papers: Papers)
 
 
 def _key(score: PartScore) -> str:
-    rubric = getattr(score.part.rule, "rubric", ())
+    rubric = score.part.rule.rubric if isinstance(score.part.rule, Written) else ()
     return "\n".join([score.part.answer, *(f"• {criterion}" for criterion in rubric)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import BLANK_SIGN, Answers, Decision, Subject
+from quizprop.grading.points import Award
 from quizprop.grading.readings import reconciled
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
@@ -66,9 +67,8 @@ def _take_points(row: FilledRow, group: Group, records: Records) -> None:
     if score.verdict != "review" and not score.decisions:
         raise QuizpropError(_SETTLED)
     settled = [member for member in group if "-" in row.id and group_id(*member) == row.id]
-    decision = points_for(
-        settled or group, row.cells["points"], row.cells["reason"], row.cells["note"], alone
-    )
+    award = Award(row.cells["points"], row.cells["reason"], row.cells["note"])
+    decision = points_for(settled or group, award, alone)
     decision.source, decision.read_from = row.source, row.id
     if settled:
         records.decide(decision)

@@ -1,6 +1,5 @@
 """The one way from a key, answers and decisions to a script's marks."""
 
-import re
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Literal
@@ -13,12 +12,11 @@ from quizprop.grading.marking import mark_answers
 from quizprop.grading.points import earned, show_points, worth
 from quizprop.grading.readings import is_resaved, reconciled
 from quizprop.grading.records import Records, Script
+from quizprop.grading.rubric import findings_and_comment
 from quizprop.grading.spreadsheets import spreadsheet_doubt
 from quizprop.locale import message
 from quizprop.papers.index import Papers, part_id
 from quizprop.questions.question import Part, Question
-
-_TICK = re.compile(r"(?:^|\. )(Met|Not met): ")  # as `comments.finding` words it
 
 
 class PartScore(Struct, gc=False):
@@ -165,19 +163,19 @@ def _doubt_points_for_blank(score: PartScore, blanks: list[Answers]) -> None:
 def _award(score: PartScore, decisions: list[Decision], points: Decimal, reason: str) -> None:
     """Give the points that these decisions set, or send the part to review if they disagree."""
     score.decisions, score.otherwise = tuple(decisions), score.points or Decimal(0)
-    if len(decisions) > 1 and (disagreement := _disagreement(decisions)):
+    if len(decisions) > 1 and (disagreement := _disagreement(decisions, score.part)):
         score.points, score.verdict, score.reason = None, "review", disagreement
         return
     score.points, score.reason, score.carried = min(points, score.out_of), reason, False
     score.verdict = "right" if score.points == score.out_of else "partial" if points else "wrong"
 
 
-def _disagreement(decisions: list[Decision]) -> str:
+def _disagreement(decisions: list[Decision], part: Part) -> str:
     """How decisions on one subject differ: in their points, or in the criteria that earn them. Else empty."""
     rivals = " or ".join(f"{show_points(one.value)} ({one.place})" for one in decisions)
     if len({decision.value for decision in decisions}) > 1:
         return f"Decisions disagree: {rivals}."
-    ticks = {tuple(_TICK.findall(decision.reason)) for decision in decisions} - {()}
+    ticks = {tuple(findings_and_comment(decision, part)[0]) for decision in decisions} - {()}
     return f"Decisions disagree on the criteria that are met: {rivals}." if len(ticks) > 1 else ""
 
 

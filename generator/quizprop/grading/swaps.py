@@ -32,7 +32,7 @@ class Swap(NamedTuple):
 
 
 def find_swaps(papers: Papers, scripts: Iterable[ScriptScore]) -> list[Swap]:
-    """A table of the keys proposes one other paper per script, and only that one is marked."""
+    """Find such scripts. A table of the keys proposes one other paper for each, and only that one is marked."""
     keys = _Keys(papers)
     swaps = (_check(script, keys) for script in scripts if len(keys.papers) > 1)
     return [swap for swap in swaps if swap]
@@ -74,7 +74,7 @@ class _Keys:
 
 
 def _signature(text: str) -> Hashable:
-    """Mostly equal for two spellings of one answer: whole numbers exactly, others to two digits."""
+    """A rough form that two spellings of one answer mostly share: whole numbers exactly, others to two digits."""
     numbers = _NUMBER.findall(_GROUPING.sub("", text[:40]))[:3]
     return tuple(map(_roughly, numbers)) or text[:200].casefold()
 
@@ -84,6 +84,7 @@ def _roughly(number: str) -> str:
 
 
 def _check(script: ScriptScore, keys: _Keys) -> Swap | None:
+    """The paper that the script fits far better than its own, if luck cannot explain that."""
     right, missed = [], {}
     for score in script.parts:
         if score.paper != script.id.paper:

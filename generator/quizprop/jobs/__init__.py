@@ -1,1 +1,1 @@
-"""What users ask for, as Python functions. All output is written from here."""
+"""The Python API: a module for each command, in a few steps each."""

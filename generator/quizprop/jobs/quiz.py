@@ -9,6 +9,7 @@ from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.papers.key import Key, Settings, load_key, paper_size
 from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
@@ -25,8 +26,6 @@ from quizprop.render.paper_files import (
 from quizprop.render.responses_sheet import responses_sheet
 from quizprop.responses.blank_forms import is_blank
 
-DEFAULT_TITLE = "Deep learning practice"
-
 
 def quiz(
     names: str | Sequence[str] = (),
@@ -36,7 +35,7 @@ def quiz(
     name: str | None = None,
     formats: str | Iterable[str] = FORMATS,
     model: Path | str | None = None,
-    title: str = DEFAULT_TITLE,
+    title: str | None = None,
     paper: str = "a4",
     root: Path | str = Path(),
 ) -> Made:
@@ -51,11 +50,14 @@ def quiz(
     bank = Bank(course)
     reserved = Reserved(bank)
     drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
+    title = gettext("Deep learning practice") if title is None else title
     key = Key(seed=seed, settings=Settings(title=title, paper=paper_size(paper)), papers=[drawn])
 
     asked = course.folders("quiz" if name is None else name)
     with writing(asked, is_blank) as output:
         folders = output.folders = _home(key, asked, may_move=name is None)
+        if folders.key_file.exists():
+            drawn.id = load_key(folders).papers[0].id  # which answered copies and the logs have
         write_key(output, key)
         stems = folders.out / "worksheet", folders.keys / "solutions"
         formats = with_earlier_formats(formats, stems[1])
@@ -84,6 +86,6 @@ def _can_hold(folders: Folders, key: Key) -> bool:
         return not folders.in_use
     with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
         saved = load_key(folders)
-        if (saved.seed, [paper.id for paper in saved.papers]) == (key.seed, [key.papers[0].id]):
+        if saved.seed == key.seed and len(saved.papers) == 1:
             return print_alike(saved.papers[0].questions, key.papers[0].questions)
     return False

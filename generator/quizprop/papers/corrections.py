@@ -55,14 +55,14 @@ def _finding(saved: Question, today: Question, is_own: bool) -> Finding:
 
 
 def _has_other_answer(was: Part, now: Part) -> bool:
-    """For parts that may print differently. Other statements or another essay are no sign of a wrong key."""
+    """Whether a part that may print differently has another key. Other statements or essays do not count."""
     if was.option_values and isinstance(was.rule, Choice) and isinstance(now.rule, Choice):
         return was.options[was.rule.right[0]] != now.options[now.rule.right[0]]
-    return was.kind != "written" and was.options == now.options and was.answer != now.answer
+    return not was.rule.needs_marker and was.options == now.options and was.answer != now.answer
 
 
 def _as_labelled(part: Part, saved: Part) -> Part:
-    """With the saved part's label. Names for entries that were printed without any are left out."""
+    """Give the part the saved one's label. Names for entries that were printed without any are left out."""
     rule = replace(part.rule, names=()) if part.entry_names and not saved.entry_names else part.rule
     return replace(part, label=saved.label, rule=rule)
 
@@ -104,7 +104,7 @@ def _teaching(question: Question) -> list[str]:
 
 
 def _same(saved: object, today: object) -> bool:
-    """As the key file would hold them, where a tuple is a list."""
+    """Compare two values as the key file would hold them, where a tuple is a list."""
     return msgspec.json.encode(saved) == msgspec.json.encode(today)
 
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from quizprop.answers import Integer, Number
 from quizprop.papers.key import Key, Settings, Terms
+from quizprop.papers.printed import unwrapped
 from quizprop.papers.variants import Blueprint
 from quizprop.questions.drawing import matches_pin
 from quizprop.questions.question import Question
@@ -38,7 +40,7 @@ def structure_edit(saved: Key, blueprint: Blueprint) -> str:
             return f"question {question.slot + 1} was {question.template} and would be {slot.id}"
         if slot.terms.points is not None and round(slot.terms.points, 6) != question.points:
             return f"the points of {_name(question)} were {question.points:g}"
-        has_numbers = any(part.kind in ("integer", "number") for part in question.parts)
+        has_numbers = any(isinstance(part.rule, Integer | Number) for part in question.parts)
         has_choices = any(part.option_values for part in question.parts)
         if has_numbers if slot.multiple_choice else has_choices:
             return f"'multiple_choice' of {_name(question)} was {str(has_choices).lower()}"
@@ -72,13 +74,13 @@ def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms
 
     def looks(terms: Terms, count: int) -> list[str]:
         """The first papers' questions as today's template gives them on these terms."""
-        other = blueprint.with_slot(question.slot, slot.on(terms))
+        other = blueprint.with_slot(question.slot, slot.with_terms(terms))
         return [_look(other.replay(asked[number], saved.sitting, number)) for number in range(count)]
 
     printed = [_look(question) for question in asked[:PAPERS_TRIED]]
     if looks(slot.terms, len(printed)) == printed:
         return slot.terms
-    has_own_weights = any(part.kind == "written" for part in question.parts)
+    has_own_weights = any(part.rule.needs_marker for part in question.parts)
     if question.points != len(question.parts) and not has_own_weights:
         with_points = replace(slot.terms, points=question.points)
         if looks(with_points, len(printed)) == printed:
@@ -96,7 +98,10 @@ def _look(question: Question | str) -> str:
     """Enough of a question to know its draw again; empty for a fault."""
     if isinstance(question, str):
         return ""
-    return repr([question.text, [(part.prompt, part.options, part.points) for part in question.parts]])
+    parts = [
+        (unwrapped(part.prompt), [*map(unwrapped, part.options)], part.points) for part in question.parts
+    ]
+    return repr([unwrapped(question.text), parts])
 
 
 def _name(question: Question) -> str:

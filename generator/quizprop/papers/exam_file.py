@@ -24,6 +24,8 @@ Level = Annotated[int, Meta(ge=1, le=3)]
 
 
 class Entry(Struct, forbid_unknown_fields=True):
+    """One `[[questions]]` table."""
+
     template: str = ""
     topic: str = ""
     level: Level | list[Level] | None = None
@@ -47,6 +49,8 @@ class Entry(Struct, forbid_unknown_fields=True):
 
 
 class Contents(Struct, forbid_unknown_fields=True):
+    """What an exam file may say."""
+
     questions: Annotated[list[Entry], Meta(min_length=1)]
     title: Annotated[str, Meta(max_length=300)] = ""
     instructions: Annotated[str, Meta(max_length=10_000)] = ""
@@ -73,7 +77,7 @@ class Slot(Struct, frozen=True):
     recipe: Recipe | None = None
     fault: tuple[str, str] = ("", "")  # why there is no recipe, and a hint
 
-    def on(self, terms: Terms) -> "Slot":
+    def with_terms(self, terms: Terms) -> "Slot":
         """The slot with these terms, and their recipe or else its fault."""
         if self.template is None:
             return replace(self, terms=terms)
@@ -86,6 +90,8 @@ class Slot(Struct, frozen=True):
 
 
 class ExamFile:
+    """An exam file that has been read and checked."""
+
     def __init__(self, path: Path, bank: Bank) -> None:
         self._path, self._bank, self._text = path, bank, read_text(path)
         contents = self._contents = parse_toml(self._text, Contents, path)
@@ -108,7 +114,7 @@ class ExamFile:
         )
 
     def slots(self, seed: str, sitting: int, printed: Sequence[Question] = ()) -> list[Slot]:
-        """`printed` are the questions of a paper that exists, whose picks no change of the bank may alter."""
+        """Pick a template for each question. Those of a `printed` paper are kept, however the bank has changed."""
         slots: list[Slot] = []
         times = Counter[str]()
         named = {template_id(entry.template) for entry in self._contents.questions}
@@ -124,7 +130,7 @@ class ExamFile:
                 for id in list(self._ids(entry, seed, named | set(times), printed[len(slots) :])):
                     key = "pin"
                     slot = Slot(id, None, False, seed, sitting, times[id], section, as_choice)
-                    slot = self._with_template(slot).on(terms)
+                    slot = self._with_template(slot).with_terms(terms)
                     was_printed = len(slots) < len(printed) and printed[len(slots)].template == id
                     if slot.recipe is None and not was_printed:
                         raise QuizpropError(*slot.fault)
@@ -155,7 +161,7 @@ class ExamFile:
                 yield picks[turn % len(picks)]
 
     def _still_asks(self, entry: Entry, printed: Question) -> bool:
-        """By the level that its template had then, or has now."""
+        """Whether the entry can ask this question, by the level that its template had then or has now."""
         with suppress(QuizpropError):
             if entry.can_ask(self._bank.template(printed.template)):
                 return True

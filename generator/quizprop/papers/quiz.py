@@ -14,6 +14,7 @@ from quizprop.papers.reserved import Reserved
 from quizprop.papers.variety import Variety, fingerprint
 from quizprop.questions.bank import Bank, template_id
 from quizprop.questions.drawing import Recipe, draw, question_seed
+from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
 DEFAULT_QUESTIONS = 10
@@ -32,6 +33,7 @@ def quiz_paper(
     seed: str,
     model: Network | None = None,
 ) -> Paper:
+    """Draw a worksheet on the named topics or templates, or on all that is taught."""
     if not 1 <= (len(names) or 1 if count is None else count) <= MAX_QUESTIONS:
         raise QuizpropError(f"A worksheet has from 1 to {MAX_QUESTIONS} questions.")
     if model:
@@ -44,12 +46,19 @@ def quiz_paper(
         recipe = Recipe(bank.template(id), question_seed(seed, id, times[id]), model=model)
         times[id] += 1
         question = draw(recipe)
-        question = variety.fresh(recipe, 0, question.attempt, fingerprint(question)) or question
+        question = variety.replace_if_repeated(recipe, 0, question.attempt, fingerprint(question)) or question
         question.slot = slot
         questions.append(question)
-    # Worksheets that differ get different codes, even from one seed.
-    code = next(paper_codes(f"{seed}{[(question.template, question.text) for question in questions]}", 0))
-    return Paper(id=code, questions=numbered(questions))
+    return Paper(id=_code(seed, questions), questions=numbered(questions))
+
+
+def _code(seed: str, questions: Sequence[Question]) -> str:
+    """A code that differs for worksheets with other numbers or keys, even from one seed, but not by language."""
+    keys = [
+        (question.template, question.given, [p.answer for p in question.parts if not p.rule.needs_marker])
+        for question in questions
+    ]
+    return next(paper_codes(f"{seed}{keys}", 0))
 
 
 def _choose(

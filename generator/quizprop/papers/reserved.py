@@ -29,7 +29,7 @@ class Reserved:
         self._left_out: dict[str, str] = {}
 
     def leave_out(self, ids: list[str]) -> list[str]:
-        """Those that students may practise. It is an error if there are none."""
+        """Keep the templates that students may practise. It is an error if there are none."""
         reasons = {id: reason for id in ids if (reason := self._reason(id))}
         if ids and reasons.keys() >= set(ids):
             raise QuizpropError("\n".join(_sentences(reasons)), _HINT)

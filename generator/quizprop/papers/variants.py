@@ -34,7 +34,7 @@ class Blueprint(Struct, frozen=True):
     shuffle: bool
 
     def draw(self, paper: int) -> list[Question]:
-        """In the order of the exam file."""
+        """Draw one paper's questions, in the order of the exam file."""
         return [self._draw(index, paper) for index in range(len(self.slots))]
 
     def try_to_draw(self, paper: int) -> list[Question | str]:
@@ -58,11 +58,11 @@ class Blueprint(Struct, frozen=True):
     def keep_apart(
         self, work: tuple[Sequence[Drawn], set[bytes]]
     ) -> tuple[dict[tuple[int, int], Question], bool]:
-        """For one template's draws: the questions that replace repeats, and whether it ran out."""
+        """Redraw the repeats among one template's draws. Returns the new questions, and whether it ran out."""
         variety, replacements = Variety(work[1]), {}
         for drawn in work[0]:
             recipe = self._recipe(drawn.slot)
-            if question := variety.fresh(recipe, drawn.paper, drawn.attempt, drawn.fingerprint):
+            if question := variety.replace_if_repeated(recipe, drawn.paper, drawn.attempt, drawn.fingerprint):
                 replacements[drawn.paper, drawn.slot] = self._placed(drawn.slot, question)
         return replacements, variety.ran_out
 
@@ -78,7 +78,7 @@ class Blueprint(Struct, frozen=True):
         return replace(self, slots=[*self.slots[:index], slot, *self.slots[index + 1 :]])
 
     def arrange(self, paper: int, questions: Sequence[Question]) -> list[Question]:
-        """As printed: shuffled within each section if the exam says so, and labelled."""
+        """Order and label questions as they are printed: shuffled within each section if the exam says so."""
         if not self.shuffle:
             return numbered(questions)
         stream = Stream(self.seed, "order", self.sitting, paper)
@@ -114,7 +114,7 @@ def by_template(
 
 
 def repeats_note(template: str, questions: Sequence[Question]) -> str:
-    """For a computed template whose answers repeat over these papers; else empty."""
+    """A note if a computed template's answers repeat over these papers; else empty."""
     different = len(set(map(fingerprint, questions)))
     if not is_computed(questions[0]) or different == len(questions):
         return ""

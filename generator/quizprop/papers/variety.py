@@ -34,21 +34,23 @@ def is_computed(question: Question) -> bool:
 
 
 class Variety:
+    """Remembers the fingerprints that papers have, so that no question repeats another."""
+
     def __init__(self, used: Iterable[bytes] = ()) -> None:
         self._used = set(used)
         self._spent: set[str] = set()
         self.ran_out = False
 
-    def fresh(self, recipe: Recipe, paper: int, attempt: int, mark: bytes) -> Question | None:
+    def replace_if_repeated(self, recipe: Recipe, paper: int, attempt: int, digest: bytes) -> Question | None:
         """Admit the question with this fingerprint, or return a new one to take its place."""
-        if mark not in self._used or recipe.seed in self._spent:
-            self._used.add(mark)
+        if digest not in self._used or recipe.seed in self._spent:
+            self._used.add(digest)
             return None
         for _ in range(min(MIN_PATIENCE + 6 * len(self._used), MAX_PATIENCE)):
             question = draw(recipe, paper, attempt + 1)
-            attempt, mark = question.attempt, fingerprint(question)
-            if mark not in self._used:
-                self._used.add(mark)
+            attempt, digest = question.attempt, fingerprint(question)
+            if digest not in self._used:
+                self._used.add(digest)
                 return question
         self._spent.add(recipe.seed)
         self.ran_out = True
@@ -101,6 +103,7 @@ def _pieces(question: Question) -> set[bytes]:
 
 
 def _computed_answer(part: Part) -> str | None:
-    if isinstance(part.rule, Choice):
-        return part.rule.options[part.rule.right[0]] if part.option_values else None
-    return None if part.kind in ("order", "written") else part.answer
+    """The key, if it is worked out. For a number that is set as multiple choice, its option's text."""
+    if part.option_values and isinstance(part.rule, Choice):
+        return part.rule.options[part.rule.right[0]]
+    return None if part.options or part.rule.needs_marker else part.answer

@@ -10,6 +10,7 @@ from quizprop.course.folders import Folders
 from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, some
+from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
@@ -95,8 +96,9 @@ def _join(work: tuple[list[Path], Path]) -> Path:
 
 
 def write_draft(output: Output, paper: Paper, settings: Settings, formats: Sequence[str]) -> None:
-    settings = structs.replace(settings, title=f"{settings.title} (draft)")
-    for path, content in paper_files(paper, settings, formats, _draft_stems(output.folders), "DRAFT").items():
+    settings = structs.replace(settings, title=gettext("{title} (draft)", title=settings.title))
+    files = paper_files(paper, settings, formats, _draft_stems(output.folders), watermark=gettext("DRAFT"))
+    for path, content in files.items():
         output.write(path, content)
 
 

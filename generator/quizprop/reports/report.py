@@ -58,7 +58,7 @@ def report_html(book: ClassMarks, reviews: int) -> str:
 def decision_rows(decisions: list[Decision], kept_back: Mapping[str, str]) -> list[list[str]]:
     """Tabulate the decisions with their comments and notes. `kept_back` says, by id, why one is not shown."""
     rows = [
-        [one.id, one.time, str(one), one.reason, one.note, kept_back.get(one.id, ""), one.place]
+        [one.id, one.time, str(one), one.remark, one.note, kept_back.get(one.id, ""), one.place]
         for one in decisions
     ]
     return [["id", "time", "decision", "reason", "note", "warning", "made in"], *rows]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from quizprop.answers.inputs import Input, Line
 from quizprop.errors import excerpt
 from quizprop.papers.index import Papers, read_label
 from quizprop.responses.online_forms import is_form
@@ -26,7 +27,7 @@ _MANGLED = re.compile(
 
 
 def read_wide(table: Table, papers: Papers) -> list[Submission] | None:
-    """A column per part. None if the table has no such header."""
+    """Read a table with a column for each part. None if the table has no such header."""
     candidates = headers(table, lambda title: known_heading(title) or read_label(title, papers.labels))
     header = max(candidates, key=lambda row: _header_strength(table, row, papers))
     has_people, spelt_out, _ = _header_strength(table, header, papers)
@@ -66,7 +67,7 @@ def read_wide(table: Table, papers: Papers) -> list[Submission] | None:
 
 
 def read_long(table: Table, papers: Papers) -> list[Submission] | None:
-    """A `part` and an `answer` column. None if the table has no such header."""
+    """Read a table with a `part` and an `answer` column. None if the table has no such header."""
     for header in table.rows[:HEADER_ROWS]:
         names, named = [heading(cell) for cell in header.cells], named_columns(table, header)
         label_columns = [names.index(name) for name in ("question", "part", "label", "item") if name in names]
@@ -124,7 +125,7 @@ def _labels(table: Table, header: Row, papers: Papers) -> dict[int, str]:
 
 
 def _header_strength(table: Table, row: Row, papers: Papers) -> tuple[bool, int, int]:
-    """Answers can look like labels, but only a header also says whose they are, or has more than digits."""
+    """Rate a row as the header. Answers can look like labels, but only a header also says whose they are."""
     labels = _labels(table, row, papers)
     spelt_out = {label for x, label in labels.items() if any(map(str.isalpha, row.cell(x)))}
     numbers = sum(cell.isdigit() for x, cell in enumerate(row.cells) if x not in labels)
@@ -158,14 +159,18 @@ def _submission(table: Table, row: Row, people: dict[str, int], by_marker: bool)
 
 
 def _doubt_the_encoding(table: Table, papers: Papers, submissions: list[Submission]) -> list[Submission]:
-    """A misread quote or minus would pass for a name in code or a formula, and be marked wrong."""
+    """If the encoding was guessed, doubt code and formulas, where a misread sign would pass for a name."""
     if table.encoding:
         parts = (part for paper in papers.key.papers for part in paper.parts)
-        labels = {part.label for part in parts if part.kind in ("code", "formula")}
+        labels = {part.label for part in parts if _takes_symbols(part.rule.input)}
         cause = f"The file's encoding was guessed as {table.encoding}, so a sign may be misread."
         for one in submissions:
             one.doubts |= {label: cause for label in labels if not one.answers.get(label, "").isascii()}
     return submissions
+
+
+def _takes_symbols(input: Input) -> bool:
+    return isinstance(input, Line) and input.characters in ("code", "maths")
 
 
 def _mangled(table: Table) -> set[str]:

@@ -22,5 +22,5 @@ class Submission:
 
     @property
     def is_empty(self) -> bool:
-        """An attempt that was handed in online counts, even with no answer in it."""
+        """Whether it has no answer. An attempt that was handed in online is never empty."""
         return not self.variants and not any(self.answers.values())

@@ -1,9 +1,8 @@
 """What was read from a table, for the teacher to check at a glance."""
 
-import re
 from dataclasses import dataclass, field
 
-from quizprop.errors import some
+from quizprop.errors import one_line, some
 
 _FIRST_PEOPLE = 3
 
@@ -31,8 +30,7 @@ class TableSummary:
             lines = [f"Left out {self.source}, which {'is hidden' if self.hidden else 'lists nobody'}."]
         else:
             lines = self._lines()
-        # A file's text must not steer the terminal.
-        return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", line) for line in lines)
+        return "\n".join(map(one_line, lines))
 
     def _lines(self) -> list[str]:
         count = "1 student" if len(self.people) == 1 else f"{len(self.people):,} students"

@@ -1,13 +1,13 @@
 """Points as a marker types them: a number or a rubric's ticks, then a comment, then `##` and a note."""
 
 import re
-from typing import NamedTuple
 
 from quizprop.errors import QuizpropError, excerpt
-from quizprop.grading.comments import criteria, finding, warning
+from quizprop.grading.comments import warning
 from quizprop.grading.entries import Decision
-from quizprop.grading.points import earned, split_note, split_points
+from quizprop.grading.points import Award, earned, split_note, split_points
 from quizprop.grading.review import Group
+from quizprop.grading.rubric import criteria, findings_for
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk
 from quizprop.questions.question import Part
@@ -25,14 +25,6 @@ _COUNTED = re.compile(
     r"|things?|ideas?|parts?|criteri(?:on|a))\b",
     re.I,
 )
-
-
-class Award(NamedTuple):
-    """The points that a marker gives, with any words that were typed after them."""
-
-    points: str
-    reason: str = ""  # for the student
-    note: str = ""  # for markers alone
 
 
 def keyed_criteria(part: Part) -> list[str]:
@@ -61,14 +53,14 @@ def read_award(desk: Desk, score: PartScore, text: str) -> Award:
             "A note goes after the points.", "For example, “#1 Right method ## Ask the head”."
         )
     if text.startswith("#"):
-        return Award(*split_points(text))
+        return split_points(text)
     if is_written:
         if exact_matches(desk, text) or not text[:1].isdigit():  # a comment after ticks may well hold a name
             refuse_student_name(desk, text, score.part, "For ticks, put a colon after them.")
         return _by_rubric(text, score.part)
     if re.match(r"0\d", text):  # an id, since the review list opens no scripts
         raise QuizpropError(f"{excerpt(text)} is not a number of points.", "To open a script, type :o first.")
-    award = Award(*split_points(text))
+    award = split_points(text)
     after_number = re.fullmatch(r"[\d.,]+\s+(.*)", text, re.S)
     if award.reason and after_number and _COUNTED.match(after_number[1]):
         raise QuizpropError(
@@ -104,6 +96,5 @@ def _by_rubric(text: str, part: Part) -> Award:
             else "This part is written, so it cannot just match the key.",
             f"Type {how if rubric else ''}# and its points.",
         )
-    findings = [finding(criterion, number in met) for number, criterion in enumerate(rubric, 1)]
     points = earned(part.points, len(met - {0}) / len(rubric))
-    return Award(f"{points:f}", " ".join([*findings, match[2] or ""]).strip(), note)
+    return Award(f"{points:f}", (match[2] or "").strip(), note, findings_for(part, met))

@@ -5,13 +5,13 @@ import re
 from quizprop.errors import QuizpropError, counted, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points
 from quizprop.grading.entries import ScriptId
-from quizprop.grading.points import show_points
+from quizprop.grading.points import Award, show_points
 from quizprop.grading.review import Group, decide_group, is_personal, open_groups
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.answers import read_answer, readings
 from quizprop.web.desk.finding import find
-from quizprop.web.desk.points import Award, comment_warning, gives_points, read_award
+from quizprop.web.desk.points import comment_warning, gives_points, read_award
 from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 
@@ -63,9 +63,9 @@ def step_in_review(desk: Desk, step: Step) -> Outcome:
     else:
         award = Award(show_points(score.out_of))
     if is_personal(score):
-        give_points(desk.records, script, score, *award)
+        give_points(desk.records, script, score, award)
     else:
-        decide_group(group, award.points, award.reason, desk.records, award.note)
+        decide_group(group, award, desk.records)
     note = f"{score.id}: gave {award.points} to {counted(len(group), 'student')}."
     return Outcome(following, f"{note} {comment_warning(desk, group, award.reason)}".strip())
 

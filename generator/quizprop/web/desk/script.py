@@ -45,9 +45,9 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
     note = ""
     if gives_points(step, score):
         award = read_award(desk, score, text)
-        if not award.reason and not award.note:
+        if not (award.reason or award.note or award.findings):
             raise QuizpropError("Points need a reason after them.", "For example: #0.5 Right method")
-        give_points(desk.records, place.script, score, *award)
+        give_points(desk.records, place.script, score, award)
         note = comment_warning(desk, [(place.script, score)], award.reason)
     else:
         enter_answers(desk.records, place.script, {score.id: _written_by_student(desk, step, tally, score)})

@@ -11,6 +11,7 @@ import platformdirs
 from msgspec import Struct
 
 from quizprop.answers import Mark
+from quizprop.course.formats import refuse_newer
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
 from quizprop.questions.question import Question
@@ -106,16 +107,7 @@ class Progress:
         path.parent.mkdir(parents=True, exist_ok=True)
         with self._open() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                raise QuizpropError(
-                    gettext(
-                        "{path} has progress format {version}, and this quizprop reads up to format {latest}.",
-                        path=path,
-                        version=version,
-                        latest=FORMAT,
-                    ),
-                    gettext("Upgrade quizprop."),
-                )
+            refuse_newer(path, version, FORMAT)
             if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 db.executescript(_SCHEMA)
             elif version < 1 or db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
