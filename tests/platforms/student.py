@@ -8,6 +8,7 @@ from decimal import Decimal
 from string import ascii_uppercase
 
 from tests.platforms.moodle_reader import NUMBER, as_text
+from tests.pseudo_language import disguised
 
 
 def asked(key, markup):
@@ -32,7 +33,8 @@ def option_for(part, answer, options):
 def is_joined(part, markup):
     """Whether the part's instruction asks for everything in one box."""
     asking = markup.partition(f"<strong>({part.letter})</strong>")[2]
-    return "with commas between them" in re.split(r"<strong>\(\w\)</strong>", asking)[0]
+    words, asking = "with commas between them", re.split(r"<strong>\(\w\)</strong>", asking)[0]
+    return words in asking or disguised(words) in asking
 
 
 def typed(part, answer, markup):

@@ -6,13 +6,12 @@ from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.render.document import NORMAL_SIZE, document
 from quizprop.render.height import height_bound
 from quizprop.render.html import to_html
 from quizprop.render.markdown import paper_markdown
 from quizprop.render.pages import (
     MOST_ROOM,
-    NORMAL_SIZE,
-    document,
     paper_source,
     question_source,
     solutions_source,

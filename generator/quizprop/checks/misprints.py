@@ -18,7 +18,7 @@ _EATEN = re.compile(r"[\a\b\v\f\r][a-z]+|\t(?:imes|heta|au|anh|ext|frac|ilde)\b|
 
 
 def misprints(template: Template, text: str) -> Iterator[str]:
-    """Each message starts with the template's file and line."""
+    """Describe each misprint in a text that this template made, after its file and line."""
     if odd := _NOT_A_NUMBER.search(text):
         yield f"{locate_text(template, text, odd.start())}: {odd[0]!r} is printed, which is not a finite number"
     if braces := _OTHER_BRACES.search(text):

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from itertools import islice
 
 from quizprop.checks.misprints import misprints
-from quizprop.errors import QuizpropError
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.bank import Template
 from quizprop.questions.loading import locate
 from quizprop.questions.question import Question
 from quizprop.render import wording
+from quizprop.render.errors import TypesettingError
 from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
 from quizprop.render.typst_text import to_typst
-
-# What a typesetting error quotes: an unknown command, a missing glyph, an image, the start of a formula.
-_CLUES = [r"\\[A-Za-z]+(?= is not)", "(?<=character ').", "(?<=image ')[^']+", r"(?<=\$)[^\d$]{1,12}"]
 
 
 def typesetting_faults(
     template: Template, question: Question, typeset: set[str], as_pdf: bool
 ) -> Iterator[str]:
+    """Typeset a question, and describe what fails or misprints.
+
+    `typeset` holds the characters that have been in a PDF already, and is added to. `as_pdf` makes one in any case.
+    """
     texts = [question.text, wording.worked_solution(question), *prompts_and_options(question)]
     texts += [part.hint for part in question.parts if part.hint]
     texts += [mistake.explanation for part in question.parts for mistake in part.mistakes]
@@ -37,12 +38,19 @@ def typesetting_faults(
             typeset |= characters
             for source in (paper_source, solutions_source):
                 compile_pdf(source(Paper(id="", questions=[question]), Settings(title="")))
-    except QuizpropError as error:
-        clues = (clue[0] for pattern in _CLUES if (clue := re.search(pattern, error.message)))
-        yield f"{locate(template, next(clues, ''))}: {error.message}"
+    except TypesettingError as error:
+        yield f"{_locate_culprit(template, error.culprit)}: {error.message}"
+
+
+def _locate_culprit(template: Template, culprit: str) -> str:
+    """Find the template's line for printed text, which may have had values filled in."""
+    if culprit not in template.prose + template.code and (start := re.search(r"\D{1,12}", culprit)):
+        culprit = start[0]
+    return locate(template, culprit)
 
 
 def prompts_and_options(question: Question) -> Iterator[str]:
+    """The Markdown of a question's parts, whatever the order of their options."""
     for part in question.parts:
         yield part.prompt
         yield from sorted(part.options)

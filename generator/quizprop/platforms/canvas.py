@@ -7,9 +7,10 @@ from html import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from quizprop.errors import QuizpropError
+from quizprop.locale import gettext
 from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import qti
-from quizprop.platforms.canvas_forms import adapt, fit, lone_field
+from quizprop.platforms.canvas_forms import adapt, fit_pool, lone_field
 from quizprop.platforms.fields import NumberBox
 from quizprop.platforms.page import Page, fill, html_of, typing_rules
 from quizprop.platforms.pools import Change, Pool, Share, Variant, pools_of, variants_by_question
@@ -18,11 +19,10 @@ from quizprop.render.pdf import svg_to_png
 
 MAX_TEXT = 16_384  # Canvas's cap on a text field
 _LINK = "%24IMS-CC-FILEBASE%24/images/{}.png"
-_ROUNDING = "Numbers are compared as text, so round each exactly as its part asks."
-_EQUAL_SHARES = "Every box is worth the same."
 
 
 def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
+    """Make the package for a key, and list the parts that it asks otherwise than the paper."""
     package = _Package(key)
     file = io.BytesIO()
     with ZipFile(file, "w") as archive:
@@ -42,7 +42,7 @@ def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
 
 
 class _Package:
-    """`quiz` comes first: it collects the figures and points that the other files list."""
+    """The XML files of a package. Call `quiz` first: it collects the figures and points that the others list."""
 
     def __init__(self, key: Key) -> None:
         # Canvas overwrites a quiz that it imported under the same id, even one that has been taken.
@@ -59,7 +59,7 @@ class _Package:
             '<section ident="root_section">\n'
         )
         pools = (pool for variants in variants_by_question(self._key) for pool in pools_of(variants, adapt))
-        for pool, scale in map(fit, pools):
+        for pool, scale in map(fit_pool, pools):
             self.changes += pool.changes()
             self._points += pool.points
             yield (
@@ -73,9 +73,9 @@ class _Package:
         yield "</section></assessment></questestinterop>\n"
 
     def settings(self) -> str:
-        """Results stay hidden: by default Canvas shows the solutions to whoever submits first."""
+        """The quiz's settings. They hide results, or Canvas would show the solutions to whoever submits first."""
         settings = self._key.settings
-        time_limit = f"<time_limit>{settings.duration}</time_limit>" * bool(settings.duration)
+        time_limit = f"<time_limit>{settings.duration}</time_limit>" if settings.duration else ""
         return (
             f'{DECLARATION}<quiz identifier="{self._id}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">'
             f"<title>{escape(settings.title)}</title>"
@@ -107,9 +107,9 @@ class _Package:
         question, notes = variant.question, typing_rules(variant)
         page = Page(question, _LINK)
         if not variant.is_essay and lone_field(variant) is None:
-            fields = [field for form in variant.forms for field in form.fields]
-            notes += [_ROUNDING] * any(isinstance(f, NumberBox) and f.place is not None for f in fields)
-            notes.append(_EQUAL_SHARES)
+            if any(isinstance(field, NumberBox) and field.place is not None for field in variant.fields):
+                notes.append(gettext("Numbers are compared as text, so round each exactly as its part asks."))
+            notes.append(gettext("Every box is worth the same."))
             if len({round(form.part.points / len(form.fields), 6) for form in variant.forms}) > 1:
                 self.changes.append(pool.change("every box earns the same share, whatever its part's points"))
         body = qti.body_of(variant, page, scale)
@@ -122,7 +122,8 @@ class _Package:
             )
         solution = fill(page.solution(variant), question, {})
         if len(solution) > MAX_TEXT:
-            solution = f"<p>Ask your teacher for the solutions of paper {variant.paper}.</p>"
+            advice = gettext("Ask your teacher for the solutions of paper {code}.", code=variant.paper)
+            solution = f"<p>{escape(advice)}</p>"
             self.changes.append(pool.change("the worked solution is too long for Canvas, and is left out"))
         self.figures |= page.figures
         return qti.item(f"{self._id}_{variant.name}", variant, body, text, solution, pool.points)

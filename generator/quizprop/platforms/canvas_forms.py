@@ -10,26 +10,29 @@ from string import ascii_uppercase
 from msgspec.structs import replace
 
 from quizprop.answers.rounding import DECIMAL, to_decimal, unit_at
+from quizprop.locale import gettext
 from quizprop.platforms.fields import Field, Form, NumberBox, Pick, TextBox
-from quizprop.platforms.forms import TYPED_LETTERS, by_hand
+from quizprop.platforms.forms import essay_form, typed_letters_instruction
 from quizprop.platforms.pools import Pool, Variant
 from quizprop.platforms.spellings import letter_spellings, number_spellings
+from quizprop.render.wording import listed_notes
 
 KEPT_PLACE = -4  # Classic Quizzes cuts numbers off after four decimals
 
 
 def adapt(form: Form) -> Form:
+    """Change a form that Canvas cannot mark as it is, whatever else its question asks."""
     match form.fields:
         case [TextBox(is_code=True) as box]:
             right = {text.lower() for text in box.right}
             if any(mistake.answer.lower() in right for _, mistake in box.mistakes):
-                return by_hand(form.part, "code in which only letter case tells a mistake from the key")
+                return essay_form(form.part, "code in which only letter case tells a mistake from the key")
             return replace(form, change=f"{form.change}; letter case is ignored")
     return form
 
 
-def fit(pool: Pool) -> tuple[Pool, int]:
-    """The pool in Canvas's forms, and the power of ten by which a lone number's answer is multiplied."""
+def fit_pool(pool: Pool) -> tuple[Pool, int]:
+    """Fit a pool to Canvas's items. Also give the power of ten by which a lone number's answer is multiplied."""
     # One scale for the whole pool says less about any one answer.
     places = [
         box.place
@@ -43,25 +46,27 @@ def fit(pool: Pool) -> tuple[Pool, int]:
 
 
 def lone_field(variant: Variant) -> Field | None:
-    fields = [field for form in variant.forms for field in form.fields]
+    """The variant's only field. None if it has several, or none."""
+    fields = variant.fields
     return fields[0] if len(fields) == 1 else None
 
 
 def has_dropdowns(variant: Variant) -> bool:
-    return all(isinstance(field, Pick) and not field.many for form in variant.forms for field in form.fields)
+    """Whether every field is a choice of one, so that all can be drop-down lists."""
+    return all(isinstance(field, Pick) and not field.many for field in variant.fields)
 
 
 def accepted(field: Field, form: Form) -> Sequence[str]:
     """The texts that a blank takes as right."""
     if isinstance(field, NumberBox):
-        return number_spellings(field, percent=getattr(form.part.rule, "unit", "") == "%")
+        return number_spellings(field, percent=form.unit == "%")
     if isinstance(field, Pick):
         return letter_spellings(", ".join(ascii_uppercase[index] for index in field.right))
     return list({text.lower(): text for text in reversed(field.right)}.values())[::-1]
 
 
 def number_range(value: float, place: int | None, scale: int) -> tuple[Decimal, Decimal]:
-    """Canvas includes both ends, so they are the outermost numbers inside our own range that it can hold."""
+    """The lowest and highest right answers that Canvas can hold. Unlike our own range, it includes both ends."""
     centre = DECIMAL.scaleb(to_decimal(value), scale)
     if place is None:
         return centre, centre
@@ -72,26 +77,33 @@ def number_range(value: float, place: int | None, scale: int) -> tuple[Decimal, 
 
 
 def _fitted(form: Form, variant: Variant, scale: int) -> Form:
+    """Fit a form to the one sort of item that its whole variant must be."""
     alone = lone_field(variant) is not None
     match form.fields:
         case [NumberBox()] if alone and scale:
-            instruction = f"{form.instruction}; then **multiply by $10^{{{scale}}}$** and type the result"
-            return _also(form, f"the answer is typed multiplied by 10^{scale}", instruction)
+            scaling = gettext("then **multiply by {factor}** and type the result", factor=f"$10^{{{scale}}}$")
+            instruction = listed_notes(form.instruction, scaling)
+            return _changed(form, f"the answer is typed multiplied by 10^{scale}", instruction)
         case [NumberBox(), *_] if not alone:
-            return _also(
+            return _changed(
                 form, "a number is matched against a list of spellings, so it must be rounded as asked"
             )
         case [Pick(many=True)] if alone:
-            return _also(form, "each wrong tick cancels a right one")
+            return _changed(form, "each wrong tick cancels a right one")
         case [Pick() as pick] if not alone:
             form = replace(form, listed=pick.options)
             if pick.many:
-                return _also(form, "select-all is typed as letters, and is all or nothing", TYPED_LETTERS)
+                return _changed(
+                    form, "select-all is typed as letters, and is all or nothing", typed_letters_instruction()
+                )
             if not has_dropdowns(variant):
-                return _also(form, "the option is typed as a letter", "type the letter of one option")
+                return _changed(
+                    form, "the option is typed as a letter", gettext("type the letter of one option")
+                )
     return form
 
 
-def _also(form: Form, change: str, instruction: str = "") -> Form:
+def _changed(form: Form, change: str, instruction: str = "") -> Form:
+    """The form with one more change to tell the teacher of, and perhaps another instruction."""
     changes = "; ".join(filter(None, [form.change, change]))
     return replace(form, change=changes, instruction=instruction or form.instruction)

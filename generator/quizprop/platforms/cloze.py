@@ -10,10 +10,12 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from quizprop.answers.array import ONE_DIGIT_SHORT
 from quizprop.answers.precision import is_one_short, last_place
 from quizprop.answers.rounding import round_half_away, show
+from quizprop.locale import translated
 from quizprop.platforms.fields import Field, Form, NumberBox, Pick, TextBox
-from quizprop.platforms.forms import by_hand
+from quizprop.platforms.forms import essay_form
 from quizprop.platforms.moodle_filters import unfiltered
 from quizprop.platforms.page import html_of
 from quizprop.questions.question import Mistake
@@ -29,16 +31,17 @@ Alternative = tuple[float, str, str]  # the credit, the answer as written in the
 
 
 def adapt(form: Form) -> Form:
+    """Change a form that a cloze question cannot hold."""
     match form.fields:
         case [TextBox() as box] if "~" in box.right[0]:
-            return by_hand(form.part, "code with a ~")  # no escape for it works in every Moodle release
+            return essay_form(form.part, "code with a ~")  # no escape for it works in every Moodle release
         case [Pick() as pick] if not pick.answers and any(map(_UNFIT_OPTION.search, pick.options)):
             return replace(form, listed=pick.options)
     return form
 
 
 def blanks(forms: Sequence[Form], short_credit: float) -> list[list[str]]:
-    """Each form's blanks."""
+    """Write the blanks of each of a question's forms."""
     fields = [field for form in forms for field in form.fields]
     code = [text for field in fields if isinstance(field, TextBox) and field.is_code for text in field.right]
     code_width = max([_CODE_WIDTH, *map(len, code)])
@@ -46,27 +49,27 @@ def blanks(forms: Sequence[Form], short_credit: float) -> list[list[str]]:
     weights = _weights(*((form.part.points, len(form.fields)) for form in forms))
     for form, weight in zip(forms, weights, strict=True):
         listed = [list(_alternatives(field, form, short_credit)) for field in form.fields]
-        kind, decoy = _kind(form, listed, code_width)
+        blank_type, decoy = _blank_type(form, listed, code_width)
         written = ("~".join([*map(_written, alternatives), *decoy]) for alternatives in listed)
-        result.append([f"{{{weight}:{kind}:{text}}}" for text in written])
+        result.append([f"{{{weight}:{blank_type}:{text}}}" for text in written])
     return result
 
 
 def unfiltered_around_blanks(html: str) -> str:
-    """Moodle takes the blanks out before it filters a text, so no span may enclose one."""
+    """Apply `unfiltered` to all but the blanks. Moodle takes those out first, so no span may enclose one."""
     pieces = _BLANK.split(html)
     pieces[::2] = map(unfiltered, pieces[::2])
     return "".join(pieces)
 
 
 def outside_blanks(html: str) -> str:
-    """Text that Moodle would take for a blank, or for its own placeholder, stays text."""
+    """Escape text that Moodle would take for a blank, or for its own placeholder."""
     return re.sub(r"\{(?=#|\d*:[A-Z])", "&#123;", html)
 
 
 @lru_cache(maxsize=256)
 def _weights(*parts: tuple[float, int]) -> list[int]:
-    """Of one field of each part, given its points and number of fields. Moodle takes only whole numbers."""
+    """The weight of one field of each part, given its points and number of fields. Moodle takes only whole ones."""
     shares = [Fraction(str(points)) / fields for points, fields in parts]
     scale = Fraction(math.lcm(*(share.denominator for share in shares)))
     total = sum(Fraction(str(points)) for points, _ in parts)
@@ -75,8 +78,11 @@ def _weights(*parts: tuple[float, int]) -> list[int]:
     return [max(round(share * scale), 1) for share in shares]
 
 
-def _kind(form: Form, listed: list[list[Alternative]], code_width: int) -> tuple[str, list[str]]:
-    """A box is as wide as its longest answer, so a long wrong one hides how long the key is."""
+def _blank_type(form: Form, listed: list[list[Alternative]], code_width: int) -> tuple[str, list[str]]:
+    """The type of a form's blanks, and any decoy to add to their answers.
+
+    A box is as wide as its longest answer, so a long wrong one hides how long the key is.
+    """
     field = form.fields[0]
     if isinstance(field, Pick):
         across = "_H" if form.listed else "" if field.many else "_V"
@@ -90,7 +96,7 @@ def _kind(form: Form, listed: list[list[Alternative]], code_width: int) -> tuple
 
 
 def _alternatives(field: Field, form: Form, short_credit: float) -> Iterator[Alternative]:
-    """The first that matches wins, and the first right one is shown as the key."""
+    """List the answers that a blank knows. The first that matches wins, and the first right one is shown as the key."""
     if isinstance(field, NumberBox):
         yield from _numbers(field, short_credit)
     elif isinstance(field, TextBox):
@@ -101,7 +107,7 @@ def _alternatives(field: Field, form: Form, short_credit: float) -> Iterator[Alt
             yield from ((mistake.credit, _typed(text), _feedback(mistake)) for text in usual)
     else:
         # As on paper, ticking everything earns nothing. Old releases read only whole percentages.
-        cost = -math.ceil(100 / (len(field.options) - len(field.right) or 1)) / 100 * field.many
+        cost = -math.ceil(100 / (len(field.options) - len(field.right) or 1)) / 100 if field.many else 0
         for index, option in enumerate(field.options):
             letter = "" if field.answers else f"{ascii_uppercase[index]}) "
             named = field.mistakes.get(index)
@@ -121,11 +127,11 @@ def _numbers(box: NumberBox, short_credit: float) -> Iterator[Alternative]:
         if abs(short - box.value) > 0.99 * 10.0**box.place and is_one_short(
             short, box.value, box.place, box.decimals
         ):
-            yield short_credit, f"{show(short)}:0", _shown("Correctly rounded, but one digit short.")
+            yield short_credit, f"{show(short)}:0", _shown(escape(translated(ONE_DIGIT_SHORT), quote=False))
 
 
 def _range(value: float, place: int | None) -> str:
-    """Moodle includes both ends and our rule does not, so the range stops a thousandth of a unit short."""
+    """A value and its tolerance, which stops a thousandth of a unit short because Moodle includes both ends."""
     return f"{show(value)}:0" if place is None else f"{_number(value, place - 3)}:{0.999 * 10.0**place:.3g}"
 
 
@@ -144,12 +150,12 @@ def _feedback(mistake: Mistake | None) -> str:
 
 @lru_cache(maxsize=4096)
 def _typed(text: str) -> str:
-    """The closing space keeps a final backslash from swallowing the delimiter."""
+    """Escape an answer to be typed. The closing space keeps a final backslash from swallowing the delimiter."""
     return re.sub(r"[*}#]", r"\\\g<0>", escape(text, quote=False)) + " "
 
 
 @lru_cache(maxsize=4096)
 def _shown(html: str) -> str:
-    """Moodle decodes the entities in a blank once, before the browser does."""
+    """Escape HTML to show in a blank. Moodle decodes its entities once, before the browser does."""
     html = unfiltered(" ".join(html.split())).replace("~", "&#126;").replace("&", "&amp;")
     return html.replace("}", r"\}").replace("#", r"\#") + " "

@@ -63,6 +63,7 @@ def _formula_options(given: tuple[str, ...], ranges: Ranges) -> list[str]:
 def _topped_up(
     options: list[str], changes: Sequence[Change], is_new: Callable[[str, Sequence[str]], bool]
 ) -> list[str]:
+    """Add changed copies of all the options, one change at a time, until there are enough."""
     given = len(options)
     for change in changes:
         if len(options) >= OPTIONS and len(options) > given:
@@ -82,6 +83,7 @@ def _topped_up(
 
 @lru_cache(maxsize=256)
 def _values(formula: str, ranges: Ranges) -> Any:
+    """A formula's values at a few points, by which two options are told apart."""
     points = (
         {name: low + (high - low) * (place * (1 + i) % 1) for i, (name, (low, high)) in enumerate(ranges)}
         for place in _PLACES
@@ -90,7 +92,7 @@ def _values(formula: str, ranges: Ranges) -> Any:
 
 
 def _tree(formula: str) -> ast.expr:
-    """Not the cached tree, because this one gets changed."""
+    """Parse a formula into a tree that may be changed, unlike the cached one."""
     return parse.__wrapped__(formula)
 
 
@@ -107,6 +109,7 @@ def _sums(tree: ast.expr) -> list[ast.BinOp]:
 
 
 def _other_constant(site: int, formula: str) -> str:
+    """Halve or double one of the formula's constants, wherever it stands."""
     tree = _tree(formula)
     value = _constants(tree)[site]
     for node in ast.walk(tree):
@@ -117,6 +120,7 @@ def _other_constant(site: int, formula: str) -> str:
 
 
 def _other_sign(site: int, formula: str) -> str:
+    """Turn one + into −, or one − into +."""
     tree = _tree(formula)
     node = _sums(tree)[site]
     node.op = ast.Sub() if isinstance(node.op, ast.Add) else ast.Add()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Grade(NamedTuple):
-    """Whatever is not known about the student is empty."""
+    """One student's total. Whatever is not known about the student is empty."""
 
     id: str
     name: str
@@ -18,12 +18,13 @@ class Grade(NamedTuple):
 
 
 def moodle_rows(title: str, grades: Sequence[Grade]) -> list[list[str]]:
-    """Moodle matches students on the one column that the teacher picks, and never on a name."""
+    """The rows for Moodle, which matches students on the one column that the teacher picks, and never on a name."""
     rows = [[grade.id, grade.email, grade.login, grade.total] for grade in grades]
     return [["ID number", "Email address", "Username", title], *(row for row in rows if any(row[:3]))]
 
 
 def canvas_rows(title: str, out_of: str, grades: Sequence[Grade]) -> list[list[str]]:
+    """The rows for Canvas, laid out as its own gradebook export."""
     # Canvas passes over a column headed like one of its totals, and takes `Title (7)` for assignment 7.
     title = re.sub(r"(?i)\b(final|current|override) (score|grade|points)", r"\1-\2", title)
     title = re.sub(r"\((\d+)\)$", r"\1", title)

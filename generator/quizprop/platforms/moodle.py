@@ -18,6 +18,7 @@ _LINK = "@@PLUGINFILE@@/{}.svg"
 
 
 def moodle_xml(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
+    """Make the file for a key, and list the parts that it asks otherwise than the paper."""
     # Importing only ever adds, so a changed exam needs categories of its own.
     edition = hashlib.sha256(encode_key(key)).hexdigest()[:4]
     title = re.sub(r"\s+", " ", key.settings.title[:200]).strip("/ ").replace("/", "//")
@@ -33,6 +34,7 @@ def moodle_xml(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
 
 
 def _categories(parent: str, short_credit: float, variants: list[Variant]) -> tuple[bytes, list[Change]]:
+    """Write the pools of one question."""
     entries: list[str] = []
     changes: list[Change] = []
     for pool in pools_of(variants, cloze.adapt):
@@ -49,26 +51,27 @@ def _question(variant: Variant, short_credit: float) -> str:
     text = cloze.outside_blanks(asking.asking(variant, typing_rules(variant)))
     solution = unfiltered(fill(solving.solution(variant), question, {}))
     if variant.is_essay:
-        kind, inputs = "essay", {}
+        question_type, inputs = "essay", {}
         settings = (
             f"<defaultgrade>{forms[0].part.points}</defaultgrade><responseformat>plain</responseformat>"
             "<responserequired>1</responserequired><responsefieldlines>8</responsefieldlines>"
             f"<attachments>0</attachments>{_field('graderinfo', solution, solving)}"
         )
     else:
-        kind, settings = "cloze", ""
+        question_type, settings = "cloze", ""
         blanks = zip(forms, cloze.blanks(forms, short_credit), strict=True)
         inputs = {form.part.letter: laid_out(form, own) for form, own in blanks}
     text = cloze.unfiltered_around_blanks(fill(text, question, inputs))
     return (
-        f'<question type="{kind}"><name><text>{variant.name}</text></name><idnumber>{variant.name}</idnumber>\n'
+        f'<question type="{question_type}"><name><text>{variant.name}</text></name>'
+        f"<idnumber>{variant.name}</idnumber>\n"
         f"{_field('questiontext', text, asking)}\n"
         f"{_field('generalfeedback', solution, solving)}{settings}</question>\n"
     )
 
 
 def _field(name: str, html: str, page: Page) -> str:
-    """In CDATA, because Moodle loses the space between two escaped tags."""
+    """Write a text field with its figures. It is in CDATA, because Moodle loses the space between two escaped tags."""
     files = "".join(
         f'<file name="{file}.svg" path="/" encoding="base64">{base64.b64encode(svg.encode()).decode()}</file>'
         for file, svg in page.figures.items()

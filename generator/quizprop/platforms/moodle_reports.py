@@ -23,11 +23,12 @@ def first_attempt(table: Table) -> Row | None:
 
 
 def tagged_columns(row: Row) -> list[int]:
+    """The columns in which this row has a question of ours."""
     return [column for column, cell in enumerate(row.cells) if TAG.match(cell)]
 
 
 def _refuse_other_reports(table: Table) -> None:
-    """A Moodle download that cannot be graded must not be read as a table of our own."""
+    """Raise QuizpropError for a Moodle download that cannot be graded, lest it be read as a table of ours."""
     top = table.rows[:HEADER_ROWS]
     headings = {heading(cell) for row in top for cell in row.cells}
     if "response1" in map(heading, table.rows[-1].cells):

@@ -20,6 +20,8 @@ _UNFINISHED = ("in progress", "overdue", "never submitted", "not started")
 
 @dataclass
 class Attempt:
+    """One row of the report: who made the attempt, and its answers."""
+
     row: Row
     student: str
     email: str
@@ -33,7 +35,7 @@ class Attempt:
 
 
 def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> list[Attempt]:
-    """Each student's one finished attempt, from the row of the first on."""
+    """Read each student's one finished attempt. `first` is the row at which the attempts begin."""
     above = [row for row in table.rows if row.number < first.number]
     header = max(above, key=lambda row: row.filled, default=None)
     if header is None:
@@ -63,7 +65,7 @@ def read_attempts(table: Table, first: Row, key: Key, problems: list[str]) -> li
 
 
 class _Reader:
-    """Columns are found by what they hold where possible, because Moodle translates the headings."""
+    """Reads the rows of one report. It finds columns by what they hold, because Moodle translates the headings."""
 
     def __init__(self, table: Table, key: Key, header: Row, rows: list[Row], problems: list[str]) -> None:
         self._key, self._papers = key, {paper.id: paper for paper in key.papers}
@@ -103,17 +105,21 @@ class _Reader:
         ]
 
     def identified(self, row: Row) -> Attempt:
+        """Start an attempt with who made it."""
         email, login = (str(row.cell(self._people.get(role))) for role in ("email", "login"))
         student = str(person_id(row, self._people))
         return Attempt(row, "" if student == "-" else student, email or login, person_name(row, self._people))
 
     def add_answers(self, attempt: Attempt) -> None:
+        """Fill in an attempt's answers. Raises QuizpropError if it cannot be graded."""
         row, status = attempt.row, attempt.row.cell(self._status)
         if not attempt.who:
             raise QuizpropError("it has no ID number, email address or name.")
         silent = all(row.cell(column) in NO_RESPONSE for column in self._responses.values())
         if folded(status) in _UNFINISHED or (silent and folded(status) != "finished"):
-            raise QuizpropError(f"the attempt is not finished{f' ({status})' * bool(status)}.")
+            raise QuizpropError(
+                f"the attempt is not finished ({status})." if status else "the attempt is not finished."
+            )
         tags = [(TAG.match(row.cell(q)), str(row.cell(r))) for q, r in self._responses.items()]
         # The marked parts of a question come before its essay, so that theirs is the paper on record.
         for tag, cell in sorted(

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from html import escape
 from string import ascii_uppercase
 
+from quizprop.locale import gettext
 from quizprop.platforms.fields import Form, NumberBox, TextBox
 from quizprop.platforms.pools import Variant
 from quizprop.questions.question import Part, Question
@@ -14,12 +15,6 @@ from quizprop.render.html import Style, to_html
 from quizprop.render.markup import BLANK, FIGURE_SCHEME
 from quizprop.render.skeleton import once_per_skeleton
 from quizprop.render.svg import to_svg
-
-NUMBER_RULES = (
-    "Type each number with a decimal point, not as a fraction or a sum; 0.000025 may be typed as 2.5e-5. "
-    "Carry unrounded values from part to part."
-)
-CODE_RULES = "Code is compared as text: write it in its shortest usual form, spaced as in the listing."
 
 _IMAGE = re.compile(rf"!\[(?:\\.|[^\]\\])*\]\({FIGURE_SCHEME}([^)]+)\)")
 _FIGURE_MARK = re.compile("\ue000(.)")
@@ -39,6 +34,7 @@ def _math(latex: str, display: bool) -> str:
 
 
 def convert(markdown: str) -> str:
+    """Convert Markdown to a platform's HTML. `html_of` does the same, faster."""
     html = _HIGHLIGHT.sub(r"\1", to_html(markdown, style=Style(math=_math, blank="⟦{}⟧".format)))
     for plain, styled in _STYLED.items():
         html = html.replace(plain, styled)
@@ -56,6 +52,7 @@ class Page:
         self._question, self._link = question, link
 
     def html(self, markdown: str) -> str:
+        """Convert Markdown, with a link to each figure in it."""
         if FIGURE_SCHEME not in markdown:
             return html_of(markdown)
         names = list(self._question.figures)
@@ -66,6 +63,7 @@ class Page:
         return _FIGURE_MARK.sub(lambda mark: self._image(names[ord(mark[1]) - 0xE100]), html_of(marked))
 
     def block(self, markdown: str) -> str:
+        """Like `html`, but a lone paragraph keeps its `<p>`."""
         html = self.html(markdown)
         return f"<p>{html}</p>" if html and not _BLOCK.search(html) else html
 
@@ -78,36 +76,36 @@ class Page:
         ]
         for form in variant.forms:
             blocks += self._part(form, form.part.letter in in_listings, show_points)
-        blocks += [f"<p><small>{escape(' '.join(notes), quote=False)}</small></p>"] * bool(notes)
+        if notes:
+            blocks.append(f"<p><small>{escape(wording.paragraph(*notes), quote=False)}</small></p>")
         return "\n".join(filter(None, blocks))
 
     def solution(self, variant: Variant) -> str:
-        """An essay's stands alone: the rest of its question may have other numbers for this student."""
-        question = self._question
-        if variant.is_essay:
-            part = variant.forms[0].part
-            rubric = "\n".join(f"- {criterion}" for criterion in getattr(part.rule, "rubric", ()))
-            return self.block(part.rule.shown(part.answer)) + self.block(rubric)
-        # Put together from short pieces, because those recur on other papers and are converted once.
+        """The keys, worked solution and common mistakes.
+
+        An essay gets only its model answer, since the rest of its question may have other numbers for this student.
+        """
         parts = [form.part for form in variant.forms]
+        if variant.is_essay:
+            model = parts[0].rule.shown(parts[0].answer)
+            return self.block(model) + self.block(wording.listed_criteria(parts[0]))
+        # Put together from short pieces, because those recur on other papers and are converted once.
         keys = " · ".join(f"<b>({part.letter})</b> {_answer(part, part.answer)}" for part in parts)
         mistakes = "".join(
             f"<li>({part.letter}) {_answer(part, mistake.answer)}: {self.html(mistake.explanation)}</li>"
             for part in parts
             for mistake in part.mistakes
-            if part.kind != "choice" or mistake.explanation[-25:] not in question.whole_solution
+            if not mistake.in_solution
         )
-        listed = f"<p><b>Common mistakes</b></p><ul>{mistakes}</ul>" * bool(mistakes)
-        return f"<p>{keys}</p>\n{self.block(question.whole_solution)}\n{listed}"
+        heading = escape(gettext("Common mistakes"), quote=False)
+        listed = f"<p><b>{heading}</b></p><ul>{mistakes}</ul>" if mistakes else ""
+        return f"<p>{keys}</p>\n{self.block(self._question.whole_solution)}\n{listed}"
 
     def _part(self, form: Form, in_listing: bool, show_points: bool) -> Iterator[str]:
         part = form.part
-        points = wording.points(part.points) if show_points else ""
-        notes = "; ".join(filter(None, [wording.entry_order(part), form.instruction, points]))
         if part.prompt or not (in_listing and form.fields):
-            prompt = part.prompt or f"What goes in blank ({part.letter})?"
-            gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
-            yield self.block(f"**({part.letter})** {prompt}" + f"{gap}*({notes})*" * bool(notes))
+            points = wording.points(part.points) if show_points else ""
+            yield self.block(wording.asking(part, form.instruction, points))
         if form.listed:
             items = (
                 f"<li><b>{ascii_uppercase[i]}.</b> {self.html(x)}</li>" for i, x in enumerate(form.listed)
@@ -127,11 +125,11 @@ class Page:
 
 
 def fill(html: str, question: Question, inputs: Mapping[str, str]) -> str:
-    """Each part's inputs go to its first blank. Any other blank only shows its letter."""
+    """Put each part's inputs into its first blank. Any other blank only shows its letter."""
     waiting, in_listings = dict(inputs), _in_listings(question)
 
     def filled(blank: re.Match[str]) -> str:
-        label = f"<sup>({blank[1]})</sup>" * (blank[1] in in_listings)
+        label = f"<sup>({blank[1]})</sup>" if blank[1] in in_listings else ""
         return label + waiting.pop(blank[1]) if blank[1] in waiting else f"___({blank[1]})___"
 
     return BLANK.sub(filled, html)
@@ -139,7 +137,7 @@ def fill(html: str, question: Question, inputs: Mapping[str, str]) -> str:
 
 def laid_out(form: Form, inputs: list[str]) -> str:
     """A part's inputs as a row or a grid, with its unit."""
-    unit = escape(getattr(form.part.rule, "unit", ""), quote=False)
+    unit = escape(form.unit, quote=False)
     if len(inputs) == form.columns:
         return " ".join([*inputs, unit]).strip()
     rows = (inputs[start : start + form.columns] for start in range(0, len(inputs), form.columns))
@@ -148,32 +146,42 @@ def laid_out(form: Form, inputs: list[str]) -> str:
 
 
 def in_page_order(question: Question, forms: list[Form]) -> list[Form]:
-    """The order in which the parts' inputs appear: blanks in a listing need not follow the alphabet."""
+    """Sort forms as their inputs appear on the page: blanks in a listing need not follow the alphabet."""
     in_listings, letters = _in_listings(question), BLANK.findall(question.text)
     for form in forms:
-        letters += BLANK.findall(form.part.prompt) + [form.part.letter] * (
-            form.part.letter not in in_listings
-        )
+        letters += BLANK.findall(form.part.prompt)
+        if form.part.letter not in in_listings:
+            letters.append(form.part.letter)
     return sorted(forms, key=lambda form: [*letters, form.part.letter].index(form.part.letter))
 
 
 def typing_rules(variant: Variant) -> list[str]:
-    fields = [field for form in variant.forms for field in form.fields]
-    needs: dict[str, Callable[[object], bool]] = {
-        NUMBER_RULES: lambda field: isinstance(field, NumberBox) and not isinstance(field.value, int),
-        CODE_RULES: lambda field: isinstance(field, TextBox) and field.is_code,
-    }
+    """The sentences that tell a student how to type this variant's answers, as plain text."""
+    rules = []
     if variant.is_essay:
-        shared = len(variant.question.parts) > 1 and variant.question.text
-        return ["Your teacher marks this answer."] + ["Use the values that are given here."] * bool(shared)
-    return [rule for rule, applies in needs.items() if any(map(applies, fields))]
+        rules.append(gettext("Your teacher marks this answer."))
+        if len(variant.question.parts) > 1 and variant.question.text:
+            rules.append(gettext("Use the values that are given here."))
+    if any(isinstance(field, NumberBox) and not isinstance(field.value, int) for field in variant.fields):
+        rules.append(
+            gettext(
+                "Type each number with a decimal point, not as a fraction or a sum; 0.000025 may be typed as 2.5e-5."
+            )
+        )
+        rules.append(gettext("Carry unrounded values from part to part."))
+    if any(isinstance(field, TextBox) and field.is_code for field in variant.fields):
+        rules.append(
+            gettext(
+                "Code is compared as text: write it in its shortest usual form, spaced as in the listing."
+            )
+        )
+    return rules
 
 
 def _answer(part: Part, text: str) -> str:
-    if part.kind == "formula":
-        return html_of(part.rule.shown(text))
-    return f"<code>{escape(text, quote=False)}</code>" if part.kind == "code" else text.replace("-", "−")
+    return html_of(part.rule.shown(text))
 
 
 def _in_listings(question: Question) -> set[str]:
+    """The letters of the parts that have a blank in a listing."""
     return set(BLANK.findall(question.text + "".join(part.prompt for part in question.parts)))

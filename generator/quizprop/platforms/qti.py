@@ -5,6 +5,7 @@ from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from quizprop.locale import gettext
 from quizprop.platforms.canvas_forms import accepted, has_dropdowns, lone_field, number_range
 from quizprop.platforms.fields import NumberBox, Pick
 from quizprop.platforms.page import Page, laid_out
@@ -15,7 +16,9 @@ _TYPED = '<response_str ident="response1" rcardinality="Single"><render_fib{}><r
 
 
 class Body(NamedTuple):
-    kind: str
+    """The pieces of an item that depend on its type. The last three are XML."""
+
+    question_type: str
     inputs: dict[str, str]  # what stands in the text for each part
     responses: str
     conditions: str = ""
@@ -23,12 +26,14 @@ class Body(NamedTuple):
 
 
 def item(ident: str, variant: Variant, body: Body, text: str, solution: str, points: float) -> str:
+    """Write a whole item. `text` and `solution` are HTML."""
     metadata = "".join(
         f"<qtimetadatafield><fieldlabel>{label}</fieldlabel><fieldentry>{entry}</fieldentry></qtimetadatafield>"
-        for label, entry in (("question_type", body.kind), ("points_possible", points))
+        for label, entry in (("question_type", body.question_type), ("points_possible", points))
     )
+    title = escape(gettext("Question {number}", number=variant.question.slot + 1))
     return (
-        f'<item ident="{ident}" title="Question {variant.question.slot + 1}">'
+        f'<item ident="{ident}" title="{title}">'
         f"<itemmetadata><qtimetadata>{metadata}</qtimetadata></itemmetadata>\n"
         f"<presentation>{_material(f'<div>{text}</div>')}{body.responses}</presentation>\n"
         '<resprocessing><outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>'
@@ -38,9 +43,13 @@ def item(ident: str, variant: Variant, body: Body, text: str, solution: str, poi
 
 
 def body_of(variant: Variant, page: Page, scale: int) -> Body:
+    """Choose the type of item that can ask a variant, and write its inputs and how they are marked."""
     form, field = variant.forms[0], lone_field(variant)
-    unit = laid_out(form, [""]) if isinstance(field, NumberBox) else ""
-    own_box = {form.part.letter: unit and f"Answer in {unit}, and type the number alone."}
+    # Canvas puts a lone field below the text, so that only a note on the unit can stand in its place.
+    own_box = {form.part.letter: ""}
+    if isinstance(field, NumberBox) and form.unit:
+        note = gettext("Answer in {unit}, and type the number alone.", unit=form.unit)
+        own_box[form.part.letter] = escape(note, quote=False)
     if variant.is_essay:
         return Body("essay_question", {}, _TYPED.format(""))
     if isinstance(field, NumberBox):
@@ -77,8 +86,9 @@ def _choice(pick: Pick, page: Page) -> Body:
 
 
 def _blanks(variant: Variant) -> Body:
+    """The body for several fields: drop-down lists if all can be, or else blanks that are compared as text."""
     dropdowns, ids = has_dropdowns(variant), map(str, count(1001))
-    share = 100 / sum(len(form.fields) for form in variant.forms)
+    share = 100 / len(variant.fields)
     inputs, responses, conditions = {}, [], []
     for form in variant.forms:
         names = [f"box_{form.part.letter}{number}" for number, _ in enumerate(form.fields, 1)]
@@ -97,12 +107,12 @@ def _blanks(variant: Variant) -> Body:
                 f"<respcondition><conditionvar>{_equals(labels[texts[right]], f'response_{name}')}</conditionvar>"
                 f'<setvar action="Add" varname="SCORE">{share:.6g}</setvar></respcondition>'
             )
-    kind = "multiple_dropdowns_question" if dropdowns else "fill_in_multiple_blanks_question"
-    return Body(kind, inputs, "".join(responses), "".join(conditions))
+    question_type = "multiple_dropdowns_question" if dropdowns else "fill_in_multiple_blanks_question"
+    return Body(question_type, inputs, "".join(responses), "".join(conditions))
 
 
-def _material(text: str, kind: str = "html") -> str:
-    return f'<material><mattext texttype="text/{kind}">{escape(text, quote=False)}</mattext></material>'
+def _material(text: str, text_type: str = "html") -> str:
+    return f'<material><mattext texttype="text/{text_type}">{escape(text, quote=False)}</mattext></material>'
 
 
 def _label(id: str, material: str) -> str:
@@ -114,10 +124,12 @@ def _equals(id: str, response: str = "response1") -> str:
 
 
 def _right(test: str) -> str:
+    """A condition that gives full marks if the test holds."""
     return f'<respcondition continue="No"><conditionvar>{test}</conditionvar>{_FULL_MARKS}</respcondition>'
 
 
 def _showing(test: str, feedback: str) -> str:
+    """A condition that shows some feedback if the test holds."""
     return (
         f'<respcondition continue="Yes"><conditionvar>{test}</conditionvar>'
         f'<displayfeedback feedbacktype="Response" linkrefid="{feedback}"/></respcondition>'

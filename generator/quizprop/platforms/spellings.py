@@ -20,17 +20,17 @@ _code_spellings: dict[tuple[str, ...], list[str]] = {}
 
 
 def list_spellings(entries: Sequence[object]) -> list[str]:
-    """Of a shape, or a vector of whole numbers."""
+    """The ways to type a shape, or a vector of whole numbers."""
     texts = [str(entry) for entry in entries]
-    bodies = [gap.join(texts) for gap in (", ", ",", " ")] + [f"{texts[0]},"] * (
-        len(texts) == 1 if texts else 0
-    )
+    bodies = [gap.join(texts) for gap in (", ", ",", " ")]
+    if len(texts) == 1:
+        bodies.append(f"{texts[0]},")
     brackets = ("()", "[]", ("", ""))
     return list(dict.fromkeys(f"{left}{body}{right}" for (left, right), body in product(brackets, bodies)))
 
 
 def array_spellings(rule: Array, text: str) -> list[str]:
-    """Of all the entries in one box, rounded as asked. `text` is the array as we print it."""
+    """The ways to type all the entries in one box, rounded as asked. `text` is the array as we print it."""
     values = entries(rule.value)
     place = last_place(max(map(abs, values)), rule.digits, rule.decimals)
     if place is None:
@@ -46,7 +46,7 @@ def array_spellings(rule: Array, text: str) -> list[str]:
 
 
 def _roundings(value: float, place: int, own_place: int | None) -> list[str]:
-    """To the array's last digit, without closing zeros, to the entry's own digits, then down and up."""
+    """Round an entry in five ways: as asked, without closing zeros, to its own digits, down, and up."""
     exact, unit = to_decimal(value), unit_at(place)
     nearest = DECIMAL.quantize(exact, unit)
     numbers = [
@@ -60,12 +60,12 @@ def _roundings(value: float, place: int, own_place: int | None) -> list[str]:
 
 
 def letter_spellings(letters: str) -> list[str]:
-    """Of a key such as `C, A, B`."""
+    """The ways to type a key such as `C, A, B`."""
     return list(dict.fromkeys(letters.replace(", ", gap) for gap in (", ", ",", " ", "")))
 
 
 def code_spellings(rule: Code) -> list[str]:
-    """Confirming them takes up to 0.1 s, so blanks with the same key, line and imports share one list."""
+    """The ways to type code. That takes up to 0.1 s, so blanks with the same key, line and imports share a list."""
     lines = [line for line in rule.context.splitlines() if "___" in line or "import " in line]
     setting = (re.sub(r"\d+", "0", "\n".join(lines)), repr(rule.arrays), rule.value, *rule.also)
     if setting not in _code_spellings:
@@ -80,7 +80,8 @@ def number_spellings(box: NumberBox, percent: bool = False) -> list[str]:
     exact = to_decimal(box.value)
     if box.place is None:
         texts = [f"{exact:f}", f"{exact:,f}", f"{exact:,f}".replace(",", " "), f"{exact:.1f}"]
-        texts += ["0.00", "0.000"] * (not exact)
+        if not exact:
+            texts += ["0.00", "0.000"]
     else:
         # An array's digits are those of its largest entry, but a student may give each entry as many.
         own = last_place(box.value, box.digits, box.decimals)
@@ -101,6 +102,7 @@ def number_spellings(box: NumberBox, percent: bool = False) -> list[str]:
 
 
 def _typed(number: Decimal) -> Iterator[str]:
+    """The ways to type one number."""
     number = number if number else abs(number)
     shortest = number.normalize(DECIMAL)
     # An exact 0.5 may be typed with any number of its zeros.

@@ -7,5 +7,5 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def legal(xml: str) -> bytes:
-    """One control character, which XML cannot even escape, would make the platform refuse the whole file."""
+    """Encode XML without control characters. It cannot escape them, and a platform would refuse the whole file."""
     return _FORBIDDEN.sub(" ", xml).encode()

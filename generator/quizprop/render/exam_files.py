@@ -13,7 +13,8 @@ from quizprop.errors import QuizpropError, some
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
-from quizprop.render.pages import LARGE_SIZE, key_sheet_source, paper_source
+from quizprop.render.document import LARGE_SIZE
+from quizprop.render.pages import key_sheet_source, paper_source
 from quizprop.render.paper_files import FORMATS, paper_files, with_earlier_formats, write_key
 from quizprop.render.pdf import compile_pdf, join_pdfs
 from quizprop.render.responses_sheet import responses_sheet

@@ -34,7 +34,7 @@ BROWSER = Style()
 
 
 def to_html(markdown: str, figures: Mapping[str, Figure] | None = None, style: Style = BROWSER) -> str:
-    """A lone paragraph comes without its `<p>`, so that it can stand in a label or a cell."""
+    """Convert Markdown to HTML. A lone paragraph comes without its `<p>`, so that it can stand in a label or a cell."""
     tokens = _parse(markdown)
     tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens
     html: str = _PARSER.renderer.render(tokens, _PARSER.options, {"style": style, "figures": figures or {}})
@@ -70,7 +70,7 @@ def _listing(renderer: Any, tokens: Sequence[Token], index: int, options: Any, e
 
 
 def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
-    """The parser aligns with `style`, which a strict Content-Security-Policy blocks."""
+    """Open a table cell. The parser would align it with `style`, which a strict Content-Security-Policy blocks."""
     side = str(tokens[index].attrs.get("style", "")).removeprefix("text-align:")
     return f'<{tokens[index].tag} align="{side}">' if side else f"<{tokens[index].tag}>"
 

@@ -48,7 +48,7 @@ def _stretched_matrix(match: re.Match[str]) -> str:
 
 
 def _flat_text(text: re.Match[str]) -> str:
-    """The converter ends a text at its first closing brace, and reads nothing inside it."""
+    """Rewrite `\\text{…}` without inner braces or maths: the converter would stop at them, or print them."""
     command, words = text[1], text[2][1:-1]
 
     def plain(match: re.Match[str]) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from string import ascii_uppercase
 
 from quizprop.answers.escaping import literal
+from quizprop.answers.inputs import options_in
+from quizprop.locale import gettext, message, translated
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import emphasis, wording
@@ -17,34 +19,42 @@ _FRAGILE = re.compile(r"\\[^A-Za-z]|[*<>_\[\n]")
 
 
 def paper_markdown(paper: Paper, settings: Settings) -> str:
+    """The paper as a worksheet to type answers into. `responses/worksheet.py` reads it back."""
+
     def blocks() -> Iterator[str]:
         yield f"# {literal(settings.title)}"
-        yield f"Paper `{paper.id}` · {wording.paper_summary(paper, settings)}"
-        yield f"Name: {literal(paper.name)}"
+        yield f"{gettext('Paper {code}', code=f'`{paper.id}`')} · {wording.paper_summary(paper, settings)}"
+        yield f"{_field_label(message('Name'))} {literal(paper.name)}"
         yield settings.instructions
-        yield f"Type each answer after its label. {wording.marking_rules(paper.parts)}".strip()
+        yield wording.paragraph(
+            gettext("Type each answer after its label."), wording.marking_rules(paper.parts)
+        )
         section = ""
         for number, question in enumerate(paper.questions, 1):
             if question.section not in ("", section):
                 yield f"# {literal(question.section)}"
             section = question.section
             topic, points = wording.topic_title(question.topic), wording.points(question.points)
-            yield f"## Question {number}: {topic} ({points})"
+            yield _question_heading(number, f"{topic} ({points})")
             yield _link_figures(question_markdown(question, answer_lines=True), paper, number)
 
     return _for_github(blocks())
 
 
 def solutions_markdown(paper: Paper, settings: Settings) -> str:
+    """A table of the paper's keys, then each question's solution."""
+
     def blocks() -> Iterator[str]:
-        yield f"# {literal(settings.title)}: solutions"
-        yield " · ".join(filter(None, [f"Solutions of paper {paper.id}", literal(paper.name)]))
+        yield f"# {gettext('{title}: solutions', title=literal(settings.title))}"
+        yield " · ".join(
+            filter(None, [gettext("Solutions of paper {code}", code=paper.id), literal(paper.name)])
+        )
         rows = (
             f"| {number} | {_table_cell(question)} |" for number, question in enumerate(paper.questions, 1)
         )
-        yield "\n".join(["| Question | Answers |", "|---|---|", *rows])
+        yield "\n".join([f"| {gettext('Question')} | {gettext('Answers')} |", "|---|---|", *rows])
         for number, question in enumerate(paper.questions, 1):
-            yield f"## Question {number}: {literal(question.about)}"
+            yield _question_heading(number, literal(question.about))
             yield _link_figures(solution_markdown(question), paper, number)
 
     return _for_github(blocks())
@@ -61,34 +71,47 @@ def figure_files(paper: Paper, markdown: str) -> dict[str, str]:
 
 
 def question_markdown(question: Question, answer_lines: bool = False) -> str:
-    blocks = [BLANK.sub(r"___(\1)___", question.text)]
+    """A question's text and parts. With `answer_lines`, each part ends in a label to type after."""
+    blocks = [_with_blanks(question.text)]
     for part in question.parts:
         blocks += _part(part)
         if answer_lines:
-            blocks.append(f"**Answer {part.label}:** ")
+            blocks.append(f"**{_field_label(message('Answer {label}', label=part.label))}** ")
     return "\n\n".join(filter(None, blocks))
 
 
 def solution_markdown(question: Question) -> str:
+    """A question's worked solution and common mistakes."""
     mistakes = [
         f"- {', '.join(f'({letter}) {answer}' for letter, answer in answers)}: {_indented(explanation)}"
         for answers, explanation in wording.common_mistakes(question)
     ]
-    listed = "**Common mistakes**\n\n" + "\n".join(mistakes) if mistakes else ""
+    listed = f"**{gettext('Common mistakes')}**\n\n" + "\n".join(mistakes) if mistakes else ""
     return "\n\n".join(filter(None, [wording.worked_solution(question), listed]))
 
 
 def key_line(question: Question) -> str:
+    """The keys of a question's parts, on one line."""
     return " · ".join(f"**({part.letter})** {wording.short_key(part)}" for part in question.parts)
 
 
+def _question_heading(number: int, title: str) -> str:
+    return f"## {gettext('Question {number}', number=number)}: {title}"
+
+
+def _field_label(english: str) -> str:
+    """Translate a message that a student types after. It is found again by its English, or else by a pencil."""
+    label = translated(english)
+    return f"{label}:" if label == english else f"{wording.PENCIL} {label}:"
+
+
+def _with_blanks(markdown: str) -> str:
+    return BLANK.sub(r"___(\1)___", markdown)
+
+
 def _part(part: Part) -> Iterator[str]:
-    instruction, points = literal(part.rule.instruction), wording.points(part.points)
-    notes = "; ".join(filter(None, [wording.entry_order(part), instruction, points]))
-    prompt = BLANK.sub(r"___(\1)___", part.prompt) or f"What goes in blank ({part.letter})?"
-    gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
-    yield f"**({part.letter})** {prompt}{gap}*({notes})*"
-    if options := part.options:
+    yield _with_blanks(wording.asking(part, literal(part.rule.instruction), wording.points(part.points)))
+    if options := options_in(part.rule.input):
         yield "\n".join(
             f"- **{ascii_uppercase[i]}.** {_indented(option)}" for i, option in enumerate(options)
         )
@@ -113,6 +136,7 @@ def _link_figures(markdown: str, paper: Paper, number: int) -> str:
 
 
 def _for_github(blocks: Iterator[str]) -> str:
+    """Join the blocks, and respell their maths and emphasis for GitHub."""
     portable = (SPANS.sub(_github_math, emphasis.for_other_parsers(block)) for block in blocks if block)
     return "\n\n".join(portable) + "\n"
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-from quizprop.errors import QuizpropError
+from quizprop.render.errors import TypesettingError
 from quizprop.render.latex import respelled
 
 _VARIANTS = ("bold", "bold-italic", "monospace", "sans-serif", "double-struck", "script", "fraktur")
@@ -32,6 +32,7 @@ _ATTRIBUTES = {
 
 
 def parse(latex: str) -> Element:
+    """Convert LaTeX to a MathML tree. Raises TypesettingError."""
     source = respelled(latex)
     bare = re.sub(r"\\[\\{}]", "", source)
     try:
@@ -40,11 +41,14 @@ def parse(latex: str) -> Element:
         tree = convert_to_element(source)
         _tidy(tree)
     except Exception as error:  # the converter has an exception class for each fault, and leaks others
-        raise QuizpropError(f"Cannot typeset ${latex}$: {str(error) or type(error).__name__}.") from None
+        culprit = error.culprit if isinstance(error, TypesettingError) else ""
+        reason = str(error) or type(error).__name__
+        raise TypesettingError(f"Cannot typeset ${latex}$: {reason}.", culprit=culprit or latex) from None
     return tree
 
 
 def to_mathml(latex: str, display: bool = False) -> str:
+    """Convert LaTeX to a `<math>` element for a browser."""
     tree = for_browsers(parse(latex))
     tree.attrib = {"display": "block"} if display else {}
     return tostring(tree, encoding="unicode")
@@ -61,6 +65,7 @@ def for_browsers(tree: Element) -> Element:
 
 
 def _respell(node: Element, parent: Element) -> None:
+    """Rewrite a symbol that browsers would set otherwise than TeX."""
     text = node.text or ""
     if node.tag in ("mi", "mn") and node.get("mathvariant") in _VARIANTS:
         variant = node.attrib.pop("mathvariant").replace("bold-", "bold ").upper()
@@ -76,6 +81,7 @@ def _respell(node: Element, parent: Element) -> None:
 
 
 def _space(row: Element) -> None:
+    """Mark the signs of negative numbers, and add the thin space beside a function's name."""
     for index in range(len(row) - 1, 0, -1):
         before, node = row[index - 1], row[index]
         seen = next((other for other in reversed(row[:index]) if not _is_space(other)), before)
@@ -86,6 +92,7 @@ def _space(row: Element) -> None:
 
 
 def _styled(character: str, variant: str) -> str:
+    """The Unicode form of a character in a mathematical style, such as bold. The same one if it has none."""
     name = re.sub(r"^(LATIN|GREEK) (\w+) LETTER", r"\2", unicodedata.name(character, ""))
     for styled in (f"MATHEMATICAL {variant} {name}", f"{variant} {name}"):  # ℝ and ℒ have the shorter names
         with suppress(KeyError):
@@ -94,7 +101,7 @@ def _styled(character: str, variant: str) -> str:
 
 
 def _is_function(node: Element) -> bool:
-    """Such as log, or log₂."""
+    """Whether the node names a function, such as log or log₂."""
     base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
     return base.tag == "mi" and len(base.text or "") > 1
 
@@ -112,12 +119,14 @@ def _is_operand(node: Element) -> bool:
 
 
 def _tidy(node: Element) -> None:
+    """Keep only safe attributes, unescape the text, and refuse what the converter did not understand."""
     node.attrib = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
     node.text = html.unescape(node.text or "")
     if node.tag == "mtext":
         node.text = re.sub(r"\\([_%&#$])", r"\1", node.text)
-    if re.search(r"\\[A-Za-z]", node.text) or (node.tag == "mi" and node.text == "&"):
-        raise ValueError(f"{node.text} is not understood here")
+    command = re.search(r"\\[A-Za-z]+", node.text)
+    if command or (node.tag == "mi" and node.text == "&"):
+        raise TypesettingError(f"{node.text} is not understood here", culprit=command[0] if command else "")
     if len(node) != _ARITY.get(node.tag, len(node)):
         raise ValueError("a command lacks an argument")
     if node.tag in ("mi", "mo") and len(node):  # as from \mathop{…}
@@ -129,7 +138,7 @@ def _tidy(node: Element) -> None:
 
 
 def _join_negations(row: Element) -> None:
-    """`\\not=` arrives as a slash, and then the sign."""
+    """Make one sign of `\\not=`, which arrives as a slash and then the sign."""
     for slash, sign in list(pairwise(row)):
         if slash.tag == "mpadded" and "".join(slash.itertext()) == "⧸" and sign.text:
             sign.text = unicodedata.normalize("NFC", f"{sign.text}\u0338")
@@ -137,7 +146,7 @@ def _join_negations(row: Element) -> None:
 
 
 def _join_grouped_digits(row: Element) -> None:
-    """`1{,}000` arrives as three nodes."""
+    """Make one number of `1{,}000`, which arrives as three nodes."""
     for index in range(len(row) - 3, -1, -1):
         before, comma, after = row[index : index + 3] if index + 3 <= len(row) else (row, row, row)
         if before.tag == after.tag == "mn" and len(comma) == 1 and comma[0].text == ",":

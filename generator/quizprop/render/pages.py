@@ -1,71 +1,40 @@
-"""A paper and its solutions as Typst source, for the functions of `layouts/paper.typ`."""
+"""A paper, its key sheet and its solutions as Typst source, for the functions of `layouts/paper.typ`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
+from typing import assert_never
 
-import numpy as np
-
-from quizprop.answers import Array, Choice, Code, Formula, Order, Written
+from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code
+from quizprop.locale import gettext
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import answer_sheet, wording
-from quizprop.render.height import height_bound, options_across
-from quizprop.render.svg import to_svg
+from quizprop.render.document import (
+    NORMAL_SIZE,
+    content,
+    document,
+    masthead,
+    question_heading,
+    student_fields,
+    with_figures,
+)
+from quizprop.render.height import SHORT_LINE, height_bound, options_across
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
-_TYPST_PAPER = {"a4": "a4", "letter": "us-letter"}
-NORMAL_SIZE, LARGE_SIZE = 10.5, 16
-MOST_ROOM = 4.5  # em
+MOST_ROOM = 4.5  # em, for a student's working
+_CHARACTER_EM = 0.75  # the width of a handwritten character
 _FITS_HALF_A_LINE = 24  # handwritten characters
 _SURELY_FITS = 60  # em, of the 65 on a Letter page
 
 
-def document(
-    settings: Settings,
-    body: Iterable[str],
-    *,
-    footer: str,
-    code: str = "",
-    layout: str = "paper",
-    size: float = NORMAL_SIZE,
-    watermark: str = "",
-) -> str:
-    """A whole Typst source. `footer` is plain text."""
-    options = (
-        f"title: {string(settings.title)}, footer: {string(footer)}, code: {string(code)}, size: {size}pt, "
-        f"paper: {string(_TYPST_PAPER[settings.paper])}, watermark: {string(watermark) if watermark else 'none'}"
-    )
-    source = "\n".join([f"#show: sheet.with({options})", *body])
-    return f'#import "/{layout}.typ" as module\n#module.typeset(module, {string(source)})'
-
-
-def content(markdown: str) -> str:
-    return f"[{to_typst(markdown)}]"
-
-
-def with_figures(question: Question, source: str) -> str:
-    """Typst source made from the question's Markdown, after the figures that it places."""
-    entries = ", ".join(
-        f"{string(name)}: {string(to_svg(figure))}"
-        for name, figure in question.figures.items()
-        if f"figures.at({string(name)})" in source
-    )
-    return f"#let figures = ({entries})\n{source}" if entries else source
-
-
-def question_heading(number: int, question: Question, title: str) -> str:
-    points = wording.points(question.points)
-    return f"#question-heading({number}, {string(title)}, {string(points)})\n"
-
-
 def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE, watermark: str = "") -> str:
+    """The paper that a student answers, followed by its answer sheet if it has one."""
+
     def body() -> Iterator[str]:
-        summary = wording.paper_summary(paper, settings)
-        yield f"#masthead({string(settings.title)}, {string(summary)}, {string(paper.id)})"
-        yield f"#name-line({string(paper.name)}, {string(paper.student if paper.student != paper.name else '')})"
-        where = answer_sheet.NOTICE if settings.answer_sheet else ""
-        if notice := "\n\n".join([settings.instructions, where, wording.marking_rules(paper.parts)]).strip():
+        yield masthead(settings.title, wording.paper_summary(paper, settings), paper.id)
+        yield f"#name-line({student_fields(paper.name, paper.student)})"
+        if notice := _notice(paper, settings):
             yield f"#notice({content(notice)})"
         section = ""
         for number, question in enumerate(paper.questions, 1):
@@ -83,108 +52,131 @@ def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE,
 
 
 def key_sheet_source(paper: Paper, settings: Settings) -> str:
+    """The paper's answer sheet with the keys filled in, for the marker."""
     body = answer_sheet.sheet_source(paper, keyed=True, title=settings.title)
     footer = f"{settings.title} · Key sheet"
     return document(settings, body, footer=footer, code=paper.id, layout="answer_sheet")
 
 
 def solutions_source(paper: Paper, settings: Settings, *, watermark: str = "") -> str:
+    """A table of the paper's keys, then each question's worked solution and common mistakes."""
+
     def body() -> Iterator[str]:
-        subtitle = " · ".join(filter(None, ["Answers and worked solutions", paper.name]))
-        yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(paper.id)})"
-        yield _answer_table(paper)
+        subtitle = " · ".join(filter(None, [gettext("Answers and worked solutions"), paper.name]))
+        yield masthead(settings.title, subtitle, paper.id)
+        yield _table_of_keys(paper)
         for number, question in enumerate(paper.questions, 1):
-            yield question_heading(number, question, question.about)
+            yield question_heading(number, question.about, wording.points(question.points))
             yield with_figures(question, to_typst(wording.worked_solution(question))) + "\n"
             if mistakes := [_mistake(*mistake) for mistake in wording.common_mistakes(question)]:
-                yield with_figures(question, f"#mistakes({', '.join(mistakes)})")
+                heading = string(gettext("Common mistakes"))
+                yield with_figures(question, f"#mistakes({heading}, {', '.join(mistakes)})")
 
-    return document(
-        settings, body(), footer=f"{settings.title} · Solutions", code=paper.id, watermark=watermark
-    )
-
-
-def _answer_table(paper: Paper) -> str:
-    rows = (
-        f'[#strong("{number}")], [{"".join(_keyed(part) for part in question.parts)}]'
-        for number, question in enumerate(paper.questions, 1)
-    )
-    return f"#answer-table({', '.join(rows)})"
-
-
-def _keyed(part: Part) -> str:
-    return f'#keyed("({part.letter})", {content(wording.short_key(part))})'
-
-
-def _mistake(answers: list[tuple[str, str]], explanation: str) -> str:
-    keyed = "".join(
-        f'#hint("({letter})")~{to_typst(answer)}#h(0.7em, weak: true)#" "' for letter, answer in answers
-    )
-    return f"[{keyed}{to_typst(explanation)}]"
+    footer = f"{settings.title} · {gettext('Solutions')}"
+    return document(settings, body(), footer=footer, code=paper.id, watermark=watermark)
 
 
 def question_source(
     number: int, question: Question, section_title: str = "", always_measure: bool = False
 ) -> str:
+    """One question of a paper, with a space for each answer and room to work."""
     parts = []
-    for is_blank, group in groupby(question.parts, lambda part: part.kind == "code" and not part.prompt):
+    for is_blank, group in groupby(question.parts, lambda part: is_code(part.rule.input) and not part.prompt):
         if is_blank:
             parts.append(_blanks(list(group)))
         else:
             parts += map(_part, group)
-    computed = sum(
-        part.kind in ("integer", "number", "array", "shape", "formula") or bool(part.option_values)
-        for part in question.parts
-    )
     # The least room to work. Asking for more would push questions on and leave pages half empty.
-    room = round(min(2 + question.minutes / 3, MOST_ROOM), 1) if computed else 1
+    room = round(min(2 + question.minutes / 3, MOST_ROOM), 1) if any(map(_is_computed, question.parts)) else 1
     tall = always_measure or height_bound(question, NORMAL_SIZE) + room > _SURELY_FITS
-    heading = question_heading(number, question, wording.topic_title(question.topic))
+    heading = question_heading(number, wording.topic_title(question.topic), wording.points(question.points))
     body = "\n".join([f"{section_title}{heading}{to_typst(question.text)}\n#v(0.95em, weak: true)", *parts])
-    return with_figures(question, f"#question({room}em, {str(tall).lower()})[{body}]")
+    # Translators: the heading of the space in which a student calculates.
+    label = string(gettext("Working"))
+    return with_figures(question, f"#question({label}, {room}em, {str(tall).lower()})[{body}]")
+
+
+def _notice(paper: Paper, settings: Settings) -> str:
+    """What a student reads before the first question, as Markdown."""
+    paragraphs = [settings.instructions]
+    if settings.answer_sheet:
+        paragraphs.append(
+            gettext("**Copy every final answer to the answer sheet at the end.** Only that sheet is marked.")
+        )
+    paragraphs.append(wording.marking_rules(paper.parts))
+    return "\n\n".join(paragraphs).strip()
+
+
+def _table_of_keys(paper: Paper) -> str:
+    rows = (
+        f'[#strong("{number}")], [{"".join(map(_labelled_key, question.parts))}]'
+        for number, question in enumerate(paper.questions, 1)
+    )
+    return f"#answer-table({', '.join(rows)})"
+
+
+def _labelled_key(part: Part) -> str:
+    return f'#keyed("({part.letter})", {content(wording.short_key(part))})'
+
+
+def _mistake(answers: list[tuple[str, str]], explanation: str) -> str:
+    labelled = "".join(
+        f'#hint("({letter})")~{to_typst(answer)}#h(0.7em, weak: true)#" "' for letter, answer in answers
+    )
+    return f"[{labelled}{to_typst(explanation)}]"
+
+
+def _is_computed(part: Part) -> bool:
+    """Whether a student needs room to work this part out."""
+    input = part.rule.input
+    if isinstance(input, Line | Grid):
+        return input.characters not in ("code", "text")
+    return bool(part.option_values)
 
 
 def _blanks(parts: list[Part]) -> str:
-    """All of a listing's boxes are alike, so that none hints at the length of its answer."""
+    """The boxes for a listing's blanks. All are alike, so that none hints at the length of its answer."""
     across = 1 if any(len(part.answer) > _FITS_HALF_A_LINE for part in parts) else 2
     boxes = (f'("{part.letter}", "{wording.amount(part.points)}")' for part in parts)
     return f"#blanks({across}, {', '.join(boxes)})"
 
 
 def _part(part: Part) -> str:
-    instruction = part.rule.instruction.replace(" ", "\xa0").replace(",\xa0", ", ")
+    instruction = part.rule.instruction.replace(" ", "\xa0").replace(
+        ",\xa0", ", "
+    )  # it wraps only at a comma
     hint = f'#" "#hint({string(f"({instruction})")})' if instruction else ""
     prompt = f"[{to_typst(part.prompt)}{hint}]"
     return f'#part("{part.letter}", {prompt}, "{wording.amount(part.points)}", {_answer_space(part)})'
 
 
 def _answer_space(part: Part) -> str:
+    """Draw the part's input, as the argument that places it beside or below the prompt."""
     names = answer_sheet.names_argument(part)
-    match rule := part.rule:
-        case Array():
-            rows, columns = _grid(rule)
-            width = min(
-                5.4 if rule.digits or rule.decimals or names else 3.2, 27 / columns if columns < 7 else 99
-            )
-            if columns * width <= 17:
-                return f"beside: answer-grid({rows}, {columns}, {width}em{names})"
-            cell = f"{width}em" if columns < 7 else "1fr"
-            return f"below: align(right, answer-grid({rows}, {columns}, {cell}{names}))"
-        case Choice():
-            return f"below: {_options(rule.options, 'square' if rule.many else 'round')}"
-        case Order():
-            boxes = f"align(right, answer-grid(1, {len(rule.items)}, 2.3em))"
-            return f"below: {{{_options(rule.items, 'none')}; {boxes}}}"
-        case Written():
-            return f"below: answer-lines({min(2 + len(rule.rubric), 5)})"
-        case Formula() | Code():
-            return "below: answer-box(100%)"
-    return f"beside: answer-box({11 if part.kind == 'shape' else 9}em{names})"
+    match input := part.rule.input:
+        case Line() if input.length <= SHORT_LINE:
+            return f"beside: answer-box({round(input.length * _CHARACTER_EM)}em{names})"
+        case Line():
+            return f"below: answer-box(100%{names})"
+        case Grid():
+            return _grid(input, names)
+        case Selection():
+            return f"below: {_options(input.options, 'square' if input.many else 'round')}"
+        case Ordering():
+            boxes = f"align(right, answer-grid(1, {len(input.options)}, 2.3em))"
+            return f"below: {{{_options(input.options, 'none')}; {boxes}}}"
+        case Prose():
+            return f"below: answer-lines({input.lines})"
+    assert_never(input)
 
 
-def _grid(rule: Array) -> tuple[int, int]:
-    shape = np.shape(rule.value)
-    return int(np.prod(shape[:-1])), shape[-1]
+def _grid(grid: Grid, names: str) -> str:
+    rows, columns = grid.rows, grid.columns
+    if columns >= 7:  # as wide as the page
+        return f"below: align(right, answer-grid({rows}, {columns}, 1fr{names}))"
+    width = min(3.2 if grid.characters == "digits" and not names else 5.4, 27 / columns)
+    cells = f"answer-grid({rows}, {columns}, {width}em{names})"
+    return f"beside: {cells}" if columns * width <= 17 else f"below: align(right, {cells})"
 
 
 def _options(texts: list[str], shape: str) -> str:

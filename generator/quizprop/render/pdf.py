@@ -11,7 +11,7 @@ from typing import cast
 
 import typst
 
-from quizprop.errors import QuizpropError
+from quizprop.render.errors import TypesettingError
 from quizprop.render.typst_math import string
 
 LAYOUTS = Path(__file__).with_name("layouts")
@@ -24,7 +24,7 @@ _ID = re.compile(rb"<([0-9A-F]{32})>")
 
 
 def compile_pdf(source: str) -> bytes:
-    """The same source always gives the same bytes."""
+    """Typeset a source as PDF/A. The same source always gives the same bytes. Raises TypesettingError."""
     needs_system = bool(_OTHER_SCRIPTS.search(source))
     for system_fonts in [True] if needs_system else [False, True]:
         try:
@@ -36,18 +36,19 @@ def compile_pdf(source: str) -> bytes:
         except typst.TypstError as error:
             missing = re.search(r'the text `"(.+?)"` could not be displayed', error.message)
             if not missing:
-                raise QuizpropError(f"Cannot typeset the page: {error.message}.") from None
+                raise TypesettingError(f"Cannot typeset the page: {error.message}.") from None
     raise _missing_glyph(missing[1] if missing else "")
 
 
 def svg_to_png(svg: str, ppi: float = 144) -> bytes:
+    """Draw a figure as a PNG, for a platform that takes no SVG."""
     source = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
     compiler = _compiler(bool(_OTHER_SCRIPTS.search(source)))
     return cast(bytes, compiler.compile(source.encode(), format="png", ppi=ppi))
 
 
 def join_pdfs(pdfs: Iterable[bytes], target: Path, double_sided: bool = False) -> None:
-    """If `double_sided`, blank pages make each start on a new sheet."""
+    """Write PDFs as one file. If `double_sided`, blank pages make each start on a new sheet."""
     import pypdfium2
 
     joined = pypdfium2.PdfDocument.new()
@@ -74,13 +75,15 @@ def _compiler(system_fonts: bool) -> typst.Compiler:
     return typst.Compiler(root=LAYOUTS, ignore_system_fonts=not system_fonts)
 
 
-def _missing_glyph(text: str) -> QuizpropError:
+def _missing_glyph(text: str) -> TypesettingError:
+    """The error for text that no font can show, as Typst quoted it."""
     character = re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), text)[0]
     name = unicodedata.name(character, "unnamed")
     east_asian = unicodedata.east_asian_width(character) in "WF"
     emoji = east_asian and unicodedata.category(character) == "So"
     package = "fonts-noto-color-emoji" if emoji else "fonts-noto-cjk" if east_asian else "fonts-noto-core"
-    return QuizpropError(
+    return TypesettingError(
         f"No installed font has the character {character!r} (U+{ord(character):04X}, {name}).",
         f"Install a font that has it. On Debian or Ubuntu: apt install {package}",
+        culprit=character,
     )

@@ -14,6 +14,7 @@ UNITS_DRAWN = 5
 
 
 def to_svg(figure: Figure) -> str:
+    """Draw a plot or a diagram of a network."""
     width, height, shapes = _plot(figure) if isinstance(figure, Plot) else _diagram(figure)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
@@ -23,6 +24,7 @@ def to_svg(figure: Figure) -> str:
 
 
 def figure_height(figure: Figure) -> int:
+    """A figure's height in points."""
     if isinstance(figure, Diagram):
         return _diagram(figure)[1]
     across = _panels_across(figure)
@@ -34,6 +36,7 @@ def _panels_across(plot: Plot) -> int:
 
 
 def _plot(plot: Plot) -> tuple[int, int, list[str]]:
+    """The width, height and shapes of a plot."""
     across = _panels_across(plot)
     width, height = PANEL_SIZES[across]
     shapes = [
@@ -45,6 +48,7 @@ def _plot(plot: Plot) -> tuple[int, int, list[str]]:
 
 
 def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
+    """Draw one panel: its grid, series, labels and legend."""
     labelled = any(series.label for series in panel.series)
     top, bottom = 6 + 12 * bool(panel.title) + 12 * labelled, height - (28 if panel.x_label else 17)
     xs = [x + side * _bar_width(series) / 2 for series in panel.series for x in series.x for side in (-1, 1)]
@@ -94,6 +98,7 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
 def _marks(
     series: Series, index: int, points: list[tuple[float, float]], half_bar: float, floor: float
 ) -> str:
+    """Draw a series as bars, points or a line. `floor` is where bars stand."""
     colour = COLOURS[index % len(COLOURS)]
     if series.style == "bars":
         bars = "".join(
@@ -115,12 +120,14 @@ def _bar_width(series: Series) -> float:
 
 
 def _span(values: list[float], margin: float, floor: bool = False) -> tuple[float, float]:
+    """The range of an axis that holds these values. With `floor`, one that starts at 0 has no margin there."""
     low, high = min(values), max(values)
     room = (high - low) * margin if high > low else abs(high) / 2 or 1
     return 0 if floor and low == 0 else low - room, high + room
 
 
 def _ticks(low: float, high: float, whole: bool) -> list[float]:
+    """Round values for an axis, about six of them."""
     power = 10.0 ** math.floor(math.log10((high - low) / 6))
     step = max(next(power * n for n in (1, 2, 5, 10) if (high - low) / (power * n) <= 6.001), float(whole))
     return [count * step for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
@@ -131,6 +138,7 @@ def _number(value: float) -> str:
 
 
 def _diagram(diagram: Diagram) -> tuple[int, int, list[str]]:
+    """The width, height and shapes of a diagram."""
     columns = diagram.columns
     annotated = any(column.names or column.weights for column in columns)
     radius, row_gap = (12, 52 if any(c.weights for c in columns) else 32) if annotated else (6, 17)
@@ -170,6 +178,7 @@ def _diagram(diagram: Diagram) -> tuple[int, int, list[str]]:
 
 
 def _column(column: Column, units: list[tuple[float, float]], radius: int, caption_top: int) -> Iterator[str]:
+    """Draw a layer's units, their names and its caption."""
     yield from (
         f'<circle cx="{x}" cy="{y}" r="{radius}" fill="#e8f0f8" stroke="{COLOURS[0]}"/>' for x, y in units
     )

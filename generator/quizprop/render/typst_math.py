@@ -51,6 +51,7 @@ def string(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def to_typst_math(latex: str) -> str:
+    """Convert LaTeX to what stands between Typst's dollar signs."""
     return _walk(parse(latex))
 
 
@@ -104,6 +105,7 @@ def _pair(node: Element) -> str:
 
 
 def _token(node: Element) -> str:
+    """Convert a name, a number, a sign or some text."""
     text = node.text or ""
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?|[A-Za-z]|", text) and (node.tag != "mtext" or not text):
         return text
@@ -120,6 +122,7 @@ def _token(node: Element) -> str:
 
 
 def _scripts(node: Element) -> str:
+    """Convert a node that has an accent, a brace, limits, a subscript or a superscript."""
     base, mark = _argument(node[0]), node[1].text or ""
     if node.tag == "mover" and mark in _ACCENTS:
         return f"{_ACCENTS[mark]}({base})"

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from markdown_it.token import Token
 
-from quizprop.errors import QuizpropError
+from quizprop.render.errors import TypesettingError
 from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
 from quizprop.render.skeleton import STAND_INS, blocks, once_per_skeleton
 from quizprop.render.typst_math import string, to_typst_math
@@ -37,7 +37,7 @@ _FRACTION = re.compile(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}")
 
 
 def convert(markdown: str) -> str:
-    """Typst markup. A figure is looked up in the dictionary `figures`, which the caller defines."""
+    """Convert Markdown to Typst markup. Figures are looked up in `figures`, which the caller defines."""
     return _tokens(_PARSER.parse(markdown)).removesuffix("\n\n")
 
 
@@ -45,7 +45,7 @@ _convert_block = once_per_skeleton(convert)
 
 
 def to_typst(markdown: str) -> str:
-    """As `convert`, block by block: single blocks come again far more often than whole texts."""
+    """Like `convert`, but faster: it remembers single blocks, which recur far more often than whole texts."""
     return "\n\n".join(map(_convert_block, blocks(markdown)))
 
 
@@ -81,7 +81,9 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
         case "image":
             source = str(token.attrs["src"])
             if not source.startswith(FIGURE_SCHEME):
-                raise QuizpropError(f"Cannot show the image {source!r}: declare figures with q.figure.")
+                raise TypesettingError(
+                    f"Cannot show the image {source!r}: declare figures with q.figure.", culprit=source
+                )
             return f"#picture(figures.at({string(source.removeprefix(FIGURE_SCHEME))}))"
         case "list_item_open":
             return f"#enum.item({int(token.info)})[" if token.info else "#list.item["
@@ -92,13 +94,14 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
 
 
 def _could_overrun(latex: str) -> bool:
+    """Whether displayed maths may be wider than the line."""
     # Aligned lines share their columns, so the widest cells add up.
     rows = [line.split("&") for line in latex.split(r"\\")] if "matrix" not in latex else [[latex]]
     return sum(max(map(_width, cells)) for cells in zip_longest(*rows, fillvalue="")) > _WIDE_LATEX
 
 
 def _width(latex: str) -> int:
-    """Roughly, in characters. Of a matrix or a simple fraction only the longest row counts."""
+    """Estimate maths' width in characters. Of a matrix or a simple fraction only the longest row counts."""
     latex = _MATRIX.sub(lambda matrix: max(matrix[1].split(r"\\"), key=len), latex)
     latex = _FRACTION.sub(lambda fraction: max(fraction.groups(), key=len), latex)
     return len(re.sub(r"\\[a-zA-Z]+|\\,|[{}^_]", "", STAND_INS.sub("0.000", latex)))

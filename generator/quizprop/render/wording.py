@@ -1,23 +1,57 @@
-"""What every format says in the same words. All of it is Markdown unless noted."""
+"""What every format says in the same words, in the current language. All of it is Markdown unless noted."""
 
 from collections.abc import Iterator
 
-from quizprop.answers import Array, Choice, Number, Shape, Written
-from quizprop.locale import ngettext
+from quizprop.answers.inputs import Grid, Line, Selection, names_in
+from quizprop.locale import gettext, message, ngettext, sentences, translated
 from quizprop.papers.key import Paper, Settings
 from quizprop.questions.question import Part, Question
 
+# It starts a translated worksheet's lines for the name and the answers, so that they can be found in any language.
+PENCIL = "✎"
+
+# The bank's topics, by folder.
+TOPIC_TITLES = {
+    "activations": message("Activations"),
+    "attention": message("Attention"),
+    "backprop": message("Backprop"),
+    "convolution": message("Convolution"),
+    "data": message("Data"),
+    "evaluation": message("Evaluation"),
+    "foundations": message("Foundations"),
+    "generative": message("Generative"),
+    "gradients": message("Gradients"),
+    "initialization": message("Initialization"),
+    "keras": message("Keras"),
+    "losses": message("Losses"),
+    "normalization": message("Normalization"),
+    "optimizers": message("Optimizers"),
+    "parameters": message("Parameters"),
+    "recurrent": message("Recurrent"),
+    "regularization": message("Regularization"),
+    "training": message("Training"),
+}
+
 
 def amount(value: float) -> str:
+    """A number of points, with at most two decimals."""
     return f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
 def points(count: float) -> str:
+    """Such as "1.5 points", as plain text."""
     return ngettext("{count} point", "{count} points", count, count=amount(count))
 
 
 def topic_title(topic: str) -> str:
-    return topic.replace("-", " ").capitalize()
+    """The title of a topic, as plain text. A course's own topic is named by its folder."""
+    return translated(TOPIC_TITLES.get(topic) or topic.replace("-", " ").capitalize())
+
+
+def short_question_name(number: int) -> str:
+    """Such as "Q3", as plain text."""
+    # Translators: short for "Question {number}", where there is room for about five characters.
+    return gettext("Q{number}", number=number)
 
 
 def paper_summary(paper: Paper, settings: Settings) -> str:
@@ -32,78 +66,105 @@ def paper_summary(paper: Paper, settings: Settings) -> str:
 
 
 def marking_rules(parts: list[Part]) -> str:
-    """The rules that bear on these parts."""
+    """The sentences that tell a student how these parts are marked."""
+    inputs = [part.rule.input for part in parts]
+    on_lines = {input.characters for input in inputs if isinstance(input, Line)}
     rules = []
-    if any(isinstance(part.rule, Number | Array) for part in parts):
+    if "decimal" in on_lines or any(isinstance(input, Grid) for input in inputs):
         rules.append(
-            "Round each answer as its part asks (a half may go either way), "
-            "and keep five significant digits while you work."
+            gettext(
+                "Round each answer as its part asks (a half may go either way), "
+                "and keep five significant digits while you work."
+            )
         )
-    if any(part.kind == "integer" for part in parts):
-        rules.append("Counts must be exact.")
+    if "digits" in on_lines:
+        rules.append(gettext("Counts must be exact."))
     rules += _follow_through_rules(parts)
-    if any(isinstance(part.rule, Choice) and part.rule.many for part in parts):
+    if any(isinstance(input, Selection) and input.many for input in inputs):
         rules.append(
-            "In “select all”, each right tick earns a share of the points and each wrong tick costs a share, down to 0."
+            gettext(
+                "In “select all”, each right tick earns a share of the points "
+                "and each wrong tick costs a share, down to 0."
+            )
         )
-    return " ".join(rules)
+    return paragraph(*rules)
 
 
 def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
-    """Promise that a slip costs once, unless numbers have options, which may lack the student's result."""
+    """Promise that an error costs once, unless numbers have options, which may lack the student's result."""
     if not any(part.number for part in parts):
         if any(part.formula for part in parts):
-            yield "A slip costs points once: later parts are also checked against your own earlier answers."
+            yield gettext(
+                "An error costs points once: later parts are also checked against your own earlier answers."
+            )
         return
     if any(part.formula and not part.options for part in parts):
-        yield "A later answer that you write out is also checked against your own earlier answers."
+        yield gettext("A later answer that you write out is also checked against your own earlier answers.")
     if any(part.formula and part.options for part in parts):
-        yield "An option that your own earlier answers lead to counts as right, but there may be no such option."
+        yield gettext(
+            "An option that your own earlier answers lead to counts as right, but there may be no such option."
+        )
+
+
+def paragraph(*texts: str) -> str:
+    """Join translated sentences as the current language does, leaving out empty ones."""
+    return translated(sentences(*texts))
+
+
+def listed_notes(*notes: str) -> str:
+    """Join phrases that each stand alone, such as "3 decimals" and "2 points", leaving out empty ones."""
+    return "; ".join(filter(None, notes))
+
+
+def asking(part: Part, *notes: str) -> str:
+    """A part's letter, prompt and notes, for a format that has no boxes to print the names of entries over."""
+    prompt = part.prompt or gettext("What goes in blank ({letter})?", letter=part.letter)
+    if names := names_in(part.rule.input):
+        notes = (gettext("in the order {names}", names=", ".join(names)), *notes)
+    if not any(notes):
+        return f"**({part.letter})** {prompt}"
+    gap = "\n\n" if "\n\n" in prompt or "```" in prompt else " "
+    return f"**({part.letter})** {prompt}{gap}*({listed_notes(*notes)})*"
 
 
 def box_names(part: Part) -> tuple[str, ...]:
-    """What stands over each of a part's boxes, if anything. A shape has one box for all its axes."""
-    names = part.entry_names
-    return (f"({', '.join(names)})",) if names and isinstance(part.rule, Shape) else names
-
-
-def entry_order(part: Part) -> str:
-    """The names of the entries, for where there are no boxes to print them over."""
-    names = part.entry_names
-    return f"in the order {', '.join(names)}" if names else ""
+    """What stands over each of a part's boxes, if anything. A line is one box for all its values."""
+    input = part.rule.input
+    return (f"({', '.join(input.names)})",) if isinstance(input, Line) and input.names else names_in(input)
 
 
 def short_key(part: Part) -> str:
     """The key for a table of answers."""
-    if isinstance(part.rule, Written):
-        return "*written*"
-    example = "e.g. " if isinstance(part.rule, Array) and part.rule.accept else ""
-    return example + part.rule.shown(part.answer)
+    if part.rule.needs_marker:
+        # Translators: it stands for an answer in words, in a table of short answers.
+        return f"*{gettext('written')}*"
+    key = part.rule.shown(part.answer)
+    return gettext("e.g. {answer}", answer=key) if part.rule.is_example else key
 
 
 def worked_solution(question: Question) -> str:
-    """The template's solution, then the model answer of each written part."""
+    """The template's solution, then the model answer of each part that a person marks."""
     blocks = [question.whole_solution]
     for part in question.parts:
-        if isinstance(part.rule, Written):
-            blocks += [f"**({part.letter})** {part.prompt}", part.rule.model]
-            if part.rule.rubric:
-                blocks += ["A full answer:", "\n".join(f"- {criterion}" for criterion in part.rule.rubric)]
+        if part.rule.needs_marker:
+            blocks += [f"**({part.letter})** {part.prompt}", part.rule.shown(part.answer)]
+            if part.rule.criteria:
+                # Translators: a list of what such an answer does follows.
+                blocks += [gettext("A full answer:"), listed_criteria(part)]
     return "\n\n".join(filter(None, blocks))
 
 
+def listed_criteria(part: Part) -> str:
+    """What a marker looks for in this part, as a list."""
+    return "\n".join(f"- {criterion}" for criterion in part.rule.criteria)
+
+
 def common_mistakes(question: Question) -> Iterator[tuple[list[tuple[str, str]], str]]:
-    """Each explanation once, after the (letter, answer) pairs that it explains."""
+    """Each explanation that the solution lacks, once, after the (letter, answer) pairs that it explains."""
     found: dict[str, list[tuple[str, str]]] = {}
     for part in question.parts:
         for mistake in part.mistakes:
-            if part.kind != "choice" or not _explained_in(question.whole_solution, mistake.explanation):
-                found.setdefault(mistake.explanation, []).append(
-                    (part.letter, part.rule.shown(mistake.answer))
-                )
+            if not mistake.in_solution:
+                answer = (part.letter, part.rule.shown(mistake.answer))
+                found.setdefault(mistake.explanation, []).append(answer)
     return ((answers, explanation) for explanation, answers in found.items())
-
-
-def _explained_in(solution: str, explanation: str) -> bool:
-    """A pool's solution already gives the reason for every statement."""
-    return explanation[-25:] in solution

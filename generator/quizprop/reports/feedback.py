@@ -11,8 +11,9 @@ from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.locale import gettext, sentences, translated
 from quizprop.papers.key import Settings
 from quizprop.questions.question import Question
-from quizprop.render.pages import content, document, with_figures
+from quizprop.render.document import content, document, masthead, question_heading, with_figures
 from quizprop.render.typst_math import string
+from quizprop.render.wording import short_question_name
 from quizprop.reports.verdicts import carried_verdict_name, verdict_name
 
 MAX_SHOWN = 5000  # characters of one answer
@@ -33,16 +34,15 @@ def feedback_source(
 
     def body() -> Iterator[str]:
         subtitle = gettext("Feedback for {student}", student=who) if who else gettext("Feedback")
-        yield f"#masthead({string(settings.title)}, {string(subtitle)}, {string(script.id.paper)})"
+        yield masthead(settings.title, subtitle, script.id.paper)
         total = _fraction(script.total, script.out_of)
         bars = "".join(_bar(number, scores) for number, scores in enumerate(questions, 1))
         note = gettext("Provisional") if script.provisional else ""
         yield f"#overview({string(total)}, {string(note)}, {bars})"
         for number, scores in enumerate(questions, 1):
             question = scores[0].question
-            points = string(_fraction(*_sums(scores)))
             blocks = [
-                f"#question-heading({number}, {string(question.about)}, {points})",
+                question_heading(number, question.about, _fraction(*_sums(scores))),
                 f"#{content(question.text)}\n",
                 *(_part(score, comments.get(score.id, ()), printable) for score in scores),
                 _worked_solution(question),
@@ -66,8 +66,7 @@ def _fraction(points: Decimal | None, out_of: Decimal) -> str:
 def _bar(number: int, scores: list[PartScore]) -> str:
     """Give one question's entry in the overview."""
     points, out_of = _sums(scores)
-    # Translators: short for "Question {number}".
-    label = gettext("Q{number}", number=number)
+    label = short_question_name(number)
     return f"({string(label)}, {string(_fraction(points, out_of))}, {points / (out_of or 1):.3f}),"
 
 

@@ -6,18 +6,19 @@
 #let key-colour = rgb("#a31515")
 #let row-height = 2.2em
 
-#let sheet-head(keyed, title, code, name, id, advice) = {
+// `name` and `id` are each (label, text).
+#let sheet-head(keyed, heading, title, code, code-label, name, id, advice) = {
   let colour = if keyed { key-colour } else { accent }
   let field(body) = grid.cell(stroke: (bottom: box-stroke), one-line(strong(body)))
   block(below: 0pt, grid(
     columns: (auto, 1fr, auto), rows: 2.4em, column-gutter: 1em, align: horizon,
-    text(1.7em, colour, weight: "bold", if keyed [Key sheet] else [Answer sheet]),
+    text(1.7em, colour, weight: "bold", heading),
     one-line(text(muted, title)),
-    box(stroke: 0.8pt, inset: 0.55em, radius: 2pt)[Paper #text(1.3em, font: mono-font, weight: "bold", code)],
+    boxed-code(code-label, code, 1.3em),
   ))
   block(spacing: 0pt, grid(
     columns: (auto, 3fr, auto, 1.3fr), rows: 2.3em, column-gutter: 0.6em, align: bottom, inset: (bottom: 0.3em),
-    [Name], field(name), [#h(0.8em) Student ID], field(id),
+    name.first(), field(name.last()), [#h(0.8em) #id.first()], field(id.last()),
   ))
   context block(
     width: 100%, height: if text.size > 12pt { 4.4em } else { 3em }, spacing: 0pt, stroke: (bottom: 1.2pt + colour),
@@ -25,12 +26,12 @@
   )
 }
 
-#let sheet-question(number, topic, ..slots) = block(
+#let sheet-question(name, topic, ..slots) = block(
   width: 100%, breakable: slots.pos().len() > 9, spacing: 0pt, inset: (y: 0.34em), stroke: (bottom: hairline),
   grid(
     columns: (4.8em, 1fr),
     block(width: 100%, height: row-height, stack(
-      spacing: 0.35em, text(1.4em, accent, weight: "bold")[Q#number], one-line(text(0.72em, muted, topic)),
+      spacing: 0.35em, text(1.4em, accent, weight: "bold", name), one-line(text(0.72em, muted, topic)),
     )),
     grid(columns: (1fr,) * 12, row-gutter: 0.34em, ..slots),
   ),

@@ -34,10 +34,11 @@
 )
 #let hint(body) = text(0.9em, muted, body)
 
+// Each field is (label, text).
 #let name-line(name, id) = block(above: 1.3em, grid(
   columns: (auto, 3fr, auto, 1.3fr), column-gutter: 0.6em, align: bottom, inset: (bottom: 0.3em),
-  [Name], grid.cell(stroke: (bottom: box-stroke), strong(wrapping(name))),
-  [#h(0.8em) Student ID], grid.cell(stroke: (bottom: box-stroke), strong(wrapping(id))),
+  name.first(), grid.cell(stroke: (bottom: box-stroke), strong(wrapping(name.last()))),
+  [#h(0.8em) #id.first()], grid.cell(stroke: (bottom: box-stroke), strong(wrapping(id.last()))),
 ))
 #let notice(body) = block(width: 100%, fill: rgb("#eef3f8"), inset: 0.75em, radius: 3pt, text(0.92em, body))
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
@@ -60,10 +61,10 @@
 
 // A question stays on one page if it can, and the space left on a page is shared out as room to work.
 // Only one that may be too tall is measured, since that lays it out twice.
-#let question(room, may-be-tall, body) = {
+#let question(room-label, room, may-be-tall, body) = {
   let whole = block(breakable: false, above: 1.5em, {
     body
-    block(height: room, above: 0.6em, if room > 1em { text(0.85em, luma(150), emph[Working]) })
+    block(height: room, above: 0.6em, if room > 1em { text(0.85em, luma(150), emph(room-label)) })
   })
   if may-be-tall {
     context {
@@ -79,11 +80,11 @@
   ..cells,
 )
 #let keyed(label, answer) = [#text(muted, label)~#answer#h(1.3em, weak: true)#sym.zws]
-#let mistakes(..items) = block(
+#let mistakes(heading, ..items) = block(
   width: 100%, inset: (left: 0.8em, y: 0.25em), stroke: (left: 1.5pt + rgb("#c8501e")),
   text(0.92em, {
     set par(spacing: 0.65em)
-    block(sticky: true, below: 0.65em, text(rgb("#a8430f"), weight: "bold")[Common mistakes])
+    block(sticky: true, below: 0.65em, text(rgb("#a8430f"), weight: "bold", heading))
     for item in items.pos() { par(item) }
   }),
 )

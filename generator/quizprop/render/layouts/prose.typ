@@ -18,18 +18,28 @@
 // A very long name or title wraps anywhere rather than run off the page.
 #let wrapping(words) = words.replace(regex("[!-~À-ɏ]{26,}"), word => word.text.clusters().join("\u{200b}"))
 
+// The layouts hold no words that a student reads: they get them translated, as arguments.
+// This puts content in place of each {name} in such a text.
+#let filled(pattern, ..values) = pattern.split(regex("[{}]")).enumerate().map(((index, piece)) => (
+  if calc.odd(index) { values.named().at(piece, default: piece) } else { piece }
+)).sum()
+#let paper-code(label, code, ..style) = filled(label, code: text(font: mono-font, weight: "bold", ..style, code))
+#let boxed-code(label, code, size) = box(stroke: 0.8pt, inset: 0.55em, radius: 2pt, paper-code(label, code, size: size))
+
 #let page-footer = context {
-  let (footer, code) = query(<footer>).map(found => found.value).at(0, default: ("", ""))
+  let (footer, code, code-label, page-label) = query(<footer>).map(found => found.value).at(0, default: ("",) * 4)
   text(0.85em, muted, grid(
     columns: (1fr, auto, auto),
     column-gutter: 2em,
     wrapping(footer),
-    if code != "" [Paper #text(black, font: mono-font, weight: "bold", code)],
-    [Page #counter(page).display() of #counter(page).final().first()],
+    if code != "" { paper-code(code-label, code, fill: black) },
+    filled(page-label, page: counter(page).display(), pages: str(counter(page).final().first())),
   ))
 }
 
-#let sheet(title: "", footer: "", code: "", paper: "a4", size: 10.5pt, watermark: none, body) = {
+#let sheet(
+  title: "", footer: "", code: "", code-label: "", page-label: "", paper: "a4", size: 10.5pt, watermark: none, body,
+) = {
   set document(title: title)
   set text(font: text-fonts, size: size)
   set par(leading: 0.6em, spacing: 0.85em, linebreaks: "simple")
@@ -42,24 +52,22 @@
     background: if watermark != none { rotate(-50deg, text(110pt, luma(228), watermark)) },
     footer: page-footer,
   )
-  [#metadata((footer, code))<footer>]
+  [#metadata((footer, code, code-label, page-label))<footer>]
   body
 }
 
-#let masthead(title, subtitle, code) = block(
+#let masthead(title, subtitle, code, code-label) = block(
   width: 100%, inset: (bottom: 0.7em), stroke: (bottom: 1.2pt + accent),
   grid(
     columns: (1fr, auto), column-gutter: 1em, align: bottom,
     [#text(1.9em, accent, weight: "bold", wrapping(title)) #v(0.8em, weak: true) #text(muted, wrapping(subtitle))],
-    if code != "" {
-      box(stroke: 0.8pt, inset: 0.55em, radius: 2pt)[Paper #text(1.15em, font: mono-font, weight: "bold", code)]
-    },
+    if code != "" { boxed-code(code-label, code, 1.15em) },
   ),
 )
 
-#let question-heading(number, topic, points) = block(
+#let question-heading(name, topic, points) = block(
   width: 100%, above: 1.5em, sticky: true, inset: (bottom: 0.4em), stroke: (bottom: hairline),
-  [#text(1.15em, accent, weight: "bold")[Question #number] #h(0.7em) #text(muted, topic) #h(1fr) #text(muted, points)],
+  [#text(1.15em, accent, weight: "bold", name) #h(0.7em) #text(muted, topic) #h(1fr) #text(muted, points)],
 )
 
 #let subheading(body) = block(sticky: true, strong(body))
