@@ -4,12 +4,17 @@ from quizprop.helpers.listings import require_different, sequential
 
 
 def build(q: Draft) -> None:
-    data, kernel, stride = q.draw.choice(IMAGES), q.draw.choice([3, 5, 7]), q.draw.choice([2, 3])
-    shape, filters = with_channels(data), q.draw.choice([8, 12, 16, 20, 24, 32])
-    pooling, head = q.draw.choice(["Max", "Average"]), q.form.choice(["Flatten", "GlobalAveragePooling2D"])
+    data = q.draw.choice(IMAGES)
+    kernel = q.draw.choice([3, 5, 7])
+    stride = q.draw.choice([2, 3])
+    shape = with_channels(data)
+    filters = q.draw.choice([8, 12, 16, 20, 24, 32])
+    pooling = q.draw.choice(["Max", "Average"])
+    head = q.form.choice(["Flatten", "GlobalAveragePooling2D"])
+    style = q.form.choice(["list", "add"])
     require_different(q, filters, kernel, stride, shape[0], data.classes)
     q.given(shape=shape, classes=data.classes, filters=filters, kernel=kernel, stride=stride)
-    q.given(pooling=pooling, head=head, style=(style := q.form.choice(["list", "add"])))
+    q.given(pooling=pooling, head=head, style=style)
     q.show(data=data)
     layers = [
         f"Input(shape=⟦shape:{shape}⟧)",
@@ -19,10 +24,10 @@ def build(q: Draft) -> None:
         f"⟦head:{head}()⟧",
         f"Dense({data.classes}, activation='softmax')",
     ]
-    mistakes = {
-        "shape": {"no-channels": str(shape[:2]), "channels-first": str((shape[2], *shape[:2]))},
-        "padding": {"valid": "'valid'"},
-        "stride": {"singular": f"stride={stride}"},
-        "head": {"other-head": "GlobalAveragePooling2D()" if head == "Flatten" else "Flatten()"},
-    }
-    q.listing(sequential(layers, style), mistakes=mistakes)
+
+    q.listing(sequential(layers, style))
+    q.mistake("no-channels", str(shape[:2]), blank="shape")
+    q.mistake("channels-first", str((shape[2], *shape[:2])), blank="shape")
+    q.mistake("valid", "'valid'", blank="padding")
+    q.mistake("singular", f"stride={stride}", blank="stride")
+    q.mistake("other-head", "GlobalAveragePooling2D()" if head == "Flatten" else "Flatten()", blank="head")

@@ -1,24 +1,26 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
     kernels = [q.draw.choice([3, 5, 7, 9, 11]), q.draw.choice([2, 3]), *q.draw.choices([3, 5, 7], 2)]
     strides = [q.draw.choice([1, 2, 3]), 2, q.draw.choice([1, 2]), 1]
-    q.given(kernels=kernels, strides=strides, target=q.draw.choice([128, 160, 192, 224, 256, 320]))
+    target = q.draw.choice([128, 160, 192, 224, 256, 320])
+    q.given(kernels=kernels, strides=strides, target=target)
+
     fields = [kernels[0]]
-    for layer, (name, before) in enumerate(
-        [("second", "kernels[0]"), ("third", "second"), ("fourth", "third")], 1
-    ):
-        grown = f"receptive_field_step({before}, kernels[{layer}]"
-        slips = {
-            "strides-ignored": f"{grown})" if layer > 1 else None,
-            "own-stride": f"{grown}, prod(strides[:{layer + 1}]))" if strides[layer] > 1 else None,
-        }
-        fields.append(
-            q.integer(name, f"{grown}, prod(strides[:{layer}]))", unit="pixels", square=True, mistakes=slips)
-        )
-    q.require(fields[-1] < q.givens["target"])
+    for layer, before, name in (1, "kernels[0]", "second"), (2, "second", "third"), (3, "third", "fourth"):
+        inputs = f"{before}, kernels[{layer}]"
+        field = f"receptive_field_step({inputs}, prod(strides[:{layer}]))"
+        fields.append(q.integer(name, field, unit=gettext("pixels"), square=True))
+        if layer > 1:
+            q.mistake("strides-ignored", f"receptive_field_step({inputs})")
+        if strides[layer] > 1:
+            q.mistake("own-stride", f"receptive_field_step({inputs}, prod(strides[:{layer + 1}]))")
+    q.require(fields[-1] < target, "the field is wide enough already")
     gain = q.let("gain", "receptive_field_step(0, 3, prod(strides))")
-    rounded_down = "(target - fourth) // gain" if (q.givens["target"] - fields[-1]) % gain else None
-    q.integer("more", "ceil((target - fourth) / gain)", mistakes={"rounded-down": rounded_down})
     q.show(fields=fields, jumps=[strides[0], strides[0] * strides[1], gain // 2])
+
+    q.integer("more", "ceil((target - fourth) / gain)")
+    if (target - fields[-1]) % gain:
+        q.mistake("rounded-down", "(target - fourth) // gain")

@@ -6,6 +6,7 @@ from quizprop.engine.values import Shape
 
 
 def result(left: Shape, right: Shape) -> Shape | None:
+    """Return the shape of an element-wise operation, or None if NumPy refuses it."""
     with suppress(ValueError):
         return broadcast_shape(left, right)
     return None
@@ -16,6 +17,8 @@ def build(q: Draft) -> None:
     x, w, b, y, p = (rows, features), (features, units), (units,), (rows,), (rows, 1)
     t = (rows, q.draw.integer(3, 7), 1)
     q.given(x=x, w=w, b=b, y=y, p=p, t=t)
+
+    # Each expression, and the shapes of its two sides.
     pairs = {
         "x * p": (x, p),
         "x * y": (x, y),
@@ -23,8 +26,10 @@ def build(q: Draft) -> None:
         "w + b": (w, b),
         "x + b": (x, b),
         "p + b": (p, b),
+        "x - x.mean(axis=0)": (x, x[1:]),
+        "x - x.mean(axis=1)": (x, y),
+        "x.T * y": (x[::-1], y),
     }
-    pairs |= {"x - x.mean(axis=0)": (x, x[1:]), "x - x.mean(axis=1)": (x, y), "x.T * y": (x[::-1], y)}
     tried = [(text, *pairs[text], result(*pairs[text])) for text in q.draw.sample(pairs, 4)]
     refused = [text for text, *_, shape in tried if shape is None]
     q.require(0 < len(refused) < len(tried), "some expressions should work and some fail")
@@ -36,7 +41,13 @@ def build(q: Draft) -> None:
         tried=tried,
     )
 
-    q.shape("layer", "broadcast_shape((x[0], w[1]), b)", mistakes={"input-shape": x})
-    q.shape("errors", "broadcast_shape(p, y)", mistakes={"paired": p})
-    q.shape("spread", "broadcast_shape(t, b)", mistakes={"not-stretched": t})
+    q.shape("layer", "broadcast_shape((x[0], w[1]), b)")
+    q.mistake("input-shape", x)
+
+    q.shape("errors", "broadcast_shape(p, y)")
+    q.mistake("paired", p)
+
+    q.shape("spread", "broadcast_shape(t, b)")
+    q.mistake("not-stretched", t)
+
     q.choice("refused", refused, {text: f"`{text}`" for text, *_ in tried}, many=True)

@@ -2,7 +2,8 @@ from quizprop import Draft
 
 
 def build(q: Draft) -> None:
-    classes, size = q.form.choice([5, 6]), q.form.choice([8, 10])
+    classes = q.form.choice([5, 6])
+    size = q.form.choice([8, 10])
     words = q.draw.sample(range(1, size), 4)
     q.given(
         pixels=q.draw.integers(10, 240, 3, distinct=True),
@@ -15,13 +16,16 @@ def build(q: Draft) -> None:
         reviews=q.draw.integer(5_000, 25_000, step=1_000),
     )
 
-    q.array("scaled", "scale_pixels(pixels)", decimals=3, mistakes={"own-maximum": "pixels / max(pixels)"})
-    slips = {"counted-from-one": "one_hot(label - 1, classes)"}
-    q.array("hot", "one_hot(label, classes)", whole=True, mistakes=slips)
-    slips = {"word-counts": "sum(one_hot(words, size), 0)", "counted-from-one": "multi_hot(words - 1, size)"}
-    q.array("bag", "multi_hot(words, size)", whole=True, mistakes=slips)
-    slips = {
-        "one-byte": "megabytes(reviews * vocabulary, 1)",
-        "million": "memory_bytes(reviews * vocabulary) / 10^6",
-    }
-    q.number("memory", "megabytes(reviews * vocabulary)", decimals=1, unit="MB", mistakes=slips)
+    q.array("scaled", "scale_pixels(pixels)", decimals=3)
+    q.mistake("own-maximum", "pixels / max(pixels)")
+
+    q.array("hot", "one_hot(label, classes)", whole=True)
+    q.mistake("counted-from-one", "one_hot(label - 1, classes)")
+
+    q.array("bag", "multi_hot(words, size)", whole=True)
+    q.mistake("word-counts", "sum(one_hot(words, size), 0)")
+    q.mistake("counted-from-one", "multi_hot(words - 1, size)")
+
+    q.number("memory", "megabytes(reviews * vocabulary)", decimals=1, unit="MB")
+    q.mistake("one-byte", "megabytes(reviews * vocabulary, 1)")
+    q.mistake("million", "memory_bytes(reviews * vocabulary) / 10^6")

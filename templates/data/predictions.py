@@ -12,12 +12,20 @@ def build(q: Draft) -> None:
     y = (p.argmax(axis=1) + q.draw.shuffled(wrong * q.draw.integers(1, SIZE - 1, SIZE))) % SIZE
     q.require(all(np.bincount(classes).max() <= 2 for classes in (y, p.argmax(axis=1))), "a class dominates")
     q.given(p=p, y=y, axis=q.form.choice([1, -1]))
-    slips = {"counted-from-one": "predicted_classes(p) + 1", "other-axis": "argmax(p, 0)"}
-    q.array("predicted", "predicted_classes(p)", mistakes=slips)
-    slips = {"error-rate": "100 - 100 * accuracy(y, predicted)"}
-    q.number("right", "100 * accuracy(y, predicted)", decimals=0, unit="%", mistakes=slips)
-    slips = {"counted-from-one": "argmax(p, 0) + 1", "other-axis": "argmax(p, 1)"}
-    q.array("by_column", "argmax(p, 0)", mistakes=slips)
+
+    q.array("predicted", "predicted_classes(p)")
+    q.mistake("counted-from-one", "predicted_classes(p) + 1")
+    q.mistake("other-axis", "argmax(p, 0)")
+
+    q.number("right", "100 * accuracy(y, predicted)", decimals=0, unit="%")
+    q.mistake("error-rate", "100 - 100 * accuracy(y, predicted)")
+
+    q.array("by_column", "argmax(p, 0)")
+    q.mistake("counted-from-one", "argmax(p, 0) + 1")
+    q.mistake("other-axis", "argmax(p, 1)")
+
+    q.integer("overall", "argmax(p)")
+    q.mistake("counted-from-one", "argmax(p) + 1")
     row, column = divmod(int(p.argmax()), SIZE)
-    in_row = column if row else None
-    q.integer("overall", "argmax(p)", mistakes={"counted-from-one": "argmax(p) + 1", "column-only": in_row})
+    if row > 0:
+        q.mistake("column-only", column)

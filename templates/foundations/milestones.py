@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 # At least five years apart, so that no doubt over a date can change the order.
 YEARS = {
@@ -13,31 +14,35 @@ YEARS = {
     "transformer": 2017,
     "chatgpt": 2022,
 }
-AUTHORS = {
-    "neuron": "McCulloch and Pitts",
-    "imitation": "Turing",
-    "perceptron": "Rosenblatt",
-    "limits": "Minsky and Papert",
-    "backprop": "Rumelhart, Hinton and Williams",
-    "lstm": "Hochreiter and Schmidhuber",
-    "alexnet": "Krizhevsky, Sutskever and Hinton",
-    "transformer": "Vaswani and colleagues",
-}
-# Whose work students take each landmark for.
-MIX_UPS = {
-    "neuron": {"rosenblatt": "perceptron"},
-    "limits": {"rosenblatt": "perceptron"},
-    "backprop": {"hinton": "alexnet"},
-    "alexnet": {"hinton": "backprop"},
-}
+EARLY = ["neuron", "imitation", "perceptron", "limits"]
+LATE = ["backprop", "lstm", "alexnet", "transformer"]
 
 
 def build(q: Draft) -> None:
     # The three parts share no landmark and no name, so that none narrows another down.
-    eras = {"who": list(AUTHORS)[:4], "who_else": list(AUTHORS)[4:]}
-    asked = {name: q.draw.choice(ids) for name, ids in eras.items()}
-    landmarks = q.draw.sample([id for id in YEARS if id not in asked.values()], 6)
-    q.order("timeline", sorted(landmarks, key=YEARS.__getitem__), weight=2)
-    for name, right in asked.items():
-        q.choice(name, right, {id: AUTHORS[id] for id in eras[name]}, mistakes=MIX_UPS.get(right))
-    q.show(years=YEARS, authors=AUTHORS)
+    early = q.draw.choice(EARLY)
+    late = q.draw.choice(LATE)
+    landmarks = q.draw.sample([id for id in YEARS if id not in (early, late)], 6)
+    authors = {
+        "neuron": gettext("McCulloch and Pitts"),
+        "imitation": gettext("Turing"),
+        "perceptron": gettext("Rosenblatt"),
+        "limits": gettext("Minsky and Papert"),
+        "backprop": gettext("Rumelhart, Hinton and Williams"),
+        "lstm": gettext("Hochreiter and Schmidhuber"),
+        "alexnet": gettext("Krizhevsky, Sutskever and Hinton"),
+        "transformer": gettext("Vaswani and colleagues"),
+    }
+    q.show(years=YEARS, authors=authors)
+
+    q.order("timeline", sorted(landmarks, key=lambda id: YEARS[id]), weight=2)
+
+    q.choice("who", early, {id: authors[id] for id in EARLY})
+    if early in ("neuron", "limits"):
+        q.mistake("rosenblatt", "perceptron")
+
+    q.choice("who_else", late, {id: authors[id] for id in LATE})
+    if late == "backprop":
+        q.mistake("hinton", "alexnet")
+    if late == "alexnet":
+        q.mistake("hinton", "backprop")

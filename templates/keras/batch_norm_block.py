@@ -5,24 +5,32 @@ from quizprop.helpers.models import WIDTHS
 
 
 def build(q: Draft) -> None:
-    data, units, activation = q.draw.choice(VECTORS), q.draw.choice(WIDTHS), q.draw.choice(ACTIVATIONS)
-    place, style = q.form.choice(["before", "after"]), q.form.choice(["list", "add"])
+    data = q.draw.choice(VECTORS)
+    units = q.draw.choice(WIDTHS)
+    activation = q.draw.choice(ACTIVATIONS)
+    place = q.form.choice(["before", "after"])
+    style = q.form.choice(["list", "add"])
     rate, keep = dropout_shares(q)
     require_different(q, units, data.features, data.classes)
     q.given(place=place, style=style, units=units, activation=activation, keep=keep)
     q.show(data=data, activation_name=ACTIVATIONS[activation], rate=rate)
-    pair = ["⟦norm:BatchNormalization()⟧", f"⟦activation:Activation('{activation}')⟧"]
+
+    norm, activate = "⟦norm:BatchNormalization()⟧", f"⟦activation:Activation('{activation}')⟧"
+    middle = [norm, activate] if place == "before" else [activate, norm]
     layers = [
         f"Input(shape={data.shape})",
         f"Dense(⟦units:{units}⟧, use_bias=⟦bias:{place == 'after'}⟧)",
-        *(pair if place == "before" else pair[::-1]),
+        *middle,
         f"⟦dropout:Dropout({rate})⟧",
         f"Dense({data.classes}, activation='softmax')",
     ]
-    mistakes = {
-        "bias": {"idle-bias": "True"} if place == "before" else {"useful-bias": "False"},
-        "norm": {"wrong-order": f"Activation('{activation}')", "layer-norm": "LayerNormalization()"},
-        "activation": {"wrong-order": "BatchNormalization()"},
-        "dropout": {"keep-rate": f"Dropout({keep})"},
-    }
-    q.listing(sequential(layers, style), mistakes=mistakes)
+
+    q.listing(sequential(layers, style))
+    if place == "before":
+        q.mistake("idle-bias", "True", blank="bias")
+    else:
+        q.mistake("useful-bias", "False", blank="bias")
+    q.mistake("wrong-order", f"Activation('{activation}')", blank="norm")
+    q.mistake("layer-norm", "LayerNormalization()", blank="norm")
+    q.mistake("wrong-order", "BatchNormalization()", blank="activation")
+    q.mistake("keep-rate", f"Dropout({keep})", blank="dropout")

@@ -5,27 +5,29 @@ from quizprop.helpers.models import hidden_widths
 
 
 def build(q: Draft) -> None:
-    data, widths, activations = q.draw.choice(IMAGES), hidden_widths(q, 2), q.draw.sample(ACTIVATIONS, 2)
-    style, input_style = q.form.choice(["list", "add"]), q.form.choice(["Input", "input_shape"])
+    data = q.draw.choice(IMAGES)
+    widths = hidden_widths(q, 2)
+    activations = q.draw.sample(ACTIVATIONS, 2)
+    style = q.form.choice(["list", "add"])
+    input_style = q.form.choice(["Input", "input_shape"])
     require_different(q, *widths, data.classes, data.shape[0])
     q.given(shape=data.shape, classes=data.classes, widths=widths, activations=activations)
     q.given(style=style, input_style=input_style)
     q.show(data=data, activation_names=[ACTIVATIONS[name] for name in activations])
 
-    shape, flatten = f"⟦shape:{data.shape}⟧", "⟦flatten:Flatten⟧"
+    if input_style == "Input":
+        first_layers = [f"Input(shape=⟦shape:{data.shape}⟧)", "⟦flatten:Flatten⟧()"]
+    else:
+        first_layers = [f"⟦flatten:Flatten⟧(input_shape=⟦shape:{data.shape}⟧)"]
     layers = [
-        *(
-            [f"Input(shape={shape})", f"{flatten}()"]
-            if input_style == "Input"
-            else [f"{flatten}(input_shape={shape})"]
-        ),
+        *first_layers,
         f"Dense(⟦units:{widths[0]}⟧, activation='{activations[0]}')",
         f"Dense(⟦narrower:{widths[1]}⟧, activation=⟦activation:'{activations[1]}'⟧)",
         f"Dense(⟦classes:{data.classes}⟧, activation=⟦output:'softmax'⟧)",
     ]
-    mistakes = {
-        "shape": {"batch-axis": str((None, *data.shape)), "already-flat": f"({data.features},)"},
-        "classes": {"one-output": "1"},
-        "output": {"sigmoid-output": "'sigmoid'"},
-    }
-    q.listing(sequential(layers, style), mistakes=mistakes)
+
+    q.listing(sequential(layers, style))
+    q.mistake("batch-axis", str((None, *data.shape)), blank="shape")
+    q.mistake("already-flat", f"({data.features},)", blank="shape")
+    q.mistake("one-output", "1", blank="classes")
+    q.mistake("sigmoid-output", "'sigmoid'", blank="output")

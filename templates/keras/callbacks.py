@@ -1,7 +1,7 @@
 from quizprop import Draft
 
 STEMS = ["best", "model", "digits", "reviews", "sensors", "signs"]
-SCRIPT = """model.compile(optimizer='adam', loss='sparse_categorical_crossentropy',
+SOURCE = """model.compile(optimizer='adam', loss='sparse_categorical_crossentropy',
               metrics=['accuracy'])
 stopper = EarlyStopping(monitor=⟦monitor:'val_{watched}'⟧, patience=⟦patience:{patience}⟧,
                         ⟦restore:restore_best_weights=True⟧)
@@ -14,12 +14,12 @@ saved = ⟦load:keras.models.load_model('{file}')⟧"""
 def build(q: Draft) -> None:
     watched = q.draw.choice(["loss", "accuracy"])
     file = f"{q.draw.choice(STEMS)}_{q.draw.integer(1, 9)}.keras"
-    patience, epochs = q.draw.integer(2, 12), q.draw.choice([50, 80, 100, 200])
+    patience = q.draw.integer(2, 12)
+    epochs = q.draw.choice([50, 80, 100, 200])
     q.given(watched=watched, patience=patience, epochs=epochs, file=file)
-    mistakes = {
-        "monitor": {"training-curve": f"'{watched}'"},
-        "patience": {"one-short": str(patience - 1)},
-        "callbacks": {"one-callback": "[stopper]"},
-        "load": {"weights-only": f"model.load_weights('{file}')"},
-    }
-    q.listing(SCRIPT.format(**q.givens), also={"callbacks": ["[saver, stopper]"]}, mistakes=mistakes)
+
+    q.listing(SOURCE.format(**q.givens), also={"callbacks": ["[saver, stopper]"]})
+    q.mistake("training-curve", f"'{watched}'", blank="monitor")
+    q.mistake("one-short", str(patience - 1), blank="patience")
+    q.mistake("one-callback", "[stopper]", blank="callbacks")
+    q.mistake("weights-only", f"model.load_weights('{file}')", blank="load")

@@ -11,7 +11,7 @@ from quizprop.helpers.listings import (
 )
 from quizprop.helpers.models import WIDTHS
 
-SCRIPT = """{model}
+SOURCE = """{model}
 model.compile(optimizer=⟦optimizer:{optimizer}(learning_rate={rate})⟧,
               loss=⟦loss:{loss}⟧,
               metrics=⟦metrics:['accuracy']⟧)
@@ -20,20 +20,29 @@ model.fit(x_train, y_train, epochs=⟦epochs:{epochs}⟧, batch_size=⟦batch:{b
 
 
 def build(q: Draft) -> None:
-    data, labels = q.draw.choice(VECTORS), q.form.choice(["integer", "one-hot", "binary"])
-    optimizer, rate = q.draw.choice(OPTIMIZERS), q.draw.choice(LEARNING_RATES)
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 40), q.draw.choice(BATCH_SIZES)
+    data = q.draw.choice(VECTORS)
+    labels = q.form.choice(["integer", "one-hot", "binary"])
+    optimizer = q.draw.choice(OPTIMIZERS)
+    rate = q.draw.choice(LEARNING_RATES)
+    units = q.draw.choice(WIDTHS)
+    epochs = q.draw.integer(5, 40)
+    batch = q.draw.choice(BATCH_SIZES)
     require_different(q, units, epochs, batch, data.features, data.classes)
     split = q.draw.decimal(0.1, 0.25, step=0.05)
     q.given(labels=labels, shape=data.shape, classes=2 if labels == "binary" else data.classes, split=split)
     q.given(optimizer=optimizer, rate=rate, epochs=epochs, batch=batch)
     q.show(data=data)
-    head = (1, "sigmoid") if labels == "binary" else (data.classes, "softmax")
-    model, loss = one_hidden_layer(data.shape, units, *head), LOSSES.get(labels, "'binary_crossentropy'")
-    mistakes = {
-        "optimizer": {"default-rate": f"'{optimizer.lower()}'", "lr": f"{optimizer}(lr={rate})"},
-        "loss": {"label-format": other_loss(labels)},
-        "metrics": {"no-list": "'accuracy'"},
-        "validation": {"split-reversed": f"validation_split={1 - split:.2g}"},
-    }
-    q.listing(SCRIPT.format(model=model, loss=loss, **q.givens), mistakes=mistakes)
+
+    if labels == "binary":
+        model = one_hidden_layer(data.shape, units, 1, "sigmoid")
+        loss = "'binary_crossentropy'"
+    else:
+        model = one_hidden_layer(data.shape, units, data.classes, "softmax")
+        loss = LOSSES[labels]
+
+    q.listing(SOURCE.format(model=model, loss=loss, **q.givens))
+    q.mistake("default-rate", f"'{optimizer.lower()}'", blank="optimizer")
+    q.mistake("lr", f"{optimizer}(lr={rate})", blank="optimizer")
+    q.mistake("label-format", other_loss(labels), blank="loss")
+    q.mistake("no-list", "'accuracy'", blank="metrics")
+    q.mistake("split-reversed", f"validation_split={1 - split:.2g}", blank="validation")

@@ -3,7 +3,7 @@ from quizprop.helpers.datasets import VECTORS
 from quizprop.helpers.listings import LOSSES, one_hidden_layer
 from quizprop.helpers.models import WIDTHS
 
-SCRIPT = """{model}
+SOURCE = """{model}
 model.compile(optimizer='adam', loss={loss},
               metrics=['accuracy'])
 history = model.fit(x_train, y_train, epochs=10, validation_split=0.2)
@@ -16,17 +16,20 @@ plt.plot(history.history[⟦curve:'val_{curve}'⟧])"""
 
 
 def build(q: Draft) -> None:
-    data, start, count = q.draw.choice(VECTORS), q.draw.integer(2, 60), q.draw.integer(3, 12)
-    q.given(start=start, last=start + count - 1, curve=(curve := q.draw.choice(["loss", "accuracy"])))
+    data = q.draw.choice(VECTORS)
+    start = q.draw.integer(2, 60)
+    count = q.draw.integer(3, 12)
+    curve = q.draw.choice(["loss", "accuracy"])
+    q.given(start=start, last=start + count - 1, curve=curve)
     q.given(shape=data.shape, classes=data.classes)
     q.show(data=data, count=count)
     model = one_hidden_layer(data.shape, q.draw.choice(WIDTHS), data.classes, "softmax")
-    mistakes = {
-        "scores": {"scores-swapped": "test_acc, test_loss"},
-        "method": {"predict-for-evaluate": "predict"},
-        "batch": {"one-short": f"x_test[{start}:{start + count - 1}]"},
-        "classes": {"no-axis": "np.argmax(probabilities)", "wrong-axis": "np.argmax(probabilities, axis=0)"},
-        "curve": {"training-curve": f"'{curve}'"},
-    }
-    source = SCRIPT.format(model=model, loss=LOSSES["integer"], stop=start + count, **q.givens)
-    q.listing(source, arrays={"x_test": (100, *data.shape)}, mistakes=mistakes)
+    source = SOURCE.format(model=model, loss=LOSSES["integer"], stop=start + count, **q.givens)
+
+    q.listing(source, arrays={"x_test": (100, *data.shape)})
+    q.mistake("scores-swapped", "test_acc, test_loss", blank="scores")
+    q.mistake("predict-for-evaluate", "predict", blank="method")
+    q.mistake("one-short", f"x_test[{start}:{start + count - 1}]", blank="batch")
+    q.mistake("no-axis", "np.argmax(probabilities)", blank="classes")
+    q.mistake("wrong-axis", "np.argmax(probabilities, axis=0)", blank="classes")
+    q.mistake("training-curve", f"'{curve}'", blank="curve")

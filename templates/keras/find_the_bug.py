@@ -1,5 +1,5 @@
 from quizprop import Draft
-from quizprop.helpers.bugs import BUGS, script
+from quizprop.helpers.bugs import BUGS, correct_lines, lines_with_bug
 from quizprop.helpers.datasets import IMAGES
 from quizprop.helpers.listings import (
     ACTIVATIONS,
@@ -11,28 +11,41 @@ from quizprop.helpers.listings import (
 )
 from quizprop.helpers.models import WIDTHS
 
-MODELS = ["model", "net", "network", "classifier", "mlp", "clf", "nn", "learner"]
+MODEL_NAMES = ["model", "net", "network", "classifier", "mlp", "clf", "nn", "learner"]
 
 
 def build(q: Draft) -> None:
-    data, name, (rate, keep) = q.draw.choice(IMAGES), q.draw.choice(BUGS), dropout_shares(q)
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(5, 30), q.draw.choice(BATCH_SIZES)
+    data = q.draw.choice(IMAGES)
+    bug_id = q.draw.choice(BUGS)
+    rate, keep = dropout_shares(q)
+    units = q.draw.choice(WIDTHS)
+    epochs = q.draw.integer(5, 30)
+    batch = q.draw.choice(BATCH_SIZES)
     require_different(q, units, epochs, batch, data.classes)
-    activation, optimizer = q.draw.choice(ACTIVATIONS), q.draw.choice(OPTIMIZERS)
-    q.given(bug=name, shape=data.shape, classes=data.classes, units=units, activation=activation, rate=rate)
+    activation = q.draw.choice(ACTIVATIONS)
+    optimizer = q.draw.choice(OPTIMIZERS)
+    q.given(bug=bug_id, shape=data.shape, classes=data.classes, units=units, activation=activation, rate=rate)
     q.given(optimizer=optimizer, step=q.draw.choice(LEARNING_RATES), epochs=epochs, batch=batch)
-    q.given(model=q.draw.choice(MODELS), top=2 ** q.draw.choice([8, 10, 12]) - 1)
+    q.given(model=q.draw.choice(MODEL_NAMES), top=2 ** q.draw.choice([8, 10, 12]) - 1)
     q.given(rows=q.draw.integer(5_000, 60_000, step=5_000))
     q.show(data=data, keep=keep, batch_shape=(None, *data.shape))
     q.show(variable=optimizer.lower(), activation_name=ACTIVATIONS[activation])
-    bug, lines = BUGS[name], script(q.values)
-    printed = [*lines[: bug.line - 1], bug.source.format(**q.values), *lines[bug.line :]]
+
+    bug = BUGS[bug_id]
+    printed = lines_with_bug(bug, q.values)
     q.show(numbered="\n".join(f"{number:>2}  {line}" for number, line in enumerate(printed, 1)))
 
     q.integer("line", bug.line)
+
     # The listing with this blank is not printed, since it would show where the bug is.
+    lines = correct_lines(q.values)
     lines[bug.line - 1] = f"⟦fix:{lines[bug.line - 1]}⟧"
-    mistakes = {"fix": {"unchanged": printed[bug.line - 1]}}
-    q.listing("\n".join(lines), arrays={"x": (6, *data.shape)}, mistakes=mistakes)
-    slip = {"tolerated": "silent"} if bug.raises else {"caught": "error"}
-    q.choice("effect", "error" if bug.raises else "silent", shuffle=False, mistakes=slip)
+    q.listing("\n".join(lines), arrays={"x": (6, *data.shape)})
+    q.mistake("unchanged", printed[bug.line - 1])
+
+    if bug.raises:
+        q.choice("effect", "error", shuffle=False)
+        q.mistake("tolerated", "silent")
+    else:
+        q.choice("effect", "silent", shuffle=False)
+        q.mistake("caught", "error")

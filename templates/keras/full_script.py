@@ -11,7 +11,7 @@ from quizprop.helpers.listings import (
 from quizprop.helpers.models import WIDTHS
 
 ENCODE = "y_train, y_test = to_categorical(y_train), to_categorical(y_test)\n"
-SCRIPT = """(x_train, y_train), (x_test, y_test) = keras.datasets.{module}.⟦load:load_data⟧()
+SOURCE = """(x_train, y_train), (x_test, y_test) = keras.datasets.{module}.⟦load:load_data⟧()
 scale = ⟦scale:255⟧
 x_train, x_test = x_train / scale, x_test / scale
 {encode}
@@ -27,23 +27,23 @@ loss, accuracy = ⟦test:model.evaluate(x_test, y_test)⟧"""
 
 
 def build(q: Draft) -> None:
-    data, labels, activation = (
-        q.draw.choice(KERAS_DATASETS),
-        q.form.choice(LOSSES),
-        q.draw.choice(ACTIVATIONS),
-    )
-    units, epochs, batch = q.draw.choice(WIDTHS), q.draw.integer(3, 15), q.draw.choice(BATCH_SIZES)
+    data = q.draw.choice(KERAS_DATASETS)
+    labels = q.form.choice(LOSSES)
+    activation = q.draw.choice(ACTIVATIONS)
+    units = q.draw.choice(WIDTHS)
+    epochs = q.draw.integer(3, 15)
+    batch = q.draw.choice(BATCH_SIZES)
+    optimizer = q.draw.choice(OPTIMIZERS)
     require_different(q, units, epochs, batch, data.shape[0], 10)
     q.given(module=data.module, shape=data.shape, labels=labels, units=units, activation=activation)
-    q.given(optimizer=(optimizer := q.draw.choice(OPTIMIZERS)), epochs=epochs, batch=batch)
+    q.given(optimizer=optimizer, epochs=epochs, batch=batch)
     q.show(data=data, activation_name=ACTIVATIONS[activation])
-    mistakes = {
-        "shape": {"batch-axis": str((None, *data.shape))},
-        "hidden": {"no-activation": f"Dense({units})"},
-        "loss": {"label-format": other_loss(labels)},
-        "schedule": {"swapped": f"epochs={batch}, batch_size={epochs}"},
-        "test": {"training-data": "model.evaluate(x_train, y_train)"},
-    }
     encode = ENCODE if labels == "one-hot" else ""
-    source = SCRIPT.format(encode=encode, name=optimizer.lower(), loss=LOSSES[labels], **q.values)
-    q.listing(source, mistakes=mistakes)
+    source = SOURCE.format(encode=encode, name=optimizer.lower(), loss=LOSSES[labels], **q.values)
+
+    q.listing(source)
+    q.mistake("batch-axis", str((None, *data.shape)), blank="shape")
+    q.mistake("no-activation", f"Dense({units})", blank="hidden")
+    q.mistake("label-format", other_loss(labels), blank="loss")
+    q.mistake("swapped", f"epochs={batch}, batch_size={epochs}", blank="schedule")
+    q.mistake("training-data", "model.evaluate(x_train, y_train)", blank="test")

@@ -7,7 +7,7 @@ INPUTS = ["x", "X", "images", "data", "pixels", "inputs", "pictures", "examples"
 LABELS = ["y", "Y", "labels", "targets", "classes", "answers"]
 # At the other shares, floating-point error makes scikit-learn hold out a row too many.
 PERCENTS = [n for n in range(5, 31) if n not in (7, 14, 27, 28)]
-SCRIPT = """import keras
+SOURCE = """import keras
 from sklearn.⟦module:model_selection⟧ import train_test_split
 
 ⟦unpack:({x}, {y}), ({x}_test, {y}_test)⟧ = keras.datasets.{module}.load_data()
@@ -20,19 +20,19 @@ print({x}_train.shape, {x}_test.shape, {y}_test.shape)"""
 
 
 def build(q: Draft) -> None:
-    data, percent = q.draw.choice(KERAS_DATASETS), q.draw.choice(PERCENTS)
-    x, y = q.draw.choice(INPUTS), q.draw.choice(LABELS)
+    data = q.draw.choice(KERAS_DATASETS)
+    percent = q.draw.choice(PERCENTS)
+    x = q.draw.choice(INPUTS)
+    y = q.draw.choice(LABELS)
     q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=percent / 100)
     q.given(seed=q.draw.integer(0, 42))
-    q.show(data=data, width=(width := prod(data.shape)))
-    mistakes = {
-        "unpack": {
-            "flat-tuple": f"{x}, {y}, {x}_test, {y}_test",
-            "by-kind": f"({x}, {x}_test), ({y}, {y}_test)",
-        },
-        "reshape": {"no-example-axis": str(width)},
-        "scale": {"floor-division": f"{x} // 255"},
-        "size": {"split-reversed": str((100 - percent) / 100)},
-    }
-    source = SCRIPT.format(width=width, **q.givens)
-    q.listing(source, also={"size": [str(data.rows * percent // 100)]}, mistakes=mistakes)
+    width = prod(data.shape)
+    q.show(data=data, width=width)
+    source = SOURCE.format(width=width, **q.givens)
+
+    q.listing(source, also={"size": [str(data.rows * percent // 100)]})
+    q.mistake("flat-tuple", f"{x}, {y}, {x}_test, {y}_test", blank="unpack")
+    q.mistake("by-kind", f"({x}, {x}_test), ({y}, {y}_test)", blank="unpack")
+    q.mistake("no-example-axis", str(width), blank="reshape")
+    q.mistake("floor-division", f"{x} // 255", blank="scale")
+    q.mistake("split-reversed", str((100 - percent) / 100), blank="size")

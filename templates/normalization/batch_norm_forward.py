@@ -9,10 +9,15 @@ def build(q: Draft) -> None:
         beta=q.draw.integer(-3, 3, nonzero=True),
         eps=0.001,
     )
+
     q.number("mu", "mean(z)", decimals=2)
-    slips = {"n-minus-one": "sum((z - mu)^2) / (len(z) - 1)", "standard-deviation": "sqrt(mean((z - mu)^2))"}
-    q.number("var", "mean((z - mu)^2)", decimals=2, mistakes=slips)
-    slips = {"no-root": "(z - mu) / (var + eps)"}
-    q.array("z_norm", "normalize(z, mu, var, eps)", decimals=3, mistakes=slips)
-    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
-    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
+
+    q.number("var", "mean((z - mu)^2)", decimals=2)
+    q.mistake("n-minus-one", "sum((z - mu)^2) / (len(z) - 1)")
+    q.mistake("standard-deviation", "sqrt(mean((z - mu)^2))")
+
+    q.array("z_norm", "normalize(z, mu, var, eps)", decimals=3)
+    q.mistake("no-root", "(z - mu) / (var + eps)")
+
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
+    q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")

@@ -8,9 +8,16 @@ def build(q: Draft) -> None:
         gamma=q.draw.integers(2, 4, size=size), beta=q.draw.decimals(-2, 2, size, step=0.5, distinct=True)
     )
 
-    q.array("batch_means", "batch_mean(z)", decimals=2, mistakes={"rows-for-batch": "layer_mean(z)"})
-    q.array("layer_means", "layer_mean(z)", decimals=2, mistakes={"columns-for-layer": "batch_mean(z)"})
-    slips = {"shift-forgotten": "0 * beta", "across-features": "layer_norm(z[row - 1], gamma, beta)"}
-    q.array("alone", "batch_norm([z[row - 1]], gamma, beta)[0]", decimals=1, mistakes=slips)
-    slips = {"columns-for-layer": "both", "rows-for-batch": "neither"}
-    q.choice("affected", "batch", shuffle=False, mistakes=slips)
+    q.array("batch_means", "batch_mean(z)", decimals=2)
+    q.mistake("rows-for-batch", "layer_mean(z)")
+
+    q.array("layer_means", "layer_mean(z)", decimals=2)
+    q.mistake("columns-for-layer", "batch_mean(z)")
+
+    q.array("alone", "batch_norm([z[row - 1]], gamma, beta)[0]", decimals=1)
+    q.mistake("shift-forgotten", "0 * beta")
+    q.mistake("across-features", "layer_norm(z[row - 1], gamma, beta)")
+
+    q.choice("affected", "batch", shuffle=False)
+    q.mistake("columns-for-layer", "both")
+    q.mistake("rows-for-batch", "neither")

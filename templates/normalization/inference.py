@@ -6,14 +6,15 @@ def build(q: Draft) -> None:
     q.given(moving_mean=q.draw.decimal(1, 6, step=0.5), moving_var=q.draw.integer(2, 16))
     q.given(gamma=q.draw.choice([0.5, 1.5, 2, 2.5, 3]), beta=q.draw.integer(-3, 3, nonzero=True))
 
-    slips = {
-        "batch-statistics": "batch_norm(z, 1, 0, eps)",
-        "no-root": "(z - moving_mean) / (moving_var + eps)",
-    }
-    q.array("z_norm", "normalize(z, moving_mean, moving_var, eps)", decimals=3, mistakes=slips)
-    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
-    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
-    slips = {"no-root": "gamma / (moving_var + eps)"}
-    q.number("slope", "gamma / sqrt(moving_var + eps)", decimals=3, mistakes=slips)
-    slips = {"mean-unscaled": "beta - moving_mean"}
-    q.number("offset", "beta - slope * moving_mean", decimals=2, mistakes=slips)
+    q.array("z_norm", "normalize(z, moving_mean, moving_var, eps)", decimals=3)
+    q.mistake("batch-statistics", "batch_norm(z, 1, 0, eps)")
+    q.mistake("no-root", "(z - moving_mean) / (moving_var + eps)")
+
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
+    q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")
+
+    q.number("slope", "gamma / sqrt(moving_var + eps)", decimals=3)
+    q.mistake("no-root", "gamma / (moving_var + eps)")
+
+    q.number("offset", "beta - slope * moving_mean", decimals=2)
+    q.mistake("mean-unscaled", "beta - moving_mean")

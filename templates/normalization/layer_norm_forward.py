@@ -7,10 +7,16 @@ def build(q: Draft) -> None:
     q.given(gamma=q.draw.decimals(0.5, 3, size, step=0.5), beta=q.draw.integers(-2, 2, size=size))
 
     q.let("x", "z[0]")
-    q.number("mu", "layer_mean(x)", decimals=2, mistakes={"whole-batch": "mean(z)"})
-    slips = {"n-minus-one": "sum((x - mu)^2) / (len(x) - 1)", "standard-deviation": "sqrt(mean((x - mu)^2))"}
-    q.number("var", "mean((x - mu)^2)", decimals=2, mistakes=slips)
-    slips = {"no-root": "(x - mu) / (var + eps)"}
-    q.array("z_norm", "normalize(x, mu, var, eps)", decimals=3, mistakes=slips)
-    slips = {"gamma-beta-swapped": "scale_shift(z_norm, beta, gamma)"}
-    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2, mistakes=slips)
+
+    q.number("mu", "layer_mean(x)", decimals=2)
+    q.mistake("whole-batch", "mean(z)")
+
+    q.number("var", "mean((x - mu)^2)", decimals=2)
+    q.mistake("n-minus-one", "sum((x - mu)^2) / (len(x) - 1)")
+    q.mistake("standard-deviation", "sqrt(mean((x - mu)^2))")
+
+    q.array("z_norm", "normalize(x, mu, var, eps)", decimals=3)
+    q.mistake("no-root", "(x - mu) / (var + eps)")
+
+    q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
+    q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")

@@ -8,13 +8,15 @@ def build(q: Draft) -> None:
     q.given(new_mean=q.draw.integer(-5, 5, nonzero=True), new_var=q.draw.choice([0.25, 2, 3, 4, 5, 6, 8, 9]))
     q.require(q.givens["var"] != q.givens["new_var"], "the two aims should differ")
 
-    slips = {"variance-for-gamma": "[var, mu]", "inverted": "[1 / sqrt(var), -mu]", "defaults": [1, 0]}
-    q.array("restore", "[restoring_gamma(var), mu]", decimals=2, names=NAMES, mistakes=slips)
-    slips = {
-        "variance-for-gamma": "[new_var, new_mean]",
-        "from-the-input": "[sqrt(new_var / var), new_mean - mu]",
-    }
-    q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, names=NAMES, mistakes=slips)
-    slips = {"normalized-value": "-reach[1] / reach[0]"}
+    q.array("restore", "[restoring_gamma(var), mu]", decimals=2, names=NAMES)
+    q.mistake("variance-for-gamma", "[var, mu]")
+    q.mistake("inverted", "[1 / sqrt(var), -mu]")
+    q.mistake("defaults", [1, 0])
+
+    q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, names=NAMES)
+    q.mistake("variance-for-gamma", "[new_var, new_mean]")
+    q.mistake("from-the-input", "[sqrt(new_var / var), new_mean - mu]")
     restored = "restore[1] - restore[0] * reach[1] / reach[0]"
-    q.number("zero", "mu - sqrt(var) * reach[1] / reach[0]", decimals=2, follows=restored, mistakes=slips)
+
+    q.number("zero", "mu - sqrt(var) * reach[1] / reach[0]", decimals=2, follows=restored)
+    q.mistake("normalized-value", "-reach[1] / reach[0]")

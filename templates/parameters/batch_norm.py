@@ -1,14 +1,16 @@
 from quizprop import Draft
 from quizprop.engine import Activation, BatchNormalization, Dense, Layer
 from quizprop.helpers.datasets import IMAGES, VECTORS
-from quizprop.helpers.models import classifier, hidden_widths
+from quizprop.helpers.models import classifier, hidden_widths, weighted_layers
 from quizprop.helpers.working import count_sum
 
 
 def build(q: Draft) -> None:
     placement = q.form.choice(["before", "after", "input"])
+    # Only a bias that goes straight into batch normalization is ever left out.
     use_bias = q.form.choice([True, False]) or placement != "before"
-    data, activation = q.draw.choice(VECTORS + IMAGES), q.draw.choice(["relu", "elu", "tanh"])
+    data = q.draw.choice(VECTORS + IMAGES)
+    activation = q.draw.choice(["relu", "elu", "tanh"])
     hidden: list[Layer] = [BatchNormalization()] if placement == "input" else []
     for units in hidden_widths(q, 2):
         if placement == "before":
@@ -19,13 +21,21 @@ def build(q: Draft) -> None:
     q.given(model=model, placement=placement, use_bias=use_bias)
 
     features = [row.input_shape[-1] for row in model.rows if row.non_trainable]
-    layers = zip(model.layers, model.rows, strict=True)
-    counts = [(row.kind, count_sum(layer, row), row.params) for layer, row in layers if row.params]
+    counts = [(row.kind, count_sum(layer, row), row.params) for layer, row in weighted_layers(model)]
     q.show(data=data, features=features, counts=counts)
-    slips = {"two-per-feature": 2 * features[0], "four-per-layer": 4}
-    first = q.integer("first", f"batch_norm_params({features[0]})", mistakes=slips)
-    slips = {"two-per-feature": model.trainable, "no-normalization": model.trainable - model.non_trainable}
-    q.integer("total", f"first + {model.total - first}", mistakes=slips)
-    slips = {"all-trainable": 0, "none-trainable": 4 * sum(features)}
-    q.integer("fixed", f"first / 2 + {model.non_trainable - first // 2}", mistakes=slips)
-    q.integer("trainable", "total - fixed", mistakes={"all-trainable": "total"})
+
+    first = q.integer("first", f"batch_norm_params({features[0]})")
+    q.mistake("two-per-feature", 2 * features[0])
+    q.mistake("four-per-layer", 4)
+
+    # The next two are written with `first` in them, so that they follow through from a wrong count.
+    q.integer("total", f"first + {model.total - first}")
+    q.mistake("two-per-feature", model.trainable)
+    q.mistake("no-normalization", model.trainable - model.non_trainable)
+
+    q.integer("fixed", f"first / 2 + {model.non_trainable - first // 2}")
+    q.mistake("all-trainable", 0)
+    q.mistake("none-trainable", 4 * sum(features))
+
+    q.integer("trainable", "total - fixed")
+    q.mistake("all-trainable", "total")

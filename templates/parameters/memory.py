@@ -1,44 +1,79 @@
 from quizprop import Draft
-from quizprop.engine import Dense
-from quizprop.helpers.datasets import VECTORS
-from quizprop.helpers.models import WIDTHS, classifier, hidden_widths
+from quizprop.engine import Network
+from quizprop.helpers.datasets import VECTORS, Dataset
+from quizprop.helpers.models import WIDTHS, hidden_widths, relu_classifier, weighted_layers
 from quizprop.helpers.summary_table import LONGEST_SUM
 from quizprop.helpers.working import bias_count, count_sum, explain_count
 
 BYTES = {"int8": 1, "float16": 2, "float64": 8}
+SIZE_IN = {"KB": "kilobytes", "MB": "megabytes"}  # the engine's function for each unit
 
 
 def build(q: Draft) -> None:
+    # With `quiz --model`, q.model is the student's own network. Only its number type can be changed.
     change = "dtype" if q.model else q.form.choice(["width", "dtype"])
-    data, widths = q.draw.choice(VECTORS), hidden_widths(q, 2)
-    model = q.model or classifier(data, [Dense(units, activation="relu") for units in widths])
-    unit, size, power = ("MB", "megabytes", 2) if model.total > 2**20 else ("KB", "kilobytes", 1)
-    weighted = [(layer, row) for layer, row in zip(model.layers, model.rows, strict=True) if row.params]
+    data = q.draw.choice(VECTORS)
+    widths = hidden_widths(q, 2)
+    model = q.model or relu_classifier(data, widths)
+    unit = "MB" if model.total > 1024**2 else "KB"
     q.given(model=model, change=change, unit=unit)
-    q.show(layers=[(row.kind, explain_count(layer, row)) for layer, row in weighted])
-    q.show(divisor="1024^2" if power == 2 else "1024", counted=(counted := len(weighted) <= LONGEST_SUM))
 
-    # The total is printed only where summary-table, on the same worksheet, does not ask for it.
+    ask_params(q, model)
+    ask_size(q, unit)
+    if len(weighted_layers(model)) > 1:
+        ask_first_layer(q, model)
+    if change == "dtype":
+        ask_other_dtype(q, unit)
+    else:
+        ask_other_width(q, data, widths, unit)
+
+
+def ask_params(q: Draft, model: Network) -> None:
+    """Ask for the total, or print it if there are too many layers to add up."""
+    layers = [(row.kind, explain_count(layer, row)) for layer, row in weighted_layers(model)]
+    # parameters/summary-table has the same limit, so a worksheet with both never prints what it asks.
+    counted = len(layers) <= LONGEST_SUM
+    q.show(layers=layers, counted=counted)
     if counted:
-        weights = model.total - sum(map(bias_count, model.rows))
-        q.integer("params", model.total, mistakes={"forgot-bias": weights})
+        q.integer("params", model.total)
+        q.mistake("forgot-bias", model.total - sum(bias_count(row) for row in model.rows))
     else:
         q.given(params=model.total)
-    slips = {"one-byte": f"{size}(params, 1)", "bits": f"{size}(params, 32)"}
-    slips["thousand"] = f"memory_bytes(params) / 1000^{power}"
-    q.number("size", f"{size}(params)", digits=4, unit=unit, mistakes=slips)
-    if len(weighted) > 1:
-        _, row = weighted[0]
-        q.integer("first", row.params, mistakes={"forgot-bias": row.params - bias_count(row)})
-        q.number("share", "percent(first, params)", unit="%")
 
-    if change == "dtype":
-        q.given(dtype=(dtype := q.draw.choice(BYTES)), bytes_each=BYTES[dtype])
-        q.number("changed", "size * bytes_each / 4", digits=4, unit=unit, mistakes={"same-size": "size"})
-        return
-    q.given(units=(units := q.draw.choice([width for width in WIDTHS if width != widths[0]])))
-    new = classifier(data, [Dense(units), Dense(widths[1])])
-    q.show(sums=[f"({total})" for total in map(count_sum, new.layers, new.rows)], new_params=new.total)
-    slips = {"next-layer": f"{size}(params - first + {new.rows[0].params})"}
-    adjusted = f"{size}(params - first + {new.total - model.total + model.rows[0].params})"
-    q.number("changed", f"{size}({new.total})", digits=4, unit=unit, follows=adjusted, mistakes=slips)
+
+def ask_size(q: Draft, unit: str) -> None:
+    q.show(divisor="1024^2" if unit == "MB" else "1024")
+    q.number("size", f"{SIZE_IN[unit]}(params)", digits=4, unit=unit)
+    q.mistake("one-byte", f"{SIZE_IN[unit]}(params, 1)")
+    q.mistake("bits", f"{SIZE_IN[unit]}(params, 32)")
+    q.mistake("thousand", f"memory_bytes(params) / 1000^{2 if unit == 'MB' else 1}")
+
+
+def ask_first_layer(q: Draft, model: Network) -> None:
+    first = next(row for row in model.rows if row.params)
+    q.integer("first", first.params)
+    q.mistake("forgot-bias", first.params - bias_count(first))
+
+    q.number("share", "percent(first, params)", unit="%")
+
+
+def ask_other_dtype(q: Draft, unit: str) -> None:
+    dtype = q.draw.choice(BYTES)
+    q.given(dtype=dtype, bytes_each=BYTES[dtype])
+
+    q.number("changed", "size * bytes_each / 4", digits=4, unit=unit)
+    q.mistake("same-size", "size")
+
+
+def ask_other_width(q: Draft, data: Dataset, widths: list[int], unit: str) -> None:
+    units = q.draw.choice([width for width in WIDTHS if width != widths[0]])
+    old = relu_classifier(data, widths)
+    new = relu_classifier(data, [units, widths[1]])
+    q.given(units=units)
+    q.show(sums=[f"({count_sum(layer, row)})" for layer, row in weighted_layers(new)], new_params=new.total)
+
+    # A student may count the new model afresh, or adjust their own total. `follows` credits the second way.
+    later_layers = old.total - old.rows[0].params
+    adjusted = f"{SIZE_IN[unit]}(params - first + {new.total - later_layers})"
+    q.number("changed", f"{SIZE_IN[unit]}({new.total})", digits=4, unit=unit, follows=adjusted)
+    q.mistake("next-layer", f"{SIZE_IN[unit]}(params - first + {new.rows[0].params})")

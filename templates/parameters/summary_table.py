@@ -17,10 +17,13 @@ def build(q: Draft) -> None:
     model = q.model or drawn_model(q)
     q.require(model.rows, "the model has no layers")
     q.given(model=model)
+
     lines, blanks = blank_table(q, model)
     counts = [row.params for row in model.rows if row.params]
     fixed_counts = [(layer_label(row), row.non_trainable) for row in model.rows if row.non_trainable]
     q.show(lines=lines, blanks=blanks, counts=counts, fixed_counts=fixed_counts)
+
+    # A blank cell holds its part's name, so the total follows through from the student's own counts.
     if 1 < len(counts) <= LONGEST_SUM:
         q.integer("total", " + ".join(str(line.params) for line in lines if line.params))
     if 0 < len(fixed_counts) <= LONGEST_SUM:

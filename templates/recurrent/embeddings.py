@@ -2,6 +2,7 @@ import numpy as np
 
 from quizprop import Draft
 
+# The words are ids. The Markdown has what is printed for them.
 ANALOGIES = [
     ["man", "woman", "king", "queen"],
     ["France", "Paris", "Japan", "Tokyo"],
@@ -12,25 +13,30 @@ ANALOGIES = [
 
 
 def build(q: Draft) -> None:
-    words, (a, b, c) = q.draw.choice(ANALOGIES), q.draw.integers(-3, 4, (3, 3), nonzero=True)
+    words = q.draw.choice(ANALOGIES)
+    a, b, c = q.draw.integers(-3, 4, (3, 3), nonzero=True)
     d = b - a + c + q.draw.integers(-1, 1, 3)  # near the analogy's answer, as after training
     q.require(a @ c > 0, "related words should point roughly the same way")
     ids = q.draw.shuffled(range(4))
     table = np.array([a, b, c, d])[np.argsort(ids)]
-    q.require(
-        len(set(map(tuple, table))) == 4 and d.any() and (b - a + c).any(), "two words coincide, or one is 0"
-    )
+    q.require(len(set(map(tuple, table))) == 4, "two words have the same vector")
+    q.require(d.any() and (b - a + c).any(), "a vector of zeros has no direction")
     q.given(table=table, ids=ids, words=words, tokens=q.draw.sample(range(1, 4), 2))
     q.show(rows=[[id, words[ids.index(id)], *table[id]] for id in range(4)])
     for name, id in zip("abcd", ids, strict=True):
         q.let(name, f"table[{id}]")
 
-    slips = {"from-one": "embed(table, [tokens[0] - 1, tokens[1] - 1])"}
-    q.array("looked_up", "embed(table, tokens)", mistakes=slips)
-    slips = {"dot-only": "dot(a, c)", "no-root": "dot(a, c) / (dot(a, a) * dot(c, c))"}
-    q.number("similarity", "cosine_similarity(a, c)", decimals=3, mistakes=slips)
-    guess = q.array("guess", "analogy(a, b, c)", mistakes={"reversed": "analogy(b, a, c)"})
-    slips = {"dot-only": "dot(guess, d)"}
-    match = q.number("match", "cosine_similarity(guess, d)", decimals=3, mistakes=slips)
+    q.array("looked_up", "embed(table, tokens)")
+    q.mistake("from-one", "embed(table, [tokens[0] - 1, tokens[1] - 1])")
+
+    q.number("similarity", "cosine_similarity(a, c)", decimals=3)
+    q.mistake("dot-only", "dot(a, c)")
+    q.mistake("no-root", "dot(a, c) / (dot(a, a) * dot(c, c))")
+
+    guess = q.array("guess", "analogy(a, b, c)")
+    q.mistake("reversed", "analogy(b, a, c)")
+
+    match = q.number("match", "cosine_similarity(guess, d)", decimals=3)
+    q.mistake("dot-only", "dot(guess, d)")
     q.require(0.7 < match < 0.995, "the analogy should nearly hold")
     q.show(pairs={"similarity": (a, c), "match": (guess.astype(int), d)})

@@ -15,16 +15,23 @@ def build(q: Draft) -> None:
     q.show(rows=dict(zip(SUMS[cell], weights, strict=True)))
     for row, name in enumerate(SUMS[cell][:-1]):
         inputs = f"x, h, *weights[{row}]"
-        q.number(name, f"gate({inputs})", decimals=3, mistakes={"tanh-gate": f"rnn_step({inputs})"})
+
+        q.number(name, f"gate({inputs})", decimals=3)
+        q.mistake("tanh-gate", f"rnn_step({inputs})")
     if cell == "LSTM":
         q.given(c=q.draw.decimal(-2, 2, nonzero=True))
-        slips = {"sigmoid-candidate": "gate(x, h, *weights[-1])"}
-        q.number("g", "rnn_step(x, h, *weights[-1])", decimals=3, mistakes=slips)
-        slips = {"forget-reversed": "lstm_cell(c, 1 - f, i, g)"}
-        q.number("memory", "lstm_cell(c, f, i, g)", decimals=3, mistakes=slips)
-        q.number("state", "lstm_output(memory, o)", decimals=3, mistakes={"old-cell": "lstm_output(c, o)"})
+
+        q.number("g", "rnn_step(x, h, *weights[-1])", decimals=3)
+        q.mistake("sigmoid-candidate", "gate(x, h, *weights[-1])")
+
+        q.number("memory", "lstm_cell(c, f, i, g)", decimals=3)
+        q.mistake("forget-reversed", "lstm_cell(c, 1 - f, i, g)")
+
+        q.number("state", "lstm_output(memory, o)", decimals=3)
+        q.mistake("old-cell", "lstm_output(c, o)")
     else:
-        slips = {"no-reset": "rnn_step(x, h, *weights[-1])"}
-        q.number("g", "gru_candidate(x, h, r, *weights[-1])", decimals=3, mistakes=slips)
-        slips = {"update-reversed": "gru_state(h, 1 - z, g)"}
-        q.number("state", "gru_state(h, z, g)", decimals=3, mistakes=slips)
+        q.number("g", "gru_candidate(x, h, r, *weights[-1])", decimals=3)
+        q.mistake("no-reset", "rnn_step(x, h, *weights[-1])")
+
+        q.number("state", "gru_state(h, z, g)", decimals=3)
+        q.mistake("update-reversed", "gru_state(h, 1 - z, g)")

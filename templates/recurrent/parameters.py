@@ -1,34 +1,42 @@
 from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
-from quizprop.helpers.recurrent import CELLS, SIZES, TEXTS
+from quizprop.helpers.datasets import text_kind
+from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS
 
 COUNTS = {"SimpleRNN": "rnn_params", "GRU": "gru_params", "LSTM": "lstm_params"}
 
 
 def build(q: Draft) -> None:
-    cell, directions = q.form.choice(CELLS), q.form.choice([1, 2])
-    vocabulary, steps = q.draw.integer(1_000, 20_000, step=1_000), q.draw.choice([30, 60, 80, 100, 200])
-    (width, units), classes = q.draw.sample(SIZES, 2), q.draw.integer(3, 7)
-    layer = Bidirectional(CELLS[cell](units)) if directions == 2 else CELLS[cell](units)
+    cell = q.form.choice(RECURRENT_LAYERS)
+    directions = q.form.choice([1, 2])
+    vocabulary = q.draw.integer(1_000, 20_000, step=1_000)
+    steps = q.draw.choice([30, 60, 80, 100, 200])
+    width, units = q.draw.sample(RECURRENT_WIDTHS, 2)
+    classes = q.draw.integer(3, 7)
+    recurrent = RECURRENT_LAYERS[cell](units)
+    layer = Bidirectional(recurrent) if directions == 2 else recurrent
     model = Network((steps,), [Embedding(vocabulary, width), layer, Dense(classes, activation="softmax")])
     q.given(model=model, cell=cell, directions=directions, vocabulary=vocabulary, steps=steps)
     q.given(width=width, units=units, classes=classes)
-    q.show(texts=q.draw.choice(TEXTS), blocks=CELLS[cell].blocks)
+    q.show(texts=text_kind(q), blocks=recurrent.blocks)
 
-    slips: dict[str, str | None] = {
-        "embedding-bias": "dense_params(vocabulary, width)",
-        "per-step": "steps * width",
-    }
-    q.integer("table", "embedding_params(vocabulary, width)", mistakes=slips)
+    q.integer("table", "embedding_params(vocabulary, width)")
+    q.mistake("embedding-bias", "dense_params(vocabulary, width)")
+    q.mistake("per-step", "steps * width")
+
     count = f"{COUNTS[cell]}(width, units)"
-    slips = {
-        "no-recurrent-weights": f"directions * ({count} - {CELLS[cell].blocks} * units^2)",
-        "no-gates": "directions * rnn_params(width, units)" if cell != "SimpleRNN" else None,
-        "one-bias": "directions * gru_params(width, units, False)" if cell == "GRU" else None,
-        "one-direction": count if directions == 2 else None,
-        "times-steps": f"steps * directions * {count}",
-    }
-    q.integer("recurrent", f"directions * {count}", mistakes=slips, weight=2)
-    slips = {"one-direction": "dense_params(units, classes)" if directions == 2 else None}
-    q.integer("head", "dense_params(directions * units, classes)", mistakes=slips)
+    q.integer("recurrent", f"directions * {count}", weight=2)
+    q.mistake("no-recurrent-weights", f"directions * ({count} - {recurrent.blocks} * units^2)")
+    if cell != "SimpleRNN":
+        q.mistake("no-gates", "directions * rnn_params(width, units)")
+    if cell == "GRU":
+        q.mistake("one-bias", "directions * gru_params(width, units, False)")
+    if directions == 2:
+        q.mistake("one-direction", count)
+    q.mistake("times-steps", f"steps * directions * {count}")
+
+    q.integer("head", "dense_params(directions * units, classes)")
+    if directions == 2:
+        q.mistake("one-direction", "dense_params(units, classes)")
+
     q.integer("total", "table + recurrent + head")

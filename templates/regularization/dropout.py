@@ -2,16 +2,25 @@ from quizprop import Draft
 
 
 def build(q: Draft) -> None:
-    size, dropped = q.form.choice([5, 6]), q.draw.integer(1, 3)
+    size = q.form.choice([5, 6])
+    dropped = q.draw.integer(1, 3)
     q.given(
         units=q.draw.integer(40, 400, step=20),
         rate=q.draw.choice([0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.6]),
         a=q.draw.decimals(0.2, 4, size, distinct=True),
         mask=q.draw.shuffled([0] * dropped + [1] * (size - dropped)),
     )
-    q.integer("kept", "units * keep_probability(rate)", mistakes={"rate-as-kept": "units * rate"})
-    slips = {"rate-as-kept": "1 / rate", "scaled-down": "keep_probability(rate)"}
-    q.number("scale", "dropout_scale(rate)", decimals=3, unit="×", mistakes=slips)
-    q.array("training", "a * mask * scale", decimals=2, mistakes={"not-scaled": "a * mask"})
-    slips = {"scaled-down": "a * keep_probability(rate)", "still-scaled": "a * scale"}
-    q.array("inference", "a", decimals=2, mistakes=slips)
+
+    q.integer("kept", "units * keep_probability(rate)")
+    q.mistake("rate-as-kept", "units * rate")
+
+    q.number("scale", "dropout_scale(rate)", decimals=3, unit="×")
+    q.mistake("rate-as-kept", "1 / rate")
+    q.mistake("scaled-down", "keep_probability(rate)")
+
+    q.array("training", "a * mask * scale", decimals=2)
+    q.mistake("not-scaled", "a * mask")
+
+    q.array("inference", "a", decimals=2)
+    q.mistake("scaled-down", "a * keep_probability(rate)")
+    q.mistake("still-scaled", "a * scale")

@@ -7,7 +7,8 @@ EPOCHS = 12
 
 
 def build(q: Draft) -> None:
-    restore, patience = q.form.choice([True, False]), q.draw.integer(2, 4)
+    restore = q.form.choice([True, False])
+    patience = q.draw.integer(2, 4)
     best = q.draw.integer(5, EPOCHS - patience - 1)
     # In hundredths: a fall to the best epoch, a stall that outlasts the patience, and a lower loss too late.
     lowest = q.draw.integer(20, 60)
@@ -22,12 +23,19 @@ def build(q: Draft) -> None:
     q.show(records=watch(losses, patience)[0])
 
     q.let("best", "restored_epoch(losses, patience)")
-    slips = {"stops-at-best": "best", "one-more": "best + patience + 1"}
-    q.integer("last", "stopping_epoch(losses, patience)", mistakes=slips)
+
+    q.integer("last", "stopping_epoch(losses, patience)")
+    q.mistake("stops-at-best", "best")
+    q.mistake("one-more", "best + patience + 1")
+
     at_best, at_last = "min(losses[:last])", "losses[last - 1]"
-    slips = {"never-reached": "min(losses)"} | (
-        {"last-weights": at_last} if restore else {"best-weights": at_best}
-    )
-    q.number("held", at_best if restore else at_last, decimals=2, mistakes=slips)
-    slips = {"every-epoch": "last", "first-not-saved": "checkpoints_written(losses[:last]) - 1"}
-    q.integer("saves", "checkpoints_written(losses[:last])", mistakes=slips)
+    q.number("held", at_best if restore else at_last, decimals=2)
+    q.mistake("never-reached", "min(losses)")
+    if restore:
+        q.mistake("last-weights", at_last)
+    else:
+        q.mistake("best-weights", at_best)
+
+    q.integer("saves", "checkpoints_written(losses[:last])")
+    q.mistake("every-epoch", "last")
+    q.mistake("first-not-saved", "checkpoints_written(losses[:last]) - 1")

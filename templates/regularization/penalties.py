@@ -2,18 +2,25 @@ from quizprop import Draft
 
 
 def build(q: Draft) -> None:
-    kind, size = q.form.choice(["L1", "L2"]), q.form.choice([3, 4])
+    kind = q.form.choice(["L1", "L2"])
+    size = q.form.choice([3, 4])
     w = q.draw.decimals(0.2, 2.5, size, distinct=True) * q.draw.shuffled([1, -1, 1, -1][:size])
     q.given(kind=kind, w=w, factor=q.draw.choice([0.02, 0.05, 0.1, 0.2]))
     q.given(g=q.draw.decimals(-1, 1, size, nonzero=True), rate=q.draw.choice([0.1, 0.2, 0.5]))
     own, other = ("l1", "l2") if kind == "L1" else ("l2", "l1")
 
-    q.number("l1", "l1_penalty(w, factor)", decimals=3, mistakes={"signs-kept": "factor * sum(w)"})
-    slips = {"halved": "l2_penalty(w, factor) / 2", "squared-sum": "factor * sum(w)^2"}
-    q.number("l2", "l2_penalty(w, factor)", decimals=4, mistakes=slips)
-    slips = {"other-penalty": f"{other}_gradient(w, factor)"} | (
-        {"halved": "factor * w"} if kind == "L2" else {}
-    )
-    q.array("pull", f"{own}_gradient(w, factor)", decimals=3, mistakes=slips)
-    slips = {"no-penalty": "descent_step(w, g, rate)", "uphill": "descent_step(w, g + pull, -rate)"}
-    q.array("new", "descent_step(w, g + pull, rate)", decimals=4, mistakes=slips)
+    q.number("l1", "l1_penalty(w, factor)", decimals=3)
+    q.mistake("signs-kept", "factor * sum(w)")
+
+    q.number("l2", "l2_penalty(w, factor)", decimals=4)
+    q.mistake("halved", "l2_penalty(w, factor) / 2")
+    q.mistake("squared-sum", "factor * sum(w)^2")
+
+    q.array("pull", f"{own}_gradient(w, factor)", decimals=3)
+    q.mistake("other-penalty", f"{other}_gradient(w, factor)")
+    if kind == "L2":
+        q.mistake("halved", "factor * w")
+
+    q.array("new", "descent_step(w, g + pull, rate)", decimals=4)
+    q.mistake("no-penalty", "descent_step(w, g, rate)")
+    q.mistake("uphill", "descent_step(w, g + pull, -rate)")

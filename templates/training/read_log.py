@@ -8,7 +8,8 @@ EPOCHS = 6
 
 def build(q: Draft) -> None:
     unknown = q.form.choice(["batch", "rows"])
-    batch, split = q.draw.choice([16, 50, 64, 100, 128]), q.draw.choice([0.1, 0.2, 0.25])
+    batch = q.draw.choice([16, 50, 64, 100, 128])
+    split = q.draw.choice([0.1, 0.2, 0.25])
     rows = 20 * batch * q.draw.integer(5, 40)
     losses = q.draw.decimal(0.6, 1.2, step=0.01) * np.cumprod(q.draw.decimals(0.7, 0.9, EPOCHS, step=0.001))
     best = q.draw.integer(1, EPOCHS - 2)
@@ -23,15 +24,26 @@ def build(q: Draft) -> None:
 
     if unknown == "batch":
         q.given(rows=rows)
-        slips = {"split-ignored": "rows", "steps-as-rows": "steps"}
-        q.integer("train", "training_rows(rows, split)", mistakes=slips)
-        slips = {"split-ignored": "round(rows / steps)"}
-        q.integer("batch", "batch_size_from_steps(train, steps)", mistakes=slips)
+
+        q.integer("train", "training_rows(rows, split)")
+        q.mistake("split-ignored", "rows")
+        q.mistake("steps-as-rows", "steps")
+
+        q.integer("batch", "batch_size_from_steps(train, steps)")
+        q.mistake("split-ignored", "round(rows / steps)")
     else:
         q.given(batch=batch)
-        q.integer("train", "most_rows(steps, batch)", mistakes={"steps-as-rows": "steps"})
-        slips = {"split-ignored": "train", "share-added": "round(train * (1 + split))"}
-        q.integer("rows", "round(train / (1 - split))", mistakes=slips)
-    q.integer("best", "best_epoch(val_losses)", mistakes={"training-loss": "best_epoch(losses)"})
-    slips = {"fit-batch": "steps_per_epoch(test_rows, batch)", "rounded-down": "test_rows // 32"}
-    q.integer("test_steps", "steps_per_epoch(test_rows, 32)", mistakes=slips)
+
+        q.integer("train", "most_rows(steps, batch)")
+        q.mistake("steps-as-rows", "steps")
+
+        q.integer("rows", "round(train / (1 - split))")
+        q.mistake("split-ignored", "train")
+        q.mistake("share-added", "round(train * (1 + split))")
+
+    q.integer("best", "best_epoch(val_losses)")
+    q.mistake("training-loss", "best_epoch(losses)")
+
+    q.integer("test_steps", "steps_per_epoch(test_rows, 32)")
+    q.mistake("fit-batch", "steps_per_epoch(test_rows, batch)")
+    q.mistake("rounded-down", "test_rows // 32")

@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -7,14 +8,20 @@ def build(q: Draft) -> None:
     split, test_size = q.draw.sample([0.1, 0.15, 0.2, 0.25, 0.4], 2)
     q.given(counts=counts, rows=sum(counts), features=q.draw.integer(8, 60), split=split, test_size=test_size)
 
-    slips = {"split-reversed": "training_rows(rows, split)"}
-    q.integer("held", "validation_rows(rows, split)", mistakes=slips)
-    slips = {"shuffled-first": "round(counts * split)"}
-    slips["first-rows"] = "clip(held - (cumsum(counts) - counts), 0, counts)"
+    q.integer("held", "validation_rows(rows, split)")
+    q.mistake("split-reversed", "training_rows(rows, split)")
+
     last_rows = "clip(cumsum(counts) - (rows - held), 0, counts)"
-    q.array("by_class", last_rows, whole=True, names=["class 0", "class 1", "class 2"], mistakes=slips)
+    names = [gettext("class {number}", number=number) for number in (0, 1, 2)]
+    q.array("by_class", last_rows, whole=True, names=names)
+    q.mistake("shuffled-first", "round(counts * split)")
+    q.mistake("first-rows", "clip(held - (cumsum(counts) - counts), 0, counts)")
+
     q.let("test", "held_out_rows(rows, test_size)")
-    slips = {"paired-order": "(rows - test,)", "split-reversed": "(rows - test, features)"}
-    q.shape("second", "(test, features)", mistakes=slips)
-    slips = {"paired-order": "(test, features)", "split-reversed": "(test,)"}
-    q.shape("third", "(rows - second[0],)", mistakes=slips)
+    q.shape("second", "(test, features)")
+    q.mistake("paired-order", "(rows - test,)")
+    q.mistake("split-reversed", "(rows - test, features)")
+
+    q.shape("third", "(rows - second[0],)")
+    q.mistake("paired-order", "(test, features)")
+    q.mistake("split-reversed", "(test,)")

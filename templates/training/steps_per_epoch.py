@@ -10,10 +10,15 @@ def build(q: Draft) -> None:
         batch=batch,
         epochs=q.draw.choice([5, 10, 20, 30]),
     )
-    slips = {"split-ignored": "rows", "split-reversed": "validation_rows(rows, split)"}
-    train = q.integer("train", "training_rows(rows, split)", mistakes=slips)
-    q.require(train % batch > 1)
-    slips = {"split-ignored": "steps_per_epoch(rows, batch)", "rounded-down": "train // batch"}
-    q.integer("steps", "steps_per_epoch(train, batch)", mistakes=slips)
-    left_over = "train - (steps - 1) * batch"
-    q.integer("last", "last_batch(train, batch)", follows=left_over, mistakes={"full-last-batch": "batch"})
+
+    train = q.integer("train", "training_rows(rows, split)")
+    q.mistake("split-ignored", "rows")
+    q.mistake("split-reversed", "validation_rows(rows, split)")
+    q.require(train % batch > 1, "the last batch should be smaller, and hold several examples")
+
+    q.integer("steps", "steps_per_epoch(train, batch)")
+    q.mistake("split-ignored", "steps_per_epoch(rows, batch)")
+    q.mistake("rounded-down", "train // batch")
+
+    q.integer("last", "last_batch(train, batch)", follows="train - (steps - 1) * batch")
+    q.mistake("full-last-batch", "batch")

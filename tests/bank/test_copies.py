@@ -23,7 +23,7 @@ def test_a_template_copied_alone_draws_as_the_original(id, tmp_path):
     question = draw(Recipe(Bank(Course(tmp_path)).template("own/copy"), "copied"))
     expected = draw(Recipe(original, "copied"))
     assert question.template == "own/copy"
-    assert (question.text, question.solution) == (expected.text, expected.solution)
+    assert (question.text, question.whole_solution) == (expected.text, expected.whole_solution)
     assert [part.answer for part in question.parts] == [part.answer for part in expected.parts]
 
 

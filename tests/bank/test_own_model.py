@@ -55,7 +55,7 @@ def test_keys_agree_with_keras(check, name):
         expected = check(question)
         for part in question.parts:
             assert agrees(part, expected[part.name]), (part.name, part.answer, expected[part.name])
-            assert f"**({part.letter})**" in question.whole_solution
+            assert part.working and part.working in question.whole_solution
             assert all(part.rule.mark(mistake.answer).verdict != "right" for mistake in part.mistakes)
 
 

@@ -1,9 +1,9 @@
-"""A correct training script, and bugs that each replace one of its lines."""
+"""A correct training program, and bugs that each replace one of its lines."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-SCRIPT = """x = x / {top}
+_PROGRAM = """x = x / {top}
 {model} = Sequential()
 {model}.add(Input(shape={shape}))
 {model}.add(Flatten())
@@ -16,9 +16,11 @@ SCRIPT = """x = x / {top}
 
 
 class Bug(NamedTuple):
-    line: int  # from 1
+    """A wrong line, to stand in place of a right one."""
+
+    line: int  # counted from 1
     source: str
-    raises: bool
+    raises: bool  # otherwise the program runs, but does the wrong thing
 
 
 BUGS = {
@@ -36,5 +38,13 @@ BUGS = {
 }
 
 
-def script(values: Mapping[str, Any]) -> list[str]:
-    return SCRIPT.format(**values).splitlines()
+def correct_lines(values: Mapping[str, Any]) -> list[str]:
+    """Return the program's lines, with these values for the names in braces."""
+    return _PROGRAM.format(**values).splitlines()
+
+
+def lines_with_bug(bug: Bug, values: Mapping[str, Any]) -> list[str]:
+    """Return the same lines, with the bug in place of one."""
+    lines = correct_lines(values)
+    lines[bug.line - 1] = bug.source.format(**values)
+    return lines

@@ -1,54 +1,91 @@
-"""The data sets that questions tell their stories about."""
+"""The data sets that questions tell their stories about. No data is loaded."""
 
 from math import prod
 from typing import NamedTuple
 
+from quizprop import Draft
+from quizprop.locale import message, translated
+
 
 class Dataset(NamedTuple):
-    examples: str  # a plural that fits "classifies …"
+    """A classification task: what its examples are, the shape of one, and the number of classes."""
+
+    description: str
     shape: tuple[int, ...]
     classes: int
 
     @property
+    def examples(self) -> str:
+        """The description in the reader's language. It completes "This network classifies …"."""
+        return translated(self.description)
+
+    @property
     def features(self) -> int:
+        """The number of values in one example."""
         return prod(self.shape)
-
-
-IMAGES = [
-    Dataset("28×28 greyscale images of handwritten digits", (28, 28), 10),
-    Dataset("28×28 greyscale images of clothing", (28, 28), 10),
-    Dataset("20×20 greyscale images of capital letters", (20, 20), 26),
-    Dataset("48×48 greyscale images of facial expressions", (48, 48), 7),
-    Dataset("32×32 colour images of road signs", (32, 32, 3), 43),
-    Dataset("32×32 colour photographs of animals and vehicles", (32, 32, 3), 10),
-    Dataset("64×64 colour satellite images of land", (64, 64, 3), 8),
-]
-VECTORS = [
-    Dataset("handwritten digits, each flattened to 784 pixels", (784,), 10),
-    Dataset("news articles, each given as 1000 word counts", (1000,), 20),
-    Dataset("product reviews, each given as 500 word counts", (500,), 5),
-    Dataset("movements, each given as 48 sensor readings", (48,), 6),
-    Dataset("machine faults, each given as 24 vibration features", (24,), 4),
-    Dataset("music clips, each given as 60 audio features", (60,), 8),
-    Dataset("forest plots, each given as 54 measurements", (54,), 7),
-    Dataset("heartbeats, each given as 180 voltage samples", (180,), 5),
-]
 
 
 class KerasDataset(NamedTuple):
     """A data set that `keras.datasets` loads. Each has 10 classes."""
 
     module: str
-    examples: str
+    description: str
     rows: int
     shape: tuple[int, ...]
 
+    @property
+    def examples(self) -> str:
+        """The description in the reader's language."""
+        return translated(self.description)
 
-KERAS_DATASETS = [
-    KerasDataset("mnist", "28×28 greyscale images of digits", 60_000, (28, 28)),
-    KerasDataset("fashion_mnist", "28×28 greyscale images of clothing", 60_000, (28, 28)),
-    KerasDataset("cifar10", "32×32 colour photographs", 50_000, (32, 32, 3)),
+
+# Translators: these name the examples of a data set, as in "This network classifies …".
+IMAGES = [
+    Dataset(message("28×28 greyscale images of handwritten digits"), (28, 28), 10),
+    Dataset(message("28×28 greyscale images of clothing"), (28, 28), 10),
+    Dataset(message("20×20 greyscale images of capital letters"), (20, 20), 26),
+    Dataset(message("48×48 greyscale images of facial expressions"), (48, 48), 7),
+    Dataset(message("32×32 colour images of road signs"), (32, 32, 3), 43),
+    Dataset(message("32×32 colour photographs of animals and vehicles"), (32, 32, 3), 10),
+    Dataset(message("64×64 colour satellite images of land"), (64, 64, 3), 8),
 ]
+VECTORS = [
+    Dataset(message("handwritten digits, each flattened to 784 pixels"), (784,), 10),
+    Dataset(message("news articles, each given as 1000 word counts"), (1000,), 20),
+    Dataset(message("product reviews, each given as 500 word counts"), (500,), 5),
+    Dataset(message("movements, each given as 48 sensor readings"), (48,), 6),
+    Dataset(message("machine faults, each given as 24 vibration features"), (24,), 4),
+    Dataset(message("music clips, each given as 60 audio features"), (60,), 8),
+    Dataset(message("forest plots, each given as 54 measurements"), (54,), 7),
+    Dataset(message("heartbeats, each given as 180 voltage samples"), (180,), 5),
+]
+KERAS_DATASETS = [
+    KerasDataset("mnist", message("28×28 greyscale images of digits"), 60_000, (28, 28)),
+    KerasDataset("fashion_mnist", message("28×28 greyscale images of clothing"), 60_000, (28, 28)),
+    KerasDataset("cifar10", message("32×32 colour photographs"), 50_000, (32, 32, 3)),
+]
+_TEXT_KINDS = [
+    message("film reviews"),
+    message("news headlines"),
+    message("support messages"),
+    message("forum posts"),
+]
+_IMAGE_KINDS = [
+    message("images of handwritten symbols"),
+    message("images of faces"),
+    message("images of machine parts"),
+    message("spectrograms"),
+]
+
+
+def text_kind(q: Draft) -> str:
+    """Draw the name of a kind of text, such as "film reviews", in the reader's language."""
+    return translated(q.draw.choice(_TEXT_KINDS))
+
+
+def image_kind(q: Draft) -> str:
+    """Draw the name of a kind of image of any size, such as "spectrograms", in the reader's language."""
+    return translated(q.draw.choice(_IMAGE_KINDS))
 
 
 def with_channels(data: Dataset) -> tuple[int, ...]:

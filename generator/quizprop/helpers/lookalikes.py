@@ -3,11 +3,13 @@
 from quizprop.engine import Activation, Dense, Layer, Network, Softmax
 from quizprop.helpers.datasets import Dataset
 
+# The kinds that build the classifier, and the kinds that build something else.
 SAME = ["plain", "activation-layer", "softmax-layer"]
 DIFFERENT = ["linear", "swapped", "input-as-layer", "early-activation"]
 
 
-def variant(kind: str, data: Dataset, widths: list[int]) -> Network:
+def lookalike(kind: str, data: Dataset, widths: list[int]) -> Network:
+    """Make the network of one of those kinds, for a classifier with these two hidden widths."""
     first, second = (Dense(units, activation="relu") for units in widths)
     output = Dense(data.classes, activation="softmax")
     layers: dict[str, list[Layer]] = {

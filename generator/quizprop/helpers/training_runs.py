@@ -1,5 +1,6 @@
 """Real training runs, each set up to go wrong in one way."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -10,23 +11,42 @@ from quizprop.engine.datasets import blobs
 from quizprop.engine.optimizers import SGD, Adam
 from quizprop.engine.training import fit
 from quizprop.engine.values import Values
+from quizprop.locale import gettext
+from quizprop.questions.figures import Panel, Plot, Series
 
 EPOCHS, CLASSES, FEATURES, HELD_OUT = 24, 5, 6, 200
 RUNS = 20  # of each fault. A class shares them, in different combinations, so that few have to be trained
 
 
 class Run(NamedTuple):
+    """The training and validation loss after each epoch."""
+
     loss: Values
     val_loss: Values
 
 
 @cache
 def faulty_run(fault: str, seed: int) -> Run:
-    """The first run from this seed that shows the fault clearly."""
+    """Train from this seed until a run shows the fault: "overfits", "too-small", "rate-low" or "rate-high"."""
     random = np.random.RandomState(seed)
-    while not _shows(fault, run := _train(fault, random)):
+    while not _shows_clearly(fault, run := _train(fault, random)):
         continue
     return run
+
+
+def plot_runs(runs: Mapping[str, Run], alt: str) -> Plot:
+    """Plot each run's losses in a panel of its own. `runs` maps titles to runs."""
+    return Plot([_panel(run, title) for title, run in runs.items()], alt)
+
+
+def _panel(run: Run, title: str) -> Panel:
+    epochs = [float(epoch) for epoch in range(1, EPOCHS + 1)]
+    series = [
+        Series(epochs, run.loss.tolist(), gettext("training")),
+        Series(epochs, run.val_loss.tolist(), gettext("validation")),
+    ]
+    top = round(max(2.0, 1.1 * float(max(*run.loss, *run.val_loss))), 1)
+    return Panel(series, title, gettext("Epoch"), gettext("Loss"), y_range=(0, top))
 
 
 def _train(fault: str, random: np.random.RandomState) -> Run:
@@ -51,7 +71,7 @@ def _train(fault: str, random: np.random.RandomState) -> Run:
     return Run(np.round(history["loss"], 3), np.round(history["val_loss"], 3))
 
 
-def _shows(fault: str, run: Run) -> bool:
+def _shows_clearly(fault: str, run: Run) -> bool:
     loss, val_loss = run
     rises, late_gain, gap = np.diff(loss), loss[-9] - loss[-1], val_loss[-1] - loss[-1]
     if fault == "rate-high":
