@@ -20,11 +20,15 @@ def build(q: Draft) -> None:
     outer_slope = derivative(outer, "u")
     no_chain = expression(outer_slope.text, u=inner).text
     slope = derivative(outer, "z", u=inner).text
-    printed, slips = outer.replace("u", f"({inner})"), {"inner-forgotten": no_chain}
-    q.formula("slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], source=printed, mistakes=slips)
-    q.number("value", "substitute(slope, z=at)", mistakes={"inner-forgotten": no_chain.replace("z", "at")})
+    printed = outer.replace("u", f"({inner})")
+    q.formula("slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], source=printed)
+    q.mistake("inner-forgotten", no_chain)
 
-    error, slip = (text.format(w=weight) for text in LOSSES[loss])
-    ranges = {"y": (0.1, 0.9), "p": (0.1, 0.9)}
-    q.formula("gradient", derivative(error, "p").text, variables=ranges, mistakes={"inner-sign": slip})
+    q.number("value", "substitute(slope, z=at)")
+    q.mistake("inner-forgotten", no_chain.replace("z", "at"))
+
+    error, without_sign = (text.format(w=weight) for text in LOSSES[loss])
+    q.formula("gradient", derivative(error, "p").text, variables={"y": (0.1, 0.9), "p": (0.1, 0.9)})
+    q.mistake("inner-sign", without_sign)
+
     q.show(inner=expression(inner).latex, outer_slope=outer_slope.latex)

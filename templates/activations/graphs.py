@@ -2,15 +2,17 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.engine.activations import ELEMENTWISE
+from quizprop.locale import gettext
 from quizprop.questions.figures import Panel, Plot, Series
 
 RANGES = {"sigmoid": "unit", "tanh": "signed", "relu": "from-zero", "leaky_relu": "all", "elu": "above"}
+# For each function, a mistake and the range that it leads to.
 WRONG_RANGES = {
-    "sigmoid": {"other-s-curve": "signed"},
-    "tanh": {"other-s-curve": "unit"},
-    "relu": {"zero-left-out": "positive"},
-    "leaky_relu": {"negatives-missed": "from-zero"},
-    "elu": {"negatives-missed": "from-zero"},
+    "sigmoid": ("other-s-curve", "signed"),
+    "tanh": ("other-s-curve", "unit"),
+    "relu": ("zero-left-out", "positive"),
+    "leaky_relu": ("negatives-missed", "from-zero"),
+    "elu": ("negatives-missed", "from-zero"),
 }
 # Each function and the one that students take it for.
 LOOKALIKES = {"sigmoid": "tanh", "tanh": "sigmoid", "relu": "leaky_relu", "leaky_relu": "relu"}
@@ -34,11 +36,17 @@ def build(q: Draft) -> None:
         margin = (high - low) / 10  # or a flat stretch would hide in the frame
         span = (round(low - margin, 2), round(high + margin, 2))
         curve = Series(Z.tolist(), (y.round(3) + 0.0).tolist())
-        panels.append(Panel([curve], f"Graph {number}", "z", y_range=span))
-    q.figure("graphs", Plot(panels, "Three activation functions, and below them three derivatives"))
+        panels.append(Panel([curve], gettext("Graph {number}", number=number), "z", y_range=span))
+    alt = gettext("Three activation functions, and below them three derivatives")
+    q.figure("graphs", Plot(panels, alt))
+
     first, second, third = (curves[number - 1] for number in (named, derived, bounded))
-    q.choice("name", first, shuffle=False, mistakes={"lookalike": LOOKALIKES[first]})
+    q.choice("name", first, shuffle=False)
+    q.mistake("lookalike", LOOKALIKES[first])
+
     numbers = {name: str(number) for number, name in enumerate(slopes, 4)}
-    slips = {"lookalike-slope": numbers.get(LOOKALIKES[second])}
-    q.choice("slope", numbers[second], shuffle=False, mistakes=slips)
-    q.choice("outputs", RANGES[third], shuffle=False, mistakes=WRONG_RANGES[third])
+    q.choice("slope", numbers[second], shuffle=False)
+    q.mistake("lookalike-slope", numbers.get(LOOKALIKES[second]))
+
+    q.choice("outputs", RANGES[third], shuffle=False)
+    q.mistake(*WRONG_RANGES[third])

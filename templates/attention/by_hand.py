@@ -1,6 +1,7 @@
 import numpy as np
 
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -13,22 +14,26 @@ def build(q: Draft) -> None:
         keys=q.draw.integers(-1, 2, (tokens, width)),
         values=q.draw.integers(-3, 6, (tokens, 2)),
     )
-    names = [f"token {number}" for number in range(1, tokens + 1)]
+
+    names = [gettext("token {number}", number=number) for number in range(1, tokens + 1)]
     scores = q.array("scores", "attention_scores(query, keys)", names=names)
     q.require(len(set(scores[:3])) == 3 and scores.max() - scores.min() <= 6, "no weight should vanish")
-    slips = {"no-root": "scores / len(query)"}
-    q.array("scaled", "scale_scores(scores, len(query))", decimals=3, names=names, mistakes=slips)
+
+    q.array("scaled", "scale_scores(scores, len(query))", decimals=3, names=names)
+    q.mistake("no-root", "scores / len(query)")
+
     if causal:
-        slips = {
-            "mask-ignored": "softmax(scaled)",
-            "masked-after": "softmax(scaled) * (arange(4) < token)",
-            "self-masked": "causal_softmax(scaled, token - 2)",
-            "unscaled": "causal_softmax(scores, token - 1)",
-        }
-        q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, names=names, mistakes=slips)
+        q.array("weights", "causal_softmax(scaled, token - 1)", decimals=3, names=names)
+        q.mistake("mask-ignored", "softmax(scaled)")
+        q.mistake("masked-after", "softmax(scaled) * (arange(4) < token)")
+        q.mistake("self-masked", "causal_softmax(scaled, token - 2)")
+        q.mistake("unscaled", "causal_softmax(scores, token - 1)")
     else:
-        slips = {"unscaled": "softmax(scores)"}
-        q.array("weights", "softmax(scaled)", decimals=3, names=names, mistakes=slips)
-    slips = {"scores-as-weights": "attention_output(scaled, values)", "best-only": "values[argmax(weights)]"}
-    q.array("out", "attention_output(weights, values)", decimals=2, mistakes=slips)
+        q.array("weights", "softmax(scaled)", decimals=3, names=names)
+        q.mistake("unscaled", "softmax(scores)")
+
+    q.array("out", "attention_output(weights, values)", decimals=2)
+    q.mistake("scores-as-weights", "attention_output(scaled, values)")
+    q.mistake("best-only", "values[argmax(weights)]")
+
     q.show(powers=np.exp(q.values["scaled"][:3]))

@@ -8,12 +8,19 @@ def build(q: Draft) -> None:
     q.given(width=width, heads=heads, key_dim=key_dim, hidden=width * q.draw.integer(3, 8) // 2)
     q.given(length=q.draw.choice([20, 50, 80, 100, 200]))
 
-    slips = {"one-head": "dense_params(width, key_dim)", "forgot-bias": "width * heads * key_dim"}
-    q.integer("query", "dense_params(width, heads * key_dim)", mistakes=slips)
-    slips = {"no-output": "3 * query", "forgot-bias": "attention_params(width, heads, key_dim, False)"}
-    q.integer("attention", "3 * query + dense_params(heads * key_dim, width)", mistakes=slips)
-    slips = {"forgot-bias": "2 * width * hidden", "per-token": "length * feed_forward_params(width, hidden)"}
-    q.integer("dense_pair", "feed_forward_params(width, hidden)", mistakes=slips)
+    q.integer("query", "dense_params(width, heads * key_dim)")
+    q.mistake("one-head", "dense_params(width, key_dim)")
+    q.mistake("forgot-bias", "width * heads * key_dim")
+
+    q.integer("attention", "3 * query + dense_params(heads * key_dim, width)")
+    q.mistake("no-output", "3 * query")
+    q.mistake("forgot-bias", "attention_params(width, heads, key_dim, False)")
+
+    q.integer("dense_pair", "feed_forward_params(width, hidden)")
+    q.mistake("forgot-bias", "2 * width * hidden")
+    q.mistake("per-token", "length * feed_forward_params(width, hidden)")
+
     sublayers = "attention + dense_pair"
-    slips = {"no-norms": sublayers, "one-norm": f"{sublayers} + layer_norm_params(width)"}
-    q.integer("block", f"{sublayers} + 2 * layer_norm_params(width)", mistakes=slips)
+    q.integer("block", f"{sublayers} + 2 * layer_norm_params(width)")
+    q.mistake("no-norms", sublayers)
+    q.mistake("one-norm", f"{sublayers} + layer_norm_params(width)")

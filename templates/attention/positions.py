@@ -1,5 +1,6 @@
 from quizprop import Draft
 from quizprop.engine.attention import position_angle
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -9,15 +10,18 @@ def build(q: Draft) -> None:
     q.given(width=width, position=position, index=2 * pair)
     q.show(pair=pair)
 
-    slips = {"index-as-pair": "position_angle(position, index, width)"}
-    q.number("angle", "position_angle(position, index / 2, width)", decimals=3, unit="rad", mistakes=slips)
-    slips = {
-        "degrees": "[sin(angle * pi / 180), cos(angle * pi / 180)]",
-        "swapped": "[cos(angle), sin(angle)]",
-    }
-    names = [f"entry {2 * pair}", f"entry {2 * pair + 1}"]
-    q.array("entries", "[sin(angle), cos(angle)]", decimals=3, names=names, mistakes=slips)
-    slips = {"half-turn": "pi * position / angle", "no-turn": "position / angle"}
-    q.number("period", "2 * pi * position / angle", digits=3, unit="positions", mistakes=slips)
-    slips = {"no-root": "width / 2", "each-entry-one": "sqrt(width)"}
-    q.number("size", "norm(positional_encoding(position, width))", decimals=2, mistakes=slips)
+    q.number("angle", "position_angle(position, index / 2, width)", decimals=3, unit=gettext("rad"))
+    q.mistake("index-as-pair", "position_angle(position, index, width)")
+
+    names = [gettext("entry {number}", number=number) for number in (2 * pair, 2 * pair + 1)]
+    q.array("entries", "[sin(angle), cos(angle)]", decimals=3, names=names)
+    q.mistake("degrees", "[sin(angle * pi / 180), cos(angle * pi / 180)]")
+    q.mistake("swapped", "[cos(angle), sin(angle)]")
+
+    q.number("period", "2 * pi * position / angle", digits=3, unit=gettext("positions"))
+    q.mistake("half-turn", "pi * position / angle")
+    q.mistake("no-turn", "position / angle")
+
+    q.number("size", "norm(positional_encoding(position, width))", decimals=2)
+    q.mistake("no-root", "width / 2")
+    q.mistake("each-entry-one", "sqrt(width)")

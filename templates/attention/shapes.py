@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -7,16 +8,21 @@ def build(q: Draft) -> None:
     q.given(width=heads * size, heads=heads, length=length, longer=length * q.draw.choice([3, 4, 5, 6, 8]))
     q.given(batch=q.draw.choice([2, 5, 10, 16, 32]))
 
-    slips = {
-        "not-split": "(length, width)",
-        "tokens-split": None if length % heads else "(length / heads, width)",
-    }
-    q.shape("queries", "(length, head_size(width, heads))", names=["tokens", "features"], mistakes=slips)
-    q.shape("weights", "(queries[0], queries[0])", mistakes={"features-compared": "(queries[1], queries[1])"})
-    slips = {"one-head": "batch * prod(weights)", "one-sequence": "heads * prod(weights)"}
+    q.shape("queries", "(length, head_size(width, heads))", names=[gettext("tokens"), gettext("features")])
+    q.mistake("not-split", "(length, width)")
+    q.mistake("tokens-split", None if length % heads else "(length / heads, width)")
+
+    q.shape("weights", "(queries[0], queries[0])")
+    q.mistake("features-compared", "(queries[1], queries[1])")
+
     q.require(q.givens["batch"] != heads)
-    q.integer("count", "batch * heads * prod(weights)", mistakes=slips)
-    slips = {"not-joined": "concat(batch, queries)"}
-    names = ["batch", "tokens", "features"]
-    q.shape("joined", "(batch, queries[0], heads * queries[1])", names=names, mistakes=slips)
-    q.integer("growth", "score_count(longer) / score_count(length)", mistakes={"linear": "longer / length"})
+    q.integer("count", "batch * heads * prod(weights)")
+    q.mistake("one-head", "batch * prod(weights)")
+    q.mistake("one-sequence", "heads * prod(weights)")
+
+    names = [gettext("batch"), gettext("tokens"), gettext("features")]
+    q.shape("joined", "(batch, queries[0], heads * queries[1])", names=names)
+    q.mistake("not-joined", "concat(batch, queries)")
+
+    q.integer("growth", "score_count(longer) / score_count(length)")
+    q.mistake("linear", "longer / length")

@@ -1,5 +1,6 @@
 from quizprop import Draft
 from quizprop.engine.neurons import dense
+from quizprop.locale import gettext
 from quizprop.questions.figures import Column, Diagram
 
 
@@ -12,28 +13,39 @@ def build(q: Draft) -> None:
     y = q.draw.integer(-2, 3) if task == "regression" else q.draw.integer(0, 1)
     q.given(task=task, x=x, w=w, b=b, v=v, c=q.draw.decimal(-0.5, 0.5, nonzero=True), y=y)
 
-    slips = {"forgot-bias": "dense(x, w)"}
-    q.array("z", "dense(x, w, b)", decimals=2, names=["$h_1$", "$h_2$"], mistakes=slips)
-    q.array("h", "relu(z)", decimals=2, names=["$h_1$", "$h_2$"], mistakes={"absolute-value": "abs(z)"})
-    slips = {"forgot-bias": "dense(h, v)", "relu-skipped": "dense(z, v, c)"}
-    q.number("out", "dense(h, v, c)", decimals=2, mistakes=slips)
+    q.array("z", "dense(x, w, b)", decimals=2, names=["$h_1$", "$h_2$"])
+    q.mistake("forgot-bias", "dense(x, w)")
+
+    q.array("h", "relu(z)", decimals=2, names=["$h_1$", "$h_2$"])
+    q.mistake("absolute-value", "abs(z)")
+
+    q.number("out", "dense(h, v, c)", decimals=2)
+    q.mistake("forgot-bias", "dense(h, v)")
+    q.mistake("relu-skipped", "dense(z, v, c)")
+
     if task == "regression":
-        slips = {"halved": "squared_error(y, out) / 2"}
-        q.number("loss", "squared_error(y, out)", decimals=3, mistakes=slips)
+        q.number("loss", "squared_error(y, out)", decimals=3)
+        q.mistake("halved", "squared_error(y, out) / 2")
     else:
-        q.number("p", "sigmoid(out)", decimals=3, mistakes={"sigmoid-sign": "sigmoid(-out)"})
-        slips = {
-            "other-label": "binary_cross_entropy(1 - y, p)",
-            "log-base-10": "binary_cross_entropy(y, p) / ln(10)",
-        }
-        q.number("loss", "binary_cross_entropy(y, p)", decimals=3, unit="nats", mistakes=slips)
+        q.number("p", "sigmoid(out)", decimals=3)
+        q.mistake("sigmoid-sign", "sigmoid(-out)")
+
+        q.number("loss", "binary_cross_entropy(y, p)", decimals=3, unit=gettext("nats"))
+        q.mistake("other-label", "binary_cross_entropy(1 - y, p)")
+        q.mistake("log-base-10", "binary_cross_entropy(y, p) / ln(10)")
 
     into_hidden = [[f"{weight:g}".replace("-", "−") for weight in row] for row in w]
     into_output = [[f"{weight:g}".replace("-", "−")] for weight in v]
     columns = [
-        Column(2, "input", ["x₁", "x₂"]),
+        Column(2, gettext("input"), ["x₁", "x₂"]),
         Column(2, "ReLU", ["h₁", "h₂"], into_hidden),
-        Column(1, "linear" if task == "regression" else "sigmoid", ["ŷ"], into_output),
+        Column(1, gettext("linear") if task == "regression" else gettext("sigmoid"), ["ŷ"], into_output),
     ]
-    alt = "Weights to the two hidden units: {} from x1, and {} from x2. From them to the output: {}"
-    q.figure("diagram", Diagram(columns, alt.format(*(", ".join(map(str, row)) for row in (*w, v)))))
+    first, second, last = (", ".join(map(str, row)) for row in (*w, v))
+    alt = gettext(
+        "Weights to the two hidden units: {first} from x1, and {second} from x2. From them to the output: {last}",
+        first=first,
+        second=second,
+        last=last,
+    )
+    q.figure("diagram", Diagram(columns, alt))

@@ -11,13 +11,16 @@ def build(q: Draft) -> None:
     q.given(shrink=q.draw.choice([2, 4, 5, 10]))
     names = ["$L(w + h)$", "$L(w - h)$"]
     q.array("losses", f"[{loss_at('w + h')}, {loss_at('w - h')}]", decimals=3, names=names)
-    slips = {
-        "divided-by-h": "(losses[0] - losses[1]) / h",
-        "one-sided": f"(losses[0] - ({loss_at('w')})) / h",
-    }
-    q.number("estimate", "central_difference(losses[0], losses[1], h)", decimals=3, mistakes=slips)
-    slips = {"constant-kept": "3 * a * w^2 + 2 * b * w + c"}
-    exact = q.number("exact", "3 * a * w^2 + 2 * b * w", decimals=3, mistakes=slips)
+
+    q.number("estimate", "central_difference(losses[0], losses[1], h)", decimals=3)
+    q.mistake("divided-by-h", "(losses[0] - losses[1]) / h")
+    q.mistake("one-sided", f"(losses[0] - ({loss_at('w')})) / h")
+
+    exact = q.number("exact", "3 * a * w^2 + 2 * b * w", decimals=3)
+    q.mistake("constant-kept", "3 * a * w^2 + 2 * b * w + c")
     q.require(abs(exact) >= 1)
+
     q.number("gap", "abs(estimate - exact)", decimals=3)
-    q.number("smaller", "gap / shrink^2", digits=2, mistakes={"first-order": "gap / shrink"})
+
+    q.number("smaller", "gap / shrink^2", digits=2)
+    q.mistake("first-order", "gap / shrink")

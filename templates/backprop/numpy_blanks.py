@@ -36,17 +36,15 @@ ACTIVATIONS = {
 
 def build(q: Draft) -> None:
     focus, kind, data = q.form.choice(FOCUS), q.draw.choice(ACTIVATIONS), q.draw.choice(VECTORS)
-    (units,), batch, rate = (
-        hidden_widths(q, 1),
-        q.draw.choice([16, 32, 64, 128]),
-        q.draw.choice([0.05, 0.1, 0.2]),
-    )
+    (units,) = hidden_widths(q, 1)
+    batch, rate = q.draw.choice([16, 32, 64, 128]), q.draw.choice([0.05, 0.1, 0.2])
     h, z = q.draw.choice(["h", "a1", "hidden"]), q.draw.choice(["z2", "logits", "scores"])
     p, d = q.draw.choice(["p", "probs", "y_hat", "out"]), q.draw.choice(["d", "dz", "delta", "grad"])
     xb, yb = q.draw.choice([("xb", "yb"), ("X_batch", "Y_batch"), ("inputs", "targets"), ("x", "t")])
     e = q.draw.choice(["e", "exps", "powers"])
     q.given(focus=focus, kind=kind, sizes=[data.features, units, data.classes], batch=batch, rate=rate)
     q.show(data=data, d=d, h=h, xb=xb, yb=yb)
+
     code = {
         "one_hot": f"np.eye({data.classes})[y]",
         "starts": f"range(0, len(X), {batch})",
@@ -61,19 +59,6 @@ def build(q: Draft) -> None:
         "first_kernel": f"{xb}.T @ {d}1",
         "second_kernel": f"{h}.T @ {d}2",
     }
-    mistakes = {
-        "shift": {"whole-batch": f"{z}.max()"},
-        "softmax": {"whole-batch": f"{e} / {e}.sum()"},
-        "loss": {
-            "not-averaged": f"-np.sum({yb} * np.log({p}))",
-            "mean-of-all": f"-np.mean({yb} * np.log({p}))",
-        },
-        "starts": {"no-step": "range(len(X))"},
-        "accuracy": {"whole-batch": f"np.mean({p}.argmax() == {yb}.argmax())"},
-        "output_delta": {"not-averaged": f"{p} - {yb}"},
-        "back": {"no-transpose": f"{d}2 @ W2"},
-        "second_kernel": {"no-transpose": f"{h} @ {d}2"},
-    }
     code |= {name: f"⟦{name}:{code[name]}⟧" for name in FOCUS[focus]}
     rows = 2 * batch + 5
     arrays = {"X": (rows, data.features), "y": f"np.arange({rows}) % {data.classes}"}
@@ -84,4 +69,18 @@ def build(q: Draft) -> None:
         "b2": (data.classes,),
     }
     source = SCRIPT.format(h=h, z=z, p=p, d=d, xb=xb, yb=yb, e=e, batch=batch, rate=rate, **code)
-    q.listing(source, arrays=arrays, mistakes=mistakes)
+    q.listing(source, arrays=arrays)
+
+    if focus == "forward":
+        q.mistake("whole-batch", f"{z}.max()", blank="shift")
+        q.mistake("whole-batch", f"{e} / {e}.sum()", blank="softmax")
+    if focus == "loop":
+        q.mistake("no-step", "range(len(X))", blank="starts")
+        q.mistake("whole-batch", f"np.mean({p}.argmax() == {yb}.argmax())", blank="accuracy")
+    if focus == "backward":
+        q.mistake("not-averaged", f"{p} - {yb}", blank="output_delta")
+        q.mistake("no-transpose", f"{d}2 @ W2", blank="back")
+        q.mistake("no-transpose", f"{h} @ {d}2", blank="second_kernel")
+    else:
+        q.mistake("not-averaged", f"-np.sum({yb} * np.log({p}))", blank="loss")
+        q.mistake("mean-of-all", f"-np.mean({yb} * np.log({p}))", blank="loss")

@@ -11,9 +11,19 @@ def build(q: Draft) -> None:
     q.given(n=n, batch=batch, layers=[i, j, k])
     q.show(data=data, i=i, j=j, k=k)
 
-    q.shape("kernel", (n[i - 1], n[i]), mistakes={"transposed": (n[i], n[i - 1])})
-    q.shape("dz", (batch, n[j]), mistakes={"batch-last": (n[j], batch), "no-batch": (n[j],)})
-    slips = {"transposed": (n[k], n[k - 1]), "batch-kept": (batch, n[k - 1], n[k])}
-    q.shape("dw", (n[k - 1], n[k]), mistakes=slips)
-    q.shape("db", "(kernel[-1],)", mistakes={"batch-kept": (batch, n[i])})
-    q.choice("product", "right", mistakes={"kernel-gradient": "kernel"})
+    q.shape("kernel", (n[i - 1], n[i]))
+    q.mistake("transposed", (n[i], n[i - 1]))
+
+    q.shape("dz", (batch, n[j]))
+    q.mistake("batch-last", (n[j], batch))
+    q.mistake("no-batch", (n[j],))
+
+    q.shape("dw", (n[k - 1], n[k]))
+    q.mistake("transposed", (n[k], n[k - 1]))
+    q.mistake("batch-kept", (batch, n[k - 1], n[k]))
+
+    q.shape("db", "(kernel[-1],)")
+    q.mistake("batch-kept", (batch, n[i]))
+
+    q.choice("product", "right")
+    q.mistake("kernel-gradient", "kernel")

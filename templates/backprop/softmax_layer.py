@@ -14,10 +14,17 @@ def build(q: Draft) -> None:
     q.require((p[0] != p[1]).any(), "equal rows would look like a misprint")
     q.given(h=h, w=w, p=p, y=one_hot(q.draw.integers(0, 2, 2), 3))
 
-    slips = {"not-averaged": "p - y", "sign": "-logits_gradient(y, p)"}
-    q.array("dz", "logits_gradient(y, p)", decimals=3, mistakes=slips)
-    slips = {"averaged-twice": "kernel_gradient(h, dz) / len(h)", "no-transpose": "h @ dz"}
-    q.array("dw", "kernel_gradient(h, dz)", decimals=3, mistakes=slips)
-    q.array("db", "bias_gradient(dz)", decimals=3, mistakes={"averaged-twice": "bias_gradient(dz) / len(h)"})
-    slips = {"no-mask": "input_gradient(dz, w)", "times-output": "input_gradient(dz, w) * h"}
-    q.array("da", "input_gradient(dz, w) * (h > 0)", decimals=3, mistakes=slips)
+    q.array("dz", "logits_gradient(y, p)", decimals=3)
+    q.mistake("not-averaged", "p - y")
+    q.mistake("sign", "-logits_gradient(y, p)")
+
+    q.array("dw", "kernel_gradient(h, dz)", decimals=3)
+    q.mistake("averaged-twice", "kernel_gradient(h, dz) / len(h)")
+    q.mistake("no-transpose", "h @ dz")
+
+    q.array("db", "bias_gradient(dz)", decimals=3)
+    q.mistake("averaged-twice", "bias_gradient(dz) / len(h)")
+
+    q.array("da", "input_gradient(dz, w) * (h > 0)", decimals=3)
+    q.mistake("no-mask", "input_gradient(dz, w)")
+    q.mistake("times-output", "input_gradient(dz, w) * h")

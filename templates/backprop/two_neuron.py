@@ -14,24 +14,28 @@ def build(q: Draft) -> None:
         rate=q.draw.choice([0.1, 0.2, 0.5]),
     )
     q.require(0.15 < abs(q.let("z_h", "dense(x, w, b)")) < 1.3, "tanh should be neither linear nor saturated")
-    q.number("h", "tanh(z_h)", decimals=4, mistakes={"forgot-bias": "tanh(dense(x, w))"})
-    q.number("y_hat", "sigmoid(v * h + c)", decimals=4, mistakes={"forgot-bias": "sigmoid(v * h)"})
+    q.number("h", "tanh(z_h)", decimals=4)
+    q.mistake("forgot-bias", "tanh(dense(x, w))")
+
+    q.number("y_hat", "sigmoid(v * h + c)", decimals=4)
+    q.mistake("forgot-bias", "sigmoid(v * h)")
+
     error = "squared_error_gradient(y, y_hat)"
     delta = f"{error} * sigmoid_slope_from_output(y_hat)"
-    slips = {"factor-2": f"{delta} / 2", "slope-left-out": error, "sign": f"-{delta}"}
-    q.number("delta_o", delta, decimals=4, mistakes=slips)
-    slips = {"slope-left-out": "delta_o * v", "weight-left-out": "delta_o * tanh_slope_from_output(h)"}
-    q.number("delta_h", "delta_o * v * tanh_slope_from_output(h)", decimals=4, mistakes=slips)
-    slips = {"weight-for-input": "concat(delta_h * w, delta_h, delta_o * v, delta_o)"}
+    q.number("delta_o", delta, decimals=4)
+    q.mistake("factor-2", f"{delta} / 2")
+    q.mistake("slope-left-out", error)
+    q.mistake("sign", f"-{delta}")
+
+    q.number("delta_h", "delta_o * v * tanh_slope_from_output(h)", decimals=4)
+    q.mistake("slope-left-out", "delta_o * v")
+    q.mistake("weight-left-out", "delta_o * tanh_slope_from_output(h)")
+
     names = [rf"$\partial L / \partial {name}$" for name in PARAMETERS]
-    q.array(
-        "gradients",
-        "concat(delta_h * x, delta_h, delta_o * h, delta_o)",
-        decimals=4,
-        names=names,
-        mistakes=slips,
-    )
+    q.array("gradients", "concat(delta_h * x, delta_h, delta_o * h, delta_o)", decimals=4, names=names)
+    q.mistake("weight-for-input", "concat(delta_h * w, delta_h, delta_o * v, delta_o)")
+
     q.let("old", "concat(w, b, v, c)")
-    slips = {"uphill": "descent_step(old, -gradients, rate)"}
     names = [f"${name}$" for name in PARAMETERS]
-    q.array("new", "descent_step(old, gradients, rate)", decimals=4, names=names, mistakes=slips)
+    q.array("new", "descent_step(old, gradients, rate)", decimals=4, names=names)
+    q.mistake("uphill", "descent_step(old, -gradients, rate)")

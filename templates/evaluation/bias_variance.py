@@ -11,12 +11,19 @@ def build(q: Draft) -> None:
     train = best + bias
     q.given(best=best, train=train, validation=train + variance, test=train + variance + tuning)
 
-    q.number("bias", "train - best", decimals=1, unit="%", mistakes={"whole-error": "train"})
-    slips = {"from-best": "validation - best"}
-    q.number("variance", "validation - train", decimals=1, unit="%", mistakes=slips)
+    q.number("bias", "train - best", decimals=1, unit="%")
+    q.mistake("whole-error", "train")
+
+    q.number("variance", "validation - train", decimals=1, unit="%")
+    q.mistake("from-best", "validation - best")
+
     opposite = {"bias": "variance", "variance": "bias"}.get(problem)
     gaps = dict(zip(PROBLEMS, ["bias", "variance", "test - validation"], strict=True))
     widest = {id: f"{gap} == max([{', '.join(gaps.values())}])" for id, gap in gaps.items()}
-    q.choice("diagnosis", problem, follows=widest, mistakes={"swapped": opposite})
+    q.choice("diagnosis", problem, follows=widest)
+    q.mistake("swapped", opposite)
+
     diagnosed = {id: f"diagnosis == '{id}'" for id in PROBLEMS}
-    q.choice("remedy", problem, follows=diagnosed, mistakes={"swapped": opposite, "test-tuning": "none"})
+    q.choice("remedy", problem, follows=diagnosed)
+    q.mistake("swapped", opposite)
+    q.mistake("test-tuning", "none")

@@ -8,11 +8,18 @@ def build(q: Draft) -> None:
     q.given(positive_first=q.form.choice([True, False]))
     q.show(story=q.draw.integer(0, 3))
 
-    slips = {"error-rate": "(fp + fn) / total"}
-    q.number("right", "accuracy_from_counts(tp, fp, fn, tn)", decimals=3, mistakes=slips)
-    q.number("p", "precision(tp, fp)", decimals=3, mistakes={"swapped": "recall(tp, fn)"})
-    q.number("r", "recall(tp, fn)", decimals=3, mistakes={"swapped": "precision(tp, fp)"})
-    slips = {"plain-mean": "(p + r) / 2", "no-two": "f1_score(p, r) / 2"}
-    q.number("f1", "f1_score(p, r)", decimals=3, mistakes=slips)
-    slips = {"true-negatives-only": "tn / total"}
-    q.number("baseline", "accuracy_from_counts(0, 0, tp + fn, tn + fp)", decimals=3, mistakes=slips)
+    q.number("right", "accuracy_from_counts(tp, fp, fn, tn)", decimals=3)
+    q.mistake("error-rate", "(fp + fn) / total")
+
+    q.number("p", "precision(tp, fp)", decimals=3)
+    q.mistake("swapped", "recall(tp, fn)")
+
+    q.number("r", "recall(tp, fn)", decimals=3)
+    q.mistake("swapped", "precision(tp, fp)")
+
+    q.number("f1", "f1_score(p, r)", decimals=3)
+    q.mistake("plain-mean", "(p + r) / 2")
+    q.mistake("no-two", "f1_score(p, r) / 2")
+
+    q.number("baseline", "accuracy_from_counts(0, 0, tp + fn, tn + fp)", decimals=3)
+    q.mistake("true-negatives-only", "tn / total")

@@ -1,6 +1,7 @@
 import numpy as np
 
 from quizprop import Draft
+from quizprop.locale import gettext
 
 EXAMPLES = 12
 THRESHOLDS = [30, 40, 50, 60, 70]  # in hundredths, like the scores
@@ -21,8 +22,10 @@ def build(q: Draft) -> None:
         q.let(f"predicted_{name}", f"predicted_labels(scores, {name})")
         kinds = ("true_positives", "false_positives", "false_negatives")
         tp, fp, fn = (f"{kind}(y, predicted_{name})" for kind in kinds)
-        slips = {"errors-swapped": f"[{tp}, {fn}, {fp}]"}
-        q.array(counts := f"counts_{name}", f"[{tp}, {fp}, {fn}]", names=["TP", "FP", "FN"], mistakes=slips)
+        counts = f"counts_{name}"
+        q.array(counts, f"[{tp}, {fp}, {fn}]", names=["TP", "FP", "FN"])
+        q.mistake("errors-swapped", f"[{tp}, {fn}, {fp}]")
+
         p, r = f"precision({counts}[0], {counts}[1])", f"recall({counts}[0], {counts}[2])"
-        slips = {"scores-swapped": f"[{r}, {p}]"}
-        q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, names=["precision", "recall"], mistakes=slips)
+        q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, names=[gettext("precision"), gettext("recall")])
+        q.mistake("scores-swapped", f"[{r}, {p}]")

@@ -1,5 +1,6 @@
 from quizprop import Draft
 from quizprop.helpers.datasets import IMAGES
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -12,13 +13,22 @@ def build(q: Draft) -> None:
     q.show(data=data)
     q.let("n", "prod(shape)")
 
-    q.shape("codes", "(batch, code)", names=["batch", "features"], mistakes={"reconstruction": "(batch, n)"})
-    slips = {"inverted": "compression_ratio(code, n)", "hidden-layer": "compression_ratio(n, hidden)"}
-    q.number("ratio", "compression_ratio(n, code)", digits=3, mistakes=slips)
+    q.shape("codes", "(batch, code)", names=[gettext("batch"), gettext("features")])
+    q.mistake("reconstruction", "(batch, n)")
+
+    q.number("ratio", "compression_ratio(n, code)", digits=3)
+    q.mistake("inverted", "compression_ratio(code, n)")
+    q.mistake("hidden-layer", "compression_ratio(n, hidden)")
+
     encoder = "dense_params(n, hidden) + dense_params(hidden, code)"
-    q.integer("encoder", encoder, mistakes={"forgot-bias": "(n + code) * hidden"})
-    slips = {"mirrored": "encoder", "forgot-bias": "(n + code) * hidden"}
+    q.integer("encoder", encoder)
+    q.mistake("forgot-bias", "(n + code) * hidden")
+
     decoder = "dense_params(code, hidden) + dense_params(hidden, n)"
-    q.integer("decoder", decoder, follows="encoder - code + n", mistakes=slips)
-    slips = {"summed": "sum(squared_error(x, x_hat))", "not-squared": "mae(x, x_hat)"}
-    q.number("loss", "mse(x, x_hat)", decimals=4, mistakes=slips)
+    q.integer("decoder", decoder, follows="encoder - code + n")
+    q.mistake("mirrored", "encoder")
+    q.mistake("forgot-bias", "(n + code) * hidden")
+
+    q.number("loss", "mse(x, x_hat)", decimals=4)
+    q.mistake("summed", "sum(squared_error(x, x_hat))")
+    q.mistake("not-squared", "mae(x, x_hat)")

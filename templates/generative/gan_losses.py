@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -8,11 +9,17 @@ def build(q: Draft) -> None:
         fake=q.draw.decimals(0.05, 0.6, size, step=0.05, distinct=True),
     )
     on_real, on_fake = "binary_cross_entropy(1, real)", "binary_cross_entropy(0, fake)"
-    slips = {"summed": f"len(real) * {on_real}", "log-base-10": f"{on_real} / ln(10)"}
-    q.number("on_real", on_real, decimals=3, unit="nats", mistakes=slips)
-    slips = {"summed": f"len(fake) * {on_fake}", "fakes-as-real": "generator_loss(fake)"}
-    q.number("on_fake", on_fake, decimals=3, unit="nats", mistakes=slips)
-    slips = {"halved": "(on_real + on_fake) / 2"}
-    q.number("d_loss", "on_real + on_fake", decimals=3, unit="nats", mistakes=slips)
-    slips = {"minimax": "minimax_generator_loss(fake)", "same-label": on_fake}
-    q.number("g_loss", "generator_loss(fake)", decimals=3, unit="nats", mistakes=slips)
+    q.number("on_real", on_real, decimals=3, unit=gettext("nats"))
+    q.mistake("summed", f"len(real) * {on_real}")
+    q.mistake("log-base-10", f"{on_real} / ln(10)")
+
+    q.number("on_fake", on_fake, decimals=3, unit=gettext("nats"))
+    q.mistake("summed", f"len(fake) * {on_fake}")
+    q.mistake("fakes-as-real", "generator_loss(fake)")
+
+    q.number("d_loss", "on_real + on_fake", decimals=3, unit=gettext("nats"))
+    q.mistake("halved", "(on_real + on_fake) / 2")
+
+    q.number("g_loss", "generator_loss(fake)", decimals=3, unit=gettext("nats"))
+    q.mistake("minimax", "minimax_generator_loss(fake)")
+    q.mistake("same-label", on_fake)

@@ -1,5 +1,6 @@
 from quizprop import Draft
 from quizprop.engine.generative import gaussian_kl_each
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -10,12 +11,18 @@ def build(q: Draft) -> None:
         noise=q.draw.decimals(-1.8, 1.8, size, nonzero=True),
         reconstruction=q.draw.decimal(8, 40),
     )
-    slips = {"variance": "exp(log_var)"}
-    q.array("sigma", "std_from_log_variance(log_var)", decimals=3, mistakes=slips)
-    slips = {"noise-times-variance": "reparameterize(mu, sigma^2, noise)", "unscaled": "mu + noise"}
-    q.array("z", "reparameterize(mu, sigma, noise)", decimals=2, mistakes=slips)
-    slips = {"no-half": "2 * gaussian_kl(mu, sigma)", "averaged": "mean(gaussian_kl_each(mu, sigma))"}
-    q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, unit="nats", mistakes=slips, weight=2)
-    slips = {"kl-subtracted": "reconstruction - kl"}
-    q.number("loss", "reconstruction + kl", decimals=2, unit="nats", mistakes=slips)
+    q.array("sigma", "std_from_log_variance(log_var)", decimals=3)
+    q.mistake("variance", "exp(log_var)")
+
+    q.array("z", "reparameterize(mu, sigma, noise)", decimals=2)
+    q.mistake("noise-times-variance", "reparameterize(mu, sigma^2, noise)")
+    q.mistake("unscaled", "mu + noise")
+
+    q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, unit=gettext("nats"), weight=2)
+    q.mistake("no-half", "2 * gaussian_kl(mu, sigma)")
+    q.mistake("averaged", "mean(gaussian_kl_each(mu, sigma))")
+
+    q.number("loss", "reconstruction + kl", decimals=2, unit=gettext("nats"))
+    q.mistake("kl-subtracted", "reconstruction - kl")
+
     q.show(each=gaussian_kl_each(q.values["mu"], q.values["sigma"]))

@@ -9,11 +9,17 @@ def build(q: Draft) -> None:
         growth=q.draw.decimal(1.2, 1.8, step=0.05),
         start=q.draw.decimal(0.2, 0.9),
     )
-    slips = {"multiplied": "factor * times", "one-short": "chain_product(factor, times - 1)"}
-    q.number("left", "chain_product(factor, times)", mistakes=slips)
-    q.number("lost", "percent_lost(left)", decimals=1, unit="%", mistakes={"share-left": "100 * left"})
+    q.number("left", "chain_product(factor, times)")
+    q.mistake("multiplied", "factor * times")
+    q.mistake("one-short", "chain_product(factor, times - 1)")
+
+    q.number("lost", "percent_lost(left)", decimals=1, unit="%")
+    q.mistake("share-left", "100 * left")
+
     crossing = q.let("crossing", "ln(bound) / ln(factor)")
     q.require(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
-    q.integer("depth", "depth_to_pass(factor, bound)", mistakes={"rounded-down": "floor(crossing)"})
-    slips = {"multiplied": "start * growth * times"}
-    q.number("grown", "chain_product(growth, times, start)", mistakes=slips)
+    q.integer("depth", "depth_to_pass(factor, bound)")
+    q.mistake("rounded-down", "floor(crossing)")
+
+    q.number("grown", "chain_product(growth, times, start)")
+    q.mistake("multiplied", "start * growth * times")

@@ -1,6 +1,7 @@
 import numpy as np
 
 from quizprop import Draft
+from quizprop.locale import gettext
 
 UNITS = 3
 
@@ -14,13 +15,20 @@ def build(q: Draft) -> None:
     q.given(x=x, w=w, b=peaks - (x @ w).max(axis=0), outputs=q.draw.integer(4, 12))
     q.given(upstream=q.draw.integers(-4, 4, (3, UNITS), nonzero=True))
 
-    slips = {"forgot-bias": "x @ w", "after-relu": "relu(dense(x, w, b))"}
-    q.array("z", "dense(x, w, b)", decimals=1, mistakes=slips, weight=2)
+    q.array("z", "dense(x, w, b)", decimals=1, weight=2)
+    q.mistake("forgot-bias", "x @ w")
+    q.mistake("after-relu", "relu(dense(x, w, b))")
+
     never_on = {str(unit): f"all(z[:, {unit}] <= 0)" for unit in range(UNITS)}
     q.choice("unit", str(dead), shuffle=False, follows=never_on)
+
     q.let("delta", "upstream * relu_slope(z)")
-    slips = {"not-blocked": "bias_gradient(upstream)"}
-    bias = q.array("bias", "bias_gradient(delta)", names=["unit 1", "unit 2", "unit 3"], mistakes=slips)
+    names = [gettext("unit {number}", number=number) for number in range(1, UNITS + 1)]
+    bias = q.array("bias", "bias_gradient(delta)", names=names)
+    q.mistake("not-blocked", "bias_gradient(upstream)")
     q.require(np.count_nonzero(bias) == UNITS - 1, "a live unit's gradient cancels, so it looks dead too")
-    q.integer("stuck", "dense_params(2, 1) + outputs", mistakes={"incoming-only": "dense_params(2, 1)"})
+
+    q.integer("stuck", "dense_params(2, 1) + outputs")
+    q.mistake("incoming-only", "dense_params(2, 1)")
+
     q.show(dead=dead)

@@ -13,9 +13,14 @@ def build(q: Draft) -> None:
     q.let("a", f"{activation}(z)")
     q.let("steepest", f"{activation}_slope(0)")
 
-    slips = {"outputs": "a", "other-activation": f"{other}_slope_from_output(a)"}
-    q.array("slopes", f"{activation}_slope(z)", decimals=4, names=["$z_1$", "$z_2$", "$z_3$"], mistakes=slips)
-    slips = {"no-weights": "chain_gradient(slopes)", "added": "dot(slopes, w)"}
-    q.number("gradient", "chain_gradient(slopes, w)", mistakes=slips)
-    slips = {"no-weights": "steepest^3", "other-activation": f"chain_gradient({other}_slope(0), w)"}
-    q.number("bound", "chain_gradient(steepest, w)", mistakes=slips)
+    q.array("slopes", f"{activation}_slope(z)", decimals=4, names=["$z_1$", "$z_2$", "$z_3$"])
+    q.mistake("outputs", "a")
+    q.mistake("other-activation", f"{other}_slope_from_output(a)")
+
+    q.number("gradient", "chain_gradient(slopes, w)")
+    q.mistake("no-weights", "chain_gradient(slopes)")
+    q.mistake("added", "dot(slopes, w)")
+
+    q.number("bound", "chain_gradient(steepest, w)")
+    q.mistake("no-weights", "steepest^3")
+    q.mistake("other-activation", f"chain_gradient({other}_slope(0), w)")

@@ -11,13 +11,13 @@ def build(q: Draft) -> None:
     right, wrong = "relu_variance_factor", "variance_factor"
     if not relu:
         right, wrong = wrong, right
-    slip = "half-forgotten" if relu else "needless-half"
-    slips = {slip: f"{wrong}(width, weight_var)"}
-    q.number("factor", f"{right}(width, weight_var)", decimals=3, unit="×", mistakes=slips)
-    slips = {
-        "multiplied": "start * factor * (last - 1)",
-        "one-too-many": "chain_product(factor, last, start)",
-    }
-    q.number("end", "chain_product(factor, last - 1, start)", mistakes=slips)
-    slips = {slip: f"1 / {wrong}(width, 1)"}
-    q.number("steady", f"1 / {right}(width, 1)", follows="weight_var / factor", mistakes=slips)
+    mistake = "half-forgotten" if relu else "needless-half"
+    q.number("factor", f"{right}(width, weight_var)", decimals=3, unit="×")
+    q.mistake(mistake, f"{wrong}(width, weight_var)")
+
+    q.number("end", "chain_product(factor, last - 1, start)")
+    q.mistake("multiplied", "start * factor * (last - 1)")
+    q.mistake("one-too-many", "chain_product(factor, last, start)")
+
+    q.number("steady", f"1 / {right}(width, 1)", follows="weight_var / factor")
+    q.mistake(mistake, f"1 / {wrong}(width, 1)")

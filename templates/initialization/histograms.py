@@ -3,6 +3,7 @@ import numpy as np
 from quizprop import Draft
 from quizprop.engine import Dense, Network, RandomNormal
 from quizprop.engine.variances import scheme_variance
+from quizprop.locale import gettext
 from quizprop.questions.figures import Panel, Plot, Series
 
 LAYERS, BARS, EXAMPLES = (1, 3, 5), 15, 60
@@ -13,10 +14,11 @@ SIZES = {
     "tanh": {"small": (0, 0.03), "suited": (0.2, 0.5), "large": (0.85, 1)},
     "relu": {"small": (0, 0.03), "suited": (0.6, 1.6), "large": (20, 1000)},
 }
+# For each case, a mistake and the case that it is then taken for.
 MISREADINGS = {
-    "small": {"reversed": "large"},
-    "suited": {"taken-for-collapse": "small"},
-    "large": {"reversed": "small"},
+    "small": ("reversed", "large"),
+    "suited": ("taken-for-collapse", "small"),
+    "large": ("reversed", "small"),
 }
 
 
@@ -41,10 +43,15 @@ def build(q: Draft) -> None:
             counts, edges = np.histogram(np.clip(outputs[layer - 1], *span), BARS, span)
             middles, shares = (edges[:-1] + edges[1:]) / 2, 100 * counts / counts.sum()
             bars = Series(middles.round(3).tolist(), shares.round(1).tolist(), style="bars")
-            title = f"Network {1 + len(panels) // len(LAYERS)}, layer {layer}"
-            panels.append(Panel([bars], title, "output", "% of outputs", x_range=span))
-        q.choice(name, case, shuffle=False, mistakes=MISREADINGS[case])
-    q.figure("histograms", Plot(panels, "Histograms of the outputs of layers 1, 3 and 5 in two networks"))
+            network = 1 + len(panels) // len(LAYERS)
+            title = gettext("Network {network}, layer {layer}", network=network, layer=layer)
+            panels.append(Panel([bars], title, gettext("output"), gettext("% of outputs"), x_range=span))
+        q.choice(name, case, shuffle=False)
+        q.mistake(*MISREADINGS[case])
+    alt = gettext("Histograms of the outputs of layers 1, 3 and 5 in two networks")
+    q.figure("histograms", Plot(panels, alt))
+
     q.given(inputs=q.draw.integer(70, 900))
     variance = "glorot_variance(inputs, width)" if scheme == "Glorot" else "he_variance(inputs)"
-    q.number("sd", f"sqrt({variance})", mistakes={"variance-for-sd": variance})
+    q.number("sd", f"sqrt({variance})")
+    q.mistake("variance-for-sd", variance)

@@ -8,16 +8,22 @@ def build(q: Draft) -> None:
     if q.givens["inputs_are"] == "binary":
         q.given(ones=q.draw.integer(20, q.givens["n"] - 30, step=10))
         terms, input_sd = "ones", "1"
-        slip = {"all-inputs": "preactivation_variance(n, weight_sd^2)"}
     else:
         q.given(input_sd=q.draw.choice([0.5, 1.5, 2, 3]))
         terms, input_sd = "n", "input_sd"
-        slip = {"inputs-ignored": "preactivation_variance(n, weight_sd^2)"}
 
-    q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=2, mistakes={"bias-ignored": 0})
+    q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=2)
+    q.mistake("bias-ignored", 0)
+
     unsquared = f"{terms} * weight_sd * {input_sd}"
     variance = f"preactivation_variance({terms}, weight_sd^2, {input_sd}^2)"
-    q.number("var", variance, mistakes=slip | {"not-squared": unsquared})
-    q.number("sd", "sqrt(var)", mistakes={"sds-added": unsquared})
+    q.number("var", variance)
+    q.mistake("all-inputs" if terms == "ones" else "inputs-ignored", "preactivation_variance(n, weight_sd^2)")
+    q.mistake("not-squared", unsquared)
+
+    q.number("sd", "sqrt(var)")
+    q.mistake("sds-added", unsquared)
+
     wanted = f"unit_weight_variance({terms}, {input_sd}^2)"
-    q.number("wanted", wanted, follows="weight_sd^2 / var", mistakes={"sd-for-variance": f"sqrt({wanted})"})
+    q.number("wanted", wanted, follows="weight_sd^2 / var")
+    q.mistake("sd-for-variance", f"sqrt({wanted})")

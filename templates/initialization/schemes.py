@@ -15,12 +15,22 @@ def build(q: Draft) -> None:
     scheme = q.form.choice(RULES)
     q.given(scheme=scheme, inputs=q.draw.integer(140, 900, step=4))
     q.given(first=q.draw.integer(56, 128, step=8), second=q.draw.integer(16, 48, step=4))
-    rule, slips = RULES[scheme]
+    rule, wrong_rules = RULES[scheme]
     fans, next_fans = {"n": "inputs", "m": "first"}, {"n": "first", "m": "second"}
 
-    q.number("var", rule.format(**fans), mistakes={id: slip.format(**fans) for id, slip in slips.items()})
-    q.number("sd", "sqrt(var)", mistakes={"variance-for-sd": "var"})
-    q.number("limit", "uniform_limit(var)", mistakes={"no-root": "3 * var", "sd-for-limit": "sqrt(var)"})
-    next_slips = {id: f"sqrt({slip.format(**next_fans)})" for id, slip in slips.items()}
+    q.number("var", rule.format(**fans))
+    for mistake, wrong in wrong_rules.items():
+        q.mistake(mistake, wrong.format(**fans))
+
+    q.number("sd", "sqrt(var)")
+    q.mistake("variance-for-sd", "var")
+
+    q.number("limit", "uniform_limit(var)")
+    q.mistake("no-root", "3 * var")
+    q.mistake("sd-for-limit", "sqrt(var)")
+
     next_var = rule.format(**next_fans)
-    q.number("next_sd", f"sqrt({next_var})", mistakes=next_slips | {"variance-for-sd": next_var})
+    q.number("next_sd", f"sqrt({next_var})")
+    for mistake, wrong in wrong_rules.items():
+        q.mistake(mistake, f"sqrt({wrong.format(**next_fans)})")
+    q.mistake("variance-for-sd", next_var)

@@ -6,11 +6,17 @@ def build(q: Draft) -> None:
     q.given(a=q.draw.integer(2, 6), b=q.draw.integer(2, 5), c=q.draw.integer(1, 9))
     q.given(limit=q.draw.decimal(0.04, 0.6, step=0.02))
 
-    slips = {"not-squared": "a * var_x", "constant-added": "scaled_variance(a, var_x) + c"}
-    q.number("scaled", "scaled_variance(a, var_x)", decimals=1, mistakes=slips)
-    slips = {"subtracted": "var_x - scaled_variance(b, var_y)", "not-squared": "var_x + b * var_y"}
-    q.number("difference", "sum_variance([1, -b], [var_x, var_y])", decimals=1, mistakes=slips)
-    slips = {"half-range": "uniform_variance(0, limit)"}
-    q.number("uniform", "uniform_variance(-limit, limit)", mistakes=slips)
-    slips = {"two-variances": "2 * uniform", "one-sd": "sqrt(uniform)"}
-    q.number("reach", "2 * sqrt(uniform)", mistakes=slips)
+    q.number("scaled", "scaled_variance(a, var_x)", decimals=1)
+    q.mistake("not-squared", "a * var_x")
+    q.mistake("constant-added", "scaled_variance(a, var_x) + c")
+
+    q.number("difference", "sum_variance([1, -b], [var_x, var_y])", decimals=1)
+    q.mistake("subtracted", "var_x - scaled_variance(b, var_y)")
+    q.mistake("not-squared", "var_x + b * var_y")
+
+    q.number("uniform", "uniform_variance(-limit, limit)")
+    q.mistake("half-range", "uniform_variance(0, limit)")
+
+    q.number("reach", "2 * sqrt(uniform)")
+    q.mistake("two-variances", "2 * uniform")
+    q.mistake("one-sd", "sqrt(uniform)")

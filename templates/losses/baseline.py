@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -9,9 +10,15 @@ def build(q: Draft) -> None:
         rare=q.draw.decimal(0.04, 0.3, step=0.01),
     )
 
-    slips = {"log-base-10": "log10(classes)", "log-base-2": "log2(classes)", "probability": "1 / classes"}
-    q.number("guess", "guessing_loss(classes)", decimals=3, unit="nats", mistakes=slips)
-    slips = {"power-of-10": "10^-later", "complement": "1 - probability_from_loss(later)"}
-    q.number("p", "probability_from_loss(later)", decimals=3, mistakes=slips)
-    slips = {"even-guess": "guessing_loss(2)", "positives-only": "-rare * ln(rare)"}
-    q.number("prior", "binary_cross_entropy(rare, rare)", decimals=3, unit="nats", mistakes=slips)
+    q.number("guess", "guessing_loss(classes)", decimals=3, unit=gettext("nats"))
+    q.mistake("log-base-10", "log10(classes)")
+    q.mistake("log-base-2", "log2(classes)")
+    q.mistake("probability", "1 / classes")
+
+    q.number("p", "probability_from_loss(later)", decimals=3)
+    q.mistake("power-of-10", "10^-later")
+    q.mistake("complement", "1 - probability_from_loss(later)")
+
+    q.number("prior", "binary_cross_entropy(rare, rare)", decimals=3, unit=gettext("nats"))
+    q.mistake("even-guess", "guessing_loss(2)")
+    q.mistake("positives-only", "-rare * ln(rare)")

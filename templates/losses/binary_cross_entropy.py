@@ -1,6 +1,7 @@
 import numpy as np
 
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -12,12 +13,14 @@ def build(q: Draft) -> None:
     )
     q.given(task=q.draw.choice(["spam", "review", "fault"]), y=y, p=np.where(y, p_true, 1 - np.array(p_true)))
 
-    slips = {"zero-term-dropped": "-y * ln(p)", "label-ignored": "-ln(p)"}
-    slips |= {
-        "log-base-10": "binary_cross_entropy_each(y, p) / ln(10)",
-        "sign": "-binary_cross_entropy_each(y, p)",
-    }
-    names = [f"example {number}" for number in range(1, len(q.givens["y"]) + 1)]
-    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit="nats", names=names, mistakes=slips)
-    q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})
+    names = [gettext("example {number}", number=number) for number in range(1, size + 1)]
+    q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit=gettext("nats"), names=names)
+    q.mistake("zero-term-dropped", "-y * ln(p)")
+    q.mistake("label-ignored", "-ln(p)")
+    q.mistake("log-base-10", "binary_cross_entropy_each(y, p) / ln(10)")
+    q.mistake("sign", "-binary_cross_entropy_each(y, p)")
+
+    q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
+    q.mistake("sum-for-mean", "sum(losses)")
+
     q.number("share", "percent(max(losses), sum(losses))", decimals=0, unit="%")

@@ -2,6 +2,7 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.engine.data import one_hot
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -13,9 +14,14 @@ def build(q: Draft) -> None:
     q.require(0 < np.sum(p.argmax(axis=1) == labels) < examples, "the model should be right only sometimes")
     q.given(p=p, y=one_hot(labels, classes) if labels_as == "one-hot" else labels, labels_as=labels_as)
 
-    names = ["example 1", "example 2", "example 3"]
-    slips = {"largest-probability": p.max(axis=1)}
-    q.array("p_true", p[range(examples), labels], decimals=2, names=names, mistakes=slips)
-    slips = {"log-base-10": "-log10(p_true)", "log-base-2": "-log2(p_true)", "sign": "ln(p_true)"}
-    q.array("losses", "-ln(p_true)", decimals=3, unit="nats", names=names, mistakes=slips)
-    q.number("loss", "mean(losses)", decimals=3, unit="nats", mistakes={"sum-for-mean": "sum(losses)"})
+    names = [gettext("example {number}", number=number) for number in (1, 2, 3)]
+    q.array("p_true", p[range(examples), labels], decimals=2, names=names)
+    q.mistake("largest-probability", p.max(axis=1))
+
+    q.array("losses", "-ln(p_true)", decimals=3, unit=gettext("nats"), names=names)
+    q.mistake("log-base-10", "-log10(p_true)")
+    q.mistake("log-base-2", "-log2(p_true)")
+    q.mistake("sign", "ln(p_true)")
+
+    q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
+    q.mistake("sum-for-mean", "sum(losses)")

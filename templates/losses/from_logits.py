@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -6,9 +7,14 @@ def build(q: Draft) -> None:
     q.given(z=q.draw.decimals(-1, 2, classes, distinct=True), label=q.draw.integer(0, classes - 1))
 
     q.let("y", "one_hot(label, len(z))")
-    names = [f"class {number}" for number in range(classes)]
-    q.array("p", "softmax(z)", decimals=3, names=names, mistakes={"sigmoids": "sigmoid(z)"})
-    slips = {"log-base-10": "-log10(p[label])", "all-classes": "-sum(ln(p))"}
-    q.number("loss", "sparse_cross_entropy(label, p)", decimals=2, unit="nats", mistakes=slips)
-    slips = {"reversed": "y - p", "true-class-only": "y * (p - 1)"}
-    q.array("gradient", "logits_gradient(y, p)", decimals=3, names=names, mistakes=slips)
+    names = [gettext("class {number}", number=number) for number in range(classes)]
+    q.array("p", "softmax(z)", decimals=3, names=names)
+    q.mistake("sigmoids", "sigmoid(z)")
+
+    q.number("loss", "sparse_cross_entropy(label, p)", decimals=2, unit=gettext("nats"))
+    q.mistake("log-base-10", "-log10(p[label])")
+    q.mistake("all-classes", "-sum(ln(p))")
+
+    q.array("gradient", "logits_gradient(y, p)", decimals=3, names=names)
+    q.mistake("reversed", "y - p")
+    q.mistake("true-class-only", "y * (p - 1)")

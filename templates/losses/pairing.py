@@ -2,14 +2,14 @@ from quizprop import Draft
 
 SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crossentropy", "binary_crossentropy"
 LOSSES = {name: f"`{name}`" for name in (ONE_HOT, SPARSE, BINARY, "mse")}
-# Each task's last activation and loss, then the mistakes in each.
+# Each task's last activation and loss, then a mistake in each with the option that it leads to.
 TASKS = {
-    "integers": ("softmax", SPARSE, {"sigmoid-for-one-of-many": "sigmoid"}, {"label-format": ONE_HOT}),
-    "one-hot": ("softmax", ONE_HOT, {"sigmoid-for-one-of-many": "sigmoid"}, {"label-format": SPARSE}),
-    "tags": ("sigmoid", BINARY, {"softmax-for-tags": "softmax"}, {"categorical-for-tags": ONE_HOT}),
-    "binary": ("sigmoid", BINARY, {"softmax-on-one-unit": "softmax"}, {"mse-for-classes": "mse"}),
-    "any-value": ("none", "mse", {"relu-for-any-value": "relu"}, {"cross-entropy-for-values": ONE_HOT}),
-    "amounts": ("relu", "mse", {"linear-for-amounts": "none"}, {"cross-entropy-for-values": ONE_HOT}),
+    "integers": ("softmax", SPARSE, ("sigmoid-for-one-of-many", "sigmoid"), ("label-format", ONE_HOT)),
+    "one-hot": ("softmax", ONE_HOT, ("sigmoid-for-one-of-many", "sigmoid"), ("label-format", SPARSE)),
+    "tags": ("sigmoid", BINARY, ("softmax-for-tags", "softmax"), ("categorical-for-tags", ONE_HOT)),
+    "binary": ("sigmoid", BINARY, ("softmax-on-one-unit", "softmax"), ("mse-for-classes", "mse")),
+    "any-value": ("none", "mse", ("relu-for-any-value", "relu"), ("cross-entropy-for-values", ONE_HOT)),
+    "amounts": ("relu", "mse", ("linear-for-amounts", "none"), ("cross-entropy-for-values", ONE_HOT)),
 }
 # A student who gives the binary task, which is always the second, two units has made it one of two classes.
 BINARY_FOLLOWS = (
@@ -24,15 +24,18 @@ def build(q: Draft) -> None:
     q.given(tasks=tasks, sizes=sizes)
 
     for number, (task, size) in enumerate(zip(tasks, sizes, strict=True), 1):
-        activation, loss, activation_slips, loss_slips = TASKS[task]
-        slips = {"integers": {"one-unit": 1, "largest-label": size - 1}, "binary": {"two-units": 2}}.get(task)
-        q.integer(f"units_{number}", size, mistakes=slips)
+        activation, loss, wrong_activation, wrong_loss = TASKS[task]
         activation_if, loss_if = BINARY_FOLLOWS if task == "binary" else (None, None)
-        q.choice(
-            f"activation_{number}",
-            activation,
-            shuffle=False,
-            follows=activation_if,
-            mistakes=activation_slips,
-        )
-        q.choice(f"loss_{number}", loss, LOSSES, shuffle=False, follows=loss_if, mistakes=loss_slips)
+
+        q.integer(f"units_{number}", size)
+        if task == "integers":
+            q.mistake("one-unit", 1)
+            q.mistake("largest-label", size - 1)
+        if task == "binary":
+            q.mistake("two-units", 2)
+
+        q.choice(f"activation_{number}", activation, shuffle=False, follows=activation_if)
+        q.mistake(*wrong_activation)
+
+        q.choice(f"loss_{number}", loss, LOSSES, shuffle=False, follows=loss_if)
+        q.mistake(*wrong_loss)

@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -10,12 +11,17 @@ def build(q: Draft) -> None:
         typo=y[-1] + q.draw.integer(20, 50, step=10),  # a larger one takes the MSE past five digits
     )
 
-    slips = {"sum-for-mean": "sum(squared_error(y, y_hat))", "root": "sqrt(mse(y, y_hat))"}
-    q.number("squared", "mse(y, y_hat)", decimals=2, unit="minutes squared", mistakes=slips)
-    slips = {"signs-kept": "abs(mean(y - y_hat))", "sum-for-mean": "sum(abs(y - y_hat))"}
-    q.number("absolute", "mae(y, y_hat)", decimals=2, unit="minutes", mistakes=slips)
-    slips = {"mean-for-sum": "squared / 2"}
-    q.number("half", "len(y) * squared / 2", decimals=1, unit="minutes squared", mistakes=slips)
+    q.number("squared", "mse(y, y_hat)", decimals=2, unit=gettext("minutes squared"))
+    q.mistake("sum-for-mean", "sum(squared_error(y, y_hat))")
+    q.mistake("root", "sqrt(mse(y, y_hat))")
+
+    q.number("absolute", "mae(y, y_hat)", decimals=2, unit=gettext("minutes"))
+    q.mistake("signs-kept", "abs(mean(y - y_hat))")
+    q.mistake("sum-for-mean", "sum(abs(y - y_hat))")
+
+    q.number("half", "len(y) * squared / 2", decimals=1, unit=gettext("minutes squared"))
+    q.mistake("mean-for-sum", "squared / 2")
+
     q.let("old", "abs(y[-1] - y_hat[-1])")
     q.let("new", "typo - y_hat[-1]")
     q.array(

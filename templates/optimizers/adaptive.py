@@ -1,8 +1,7 @@
 import numpy as np
 
 from quizprop import Draft
-
-NAMES = ["weight 1", "weight 2"]
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -17,17 +16,16 @@ def build(q: Draft) -> None:
     gather = "squares_sum({}, {})" if method == "AdaGrad" else "squares_average({}, {}, rho)"
     decimals = 2 if method == "AdaGrad" else 4
 
+    names = [gettext("weight {number}", number=number) for number in (1, 2)]
     for t, old in ((1, "0"), (2, "s1")):
-        slips = {"history-lost": gather.format(0, "g2")} if t == 2 else {}
+        q.array(f"s{t}", gather.format(old, f"g{t}"), decimals=decimals, names=names)
+        if t == 2:
+            q.mistake("history-lost", gather.format(0, "g2"))
         if method == "RMSprop":
-            slips["rho-swapped"] = f"squares_average({old}, g{t}, 1 - rho)"
+            q.mistake("rho-swapped", f"squares_average({old}, g{t}, 1 - rho)")
         elif t == 2:
-            slips["square-of-sum"] = "(g1 + g2)^2"
-        q.array(f"s{t}", gather.format(old, f"g{t}"), decimals=decimals, names=NAMES, mistakes=slips)
-        slips = {
-            "no-root": f"adaptive_step(w{t - 1}, g{t}, s{t}^2, rate)",
-            "sign": f"adaptive_step(w{t - 1}, -g{t}, s{t}, rate)",
-        }
-        q.array(
-            f"w{t}", f"adaptive_step(w{t - 1}, g{t}, s{t}, rate)", decimals=3, names=NAMES, mistakes=slips
-        )
+            q.mistake("square-of-sum", "(g1 + g2)^2")
+
+        q.array(f"w{t}", f"adaptive_step(w{t - 1}, g{t}, s{t}, rate)", decimals=3, names=names)
+        q.mistake("no-root", f"adaptive_step(w{t - 1}, g{t}, s{t}^2, rate)")
+        q.mistake("sign", f"adaptive_step(w{t - 1}, -g{t}, s{t}, rate)")

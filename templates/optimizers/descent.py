@@ -8,12 +8,16 @@ def build(q: Draft) -> None:
     q.given(a=a, best=best, floor_loss=q.draw.integer(1, 5), w0=w0, rate=rate)
 
     slope = "quadratic_gradient(w0, a, best)"
-    q.number("g0", slope, decimals=1, mistakes={"factor-2": f"{slope} / 2"})
-    q.number("w1", "descent_step(w0, g0, rate)", decimals=2, mistakes={"sign": "descent_step(w0, -g0, rate)"})
-    slips = {
-        "old-gradient": "descent_step(w1, g0, rate)",
-        "sign": "descent_step(w1, -quadratic_gradient(w1, a, best), rate)",
-    }
-    q.number("w2", "descent_step(w1, quadratic_gradient(w1, a, best), rate)", decimals=3, mistakes=slips)
-    slips = {"no-overshoot": "rate_limit(a) / 2", "factor-2": "2 * rate_limit(a)"}
-    q.number("limit", "rate_limit(a)", decimals=3, mistakes=slips)
+    q.number("g0", slope, decimals=1)
+    q.mistake("factor-2", f"{slope} / 2")
+
+    q.number("w1", "descent_step(w0, g0, rate)", decimals=2)
+    q.mistake("sign", "descent_step(w0, -g0, rate)")
+
+    q.number("w2", "descent_step(w1, quadratic_gradient(w1, a, best), rate)", decimals=3)
+    q.mistake("old-gradient", "descent_step(w1, g0, rate)")
+    q.mistake("sign", "descent_step(w1, -quadratic_gradient(w1, a, best), rate)")
+
+    q.number("limit", "rate_limit(a)", decimals=3)
+    q.mistake("no-overshoot", "rate_limit(a) / 2")
+    q.mistake("factor-2", "2 * rate_limit(a)")

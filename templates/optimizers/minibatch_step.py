@@ -1,10 +1,5 @@
 from quizprop import Draft
-
-EXAMPLES = ["example 1", "example 2", "example 3"]
-
-
-def gradient_slips(mean: str) -> dict[str, str]:
-    return {"summed": f"len(y) * {mean}", "sign": f"-{mean}"}
+from quizprop.locale import gettext
 
 
 def build(q: Draft) -> None:
@@ -20,19 +15,26 @@ def build(q: Draft) -> None:
     )
     q.require(len({tuple(row) for row in q.givens["x"]}) == 3, "the examples should differ")
     q.let("z", "dense(x, w, b)")
+
+    names = [gettext("example {number}", number=number) for number in (1, 2, 3)]
     if linear:
-        q.array("y_hat", "z", decimals=2, names=EXAMPLES, mistakes={"forgot-bias": "z - b"})
+        q.array("y_hat", "z", decimals=2, names=names)
+        q.mistake("forgot-bias", "z - b")
     else:
-        q.array("y_hat", "sigmoid(z)", decimals=3, names=EXAMPLES, mistakes={"forgot-bias": "sigmoid(z - b)"})
+        q.array("y_hat", "sigmoid(z)", decimals=3, names=names)
+        q.mistake("forgot-bias", "sigmoid(z - b)")
+
     dw, db = "linear_gradient(x, y_hat - y)", "mean(y_hat - y)"
     names = [r"$\partial L / \partial w_1$", r"$\partial L / \partial w_2$"]
-    q.array("dw", dw, decimals=3, names=names, mistakes=gradient_slips(dw))
-    q.number("db", db, decimals=3, mistakes=gradient_slips(db))
-    slips = {"uphill": "descent_step(concat(w, b), -concat(dw, db), rate)"}
+    q.array("dw", dw, decimals=3, names=names)
+    q.mistake("summed", f"len(y) * {dw}")
+    q.mistake("sign", f"-{dw}")
+
+    q.number("db", db, decimals=3)
+    q.mistake("summed", f"len(y) * {db}")
+    q.mistake("sign", f"-{db}")
+
     q.array(
-        "new",
-        "descent_step(concat(w, b), concat(dw, db), rate)",
-        decimals=3,
-        names=["$w_1$", "$w_2$", "$b$"],
-        mistakes=slips,
+        "new", "descent_step(concat(w, b), concat(dw, db), rate)", decimals=3, names=["$w_1$", "$w_2$", "$b$"]
     )
+    q.mistake("uphill", "descent_step(concat(w, b), -concat(dw, db), rate)")

@@ -13,16 +13,19 @@ def build(q: Draft) -> None:
     for t in (1, 2, 3):
         old, g = f"v{t - 1}", f"g[{t - 1}]"
         if rule == "velocity":
-            new = f"momentum_velocity({old}, {g}, rate, beta)"
-            slips = {"sign": f"momentum_velocity({old}, -{g}, rate, beta)"}
-            slips |= {"no-decay": f"momentum_velocity({old}, {g}, rate, 1)"} if t > 1 else {}
+            q.number(f"v{t}", f"momentum_velocity({old}, {g}, rate, beta)", decimals=t + 1)
+            q.mistake("sign", f"momentum_velocity({old}, -{g}, rate, beta)")
+            if t > 1:
+                q.mistake("no-decay", f"momentum_velocity({old}, {g}, rate, 1)")
         else:
-            new = f"moving_average({old}, {g}, beta)"
-            slips = {"weights-swapped": f"moving_average({g}, {old}, beta)"}
-        q.number(f"v{t}", new, decimals=t + 1, mistakes=slips)
+            q.number(f"v{t}", f"moving_average({old}, {g}, beta)", decimals=t + 1)
+            q.mistake("weights-swapped", f"moving_average({g}, {old}, beta)")
+
     if rule == "velocity":
-        slips = {"last-only": "momentum_step(w0, v3)", "subtracted": "momentum_step(w0, -(v1 + v2 + v3))"}
-        q.number("w3", "momentum_step(w0, v1 + v2 + v3)", decimals=3, mistakes=slips)
+        q.number("w3", "momentum_step(w0, v1 + v2 + v3)", decimals=3)
+        q.mistake("last-only", "momentum_step(w0, v3)")
+        q.mistake("subtracted", "momentum_step(w0, -(v1 + v2 + v3))")
     else:
-        slips = {"no-power": "bias_correct(v3, beta, 1)", "multiplied": "v3 * (1 - beta^3)"}
-        q.number("corrected", "bias_correct(v3, beta, 3)", decimals=3, mistakes=slips)
+        q.number("corrected", "bias_correct(v3, beta, 3)", decimals=3)
+        q.mistake("no-power", "bias_correct(v3, beta, 1)")
+        q.mistake("multiplied", "v3 * (1 - beta^3)")

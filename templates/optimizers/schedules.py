@@ -9,10 +9,18 @@ def build(q: Draft) -> None:
     # No power of a factor is one over these, so the rate never lands on the bound.
     q.given(fall=q.draw.choice([10, 20, 50, 100]))
     smooth = "exponential_decay(rate, factor, t, every)"
-    slips = {"not-floored": smooth, "rounded-up": "step_decay(rate, factor, t + every, every)"}
-    q.number("stepped", "step_decay(rate, factor, t, every)", mistakes=slips)
-    q.number("smooth", smooth, mistakes={"floored": "step_decay(rate, factor, t, every)"})
-    slips = {"no-one": "rate / (decay * t / every)", "no-period": "inverse_time_decay(rate, decay, t)"}
-    q.number("inverse", "inverse_time_decay(rate, decay, t, every)", mistakes=slips)
+    q.number("stepped", "step_decay(rate, factor, t, every)")
+    q.mistake("not-floored", smooth)
+    q.mistake("rounded-up", "step_decay(rate, factor, t + every, every)")
+
+    q.number("smooth", smooth)
+    q.mistake("floored", "step_decay(rate, factor, t, every)")
+
+    q.number("inverse", "inverse_time_decay(rate, decay, t, every)")
+    q.mistake("no-one", "rate / (decay * t / every)")
+    q.mistake("no-period", "inverse_time_decay(rate, decay, t)")
+
     q.let("cuts", "depth_to_pass(factor, 1 / fall)")
-    q.integer("when", "cuts * every", mistakes={"cuts-only": "cuts", "one-cut-short": "(cuts - 1) * every"})
+    q.integer("when", "cuts * every")
+    q.mistake("cuts-only", "cuts")
+    q.mistake("one-cut-short", "(cuts - 1) * every")
