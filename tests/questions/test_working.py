@@ -58,6 +58,12 @@ def test_check_points_to_a_misnamed_item_of_working(course):
     assert "line 13: 'sqare' is no part" in fault.message
 
 
+def test_check_reports_working_that_is_indented_by_accident(course):
+    write_template(course, ASKED + "## Solution\n- twice: Double.\n  <% if a %>- sum: Add.<% endif %>", CODE)
+    (fault,) = check("own/product", draws=2).faults
+    assert "the working of 'sum' is indented below that of 'twice'" in fault.message
+
+
 def test_a_hint_may_stand_below_the_solution(tmp_path):
     question = question_with(tmp_path, "## Solution\n<< key.sum >>\n## Hints\n- sum: Use << part.twice >>.")
     assert [part.hint for part in question.parts] == ["", "", "Use (a)."]

@@ -71,8 +71,13 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
 
 
 def _working_faults(template: Template, question: Question) -> Iterator[str]:
-    """Report a list that was meant as working by part, but is printed as it stands for one misnamed item."""
+    """Report items that were meant as a part's working, but are printed as plain list items."""
     parts = {part.name for part in question.parts}
+    for part in question.parts:
+        for name in (
+            name for entry in split_list(part.working)[1] for name in named_parts(entry)[0] if name in parts
+        ):
+            yield f"{locate(template, '## Solution')}: the working of {name!r} is indented below that of {part.name!r}"
     names = [
         name for entry in split_list(question.solution)[1] for name in named_parts(entry)[0] or [entry[:30]]
     ]

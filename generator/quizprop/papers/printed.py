@@ -27,7 +27,7 @@ def _printed(question: Question) -> object:
     asked = " ".join([question.text, *(part.prompt for part in question.parts)])
     figures = {name: figure for name, figure in question.figures.items() if f":{name})" in asked}
     parts = [
-        (unwrapped(part.prompt), part.rule.instruction, part.options, part.entry_names)
+        (unwrapped(part.prompt), part.rule.instruction, list(map(unwrapped, part.options)), part.entry_names)
         for part in question.parts
     ]
     return structure(question), question.section, unwrapped(question.text), figures, parts

@@ -95,8 +95,8 @@ def _task(story):
 
 def pairing(question):
     expected = {}
-    for number, story in re.findall(r"\*\*Task (\d)\.\*\*\s+(.+)", question.text):
-        units, activation, loss, label, perfect = _task(story)
+    for number, story in re.findall(r"\*\*Task (\d)\.\*\*\s+(.+(?:\n.+)*)", question.text):
+        units, activation, loss, label, perfect = _task(" ".join(story.split()))
         # The pairing must be able to reach the label: some pre-activation brings Keras's loss to 0.
         p = np.clip(perfect, 1e-6, 1 - 1e-6)
         z = np.log(p / (1 - p)) if activation in ("sigmoid", "softmax") else perfect
