@@ -9,8 +9,8 @@ from sympy.core.cache import clear_cache
 
 from quizprop import Array, Choice, Formula, Integer, Number, Shape
 from quizprop.answers import Answer, Order
-from quizprop.answers.formula import read_formula
 from quizprop.answers.formulas import evaluate
+from quizprop.answers.typed import read_formula
 
 UNIT = (-2.0, 2.0)
 # The key, a student's form of it, and the same in SymPy's syntax.

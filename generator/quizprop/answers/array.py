@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 from msgspec import field, structs
 
+from quizprop.answers import typed
 from quizprop.answers.formulas import FormulaError, evaluate
 from quizprop.answers.formulas import names as variables
 from quizprop.answers.inputs import Grid, Line
@@ -31,8 +32,6 @@ from quizprop.answers.precision import (
     unit_of,
 )
 from quizprop.answers.rounding import round_half_away, show, to_decimal
-from quizprop.answers.typed.lists import read_arrays, read_plain_array
-from quizprop.answers.typed.shapes import read_plain_shape, read_shapes
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 from quizprop.locale import message, nmessage
 
@@ -129,21 +128,21 @@ class Array(Numeric):
                 "The answer's size is {given}, and the key's is {wanted}.", given=given, wanted=wanted
             )
             return Mark("wrong", 0.0, reason)
-        typed, place = entries(reading), self._place_for(key)
+        found, place = entries(reading), self._place_for(key)
         missed = short = 0
         for index, wanted in enumerate(entries(key)):
-            if not is_within(typed[index], wanted, place):
+            if not is_within(found[index], wanted, place):
                 missed += 1
-                short += is_one_short(typed[index], wanted, place, self.decimals)
+                short += is_one_short(found[index], wanted, place, self.decimals)
         if not missed:
             return RIGHT
-        if short < missed and typed.count(typed[0]) == len(typed) > 1:
+        if short < missed and found.count(found[0]) == len(found) > 1:
             return Mark("wrong", 0.0, message("One value repeated throughout earns nothing."))
         if self.whole:
             if short == missed:
                 return earning(short_credit, ONE_DIGIT_SHORT)
             return Mark("wrong", 0.0, message("Does not match the key, and this part is all or nothing."))
-        return _mark_by_entries(len(typed) - missed, short, len(typed), short_credit)
+        return _mark_by_entries(len(found) - missed, short, len(found), short_credit)
 
     def matches(self, reading: Any, key: Any) -> bool:
         if shape_of(reading) != shape_of(key):
@@ -161,7 +160,7 @@ class Array(Numeric):
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         shape, exact = shape_of(self.value), self._exact and not self.accept
-        return read_plain_array(text, shape, exact) or read_arrays(
+        return typed.read_arrays(
             text, shape, Style(exact, self.unit, allow=self.allow, names=self.names, asked=asked)
         )
 
@@ -242,9 +241,7 @@ class Shape(Numeric):
         )
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
-        return read_plain_shape(text) or read_shapes(
-            text, len(self.value), Style(names=self.names, asked=asked)
-        )
+        return typed.read_shapes(text, len(self.value), Style(names=self.names, asked=asked))
 
     def _echo(self, text: str) -> str:
         return f"`{self._read(text)[0]}`"

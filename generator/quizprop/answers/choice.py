@@ -1,18 +1,19 @@
 """Answers given by letter: one option, all that apply, or an order."""
 
-from functools import lru_cache
+from string import ascii_uppercase
 from typing import Self
 
 from msgspec import structs
 
+from quizprop.answers import typed
 from quizprop.answers.answer import Answer, Unreadable, visible
 from quizprop.answers.inputs import Ordering, Selection
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import whole_number
-from quizprop.answers.typed.letters import LETTERS, Options
 from quizprop.answers.typed.style import UNASKED, Asked
 from quizprop.locale import gettext, message, nmessage
 
+LETTERS = ascii_uppercase
 _NOTHING = {"none", "none of them", "none of these", "none of the above"}
 _EVERYTHING = {"all", "all of them", "all of these", "all of the above"}
 
@@ -62,7 +63,7 @@ class Choice(Answer):
         text = in_letters(text, self.options, asked)
         chosen = _bare_letters(text, len(self.options))
         try:
-            chosen = sorted(set(chosen or _reader(*self.options).read(text)))
+            chosen = sorted(set(chosen or typed.read_options(text, self.options)))
         except Unreadable:
             words = text.lower().rstrip(".")
             if not self.many or words not in _NOTHING | _EVERYTHING:
@@ -128,7 +129,7 @@ class Order(Answer):
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[int]:
         text = in_letters(text, self.items, asked)
-        return _bare_letters(text, len(self.items)) or _reader(*self.items).read(text)
+        return _bare_letters(text, len(self.items)) or typed.read_options(text, self.items)
 
     def _judge(self, text: str, asked: Asked) -> Mark:
         order = self._read(text, asked)
@@ -151,14 +152,9 @@ def in_letters(text: str, options: list[str], asked: Asked) -> str:
     if len(text) > Answer.max_length or _bare_letters(text, len(options)):
         return text
     try:
-        return _letters(_reader(*options).read(visible(text), asked))
+        return _letters(typed.read_options(visible(text), options, asked))
     except Unreadable:
         return text
-
-
-@lru_cache(maxsize=1024)
-def _reader(*options: str) -> Options:
-    return Options(list(options))
 
 
 def _checked_options(options: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Self
 
 from msgspec import structs
 
+from quizprop.answers import typed
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FormulaError, sampling
 from quizprop.answers.formulas.evaluator import Program, build, parse, run
@@ -17,12 +18,7 @@ from quizprop.answers.formulas.latex import latex
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark
 from quizprop.answers.numeric import known_functions
-from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.glossary import in_english
-from quizprop.answers.typed.numbers import numeral_spellings
-from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.style import UNASKED, Asked, Style
-from quizprop.answers.typed.wording import final_value, is_mislabelled
+from quizprop.answers.typed.style import UNASKED, Asked
 from quizprop.locale import gettext, message, sentences
 
 _TOKEN = re.compile(r"[\w.]+|\*\*|//|[^ ]")
@@ -121,7 +117,7 @@ class Formula(Answer):
             return False
 
     def _judge(self, text: str, asked: Asked) -> Mark:
-        if is_mislabelled(text, asked):
+        if typed.is_mislabelled(text, asked):
             raise Unreadable(message("The answer is labelled as another quantity."))
         if text == self.text or _is_respaced(text, self.text):
             return RIGHT
@@ -140,7 +136,7 @@ class Formula(Answer):
 
     def _trees(self, text: str) -> list[ast.expr]:
         try:
-            return read_formula(text, tuple(self.variables), self._functions)
+            return typed.read_formula(text, tuple(self.variables), self._functions)
         except Unreadable as problem:
             raise Unreadable(sentences(problem.args[0], self._reminder)) from None
 
@@ -155,21 +151,6 @@ def _sampled(formula: str, ranges: tuple[tuple[str, tuple[float, float]], ...]) 
 
 
 @lru_cache(maxsize=2048)
-def read_formula(text: str, variables: tuple[str, ...], functions: tuple[str, ...]) -> list[ast.expr]:
-    """Parse typed text into a tree for each plausible reading. Raises Unreadable if there is none."""
-    trees, problems = [], []
-    value = final_value(in_english(plain_spelling(text)), Style(names=variables), equations=True)
-    for spelling in numeral_spellings(value):
-        try:
-            trees += parse_typed(spelling, vocabulary(variables, functions), _finite)
-        except Unreadable as problem:
-            problems.append(problem)
-    if not trees:
-        raise problems[0]
-    return trees
-
-
-@lru_cache(maxsize=2048)
 def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
     """The engine's functions that may be typed: those allowed, and those that the key itself calls."""
     called = re.findall(r"(\w+) *\(", formula)
@@ -179,12 +160,6 @@ def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
 def _is_respaced(text: str, key: str) -> bool:
     """Whether the text is the key with other spaces between its tokens."""
     return text.replace(" ", "") == key.replace(" ", "") and _TOKEN.findall(text) == _TOKEN.findall(key)
-
-
-def _finite(digits: str) -> float:
-    if math.isinf(number := float(digits)):
-        raise Unreadable(message("The number is too large."))
-    return number
 
 
 def _agrees(tree: ast.expr, samples: tuple[sampling.Sample, ...]) -> bool | None:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from quizprop.answers import typed
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.inputs import Line
@@ -16,8 +17,7 @@ from quizprop.answers.precision import (
     unit_of,
 )
 from quizprop.answers.rounding import round_half_away, show
-from quizprop.answers.typed.numbers import COUNT, PLAIN, Reading, read_decimal
-from quizprop.answers.typed.single import digits_after_label, may_state, read_number
+from quizprop.answers.typed.plain import COUNT, PLAIN, Reading, read_decimal
 from quizprop.answers.typed.style import UNASKED, Asked, Style
 from quizprop.locale import gettext, message, ngettext, nmessage
 
@@ -52,11 +52,13 @@ class Integer(Numeric):
         return bool(reading == key) if type(key) is int else is_within(reading, key, None)
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
-        if count := COUNT.fullmatch(text) or COUNT.fullmatch(digits_after_label(text, self._style(asked))):
+        if count := COUNT.fullmatch(text) or COUNT.fullmatch(
+            typed.digits_after_label(text, self._style(asked))
+        ):
             return [int(count[0].replace(",", ""))]
         values = [reading.value for reading in self._likeliest_first(text, asked)]
         if self.value not in values and (
-            may_state(text, self.value) or self._may_be_product(text, values[0])
+            typed.may_state(text, self.value) or self._may_be_product(text, values[0])
         ):
             raise Unreadable(_AMBIGUOUS)
         return values
@@ -69,7 +71,7 @@ class Integer(Numeric):
         return Style(exact=True, unit=self.unit, square=self.square, asked=asked)
 
     def _likeliest_first(self, text: str, asked: Asked = UNASKED) -> list[Reading]:
-        readings = read_number(text, self._style(asked))
+        readings = typed.read_number(text, self._style(asked))
         return sorted(readings, key=lambda reading: not isinstance(reading.value, int))  # 13.002 is 13,002
 
     def _echo(self, text: str) -> str:
@@ -159,26 +161,26 @@ class Number(Numeric):
         return is_within(reading, key, last_place(key, self.digits, self.decimals))
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
-        numerals = read_decimal(text) or read_decimal(digits_after_label(text, self._style(asked)))
+        numerals = read_decimal(text) or read_decimal(typed.digits_after_label(text, self._style(asked)))
         if numerals:
             return numerals
-        values = [reading.value for reading in read_number(text, self._style(asked))]
-        if self.best(values, self.value) is WRONG and may_state(text, self.value, self.tolerance):
+        values = [reading.value for reading in typed.read_number(text, self._style(asked))]
+        if self.best(values, self.value) is WRONG and typed.may_state(text, self.value, self.tolerance):
             raise Unreadable(_AMBIGUOUS)
         return values
 
     def _judge(self, text: str, asked: Asked) -> Mark:
         if self.unit != "%" and PLAIN.fullmatch(text):  # the commonest answer of all
-            typed, place = float(text), last_place(self.value, self.digits, self.decimals)
-            if is_within(typed, self.value, place):
+            number, place = float(text), last_place(self.value, self.digits, self.decimals)
+            if is_within(number, self.value, place):
                 return RIGHT
             # Not near enough to be one digit short, and not 1.234 meant as a thousand times that.
-            if abs(typed - self.value) > 6 * unit_of(place) and (text[-4:-3] != "." or abs(typed) < 1):
+            if abs(number - self.value) > 6 * unit_of(place) and (text[-4:-3] != "." or abs(number) < 1):
                 return WRONG
         return super()._judge(text, asked)
 
     def _echo(self, text: str) -> str:
-        return _echo(read_number(text, self._style(UNASKED)), self.unit)
+        return _echo(typed.read_number(text, self._style(UNASKED)), self.unit)
 
 
 def _echo(readings: list[Reading], unit: str) -> str:

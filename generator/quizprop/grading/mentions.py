@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 from quizprop.course.identity import id_key, name_words
 from quizprop.grading import everyday_words as words
+from quizprop.locale.writing_systems import CJK, UNSPACED
 from quizprop.tables.table import folded
 
-_SYLLABLES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
-_CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"  # Japanese, Chinese, Korean
-_UNSPACED = re.compile(f"[{_SYLLABLES}{_CHARACTERS}]+")
-_HAN = re.compile(f"[{_CHARACTERS}]+")
-_LETTER = rf"(?:(?![{_SYLLABLES}{_CHARACTERS}])[^\W_]|[\u0300-\u036f\u0900-\u0963])"
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
+_HAN = re.compile(f"[{CJK}]+")
+_LETTER = rf"(?:(?![{UNSPACED}])[^\W_]|[\u0300-\u036f\u0900-\u0963])"
 _WORD = re.compile(rf"(?<![\w.])\d+\.\d+|{_LETTER}+(?:'(?!s\b){_LETTER}+)*", re.I)
 _LONGEST_PHRASE = 8  # words of an address or an id
 _SURE_DIGITS = 3  # a shorter number is an id only where the text says so
@@ -139,7 +138,7 @@ class Mentions:
     def _without_spaces(self, own: Set[str], text: str, subject: str) -> Iterator[str]:
         if not _UNSPACED.search(text):
             return
-        text = re.sub(f"(?<=[{_CHARACTERS}]) (?=[{_CHARACTERS}])", "", text)
+        text = re.sub(f"(?<=[{CJK}]) (?=[{CJK}])", "", text)
         for name, people in self._unspaced.items():
             for match in re.finditer(re.escape(name), text) if name in text and not people <= own else ():
                 word = Word(name, name, text[: match.start()], text[match.end() :])

@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Mark, Number, Shape
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Mark, Number, Shape, typed
 from quizprop.answers.formulas import FormulaError
 from quizprop.answers.formulas.inlining import inlined
 from quizprop.answers.mark import RIGHT, WRONG
 from quizprop.answers.numeric import Numeric
-from quizprop.answers.typed.wording import is_mislabelled
 from quizprop.locale import message, sentences
 from quizprop.marking import rounded, trivial
 from quizprop.marking.candidates import (
@@ -232,7 +231,7 @@ class FollowThrough:
     def _from_formula(self, part: Part, rule: Formula, key: Candidate) -> list[Candidate] | None:
         """List the readings of a typed formula that leave work to do. None if it cannot be read."""
         text, asked = self._answers.text(part), self._answers.asked(part)
-        if not (readings := rule.readings(text)) or is_mislabelled(text, asked):
+        if not (readings := rule.readings(text)) or typed.is_mislabelled(text, asked):
             return None
         if rule.mark(text).verdict == "right":
             return [key]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from quizprop.answers import Number
 from quizprop.answers.inputs import Grid
 from quizprop.answers.rounding import show
-from quizprop.answers.typed.numbers import PLAIN
+from quizprop.answers.typed.plain import PLAIN
 from quizprop.platforms.cloze import CHOSEN_LETTER
 from quizprop.platforms.fields import Form, NumberBox, Pick, TextBox
 from quizprop.platforms.forms import form_to_read

@@ -8,13 +8,14 @@ import re
 from markdown_it.common.utils import isPunctChar
 from markdown_it.rules_inline import StateInline, emphasis
 
+from quizprop.locale.writing_systems import UNSPACED
 from quizprop.render.spans import SPANS
 
-# Thai and Lao, Burmese, Khmer, and Chinese, Japanese and Korean with their punctuation.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff"
-    "\ufe10-\ufe6f\uff00-\uffef\U00020000-\U0003ffff]"
+# The punctuation, full-width forms and rarer letters that stand in Chinese, Japanese and Korean text.
+_CJK_SIGNS = (
+    "\u1100-\u11ff\u2e80-\u303f\u3100-\u33ff\ua000-\uabff\ud7b0-\ud7ff\uf900-\ufaff\ufe10-\ufe6f\uff00-\uffef"
 )
+_UNSPACED = re.compile(f"[{UNSPACED}{_CJK_SIGNS}]")
 _EMPHASIS = re.compile(r"(?<![*\\])(\*{1,3})(?![\s*])((?:(?!\n\n).)+?)(?<![\s*\\])\1(?!\*)", re.S)
 _TAGS = {"*": "<em>{}</em>", "**": "<strong>{}</strong>", "***": "<em><strong>{}</strong></em>"}
 

@@ -3,22 +3,21 @@
 import re
 from collections.abc import Callable
 
-from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Asked
 
-_WEIGHTS = pattern(
+_WEIGHTS = re.compile(
     r"(?:with )?(?:the )?\b(?:weights?|w)(?: are| ?[=:])? ?"
     r"(?:(?=w_?1)|[(\[]?(-?[\d.]+(?:(?:, | and )-?[\d.]+)+)[)\]]?)",
     re.IGNORECASE,
 )
-_BIAS = pattern(
+_BIAS = re.compile(
     r"(?:(?:and |with )?(?:the |a )?)\b(?:bias|b)(?: is| of| ?[=:])? ?(-?[\d.]*\d)", re.IGNORECASE
 )
-_PRINTED_LINE = pattern(r"\$(\w+) = ([a-z]) ?([a-z]\w*) \+ ([a-z])\$")
-_TYPED_LINE = pattern(r"([a-z]\d?)=(-?[\d.]+)[*×]?([a-z]\d?)([-+][\d.]+)")
-_SHARED = pattern(r"\b((?:\w{1,12} ?= ?){2,6})(-?[\d.]+)(?=$|[,;\n])")
-_BETWEEN = pattern(r",? and |[,;] |\n")
-_NAMED = pattern(r"([A-Za-z]\w*)(?: | ?[=:] ?)(-?[\d.]+)|(-?[\d.]+) ([A-Za-z]\w*)")
+_PRINTED_LINE = re.compile(r"\$(\w+) = ([a-z]) ?([a-z]\w*) \+ ([a-z])\$")
+_TYPED_LINE = re.compile(r"([a-z]\d?)=(-?[\d.]+)[*×]?([a-z]\d?)([-+][\d.]+)")
+_SHARED = re.compile(r"\b((?:\w{1,12} ?= ?){2,6})(-?[\d.]+)(?=$|[,;\n])")
+_BETWEEN = re.compile(r",? and |[,;] |\n")
+_NAMED = re.compile(r"([A-Za-z]\w*)(?: | ?[=:] ?)(-?[\d.]+)|(-?[\d.]+) ([A-Za-z]\w*)")
 
 
 def as_assignments(text: str, asked: Asked, is_name: Callable[[str], bool]) -> str:

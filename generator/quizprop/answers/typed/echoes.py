@@ -1,19 +1,17 @@
 """Phrases that only repeat what was asked: `at most 39` for "the largest", `342 out of 380` where 380 is given."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 from quizprop.answers.typed.lexicon import words_of
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking
+from quizprop.answers.typed.prompts import read_prompt
 from quizprop.answers.typed.style import Asked
 
-_NUMBER = pattern(r"\d{1,3}(?:,\d{3})+(?![\d.])|\d*\.\d+|\d+")
+_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?![\d.])|\d*\.\d+|\d+")
 _CHANGE = r"(?:how much|how many|what factor|factor by which)\b.*\b"
 # What the prompt asks, and the phrases that then say nothing new.
 _PHRASES = [
-    (pattern(asks, re.IGNORECASE), pattern(rf"(?<![\w-])(?:{phrases})(?![\w(-])", re.IGNORECASE))
+    (re.compile(asks, re.IGNORECASE), re.compile(rf"(?<![\w-])(?:{phrases})(?![\w(-])", re.IGNORECASE))
     for asks, phrases in (
         (
             r"(?:largest|most|maximum)\b.*\b(?:can|could)\b",
@@ -49,12 +47,14 @@ _PHRASES = [
         (r"\bhold out\b|\bleft\b|\bremain|\blast\b|\bkept\b", "the last|remaining|left(?: over)?"),
     )
 ]
-_AT = pattern(r"(?i)\b(?:at|for|when|with) ([a-z]) ?= ?(-?[\d.]*\d)\b[,:]?")
-_AFTER = pattern(r" after (?:the )?([a-z]{4,})ing\b")
-_OUT_OF = pattern(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
-_ALL_OF = pattern(r"(?<=\w )((?:for|in|over|across) (?:all|the)(?: the)?) \d+(?= [a-z])")
-_NUMBERED = pattern(r"(?:\b([A-Za-z]+) )?(?<![\w.,/*+^-])(\d+(?:[.,]\d+)*)(?![\w/*+^%])(?=(?: ([A-Za-z]+))?)")
-_TOKEN = pattern(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_AT = re.compile(r"(?i)\b(?:at|for|when|with) ([a-z]) ?= ?(-?[\d.]*\d)\b[,:]?")
+_AFTER = re.compile(r" after (?:the )?([a-z]{4,})ing\b")
+_OUT_OF = re.compile(r"(?<=\w) (?:out of|of|from)(?: the| all)? (?:total )?(\d+(?:,\d{3})*)\b(?![.,]\d)")
+_ALL_OF = re.compile(r"(?<=\w )((?:for|in|over|across) (?:all|the)(?: the)?) \d+(?= [a-z])")
+_NUMBERED = re.compile(
+    r"(?:\b([A-Za-z]+) )?(?<![\w.,/*+^-])(\d+(?:[.,]\d+)*)(?![\w/*+^%])(?=(?: ([A-Za-z]+))?)"
+)
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 
 
 def numbers_in(text: str) -> list[float]:
@@ -62,14 +62,13 @@ def numbers_in(text: str) -> list[float]:
     return [float(digits.replace(",", "")) for digits in _NUMBER.findall(text)]
 
 
-@lru_cache(maxsize=256)
 def given_numbers(asked: Asked) -> frozenset[float]:
     return frozenset(numbers_in(" ".join(asked.question).replace("{,}", ",")))
 
 
 def without_echoes(text: str, asked: Asked) -> str:
     for asks, phrases in _PHRASES:
-        if asks.search(asking(asked.prompt)):
+        if asks.search(read_prompt(asked.prompt).ask):
             text = phrases.sub(" ", text)
     text = _AT.sub(lambda found: "" if f"${found[1]} = {found[2]}$" in asked.prompt else found[0], text)
     if "before" not in (prompt := asked.prompt.lower()):
@@ -103,6 +102,5 @@ def _token(text: str) -> str:
     return "".join(words_of(text)) or text.replace(",", "")
 
 
-@lru_cache(maxsize=256)
 def _pairs(printed: str) -> frozenset[tuple[str, str]]:
     return frozenset(pairwise(map(_token, _TOKEN.findall(printed))))

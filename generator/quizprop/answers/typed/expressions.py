@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.functions import ELEMENTARY
+from quizprop.locale import message
 
 MAX_TOKENS = 200
 MAX_DEPTH = 30
@@ -75,11 +76,11 @@ def _tokens(text: str, known: Vocabulary) -> list[Token]:
             word = word.replace("_", "")
             tokens.append(known.words.get(word) or known.words[word.lower()])
         elif other[:1].isalpha():
-            raise Unreadable("The answer uses a word or name that this part does not accept.")
+            raise Unreadable(message("The answer uses a word or name that this part does not accept."))
         else:
             tokens.append(("*" if times else "^" if other == "**" else other, other))
     if len(tokens) > MAX_TOKENS:
-        raise Unreadable("The expression is too long.")
+        raise Unreadable(message("The expression is too long."))
     return [*tokens, (_END, "")]
 
 
@@ -119,7 +120,7 @@ class _Parser:
 
     def require(self, condition: bool) -> None:
         if not condition:
-            raise Unreadable("The answer could not be read as one value.")
+            raise Unreadable(message("The answer could not be read as one value."))
 
     def sum(self) -> ast.expr:
         tree = self.product()
@@ -156,7 +157,7 @@ class _Parser:
     def signed(self) -> ast.expr:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise Unreadable("The expression is nested too deeply.")
+            raise Unreadable(message("The expression is nested too deeply."))
         if self.next in _ADDITIONS:
             tree = ast.UnaryOp(ast.USub(), self.signed()) if self.take() == "-" else self.signed()
         elif self.next == "√":

@@ -5,14 +5,13 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import UNASKED, Asked
 
 MAX_LETTERS = 400
-# These scripts put no spaces between words.
-_RUN = pattern("[\u0e01-\u0e4e\u1780-\u17d3\u17d7\u3007\u4e00-\u9fff]+")
-_LOOSE_SPACE = pattern(r"(?<=[ (\[\n]) | (?=[)\],;:.\n](?!\d))")
-_TIGHT_COMMA = pattern(r"(?<=[a-z]) ?,(?=\S)")
+# A run of letters in the glossary's three languages, which put no spaces between words.
+_RUN = re.compile("[\u0e01-\u0e4e\u1780-\u17d3\u17d7\u3007\u4e00-\u9fff]+")
+_LOOSE_SPACE = re.compile(r"(?<=[ (\[\n]) | (?=[)\],;:.\n](?!\d))")
+_TIGHT_COMMA = re.compile(r"(?<=[a-z]) ?,(?=\S)")
 
 
 def in_english(text: str, asked: Asked = UNASKED) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 
 from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
@@ -21,9 +20,8 @@ from quizprop.answers.typed.lexicon import (
     word_set,
     words_of,
 )
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.prompts import printed_words, read_prompt
 from quizprop.answers.typed.rivals import counts_other, names_other_part, names_rival
-from quizprop.answers.typed.sought import asking, prompt_words
 from quizprop.answers.typed.style import Asked, Style
 from quizprop.answers.typed.symbols import is_other_symbol, is_wanted_symbol
 
@@ -39,30 +37,32 @@ _GOING_ON = word_set(
     "subtract multiply multiplied divide divided increased decreased take change changed"
 )
 _STILL_TO_ADD = word_set("add added top extra additional separate separately out must should still later")
-_NOT_PROSE = pattern(r"```.*?```|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
-_NOUN_PHRASE = pattern(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
-_PHRASES = pattern(
+_NOT_PROSE = re.compile(r"```.*?```|\$[^$]*\$|\\\(.*?\\\)|\\\[.*?\\\]", re.DOTALL)
+_NOUN_PHRASE = re.compile(r"(?:\b(?:the|an?|its|many|each)|\d) (?=([a-z-]+(?: [a-z-]+)?))")
+_PHRASES = re.compile(
     r"\b(?:in all|all together|(?:equal|come|move|amount|work|add|sum|turn|end)(?: out| up)?(?: to| with)?(?= |$)"
     r"|(?:the )?same as before|(?:is|are|stay|remain|still) the same|(?<=used )to|no change"
     r"|an? (?=\w+ of\b)|(?<=weight )(?:and )?bias"
     r"|(?:including|with|counting) (?:the )?bias(?: included)?|bias included|of them|broadcast to)"
 )
-_BEFORE_NUMBER = pattern(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
-_TIMES = pattern(r"(?i)after|epoch|step|update|iteration")
+_BEFORE_NUMBER = re.compile(r"(?:^|\b(?:is|are|has|need) )(?:only|just|with|an?)$")
+_TIMES = re.compile(r"(?i)after|epoch|step|update|iteration")
 _EACH = ("per", "each", "every", "one", "a", "an")
-_ARITHMETIC = pattern(r"[+*×]| - |/ ?[(\d]|\d (?:[a-z]+ )*(?:x|mod|%|times|plus|minus|divided by) \(?\d")
-_NO_LABEL = pattern(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$|[-+*/]$", re.IGNORECASE)
-_GREEK_PREFIX = pattern(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
-_PLURAL_LABEL = pattern(r"(?:the )?(?:(?:total|number|num|no|n|#)[ ._]*(?:of )?)*([a-z]+s) ?", re.IGNORECASE)
-_ARTICLE = pattern(r"\ban? [a-z]{3}", re.IGNORECASE)
-_SIDES = pattern(r"\b(?:(?:per|each|every|all) side|wide)\b")
-_COUNTS_THINGS = pattern(r"many (?:of the )?(?:epoch|example|row|image|param|layer|unit|class|word|token)")
-_FACTOR = pattern("factor|ratio|times|multipl")
-_METRIC = pattern(r"What is the (?:precision|recall|accuracy|F1)")
+_ARITHMETIC = re.compile(r"[+*×]| - |/ ?[(\d]|\d (?:[a-z]+ )*(?:x|mod|%|times|plus|minus|divided by) \(?\d")
+_NO_LABEL = re.compile(r"[!<>]|\bw/o\b|\b(?:if|up)\b|^-\w+$|[-+*/]$", re.IGNORECASE)
+_GREEK_PREFIX = re.compile(rf"\b({'|'.join(GREEK.values())})(?=[A-Za-z](?![a-z]))")  # Δw is spelt Deltaw
+_PLURAL_LABEL = re.compile(
+    r"(?:the )?(?:(?:total|number|num|no|n|#)[ ._]*(?:of )?)*([a-z]+s) ?", re.IGNORECASE
+)
+_ARTICLE = re.compile(r"\ban? [a-z]{3}", re.IGNORECASE)
+_SIDES = re.compile(r"\b(?:(?:per|each|every|all) side|wide)\b")
+_COUNTS_THINGS = re.compile(r"many (?:of the )?(?:epoch|example|row|image|param|layer|unit|class|word|token)")
+_FACTOR = re.compile("factor|ratio|times|multipl")
+_METRIC = re.compile(r"What is the (?:precision|recall|accuracy|F1)")
 _INITIALS = {"P": "precision", "R": "recall", **dict.fromkeys(["TP", "FP", "FN", "TN"], "cases")}
-_PLAYER = pattern(r"(?<![A-Za-z])[GDgd](?![A-Za-z(])|(?<=\bL)[GD]")
-_GROWS = pattern(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
-_SHRINKS = pattern(r"\btime(?: (?:smaller|fewer|less)\b|$)")
+_PLAYER = re.compile(r"(?<![A-Za-z])[GDgd](?![A-Za-z(])|(?<=\bL)[GD]")
+_GROWS = re.compile(r"\btime(?: (?:larger|bigger|greater|more|as (?:many|much|large|big)))?(?=$| per )")
+_SHRINKS = re.compile(r"\btime(?: (?:smaller|fewer|less)\b|$)")
 
 
 def may_follow(text: str, style: Style) -> bool:
@@ -72,7 +72,7 @@ def may_follow(text: str, style: Style) -> bool:
         return False
     if words and f"{words[0]}s" in text.lower() and _asks_which(words[0], prompt):  # `3 lines` is not line 3
         return False
-    phrase, is_tally = " ".join(words), style.exact and not _COUNTS_THINGS.search(asking(prompt))
+    phrase, is_tally = " ".join(words), style.exact and not _COUNTS_THINGS.search(read_prompt(prompt).ask)
     if style.unit in ("", "×", "times") and (is_tally or not prompt or _FACTOR.search(prompt)):
         phrase = (_SHRINKS if "reduc" in prompt else _GROWS).sub("", phrase)
     return _are_known(phrase, NEUTRAL, style)
@@ -87,7 +87,6 @@ def may_lead(text: str, style: Style) -> bool:
     return _are_known(_BEFORE_NUMBER.sub("", " ".join(words_of(text))), LEADS | _after(style.asked), style)
 
 
-@lru_cache(maxsize=1024)
 def may_label(text: str, style: Style) -> bool:
     """The same for a label or a step of working, which may also hold symbols and functions."""
     if is_wanted_symbol(text, style.asked):
@@ -124,7 +123,7 @@ def may_explain(text: str, style: Style) -> bool:
     if not has_number and may_follow(text, style):
         return True
     if len(words) == 2 and words[0] == "no":  # `no biases`, where there are none
-        return " ".join(words) in " ".join(prompt_words(style.asked.whole))
+        return " ".join(words) in " ".join(printed_words(style.asked.whole))
     has_subject = not _ACTIONS.isdisjoint(map(stem, words[1:])) and _THE_VALUE.isdisjoint(words[:3])
     narrowing = NARROWING - _COMPARING if has_subject and words[-1] not in _COMPARING else NARROWING
     if not narrowing.isdisjoint(words) or not are_familiar(words, style.asked):
@@ -170,7 +169,7 @@ def _unless_qualifier(word: re.Match[str]) -> str:
 
 
 def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
-    prompt = prompt_words(asking(style.asked.prompt))
+    prompt = read_prompt(style.asked.prompt).ask_words
     if style.square:
         phrase = _SIDES.sub("", phrase)
         if "total" in phrase:  # of both sides
@@ -189,7 +188,7 @@ def _is_other_axis(text: str, asked: Asked) -> bool:
     """Unless the prompt asks for them, `row 16` is no flat index, and `columns:` turns a matrix round."""
     words = [word for word in words_of(text) if word not in LEADS]
     is_axis = words[-1:] in (["row"], ["column"], ["col"]) and not re.search(r"\d", text)
-    return is_axis and bool(asked.prompt) and words[-1] not in prompt_words(asked.prompt)
+    return is_axis and bool(asked.prompt) and words[-1] not in read_prompt(asked.prompt).words
 
 
 def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
@@ -209,7 +208,6 @@ def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=256)
 def _nouns(asked: Asked) -> frozenset[str]:
     """The words of the prompt, and those that follow an article or a number elsewhere in the question."""
     prose = _NOT_PROSE.sub("|", "\n".join(asked.question)).lower()
@@ -220,11 +218,9 @@ def _nouns(asked: Asked) -> frozenset[str]:
     return frozenset(word for word in words - QUALIFIERS if len(word) > 2)
 
 
-@lru_cache(maxsize=1024)
 def _asked_stems(asked: Asked) -> frozenset[str]:
-    return frozenset(map(stem, word_set(_NOT_PROSE.sub("|", asking(asked.prompt))) - QUALIFIERS))
+    return frozenset(map(stem, word_set(_NOT_PROSE.sub("|", read_prompt(asked.prompt).ask)) - QUALIFIERS))
 
 
-@lru_cache(maxsize=256)
 def _printed_stems(asked: Asked) -> frozenset[str]:
     return frozenset(map(stem, word_set(asked.whole)))

@@ -1,15 +1,12 @@
 """English words, sorted by what they do to a value that they stand beside. The lists are model-made."""
 
 import re
-from functools import lru_cache
 
-from quizprop.answers.typed.patterns import pattern
-
-_WORD = pattern(r"f1|[^\W\d_]+")
-_JOINED = pattern(r"\b(non|mini|pre)[- ]|'(?:s|d|ll|re|ve)\b")
-_PLURAL = pattern(r"(?<=ch|sh|ss|as)es$|(?<=x)es$|(?<=amma|beta)s$|(?<=\w[^sau])s$")
-_SIGMA_SQUARED = pattern(r"\b(?:sigma|s) ?\^ ?[({]?2[)}]?|\bsigma squared")
-_ENDING = pattern(r"(?<=\w{3})(?:(?<=([dgnpt]))\1)?(?:ing|ed|e)$")
+_WORD = re.compile(r"f1|[^\W\d_]+")
+_JOINED = re.compile(r"\b(non|mini|pre)[- ]|'(?:s|d|ll|re|ve)\b")
+_PLURAL = re.compile(r"(?<=ch|sh|ss|as)es$|(?<=x)es$|(?<=amma|beta)s$|(?<=\w[^sau])s$")
+_SIGMA_SQUARED = re.compile(r"\b(?:sigma|s) ?\^ ?[({]?2[)}]?|\bsigma squared")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=([dgnpt]))\1)?(?:ing|ed|e)$")
 _IRREGULAR = {"held": "hold", "kept": "keep", "written": "writ", "made": "mak", "ran": "run", "fell": "fall"}
 
 
@@ -20,7 +17,6 @@ def words_of(text: str) -> list[str]:
     return [f"{word[:-3]}y" if word.endswith("ies") else _PLURAL.sub("", word) for word in words]
 
 
-@lru_cache(maxsize=1024)
 def word_set(text: str) -> frozenset[str]:
     return frozenset(words_of(text))
 
@@ -34,6 +30,10 @@ def _groups(text: str) -> list[frozenset[str]]:
     return list(map(word_set, re.split(r"\|", text)))
 
 
+ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth",
+    "seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth",
+)  # fmt: skip
 NOUNS = word_set(
     "answer ans result solution total number num count value item size shape length width height depth dimension "
     "dim rank parameter param weight bias trainable non-trainable learnable layer unit neuron node hidden "

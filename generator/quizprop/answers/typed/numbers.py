@@ -4,70 +4,35 @@ import ast
 import re
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.formulas.functions import ELEMENTARY
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.plain import COUNT, Numeral, Reading, read_decimal
 from quizprop.answers.typed.style import Style
+from quizprop.locale import message
 
 MAX_EXPONENT = 300
 _LARGEST = 10.0**MAX_EXPONENT
 MAX_ARGUMENT = 1000  # for engine functions, some of which build an array of the size they are given
-PLAIN = pattern(r"-?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
-COUNT = pattern(r"-?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6})")
-# The commonest spelling. The group matches 1.234 and its like, which may be a thousand times that.
-_DECIMAL = pattern(
-    r"-?(?:(?=([1-9][0-9]{0,2}\.[0-9]{3})$)|(?![1-9][0-9]{0,2},[0-9]{3}$))"
-    r"(?:[0-9]{1,15}|(?=\.))(?:[.,]([0-9]{1,15}))?"
-)
-_LITERAL = pattern(
+_LITERAL = re.compile(
     r"([-+]?) ?([0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
     r"(?: ?e([-+]?[0-9]+)| ?[x×*] ?10 ?(?:\^|\*\*) ?(?:([-+]?[0-9]+)|\(([-+]?[0-9]+)\)))? ?(%)?",
     re.IGNORECASE,
 )
 # Pasting flattens 3.09 × 10⁻³ to `3.09 x 10-3`, and a calculator's e is sometimes typed `e^`.
-_FLATTENED_POWER = pattern(
+_FLATTENED_POWER = re.compile(
     r"(-?[0-9]{1,3}(?:[.,][0-9]+)?) ?"
     r"(?:[xX×*] ?10(?: ?(-[0-9]{1,2})|([2-9]))|[eE]\^\(?(-?[0-9]{1,2})\)?)"
 )
-_DIGITS = pattern(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
+_DIGITS = re.compile(r"(?<![\w.,])[.,][0-9]+|(?<![0-9_])[0-9]+(?:[.,'_][0-9]+| [0-9]{3}(?![0-9]))*")
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{0}][0-9]{{3}})+|[1-9][0-9]?(?:[{0}][0-9]{{2}})+[{0}][0-9]{{3}}|[0-9]*"
 _FRACTION_DIGITS = r"(?:[0-9]{3} )*[0-9]+"
-_POINT_STYLE = pattern(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
-_COMMA_STYLE = pattern(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
-_COUNT_COMMA = pattern(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
-
-
-class Numeral(float):
-    """A number typed as digits, which remembers the power of ten of the last: 0.69 is not 0.690."""
-
-    __slots__ = ("place",)
-    place: int
-
-    @classmethod
-    def of(cls, number: Decimal | str, place: int) -> Self:
-        numeral = cls(number)
-        numeral.place = place
-        return numeral
-
-
-class Reading(NamedTuple):
-    value: Any
-    tree: ast.expr | None = None  # if it was typed as an expression
-
-
-@lru_cache(maxsize=16_384)  # a class has only so many numbers of three digits
-def read_decimal(text: str) -> list[Numeral]:
-    """The readings of digits with a decimal point or comma, which most answers are. Empty for other text."""
-    if not (match := _DECIMAL.fullmatch(text)):
-        return []
-    numeral = Numeral(text.replace(",", "."))
-    numeral.place = -len(match[2] or "")
-    return [numeral, Numeral.of(text.replace(".", ""), 0)] if match[1] else [numeral]
+_POINT_STYLE = re.compile(rf"({_GROUPED.format(''', '_''')})(?:\.({_FRACTION_DIGITS}))?")
+_COMMA_STYLE = re.compile(rf"({_GROUPED.format('''. '_''')})(?:,({_FRACTION_DIGITS}))?")
+_COUNT_COMMA = re.compile(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0-9.]|,[0-9])")
 
 
 def read_bare(text: str, style: Style) -> list[Reading]:
@@ -129,7 +94,7 @@ def _evaluate(text: str, style: Style) -> list[Reading]:
         return [Reading(_simplest(Fraction(number)) if style.exact else Numeral.of(number, place))]
     trees = parse_typed(text, vocabulary((), style.allow), _exactly)
     if style.plain:
-        raise Unreadable("This part asks for a plain number, not an expression.")
+        raise Unreadable(message("This part asks for a plain number, not an expression."))
     if percentage and "%" in text:  # 1 - 30.7% is a share, and (100 - 30.7)% already a percentage
         trees = [ast.BinOp(tree, ast.Mult(), ast.Constant(100)) for tree in trees]
         if text.index("%") == len(text) - 1:
@@ -143,11 +108,11 @@ def _value(tree: ast.expr, style: Style) -> Any:
             tree = _EngineCalls().visit(tree)
         value = run(build(tree), {})
         if not isinstance(value, int | float | Fraction):
-            raise Unreadable("The answer gives more than one value.")
+            raise Unreadable(message("The answer gives more than one value."))
         if not -_LARGEST <= value <= _LARGEST:
             raise FormulaError("a number is too large")
     except FormulaError as error:
-        raise Unreadable("The expression has no finite value that can be worked out.") from error
+        raise Unreadable(message("The expression has no finite value that can be worked out.")) from error
     if not style.exact:
         return float(value)
     if isinstance(value, float) and abs(value - round(value)) <= min(abs(value) * 1e-12, 1e-3):
@@ -175,17 +140,16 @@ class _EngineCalls(ast.NodeTransformer):
         return ast.Constant(_simplest(value))
 
 
-@lru_cache(maxsize=1024)
 def _exactly(digits: str) -> Fraction:
     return Fraction(int(digits) if len(digits) < 20 and digits.isdigit() else _decimal(digits))
 
 
 def _decimal(digits: str) -> Decimal:
     if len(digits) > MAX_EXPONENT or len(digits.lower().partition("e")[2]) > 6:
-        raise Unreadable("The number is too long.")
+        raise Unreadable(message("The number is too long."))
     number = Decimal(digits)
     if abs(number.adjusted()) > MAX_EXPONENT:
-        raise Unreadable("The number is too large or too small.")
+        raise Unreadable(message("The number is too large or too small."))
     return number
 
 

@@ -13,13 +13,12 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.echoes import given_numbers, is_given, numbers_in, without_echoes
 from quizprop.answers.typed.harmless import may_explain
 from quizprop.answers.typed.lexicon import word_set, words_of
-from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import names_other_unit
 
 MAX_LENGTH = 400
 MAX_CLAUSES = 10
-TAKES_BACK = pattern(
+TAKES_BACK = re.compile(
     r"\?|±|\b(?:or|either|but|however|although|though|yet|instead|rather|actually|really|wait|oops|sorry"
     r"|maybe|perhaps|possibly|probably|might|guess\w*|unsure|sure|doubt|depend\w*|if|unless|assum\w+|otherwise"
     r"|alternative\w*|correction|mistake|typo|meant|mind|scratch|ignore|kidding|friend|copied|know|idea"
@@ -31,34 +30,34 @@ _SO = (
     r"so(?: that)?|therefore|thus|hence|giving|making|which gives|leaving|(?<=[,;.] )(?=(?:in )?total\b)"
     r"|round(?:ed|ing)? (?:up|down)(?: to| gives)?(?= ?[-→:=\d])"
 )
-_BOUNDARY = pattern(
+_BOUNDARY = re.compile(
     r"[][{}]|(?P<aside>(?<=[^-+*/×^=≈:,(x]) \(|(?<=x) \((?=[a-z]{3}))|[()]"
     rf"|(?:[,;.:]? |\n|,|^)(?:and )?(?:(?P<because>{_BECAUSE})|(?P<so>{_SO}))\b(?:[,:]| ?(?:→|->))? ?"
     r"|(?P<arrow> ?(?:→|=>|->) ?)"
     r"|(?P<stop>[,;!] |(?<=\d): |(?<!approx)(?<!\.\w)\. |\n| # | -+ (?=[a-z]{2})| (?=i\.e\.))",
     re.IGNORECASE,
 )
-_THAT_IS = pattern(
+_THAT_IS = re.compile(
     r"^(?:i\.?e\.?,? |that is,? |which is |namely |and |from |using |including (?=\d)|= ?)+", re.IGNORECASE
 )
-_REASON = pattern(rf"(?:{_BECAUSE}|as) ", re.IGNORECASE)
-_DENIED = pattern(r"not [\d.,]+%?", re.IGNORECASE)
+_REASON = re.compile(rf"(?:{_BECAUSE}|as) ", re.IGNORECASE)
+_DENIED = re.compile(r"not [\d.,]+%?", re.IGNORECASE)
 _OPERATOR = r"(?:[-+*/×^]|\bx\b|\bmod\b)"
-_OPERAND = pattern(
+_OPERAND = re.compile(
     rf"[\d.,]+(?=[a-z ]*\)* ?{_OPERATOR} ?[(\w])|(?<=[\w)]) ?{_OPERATOR} ?\(*[\d.,]+|(?<=[a-z])_?\d+"
 )
-_WORKING = pattern(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
-_LIST = pattern(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
-_ADDEND = pattern(r"[\d,]+(?: [a-z-]+)+")  # `784 weights, 10 biases`
-_ORDER = pattern(
+_WORKING = re.compile(rf"[\w)] ?{_OPERATOR} ?[(\d]|[=<>≤≥]")
+_LIST = re.compile(r"(?:[A-Za-z]+ )+\d+(?:(?:,? and |, ?)\d+)+")
+_ADDEND = re.compile(r"[\d,]+(?: [a-z-]+)+")  # `784 weights, 10 biases`
+_ORDER = re.compile(
     r"\b(?:(?:first|last)(?! (?:unit|one|input|example) \w*s\b)|order|way|round|left|right|top|bottom|col(?:umn)?s?)\b",
     re.IGNORECASE,
 )
-_ENTRY = pattern(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
-_AMOUNT = pattern(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)")
-_GOES_ON = pattern(r"[-+*/×^<>≤≥]|x ?\d|[^A-Za-z=]*$")
-_VERDICT = pattern(r"\b(?:answer|ans|wrong|incorrect)\b", re.IGNORECASE)
-_ROUGHLY = pattern(r"about|approx|roughly|around|[≈~]", re.IGNORECASE)
+_ENTRY = re.compile(r"(?:[\w ]+[=:] ?|and )?-?[\d.,]+%?")
+_AMOUNT = re.compile(r"(?:about |[≈~] ?)?[\d.,]+ ?(?:°|[A-Za-z]+)")
+_GOES_ON = re.compile(r"[-+*/×^<>≤≥]|x ?\d|[^A-Za-z=]*$")
+_VERDICT = re.compile(r"\b(?:answer|ans|wrong|incorrect)\b", re.IGNORECASE)
+_ROUGHLY = re.compile(r"about|approx|roughly|around|[≈~]", re.IGNORECASE)
 
 Reading = TypeVar("Reading")
 

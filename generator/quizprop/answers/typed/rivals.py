@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 
 from quizprop.answers.typed.lexicon import (
@@ -10,14 +9,14 @@ from quizprop.answers.typed.lexicon import (
     COUNTED_WORDS,
     MEASURES,
     NEUTRAL,
+    ORDINALS,
     QUALIFIERS,
     RIVALS,
     SCOPES,
     word_set,
     words_of,
 )
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking, prompt_words, subject
+from quizprop.answers.typed.prompts import printed_words, read_prompt
 from quizprop.answers.typed.style import Asked
 
 _VAGUE = word_set("value number total result answer size item new")
@@ -28,22 +27,23 @@ _IMPLIED = {
     "unit": word_set("output input value activation"),
     "parameter": word_set("trainable non-trainable"),
 }
-_TOKEN = pattern(r"[a-z]+\d*|\d+")
-_ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
+_TOKEN = re.compile(r"[a-z]+\d*|\d+")
+_ORDINAL_OF = {str(number): word for number, word in enumerate(ORDINALS[:4], 1)}
 
 
 def names_rival(words: list[str], asked: Asked) -> bool:
     """Whether the words name another of a known group of quantities."""
+    prompt = read_prompt(asked.prompt)
     for group in (*RIVALS, MEASURES, SCOPES):
         if not (named := {word for meaning in group for word in meaning.intersection(words)}):
             continue
-        for source in map(prompt_words, (asking(asked.prompt), asked.prompt, _antecedent(asked))):
+        for source in (prompt.ask_words, prompt.words, printed_words(_antecedent(asked))):
             if own := {word for meaning in group if not meaning.isdisjoint(source) for word in meaning}:
                 if named.isdisjoint(own) if group in (MEASURES, SCOPES) else named - own:
                     return True
                 break
         else:  # `real` for the sum, where two other parts ask for the real and for the generated
-            others = {word for prompt in asked.question[1:] for word in prompt_words(asking(prompt))}
+            others = {word for other in asked.question[1:] for word in read_prompt(other).ask_words}
             meanings = [meaning for meaning in group if meaning & others] if group in RIVALS else []
             named -= {"mu", "sigma"}  # symbols may be working
             if len(meanings) > 1 and sum(bool(meaning & named) for meaning in meanings) == 1:
@@ -59,10 +59,10 @@ def _antecedent(asked: Asked) -> str:
 
 def counts_other(words: list[str], asked: Asked) -> bool:
     """Whether the words count layers, say, where the prompt asks for units, or for nothing like layers."""
-    counted, known = _counted(_first_phrase(words)), prompt_words(asked.prompt)
+    counted, known = _counted(_first_phrase(words)), read_prompt(asked.prompt).words
     if not counted or not known or "shape" in known:
         return False
-    if wanted := _counted(subject(asked.prompt)):
+    if wanted := _counted(read_prompt(asked.prompt).subject):
         return counted.isdisjoint(wanted)
     implied = {noun for noun, cues in _IMPLIED.items() if not cues.isdisjoint(known)}
     return counted.isdisjoint([*known, *implied])
@@ -80,15 +80,15 @@ def _first_phrase(words: Iterable[str]) -> list[str]:
 
 def names_other_part(text: str, asked: Asked) -> bool:
     """Whether it names what another part asks for: `input gate` for the forget gate, `denominator` for a ratio."""
-    own = _phrases(asking(asked.prompt))
+    own = _phrases(read_prompt(asked.prompt).ask)
     modifiers, nouns = {word for pair in own for word in pair}, {noun for _, noun in own}
     odd = {pair for pair in _phrases(text) if pair[0] not in modifiers and pair[1] in nouns}
-    if odd and any(odd & _phrases(asking(prompt)) for prompt in asked.question[1:]):
+    if odd and any(odd & _phrases(read_prompt(prompt).ask) for prompt in asked.question[1:]):
         return True
     if re.search(r"\d|\b(?:has|have|needs?|gives?|takes?)\b", text):  # working, or who has the value
         return False
     named = set(_first_phrase(dropwhile(NEUTRAL.__contains__, words_of(text)))) - _VAGUE
-    others = (subject(prompt) for prompt in asked.question[1:])
+    others = (read_prompt(prompt).subject for prompt in asked.question[1:])
     return bool(named) and any(_is_theirs(named, other, asked.prompt) for other in others if other)
 
 
@@ -96,8 +96,8 @@ def _is_theirs(named: set[str], other: tuple[str, ...], prompt: str) -> bool:
     """Whether the words are the subject of another part, or its noun without this part's."""
     if other[-1] not in named:
         return False
-    ours = subject(prompt) or prompt_words(asking(prompt))
-    nouns = {*(subject(prompt)[-1:] or ours), *words_of(" ".join(re.findall(r"\(\w+\)", prompt)))}
+    ours = read_prompt(prompt).subject or read_prompt(prompt).ask_words
+    nouns = {*(read_prompt(prompt).subject[-1:] or ours), *words_of(" ".join(re.findall(r"\(\w+\)", prompt)))}
     nouns = nouns.union(*(kind for kind in (*COUNTED, _SLOPES) if kind & nouns))
     if named.isdisjoint(nouns):
         return named <= set(other)
@@ -105,14 +105,13 @@ def _is_theirs(named: set[str], other: tuple[str, ...], prompt: str) -> bool:
     return theirs <= named and not theirs <= {*ours, *nouns} and other[-1] not in COUNTED_WORDS
 
 
-@lru_cache(maxsize=4096)
 def _phrases(text: str) -> frozenset[tuple[str, str]]:
     """Each noun with the word that singles it out. `layer 2` is `second layer`."""
     words = [
-        _ORDINALS.get(word, word)
+        _ORDINAL_OF.get(word, word)
         for word in _TOKEN.findall(re.sub(r"\$[^$]*\$|\b(?:hidden|number) ", "", text.lower()))
     ]
-    pairs = [(b, a) if b in _ORDINALS.values() else (a, b) for a, b in pairwise(words)]
+    pairs = [(b, a) if b in _ORDINAL_OF.values() else (a, b) for a, b in pairwise(words)]
     return frozenset(
         pair for pair in pairs if all(word not in NEUTRAL and word not in QUALIFIERS for word in pair)
     )

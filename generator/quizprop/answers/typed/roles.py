@@ -3,27 +3,28 @@
 import re
 
 from quizprop.answers.typed.harmless import may_lead
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.spelt import in_digits
+from quizprop.answers.typed.number_words import in_digits
 from quizprop.answers.typed.style import Style
 
-_LEADING = pattern(
+_LEADING = re.compile(
     r"((?:[a-z][a-z'-]* )*|epoch|line)#? ?"
     r"(?=[-+]?\.?\d[\d.,]*(?:e-?\d+|st|nd|rd|th| ?[x×]|(?: ?[x×] ?\d+)+)? ?%?"
     r"(?: [^\W\d]+(?:[-/][a-z]+)*| ?°[CF]?)*$|\[|\([^()]*, )",
     re.IGNORECASE,
 )
-_ORDINAL = pattern(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)
-_FACTOR = pattern(
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)\b(?! power)", re.IGNORECASE)
+_FACTOR = re.compile(
     r"(?:([x×]) ?|times )([\d.,]+)|([\d.,]+)(?: ?([x×])|[- ]?fold)((?: [a-z]{2,})*)", re.IGNORECASE
 )
-_PRINTED = pattern(r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)", re.I)
-_DETAILS = pattern(
+_PRINTED = re.compile(
+    r"(?:(?:np|tf|torch)\.)?(?:(?:float|int)(?:32|64)|tensor|array)\(\[?([-\d.e]+)\]?\)", re.I
+)
+_DETAILS = re.compile(
     r", ?(?:(?:dtype|device|requires_grad) ?= ?[\w.:'\"]+|grad_fn=<\w+>|shape=\([\d, ]*\)(?=, dtype))"
 )
-_EAGER = pattern(r"<tf\.Tensor: shape=\([\d, ]*\), dtype=\w+, numpy=\s?(.+)>", re.DOTALL)
-_SINGLE = pattern(r"\b(?:a|one|1) single\b|^single\b", re.IGNORECASE)
-_NONE = pattern(
+_EAGER = re.compile(r"<tf\.Tensor: shape=\([\d, ]*\), dtype=\w+, numpy=\s?(.+)>", re.DOTALL)
+_SINGLE = re.compile(r"\b(?:a|one|1) single\b|^single\b", re.IGNORECASE)
+_NONE = re.compile(
     r"\b(?:no(?:ne)? (?:trainable )?(?:param(?:eter)?s?|weights?|padding)|none|nil)\b(?! of)", re.IGNORECASE
 )
 

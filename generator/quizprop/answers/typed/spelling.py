@@ -5,12 +5,12 @@ import unicodedata
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.latex import GREEK
-from quizprop.answers.typed.patterns import pattern
+from quizprop.locale import message
 
-_SUPERSCRIPTS = pattern("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
-_SUBSCRIPTS = pattern("[₀-₉ₐ-ₜᵢⱼ]+")
-_FRACTION = pattern(r"(?:(?<!\d)(\d+) ?)?([¼-¾⅐-⅞])")
-_RAISED_FRACTION = pattern("[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃ-ᵛʰ-ʸˡ-ˣᶻ]+(?:[.·˙][⁰¹²³⁴-⁹]+(?![⁰¹²³⁴-⁹]))?")
+_SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
+_FRACTION = re.compile(r"(?:(?<!\d)(\d+) ?)?([¼-¾⅐-⅞])")
+_RAISED_FRACTION = re.compile("[⁰¹²³⁴-⁹]{1,9}[⁄/][₀-₉]+")
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("−–—‒―‐‑ー➖˗", "-"),
@@ -53,15 +53,15 @@ _COMMANDS = {
     **{"lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "langle": "[", "rangle": "]"},
     **{"ne": "≠", "neq": "≠", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "lt": "<", "gt": ">"},
 }
-_COMMAND = pattern(r"\\([A-Za-z]+|.)")
-_ENVIRONMENT = pattern(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
-_ONE_CHARACTER = pattern(r"\\([dt]?frac) *(\d) *(\d)")
-_BARE_ACCENT = pattern(r"\\(hat|bar) +([A-Za-z])")
-_BRACED = pattern(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
-_STYLES = pattern(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
-_WRAPPED = pattern(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
-_BOLD = pattern(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
-_ORDINARY = pattern(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(?:[bpB]?matrix|smallmatrix|array)\}(?:\{[lcr]+\})?")
+_ONE_CHARACTER = re.compile(r"\\([dt]?frac) *(\d) *(\d)")
+_BARE_ACCENT = re.compile(r"\\(hat|bar) +([A-Za-z])")
+_BRACED = re.compile(r"\\([A-Za-z]+)(?:\[(\d+)\])? *\{([^{}]*)\}(?: *\{([^{}]*)\})?|([_^])\{([^{}]*)\}")
+_STYLES = re.compile(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox")
+_WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
+_BOLD = re.compile(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
+_ORDINARY = re.compile(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
 _MAX_BRACES = 12
 _MAX_LENGTH = 5000
 
@@ -73,7 +73,7 @@ def plain_spelling(text: str) -> str:
     if not text.isascii():
         text = _from_unicode(text)
         if len(text) > _MAX_LENGTH:  # one character can stand for a whole phrase
-            raise Unreadable("The answer is too long.")
+            raise Unreadable(message("The answer is too long."))
     text = text.translate(_SIGNS).replace("{,}", ",").replace("$", "").replace("`", "")
     if "\\" in text or "{" in text:
         text = _from_latex(text)
@@ -123,3 +123,19 @@ def _unbrace(match: re.Match[str]) -> str:
     if command in ("hat", "widehat", "bar"):
         return f" {first}_{command[-3:]}{rest}"
     return f" {first}{rest}" if _STYLES.fullmatch(command) else f"\\{command}({first}){rest}"
+
+
+def compact(text: str) -> str:
+    """Respell plain text so that symbols can be compared: `w_(1)` is `w1`, and `∂L/∂w` is `dL/dw`."""
+    text = re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
+    return re.sub(r"[\s_(){}\[\]]", "", text)
+
+
+def compact_maths(maths: str) -> str:
+    """Respell printed maths in the same way."""
+    return compact(plain_spelling(maths))
+
+
+def sides_of(maths: str) -> list[str]:
+    """Split a printed equation into its sides, each in compact spelling."""
+    return list(map(compact_maths, maths.split("=")))

@@ -4,47 +4,42 @@ import re
 from functools import lru_cache
 
 from quizprop.answers.formulas.latex import GREEK
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking, own_solution, prompt_words, quantity
-from quizprop.answers.typed.spelling import plain_spelling
+from quizprop.answers.typed.lexicon import ORDINALS
+from quizprop.answers.typed.prompts import own_solution, printed_words, read_prompt
+from quizprop.answers.typed.spelling import compact, compact_maths, plain_spelling, sides_of
 from quizprop.answers.typed.style import Asked
 
 _LETTER = f"(?:{'|'.join(GREEK.values())}|[A-Za-z])"
-_SYMBOL = pattern(
+_SYMBOL = re.compile(
     rf"(?P<letter>{_LETTER}|[Vv]ar(?=[(\[]))(?P<marks>(?: ?_ ?[A-Za-z\d]+|\d+|(?<=\b[a-z])[A-Z]|')*+) ?"
     r"(?P<power>\^\(?2\)?)?(?:[(\[](?P<of>[^()]*)[)\]])?"
 )
 # `input gate i` and `z is` are labelled by their symbol, but `the mean of z` is not.
-_AROUND = pattern(
+_AROUND = re.compile(
     r"^(?:[Tt]he )?(?:value|shape) of |^(?:(?!(?:of|at|for|to|in|on|wrt|with|by|per|when|ln|log|exp|tanh|sin|cos|sqrt"
     rf"|partial|nabla|grad|{'|'.join(GREEK.values())}) )[A-Za-z]{{2,}} )+(?=\S+$)"
 )
-# Not the symbol in "the variance of $z$" or "at $t = 5$".
-_WANTED = pattern(
-    r"^(?:[^$]*?[a-z] )(?<!\bat )(?<!\bto )(?<!\bfor )(?<!With )(?<!\bwith )(?<!\bthat )(?<!\bsame )"
-    r"(?<!\beach )"
-    r"(?:(?<!\bof )|(?<=value of )|(?<=values of ))\$([^$]{1,80})\$"
-)
-_SHAPE_OF = pattern(r"shape of [$`]([^$`]{1,80})[$`]")
-_MATHS = pattern(r"\$+([^$]{1,400})\$")
-_PRINTED = pattern(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)?(?![A-Za-z])")
-_OPERAND = pattern(r"(?<![\w^_])(?<![\^_]\{)(?:[-+] ?)?\d(?:[\d.]|\{,\})*")
-_ANY_STEP = pattern(r"(?:_?[ijkt]|_new|_next|_?\(?[tkn] ?\+ ?1\)?|')$")
-_DECORATION = pattern(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
-_DERIVATIVE = pattern(r"d(\w+)/d(\w+)")
+_MATHS = re.compile(r"\$+([^$]{1,400})\$")
+_PRINTED = re.compile(rf"(?<![A-Za-z_]){_LETTER}(?:_\w+)?(?![A-Za-z])")
+_OPERAND = re.compile(r"(?<![\w^_])(?<![\^_]\{)(?:[-+] ?)?\d(?:[\d.]|\{,\})*")
+_ANY_STEP = re.compile(r"(?:_?[ijkt]|_new|_next|_?\(?[tkn] ?\+ ?1\)?|')$")
+_DECORATION = re.compile(r"hat|bar|sqrt|√|ln|log|exp|abs|[\d.'^|*/+-]")
+_DERIVATIVE = re.compile(r"d(\w+)/d(\w+)")
 _FUNCTIONS = r"\b(?:ln|log\d*|exp|sqrt|abs)\b"
-_TRANSFORM = pattern(rf"{_FUNCTIONS}|[√^*×/+]|^-| - |(?<=\d)-", re.IGNORECASE)
+_TRANSFORM = re.compile(rf"{_FUNCTIONS}|[√^*×/+]|^-| - |(?<=\d)-", re.IGNORECASE)
 # Functions, constants, the sign of a product, words that count a number, and names such as `w(t+1)`.
-_NO_QUANTITY = pattern(
+_NO_QUANTITY = re.compile(
     rf"^var\(.*\)$|{_FUNCTIONS}|\b(?:e|pi|x(?= ?[\d(])|mod|of|the|none)\b"
     r"|(?<=\d)(?:[ex](?=[-\d(])| [a-z ]+)|[a-z_]{2,}(?=\()|.*[(_][tkn] ?[-+] ?1.*|.*\^\(?[t(\[].*"
 )
-_CHANGE = pattern(r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)")
-_ASKS_CHANGE = pattern(
+_CHANGE = re.compile(
+    r"(?:[Dd]elta ?|d|∇|grad[ _]?)[A-Za-z]_?\d?|(?i:(?:the )?(?:step|update|change)(?: is)?)"
+)
+_ASKS_CHANGE = re.compile(
     r"change\b|gain|[Hh]ow (?:far|much (?!memory|of))|(?:the|which) (?:step|update)(?! gate| decay)"
 )
-_OLD = pattern(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
-_GIVEN = pattern(r"\$([^$=]{1,40}) = (?:-?[\d.]+\$|\[)")
+_OLD = re.compile(r"(?:the )?(?:old|previous) [a-z ]+|\w+_old")
+_GIVEN = re.compile(r"\$([^$=]{1,40}) = (?:-?[\d.]+\$|\[)")
 _UNKNOWNS = ("x", "n", "N")  # what students call any number that is sought
 # The symbols that custom gives to a quantity. The list is model-made.
 _CUSTOMARY = {
@@ -76,7 +71,7 @@ _CUSTOMARY = {
 
 
 def is_wanted_symbol(label: str, asked: Asked) -> bool:
-    return _symbol(label) in _wanted_symbols(asked.prompt)
+    return compact(label) in read_prompt(asked.prompt).symbols
 
 
 def is_own_symbol(label: str, asked: Asked) -> bool:
@@ -87,39 +82,41 @@ def is_own_symbol(label: str, asked: Asked) -> bool:
 
 def is_asked_elsewhere(label: str, asked: Asked) -> bool:
     """Whether another part asks for this symbol, and this one does not."""
-    is_theirs = any(_symbol(label) in _wanted_symbols(prompt) for prompt in asked.question[1:])
+    symbol = compact(label)
+    is_theirs = any(symbol in read_prompt(prompt).symbols for prompt in asked.question[1:])
     return is_theirs and not is_wanted_symbol(label, asked)
 
 
-@lru_cache(maxsize=1024)
 def is_other_symbol(label: str, asked: Asked) -> bool:
     """Whether a label is a symbol, or a changed form of one, that is not known to mean this part's quantity."""
     label = label.strip().removesuffix(" is")
     bare = _AROUND.sub("", label)
-    typed = _symbol(bare)
+    typed = compact(bare)
     if not typed or not asked.prompt or is_wanted_symbol(label, asked) or is_wanted_symbol(bare, asked):
         return False
-    if is_asked_elsewhere(bare, asked) or _OLD.fullmatch(label):
+    if is_asked_elsewhere(bare, asked) or _OLD.fullmatch(label) or _is_change_or_given(label, asked):
         return True
-    if _is_change_or_given(label, asked):
-        return True
-    if typed in _concluded(asked):
-        return False
+    return _looks_like_other(label, bare, asked) and typed not in _concluded(asked)
+
+
+def _looks_like_other(label: str, bare: str, asked: Asked) -> bool:
+    """Judge a label by its form: a derivative, a symbol, a norm or a formula. `bare` has no words around it."""
+    typed, wanted = compact(bare), read_prompt(asked.prompt).symbols
     if derivative := _DERIVATIVE.fullmatch(typed):
         return not _is_own_derivative(derivative, asked)
     if symbol := _SYMBOL.fullmatch(bare):
         return not _is_own(symbol, asked)
     if typed[0] == typed[-1] == "‖":
-        return bool(_wanted_symbols(asked.prompt)) or not re.search("norm\\b|length|magnitude", asked.prompt)
-    undecorated = {_DECORATION.sub("", own) for own in _wanted_symbols(asked.prompt)}
+        return bool(wanted) or not re.search("norm\\b|length|magnitude", asked.prompt)
+    undecorated = {_DECORATION.sub("", own) for own in wanted}
     is_changed = _DECORATION.sub("", typed) in undecorated or _is_transformed(label, asked)
     return is_changed or typed in _defined_elsewhere(asked)
 
 
 def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
-    letter, marks, argument = symbol["letter"], symbol["marks"], _symbol(symbol["of"] or "")
-    name, power = _symbol(letter + _ANY_STEP.sub("", marks)), "^2" * bool(symbol["power"])
-    accent, ask = "".join(re.findall("_(?:hat|bar)", marks)), asking(asked.prompt)
+    letter, marks, argument = symbol["letter"], symbol["marks"], compact(symbol["of"] or "")
+    name, power = compact(letter + _ANY_STEP.sub("", marks)), "^2" if symbol["power"] else ""
+    accent, ask = "".join(re.findall("_(?:hat|bar)", marks)), read_prompt(asked.prompt).ask
     if letter == "sigma" and re.search(r"\d", argument) and "_" not in symbol["of"]:
         return True  # the sigmoid of a number is working
     # A solution may call the count that it solves for n.
@@ -127,24 +124,26 @@ def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
     if name in _UNKNOWNS and name not in printed and not power and not argument:
         return True
     is_customary = letter + accent + power in _customary(asked.prompt)
-    if wanted := _wanted_symbols(asked.prompt):
+    if wanted := read_prompt(asked.prompt).symbols:
         is_spare = symbol[0] in ("L", "H") or (symbol[0] == letter and letter not in printed)
         return any(_is_variant(symbol, name + power, own) for own in wanted) or (is_customary and is_spare)
-    if argument and (given := re.search(r"\bof \$([^$]+)\$", ask)) and argument != _spelt(given[1]):
+    if argument and (given := re.search(r"\bof \$([^$]+)\$", ask)) and argument != compact_maths(given[1]):
         return False
     if argument and "'" in marks:
         return _asks_slope(asked.prompt)
     if re.search(rf"\b(?:the|which) `?{re.escape(name)}\b", ask):  # `F1`, "for which `k`"
         return True
-    if _is_taken(name, _symbol(letter + accent), asked):
+    if _is_taken(name, compact(letter + accent), asked):
         return False
-    is_initial = quantity(asked.prompt)[:1] == letter.lower() and not (power or accent or letter in printed)
+    is_initial = read_prompt(asked.prompt).quantity[:1] == letter.lower() and not (
+        power or accent or letter in printed
+    )
     return is_customary or is_initial or (letter in "nN" and bool(marks) and "many" in ask)
 
 
 def _customary(prompt: str) -> list[str]:
-    ask = set(prompt_words(asking(prompt).replace("gradient descent", "descent")))
-    words = {quantity(prompt)} if quantity(prompt) else ask & {"gradient"} or ask
+    ask = set(printed_words(read_prompt(prompt).ask.replace("gradient descent", "descent")))
+    words = {read_prompt(prompt).quantity} if read_prompt(prompt).quantity else ask & {"gradient"} or ask
     return " ".join(symbols for nouns, symbols in _CUSTOMARY.items() if words & {*nouns.split()}).split()
 
 
@@ -155,7 +154,7 @@ def _asks_slope(prompt: str) -> bool:
 def _is_variant(symbol: re.Match[str], name: str, own: str) -> bool:
     """`v` and `v_t` may stand for v₁, `v₅` for v, `σ²` for σ_B², and `f'(z)` for f'(2)."""
     if symbol["of"] and not _ANY_STEP.search(symbol[0]):
-        function = _symbol(symbol["letter"] + symbol["marks"])
+        function = compact(symbol["letter"] + symbol["marks"])
         return symbol["of"].isalpha() and bool(re.fullmatch(rf"{re.escape(function)}-?[\d.]+", own))
     own = own.partition(",")[0]  # `w` for [w₁, w₂, b]
     unnumbered = re.sub(r"(?<![\^\d])\d+$", "", name)
@@ -168,17 +167,15 @@ def _is_taken(name: str, stem: str, asked: Asked) -> bool:
     """Whether the question uses the name for something else: `z_o`, `y` beside ŷ, `L2` beside L1."""
     if name == stem:
         return f"{name}hat" in _printed_names(asked) and "normalized" not in asked.prompt
-    ordinals = [
-        str(at) for at, word in enumerate(("first", "second"), 1) if word in prompt_words(asked.prompt)
-    ]
+    ordinals = [str(at) for at, word in enumerate(ORDINALS[:2], 1) if word in read_prompt(asked.prompt).words]
     is_misnumbered = name[-1].isdigit() and bool(ordinals) and name[-1] not in ordinals
     return is_misnumbered or name in _printed_names(asked) or name in " ".join(asked.question).split()
 
 
 def _is_own_derivative(typed: re.Match[str], asked: Asked) -> bool:
     """Any letter may stand for the loss."""
-    ask = asking(asked.prompt)
-    printed = [_DERIVATIVE.fullmatch(side) for maths in _MATHS.findall(ask) for side in _sides(maths)]
+    ask = read_prompt(asked.prompt).ask
+    printed = [_DERIVATIVE.fullmatch(side) for maths in _MATHS.findall(ask) for side in sides_of(maths)]
     if ours := list(filter(None, printed)):
         return any(
             typed[2] in (one[2], one[2].rstrip("0123456789")) and one[1] in (typed[1], "L") for one in ours
@@ -192,7 +189,7 @@ def _is_transformed(label: str, asked: Asked) -> bool:
 
     `-ln(p)` is working for a loss, if p is not what is asked for and the solution prints it.
     """
-    ask = set(re.findall("[a-z]+", plain_spelling(asking(asked.prompt)).lower()))
+    ask = set(re.findall("[a-z]+", plain_spelling(read_prompt(asked.prompt).ask).lower()))
     quantities = set(re.findall("[a-z]+", _NO_QUANTITY.sub(" ", label.lower())))
     transforms = {found.lower() for found in _TRANSFORM.findall(label)} - ask
     if not quantities or not transforms:
@@ -200,26 +197,18 @@ def _is_transformed(label: str, asked: Asked) -> bool:
     if any(not sign.isalpha() and sign not in "^-" for sign in transforms) and len(quantities) > 1:
         return False  # a formula in several quantities
     is_letter = len(quantities) == 1 and re.fullmatch(_LETTER, min(quantities))
-    return quantities <= ask or (bool(is_letter) and _symbol(label) not in _symbol(_printed_maths(asked)))
+    return quantities <= ask or (bool(is_letter) and compact(label) not in compact(_printed_maths(asked)))
 
 
 def _is_change_or_given(label: str, asked: Asked) -> bool:
     """`Δw` is not the new weight, and a symbol that the question gives is not its answer."""
-    ask = asking(asked.prompt)
+    ask = read_prompt(asked.prompt).ask
     if _CHANGE.fullmatch(label):
         return not (_ASKS_CHANGE.search(ask) or (_asks_slope(asked.prompt) and not label.startswith("Delta")))
     given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
-    return _symbol(label) in map(_spelt, given) and not re.search("after|new|now|switch", ask)
+    return compact(label) in map(compact_maths, given) and not re.search("after|new|now|switch", ask)
 
 
-@lru_cache(maxsize=1024)
-def _wanted_symbols(prompt: str) -> tuple[str, ...]:
-    """Both sides of "What is $\\delta = dL/dz$?"."""
-    found = _SHAPE_OF.search(prompt) or _WANTED.search(asking(prompt))
-    return tuple(side for side in _sides(found[1]) if re.search("[A-Za-z]", side)) if found else ()
-
-
-@lru_cache(maxsize=256)
 def _concluded(asked: Asked) -> list[str]:
     """What the solution sets equal to this part's result."""
     last = "".join(_MATHS.findall(own_solution(asked))[-1:])
@@ -227,10 +216,9 @@ def _concluded(asked: Asked) -> list[str]:
         return []
     lefts, _, result = last.rpartition("=")
     with_letters = "=".join(side for side in lefts.split("=") if re.search("[A-Za-z]", side))
-    return [] if re.search("[A-Za-z]", _spelt(_OPERAND.sub("0", result))) else _sides(with_letters)
+    return [] if re.search("[A-Za-z]", compact_maths(_OPERAND.sub("0", result))) else sides_of(with_letters)
 
 
-@lru_cache(maxsize=256)
 def _printed_maths(asked: Asked) -> str:
     return " ; ".join(map(plain_spelling, _MATHS.findall(asked.whole)))
 
@@ -240,34 +228,17 @@ def _printed_names(asked: Asked) -> frozenset[str]:
     return _names_in(_OPERAND.sub("0", maths))  # without its numbers, a question is alike on most papers
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # without it, marking a class takes half as long again
 def _names_in(maths: str) -> frozenset[str]:
     """`z_o` gives z as well."""
     names = (name for formula in maths.split(" ; ") for name in _PRINTED.findall(plain_spelling(formula)))
-    return frozenset(_symbol(form) for name in names for form in (name, name.partition("_")[0]))
+    return frozenset(compact(form) for name in names for form in (name, name.partition("_")[0]))
 
 
-@lru_cache(maxsize=256)
 def _defined_elsewhere(asked: Asked) -> frozenset[str]:
     """The left sides of the equations that are printed for other parts only."""
-    own = _spelt(own_solution(asked) + asked.prompt)
-    lefts = {_sides(maths)[0] for maths in _MATHS.findall(asked.solution) if "=" in maths}
+    own = compact_maths(own_solution(asked) + asked.prompt)
+    lefts = {sides_of(maths)[0] for maths in _MATHS.findall(asked.solution) if "=" in maths}
     return frozenset(
         left for left in lefts if own_solution(asked) and left not in own and re.search("[A-Za-z]", left)
-    )
-
-
-def _sides(maths: str) -> list[str]:
-    return list(map(_spelt, maths.split("=")))
-
-
-@lru_cache(maxsize=4096)
-def _spelt(maths: str) -> str:
-    return _symbol(plain_spelling(maths))
-
-
-@lru_cache(maxsize=4096)
-def _symbol(text: str) -> str:
-    return re.sub(
-        r"[\s_(){}\[\]]", "", re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
     )

@@ -6,14 +6,13 @@ from itertools import takewhile
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.harmless import may_follow, may_label
-from quizprop.answers.typed.patterns import pattern
 from quizprop.answers.typed.rivals import names_other_part
-from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked, Style
 from quizprop.answers.typed.symbols import is_other_symbol, is_own_symbol, is_wanted_symbol
+from quizprop.locale import message
 
 # Words that offer a second answer, or deny or bound the one given.
-_HEDGE = pattern(
+_HEDGE = re.compile(
     r"\b(?:or|nor|not|no|never|either|neither|except|between|than|least|most|under|above|below|almost|nearly"
     r"|maybe|perhaps|wrong|oder|nicht|ou|pas|или|не)\b|n't|หรือ|ไม่|或|不|[≠≤≥±]|[!<>]=",
     re.IGNORECASE,
@@ -33,31 +32,31 @@ _UNITS = {
     for spelling in spellings
 }
 _ALSO_NAMES = ("second", "db")  # of a layer, and of a gradient
-_LINK = pattern(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
-_PART_LABEL = pattern(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
-_LEAD_IN = pattern(
+_LINK = re.compile(r"=>|-{1,3}>|<- |[=≈~→←]+|(?<=[\d)]),? (?:so|round(?:ed|s)(?: up| down)? to) ")
+_PART_LABEL = re.compile(r"(?:\((?:\d{1,2})?[a-df-z]\)|\d{0,2}[a-z][.)]) (?=[^-+*/^×]|-\S)", re.IGNORECASE)
+_LEAD_IN = re.compile(
     r"(?:[a-z][\w'-]*,? (?:\d{1,2} )?)*(?:is|are|equals?|be|has|have|gives?|gets?|needs?|takes?|it's|about"
     r"|around|roughly|approx\.?|approximately|exactly|ca\.|total|answer|ans\.?|result|so|shape|only"
     r"|just|stops?|ends?|grows?|still|(?:equal|comes?|moves?) to|becomes?|remains?|stays?|was|got) ",
     re.IGNORECASE,
 )
-_NUMBER_SIGN = pattern(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
-_CLOSING = pattern(r" ?(?: is|←|<-|=) ?(?:the |my )?(?:answer|total|result)\.?$", re.IGNORECASE)
-_COLON = pattern(r"(?<!\d):|:(?!\d)")  # not that of a ratio
-_POWER = pattern(r"(?!(?:sigma|e|s)\b)[a-z]+ ?\^ ?\(?\d\)?", re.IGNORECASE)
-_SQUARED_UNIT = pattern(r"(?<=[a-z]{3})\^\(?2\)?$")
-_NEXT_STEP = pattern(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
-_DEGREES = pattern(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
-_REMARK = pattern(
+_NUMBER_SIGN = re.compile(r"^(line|epoch) no\.? ?(?=\d)", re.IGNORECASE)
+_CLOSING = re.compile(r" ?(?: is|←|<-|=) ?(?:the |my )?(?:answer|total|result)\.?$", re.IGNORECASE)
+_COLON = re.compile(r"(?<!\d):|:(?!\d)")  # not that of a ratio
+_POWER = re.compile(r"(?!(?:sigma|e|s)\b)[a-z]+ ?\^ ?\(?\d\)?", re.IGNORECASE)
+_SQUARED_UNIT = re.compile(r"(?<=[a-z]{3})\^\(?2\)?$")
+_NEXT_STEP = re.compile(r"(?<=[A-Za-z])(?:[_(]|\^\(+)[tkn] ?[-+] ?1\)*")  # w(t+1) is a name
+_DEGREES = re.compile(r" ?(?:°|deg(?:rees?|\.)?) ?(?:(C)(?:elsius)?|(F)(?:ahrenheit)?)?$", re.IGNORECASE)
+_REMARK = re.compile(
     r",? \(?(?:(?:rounded )?to the nearest (?:whole number|integer|percent)"
     r"|(?:rounded |correct )?(?:to )?\d ?(?:s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|digit)\w*"
     r"|decimals?(?: places?)?|digits)|rounded(?: up| down| off)?"
     r"|approx\w*|respectively|in (?:that |this )?order)\.?\)?$",
     re.IGNORECASE,
 )
-_STATED = pattern(r" ?-?[\d.]+(?:[,;] | and )")
-_UNKNOWN = pattern(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
-_OPERAND = pattern(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
+_STATED = re.compile(r" ?-?[\d.]+(?:[,;] | and )")
+_UNKNOWN = re.compile(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
+_OPERAND = re.compile(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
 
 
 def is_harmless_label(label: str, style: Style) -> bool:
@@ -74,17 +73,11 @@ def is_harmless_label(label: str, style: Style) -> bool:
 
 def is_own_label(label: str, style: Style) -> bool:
     """Whether the first label of an answer may be dropped. It says which quantity the value is."""
-    return is_harmless_label(label, style) and not _names_other(label, style.asked)
+    return is_harmless_label(label, style) and not names_other_quantity(label, style.asked)
 
 
-def _names_other(label: str, asked: Asked) -> bool:
+def names_other_quantity(label: str, asked: Asked) -> bool:
     return is_other_symbol(label, asked) or names_other_part(label, asked)
-
-
-def is_mislabelled(text: str, asked: Asked) -> bool:
-    """Whether typed text starts with the symbol of another quantity, as `∂L/∂y = …` does for ∂L/∂p."""
-    label, equals, _ = text[:80].partition("=")
-    return bool(equals) and _names_other(plain_spelling(label), asked)
 
 
 def entry_value(text: str, style: Style) -> str:
@@ -103,7 +96,7 @@ def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool
     With `equations`, the left side may be any formula, as in `2y' = ...`.
     """
     if _HEDGE.search(text := _NUMBER_SIGN.sub(r"\1 ", text)):
-        raise Unreadable("The answer is hedged, or gives more than one value.")
+        raise Unreadable(message("The answer is hedged, or gives more than one value."))
     if label := _PART_LABEL.match(text):
         text = text[label.end() :]
     text, labels = _CLOSING.sub("", text), []
@@ -116,19 +109,19 @@ def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool
     # The first step may be a label such as `weights and biases`, unless it starts with a value of its own.
     steps = working if _STATED.match(text) else working[1:]
     if any(len(split_outside_brackets(step, _CLAUSE)) > 1 for step in steps):
-        raise Unreadable("The answer gives more than one value.")
+        raise Unreadable(message("The answer gives more than one value."))
     if (
         len(working) == 1
         and not equations
         and _is_equation(working[0])
         and not is_wanted_symbol(working[0], style.asked)
     ):
-        raise Unreadable("The answer is an equation, not a value.")
+        raise Unreadable(message("The answer is an equation, not a value."))
     # After the part's own symbol, any other is working: `E[z] = b = 0.8`.
     naming = takewhile(lambda label: not is_own_symbol(label, style.asked), labels + working)
-    is_misnamed = not is_named and any(_names_other(label, style.asked) for label in naming)
+    is_misnamed = not is_named and any(names_other_quantity(label, style.asked) for label in naming)
     if is_misnamed or not all(is_harmless_label(label, style) for label in labels + working):
-        raise Unreadable("The answer has a label that may change its meaning.")
+        raise Unreadable(message("The answer has a label that may change its meaning."))
     if working and value.endswith(")") and working[-1].endswith("("):  # ln 2 (≈ 0.693)
         value = value[:-1]
     if (lead_in := _LEAD_IN.match(value)) and is_own_label(lead_in[0], style):
@@ -158,10 +151,13 @@ def without_nouns(text: str, style: Style) -> str:
     if [_unit(word) or word for word in words[: len(own)]] == own:
         words = words[len(own) :]
     if any(_is_other_unit(word, unit) for word in words):
-        expected = f"this part asks for {unit}" if unit else "this part asks for none"
-        raise Unreadable(f"The answer names a unit, and {expected}.")
+        if unit:
+            raise Unreadable(
+                message("The answer names a unit, and this part asks for {unit}.", unit=style.unit)
+            )
+        raise Unreadable(message("The answer names a unit, and this part asks for none."))
     if not may_follow(" ".join(word for word in words if not _unit(word)), style):
-        raise Unreadable("The number is followed by text that may change its value.")
+        raise Unreadable(message("The number is followed by text that may change its value."))
     return value
 
 
@@ -180,8 +176,8 @@ def _is_other_unit(word: str, unit: str) -> bool:
     return bool(_unit(word)) and _unit(word) not in _unit_words(unit)
 
 
-_CLAUSE = pattern(r", |[;\n]| and ")
-_BRACKETS = pattern(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
+_CLAUSE = re.compile(r", |[;\n]| and ")
+_BRACKETS = re.compile(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
 
 
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:

@@ -6,41 +6,48 @@ from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.echoes import numbers_in
 from quizprop.answers.typed.glossary import in_english
 from quizprop.answers.typed.lexicon import COUNTED_WORDS, QUALIFIERS, word_set, words_of
-from quizprop.answers.typed.numbers import Reading, read_bare
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.number_words import in_digits, may_be_rounded, with_magnitudes
+from quizprop.answers.typed.numbers import read_bare
+from quizprop.answers.typed.plain import Reading
 from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import with_none_as_zero, without_printing, without_role
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.spelt import in_digits, may_be_rounded, with_magnitudes
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import is_harmless_label, is_own_label, steps_of, without_nouns
+from quizprop.locale import message
 
-_LABELLED = pattern(r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})")
-_MIXED_NUMBER = pattern(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
-_RAISED_POINT = pattern(r"(-?[0-9]+)·([0-9]+)")
-_ASIDE = pattern(r"([-0-9.,%/]+)(?: |(?<=%))\((.+)\)")
-_PERCENT = pattern(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
-_PERCENT_FIRST = pattern(r"(?:^|(?<=[^\W\d]))% ?([0-9.,]+)$")  # as in Thai, Chinese and Turkish
-_POINTS = pattern(
+_LABELLED = re.compile(
+    r"(?:([A-Za-z][A-Za-z_]{0,30}[0-9]?) ?= ?|[≈=] ?)?(-?(?:[0-9]{1,15}[.,]|\.)?[0-9]{1,15})"
+)
+_MIXED_NUMBER = re.compile(r"(-?)([0-9]+) ([0-9]{1,2}/[0-9]{1,2})")
+_RAISED_POINT = re.compile(r"(-?[0-9]+)·([0-9]+)")
+_ASIDE = re.compile(r"([-0-9.,%/]+)(?: |(?<=%))\((.+)\)")
+_PERCENT = re.compile(r" ?(?:per ?cent|pct)\b", re.IGNORECASE)
+_PERCENT_FIRST = re.compile(r"(?:^|(?<=[^\W\d]))% ?([0-9.,]+)$")  # as in Thai, Chinese and Turkish
+_POINTS = re.compile(
     r"(?<=\d) ?(?:p\.? ?p\b\.?|(?:%|percentage)?[ -]?(?:points?|pts?)\b|%p\b|items%)", re.IGNORECASE
 )
-_WORDLESS = pattern(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
-_MINUS = pattern(r"(?:^|(?<=\bis )|(?<=about ))(?:minus|negative) ", re.IGNORECASE)
+_WORDLESS = re.compile(r"[-0-9(][-+*/^()0-9. ]*(?<=[0-9])\)*")
+_MINUS = re.compile(r"(?:^|(?<=\bis )|(?<=about ))(?:minus|negative) ", re.IGNORECASE)
 _OPERATORS = {"plus": " + ", "minus": " - ", "times": " * ", "divided by": " / "}
-_OPERATOR = pattern(rf"(?<=\d) ({'|'.join(_OPERATORS)}) (?=\d)")
-_EQUALS = pattern(r"(\d ?[-+*/×x] ?\d+\)?) (?:is|equals|makes|gives) (?=-?\d)")
-_TO_ONE = pattern(r"(?<=\d)(?::| : | to |-to-)1\.?$")
-_RATIO = pattern(r"(?<=\d)(?::| : )(?=\d)")
+_OPERATOR = re.compile(rf"(?<=\d) ({'|'.join(_OPERATORS)}) (?=\d)")
+_EQUALS = re.compile(r"(\d ?[-+*/×x] ?\d+\)?) (?:is|equals|makes|gives) (?=-?\d)")
+_TO_ONE = re.compile(r"(?<=\d)(?::| : | to |-to-)1\.?$")
+_RATIO = re.compile(r"(?<=\d)(?::| : )(?=\d)")
 # A step that states a value of its own, unlike `layer 2` and `1 epoch`.
-_STATED = pattern(r"(?:[A-Za-z ]+(?=[\d.]+ ?%))?(?!1 [a-z])(-?(?:\d[\d,]*(?:\.\d+)?|\.\d+) ?%?(?: [a-z ]+)?)")
-_SIDES = pattern(r"(\d+) ?(?:[x×*]|by) ?\1|[(\[] ?(\d+) ?[,;] ?\2 ?[)\]]|(\d+), ?\3", re.IGNORECASE)
-_SIZES = pattern(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
-_COUNTED_NOUN = pattern(r"(?<=\d)(?: [a-z][a-z-]{2,})+(?= [+*×x] |\)|$)")
-_SUM = pattern(r"[\d(][\d,()]*(?: ?[+*×x] ?[\d,()]+)+")
-_LONE_NUMBER = pattern(r"(?<![-+*/×^(\w.,])(?<![-+*/×x] )(-?\d+(?:[.,]\d+)*)(?![\d.,]*(?:\w| ?[-+*/×^]| x ))")
-_SQUARED = pattern(r"(?<![\d.])(-?[\d.]+) ?(?:[x×*] ?\1|\^\(?2)(?![\d.])")
-_HEADING = pattern(r"^[^\d=:]*\b([\d.]+) ?[:=→]")
-_SEVERAL = "The answer gives more than one value."
+_STATED = re.compile(
+    r"(?:[A-Za-z ]+(?=[\d.]+ ?%))?(?!1 [a-z])(-?(?:\d[\d,]*(?:\.\d+)?|\.\d+) ?%?(?: [a-z ]+)?)"
+)
+_SIDES = re.compile(r"(\d+) ?(?:[x×*]|by) ?\1|[(\[] ?(\d+) ?[,;] ?\2 ?[)\]]|(\d+), ?\3", re.IGNORECASE)
+_SIZES = re.compile(r"\d+(?: ?[x×] ?\d+)+|[(\[]\d+,\d{1,2}[)\]]", re.IGNORECASE)
+_COUNTED_NOUN = re.compile(r"(?<=\d)(?: [a-z][a-z-]{2,})+(?= [+*×x] |\)|$)")
+_SUM = re.compile(r"[\d(][\d,()]*(?: ?[+*×x] ?[\d,()]+)+")
+_LONE_NUMBER = re.compile(
+    r"(?<![-+*/×^(\w.,])(?<![-+*/×x] )(-?\d+(?:[.,]\d+)*)(?![\d.,]*(?:\w| ?[-+*/×^]| x ))"
+)
+_SQUARED = re.compile(r"(?<![\d.])(-?[\d.]+) ?(?:[x×*] ?\1|\^\(?2)(?![\d.])")
+_HEADING = re.compile(r"^[^\d=:]*\b([\d.]+) ?[:=→]")
+_SEVERAL = message("The answer gives more than one value.")
 
 
 def digits_after_label(text: str, style: Style) -> str:
@@ -126,9 +133,13 @@ def _read_side(text: str, style: Style) -> list[Reading]:
     if sides and style.square:
         return read_bare(sides[1] or sides[2] or sides[3], style)
     if style.square and _SIZES.fullmatch(text):
-        raise Unreadable("The answer gives sizes that differ, and this part asks for the side of a square.")
+        raise Unreadable(
+            message("The answer gives sizes that differ, and this part asks for the side of a square.")
+        )
     if sides and (sides[1] or style.exact) and "*" not in text:
-        raise Unreadable("The answer may be the size of a square, and this part asks for one number.")
+        raise Unreadable(
+            message("The answer may be the size of a square, and this part asks for one number.")
+        )
     return []
 
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from string import ascii_lowercase
 
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.typed.assignments import as_assignments
 from quizprop.answers.typed.glossary import in_english
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import own_solution
+from quizprop.answers.typed.lexicon import ORDINALS
+from quizprop.answers.typed.prompts import own_solution
 from quizprop.answers.typed.spelling import plain_spelling
 from quizprop.answers.typed.style import Asked, Style
 from quizprop.answers.typed.symbols import is_asked_elsewhere
 from quizprop.answers.typed.wording import entry_value, is_harmless_label
+from quizprop.locale import message
+from quizprop.locale.writing_systems import UNSPACED
 
 Places = list[int]  # for each typed entry, its place in the key. Empty if they are typed in the key's order
 
@@ -51,28 +52,28 @@ _LABEL = r"[A-Za-z∂∇][\w/'∂∇ ]{0,40}?(?:\^\(?2\)?|\[\d+\]|\([\w ,+.-]{1,
 _BETWEEN = r"(?:,? (?:and|while) |[,;\n] ?|(?<=[\d%)]) (?:[x×] )?)"
 _NUMBER = r"-?(?:\d{1,15}(?:[.,/]\d{1,15})?|\.\d{1,15})%?"
 _WORDS = r"[A-Za-z][A-Za-z_]{0,20}\d?(?: (?!and\b|x\b)[A-Za-z]{1,20}){0,2}"
-_ASSIGNED = pattern(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| (?:is|has|gets|gives) ) ?")
-_NAME_FIRST = pattern(rf" ?\b(?P<label>{_WORDS}) (?P<value>{_NUMBER}|None)(?:{_BETWEEN}| |$)")
-_NAME_LAST = pattern(
+_ASSIGNED = re.compile(rf"(?:^|{_BETWEEN}) ?({_LABEL}) ?(?:[=:≈→]|->| (?:is|has|gets|gives) ) ?")
+_NAME_FIRST = re.compile(rf" ?\b(?P<label>{_WORDS}) (?P<value>{_NUMBER}|None)(?:{_BETWEEN}| |$)")
+_NAME_LAST = re.compile(
     rf"(?<!\d)(?P<value>{_NUMBER}) ?\(? ?(?P<label>{_WORDS}(?: \d(?=[,;)]| and |$))?)\)?(?:{_BETWEEN}| [x×] | |$)"
 )
-_HEADING = pattern(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
-_FOOTING = pattern(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
-_ENDING = pattern(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
-_LISTED = pattern(r",? and |[,;×] ?| x ")
-_VECTOR = pattern(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
+_HEADING = re.compile(r"([^=:≈]+?) ?(?:[=:≈]| are ) ?(.+)", re.DOTALL)
+_FOOTING = re.compile(r"(.+[\d)\]]) ?[(\[]([A-Za-z][A-Za-z_ ,/×]+)[)\]]", re.DOTALL)
+_ENDING = re.compile(r"(\d+(?: ?[x×] ?\d+)+(?:, \d+)?) ([A-Za-z]+)")  # 12 x 15 x 32 channels
+_LISTED = re.compile(r",? and |[,;×] ?| x ")
+_VECTOR = re.compile(r"[(\[]([-\d.]+(?:, [-\d.]+)+)[)\]]")
 _DECIMAL = r"-?\d+(?:\.\d+)?"
-_CALL = pattern(rf"([A-Za-z]+) ?\(({_DECIMAL})\)")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-_NUMBERED = pattern(r"(\D+)(\d+)")
-_UNSPACED = "[\u0e00-\u17ff\u3040-\ud7af]"
-_UNMATCHED = "The answer labels its entries, and the labels could not be matched to what the part asks for."
+_CALL = re.compile(rf"([A-Za-z]+) ?\(({_DECIMAL})\)")
+_NUMBERED = re.compile(r"(\D+)(\d+)")
+_UNMATCHED = message(
+    "The answer labels its entries, and the labels could not be matched to what the part asks for."
+)
 
 
 def with_english_names(text: str, style: Style) -> tuple[str, Style]:
     """The text in English. Names in a script without spaces are numbered first, since they may not translate."""
     text, names = plain_spelling(text), [plain_spelling(name) for name in style.names]
-    if any(re.search(_UNSPACED, name) and name in text for name in names):
+    if any(name in text and re.search(f"[{UNSPACED}]", name) for name in names):
         numbered = {name: f"entry{number}" for number, name in enumerate(names, 1)}
         any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         text = re.sub(rf" ?({any_name}) ?", lambda name: f" {numbered[name[1]]} ", text).strip()
@@ -109,7 +110,7 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
 
 def in_key_order(entries: list[object], places: Places) -> list[object]:
     if len(entries) != len(places):
-        raise Unreadable("The answer does not give one value for each of its labels.")
+        raise Unreadable(message("The answer does not give one value for each of its labels."))
     return [entries[places.index(place)] for place in range(len(places))]
 
 
@@ -254,7 +255,6 @@ def _entry_words(style: Style) -> set[str]:
     return {word for word in _aliases(names) if not word.isdigit()} - batch
 
 
-@lru_cache(maxsize=1024)
 def _aliases(names: tuple[str, ...]) -> dict[str, int]:
     """Each label that means just one of the names, with that name's place."""
     found: dict[str, set[int]] = {}
@@ -277,12 +277,11 @@ def _abbreviated(text: str) -> str:
     return text
 
 
-@lru_cache(maxsize=4096)
 def _key(label: str) -> str:
     """One spelling for `w_1`, `w₁`, `$w_1$` and `W[1]`."""
     ordinal, _, noun = (label := _abbreviated(label).strip()).partition(" ")
-    if ordinal in _ORDINALS:
-        label = f"{noun or 'entry'}{_ORDINALS.index(ordinal) + 1}"
+    if ordinal in ORDINALS[:6]:
+        label = f"{noun or 'entry'}{ORDINALS.index(ordinal) + 1}"
     return re.sub(r"[\s_^,()\[\]]", "", label)
 
 
@@ -290,6 +289,5 @@ def _keys(text: str) -> list[str]:
     return [word.replace("_", "") for word in re.findall(r"\w+", _abbreviated(text))]
 
 
-@lru_cache(maxsize=256)
 def _printed_keys(text: str) -> list[str]:
     return [key for line in text.splitlines() for key in _keys(line[:1000])]

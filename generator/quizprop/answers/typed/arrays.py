@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -12,24 +11,24 @@ import numpy as np
 from quizprop.answers.answer import Unreadable
 from quizprop.answers.formulas.evaluator import FormulaError, build, run
 from quizprop.answers.numeric import entries, shape_of
+from quizprop.answers.typed.entry_labels import Places, in_key_order, with_english_names, without_labels
 from quizprop.answers.typed.expressions import parse_typed, vocabulary
 from quizprop.answers.typed.harmless import is_printed
-from quizprop.answers.typed.labels import Places, in_key_order, with_english_names, without_labels
-from quizprop.answers.typed.numbers import PLAIN, read_decimal
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.plain import PLAIN, read_decimal
 from quizprop.answers.typed.remarks import read_among_remarks
 from quizprop.answers.typed.roles import without_leading_noun, without_printing
-from quizprop.answers.typed.single import read_value
+from quizprop.answers.typed.single_value import read_value
 from quizprop.answers.typed.style import Style
 from quizprop.answers.typed.wording import final_value, split_outside_brackets, without_nouns
+from quizprop.locale import message
 
 MAX_DEPTH = 8
 MAX_PIECES = 350  # separators and brackets
 MAX_WORKING = 1000  # characters in entries that are not plain numbers
 _SPACE = r"(?<![-+*/^×x√,]) (?![*/^×x%]|[-+] )"  # `1 -2` is two entries and `1 - 2` is one
-_ROWS = pattern(r",?[;\n]+|(?<=\]),? ?(?=\[)")
+_ROWS = re.compile(r",?[;\n]+|(?<=\]),? ?(?=\[)")
 _SEPARATORS = [
-    pattern(source)
+    re.compile(source)
     for source in (
         r",(?!0[0-9])",  # no entry starts with 00, so 60,000,784 is two
         r", ",  # 1,5, 2,5
@@ -38,35 +37,37 @@ _SEPARATORS = [
         r"(?!)",  # 1,5; 2,5
     )
 ]
-_NUMERAL = pattern(r"(-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?)")
+_NUMERAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?)")
 _FIRST, _LAST = itemgetter(0), itemgetter(-1)
-_WRAPPER = pattern(
+_WRAPPER = re.compile(
     r"(?:(?:np|numpy|tf|torch|jnp)\.)?(?:array|tensor|constant|matrix|size|tensorshape|shape) ?(?=[(\[])",
     re.I,
 )
-_NONE_OF = pattern(
+_NONE_OF = re.compile(
     r"\b(?:none|zero)(?= (?:of|in|from|for) [a-z]+ \d)|\bno(?= (?:true|false) (?:pos|neg))", re.IGNORECASE
 )
-_SLASHED = pattern(r"-?[\d.]+%?(?:(?: / -?[\d.]+%?)+|(?:/-?[\d.]+%?){2,})")
-_WHAT_BEFELL = pattern(r"(?<=\d) \(([a-z]+ed|kept)\)")
-_ALL_ALIKE = pattern(
+_SLASHED = re.compile(r"-?[\d.]+%?(?:(?: / -?[\d.]+%?)+|(?:/-?[\d.]+%?){2,})")
+_WHAT_BEFELL = re.compile(r"(?<=\d) \(([a-z]+ed|kept)\)")
+_ALL_ALIKE = re.compile(
     r"(?:they are |they're )?(?:both|all)(?: of them| \w+s)?(?: are| is| equal| =)? (-?[\d.]*\d|zero(?:e?s)?)\.?"
     r"|(-?[\d.]*\d|zero) (?:for )?(?:both|all|everywhere)",
     re.IGNORECASE,
 )
-_ENTRY_END = pattern(r",? and |, |[;\n]")
-_WORKED = pattern(
+_ENTRY_END = re.compile(r",? and |, |[;\n]")
+_WORKED = re.compile(
     r" ?-?(?:(?:ln|log|exp|sqrt|tanh|sigma|sin|cos|max|relu) ?\(|(?:ln |e\^|√)?\(*-?[\d.]+\)* ?[-+*/×x^=≈])",
     re.IGNORECASE,
 )
-_BITS = pattern(r"[(\[]?([01]+(?:[ ;\n]+[01]{2,})*)[)\]]?")
-_TRANSPOSED = pattern(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
-_SCALED = pattern(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
-_FUNCTION_SPACE = pattern(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
+_BITS = re.compile(r"[(\[]?([01]+(?:[ ;\n]+[01]{2,})*)[)\]]?")
+_TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\(? ?T\)?|\.?T|')$", re.IGNORECASE)
+_SCALED = re.compile(r"([^\[\],;\n]{0,40}?) ?[*×]? ?(\[.*\])(?: ?([*/×][^\[\],;\n]+))?", re.DOTALL)
+_FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
 
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
+    if plain := _read_plain(text, shape, style.exact):
+        return plain
     lines = [line.strip() for line in text.splitlines()]
     if len(lines) > 1 and all(line.startswith(("- ", "* ")) for line in lines):  # a list, or minus signs
         listed = _read(";".join(line[2:] for line in lines), shape, style)
@@ -74,7 +75,7 @@ def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
     return _read(text, shape, style)
 
 
-def read_plain_array(text: str, shape: tuple[int, ...], exact: bool) -> list[Any]:
+def _read_plain(text: str, shape: tuple[int, ...], exact: bool) -> list[Any]:
     """Most answers are the right count of plain numbers, laid out in a usual way. Empty for the others."""
     pieces = _NUMERAL.split(text.replace("−", "-"))
     numerals = pieces[1::2]
@@ -120,7 +121,7 @@ def _spaced_out(text: str, shape: tuple[int, ...]) -> str:
         if is_regular and len(digits := "".join(rows)) == count:
             return ", ".join(digits)
     if count > 2 and re.fullmatch(rf"\[?\d{{{count}}}\]?", text):
-        raise Unreadable("The answer does not separate its entries.")
+        raise Unreadable(message("The answer does not separate its entries."))
     return text
 
 
@@ -154,7 +155,7 @@ class _Cells:
         self.before = self.after = ""
         self.known: dict[str, list[Any]] = {}
         self.allowance = MAX_WORKING
-        self.problem = Unreadable("The answer could not be read as an array of the size asked for.")
+        self.problem = Unreadable(message("The answer could not be read as an array of the size asked for."))
 
     def read(self, grid: Any) -> list[Any]:
         try:
@@ -171,12 +172,11 @@ class _Cells:
         if not PLAIN.fullmatch(text.replace(",", ".")):
             self.allowance -= len(text)
         if self.allowance < 0:
-            raise Unreadable("The answer holds too much working.")
+            raise Unreadable(message("The answer holds too much working."))
         self.known[cell] = [reading.value for reading in read_value(text, self.style)]
         return self.known[cell]
 
 
-@lru_cache(maxsize=256)
 def _layouts(shape: tuple[int, ...]) -> set[str]:
     """Usual ways to lay out this shape, with 0 for each entry. With the right count, each has one reading."""
     printed = str(np.zeros(shape, dtype=int).tolist())
@@ -233,9 +233,9 @@ def splits(text: str) -> Iterator[Any]:
     """Each way to cut the text into nested lists of entries."""
     seen = []
     if len(re.findall(r"[,;\n ]+|[(\[{]", text)) > MAX_PIECES:
-        raise Unreadable("The answer has too many entries.")
+        raise Unreadable(message("The answer has too many entries."))
     if ",," in text:
-        raise Unreadable("The answer leaves an entry empty.")
+        raise Unreadable(message("The answer leaves an entry empty."))
     for separator in _SEPARATORS:
         if (split := _nest(text, separator, 0)) not in seen:
             seen.append(split)
@@ -247,7 +247,7 @@ def splits(text: str) -> Iterator[Any]:
 def _nest(text: str, separator: re.Pattern[str], depth: int) -> Any:
     """Nested lists of the entries' texts."""
     if depth > MAX_DEPTH:
-        raise Unreadable("The answer is nested too deeply.")
+        raise Unreadable(message("The answer is nested too deeply."))
     text = text.strip(" ;\n").rstrip(",")
     for divider in (_ROWS, separator):
         if len(pieces := split_outside_brackets(text, divider)) > 1:

@@ -1,68 +1,78 @@
 """Which of the printed options an answer names, by letter or by text."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 from string import ascii_uppercase
 
 from quizprop.answers.answer import Unreadable
+from quizprop.answers.typed.arrays import read_arrays
 from quizprop.answers.typed.glossary import in_english
-from quizprop.answers.typed.lists import read_arrays
-from quizprop.answers.typed.mentions import Sentence, ticked
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.single import read_number
+from quizprop.answers.typed.number_words import in_digits
+from quizprop.answers.typed.option_sentences import Sentence, ticked
+from quizprop.answers.typed.single_value import read_number
 from quizprop.answers.typed.spelling import plain_spelling
-from quizprop.answers.typed.spelt import in_digits
 from quizprop.answers.typed.style import UNASKED, Asked, Style
+from quizprop.locale import message
 
-LETTERS = ascii_uppercase
 MAX_PIECES = 120
-_LABEL = pattern(
+_LABEL = re.compile(
     r"(?:(?:the |my )?(?:correct |right )?(?:answers?|ans|options?|choices?|order)(?: is| are)? ?[:=]? ?"
     r"|(?:it is|it's|i choose|i pick|only|both|first) "
     r"|(?:loss|activation|optimizer|padding|kernel_initializer) ?[=:] ?)+",
     re.I,
 )
-_CLOSING = pattern(r" (?:only|(?:is|are) (?:correct|right))\.?$", re.IGNORECASE)
-_SEPARATOR = pattern(
+_CLOSING = re.compile(r" (?:only|(?:is|are) (?:correct|right))\.?$", re.IGNORECASE)
+_SEPARATOR = re.compile(
     r"(,? (?:and then|and finally|and lastly|and|then|finally|lastly|followed by) |-{1,3}>|=>|[,;\n&+→<>|])",
     re.IGNORECASE,
 )
-_LETTER = pattern(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
-_LETTER_LAST = pattern(r"^(.+) \((?:option )?([A-Za-z])\)$")
-_STEP_NUMBER = pattern(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
-_NUMBERED = pattern(r"([^\d(\[=^_-]*?)(-?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?( [^\d]*|%|)")
-_QUOTED = pattern(r"(?<![\w)*])(['\"]|\*{1,3})(?=\S)((?:(?!\1).)+)(?<=\S)\1(?![\w(*])")
-_INFINITY = pattern(r"\+? ?(?:∞|\binf(?:ty|inity)?\b)", re.IGNORECASE)
+_LETTER = re.compile(r"[(\[]?([A-Za-z])(?:[.)\]:]+ ?| - | |$)(.*)", re.DOTALL)
+_LETTER_LAST = re.compile(r"^(.+) \((?:option )?([A-Za-z])\)$")
+_STEP_NUMBER = re.compile(r"(?:^|(?<=[ ,;\n]))(\d{1,2})[.):] ?")
+_NUMBERED = re.compile(r"([^\d(\[=^_-]*?)(-?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?( [^\d]*|%|)")
+_QUOTED = re.compile(r"(?<![\w)*])(['\"]|\*{1,3})(?=\S)((?:(?!\1).)+)(?<=\S)\1(?![\w(*])")
+_INFINITY = re.compile(r"\+? ?(?:∞|\binf(?:ty|inity)?\b)", re.IGNORECASE)
 _QUANTIFIERS = {"both": "both", "neither": "neither", "none": "no|none"}
 _INITIALS = {"t": "true", "f": "false", "y": "yes", "n": "no", "yes": "true", "no": "false"}
 
 
-class Options:
+def read_options(text: str, options: list[str], asked: Asked = UNASKED) -> list[int]:
+    """List the options that text names, in the order given. Raises Unreadable if they are in doubt."""
+    if len(text) == 1 and text in ascii_uppercase[: len(options)]:
+        return [ascii_uppercase.index(text)]
+    if options.count(text) == 1:
+        return [options.index(text)]
+    if chosen := _Options(options).read(text, asked):
+        return chosen
+    raise Unreadable(
+        message(
+            "The answer could not be read as letters from A to {last}, or as their options.",
+            last=ascii_uppercase[len(options) - 1],
+        )
+    )
+
+
+class _Options:
+    """The options of one part, in the forms that typed text is compared with."""
+
     def __init__(self, options: list[str]) -> None:
         self.options = options
-        self.texts = [_printed(option)[0] for option in options]
+        self.plain = list(map(plain_spelling, options))
+        self.texts = list(map(_canonical, self.plain))
         self.folded = [text.casefold() for text in self.texts]
         # No option spans more pieces of a list than this.
-        self.span = 1 + max(_printed(option)[1] for option in options)
+        self.span = 1 + max(len(_SEPARATOR.findall(option)) for option in self.plain)
 
-    def read(self, text: str, asked: Asked = UNASKED) -> list[int]:
-        """The options named, in the order given."""
-        letter = LETTERS.find(text) if len(text) == 1 else -1
-        if 0 <= letter < len(self.options):
-            return [letter]
-        if self.options.count(text) == 1:
-            return [self.options.index(text)]
-        if (chosen := ticked(text, len(self.options), asked)) is None:
-            text = plain_spelling(text)
-            chosen = self._listed(text) or Sentence(self._plain, asked, self._listed).read(in_english(text))
-        if chosen:
+    def read(self, text: str, asked: Asked) -> list[int]:
+        """List the options that are ticked, listed or named in a sentence. Empty if that is in doubt."""
+        if (chosen := ticked(text, len(self.options), asked)) is not None:
             return chosen
-        last = LETTERS[len(self.options) - 1]
-        raise Unreadable(f"The answer could not be read as letters from A to {last}, or as their options.")
+        text = plain_spelling(text)
+        return self._listed(text) or Sentence(self._english, asked, self._listed).read(in_english(text))
 
     @cached_property
-    def _plain(self) -> list[str]:
-        return [in_english(plain_spelling(option)) for option in self.options]
+    def _english(self) -> list[str]:
+        return list(map(in_english, self.plain))
 
     def _listed(self, text: str) -> list[int]:
         """The options of text that only names them."""
@@ -93,7 +103,7 @@ class Options:
     def _one(self, text: str) -> int | None:
         named = self._by_text(text)
         lettered = _LETTER.fullmatch(_LETTER_LAST.sub(r"\2. \1", text))
-        index = LETTERS.index(lettered[1].upper()) if lettered else len(self.options)
+        index = ascii_uppercase.index(lettered[1].upper()) if lettered else len(self.options)
         if not lettered or index >= len(self.options):
             return named
         if lettered[2]:  # the text beside a letter must be that letter's own
@@ -101,7 +111,7 @@ class Options:
             inside = beside[1:-1] if beside[:1] + beside[-1:] in ("()", "[]") else beside
             return index if named is None and self.folded[index] in (beside, inside) else named
         if named not in (None, index) and text.islower() and len(text) == 1:
-            raise Unreadable("The answer is the letter of one option and the text of another.")
+            raise Unreadable(message("The answer is the letter of one option and the text of another."))
         return index
 
     def _by_text(self, text: str) -> int | None:
@@ -121,7 +131,7 @@ class Options:
         letters = re.sub(
             r"\b(?:(?<!\()and|then)\b|[-\s,;&+/→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE
         ).upper()
-        chosen = [LETTERS.find(letter, 0, len(self.options)) for letter in letters]
+        chosen = [ascii_uppercase.find(letter, 0, len(self.options)) for letter in letters]
         if len(chosen) == 2 and "-" in text and chosen[1] > chosen[0] + 1:  # A-C may be a range
             return []
         return [] if -1 in chosen or len(set(chosen)) < len(chosen) else chosen
@@ -149,7 +159,7 @@ class Options:
     @cached_property
     def _numbered(self) -> tuple[str, list[object]]:
         """The words that all options share and the number of each, if they differ only in a number."""
-        found = [_NUMBERED.fullmatch(in_digits(option)) for option in self._plain]
+        found = [_NUMBERED.fullmatch(in_digits(option)) for option in self._english]
         stems = {f"{match[1]} {match[3]}".strip().lower() if match else None for match in found}
         if len(stems) > 1 or (stem := stems.pop()) is None:
             return "", []
@@ -180,13 +190,6 @@ class Options:
         phrase = re.compile(rf"(?:those of )?(?:{word})(?: \w+){{0,2}}\.?", re.IGNORECASE)
         same = [index for index, option in enumerate(self.options) if phrase.fullmatch(option)]
         return same if len(same) == 1 else []
-
-
-@lru_cache(maxsize=4096)  # papers deal the same options in other orders
-def _printed(option: str) -> tuple[str, int]:
-    """Its canonical text, and how many separators it holds."""
-    plain = plain_spelling(option)
-    return _canonical(plain), len(_SEPARATOR.findall(plain))
 
 
 def _without_step_numbers(text: str) -> str:

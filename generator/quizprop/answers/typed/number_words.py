@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.lexicon import ORDINALS
 
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -12,16 +12,18 @@ _SMALL = {word: value for value, word in enumerate(f"{_UNITS} {_TEENS}".split())
 _SMALL |= {word: 10 * value for value, word in enumerate(_TENS.split(" "), 2)}
 _POWERS = {"ten": 1, "hundred": 2, "thousand": 3, "myriad": 4, "lakh": 5, "million": 6, "billion": 9}
 _SUFFIXES = {"k": 3, "K": 3, "M": 6, "mil": 6, "bn": 9}
-_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_ANY_ORDINAL = "|".join(ORDINALS)
 
 _WORD = rf"(?:{'|'.join({**_SMALL, **_POWERS})})\b"
-_CARDINAL = pattern(
+_CARDINAL = re.compile(
     rf"\b(?:a (?=hundred|thousand|million))?{_WORD}(?:(?:[ -]|(?<=[dn]) and | point ){_WORD}){{0,20}}", re.I
 )
-_ORDINAL = pattern(rf"\b(?<!\ba )({_ORDINALS})\b(?: one)?", re.IGNORECASE)
-_NO_NUMBER = pattern(rf"\b(?:in|for|of|each|per|this|that|last|{_ORDINALS}) $", re.IGNORECASE)  # before `one`
+_ORDINAL = re.compile(rf"\b(?<!\ba )({_ANY_ORDINAL})\b(?: one)?", re.IGNORECASE)
+_NO_NUMBER = re.compile(
+    rf"\b(?:in|for|of|each|per|this|that|last|{_ANY_ORDINAL}) $", re.IGNORECASE
+)  # before `one`
 # 1,475 million is left alone, since its comma may be a decimal one.
-_MAGNITUDE = pattern(
+_MAGNITUDE = re.compile(
     r"(?<![\w.,^/])(\d{1,9}(?:\.\d{1,9}|,\d\d?)?)"
     r"(?: ?((?i:(?:(?:hundred|ten) )?(?:thousand|myriad|million)|hundred|lakh|billion))| ?(k|K|M|mil|bn))"
     rf"\b(?! ?[\d(=^]| {_WORD})"
@@ -64,7 +66,7 @@ def in_digits(text: str) -> str:
     if len(cardinals) == 1 and (digits := _digits(cardinals[0][0].lower())):
         return text[: cardinals[0].start()] + digits + text[cardinals[0].end() :]
     if not cardinals and len(ordinals := _ORDINAL.findall(text)) == 1:
-        return _ORDINAL.sub(f"{_ORDINALS.split('|').index(ordinals[0].lower()) + 1}th", text)
+        return _ORDINAL.sub(f"{ORDINALS.index(ordinals[0].lower()) + 1}th", text)
     return text
 
 

@@ -1,12 +1,10 @@
 """Words that stand for an option, or beside its letter. They must fit that option and no other."""
 
 import re
-from functools import lru_cache
 
 from quizprop.answers.typed.harmless import are_familiar
 from quizprop.answers.typed.lexicon import EVERYDAY, LINKS, QUALIFIERS, stem, word_set, words_of
-from quizprop.answers.typed.patterns import pattern
-from quizprop.answers.typed.sought import asking
+from quizprop.answers.typed.prompts import read_prompt
 from quizprop.answers.typed.style import Asked
 
 _FILLER = LINKS | word_set(
@@ -39,14 +37,13 @@ _SHORT_NAMES = {
     "high variance": "overfitting",
     "exclusive or": "xor",
 }
-_LONG_NAME = pattern("|".join(_SHORT_NAMES), re.IGNORECASE)
-_RELATION = pattern(r"\b(?:than|above|below|before|after|but|while|then)\b")
-_RAISES = pattern(r"\b(?:raises?|throws?) (?=(?:an )?(?:error|exception))")
-_ET_AL = pattern(r"\bet\b|\b(?:1[89]|20)\d\d\b")
-_SYMBOLS = pattern(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
+_LONG_NAME = re.compile("|".join(_SHORT_NAMES), re.IGNORECASE)
+_RELATION = re.compile(r"\b(?:than|above|below|before|after|but|while|then)\b")
+_RAISES = re.compile(r"\b(?:raises?|throws?) (?=(?:an )?(?:error|exception))")
+_ET_AL = re.compile(r"\bet\b|\b(?:1[89]|20)\d\d\b")
+_SYMBOLS = re.compile(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
 
 
-@lru_cache(maxsize=4096)
 def _content(text: str) -> tuple[str, ...]:
     """The words that carry the meaning, each in one form, and the numbers."""
     words = [
@@ -72,7 +69,9 @@ def _is_denied(text: str) -> bool:
 
 
 def _prompt_words(asked: Asked) -> set[str]:
-    return set(_content(" ".join(word for word in words_of(asking(asked.prompt)) if word not in QUALIFIERS)))
+    return set(
+        _content(" ".join(word for word in words_of(read_prompt(asked.prompt).ask) if word not in QUALIFIERS))
+    )
 
 
 def is_filler(text: str, asked: Asked) -> bool:
@@ -80,7 +79,7 @@ def is_filler(text: str, asked: Asked) -> bool:
     return (
         not _SYMBOLS.search(text)
         and "AND" not in text
-        and set(_content(text)) <= set(_content(asking(asked.prompt)))
+        and set(_content(text)) <= set(_content(read_prompt(asked.prompt).ask))
     )
 
 

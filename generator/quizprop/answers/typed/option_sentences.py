@@ -7,57 +7,60 @@ from itertools import accumulate
 from operator import or_
 from string import ascii_uppercase
 
-from quizprop.answers.typed.glosses import described, fits, is_filler
-from quizprop.answers.typed.patterns import pattern
+from quizprop.answers.typed.option_words import described, fits, is_filler
+from quizprop.answers.typed.prompts import read_prompt
 from quizprop.answers.typed.remarks import MAX_CLAUSES, MAX_LENGTH, TAKES_BACK, Clause, clauses_of
-from quizprop.answers.typed.sought import asking
 from quizprop.answers.typed.style import Asked
 
 _TICK, _EMPTY, _CROSS = r"[☑✓✔✅☒■●]\ufe0f?|\[[xX✓✔]\]", r"[☐□○]|\[ ?\]", "[✗✘❌]"
 _BOX = f"({_TICK}|{_EMPTY}|{_CROSS})"
-_BOXED = pattern(_BOX)
-_BOX_FIRST = pattern(rf"(?:- )?{_BOX} ?\(?([A-Za-z])\b[.)]?[\s,;]*")
-_BOX_LAST = pattern(rf"\(?([A-Za-z])\b[.):]? ?{_BOX}?[\s,;]*")
+_BOXED = re.compile(_BOX)
+_BOX_FIRST = re.compile(rf"(?:- )?{_BOX} ?\(?([A-Za-z])\b[.)]?[\s,;]*")
+_BOX_LAST = re.compile(rf"\(?([A-Za-z])\b[.):]? ?{_BOX}?[\s,;]*")
 # Before an ordinary word, `A` may be an article.
 _LETTER = r"(?<![\w'-])\(?(?:[B-HJ-Z]|A(?! (?!(?:and|is|are|was|true|false|only|\w+s)\b)[a-z]))\)?(?![\w'-])"
-_SMALL_LETTER = pattern(
+_SMALL_LETTER = re.compile(
     r"(?<![\w'.])(?:[b-h](?![\w'(]|\.\w)|a(?=$|[,.):]| (?:is|are|and|because|since|[(&-])))"
 )
-_HEADED = pattern(r"^\(?([A-Z])[).:]+ (?=[^\s(]{2})")
-_BRACKETED = pattern(r"(?<!\w)\((?:option )?([A-Z])\)")
-_LETTERS = pattern(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
+_HEADED = re.compile(r"^\(?([A-Z])[).:]+ (?=[^\s(]{2})")
+_BRACKETED = re.compile(r"(?<!\w)\((?:option )?([A-Z])\)")
+_LETTERS = re.compile(rf"{_LETTER}(?:(?:,? and |,? then |, ?| ?[&→] ?| )(?:option |statement )?{_LETTER})*")
 _TRUE, _FALSE = "true|correct|right|yes|(?-i:T)", "false|wrong|incorrect|untrue|no|(?-i:F)"
-_VERDICT = pattern(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
+_VERDICT = re.compile(rf"\b(?:(not )?(?:{_TRUE})|({_FALSE}))\b", re.IGNORECASE)
 # `The correct answer is C` chooses C, even where the false statement is asked for.
-_PRAISE = pattern(r"\b(?:correct|right) (?=answer|option|choice)", re.IGNORECASE)
-_TABLE = pattern(rf"\(?([A-Z])[.):]? ?(?:[-=:] ?|is )?\b((?i:{_TRUE}|{_FALSE}))\b[\s,;.]*(?:and )?")
-_ALL_BUT = pattern(
+_PRAISE = re.compile(r"\b(?:correct|right) (?=answer|option|choice)", re.IGNORECASE)
+_TABLE = re.compile(rf"\(?([A-Z])[.):]? ?(?:[-=:] ?|is )?\b((?i:{_TRUE}|{_FALSE}))\b[\s,;.]*(?:and )?")
+_ALL_BUT = re.compile(
     r"(?:(?:all|everything|every one)(?: of them| statements| options)?(?: (?:are )?(?:true|correct))?,? "
     r"(?:except(?: for)?|but|apart from|other than)|except(?=.* all true)) (?:option )?(.+?)"
     r"(?: besides)?(?:,? (?:others )?(?:all|are|is) (?:true|correct))?\.?",
     re.IGNORECASE,
 )
-_OTHERS = pattern(r"(?:all )?(?:of )?(?:the )?(?:others?(?: \w+(?= are))?|rest)\b", re.IGNORECASE)
-_WORKS = pattern(r"(?:is |are )?(?:fine|ok|valid|works?(?: fine)?)|(?:is|are|do|does)(?: not|n't)|not")
-_GLOSSED = pattern(
+_OTHERS = re.compile(r"(?:all )?(?:of )?(?:the )?(?:others?(?: \w+(?= are))?|rest)\b", re.IGNORECASE)
+_WORKS = re.compile(r"(?:is |are )?(?:fine|ok|valid|works?(?: fine)?)|(?:is|are|do|does)(?: not|n't)|not")
+_GLOSSED = re.compile(
     r"\(?([A-Z])[.):]? ?(?:\(([^()]+)\)|(\d{4}))(?: ?(?:→|->|[;\n<>]) ?|,? (?:and |then )?|,|\.?$)"
 )
-_FORWARDS = pattern(r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I)
-_PLACES = pattern(r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])")
-_LIST_GOES_ON = pattern(r"[A-Z], (?:and )?[A-Z]\b")  # `A, B and D are false` does not choose A
-_COUNTS_OPTIONS = pattern(r"\d|\b[A-Z]\b|(?i:option|choice|statement|item)")
-_QUALIFIED = pattern(r"(?i)(?:no[tn]?|never|without|some|almost|less)\b")
-_AS_WELL = pattern(r",? (?:and also|as well as) ")
-_EACH_TRUE = pattern(r"(?<=\b[A-Z]) is (?:true|false)(?:,? and |, )(?=[A-Z] is (?:true|false))")
-_BUT_NOT = pattern(r",? (?:but|and) not (?=[A-Z]\b)")
-_ONLY_THEN = pattern(r"(?<=\b[A-Z])(?: only[;,.]|;) (?=[A-Z](?:, [A-Z])+,? and [A-Z] are \w+$)")
-_LEAVES_OPEN = pattern(
+_FORWARDS = re.compile(
+    r"\(?(?:from )?(?:the )?(?:earliest|oldest|first) to (?:latest|newest|last)[:,)]?", re.I
+)
+_PLACES = re.compile(
+    r"\b\d(?:st|nd|rd|th):? |(?<=^[A-Z]) first|(?<=[A-Z]) last\.?$|(?<=[A-Z]) before(?= [A-Z])"
+)
+_LIST_GOES_ON = re.compile(r"[A-Z], (?:and )?[A-Z]\b")  # `A, B and D are false` does not choose A
+_COUNTS_OPTIONS = re.compile(r"\d|\b[A-Z]\b|(?i:option|choice|statement|item)")
+_QUALIFIED = re.compile(r"(?i)(?:no[tn]?|never|without|some|almost|less)\b")
+_AS_WELL = re.compile(r",? (?:and also|as well as) ")
+_EACH_TRUE = re.compile(r"(?<=\b[A-Z]) is (?:true|false)(?:,? and |, )(?=[A-Z] is (?:true|false))")
+_BUT_NOT = re.compile(r",? (?:but|and) not (?=[A-Z]\b)")
+_ONLY_THEN = re.compile(r"(?<=\b[A-Z])(?: only[;,.]|;) (?=[A-Z](?:, [A-Z])+,? and [A-Z] are \w+$)")
+_LEAVES_OPEN = re.compile(
     r"\b(?:(?:and|as (?:are|is|do)|like|among) (?:all )?(?:the )?(?:others?|rest|more|so on|so forth)"
     r"(?: too| as well| also)?(?=\W*$)|all of them(?=\W*$)|(?:at (?:most|least)|most of|some of|all,) (?-i:[A-Z])\b"
     r"|(?-i:[A-Z]) (?:too|also)$|crossed out|opposite of|(?:no|any) order|50/50)",
     re.IGNORECASE,
 )
-_SORTED = pattern(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, ?| and )[A-Z])*)\b[.;,]?")
+_SORTED = re.compile(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, ?| and )[A-Z])*)\b[.;,]?")
 
 
 def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
@@ -81,7 +84,9 @@ def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
 
 
 def _wants_false(asked: Asked) -> bool:
-    return bool(re.search(r"(?i)\b(?:false|incorrect|wrong|not\W+(?:true|correct))\b", asking(asked.prompt)))
+    return bool(
+        re.search(r"(?i)\b(?:false|incorrect|wrong|not\W+(?:true|correct))\b", read_prompt(asked.prompt).ask)
+    )
 
 
 class Sentence:
