@@ -65,15 +65,14 @@ def write_feedback(book: ClassMarks, comments: Comments, output: Output, *, afre
 def _digest(feedback: Feedback, settings: Settings) -> str:
     """Hash all that a PDF is made from. A question is taken once, and not with each of its parts.
 
-    The reasons for marks are left out: they follow from the rest, and their wording is the catalogue's.
+    The catalogue's words are left out, since they follow from the rest: the reasons for marks, and all
+    but the values of a comment that is a `Message`.
     """
     script = feedback.script
     questions = {score.question.slot: score.question for score in script.parts}
     marks = [replace(score, question=None, part=None, reason="") for score in script.parts]
     content = [settings, questions, replace(script, parts=marks), feedback.comments]
-    return hashlib.sha256(
-        msgspec.json.encode(content, enc_hook=str)
-    ).hexdigest()  # a comment may be a Message
+    return hashlib.sha256(msgspec.json.encode(content, enc_hook=lambda message: message.values)).hexdigest()
 
 
 def _read_ledger(path: Path) -> dict[str, str]:

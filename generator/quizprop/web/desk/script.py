@@ -1,20 +1,12 @@
 """The steps of entering one script."""
 
-from string import ascii_uppercase
-
 from msgspec.structs import replace
 
-from quizprop.answers import Choice, Formula
-from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points, name_script
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
-from quizprop.marking.candidates import options_that_hold
-from quizprop.marking.follow_through import FollowThrough
-from quizprop.marking.marks import mark_question
-from quizprop.marking.readings import TypedAnswers
-from quizprop.questions.question import Part
+from quizprop.marking.carried_answer import carried_answer
 from quizprop.web.desk.answers import id_warning, read_answer
 from quizprop.web.desk.finding import find
 from quizprop.web.desk.points import comment_warning, gives_points, read_award
@@ -57,33 +49,10 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
 
 def followed_through(tally: Tally, score: PartScore) -> str:
     """Give the answer that earns this part's points by follow-through, if it differs from the key."""
-    part = score.part
-    if not part.formula or part.rule.is_example:
-        return ""
     others = [s for s in tally.parts if s.question is score.question and s is not score]
-    typed = {s.part.label: s.answer for s in others if s.answer}
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
-    for text in _follow_through_candidates(part, FollowThrough(TypedAnswers(score.question, typed))):
-        mark = mark_question(score.question, {**typed, part.label: text})[part.label]
-        if mark.verdict == "right" and mark.carried:
-            return text
-    return ""
-
-
-def _follow_through_candidates(part: Part, follow_through: FollowThrough) -> list[str]:
-    """List the answers to try: each option of a single choice, or else the likeliest follow-through."""
-    rule = part.rule
-    if isinstance(rule, Choice) and not rule.many:
-        return list(ascii_uppercase[: len(rule.options)])
-    if not (likeliest := next(follow_through.results(part.formula, part), None)):
-        return []
-    try:
-        if isinstance(rule, Choice):
-            return [replace(rule, right=options_that_hold(likeliest.value)).text]
-        return [replace(rule, value=likeliest.value).text] if isinstance(rule, Numeric | Formula) else []
-    except ValueError:  # such as a count that is no longer whole
-        return []
+    return carried_answer(score.question, score.part, {s.part.label: s.answer for s in others if s.answer})
 
 
 def _written_by_student(desk: Desk, step: Step, tally: Tally, score: PartScore) -> str:
