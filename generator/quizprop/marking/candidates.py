@@ -26,6 +26,9 @@ class Candidate(Struct, gc=False):
     is_key: bool = False  # it is the true value, unrounded
 
 
+Inputs = dict[str, list[Candidate]]  # the candidates for each part and step that a formula names
+
+
 def can_stand_for(value: Any, rule: Answer) -> bool:
     """Whether a value has the form of the rule's key: a number, an array of its size, or any shape."""
     try:
@@ -38,19 +41,23 @@ def can_stand_for(value: Any, rule: Answer) -> bool:
     return isinstance(rule, Shape) and isinstance(value, (list, tuple))
 
 
-def combinations(inputs: dict[str, list[Candidate]]) -> Iterator[dict[str, Candidate]]:
+def are_all_keys(inputs: Inputs) -> bool:
+    """Whether the key is the only candidate for every input, so that there is nothing to follow through."""
+    return all(len(candidates) == 1 and candidates[0].is_key for candidates in inputs.values())
+
+
+def combinations(inputs: Inputs) -> Iterator[dict[str, Candidate]]:
     """Yield each way to pick one candidate for every input, except the way that picks all the keys.
 
     People mostly round every value alike, so the ways that pick the same place in each list come first.
     """
-    lists = list(inputs.values())
-    if all(len(candidates) == 1 and candidates[0].is_key for candidates in lists):
+    if are_all_keys(inputs):
         return
-    counts = list(map(len, lists))
-    consistent = [tuple([min(place, count - 1) for count in counts]) for place in range(max(counts))]
-    mixed = (places for places in product(*map(range, counts)) if places not in consistent)
-    for places in islice(chain(consistent, mixed), MAX_COMBINATIONS):
-        picked = [candidates[place] for candidates, place in zip(lists, places, strict=True)]
+    lists = inputs.values()
+    longest = max(map(len, lists))
+    consistent = list(zip(*[one + one[-1:] * (longest - len(one)) for one in lists], strict=True))
+    mixed = (picked for picked in product(*lists) if picked not in consistent)
+    for picked in islice(chain(consistent, mixed), MAX_COMBINATIONS):
         if not all(candidate.is_key for candidate in picked):
             yield dict(zip(inputs, picked, strict=True))
 

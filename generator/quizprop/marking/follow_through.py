@@ -22,6 +22,8 @@ from quizprop.marking import rounded, trivial
 from quizprop.marking.candidates import (
     MAX_CANDIDATES,
     Candidate,
+    Inputs,
+    are_all_keys,
     can_stand_for,
     combinations,
     distinct,
@@ -75,13 +77,13 @@ class FollowThrough:
             return any(rounded.is_near(reading, value, rule, MISTAKE_REACH) for reading in readings)
 
         for mistake in part.mistakes:
-            if not (inputs := self._inputs(mistake.formula)):
+            if are_all_keys(inputs := self._inputs(mistake.formula)):
                 continue
             wrong_inputs = [candidates for candidates in inputs.values() if candidates[0].is_error]
             if not wrong_inputs and can_stand_for(mistake.value, rule) and not is_in_reach(mistake.value):
                 continue  # every result would be a rounding of the mistake's own value
             only_rounding_varies = all(len(candidates) == 1 for candidates in wrong_inputs)
-            for result in islice(self.results(mistake.formula, part), MISTAKE_TRIES):
+            for result in islice(self._results(mistake.formula, part, inputs), MISTAKE_TRIES):
                 if any(rule.matches(reading, result.value) for reading in readings):
                     return mistake
                 if only_rounding_varies and not is_in_reach(result.value):
@@ -90,9 +92,11 @@ class FollowThrough:
 
     def _marks(self, part: Part, formula: str, short_credit: float) -> Iterator[Mark]:
         """Mark the answer against each result of one formula."""
+        if are_all_keys(inputs := self._inputs(formula)):
+            return
         rule, readings = _rule_of(part), self._answers.readings(part)
         text, asked = self._answers.text(part), self._answers.asked(part)
-        results = (result.value for result in self.results(formula, part))
+        results = (result.value for result in self._results(formula, part, inputs))
         if isinstance(rule, Formula):
             yield from (RIGHT for result in results if rule.means(text, result, asked))
         elif isinstance(rule, Choice):
@@ -100,7 +104,7 @@ class FollowThrough:
                 for right in [options] if rule.many else [[option] for option in options]:
                     yield structs.replace(rule, right=right).mark(text, asked)
         elif isinstance(rule, Array) and rule.accept:  # the formula is a condition on the answer itself
-            uses_earlier_parts = len(inputs_of(formula, self._question)) > 1
+            uses_earlier_parts = len(inputs) > 1
             if uses_earlier_parts and any(can_stand_for(reading, rule) for reading in readings):
                 yield from (RIGHT for holds in results if np.all(holds))
         elif isinstance(rule, Numeric) and not self._repeats_constant(readings[0], formula):
@@ -109,7 +113,6 @@ class FollowThrough:
             for result in chain([likeliest], results):
                 # An option is right or wrong, and never one digit short.
                 yield rule.best(readings, result, 0 if part.number else short_credit)
-            inputs = {name: candidates[0] for name, candidates in self._inputs(formula).items()}
             if rounded.is_within_hidden_digits(readings, likeliest, rule, formula, inputs, self._question):
                 yield RIGHT
 
@@ -117,7 +120,7 @@ class FollowThrough:
         """Whether the answer is all 0s or all 1s, and so is every error before it. That shows no work."""
         if (constant := trivial.zero_or_one(reading)) is None:
             return False
-        earlier = (self.candidates(name)[0] for name in self._parts_behind(formula))
+        earlier = (self._candidates_for(name)[0] for name in self._parts_behind(formula))
         return {trivial.zero_or_one(one.value) for one in earlier if one.is_error} == {constant}
 
     def _parts_behind(self, formula: str) -> set[str]:
@@ -137,7 +140,10 @@ class FollowThrough:
 
         `part` is the one that the formula works out, or None for a step. The key itself is left out.
         """
-        for combination in combinations(self._inputs(formula)):
+        return self._results(formula, part, self._inputs(formula))
+
+    def _results(self, formula: str, part: Part | None, inputs: Inputs) -> Iterator[Candidate]:
+        for combination in combinations(inputs):
             values = {name: candidate.value for name, candidate in combination.items()}
             errors = [name for name, candidate in combination.items() if candidate.is_error]
             if (result := self._result(formula, part, values, errors)) is not None:
@@ -162,12 +168,12 @@ class FollowThrough:
             return None
         return None if errors and trivial.is_trivial(formula, result, values, errors, question) else result
 
-    def _inputs(self, formula: str) -> dict[str, list[Candidate]]:
-        return {name: self.candidates(name) for name in inputs_of(formula, self._question)}
+    def _inputs(self, formula: str) -> Inputs:
+        return {name: self._candidates_for(name) for name in inputs_of(formula, self._question)}
 
     # Candidates: what the student may have gone on with
 
-    def candidates(self, name: str) -> list[Candidate]:
+    def _candidates_for(self, name: str) -> list[Candidate]:
         """List the values that the student may have used for a part or step, the likeliest first."""
         if name not in self._candidates:
             key = Candidate(key_of(name, self._question), is_key=True)

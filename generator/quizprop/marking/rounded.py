@@ -12,7 +12,7 @@ from quizprop.answers import Answer, Array, Number
 from quizprop.answers.numeric import distance, each, entries
 from quizprop.answers.precision import is_within, last_place, unit_of
 from quizprop.answers.rounding import clean
-from quizprop.marking.candidates import Candidate, can_stand_for
+from quizprop.marking.candidates import Candidate, Inputs, can_stand_for
 from quizprop.questions.question import Question
 from quizprop.questions.solving import result_of
 
@@ -41,10 +41,10 @@ def is_within_hidden_digits(
     result: Any,
     rule: Answer,
     formula: str,
-    inputs: dict[str, Candidate],
+    inputs: Inputs,
     question: Question,
 ) -> bool:
-    """Whether the hidden digits of wrong `inputs` could move a formula's `result` as far as a reading."""
+    """Whether the hidden digits of wrong inputs could move a formula's likeliest `result` to a reading."""
     if not isinstance(rule, (Number, Array)):
         return False
     near = [reading for reading in readings if is_near(reading, result, rule, MAX_SLACK)]
@@ -54,9 +54,9 @@ def is_within_hidden_digits(
         part.name: half_unit
         for part in question.parts
         if part.name in inputs
-        and (half_unit := _hidden_half_unit(inputs[part.name], part.number or part.rule))
+        and (half_unit := _hidden_half_unit(inputs[part.name][0], part.number or part.rule))
     }
-    values = {name: candidate.value for name, candidate in inputs.items()}
+    values = {name: candidates[0].value for name, candidates in inputs.items()}
     if not half_units or (slack := _slack(formula, question, values, half_units)) is None:
         return False
     return bool(np.max(slack) <= MAX_SLACK * _size(result)) and any(

@@ -67,7 +67,6 @@ def evaluate_again(formula: str, scope: Scope) -> Any:
     return run(_program(formula), scope)
 
 
-@lru_cache(maxsize=4096)
 def names(formula: str) -> frozenset[str]:
     """The variables that a formula needs. The constants are left out, though a scope may redefine them."""
     return mentions(formula) - CONSTANTS.keys()

@@ -97,7 +97,7 @@ def read_among_remarks(
         return read(text)
     except Unreadable:
         is_searchable = style.asked.prompt and len(text) <= MAX_LENGTH
-        if is_searchable and (found := _Search(style, read, numbers).readings(text)):
+        if is_searchable and (found := _Search(text, style, read, numbers).readings()):
             return found
         raise
 
@@ -106,18 +106,25 @@ class _Search(Generic[Reading]):
     """Finds the clauses that state the value. Below, `value` holds its numbers, without their signs."""
 
     def __init__(
-        self, style: Style, read: Callable[[str], list[Reading]], numbers: Callable[[Reading], list[float]]
+        self,
+        text: str,
+        style: Style,
+        read: Callable[[str], list[Reading]],
+        numbers: Callable[[Reading], list[float]],
     ) -> None:
         @cache
-        def read_once(text: str) -> list[Reading]:
+        def read_once(piece: str) -> list[Reading]:
             with suppress(Unreadable):
-                if text := without_echoes(text, style.asked).strip(" ,:"):
-                    return [reading for reading in read(text) if numbers(reading)]
+                piece = without_echoes(piece, style.asked).strip(" ,:")
+                if piece and piece != text:  # the text as it stands is known to be unreadable
+                    return [reading for reading in read(piece) if numbers(reading)]
             return []
 
-        self.style, self.read, self.numbers = style, read_once, numbers
+        self.text, self.style, self.read, self.numbers = text, style, read_once, numbers
 
-    def readings(self, text: str) -> list[Reading]:
+    def readings(self) -> list[Reading]:
+        """Read the first run of clauses that states a value and has only harmless remarks around it."""
+        text = self.text
         if whole := self.read(text):
             return whole
         clauses = clauses_of(text)

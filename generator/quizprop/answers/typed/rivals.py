@@ -80,11 +80,12 @@ def _first_phrase(words: Iterable[str]) -> list[str]:
 
 def names_other_part(text: str, asked: Asked) -> bool:
     """Whether it names what another part asks for: `input gate` for the forget gate, `denominator` for a ratio."""
-    own = _phrases(read_prompt(asked.prompt).ask)
-    modifiers, nouns = {word for pair in own for word in pair}, {noun for _, noun in own}
-    odd = {pair for pair in _phrases(text) if pair[0] not in modifiers and pair[1] in nouns}
-    if odd and any(odd & _phrases(read_prompt(prompt).ask) for prompt in asked.question[1:]):
-        return True
+    if phrases := _phrases(text):
+        own = _phrases(read_prompt(asked.prompt).ask)
+        modifiers, nouns = {word for pair in own for word in pair}, {noun for _, noun in own}
+        odd = {pair for pair in phrases if pair[0] not in modifiers and pair[1] in nouns}
+        if odd and any(odd & _phrases(read_prompt(prompt).ask) for prompt in asked.question[1:]):
+            return True
     if re.search(r"\d|\b(?:has|have|needs?|gives?|takes?)\b", text):  # working, or who has the value
         return False
     named = set(_first_phrase(dropwhile(NEUTRAL.__contains__, words_of(text)))) - _VAGUE

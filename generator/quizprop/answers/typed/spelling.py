@@ -62,6 +62,10 @@ _STYLES = re.compile(r"text\w*|math\w+|operatorname|boxed|boldsymbol|bm|vec|mbox
 _WRAPPED = re.compile(r"(\*{1,3}|_{1,2}|\"|')(.+?)\1\.?", re.DOTALL)
 _BOLD = re.compile(r"(?:^|(?<=[=:≈] ))\*\*([^*]+)\*\*")
 _ORDINARY = re.compile(r"[0-9A-Za-z(\[-][0-9A-Za-z .,;()\[\]+*/^=-]*")
+_NORM_BARS = re.compile(r"\|\||[lr]Vert")
+_LAYOUT = re.compile(r"[\s_(){}\[\]]")
+_SPACES = re.compile(" {2,}")
+_LINE_BREAKS = re.compile(" ?\n[\n ]*")
 _MAX_BRACES = 12
 _MAX_LENGTH = 5000
 
@@ -77,7 +81,7 @@ def plain_spelling(text: str) -> str:
     text = text.translate(_SIGNS).replace("{,}", ",").replace("$", "").replace("`", "")
     if "\\" in text or "{" in text:
         text = _from_latex(text)
-    text = re.sub(" ?\n[\n ]*", "\n", re.sub(" +", " ", text)).strip()
+    text = _LINE_BREAKS.sub("\n", _SPACES.sub(" ", text)).strip()
     for _ in range(3):
         if (wrapped := _WRAPPED.fullmatch(text)) and wrapped[1] not in wrapped[2]:
             text = wrapped[2].strip()
@@ -127,8 +131,7 @@ def _unbrace(match: re.Match[str]) -> str:
 
 def compact(text: str) -> str:
     """Respell plain text so that symbols can be compared: `w_(1)` is `w1`, and `∂L/∂w` is `dL/dw`."""
-    text = re.sub(r"\|\||[lr]Vert", "‖", text).replace("partial", "d").replace("∂", "d")
-    return re.sub(r"[\s_(){}\[\]]", "", text)
+    return _LAYOUT.sub("", _NORM_BARS.sub("‖", text).replace("partial", "d").replace("∂", "d"))
 
 
 def compact_maths(maths: str) -> str:

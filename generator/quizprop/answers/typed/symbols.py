@@ -205,8 +205,10 @@ def _is_change_or_given(label: str, asked: Asked) -> bool:
     ask = read_prompt(asked.prompt).ask
     if _CHANGE.fullmatch(label):
         return not (_ASKS_CHANGE.search(ask) or (_asks_slope(asked.prompt) and not label.startswith("Delta")))
+    if re.search("after|new|now|switch", ask):
+        return False
     given = _GIVEN.findall(" ".join([asked.prompt, *asked.question[:1]]))
-    return compact(label) in map(compact_maths, given) and not re.search("after|new|now|switch", ask)
+    return compact(label) in map(compact_maths, given)
 
 
 def _concluded(asked: Asked) -> list[str]:
