@@ -27,85 +27,85 @@ __all__ = [
 
 
 def sigmoid(z: Values) -> Values:
-    """1 / (1 + e^-z), in a form that cannot overflow."""
+    """Return 1 / (1 + e^-z), in a form that cannot overflow."""
     return np.exp(-softplus(-floats(z)))
 
 
 def sigmoid_slope(z: Values) -> Values:
-    """σ(z)(1 - σ(z)), at most 0.25."""
+    """Return σ(z)(1 - σ(z)), at most 0.25."""
     return sigmoid(z) * sigmoid(-floats(z))
 
 
 def sigmoid_slope_from_output(a: Values) -> Values:
-    """a(1 - a), where a = σ(z) is already known."""
+    """Return a(1 - a), where a = σ(z) is already known."""
     return floats(a) * (1 - floats(a))
 
 
 def logit(p: Values) -> Values:
-    """ln(p / (1 - p)): the z whose sigmoid is p."""
+    """Return ln(p / (1 - p)): the z whose sigmoid is p."""
     return np.log(floats(p) / (1 - floats(p)))
 
 
 def tanh_slope(z: Values) -> Values:
-    """1 - tanh(z)², at most 1."""
+    """Return 1 - tanh(z)², at most 1."""
     return tanh_slope_from_output(np.tanh(z))
 
 
 def tanh_slope_from_output(a: Values) -> Values:
-    """1 - a², where a = tanh(z) is already known."""
+    """Return 1 - a², where a = tanh(z) is already known."""
     return 1 - floats(a) ** 2
 
 
 def relu(z: Values) -> Values:
-    """max(z, 0)."""
+    """Return max(z, 0)."""
     return np.maximum(floats(z), 0)
 
 
 def relu_slope(z: Values) -> Values:
-    """1 where z > 0, else 0."""
+    """Return 1 where z > 0, else 0."""
     return floats(floats(z) > 0)
 
 
 def leaky_relu(z: Values, slope: float) -> Values:
-    """z where it is positive, else slope·z."""
+    """Return z where it is positive, else slope·z."""
     return relu(z) + slope * np.minimum(floats(z), 0)
 
 
 def leaky_relu_slope(z: Values, slope: float) -> Values:
-    """1 where z ≥ 0, else the slope."""
+    """Return 1 where z ≥ 0, else the slope."""
     return floats(np.where(floats(z) >= 0, 1, slope))
 
 
 def elu(z: Values, alpha: float = 1.0) -> Values:
-    """z where it is positive, else α(e^z - 1)."""
+    """Return z where it is positive, else α(e^z - 1)."""
     return relu(z) + alpha * np.expm1(np.minimum(z, 0))
 
 
 def elu_slope(z: Values, alpha: float = 1.0) -> Values:
-    """1 where z > 0, else α·e^z."""
+    """Return 1 where z > 0, else α·e^z."""
     return floats(np.where(floats(z) > 0, 1, alpha * np.exp(np.minimum(z, 0))))
 
 
 def softplus(z: Values) -> Values:
-    """ln(1 + e^z). Its slope is the sigmoid."""
+    """Return ln(1 + e^z). Its slope is the sigmoid."""
     return np.logaddexp(0, z)
 
 
 def softmax(z: Values) -> Values:
-    """e^z / Σ e^z along the last axis."""
+    """Return e^z / Σ e^z along the last axis."""
     # Shifting every logit by the same amount changes nothing, and keeps e^z finite.
     powers = np.exp(floats(z) - np.max(z, axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def softmax_backward(p: Values, gradient: Values) -> Values:
-    """The gradient at the logits, from the gradient at the probabilities p."""
+    """Return the gradient at the logits, from the gradient at the probabilities p."""
     p, gradient = floats(p), floats(gradient)
     return p * (gradient - (gradient * p).sum(axis=-1, keepdims=True))
 
 
 def normal_below(z: Values) -> Values:
-    """The probability that a standard normal variable is below z."""
+    """Return the probability that a standard normal variable is below z."""
     return (1 + floats(np.vectorize(math.erf, otypes=[float])(floats(z) / math.sqrt(2)))) / 2
 
 
@@ -139,7 +139,7 @@ def activate(name: str | None, z: Values) -> Values:
 
 
 def activate_backward(name: str | None, z: Values, gradient: Values) -> Values:
-    """The gradient at z, from the gradient at `activate(name, z)`."""
+    """Return the gradient at z, from the gradient at `activate(name, z)`."""
     if name == "softmax":
         return softmax_backward(softmax(z), gradient)
     return gradient * ELEMENTWISE[name or "linear"][1](z)

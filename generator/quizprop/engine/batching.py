@@ -19,50 +19,50 @@ __all__ = [
 
 
 def training_rows(rows: Values, split: float) -> int:
-    """⌊rows·(1 - split)⌋ in floats, as Keras's `validation_split`: 90 rows at 0.3 leave 62, not 63."""
+    """Return ⌊rows·(1 - split)⌋ in floats, as Keras's `validation_split`: 90 rows at 0.3 leave 62, not 63."""
     return math.floor(float(rows) * (1.0 - split))
 
 
 def validation_rows(rows: Values, split: float) -> Values:
-    """The rows that `validation_split` takes from the end."""
+    """Return the rows that `validation_split` takes from the end."""
     return rows - training_rows(rows, split)
 
 
 def held_out_rows(rows: Values, test_size: float) -> int:
-    """⌈rows·test_size⌉: the test rows of scikit-learn's `train_test_split`."""
+    """Return ⌈rows·test_size⌉: the test rows of scikit-learn's `train_test_split`."""
     return math.ceil(float(rows) * test_size)
 
 
 def steps_per_epoch(rows: Values, batch: Values) -> int:
-    """⌈rows / batch⌉."""
+    """Return ⌈rows / batch⌉."""
     return math.ceil(float(rows) / float(batch))
 
 
 def last_batch(rows: Values, batch: Values) -> Values:
-    """The size of an epoch's last batch."""
+    """Return the size of an epoch's last batch."""
     return rows - (steps_per_epoch(rows, batch) - 1) * batch
 
 
 def total_updates(rows: Values, batch: Values, epochs: Values) -> Values:
-    """One update for each step of each epoch."""
+    """Count the updates of a whole run: one for each step of each epoch."""
     return steps_per_epoch(rows, batch) * epochs
 
 
 def epochs_from_updates(updates: Values, steps: Values) -> Values:
-    """updates / steps per epoch; not rounded."""
+    """Return updates / steps per epoch; not rounded."""
     return updates / steps
 
 
 def batch_size_from_steps(rows: Values, steps: Values) -> int:
-    """The smallest batch size that gets through the rows in so many steps."""
+    """Return the smallest batch size that gets through the rows in so many steps."""
     return steps_per_epoch(rows, steps)
 
 
 def fewest_rows(steps: Values, batch: Values) -> Values:
-    """The fewest rows that take so many steps."""
+    """Return the fewest rows that take so many steps."""
     return (steps - 1) * batch + 1
 
 
 def most_rows(steps: Values, batch: Values) -> Values:
-    """The most rows that take so many steps."""
+    """Return the most rows that take so many steps."""
     return steps * batch

@@ -18,41 +18,41 @@ __all__ = [
 
 
 def compression_ratio(inputs: Values, code: Values) -> Values:
-    """Input values for each value of the code."""
+    """Return the number of input values for each value of the code."""
     return floats(inputs) / floats(code)
 
 
 def std_from_log_variance(log_variance: Values) -> Values:
-    """σ = e^(ln σ² / 2)."""
+    """Return σ = e^(ln σ² / 2)."""
     return np.exp(floats(log_variance) / 2)
 
 
 def reparameterize(mean: Values, std: Values, noise: Values) -> Values:
-    """z = μ + σε."""
+    """Return z = μ + σε."""
     return floats(mean) + floats(std) * floats(noise)
 
 
 def gaussian_kl_each(mean: Values, std: Values) -> Values:
-    """½(μ² + σ² - 1 - ln σ²) for each latent dimension."""
+    """Return ½(μ² + σ² - 1 - ln σ²) for each latent dimension."""
     variance = floats(std) ** 2
     return (floats(mean) ** 2 + variance - 1 - np.log(variance)) / 2
 
 
 def gaussian_kl(mean: Values, std: Values) -> Values:
-    """A VAE's KL term: the divergence of N(μ, σ²) from N(0, 1), summed over the dimensions."""
+    """Return a VAE's KL term: the divergence of N(μ, σ²) from N(0, 1), summed over the dimensions."""
     return np.sum(gaussian_kl_each(mean, std))
 
 
 def discriminator_loss(real: Values, fake: Values) -> Values:
-    """-mean ln D(x) - mean ln(1 - D(G(z))): the two means are added, not averaged."""
+    """Return -mean ln D(x) - mean ln(1 - D(G(z))): the two means are added, not averaged."""
     return binary_cross_entropy(1, real) + binary_cross_entropy(0, fake)
 
 
 def generator_loss(fake: Values) -> Values:
-    """-mean ln D(G(z)): the non-saturating loss."""
+    """Return -mean ln D(G(z)): the non-saturating loss."""
     return binary_cross_entropy(1, fake)
 
 
 def minimax_generator_loss(fake: Values) -> Values:
-    """mean ln(1 - D(G(z))): the original loss, which is flat while the fakes are poor."""
+    """Return mean ln(1 - D(G(z))): the original loss, which is flat while the fakes are poor."""
     return -binary_cross_entropy(0, fake)

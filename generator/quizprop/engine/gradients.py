@@ -22,58 +22,58 @@ __all__ = [
 
 
 def chain_product(factor: Values, times: Values, start: Values = 1) -> Values:
-    """start·factor^times: a signal after so many multiplications."""
+    """Return start·factor^times: a signal after so many multiplications."""
     return floats(start) * floats(factor) ** floats(times)
 
 
 def chain_gradient(slopes: Values, weights: Values = 1) -> Values:
-    """Π slopeᵢ·wᵢ along a chain of single units."""
+    """Return Π slopeᵢ·wᵢ along a chain of single units."""
     return np.prod(floats(slopes) * floats(weights))
 
 
 def percent_lost(remaining: Values) -> Values:
-    """100(1 - remaining)."""
+    """Return 100(1 - remaining)."""
     return 100 * (1 - floats(remaining))
 
 
 def depth_to_pass(factor: float, bound: float) -> int:
-    """The fewest multiplications that take factor^n strictly past the bound."""
+    """Return the fewest multiplications that take factor^n strictly past the bound."""
     return math.floor(round(math.log(bound) / math.log(factor), 9)) + 1
 
 
 def dead_units(z: Values) -> Values:
-    """1 for each column of pre-activations that is never positive, else 0."""
+    """Return 1 for each column of pre-activations that is never positive, else 0."""
     return np.all(np.atleast_2d(z) <= 0, axis=0).astype(int)
 
 
 def clip_by_value(gradient: Values, limit: float) -> Values:
-    """Each component held within ±limit, which can turn the gradient."""
+    """Return each component held within ±limit, which can turn the gradient."""
     return np.clip(floats(gradient), -limit, limit)
 
 
 def clip_scale(length: Values, limit: float) -> Values:
-    """min(1, limit / length): what clipping by norm multiplies by."""
+    """Return min(1, limit / length): what clipping by norm multiplies by."""
     return limit / np.maximum(floats(length), limit)
 
 
 def clip_by_norm(gradient: Values, limit: float) -> Values:
-    """The gradient shortened to the limit if it is longer, in the same direction."""
+    """Return the gradient shortened to the limit if it is longer, in the same direction."""
     return floats(gradient) * clip_scale(np.linalg.norm(gradient), limit)
 
 
 def central_difference(above: Values, below: Values, h: float) -> Values:
-    """(f(w + h) - f(w - h)) / 2h, from the two values of f."""
+    """Return (f(w + h) - f(w - h)) / 2h, from the two values of f."""
     return (floats(above) - floats(below)) / (2 * h)
 
 
 def relative_error(a: Values, b: Values) -> Values:
-    """‖a - b‖ / (‖a‖ + ‖b‖)."""
+    """Return ‖a - b‖ / (‖a‖ + ‖b‖)."""
     size = np.linalg.norm(a) + np.linalg.norm(b)
     return np.linalg.norm(floats(a) - floats(b)) / (size or 1)
 
 
 def numerical_gradient(loss: Callable[[], float], weights: Values, h: float = 1e-6) -> Values:
-    """The gradient by central differences. `loss` must read `weights`, which is nudged in place."""
+    """Return the gradient by central differences. `loss` must read `weights`, which is nudged in place."""
     gradient = np.zeros_like(weights)
     for index in np.ndindex(weights.shape):
         original = weights[index]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from quizprop.engine.spelling import KerasCall
+from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.values import Shape, Values
 from quizprop.engine.variances import scheme_variance, uniform_limit
 
@@ -16,6 +16,8 @@ TRUNCATED_STD = 0.87962566103423978
 
 
 class Constant(KerasCall):
+    """Starts every weight at one value."""
+
     always_shown = ("value",)
 
     def __init__(self, value: float = 0.0) -> None:
@@ -26,6 +28,8 @@ class Constant(KerasCall):
 
 
 class RandomNormal(KerasCall):
+    """Draws each weight from a normal distribution."""
+
     always_shown = ("stddev",)
 
     def __init__(self, mean: float = 0.0, stddev: float = 0.05) -> None:
@@ -36,6 +40,8 @@ class RandomNormal(KerasCall):
 
 
 class RandomUniform(KerasCall):
+    """Draws each weight evenly from a range."""
+
     always_shown = ("minval", "maxval")
 
     def __init__(self, minval: float = -0.05, maxval: float = 0.05) -> None:
@@ -61,7 +67,7 @@ INITIALIZERS = (*FIXED, *SCALED, "orthogonal")
 
 
 def fans(shape: Shape) -> tuple[int, int]:
-    """(fan_in, fan_out) of a kernel. A convolution's window multiplies both."""
+    """Return (fan_in, fan_out) of a kernel. A convolution's window multiplies both."""
     if len(shape) == 1:
         return shape[0], shape[0]
     window = math.prod(shape[:-2])
@@ -69,6 +75,7 @@ def fans(shape: Shape) -> tuple[int, int]:
 
 
 def initial_weights(initializer: Initializer, shape: Shape, random: np.random.RandomState) -> Values:
+    """Draw an array of weights, by an initializer or by Keras's name for one."""
     if not isinstance(initializer, str):
         return initializer.draw(shape, random)
     if initializer in FIXED:

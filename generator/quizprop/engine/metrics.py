@@ -22,17 +22,17 @@ __all__ = [
 
 
 def predicted_classes(p: Values) -> Values:
-    """The index of each row's largest value."""
+    """Return the index of each row's largest value."""
     return np.argmax(p, axis=-1)
 
 
 def predicted_labels(p: Values, threshold: float = 0.5) -> Values:
-    """1 where p is above the threshold. As in Keras, a score equal to it gives 0."""
+    """Return 1 where p is above the threshold. As in Keras, a score equal to it gives 0."""
     return (floats(p) > threshold).astype(int)
 
 
 def accuracy(labels: Values, predicted: Values) -> Values:
-    """The share of predicted labels that are right."""
+    """Return the share of predicted labels that are right."""
     return np.mean(floats(labels) == floats(predicted))
 
 
@@ -41,22 +41,22 @@ def _count(labels: Values, predicted: Values, label: int, prediction: int) -> in
 
 
 def true_positives(labels: Values, predicted: Values) -> int:
-    """Label 1, predicted 1."""
+    """Count the examples with label 1 that are predicted 1."""
     return _count(labels, predicted, 1, 1)
 
 
 def false_positives(labels: Values, predicted: Values) -> int:
-    """Label 0, predicted 1."""
+    """Count the examples with label 0 that are predicted 1."""
     return _count(labels, predicted, 0, 1)
 
 
 def false_negatives(labels: Values, predicted: Values) -> int:
-    """Label 1, predicted 0."""
+    """Count the examples with label 1 that are predicted 0."""
     return _count(labels, predicted, 1, 0)
 
 
 def true_negatives(labels: Values, predicted: Values) -> int:
-    """Label 0, predicted 0."""
+    """Count the examples with label 0 that are predicted 0."""
     return _count(labels, predicted, 0, 0)
 
 
@@ -65,30 +65,30 @@ def _share(part: Values, rest: Values) -> Values:
 
 
 def accuracy_from_counts(tp: Values, fp: Values, fn: Values, tn: Values) -> Values:
-    """(TP + TN) / all."""
+    """Return (TP + TN) / all."""
     return _share(np.add(tp, tn), np.add(fp, fn))
 
 
 def precision(tp: Values, fp: Values) -> Values:
-    """TP / (TP + FP)."""
+    """Return TP / (TP + FP)."""
     return _share(tp, fp)
 
 
 def recall(tp: Values, fn: Values) -> Values:
-    """TP / (TP + FN)."""
+    """Return TP / (TP + FN)."""
     return _share(tp, fn)
 
 
 def specificity(tn: Values, fp: Values) -> Values:
-    """TN / (TN + FP)."""
+    """Return TN / (TN + FP)."""
     return _share(tn, fp)
 
 
 def false_positive_rate(fp: Values, tn: Values) -> Values:
-    """FP / (FP + TN)."""
+    """Return FP / (FP + TN)."""
     return _share(fp, tn)
 
 
 def f1_score(precision: Values, recall: Values) -> Values:
-    """2PR / (P + R)."""
+    """Return 2PR / (P + R)."""
     return 2 * floats(precision) * _share(recall, precision)

@@ -15,7 +15,7 @@ from quizprop.engine.values import Shape, Values, floats
 
 
 class Network:
-    """Shapes and counts are known at once and cost no memory. `build` draws the weights."""
+    """A stack of layers. Shapes and counts are known at once and cost no memory; `build` draws the weights."""
 
     def __init__(self, input_shape: Sequence[int | None], layers: Iterable[Layer]) -> None:
         if not isinstance(input_shape, tuple | list):
@@ -32,13 +32,15 @@ class Network:
         self.built = False
 
     def keras_code(self, style: str = "list", input_style: str = "Input") -> str:
-        """Source that builds this network as `model`, with bare class names and no imports."""
+        """Return source that builds this network as `model`, with bare class names and no imports."""
         return printing.keras_code(self.input_shape, self.layers, style, input_style)
 
     def summary(self) -> str:
+        """Return the table that Keras's `summary()` prints."""
         return printing.summary(self.rows)
 
     def diagram(self) -> list[tuple[int, str]]:
+        """Return (units, role) for each column of a diagram of the Dense layers."""
         return printing.diagram(self.layers, self.rows)
 
     def build(self, random: np.random.RandomState) -> Self:
@@ -51,10 +53,11 @@ class Network:
         return self
 
     def get_weights(self) -> list[Values]:
-        """Copies of every weight, in Keras's order."""
+        """Return copies of every weight, in Keras's order."""
         return [values.copy() for layer in self.layers for values in layer.weights.values()]
 
     def set_weights(self, weights: Sequence[Values]) -> None:
+        """Replace every weight, in the order of `get_weights`."""
         slots = [(layer, weight) for layer in self.layers for weight in layer.weights]
         needed, given = [layer.weights[weight].shape for layer, weight in slots], list(map(np.shape, weights))
         if given != needed:
@@ -63,30 +66,32 @@ class Network:
             layer.weights[weight] = np.array(values, dtype=float)
 
     def activations(self, x: Values, training: bool = False) -> list[Values]:
-        """Every layer's output for a batch."""
+        """Return every layer's output for a batch."""
         outputs = [self._batch(x)]
         for layer in self.layers:
             outputs.append(layer.forward(outputs[-1], training))
         return outputs[1:]
 
     def forward(self, x: Values, training: bool = False) -> Values:
+        """Return the network's output for a batch."""
         return self.activations(x, training)[-1]
 
     def backward(self, gradient: Values) -> Values:
-        """The chain rule, from the loss's gradient at the last `forward`'s output back to its input."""
+        """Apply the chain rule, from the loss's gradient at the last `forward`'s output back to its input."""
         for layer in reversed(self.layers):
             gradient = layer.backward(gradient)
         return gradient
 
     def trainable_weights(self) -> list[Values]:
-        """The arrays themselves, for an optimizer to change in place."""
+        """Return the arrays themselves, for an optimizer to change in place."""
         return [layer.weights[weight] for layer, weight in self._trained()]
 
     def gradients(self) -> list[Values]:
-        """What the last `backward` found, in the order of `trainable_weights`."""
+        """Return what the last `backward` found, in the order of `trainable_weights`."""
         return [layer.gradients[weight] for layer, weight in self._trained()]
 
     def penalty(self) -> float:
+        """Return what the layers' regularizers add to the loss."""
         return float(sum(layer.penalty() for layer in self.layers))
 
     def _trained(self) -> list[tuple[Layer, str]]:

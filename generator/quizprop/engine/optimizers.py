@@ -9,8 +9,8 @@ import numpy as np
 
 from quizprop.engine import descent
 from quizprop.engine.gradients import clip_by_norm, clip_by_value, clip_scale
+from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.normalization import moving_average
-from quizprop.engine.spelling import KerasCall
 from quizprop.engine.values import Values
 
 # What an optimizer remembers about one array of weights, by name.
@@ -18,6 +18,8 @@ State = dict[str, Values]
 
 
 class Optimizer(KerasCall):
+    """Changes weights by their gradients, which it may clip first."""
+
     def __init__(
         self,
         learning_rate: float,
@@ -40,6 +42,7 @@ class Optimizer(KerasCall):
             values[...] = self.step(values, gradient, self.states[index])
 
     def clip(self, gradients: Sequence[Values]) -> Sequence[Values]:
+        """Return the gradients, clipped as the optimizer was told to."""
         if self.clipvalue:
             return [clip_by_value(gradient, self.clipvalue) for gradient in gradients]
         if self.clipnorm:  # Each array by itself, so the overall direction can change.
@@ -50,12 +53,12 @@ class Optimizer(KerasCall):
         return gradients
 
     def step(self, w: Values, gradient: Values, state: State) -> Values:
-        """The new weights."""
+        """Return one array's new weights, and bring its state up to date."""
         raise NotImplementedError
 
 
 class SGD(Optimizer):
-    """With no momentum the velocity is just -ηg: plain descent."""
+    """Descends with momentum. With none, the velocity is just -ηg: plain descent."""
 
     def __init__(
         self, learning_rate: float = 0.01, momentum: float = 0.0, nesterov: bool = False, **clip: Any
@@ -72,6 +75,8 @@ class SGD(Optimizer):
 
 
 class Adagrad(Optimizer):
+    """Divides each step by the root of the sum of the squared gradients so far."""
+
     def __init__(
         self,
         learning_rate: float = 0.001,
@@ -88,6 +93,8 @@ class Adagrad(Optimizer):
 
 
 class RMSprop(Optimizer):
+    """Divides each step by the root of a moving average of the squared gradients."""
+
     def __init__(
         self, learning_rate: float = 0.001, rho: float = 0.9, *, epsilon: float = 1e-7, **clip: Any
     ) -> None:
@@ -100,6 +107,8 @@ class RMSprop(Optimizer):
 
 
 class Adam(Optimizer):
+    """Steps by a moving average of the gradients, divided by the root of one of their squares."""
+
     def __init__(
         self,
         learning_rate: float = 0.001,

@@ -13,6 +13,7 @@ WIDEST_LINE = 84
 
 
 def keras_code(shape: Shape, layers: Sequence[Layer], style: str, input_style: str) -> str:
+    """Write the source that builds these layers as `model`."""
     if style not in ("list", "add") or input_style not in ("Input", "input_shape"):
         raise ValueError("style is 'list' or 'add', and input_style is 'Input' or 'input_shape'.")
     if any(isinstance(layer, MultiHeadAttention) for layer in layers):
@@ -30,7 +31,7 @@ def keras_code(shape: Shape, layers: Sequence[Layer], style: str, input_style: s
 
 
 def _wrapped(opening: str, arguments: list[str], closing: str) -> str:
-    """One call; arguments that do not fit go on further lines, under the first."""
+    """Write one call. Arguments that do not fit go on further lines, under the first."""
     indent = " " * min(len(opening), WIDEST_LINE - len(closing) - max(map(len, arguments), default=0))
     lines = [opening]
     for position, argument in enumerate(arguments):
@@ -43,6 +44,7 @@ def _wrapped(opening: str, arguments: list[str], closing: str) -> str:
 
 
 def summary(rows: Sequence[Row]) -> str:
+    """Lay the rows out as Keras's `summary()` does, in Keras's own words."""
     table = [("Layer (type)", "Output Shape", "Param #")]
     table += [(f"{row.name} ({row.kind})", str((None, *row.output_shape)), f"{row.params:,}") for row in rows]
     first, second, third = (max(map(len, column)) for column in zip(*table, strict=True))
@@ -60,7 +62,10 @@ def summary(rows: Sequence[Row]) -> str:
 
 
 def diagram(layers: Sequence[Layer], rows: Sequence[Row]) -> list[tuple[int, str]]:
-    """(units, caption) for what enters the first Dense layer, then for each Dense layer."""
+    """List (units, role) for a diagram: the input of the first Dense layer, then each Dense layer.
+
+    A role is "input" or Keras's name for an activation. It is an id, which the caller puts into words.
+    """
     columns: list[tuple[int, str]] = []
     for layer, row in zip(layers, rows, strict=True):
         if isinstance(layer, Dense):

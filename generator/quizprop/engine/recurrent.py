@@ -31,76 +31,76 @@ __all__ = [
 
 
 def rnn_sum(x: Values, h: Values, w: Values, u: Values, bias: Values = 0) -> Values:
-    """xW + hU + b."""
+    """Return xW + hU + b."""
     return dense(x, w, bias) + dense(h, u)
 
 
 def rnn_step(x: Values, h: Values, w: Values, u: Values, bias: Values = 0) -> Values:
-    """tanh(xW + hU + b): a simple RNN's next state, and an LSTM's candidate."""
+    """Return tanh(xW + hU + b): a simple RNN's next state, and an LSTM's candidate."""
     return np.tanh(rnn_sum(x, h, w, u, bias))
 
 
 def rnn_gradient(states: Values, u: Values) -> Values:
-    """Π u(1 - hₜ²) over one tanh unit's states: the last one's slope in the state before the first."""
+    """Return Π u(1 - hₜ²) over one tanh unit's states: the last one's slope in the state before the first."""
     return chain_gradient(tanh_slope_from_output(states), u)
 
 
 def gate(x: Values, h: Values, w: Values, u: Values, bias: Values = 0) -> Values:
-    """σ(xW + hU + b)."""
+    """Return σ(xW + hU + b)."""
     return sigmoid(rnn_sum(x, h, w, u, bias))
 
 
 def lstm_cell(cell: Values, forget: Values, input_gate: Values, candidate: Values) -> Values:
-    """f·c + i·c̃: the next cell state."""
+    """Return f·c + i·c̃: the next cell state."""
     return floats(forget) * floats(cell) + floats(input_gate) * floats(candidate)
 
 
 def lstm_output(cell: Values, output_gate: Values) -> Values:
-    """o·tanh(c), from the new cell state."""
+    """Return o·tanh(c), from the new cell state."""
     return floats(output_gate) * np.tanh(cell)
 
 
 def gru_candidate(x: Values, h: Values, reset: Values, w: Values, u: Values, bias: Values = 0) -> Values:
-    """tanh(xW + (r·h)U + b): the textbook form, Keras's `reset_after=False`."""
+    """Return tanh(xW + (r·h)U + b): the textbook form, Keras's `reset_after=False`."""
     return rnn_step(x, floats(reset) * floats(h), w, u, bias)
 
 
 def gru_state(h: Values, update: Values, candidate: Values) -> Values:
-    """z·h + (1 - z)·h̃. As in Keras, z keeps the old state; some books have it the other way."""
+    """Return z·h + (1 - z)·h̃. As in Keras, z keeps the old state; some books have it the other way."""
     return floats(update) * floats(h) + (1 - floats(update)) * floats(candidate)
 
 
 def rnn_params(inputs: Values, units: Values) -> Values:
-    """h(d + h + 1)."""
+    """Return h(d + h + 1)."""
     return units * (inputs + units + 1)
 
 
 def lstm_params(inputs: Values, units: Values) -> Values:
-    """4h(d + h + 1)."""
+    """Return 4h(d + h + 1)."""
     return 4 * rnn_params(inputs, units)
 
 
 def gru_params(inputs: Values, units: Values, reset_after: bool = True) -> Values:
-    """3h(d + h + 2), or 3h(d + h + 1) without `reset_after`."""
+    """Return 3h(d + h + 2), or 3h(d + h + 1) without `reset_after`."""
     return 3 * (rnn_params(inputs, units) + bool(reset_after) * units)
 
 
 def embedding_params(vocabulary: Values, width: Values) -> Values:
-    """A vector for each token, and no bias."""
+    """Count a vector for each token, and no bias."""
     return vocabulary * width
 
 
 def embed(table: Values, tokens: Values) -> Values:
-    """The table's row for each token; tokens count from 0."""
+    """Return the table's row for each token; tokens count from 0."""
     return one_hot(tokens, len(table)) @ floats(table)
 
 
 def cosine_similarity(a: Values, b: Values) -> Values:
-    """a·b / (‖a‖‖b‖). Either may be a matrix, to compare each of its rows."""
+    """Return a·b / (‖a‖‖b‖). Either may be a matrix, to compare each of its rows."""
     a, b = floats(a), floats(b)
     return np.sum(a * b, axis=-1) / (np.linalg.norm(a, axis=-1) * np.linalg.norm(b, axis=-1))
 
 
 def analogy(a: Values, b: Values, c: Values) -> Values:
-    """b - a + c: a is to b as c is to this."""
+    """Return b - a + c: a is to b as c is to this."""
     return floats(b) - floats(a) + floats(c)

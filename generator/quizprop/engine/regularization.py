@@ -24,47 +24,47 @@ __all__ = [
 
 
 def l1_penalty(weights: Values, factor: float) -> Values:
-    """λ Σ|w|."""
+    """Return λ Σ|w|."""
     return factor * np.sum(np.abs(floats(weights)))
 
 
 def l1_gradient(weights: Values, factor: float) -> Values:
-    """λ·sign(w)."""
+    """Return λ·sign(w)."""
     return factor * np.sign(floats(weights))
 
 
 def l2_penalty(weights: Values, factor: float) -> Values:
-    """λ Σw², with no ½."""
+    """Return λ Σw², with no ½."""
     return factor * np.sum(floats(weights) ** 2)
 
 
 def l2_gradient(weights: Values, factor: float) -> Values:
-    """2λw."""
+    """Return 2λw."""
     return 2 * factor * floats(weights)
 
 
 def l2_step(weights: Values, gradient: Values, rate: float, factor: float) -> Values:
-    """w - η(g + 2λw): a descent step that also decays the weight."""
+    """Return w - η(g + 2λw): a descent step that also decays the weight."""
     return descent_step(weights, floats(gradient) + l2_gradient(weights, factor), rate)
 
 
 def keep_probability(rate: Values) -> Values:
-    """1 - rate: the rate is the share that is dropped."""
+    """Return 1 - rate: the rate is the share that is dropped."""
     return 1 - floats(rate)
 
 
 def dropout_scale(rate: Values) -> Values:
-    """1 / (1 - rate), which keeps the expected output unchanged."""
+    """Return 1 / (1 - rate), which keeps the expected output unchanged."""
     return 1 / keep_probability(rate)
 
 
 def dropout(a: Values, mask: Values, rate: float) -> Values:
-    """The training output under a mask in which 1 means kept."""
+    """Return the training output under a mask in which 1 means kept."""
     return floats(a) * floats(mask) * dropout_scale(rate)
 
 
 def best_epoch(losses: Values) -> int:
-    """The first epoch with the lowest loss."""
+    """Return the first epoch with the lowest loss."""
     return int(np.argmin(losses)) + 1
 
 
@@ -81,15 +81,15 @@ def watch(losses: Values, patience: float, min_delta: float = 0) -> tuple[list[i
 
 
 def stopping_epoch(losses: Values, patience: float, min_delta: float = 0) -> int:
-    """The last epoch that runs under EarlyStopping."""
+    """Return the last epoch that runs under EarlyStopping."""
     return watch(losses, patience, min_delta)[1] or len(losses)
 
 
 def restored_epoch(losses: Values, patience: float, min_delta: float = 0) -> int:
-    """The epoch whose weights `restore_best_weights=True` brings back."""
+    """Return the epoch whose weights `restore_best_weights=True` brings back."""
     return max(watch(losses, patience, min_delta)[0], default=1)
 
 
 def checkpoints_written(losses: Values) -> int:
-    """How often `save_best_only=True` saves over these epochs."""
+    """Return how often `save_best_only=True` saves over these epochs."""
     return len(watch(losses, math.inf)[0])

@@ -1,11 +1,13 @@
 """Penalties that a layer adds to the loss through `kernel_regularizer`."""
 
+from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.regularization import l1_gradient, l1_penalty, l2_gradient, l2_penalty
-from quizprop.engine.spelling import KerasCall
 from quizprop.engine.values import Values
 
 
 class Regularizer(KerasCall):
+    """Adds `l1` times the weights' absolute values, and `l2` times their squares, to the loss."""
+
     l1 = l2 = 0.0
 
     def penalty(self, weights: Values) -> Values:
@@ -16,6 +18,8 @@ class Regularizer(KerasCall):
 
 
 class L1(Regularizer):
+    """Penalizes the weights' absolute values."""
+
     always_shown = ("l1",)
 
     def __init__(self, l1: float = 0.01) -> None:
@@ -23,6 +27,8 @@ class L1(Regularizer):
 
 
 class L2(Regularizer):
+    """Penalizes the weights' squares."""
+
     always_shown = ("l2",)
 
     def __init__(self, l2: float = 0.01) -> None:
@@ -30,5 +36,7 @@ class L2(Regularizer):
 
 
 class L1L2(Regularizer):
+    """Penalizes both the weights' absolute values and their squares."""
+
     def __init__(self, l1: float = 0.0, l2: float = 0.0) -> None:
         self.l1, self.l2 = l1, l2

@@ -33,6 +33,7 @@ class ShapeError(ValueError):
 
 
 def trace(shape: Shape, layers: Sequence[Layer]) -> list[Row]:
+    """Follow an input shape through the layers, and return a row for each."""
     rows = []
     for index, (layer, name) in enumerate(zip(layers, _names(layers), strict=True)):
         try:
@@ -49,6 +50,7 @@ def trace(shape: Shape, layers: Sequence[Layer]) -> list[Row]:
 
 
 def _names(layers: Sequence[Layer]) -> list[str]:
+    """Name the layers as a fresh Keras session would."""
     used: dict[str, int] = {}
 
     def name(layer: Layer) -> str:
@@ -65,5 +67,5 @@ def _names(layers: Sequence[Layer]) -> list[str]:
 
 @cache
 def _snake_case(kind: str) -> str:
-    """Keras's rule, which makes conv2d_transpose and re_lu."""
+    """Turn a class name into a layer name by Keras's rule, which makes conv2d_transpose and re_lu."""
     return re.sub(r"(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", kind).lower()

@@ -13,12 +13,14 @@ from sympy.parsing.sympy_parser import auto_number, convert_xor, parse_expr, rat
 
 
 class Expression(NamedTuple):
+    """A formula in its two written forms."""
+
     text: str  # as a student would type it, with ^ and ln
     latex: str
 
 
 def _function(name: str, symbol: str, slope: Any) -> Any:
-    """A function that SymPy leaves whole, so that σ′ comes out as σ(1 - σ) and not in powers of e."""
+    """Make a function that SymPy leaves whole, so that σ′ comes out as σ(1 - σ) and not in powers of e."""
 
     def latex(self: Any, printer: Any, exp: str | None = None) -> str:
         call = rf"{symbol}\left({printer._print(self.args[0])}\right)"
@@ -53,13 +55,13 @@ NAME = re.compile(r"(?<![\w.])([^\W\d]\w*)(\s*\()?")
 
 @cache
 def expression(formula: str, /, **definitions: str) -> Expression:
-    """A formula tidied by SymPy, with any definitions put in."""
+    """Return a formula tidied by SymPy, with any definitions put in."""
     return _printed(_composed(formula, definitions))
 
 
 @cache
 def derivative(formula: str, variable: str, /, **definitions: str) -> Expression:
-    """∂formula/∂variable, by the chain rule through any definitions, which may come in any order.
+    """Return ∂formula/∂variable, by the chain rule through any definitions, which may come in any order.
 
     derivative("(y - a)^2", "w", a="sigmoid(z)", z="w*x + b")
     """

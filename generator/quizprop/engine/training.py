@@ -23,7 +23,7 @@ History = dict[str, list[float]]
 
 
 class EarlyStopping(NamedTuple):
-    """Watches the validation loss."""
+    """Settings for stopping once the validation loss no longer falls."""
 
     patience: int = 0
     min_delta: float = 0
@@ -31,12 +31,12 @@ class EarlyStopping(NamedTuple):
 
 
 def evaluate(network: Network, x: Values, y: Values, loss: str) -> Scores:
-    """The scores at inference. As in Keras, the loss includes the penalties."""
+    """Return the scores at inference. As in Keras, the loss includes the penalties."""
     return _scores(network, _targets(network, y, loss), network.forward(x), loss)
 
 
 def backpropagate(network: Network, x: Values, y: Values, loss: str) -> Scores:
-    """One batch forward and back, which leaves its gradients in the network."""
+    """Run one batch forward and back, and return its scores. Its gradients stay in the network."""
     return _backpropagate(network, x, _targets(network, y, loss), loss)
 
 
@@ -96,7 +96,7 @@ def fit(
 def _epoch(
     network: Network, x: Values, y: Values, loss: str, optimizer: Optimizer, batch_size: int
 ) -> Scores:
-    """An epoch's scores are the mean over its batches as they were met, while the weights still moved."""
+    """Train for one epoch. Its scores are the mean over its batches as they were met, while the weights moved."""
     means: Scores = {}
     for start in range(0, len(x), batch_size):
         batch = slice(start, start + batch_size)
@@ -114,7 +114,7 @@ def _backpropagate(network: Network, x: Values, targets: Values, loss: str) -> S
 
 
 def _targets(network: Network, y: Values, loss: str) -> Values:
-    """y in the output's own shape, since NumPy would silently broadcast (n,) against (n, 1)."""
+    """Return y in the output's own shape, since NumPy would silently broadcast (n,) against (n, 1)."""
     one_of("loss", loss, tuple(LOSSES))
     y, shape = floats(y), (len(y), *network.output_shape)
     if y.shape == shape[:-1]:

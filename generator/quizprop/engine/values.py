@@ -13,12 +13,12 @@ LONGEST = 100_000
 
 
 def floats(values: Values) -> Values:
-    """Lists become arrays, so that `2 * values` doubles them, and integers cannot overflow."""
+    """Convert to floats, and a list to an array, so that `2 * values` doubles them and nothing overflows."""
     return np.float64(values) if type(values) in (float, int) else np.asarray(values, dtype=float)[()]
 
 
 def whole(value: Values, least: int = 0, most: int = LONGEST) -> int:
-    """A size or an index. 3.0 will do; 2.5 has no meaning, and a billion would exhaust memory."""
+    """Check a size or an index, and return it as an int. 3.0 will do; 2.5 or a billion will not."""
     if not least <= value <= most or value != int(value):
         raise ValueError(f"Expected a whole number from {least} to {most:,}, not {value}.")
     return int(value)

@@ -24,22 +24,22 @@ __all__ = [
 
 
 def lecun_variance(fan_in: Values) -> Values:
-    """1 / fan_in."""
+    """Return 1 / fan_in."""
     return 1 / floats(fan_in)
 
 
 def glorot_variance(fan_in: Values, fan_out: Values) -> Values:
-    """2 / (fan_in + fan_out)."""
+    """Return 2 / (fan_in + fan_out)."""
     return 2 / (floats(fan_in) + floats(fan_out))
 
 
 def he_variance(fan_in: Values) -> Values:
-    """2 / fan_in."""
+    """Return 2 / fan_in."""
     return 2 / floats(fan_in)
 
 
 def scheme_variance(scheme: str, fan_in: Values, fan_out: Values) -> Values:
-    """The weight variance of 'lecun', 'glorot' or 'he'; Keras names such as 'he_normal' will do."""
+    """Return the weight variance of 'lecun', 'glorot' or 'he'; Keras names such as 'he_normal' will do."""
     match scheme.lower().partition("_")[0]:
         case "lecun":
             return lecun_variance(fan_in)
@@ -51,52 +51,52 @@ def scheme_variance(scheme: str, fan_in: Values, fan_out: Values) -> Values:
 
 
 def uniform_limit(variance: Values) -> Values:
-    """√(3·variance): the a for which U(-a, a) has this variance."""
+    """Return √(3·variance): the a for which U(-a, a) has this variance."""
     return np.sqrt(3 * floats(variance))
 
 
 def uniform_variance(low: Values, high: Values) -> Values:
-    """(high - low)² / 12."""
+    """Return (high - low)² / 12."""
     return (floats(high) - floats(low)) ** 2 / 12
 
 
 def scaled_variance(factor: Values, variance: Values) -> Values:
-    """Var(aX) = a² Var(X)."""
+    """Return Var(aX) = a² Var(X)."""
     return floats(factor) ** 2 * floats(variance)
 
 
 def sum_variance(factors: Values, variances: Values) -> Values:
-    """Var(Σ aᵢXᵢ) = Σ aᵢ² Var(Xᵢ), for independent variables."""
+    """Return Var(Σ aᵢXᵢ) = Σ aᵢ² Var(Xᵢ), for independent variables."""
     return np.sum(scaled_variance(factors, variances))
 
 
 def normal_within(deviations: Values) -> Values:
-    """The share of a normal distribution within so many standard deviations of its mean."""
+    """Return the share of a normal distribution within so many standard deviations of its mean."""
     return 2 * normal_below(deviations) - 1
 
 
 def preactivation_mean(
     inputs: Values, weight_mean: Values, input_mean: Values = 1, bias: Values = 0
 ) -> Values:
-    """n·E[w]·E[x] + b."""
+    """Return n·E[w]·E[x] + b."""
     return floats(inputs) * weight_mean * input_mean + bias
 
 
 def preactivation_variance(inputs: Values, weight_variance: Values, mean_square: Values = 1) -> Values:
-    """n·Var(w)·E[x²], for independent weights of mean 0 and a fixed bias."""
+    """Return n·Var(w)·E[x²], for independent weights of mean 0 and a fixed bias."""
     return floats(inputs) * weight_variance * mean_square
 
 
 def unit_weight_variance(inputs: Values, mean_square: Values = 1) -> Values:
-    """1 / (n·E[x²]): the weight variance that gives z a variance of 1."""
+    """Return 1 / (n·E[x²]): the weight variance that gives z a variance of 1."""
     return 1 / preactivation_variance(inputs, 1, mean_square)
 
 
 def variance_factor(width: Values, weight_variance: Values) -> Values:
-    """n·Var(w): what a linear layer multiplies the variance by."""
+    """Return n·Var(w): what a linear layer multiplies the variance by."""
     return preactivation_variance(width, weight_variance)
 
 
 def relu_variance_factor(width: Values, weight_variance: Values) -> Values:
-    """n·Var(w) / 2, since ReLU zeroes half of the signal."""
+    """Return n·Var(w) / 2, since ReLU zeroes half of the signal."""
     return preactivation_variance(width, weight_variance, 0.5)

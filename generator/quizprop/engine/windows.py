@@ -6,12 +6,12 @@ from quizprop.engine.values import Shape, Values
 
 
 def span(kernel: Values, dilation: Values = 1) -> Values:
-    """How far a dilated kernel reaches."""
+    """Return how far a dilated kernel reaches."""
     return dilation * (kernel - 1) + 1
 
 
 def margins(size: int, reach: int, stride: int, padding: str) -> tuple[int, int]:
-    """The padding before and after one axis. As in Keras, an odd one out goes at the end."""
+    """Return the padding before and after one axis. As in Keras, an odd one out goes at the end."""
     if padding == "causal":
         return reach - 1, 0
     total = max(reach - (size % stride or stride), 0) if padding == "same" else 0
@@ -21,7 +21,7 @@ def margins(size: int, reach: int, stride: int, padding: str) -> tuple[int, int]
 def windows(
     x: Values, kernel: Shape, strides: Shape, padding: str, dilation: Shape, fill: float = 0
 ) -> Values:
-    """Everything the kernel sees, shaped (examples, *positions, channels, *kernel)."""
+    """Return everything the kernel sees, shaped (examples, *positions, channels, *kernel)."""
     reach = tuple(map(span, kernel, dilation))
     edges = [margins(*axis, padding) for axis in zip(x.shape[1:-1], reach, strides, strict=True)]
     padded = np.pad(x, [(0, 0), *edges, (0, 0)], constant_values=fill)
@@ -31,13 +31,13 @@ def windows(
 
 
 def correlate(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Shape) -> Values:
-    """A convolution layer's sums, with a kernel shaped (*window, channels, filters) that is not flipped."""
+    """Return a convolution layer's sums, with a kernel shaped (*window, channels, filters) that is not flipped."""
     seen = windows(x, kernel.shape[:-2], strides, padding, dilation)
     return np.tensordot(seen, np.moveaxis(kernel, -2, 0), axes=kernel.ndim - 1)
 
 
 def correlate_each(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Shape) -> Values:
-    """The depthwise form: each channel has filters of its own, and channels do not mix."""
+    """Return a depthwise convolution's sums: each channel has filters of its own, and channels do not mix."""
     channels = [
         correlate(x[..., [c]], kernel[..., [c], :], strides, padding, dilation) for c in range(x.shape[-1])
     ]
@@ -45,7 +45,7 @@ def correlate_each(x: Values, kernel: Values, strides: Shape, padding: str, dila
 
 
 def spread(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Shape) -> Values:
-    """The transposed form: each input value stamps the kernel, shaped (*window, filters, channels)."""
+    """Return a transposed convolution's sums: each value stamps the kernel, shaped (*window, filters, channels)."""
     sizes, window = np.array(x.shape[1:-1]), kernel.shape[:-2]
     kept = sizes * strides
     overhang = np.maximum(span(np.array(window), np.array(dilation)) - strides, 0)
@@ -57,7 +57,7 @@ def spread(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Sh
 
 
 def pool(x: Values, window: Shape, strides: Shape, padding: str, average: bool) -> Values:
-    """The mean or the largest value of each window. Padding takes no part in either."""
+    """Return the mean or the largest value of each window. Padding takes no part in either."""
     axes = tuple(range(-len(window), 0))
     dilation = (1,) * len(window)
     if not average:

@@ -13,12 +13,14 @@ Sizes: TypeAlias = int | Sequence[int]
 
 
 def count(name: str, value: Any, least: int = 1) -> int:
+    """Check that the argument `name` is a whole number, and return it as an int."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
 
 
 def per_axis(name: str, value: Any, rank: int, least: int = 1) -> tuple[int, ...]:
+    """Check an argument that is one size or a size for each axis, and return a size for each."""
     sizes = value if isinstance(value, tuple | list) else (value,) * rank
     if len(sizes) != rank:
         raise ValueError(f"{name} must be one number or a tuple of {rank}, not {value!r}.")
@@ -26,18 +28,22 @@ def per_axis(name: str, value: Any, rank: int, least: int = 1) -> tuple[int, ...
 
 
 def one_of(name: str, value: Any, options: Sequence[str]) -> str:
+    """Check that the argument `name` is one of the options, and return it."""
     if value not in options:
         raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}.")
     return str(value)
 
 
 def known_activation(value: str | None) -> str | None:
+    """Check that the engine has this activation, and return it."""
     return None if value is None else one_of("activation", value, ACTIVATIONS)
 
 
 def known_initializer(value: Initializer) -> Initializer:
+    """Check that the engine has this initializer, and return it."""
     return value if isinstance(value, Distribution) else one_of("initializer", value, INITIALIZERS)
 
 
 def known_padding(value: str, *more: str) -> str:
+    """Check that a padding is 'valid', 'same' or one of `more`, and return it in lower case."""
     return one_of("padding", str(value).lower(), ("valid", "same", *more))

@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from quizprop.engine.initializers import Initializer, initial_weights
+from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.layers.arguments import known_initializer
 from quizprop.engine.regularizers import Regularizer
-from quizprop.engine.spelling import KerasCall
 from quizprop.engine.values import Shape, Values
 
 
 class Layer(KerasCall):
-    """Shapes leave out the batch axis; the arrays that pass through have it first."""
+    """One step of a network. Shapes leave out the batch axis; the arrays that pass through have it first."""
 
     # Weights that the layer keeps up to date itself, and that no optimizer touches.
     statistics: ClassVar[tuple[str, ...]] = ()
@@ -25,26 +25,30 @@ class Layer(KerasCall):
         self.gradients: dict[str, Values] = {}
 
     def output_shape(self, shape: Shape) -> Shape:
+        """Return the shape that this input shape becomes, or raise ValueError if the layer cannot take it."""
         return shape
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        """Each weight's name and shape, in Keras's order."""
+        """Return each weight's name and shape, in Keras's order."""
         return {}
 
     def trains(self, weight: str) -> bool:
+        """Say whether an optimizer changes this weight."""
         return self.trainable and weight not in self.statistics
 
     def initializer(self, weight: str) -> Initializer:
+        """Return the initializer of this weight."""
         return "zeros" if weight.endswith("bias") else "glorot_uniform"
 
     def build(self, shape: Shape, random: np.random.RandomState) -> None:
+        """Draw the layer's weights for inputs of this shape."""
         self.weights = {
             weight: initial_weights(self.initializer(weight), size, random)
             for weight, size in self.weight_shapes(shape).items()
         }
 
     def forward(self, x: Values, training: bool = False) -> Values:
-        """The output for a batch. The layer remembers whatever `backward` will need."""
+        """Return the output for a batch. The layer remembers whatever `backward` will need."""
         raise NotImplementedError
 
     def backward(self, gradient: Values) -> Values:
@@ -52,7 +56,7 @@ class Layer(KerasCall):
         raise NotImplementedError(f"{type(self).__name__} has a forward pass only.")
 
     def penalty(self) -> Values:
-        """What the layer adds to the loss."""
+        """Return what the layer adds to the loss."""
         return 0.0
 
 
@@ -83,19 +87,20 @@ class KernelLayer(Layer):
         return self.kernel_regularizer.penalty(self.weights["kernel"])
 
 
-def features(shape: Shape, axis: int = -1) -> int:
-    """The length of the axis that a layer's weights must fit."""
+def feature_count(shape: Shape, axis: int = -1) -> int:
+    """Return the length of the axis that a layer's weights must fit."""
     if not -len(shape) <= axis < len(shape) or shape[axis] is None:
         raise ValueError("it needs an axis of features whose length is known")
     return int(shape[axis])
 
 
-def space(shape: Shape, rank: int) -> Shape:
-    """The axes before the channels: a sequence's steps, or an image's height and width."""
+def spatial_axes(shape: Shape, rank: int) -> Shape:
+    """Return the axes before the channels: a sequence's steps, or an image's height and width."""
     if len(shape) != rank + 1:
         raise ValueError(f"it needs {'(steps, features)' if rank == 1 else '(height, width, channels)'}")
     return shape[:-1]
 
 
 def with_bias(use_bias: bool, bias: Shape, **kernels: Shape) -> dict[str, Shape]:
+    """Return the shapes of these kernels, and then of the bias if there is one."""
     return {**kernels, "bias": bias} if use_bias else kernels

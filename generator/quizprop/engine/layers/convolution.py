@@ -6,11 +6,12 @@ from quizprop.engine import windows
 from quizprop.engine.activations import activate
 from quizprop.engine.convolution import conv_size, same_size, transposed_size
 from quizprop.engine.layers.arguments import Sizes, count, known_activation, known_padding, per_axis
-from quizprop.engine.layers.base import KernelLayer, Layer, features, space, with_bias
+from quizprop.engine.layers.base import KernelLayer, Layer, feature_count, spatial_axes, with_bias
 from quizprop.engine.values import Shape, Values
 
 
 def size_after_window(size: int | None, reach: int, stride: int, padding: str) -> int | None:
+    """Return an axis's length after a window that spans `reach` values has slid along it."""
     if size is None:
         return None
     if padding != "valid":
@@ -21,6 +22,8 @@ def size_after_window(size: int | None, reach: int, stride: int, padding: str) -
 
 
 class _Convolution(Layer):
+    """What all convolutions share. `window`, `steps` and `gaps` are the kernel, stride and dilation by axis."""
+
     rank: ClassVar[int]
     more_paddings: ClassVar[tuple[str, ...]] = ()
 
@@ -55,13 +58,15 @@ class _Convolution(Layer):
 
     def output_shape(self, shape: Shape) -> Shape:
         reach = map(windows.span, self.window, self.gaps)
-        return (*map(self._size, space(shape, self.rank), reach, self.steps), self._channels(shape))
+        return (*map(self._size, spatial_axes(shape, self.rank), reach, self.steps), self._channels(shape))
 
     def forward(self, x: Values, training: bool = False) -> Values:
         return activate(self.activation, self._sums(x) + self.weights.get("bias", 0))
 
 
 class _Filters(_Convolution):
+    """A convolution whose output has a channel for each filter."""
+
     def __init__(
         self, filters: int, kernel_size: Sizes, strides: Sizes = 1, padding: str = "valid", **options: Any
     ) -> None:
@@ -73,26 +78,32 @@ class _Filters(_Convolution):
 
 
 class _Conv(_Filters, KernelLayer):
-    """Each filter looks through every input channel."""
+    """A plain convolution, in which each filter looks through every input channel."""
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        return with_bias(self.use_bias, (self.filters,), kernel=(*self.window, features(shape), self.filters))
+        return with_bias(
+            self.use_bias, (self.filters,), kernel=(*self.window, feature_count(shape), self.filters)
+        )
 
     def _sums(self, x: Values) -> Values:
         return windows.correlate(x, self.weights["kernel"], self.steps, self.padding, self.gaps)
 
 
 class Conv1D(_Conv):
+    """Slides filters along a sequence."""
+
     rank = 1
     more_paddings = ("causal",)
 
 
 class Conv2D(_Conv):
+    """Slides filters over an image."""
+
     rank = 2
 
 
 class _Transposed(_Filters, KernelLayer):
-    """The stride enlarges the output instead of shrinking it."""
+    """A convolution whose stride enlarges the output instead of shrinking it."""
 
     def _size(self, size: int | None, reach: int, stride: int) -> int | None:
         # 'same' crops the last stamp's overhang; Keras never gives fewer than size·stride.
@@ -101,38 +112,46 @@ class _Transposed(_Filters, KernelLayer):
         )
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        return with_bias(self.use_bias, (self.filters,), kernel=(*self.window, self.filters, features(shape)))
+        return with_bias(
+            self.use_bias, (self.filters,), kernel=(*self.window, self.filters, feature_count(shape))
+        )
 
     def _sums(self, x: Values) -> Values:
         return windows.spread(x, self.weights["kernel"], self.steps, self.padding, self.gaps)
 
 
 class Conv1DTranspose(_Transposed):
+    """Lengthens a sequence by stamping filters on it."""
+
     rank = 1
 
 
 class Conv2DTranspose(_Transposed):
+    """Enlarges an image by stamping filters on it."""
+
     rank = 2
 
 
 class _Depthwise(_Convolution):
-    """Each channel is filtered by itself."""
+    """A convolution that filters each channel by itself."""
 
     def __init__(self, *arguments: Any, depth_multiplier: int = 1, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.depth_multiplier = count("depth_multiplier", depth_multiplier)
 
     def _channels(self, shape: Shape) -> int:
-        return features(shape) * self.depth_multiplier
+        return feature_count(shape) * self.depth_multiplier
 
     def _depthwise_shape(self, shape: Shape) -> Shape:
-        return (*self.window, features(shape), self.depth_multiplier)
+        return (*self.window, feature_count(shape), self.depth_multiplier)
 
     def _filter_each(self, x: Values, kernel: Values) -> Values:
         return windows.correlate_each(x, kernel, self.steps, self.padding, self.gaps)
 
 
 class DepthwiseConv2D(_Depthwise):
+    """Filters each channel of an image by itself."""
+
     rank = 2
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
@@ -147,7 +166,7 @@ class _Separable(_Filters, _Depthwise):
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
         depthwise = self._depthwise_shape(shape)
-        pointwise = (*[1] * self.rank, features(shape) * self.depth_multiplier, self.filters)
+        pointwise = (*[1] * self.rank, feature_count(shape) * self.depth_multiplier, self.filters)
         return with_bias(
             self.use_bias, (self.filters,), depthwise_kernel=depthwise, pointwise_kernel=pointwise
         )
@@ -158,8 +177,12 @@ class _Separable(_Filters, _Depthwise):
 
 
 class SeparableConv1D(_Separable):
+    """Filters each channel of a sequence by itself, and then mixes the channels."""
+
     rank = 1
 
 
 class SeparableConv2D(_Separable):
+    """Filters each channel of an image by itself, and then mixes the channels."""
+
     rank = 2

@@ -8,14 +8,14 @@ import numpy as np
 
 from quizprop.engine.activations import activate, activate_backward, leaky_relu, leaky_relu_slope
 from quizprop.engine.layers.arguments import count, known_activation
-from quizprop.engine.layers.base import KernelLayer, Layer, features, with_bias
+from quizprop.engine.layers.base import KernelLayer, Layer, feature_count, with_bias
 from quizprop.engine.neurons import bias_gradient, dense, input_gradient, kernel_gradient
 from quizprop.engine.regularization import dropout
 from quizprop.engine.values import Shape, Values
 
 
 class Dense(KernelLayer):
-    """activation(xW + b) on the last axis, whatever axes come before it."""
+    """Computes activation(xW + b) on the last axis, whatever axes come before it."""
 
     def __init__(
         self, units: int, activation: str | None = None, use_bias: bool = True, **options: Any
@@ -31,7 +31,7 @@ class Dense(KernelLayer):
         return (*shape[:-1], self.units)
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        return with_bias(self.use_bias, (self.units,), kernel=(features(shape), self.units))
+        return with_bias(self.use_bias, (self.units,), kernel=(feature_count(shape), self.units))
 
     def forward(self, x: Values, training: bool = False) -> Values:
         self.x, self.z = x, dense(x, self.weights["kernel"], self.weights.get("bias", 0))
@@ -58,21 +58,27 @@ class _NamedActivation(Layer):
 
 
 class Activation(_NamedActivation):
+    """Applies the activation that Keras knows by this name."""
+
     def __init__(self, activation: str | None, **common: Any) -> None:
         super().__init__(**common)
         self.activation = known_activation(activation)
 
 
 class ReLU(_NamedActivation):
+    """Replaces negative values with 0."""
+
     activation = "relu"
 
 
 class Softmax(_NamedActivation):
+    """Turns the last axis into probabilities."""
+
     activation = "softmax"
 
 
 class LeakyReLU(Layer):
-    """The layer's default slope is 0.3, though the activation 'leaky_relu' has 0.2."""
+    """Scales negative values down. The default slope is 0.3, though the activation 'leaky_relu' has 0.2."""
 
     always_shown = ("negative_slope",)
     activation = "leaky_relu"  # for a diagram's caption

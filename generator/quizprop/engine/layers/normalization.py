@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from quizprop.engine.initializers import Initializer
-from quizprop.engine.layers.base import Layer, features
+from quizprop.engine.layers.base import Layer, feature_count
 from quizprop.engine.normalization import moving_average, normalize, normalize_backward, scale_shift
 from quizprop.engine.values import Shape, Values
 
 
 class _Normalization(Layer):
-    """γ and β have one value for each feature on the last axis."""
+    """What both normalizations share: a γ and a β for each feature on the last axis."""
 
     def __init__(
         self, *, epsilon: float = 1e-3, center: bool = True, scale: bool = True, **common: Any
@@ -21,13 +21,13 @@ class _Normalization(Layer):
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
         learned = [weight for weight, used in (("gamma", self.scale), ("beta", self.center)) if used]
-        return dict.fromkeys([*learned, *self.statistics], (features(shape),))
+        return dict.fromkeys([*learned, *self.statistics], (feature_count(shape),))
 
     def initializer(self, weight: str) -> Initializer:
         return "ones" if weight in ("gamma", "moving_variance") else "zeros"
 
     def _normalize(self, x: Values, mean: Values, variance: Values, axes: tuple[int, ...]) -> Values:
-        """`axes` are those along which the statistics were taken from x; none if they were stored."""
+        """Normalize, scale and shift x. The statistics were taken from x along `axes`, or stored if it is empty."""
         self.axes, self.spread = axes, np.sqrt(variance + self.epsilon)
         self.x_norm = normalize(x, mean, variance, self.epsilon)
         return scale_shift(self.x_norm, self.weights.get("gamma", 1), self.weights.get("beta", 0))
@@ -42,7 +42,7 @@ class _Normalization(Layer):
 
 
 class BatchNormalization(_Normalization):
-    """Training uses the batch's own statistics; inference, and a frozen layer, use the moving ones."""
+    """Normalizes each feature by the batch's statistics, or by moving ones at inference and when frozen."""
 
     statistics = ("moving_mean", "moving_variance")
 
@@ -61,7 +61,7 @@ class BatchNormalization(_Normalization):
 
 
 class LayerNormalization(_Normalization):
-    """Each example uses its own statistics, so training and inference agree."""
+    """Normalizes each example by its own statistics, so training and inference agree."""
 
     def forward(self, x: Values, training: bool = False) -> Values:
         return self._normalize(x, x.mean(-1, keepdims=True), x.var(-1, keepdims=True), (-1,))

@@ -4,13 +4,13 @@ from typing import Any, ClassVar
 
 from quizprop.engine import windows
 from quizprop.engine.layers.arguments import Sizes, known_padding, per_axis
-from quizprop.engine.layers.base import Layer, space
+from quizprop.engine.layers.base import Layer, spatial_axes
 from quizprop.engine.layers.convolution import size_after_window
 from quizprop.engine.values import Shape, Values
 
 
 class _Pooling(Layer):
-    """The stride is the pool size unless told."""
+    """Reduces each window to one value. The stride is the pool size by default."""
 
     always_shown = ("pool_size",)
     rank: ClassVar[int]
@@ -25,7 +25,7 @@ class _Pooling(Layer):
         self.steps = self.window if strides is None else per_axis("strides", strides, self.rank)
 
     def output_shape(self, shape: Shape) -> Shape:
-        axes = zip(space(shape, self.rank), self.window, self.steps, strict=True)
+        axes = zip(spatial_axes(shape, self.rank), self.window, self.steps, strict=True)
         return (*(size_after_window(*axis, self.padding) for axis in axes), shape[-1])
 
     def forward(self, x: Values, training: bool = False) -> Values:
@@ -33,23 +33,31 @@ class _Pooling(Layer):
 
 
 class MaxPooling1D(_Pooling):
+    """Keeps the largest value of each window of a sequence."""
+
     rank, average = 1, False
 
 
 class MaxPooling2D(_Pooling):
+    """Keeps the largest value of each window of an image."""
+
     rank, average = 2, False
 
 
 class AveragePooling1D(_Pooling):
+    """Averages each window of a sequence."""
+
     rank, average = 1, True
 
 
 class AveragePooling2D(_Pooling):
+    """Averages each window of an image."""
+
     rank, average = 2, True
 
 
 class _GlobalPooling(Layer):
-    """One value for each channel."""
+    """Reduces each channel to one value."""
 
     rank: ClassVar[int]
     average: ClassVar[bool]
@@ -59,7 +67,7 @@ class _GlobalPooling(Layer):
         self.keepdims = keepdims
 
     def output_shape(self, shape: Shape) -> Shape:
-        pooled = [1] * len(space(shape, self.rank))
+        pooled = [1] * len(spatial_axes(shape, self.rank))
         return (*pooled, shape[-1]) if self.keepdims else (shape[-1],)
 
     def forward(self, x: Values, training: bool = False) -> Values:
@@ -68,16 +76,24 @@ class _GlobalPooling(Layer):
 
 
 class GlobalMaxPooling1D(_GlobalPooling):
+    """Keeps the largest value of each channel of a sequence."""
+
     rank, average = 1, False
 
 
 class GlobalMaxPooling2D(_GlobalPooling):
+    """Keeps the largest value of each channel of an image."""
+
     rank, average = 2, False
 
 
 class GlobalAveragePooling1D(_GlobalPooling):
+    """Averages each channel of a sequence."""
+
     rank, average = 1, True
 
 
 class GlobalAveragePooling2D(_GlobalPooling):
+    """Averages each channel of an image."""
+
     rank, average = 2, True

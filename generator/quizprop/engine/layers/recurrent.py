@@ -10,13 +10,15 @@ import numpy as np
 from quizprop.engine.activations import activate, sigmoid
 from quizprop.engine.initializers import Initializer
 from quizprop.engine.layers.arguments import count, known_activation, one_of
-from quizprop.engine.layers.base import Layer, features, space, with_bias
+from quizprop.engine.layers.base import Layer, feature_count, spatial_axes, with_bias
 from quizprop.engine.neurons import dense
 from quizprop.engine.recurrent import gru_state, lstm_cell, rnn_sum
 from quizprop.engine.values import Shape, Values
 
 
 class Recurrent(Layer):
+    """Reads a sequence step by step, and carries a state from each step to the next."""
+
     blocks: ClassVar[int]  # the gates and the candidate
 
     def __init__(
@@ -33,13 +35,16 @@ class Recurrent(Layer):
         self.use_bias, self.return_sequences = use_bias, return_sequences
 
     def output_shape(self, shape: Shape) -> Shape:
-        (steps,) = space(shape, 1)
+        (steps,) = spatial_axes(shape, 1)
         return (steps, self.units) if self.return_sequences else (self.units,)
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
         width = self.blocks * self.units
         return with_bias(
-            self.use_bias, (width,), kernel=(features(shape), width), recurrent_kernel=(self.units, width)
+            self.use_bias,
+            (width,),
+            kernel=(feature_count(shape), width),
+            recurrent_kernel=(self.units, width),
         )
 
     def initializer(self, weight: str) -> Initializer:
@@ -54,7 +59,7 @@ class Recurrent(Layer):
         return np.stack(states, axis=1) if self.return_sequences else h
 
     def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
-        """The next state and cell state. Only an LSTM uses the second."""
+        """Return the next state and cell state. Only an LSTM uses the second."""
         raise NotImplementedError
 
     def _sums(self, x: Values, h: Values) -> Values:
@@ -63,6 +68,8 @@ class Recurrent(Layer):
 
 
 class SimpleRNN(Recurrent):
+    """A recurrent layer without gates."""
+
     blocks = 1
 
     def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
@@ -70,6 +77,8 @@ class SimpleRNN(Recurrent):
 
 
 class LSTM(Recurrent):
+    """A recurrent layer with a cell state, and input, forget and output gates."""
+
     blocks = 4
 
     def build(self, shape: Shape, random: np.random.RandomState) -> None:
@@ -84,7 +93,10 @@ class LSTM(Recurrent):
 
 
 class GRU(Recurrent):
-    """With `reset_after`, the reset gate acts after the recurrent product, which gets its own bias."""
+    """A recurrent layer with update and reset gates.
+
+    With `reset_after`, the reset gate acts after the recurrent product, which gets its own bias.
+    """
 
     always_shown = ("reset_after",)
     blocks = 3
@@ -133,7 +145,7 @@ class Bidirectional(Layer):
         self.layer, self.merge_mode = layer, one_of("merge_mode", merge_mode, tuple(MERGES))
 
     def arguments(self) -> list[str]:
-        """The inner layer comes in pieces, so that a long line can break between its arguments."""
+        """List the arguments, with the inner layer in pieces so that a long line can break between them."""
         inner, *rest = super().arguments()
         return [*inner.split(", ", len(self.layer.arguments()) - 1), *rest]
 

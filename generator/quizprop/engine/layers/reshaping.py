@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from quizprop.engine.layers.arguments import Sizes, count, per_axis
-from quizprop.engine.layers.base import Layer, space
+from quizprop.engine.layers.base import Layer, spatial_axes
 from quizprop.engine.values import Shape, Values
 
 
@@ -21,12 +21,14 @@ class _Rearranging(Layer):
 
 
 class Flatten(_Rearranging):
+    """Lays each example's values out as one vector."""
+
     def output_shape(self, shape: Shape) -> Shape:
         return (None if None in shape else math.prod(shape),)
 
 
 class Reshape(_Rearranging):
-    """One length may be -1, which stands for whatever is left."""
+    """Gives each example another shape. One length may be -1, which stands for whatever is left."""
 
     def __init__(self, target_shape: Sequence[int], **common: Any) -> None:
         super().__init__(**common)
@@ -59,7 +61,7 @@ class _ZeroPadding(Layer):
         self.margins = [per_axis("padding", axis, 2, least=0) for axis in axes]
 
     def output_shape(self, shape: Shape) -> Shape:
-        axes = zip(space(shape, self.rank), self.margins, strict=True)
+        axes = zip(spatial_axes(shape, self.rank), self.margins, strict=True)
         return (*(size and size + sum(margin) for size, margin in axes), shape[-1])
 
     def forward(self, x: Values, training: bool = False) -> Values:
@@ -67,10 +69,14 @@ class _ZeroPadding(Layer):
 
 
 class ZeroPadding1D(_ZeroPadding):
+    """Adds zeros at both ends of a sequence."""
+
     rank = 1
 
 
 class ZeroPadding2D(_ZeroPadding):
+    """Adds zeros round an image."""
+
     rank = 2
 
 
@@ -84,7 +90,7 @@ class UpSampling2D(Layer):
         self.size, self.repeats = size, per_axis("size", size, 2)
 
     def output_shape(self, shape: Shape) -> Shape:
-        axes = zip(space(shape, 2), self.repeats, strict=True)
+        axes = zip(spatial_axes(shape, 2), self.repeats, strict=True)
         return (*(size and size * repeat for size, repeat in axes), shape[-1])
 
     def forward(self, x: Values, training: bool = False) -> Values:

@@ -7,7 +7,7 @@ import numpy as np
 from quizprop.engine.attention import attend
 from quizprop.engine.initializers import Initializer
 from quizprop.engine.layers.arguments import count
-from quizprop.engine.layers.base import Layer, features, space
+from quizprop.engine.layers.base import Layer, feature_count, spatial_axes
 from quizprop.engine.recurrent import embed
 from quizprop.engine.values import Shape, Values
 
@@ -52,8 +52,8 @@ class MultiHeadAttention(Layer):
         self.use_bias = use_bias
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        space(shape, 1)
-        width = (features(shape),)
+        spatial_axes(shape, 1)
+        width = (feature_count(shape),)
         keys, values = (self.num_heads, self.key_dim), (self.num_heads, self.value_dim or self.key_dim)
         projections = {
             "query": (width, keys),

@@ -14,6 +14,7 @@ class KerasCall:
     always_shown: ClassVar[tuple[str, ...]] = ()
 
     def arguments(self) -> list[str]:
+        """List the arguments that a reader needs, as source."""
         shown = []
         kind: type = type(self)
         for name, default in _defaults(kind).items():
@@ -30,7 +31,7 @@ class KerasCall:
 
 @cache
 def _defaults(kind: type) -> dict[str, Any]:
-    """A class's own arguments, then those that it hands on to its parents; required ones go first."""
+    """Return a class's own arguments, then those that it hands on to its parents; required ones go first."""
     defaults: dict[str, Any] = {}
     for parent in kind.__mro__:
         if "__init__" in vars(parent):
@@ -47,5 +48,5 @@ def _plain(value: Any) -> Any:
 
 
 def _is_default(value: Any, default: Any) -> bool:
-    """`strides=(1, 1)` says no more than `strides=1`."""
+    """Say whether a value is the default. `strides=(1, 1)` says no more than `strides=1`."""
     return all(each == default for each in (value if isinstance(value, tuple) else [value]))
