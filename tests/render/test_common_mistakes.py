@@ -14,14 +14,12 @@ def test_a_mistake_is_listed_although_the_solution_ends_in_the_same_words():
     assert len(list(common_mistakes(question(choice, solution=f"Otherwise {ending}")))) == 1
 
 
-def test_a_pools_reasons_are_not_given_twice_even_from_a_key_saved_without_the_flag(tmp_path):
+def test_a_pools_reasons_are_not_given_twice(tmp_path):
     (tmp_path / "exam.toml").write_text(
         '[[questions]]\ntemplate = "backprop/concepts"\npin = { style = "which-is" }', encoding="utf-8"
     )
     made = quizprop.exam(tmp_path / "exam.toml", variants=2, formats="md", root=tmp_path)
     file = made.folders.key_file
-    assert b',"in_solution":true' in file.read_bytes()
-    file.write_bytes(file.read_bytes().replace(b',"in_solution":true', b""))
     for key in (made.key, read_key(file)):
         (pool,) = key.papers[0].questions
         assert pool.parts[0].mistakes and not list(common_mistakes(pool))

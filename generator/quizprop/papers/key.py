@@ -100,17 +100,6 @@ def read_key(path: Path) -> Key:
     data = path.read_bytes()
     try:
         refuse_newer(path, format_of(data), FORMAT)
-        key = msgspec.json.decode(data, type=Key)
+        return msgspec.json.decode(data, type=Key)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None
-    _flag_pool_mistakes(key)
-    return key
-
-
-def _flag_pool_mistakes(key: Key) -> None:
-    """Set `Mistake.in_solution` in statement pools that were saved without it."""
-    for paper in key.papers:
-        for question in paper.questions:
-            if question.given.keys() == {"written", "style"}:
-                for mistake in (mistake for part in question.parts for mistake in part.mistakes):
-                    mistake.in_solution = True

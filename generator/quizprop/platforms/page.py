@@ -95,7 +95,7 @@ class Page:
             f"<li>({part.letter}) {_answer(part, mistake.answer)}: {self.html(mistake.explanation)}</li>"
             for part in parts
             for mistake in part.mistakes
-            if not mistake.in_solution
+            if not self._question.is_pool
         )
         heading = escape(gettext("Common mistakes"), quote=False)
         listed = f"<p><b>{heading}</b></p><ul>{mistakes}</ul>" if mistakes else ""

@@ -62,8 +62,6 @@ def assemble(
     solution = Solution("", pool.working(drafts), written) if pool else split_solution(written, rules)
     for part in parts:
         part.working, part.hint = solution.working.get(part.name, ""), hints.get(part.name, "")
-        for mistake in part.mistakes:
-            mistake.in_solution = pool is not None and mistake.id in pool.explanations
     return Question(
         template=template.id,
         about=template.front.about,

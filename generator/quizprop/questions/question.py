@@ -25,7 +25,6 @@ class Mistake(Struct, omit_defaults=True, gc=False):
     value: Any = None  # unrounded, for integer, number, array and shape parts
     formula: str = ""  # to recognise the mistake when it is made on carried values
     credit: float = 0  # not 0.0, which msgspec would omit or not by its identity, and so by the worker
-    in_solution: bool = False  # the solution gives its explanation already, as that of a statement pool does
 
 
 class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
@@ -102,6 +101,11 @@ class Question(Struct, omit_defaults=True, kw_only=True):
     @property
     def topic(self) -> str:
         return self.template.partition("/")[0]
+
+    @property
+    def is_pool(self) -> bool:
+        """Whether it was drawn from a statement pool, whose solution explains every mistake already."""
+        return self.given.keys() == {"written", "style"}
 
     @property
     def wording(self) -> tuple[str, ...]:

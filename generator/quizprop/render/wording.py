@@ -164,7 +164,7 @@ def common_mistakes(question: Question) -> Iterator[tuple[list[tuple[str, str]],
     found: dict[str, list[tuple[str, str]]] = {}
     for part in question.parts:
         for mistake in part.mistakes:
-            if not mistake.in_solution:
+            if not question.is_pool:
                 answer = (part.letter, part.rule.shown(mistake.answer))
                 found.setdefault(mistake.explanation, []).append(answer)
     return ((answers, explanation) for explanation, answers in found.items())
