@@ -1,6 +1,7 @@
 """A course may copy any bundled template, and keep helpers of its own."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,8 @@ from quizprop.questions.drawing import Recipe, draw
 from tests.course import drawn
 
 BANK = Bank()
+# The Markdown of every computed template as version 0.1.0 shipped it. It is never regenerated.
+RELEASED_MARKDOWN = Path(__file__).with_name("markdown-0.1.0.zip")
 
 
 @pytest.mark.parametrize("id", BANK.ids)
@@ -25,6 +28,17 @@ def test_a_template_copied_alone_draws_as_the_original(id, tmp_path):
     assert question.template == "own/copy"
     assert (question.text, question.whole_solution) == (expected.text, expected.whole_solution)
     assert [part.answer for part in question.parts] == [part.answer for part in expected.parts]
+
+
+def test_released_markdown_works_with_todays_python(tmp_path):
+    """`quizprop new ID` copies the Markdown alone, for a teacher to reword or translate."""
+    shutil.unpack_archive(RELEASED_MARKDOWN, tmp_path)
+    bank = Bank(Course(tmp_path))
+    assert len(bank.own_ids) == 97
+    for id in bank.own_ids:
+        for seed in range(8):
+            copy, bundled = (draw(Recipe(each.template(id), f"copied-{seed}")) for each in (bank, BANK))
+            assert [part.answer for part in copy.parts] == [part.answer for part in bundled.parts], id
 
 
 def test_a_course_imports_its_own_helpers_relatively(tmp_path):
