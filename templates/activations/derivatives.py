@@ -22,13 +22,13 @@ def build(q: Draft) -> None:
     slope = derivative(outer, "z", u=inner).text
     printed = outer.replace("u", f"({inner})")
     q.formula("slope", slope, variables={"z": (-1, 1)}, allow=["sigmoid"], source=printed)
-    q.mistake("inner-forgotten", no_chain)
+    q.mistake("inner-left-out", no_chain)
 
     q.number("value", "substitute(slope, z=at)")
-    q.mistake("inner-forgotten", no_chain.replace("z", "at"))
+    q.mistake("inner-left-out", no_chain.replace("z", "at"))
 
     error, without_sign = (text.format(w=weight) for text in LOSSES[loss])
     q.formula("gradient", derivative(error, "p").text, variables={"y": (0.1, 0.9), "p": (0.1, 0.9)})
-    q.mistake("inner-sign", without_sign)
+    q.mistake("gradient-sign", without_sign)
 
     q.show(inner=expression(inner).latex, outer_slope=outer_slope.latex)

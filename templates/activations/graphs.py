@@ -8,11 +8,11 @@ from quizprop.questions.figures import Panel, Plot, Series
 RANGES = {"sigmoid": "unit", "tanh": "signed", "relu": "from-zero", "leaky_relu": "all", "elu": "above"}
 # For each function, a mistake and the range that it leads to.
 WRONG_RANGES = {
-    "sigmoid": ("other-s-curve", "signed"),
-    "tanh": ("other-s-curve", "unit"),
+    "sigmoid": ("sigmoid-tanh-swapped", "signed"),
+    "tanh": ("sigmoid-tanh-swapped", "unit"),
     "relu": ("zero-left-out", "positive"),
-    "leaky_relu": ("negatives-missed", "from-zero"),
-    "elu": ("negatives-missed", "from-zero"),
+    "leaky_relu": ("plain-relu", "from-zero"),
+    "elu": ("plain-relu", "from-zero"),
 }
 # Each function and the one that students take it for.
 LOOKALIKES = {"sigmoid": "tanh", "tanh": "sigmoid", "relu": "leaky_relu", "leaky_relu": "relu"}
@@ -42,7 +42,7 @@ def build(q: Draft) -> None:
 
     first, second, third = (curves[number - 1] for number in (named, derived, bounded))
     q.choice("name", first, shuffle=False)
-    q.mistake("lookalike", LOOKALIKES[first])
+    q.mistake("lookalike-function", LOOKALIKES[first])
 
     numbers = {name: str(number) for number, name in enumerate(slopes, 4)}
     q.choice("slope", numbers[second], shuffle=False)

@@ -18,6 +18,6 @@ def build(q: Draft) -> None:
     q.mistake("one-logit-shifted", "max(softmax(z + shift * (z == max(z))))")
 
     added = q.number("sigmoids", "sum(sigmoid(z))", decimals=2)
-    q.mistake("sum-to-one", 1)
+    q.mistake("sigmoids-sum-to-one", 1)
     q.require(abs(added - round(added)) > 0.05, "a round sum would look like a rule")
     q.show(powers=np.exp(q.values["z"]), separate=sigmoid(q.values["z"]))

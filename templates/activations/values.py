@@ -18,9 +18,9 @@ def build(q: Draft) -> None:
 
     q.array("a", f"{smooth}(z)", decimals=3)
     if smooth == "sigmoid":
-        q.mistake("exponent-sign", "sigmoid(-z)")
+        q.mistake("sign-of-exponent", "sigmoid(-z)")
     else:
-        q.mistake("sigmoid-for-tanh", "sigmoid(z)")
+        q.mistake("sigmoid-tanh-swapped", "sigmoid(z)")
 
     q.array("slopes", f"{smooth}_slope_from_output(a)", decimals=3)
     q.mistake("z-for-output", "z * (1 - z)" if smooth == "sigmoid" else "1 - z^2")
@@ -28,7 +28,7 @@ def build(q: Draft) -> None:
     value, slope = RECTIFIERS[rectifier]
     q.array("r", value, decimals=3)
     if rectifier == "ReLU":
-        q.mistake("absolute-value", "abs(z)")
+        q.mistake("absolute-for-relu", "abs(z)")
     else:
         q.mistake("plain-relu", "relu(z)")
 

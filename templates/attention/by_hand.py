@@ -27,13 +27,13 @@ def build(q: Draft) -> None:
         q.mistake("mask-ignored", "softmax(scaled)")
         q.mistake("masked-after", "softmax(scaled) * (arange(4) < token)")
         q.mistake("self-masked", "causal_softmax(scaled, token - 2)")
-        q.mistake("unscaled", "causal_softmax(scores, token - 1)")
+        q.mistake("scores-unscaled", "causal_softmax(scores, token - 1)")
     else:
         q.array("weights", "softmax(scaled)", decimals=3, names=names)
-        q.mistake("unscaled", "softmax(scores)")
+        q.mistake("scores-unscaled", "softmax(scores)")
 
     q.array("out", "attention_output(weights, values)", decimals=2)
     q.mistake("scores-as-weights", "attention_output(scaled, values)")
-    q.mistake("best-only", "values[argmax(weights)]")
+    q.mistake("best-value-only", "values[argmax(weights)]")
 
     q.show(powers=np.exp(q.values["scaled"][:3]))

@@ -11,18 +11,18 @@ def build(q: Draft) -> None:
 
     names = [gettext("token {number}", number=number) for number in (1, 2, 3, 4)]
     q.array("p", "temperature_softmax(logits, temperature)", decimals=3, names=names)
-    q.mistake("multiplied", "softmax(logits * temperature)")
+    q.mistake("temperature-multiplied", "softmax(logits * temperature)")
     q.mistake("no-temperature", "softmax(logits)")
 
     kept = q.array("kept", "top_k(p, k)", decimals=3, names=names) > 0
     q.mistake("not-rescaled", "p * (top_k(p, k) > 0)")
 
     q.number("loss", "-mean(ln(true_p))", decimals=3, unit=gettext("nats"))
-    q.mistake("summed", "-sum(ln(true_p))")
+    q.mistake("sum-for-mean", "-sum(ln(true_p))")
     q.mistake("log-base-10", "-mean(log10(true_p))")
 
     q.number("score", "perplexity_from_loss(loss)", decimals=2)
-    q.mistake("base-2", "2^loss")
-    q.mistake("sign", "perplexity_from_loss(-loss)")
+    q.mistake("power-of-2", "2^loss")
+    q.mistake("inverted-ratio", "perplexity_from_loss(-loss)")
 
     q.show(powers=np.exp(logits / temperature), survivors=q.values["p"][kept])

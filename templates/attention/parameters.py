@@ -13,14 +13,14 @@ def build(q: Draft) -> None:
     q.mistake("forgot-bias", "width * heads * key_dim")
 
     q.integer("attention", "3 * query + dense_params(heads * key_dim, width)")
-    q.mistake("no-output", "3 * query")
+    q.mistake("layer-left-out", "3 * query")
     q.mistake("forgot-bias", "attention_params(width, heads, key_dim, False)")
 
     q.integer("dense_pair", "feed_forward_params(width, hidden)")
     q.mistake("forgot-bias", "2 * width * hidden")
-    q.mistake("per-token", "length * feed_forward_params(width, hidden)")
+    q.mistake("shared-weights-repeated", "length * feed_forward_params(width, hidden)")
 
     sublayers = "attention + dense_pair"
     q.integer("block", f"{sublayers} + 2 * layer_norm_params(width)")
-    q.mistake("no-norms", sublayers)
+    q.mistake("no-normalization", sublayers)
     q.mistake("one-norm", f"{sublayers} + layer_norm_params(width)")

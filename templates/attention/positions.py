@@ -15,8 +15,8 @@ def build(q: Draft) -> None:
 
     names = [gettext("entry {number}", number=number) for number in (2 * pair, 2 * pair + 1)]
     q.array("entries", "[sin(angle), cos(angle)]", decimals=3, names=names)
-    q.mistake("degrees", "[sin(angle * pi / 180), cos(angle * pi / 180)]")
-    q.mistake("swapped", "[cos(angle), sin(angle)]")
+    q.mistake("degrees-for-radians", "[sin(angle * pi / 180), cos(angle * pi / 180)]")
+    q.mistake("sine-cosine-swapped", "[cos(angle), sin(angle)]")
 
     q.number("period", "2 * pi * position / angle", digits=3, unit=gettext("positions"))
     q.mistake("half-turn", "pi * position / angle")

@@ -9,7 +9,7 @@ def build(q: Draft) -> None:
     q.given(batch=q.draw.choice([2, 5, 10, 16, 32]))
 
     q.shape("queries", "(length, head_size(width, heads))", names=[gettext("tokens"), gettext("features")])
-    q.mistake("not-split", "(length, width)")
+    q.mistake("heads-not-split", "(length, width)")
     q.mistake("tokens-split", None if length % heads else "(length / heads, width)")
 
     q.shape("weights", "(queries[0], queries[0])")
@@ -18,11 +18,11 @@ def build(q: Draft) -> None:
     q.require(q.givens["batch"] != heads)
     q.integer("count", "batch * heads * prod(weights)")
     q.mistake("one-head", "batch * prod(weights)")
-    q.mistake("one-sequence", "heads * prod(weights)")
+    q.mistake("one-example", "heads * prod(weights)")
 
     names = [gettext("batch"), gettext("tokens"), gettext("features")]
     q.shape("joined", "(batch, queries[0], heads * queries[1])", names=names)
-    q.mistake("not-joined", "concat(batch, queries)")
+    q.mistake("heads-not-joined", "concat(batch, queries)")
 
     q.integer("growth", "score_count(longer) / score_count(length)")
-    q.mistake("linear", "longer / length")
+    q.mistake("linear-in-length", "longer / length")

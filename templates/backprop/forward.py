@@ -17,18 +17,18 @@ def build(q: Draft) -> None:
     q.mistake("forgot-bias", "dense(x, w)")
 
     q.array("h", "relu(z)", decimals=2, names=["$h_1$", "$h_2$"])
-    q.mistake("absolute-value", "abs(z)")
+    q.mistake("absolute-for-relu", "abs(z)")
 
     q.number("out", "dense(h, v, c)", decimals=2)
     q.mistake("forgot-bias", "dense(h, v)")
-    q.mistake("relu-skipped", "dense(z, v, c)")
+    q.mistake("no-activation", "dense(z, v, c)")
 
     if task == "regression":
         q.number("loss", "squared_error(y, out)", decimals=3)
-        q.mistake("halved", "squared_error(y, out) / 2")
+        q.mistake("needless-half", "squared_error(y, out) / 2")
     else:
         q.number("p", "sigmoid(out)", decimals=3)
-        q.mistake("sigmoid-sign", "sigmoid(-out)")
+        q.mistake("sign-of-exponent", "sigmoid(-out)")
 
         q.number("loss", "binary_cross_entropy(y, p)", decimals=3, unit=gettext("nats"))
         q.mistake("other-label", "binary_cross_entropy(1 - y, p)")

@@ -14,7 +14,7 @@ def build(q: Draft) -> None:
 
     q.number("estimate", "central_difference(losses[0], losses[1], h)", decimals=3)
     q.mistake("divided-by-h", "(losses[0] - losses[1]) / h")
-    q.mistake("one-sided", f"(losses[0] - ({loss_at('w')})) / h")
+    q.mistake("one-sided-difference", f"(losses[0] - ({loss_at('w')})) / h")
 
     exact = q.number("exact", "3 * a * w^2 + 2 * b * w", decimals=3)
     q.mistake("constant-kept", "3 * a * w^2 + 2 * b * w + c")
@@ -23,4 +23,4 @@ def build(q: Draft) -> None:
     q.number("gap", "abs(estimate - exact)", decimals=3)
 
     q.number("smaller", "gap / shrink^2", digits=2)
-    q.mistake("first-order", "gap / shrink")
+    q.mistake("first-order-error", "gap / shrink")

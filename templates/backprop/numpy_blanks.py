@@ -72,15 +72,15 @@ def build(q: Draft) -> None:
     q.listing(source, arrays=arrays)
 
     if focus == "forward":
-        q.mistake("whole-batch", f"{z}.max()", blank="shift")
-        q.mistake("whole-batch", f"{e} / {e}.sum()", blank="softmax")
+        q.mistake("no-axis", f"{z}.max()", blank="shift")
+        q.mistake("no-axis", f"{e} / {e}.sum()", blank="softmax")
     if focus == "loop":
-        q.mistake("no-step", "range(len(X))", blank="starts")
-        q.mistake("whole-batch", f"np.mean({p}.argmax() == {yb}.argmax())", blank="accuracy")
+        q.mistake("batch-at-every-row", "range(len(X))", blank="starts")
+        q.mistake("no-axis", f"np.mean({p}.argmax() == {yb}.argmax())", blank="accuracy")
     if focus == "backward":
-        q.mistake("not-averaged", f"{p} - {yb}", blank="output_delta")
+        q.mistake("sum-for-mean", f"{p} - {yb}", blank="output_delta")
         q.mistake("no-transpose", f"{d}2 @ W2", blank="back")
         q.mistake("no-transpose", f"{h} @ {d}2", blank="second_kernel")
     else:
-        q.mistake("not-averaged", f"-np.sum({yb} * np.log({p}))", blank="loss")
-        q.mistake("mean-of-all", f"-np.mean({yb} * np.log({p}))", blank="loss")
+        q.mistake("sum-for-mean", f"-np.sum({yb} * np.log({p}))", blank="loss")
+        q.mistake("mean-over-classes", f"-np.mean({yb} * np.log({p}))", blank="loss")

@@ -16,14 +16,14 @@ def build(q: Draft) -> None:
 
     q.shape("dz", (batch, n[j]))
     q.mistake("batch-last", (n[j], batch))
-    q.mistake("no-batch", (n[j],))
+    q.mistake("no-batch-axis", (n[j],))
 
     q.shape("dw", (n[k - 1], n[k]))
     q.mistake("transposed", (n[k], n[k - 1]))
-    q.mistake("batch-kept", (batch, n[k - 1], n[k]))
+    q.mistake("needless-batch-axis", (batch, n[k - 1], n[k]))
 
     q.shape("db", "(kernel[-1],)")
-    q.mistake("batch-kept", (batch, n[i]))
+    q.mistake("needless-batch-axis", (batch, n[i]))
 
     q.choice("product", "right")
-    q.mistake("kernel-gradient", "kernel")
+    q.mistake("kernel-for-input-gradient", "kernel")

@@ -15,16 +15,16 @@ def build(q: Draft) -> None:
     q.given(h=h, w=w, p=p, y=one_hot(q.draw.integers(0, 2, 2), 3))
 
     q.array("dz", "logits_gradient(y, p)", decimals=3)
-    q.mistake("not-averaged", "p - y")
-    q.mistake("sign", "-logits_gradient(y, p)")
+    q.mistake("sum-for-mean", "p - y")
+    q.mistake("gradient-sign", "-logits_gradient(y, p)")
 
     q.array("dw", "kernel_gradient(h, dz)", decimals=3)
-    q.mistake("averaged-twice", "kernel_gradient(h, dz) / len(h)")
+    q.mistake("mean-for-sum", "kernel_gradient(h, dz) / len(h)")
     q.mistake("no-transpose", "h @ dz")
 
     q.array("db", "bias_gradient(dz)", decimals=3)
-    q.mistake("averaged-twice", "bias_gradient(dz) / len(h)")
+    q.mistake("mean-for-sum", "bias_gradient(dz) / len(h)")
 
     q.array("da", "input_gradient(dz, w) * (h > 0)", decimals=3)
-    q.mistake("no-mask", "input_gradient(dz, w)")
-    q.mistake("times-output", "input_gradient(dz, w) * h")
+    q.mistake("slope-left-out", "input_gradient(dz, w)")
+    q.mistake("value-for-slope", "input_gradient(dz, w) * h")

@@ -25,7 +25,7 @@ def build(q: Draft) -> None:
     q.number("delta_o", delta, decimals=4)
     q.mistake("factor-2", f"{delta} / 2")
     q.mistake("slope-left-out", error)
-    q.mistake("sign", f"-{delta}")
+    q.mistake("gradient-sign", f"-{delta}")
 
     q.number("delta_h", "delta_o * v * tanh_slope_from_output(h)", decimals=4)
     q.mistake("slope-left-out", "delta_o * v")

@@ -9,17 +9,17 @@ def build(q: Draft) -> None:
     q.require(abs(kernel.sum()) <= 1, "the sums would nearly all have one sign")
 
     sums = q.array("sums", "convolve(image, kernel, 1, 0, bias)", weight=2)
-    q.mistake("flipped", "convolve(image, kernel[::-1, ::-1], 1, 0, bias)")
+    q.mistake("kernel-flipped", "convolve(image, kernel[::-1, ::-1], 1, 0, bias)")
     q.mistake("forgot-bias", "convolve(image, kernel)")
     q.require((sums < 0).sum() >= 2 and (sums > 0).sum() >= 4, "ReLU should cut some values and keep others")
 
     q.array("active", "relu(sums)")
-    q.mistake("absolute", "abs(sums)")
+    q.mistake("absolute-for-relu", "abs(sums)")
     if pooling == "max":
         q.array("pooled", "max_pool(active, 2, 1)")
-        q.mistake("summed", "4 * average_pool(active, 2, 1)")
+        q.mistake("pooling-summed", "4 * average_pool(active, 2, 1)")
     else:
         q.array("pooled", "average_pool(active, 2, 1)", decimals=2)
-        q.mistake("summed", "4 * average_pool(active, 2, 1)")
-        q.mistake("before-relu", "average_pool(sums, 2, 1)")
+        q.mistake("pooling-summed", "4 * average_pool(active, 2, 1)")
+        q.mistake("no-activation", "average_pool(sums, 2, 1)")
     q.show(corner=list(zip(image[:2, :2].ravel(), kernel.ravel(), strict=True)))

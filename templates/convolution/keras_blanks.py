@@ -26,8 +26,12 @@ def build(q: Draft) -> None:
     ]
 
     q.listing(sequential(layers, style))
-    q.mistake("no-channels", str(shape[:2]), blank="shape")
+    q.mistake("no-channel-axis", str(shape[:2]), blank="shape")
     q.mistake("channels-first", str((shape[2], *shape[:2])), blank="shape")
-    q.mistake("valid", "'valid'", blank="padding")
-    q.mistake("singular", f"stride={stride}", blank="stride")
-    q.mistake("other-head", "GlobalAveragePooling2D()" if head == "Flatten" else "Flatten()", blank="head")
+    q.mistake("no-padding", "'valid'", blank="padding")
+    q.mistake("pytorch-name", f"stride={stride}", blank="stride")
+    q.mistake(
+        "flatten-pooling-swapped",
+        "GlobalAveragePooling2D()" if head == "Flatten" else "Flatten()",
+        blank="head",
+    )

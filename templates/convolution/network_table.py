@@ -24,11 +24,11 @@ def build(q: Draft) -> None:
     axes = [gettext("batch"), gettext("height"), gettext("width"), gettext("channels")]
     q.shape("pooled", (None, *model.rows[1].output_shape), names=axes)
     if padding == "valid":
-        q.mistake("size-kept", (None, shape[0] // 2, shape[1] // 2, filters[0]))
+        q.mistake("shape-unchanged", (None, shape[0] // 2, shape[1] // 2, filters[0]))
 
     q.let("side", "pool_size(conv_size(pooled[1], kernels[1]), 2)")
     q.integer("flat", "side^2 * filters[1]")
-    q.mistake("size-kept", "pool_size(pooled[1], 2)^2 * filters[1]")
+    q.mistake("shape-unchanged", "pool_size(pooled[1], 2)^2 * filters[1]")
 
     q.integer("first", model.rows[0].params)
     q.mistake("forgot-bias", model.rows[0].params - filters[0])
@@ -38,4 +38,4 @@ def build(q: Draft) -> None:
     q.mistake("forgot-bias", "conv_params(kernels[1], filters[0], filters[1], False)")
 
     q.integer("total", "first + second + dense_params(flat, classes)")
-    q.mistake("no-head", "first + second")
+    q.mistake("layer-left-out", "first + second")

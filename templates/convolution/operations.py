@@ -10,13 +10,13 @@ def build(q: Draft) -> None:
     q.let("side", "conv_size(size, kernel, stride)")
 
     q.integer("outputs", "side^2 * filters")
-    q.mistake("input-size", "size^2 * filters")
+    q.mistake("shape-unchanged", "size^2 * filters")
     if stride > 1:
         q.mistake("stride-ignored", "conv_size(size, kernel)^2 * filters")
 
     q.integer("products", "outputs * conv_multiplications(1, 1, kernel, channels, 1)")
     q.mistake("forgot-channels", "outputs * kernel^2")
-    q.mistake("bias-counted", "outputs * conv_params(kernel, channels, 1)")
+    q.mistake("needless-bias", "outputs * conv_params(kernel, channels, 1)")
     q.mistake("weights-once", "conv_params(kernel, channels, filters, False)")
 
     q.number("memory", "megabytes(batch * outputs)", unit="MB")

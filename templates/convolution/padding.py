@@ -17,15 +17,15 @@ def build(q: Draft) -> None:
 
     pixels = gettext("pixels")
     same = q.integer("same", "same_padding(kernel)", unit=pixels, square=True)
-    q.mistake("both-sides", "kernel - 1")
+    q.mistake("padding-of-both-sides", "kernel - 1")
 
     spread = "same_padding(kernel, dilation)"
     dilated = q.integer("dilated", spread, unit=pixels, square=True, follows="dilation * same")
     q.mistake("dilation-ignored", "same_padding(kernel)")
-    q.mistake("both-sides", "2 * same_padding(kernel, dilation)")
+    q.mistake("padding-of-both-sides", "2 * same_padding(kernel, dilation)")
 
     padding = q.integer("padding", "padding_for(size, wanted, kernel, step)", unit=pixels, square=True)
-    q.mistake("both-sides", "transposed_size(wanted, kernel, step) - size")
+    q.mistake("padding-of-both-sides", "transposed_size(wanted, kernel, step) - size")
     q.require(len({0, same, dilated, padding, stride}) == 5, "an answer is 0, or two are the same")
 
     q.integer("stride", "stride_for(size, small, kernel)", unit=pixels, square=True)

@@ -9,15 +9,15 @@ def build(q: Draft) -> None:
     q.integer("plain", "conv_params(kernel, channels, filters)")
     q.mistake("forgot-channels", "conv_params(kernel, 1, filters)")
     q.mistake("forgot-bias", "conv_params(kernel, channels, filters, False)")
-    q.mistake("per-position", "side^2 * conv_params(kernel, channels, filters)")
+    q.mistake("shared-weights-repeated", "side^2 * conv_params(kernel, channels, filters)")
 
     q.let("squeeze", "conv_params(1, channels, narrow)")
     q.let("expand", "conv_params(kernel, narrow, filters)")
     q.integer("bottleneck", "squeeze + expand")
-    q.mistake("old-channels", "squeeze + plain")
+    q.mistake("input-channels", "squeeze + plain")
 
     q.integer("separable", "separable_params(kernel, channels, filters)")
-    q.mistake("depthwise-bias", "separable_params(kernel, channels, filters) + channels")
+    q.mistake("needless-bias", "separable_params(kernel, channels, filters) + channels")
 
     q.integer("full", "dense_params(side^2 * channels, side^2 * filters)")
     q.mistake("few-units", "dense_params(side^2 * channels, filters)")

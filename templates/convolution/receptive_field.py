@@ -14,7 +14,7 @@ def build(q: Draft) -> None:
         field = f"receptive_field_step({inputs}, prod(strides[:{layer}]))"
         fields.append(q.integer(name, field, unit=gettext("pixels"), square=True))
         if layer > 1:
-            q.mistake("strides-ignored", f"receptive_field_step({inputs})")
+            q.mistake("stride-ignored", f"receptive_field_step({inputs})")
         if strides[layer] > 1:
             q.mistake("own-stride", f"receptive_field_step({inputs}, prod(strides[:{layer + 1}]))")
     q.require(fields[-1] < target, "the field is wide enough already")

@@ -42,12 +42,12 @@ def build(q: Draft) -> None:
     )
 
     q.shape("layer", "broadcast_shape((x[0], w[1]), b)")
-    q.mistake("input-shape", x)
+    q.mistake("shape-unchanged", x)
 
     q.shape("errors", "broadcast_shape(p, y)")
-    q.mistake("paired", p)
+    q.mistake("paired-not-broadcast", p)
 
     q.shape("spread", "broadcast_shape(t, b)")
-    q.mistake("not-stretched", t)
+    q.mistake("not-broadcast", t)
 
     q.choice("refused", refused, {text: f"`{text}`" for text, *_ in tried}, many=True)

@@ -28,4 +28,4 @@ def build(q: Draft) -> None:
 
     q.number("memory", "megabytes(reviews * vocabulary)", decimals=1, unit="MB")
     q.mistake("one-byte", "megabytes(reviews * vocabulary, 1)")
-    q.mistake("million", "memory_bytes(reviews * vocabulary) / 10^6")
+    q.mistake("decimal-megabytes", "memory_bytes(reviews * vocabulary) / 10^6")

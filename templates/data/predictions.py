@@ -15,17 +15,17 @@ def build(q: Draft) -> None:
 
     q.array("predicted", "predicted_classes(p)")
     q.mistake("counted-from-one", "predicted_classes(p) + 1")
-    q.mistake("other-axis", "argmax(p, 0)")
+    q.mistake("wrong-axis", "argmax(p, 0)")
 
     q.number("right", "100 * accuracy(y, predicted)", decimals=0, unit="%")
     q.mistake("error-rate", "100 - 100 * accuracy(y, predicted)")
 
     q.array("by_column", "argmax(p, 0)")
     q.mistake("counted-from-one", "argmax(p, 0) + 1")
-    q.mistake("other-axis", "argmax(p, 1)")
+    q.mistake("wrong-axis", "argmax(p, 1)")
 
     q.integer("overall", "argmax(p)")
     q.mistake("counted-from-one", "argmax(p) + 1")
     row, column = divmod(int(p.argmax()), SIZE)
     if row > 0:
-        q.mistake("column-only", column)
+        q.mistake("column-for-flat-index", column)

@@ -13,10 +13,10 @@ def build(q: Draft) -> None:
     q.let("loaded", "(rows, height, width)")
 
     q.shape("flat", "flat_shape(loaded)")
-    q.mistake("all-flattened", "(element_count(loaded),)")
+    q.mistake("no-batch-axis", "(element_count(loaded),)")
 
     q.shape("sample", "(taken, height, width)")
-    q.mistake("axis-dropped", "(height, width)")
+    q.mistake("slice-drops-axis", "(height, width)")
     q.mistake("end-included", "(taken + 1, height, width)")
 
     q.shape("targets", "(rows, classes)")

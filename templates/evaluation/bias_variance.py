@@ -12,18 +12,18 @@ def build(q: Draft) -> None:
     q.given(best=best, train=train, validation=train + variance, test=train + variance + tuning)
 
     q.number("bias", "train - best", decimals=1, unit="%")
-    q.mistake("whole-error", "train")
+    q.mistake("unavoidable-error-included", "train")
 
     q.number("variance", "validation - train", decimals=1, unit="%")
-    q.mistake("from-best", "validation - best")
+    q.mistake("bias-in-variance", "validation - best")
 
     opposite = {"bias": "variance", "variance": "bias"}.get(problem)
     gaps = dict(zip(PROBLEMS, ["bias", "variance", "test - validation"], strict=True))
     widest = {id: f"{gap} == max([{', '.join(gaps.values())}])" for id, gap in gaps.items()}
     q.choice("diagnosis", problem, follows=widest)
-    q.mistake("swapped", opposite)
+    q.mistake("overfit-underfit-swapped", opposite)
 
     diagnosed = {id: f"diagnosis == '{id}'" for id in PROBLEMS}
     q.choice("remedy", problem, follows=diagnosed)
-    q.mistake("swapped", opposite)
-    q.mistake("test-tuning", "none")
+    q.mistake("overfit-underfit-swapped", opposite)
+    q.mistake("test-set-leak", "none")

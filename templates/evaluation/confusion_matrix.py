@@ -12,14 +12,14 @@ def build(q: Draft) -> None:
     q.mistake("error-rate", "(fp + fn) / total")
 
     q.number("p", "precision(tp, fp)", decimals=3)
-    q.mistake("swapped", "recall(tp, fn)")
+    q.mistake("precision-recall-swapped", "recall(tp, fn)")
 
     q.number("r", "recall(tp, fn)", decimals=3)
-    q.mistake("swapped", "precision(tp, fp)")
+    q.mistake("precision-recall-swapped", "precision(tp, fp)")
 
     q.number("f1", "f1_score(p, r)", decimals=3)
-    q.mistake("plain-mean", "(p + r) / 2")
-    q.mistake("no-two", "f1_score(p, r) / 2")
+    q.mistake("plain-mean-for-f1", "(p + r) / 2")
+    q.mistake("f1-without-two", "f1_score(p, r) / 2")
 
     q.number("baseline", "accuracy_from_counts(0, 0, tp + fn, tn + fp)", decimals=3)
     q.mistake("true-negatives-only", "tn / total")

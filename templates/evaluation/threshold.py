@@ -24,8 +24,8 @@ def build(q: Draft) -> None:
         tp, fp, fn = (f"{kind}(y, predicted_{name})" for kind in kinds)
         counts = f"counts_{name}"
         q.array(counts, f"[{tp}, {fp}, {fn}]", names=["TP", "FP", "FN"])
-        q.mistake("errors-swapped", f"[{tp}, {fn}, {fp}]")
+        q.mistake("fp-fn-swapped", f"[{tp}, {fn}, {fp}]")
 
         p, r = f"precision({counts}[0], {counts}[1])", f"recall({counts}[0], {counts}[2])"
         q.array(f"scores_{name}", f"[{p}, {r}]", decimals=3, names=[gettext("precision"), gettext("recall")])
-        q.mistake("scores-swapped", f"[{r}, {p}]")
+        q.mistake("precision-recall-swapped", f"[{r}, {p}]")

@@ -34,7 +34,7 @@ def ask_network(q: Draft) -> None:
     q.show(is_xor=is_xor, fires=fires, h2=perceptron(pairs, other_u, other_c))
 
     outputs = q.array("h1", "perceptron(pairs, u, c)", whole=True, names=PAIR_NAMES)
-    q.mistake("reversed", 1 - outputs)
+    q.mistake("threshold-reversed", 1 - outputs)
     unbiased = perceptron(pairs, u, 0)
     if 0 < sum(unbiased == outputs) < len(pairs):  # neither the key nor its reverse
         q.mistake("forgot-bias", unbiased)

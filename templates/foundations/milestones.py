@@ -39,10 +39,10 @@ def build(q: Draft) -> None:
 
     q.choice("who", early, {id: authors[id] for id in EARLY})
     if early in ("neuron", "limits"):
-        q.mistake("rosenblatt", "perceptron")
+        q.mistake("credited-to-rosenblatt", "perceptron")
 
     q.choice("who_else", late, {id: authors[id] for id in LATE})
     if late == "backprop":
-        q.mistake("hinton", "alexnet")
+        q.mistake("hinton-teams-swapped", "alexnet")
     if late == "alexnet":
-        q.mistake("hinton", "backprop")
+        q.mistake("hinton-teams-swapped", "backprop")

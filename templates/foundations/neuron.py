@@ -16,13 +16,13 @@ def build(q: Draft) -> None:
     q.mistake("bias-as-threshold", "dense(x, w, -b)")
 
     q.array("y", "step(z)", whole=True, names=PAIR_NAMES)
-    q.mistake("reversed", "1 - step(z)")
+    q.mistake("threshold-reversed", "1 - step(z)")
 
     q.choice("logic", name, follows=GATE_IF)
-    q.mistake("reversed", OPPOSITE[name])
-    q.mistake("xor", "xor")
+    q.mistake("threshold-reversed", OPPOSITE[name])
+    q.mistake("xor-from-one-unit", "xor")
 
     names = [gettext("slope $m$"), gettext("intercept $c$")]
     q.array("line", "[-w[0] / w[1], -b / w[1]]", decimals=2, names=names)
-    q.mistake("signs", "[w[0] / w[1], b / w[1]]")
+    q.mistake("sign-when-moved", "[w[0] / w[1], b / w[1]]")
     q.mistake("solved-for-x1", "[-w[1] / w[0], -b / w[0]]")

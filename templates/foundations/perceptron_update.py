@@ -38,7 +38,7 @@ def build(q: Draft) -> None:
         if index == already_right:
             q.mistake("needless-update", f"perceptron_update({old}, {example}, {wanted}, 1 - {wanted}, rate)")
         else:
-            q.mistake("sign", f"perceptron_update({old}, {example}, {guess}, {wanted}, rate)")
+            q.mistake("uphill", f"perceptron_update({old}, {example}, {guess}, {wanted}, rate)")
             no_bias = f"concat(x[{index}], 0)"
             q.mistake("bias-unchanged", f"perceptron_update({old}, {no_bias}, {wanted}, {guess}, rate)")
 

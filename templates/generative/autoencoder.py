@@ -14,11 +14,11 @@ def build(q: Draft) -> None:
     q.let("n", "prod(shape)")
 
     q.shape("codes", "(batch, code)", names=[gettext("batch"), gettext("features")])
-    q.mistake("reconstruction", "(batch, n)")
+    q.mistake("reconstruction-for-code", "(batch, n)")
 
     q.number("ratio", "compression_ratio(n, code)", digits=3)
-    q.mistake("inverted", "compression_ratio(code, n)")
-    q.mistake("hidden-layer", "compression_ratio(n, hidden)")
+    q.mistake("inverted-ratio", "compression_ratio(code, n)")
+    q.mistake("hidden-layer-for-code", "compression_ratio(n, hidden)")
 
     encoder = "dense_params(n, hidden) + dense_params(hidden, code)"
     q.integer("encoder", encoder)
@@ -26,9 +26,9 @@ def build(q: Draft) -> None:
 
     decoder = "dense_params(code, hidden) + dense_params(hidden, n)"
     q.integer("decoder", decoder, follows="encoder - code + n")
-    q.mistake("mirrored", "encoder")
+    q.mistake("decoder-mirrored", "encoder")
     q.mistake("forgot-bias", "(n + code) * hidden")
 
     q.number("loss", "mse(x, x_hat)", decimals=4)
-    q.mistake("summed", "sum(squared_error(x, x_hat))")
+    q.mistake("sum-for-mean", "sum(squared_error(x, x_hat))")
     q.mistake("not-squared", "mae(x, x_hat)")

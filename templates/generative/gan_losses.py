@@ -10,16 +10,16 @@ def build(q: Draft) -> None:
     )
     on_real, on_fake = "binary_cross_entropy(1, real)", "binary_cross_entropy(0, fake)"
     q.number("on_real", on_real, decimals=3, unit=gettext("nats"))
-    q.mistake("summed", f"len(real) * {on_real}")
+    q.mistake("sum-for-mean", f"len(real) * {on_real}")
     q.mistake("log-base-10", f"{on_real} / ln(10)")
 
     q.number("on_fake", on_fake, decimals=3, unit=gettext("nats"))
-    q.mistake("summed", f"len(fake) * {on_fake}")
-    q.mistake("fakes-as-real", "generator_loss(fake)")
+    q.mistake("sum-for-mean", f"len(fake) * {on_fake}")
+    q.mistake("other-label", "generator_loss(fake)")
 
     q.number("d_loss", "on_real + on_fake", decimals=3, unit=gettext("nats"))
-    q.mistake("halved", "(on_real + on_fake) / 2")
+    q.mistake("mean-for-sum", "(on_real + on_fake) / 2")
 
     q.number("g_loss", "generator_loss(fake)", decimals=3, unit=gettext("nats"))
-    q.mistake("minimax", "minimax_generator_loss(fake)")
-    q.mistake("same-label", on_fake)
+    q.mistake("minimax-loss", "minimax_generator_loss(fake)")
+    q.mistake("generator-label", on_fake)

@@ -12,15 +12,15 @@ def build(q: Draft) -> None:
         reconstruction=q.draw.decimal(8, 40),
     )
     q.array("sigma", "std_from_log_variance(log_var)", decimals=3)
-    q.mistake("variance", "exp(log_var)")
+    q.mistake("variance-for-sd", "exp(log_var)")
 
     q.array("z", "reparameterize(mu, sigma, noise)", decimals=2)
     q.mistake("noise-times-variance", "reparameterize(mu, sigma^2, noise)")
-    q.mistake("unscaled", "mu + noise")
+    q.mistake("noise-unscaled", "mu + noise")
 
     q.number("kl", "gaussian_kl(mu, sigma)", decimals=2, unit=gettext("nats"), weight=2)
     q.mistake("no-half", "2 * gaussian_kl(mu, sigma)")
-    q.mistake("averaged", "mean(gaussian_kl_each(mu, sigma))")
+    q.mistake("mean-for-sum", "mean(gaussian_kl_each(mu, sigma))")
 
     q.number("loss", "reconstruction + kl", decimals=2, unit=gettext("nats"))
     q.mistake("kl-subtracted", "reconstruction - kl")

@@ -10,11 +10,11 @@ def build(q: Draft) -> None:
         start=q.draw.decimal(0.2, 0.9),
     )
     q.number("left", "chain_product(factor, times)")
-    q.mistake("multiplied", "factor * times")
-    q.mistake("one-short", "chain_product(factor, times - 1)")
+    q.mistake("multiplied-for-power", "factor * times")
+    q.mistake("one-step-short", "chain_product(factor, times - 1)")
 
     q.number("lost", "percent_lost(left)", decimals=1, unit="%")
-    q.mistake("share-left", "100 * left")
+    q.mistake("complement", "100 * left")
 
     crossing = q.let("crossing", "ln(bound) / ln(factor)")
     q.require(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
@@ -22,4 +22,4 @@ def build(q: Draft) -> None:
     q.mistake("rounded-down", "floor(crossing)")
 
     q.number("grown", "chain_product(growth, times, start)")
-    q.mistake("multiplied", "start * growth * times")
+    q.mistake("multiplied-for-power", "start * growth * times")

@@ -10,19 +10,19 @@ def build(q: Draft) -> None:
     q.given(g=np.array(q.draw.shuffled([above, -below, *inside])), limit=limit)
 
     q.array("by_value", "clip_by_value(g, limit)", decimals=1)
-    q.mistake("top-only", "minimum(g, limit)")
+    q.mistake("clipped-one-side", "minimum(g, limit)")
     q.mistake("all-at-limit", "limit * sign(g)")
 
     q.number("length", "norm(g)", decimals=2)
     q.mistake("no-root", "sum(g^2)")
-    q.mistake("absolute-sum", "sum(abs(g))")
+    q.mistake("absolute-sum-for-norm", "sum(abs(g))")
 
     q.array("by_norm", "g * clip_scale(length, limit)", decimals=2)
-    q.mistake("unit-length", "g / length")
+    q.mistake("clipped-to-unit-length", "g / length")
 
     aligned = "max(abs({0} - g * norm({0}) / norm(g))) < {1}"  # only the second vector is rounded
     value, norm = aligned.format("by_value", 0.001), aligned.format("by_norm", 0.03)
     cases = {"value": [1, 0], "norm": [0, 1], "both": [1, 1], "neither": [0, 0]}
     follows = {id: f"all([{value}, {norm}] == {case})" for id, case in cases.items()}
     q.choice("direction", "norm", follows=follows)
-    q.mistake("value-turns", "both")
+    q.mistake("value-clipping-keeps-direction", "both")

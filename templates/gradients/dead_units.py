@@ -17,7 +17,7 @@ def build(q: Draft) -> None:
 
     q.array("z", "dense(x, w, b)", decimals=1, weight=2)
     q.mistake("forgot-bias", "x @ w")
-    q.mistake("after-relu", "relu(dense(x, w, b))")
+    q.mistake("output-for-preactivation", "relu(dense(x, w, b))")
 
     never_on = {str(unit): f"all(z[:, {unit}] <= 0)" for unit in range(UNITS)}
     q.choice("unit", str(dead), shuffle=False, follows=never_on)
@@ -25,7 +25,7 @@ def build(q: Draft) -> None:
     q.let("delta", "upstream * relu_slope(z)")
     names = [gettext("unit {number}", number=number) for number in range(1, UNITS + 1)]
     bias = q.array("bias", "bias_gradient(delta)", names=names)
-    q.mistake("not-blocked", "bias_gradient(upstream)")
+    q.mistake("slope-left-out", "bias_gradient(upstream)")
     q.require(np.count_nonzero(bias) == UNITS - 1, "a live unit's gradient cancels, so it looks dead too")
 
     q.integer("stuck", "dense_params(2, 1) + outputs")

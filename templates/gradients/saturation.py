@@ -14,13 +14,13 @@ def build(q: Draft) -> None:
     q.let("steepest", f"{activation}_slope(0)")
 
     q.array("slopes", f"{activation}_slope(z)", decimals=4, names=["$z_1$", "$z_2$", "$z_3$"])
-    q.mistake("outputs", "a")
-    q.mistake("other-activation", f"{other}_slope_from_output(a)")
+    q.mistake("value-for-slope", "a")
+    q.mistake("sigmoid-tanh-swapped", f"{other}_slope_from_output(a)")
 
     q.number("gradient", "chain_gradient(slopes, w)")
-    q.mistake("no-weights", "chain_gradient(slopes)")
-    q.mistake("added", "dot(slopes, w)")
+    q.mistake("weight-left-out", "chain_gradient(slopes)")
+    q.mistake("chain-added", "dot(slopes, w)")
 
     q.number("bound", "chain_gradient(steepest, w)")
-    q.mistake("no-weights", "steepest^3")
-    q.mistake("other-activation", f"chain_gradient({other}_slope(0), w)")
+    q.mistake("weight-left-out", "steepest^3")
+    q.mistake("sigmoid-tanh-swapped", f"chain_gradient({other}_slope(0), w)")

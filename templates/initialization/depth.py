@@ -11,13 +11,13 @@ def build(q: Draft) -> None:
     right, wrong = "relu_variance_factor", "variance_factor"
     if not relu:
         right, wrong = wrong, right
-    mistake = "half-forgotten" if relu else "needless-half"
+    mistake = "no-relu-half" if relu else "needless-relu-half"
     q.number("factor", f"{right}(width, weight_var)", decimals=3, unit="×")
     q.mistake(mistake, f"{wrong}(width, weight_var)")
 
     q.number("end", "chain_product(factor, last - 1, start)")
-    q.mistake("multiplied", "start * factor * (last - 1)")
-    q.mistake("one-too-many", "chain_product(factor, last, start)")
+    q.mistake("multiplied-for-power", "start * factor * (last - 1)")
+    q.mistake("one-step-over", "chain_product(factor, last, start)")
 
     q.number("steady", f"1 / {right}(width, 1)", follows="weight_var / factor")
     q.mistake(mistake, f"1 / {wrong}(width, 1)")

@@ -16,9 +16,9 @@ SIZES = {
 }
 # For each case, a mistake and the case that it is then taken for.
 MISREADINGS = {
-    "small": ("reversed", "large"),
+    "small": ("small-large-swapped", "large"),
     "suited": ("taken-for-collapse", "small"),
-    "large": ("reversed", "small"),
+    "large": ("small-large-swapped", "small"),
 }
 
 

@@ -13,12 +13,15 @@ def build(q: Draft) -> None:
         terms, input_sd = "n", "input_sd"
 
     q.number("mu", "preactivation_mean(n, 0, bias=bias)", decimals=2)
-    q.mistake("bias-ignored", 0)
+    q.mistake("forgot-bias", 0)
 
     unsquared = f"{terms} * weight_sd * {input_sd}"
     variance = f"preactivation_variance({terms}, weight_sd^2, {input_sd}^2)"
     q.number("var", variance)
-    q.mistake("all-inputs" if terms == "ones" else "inputs-ignored", "preactivation_variance(n, weight_sd^2)")
+    q.mistake(
+        "zero-inputs-counted" if terms == "ones" else "input-variance-ignored",
+        "preactivation_variance(n, weight_sd^2)",
+    )
     q.mistake("not-squared", unsquared)
 
     q.number("sd", "sqrt(var)")

@@ -2,12 +2,15 @@ from quizprop import Draft
 
 # Each scheme's variance, and what students write in its place.
 RULES = {
-    "LeCun": ("lecun_variance({n})", {"fan-out": "lecun_variance({m})", "he-for-lecun": "he_variance({n})"}),
+    "LeCun": (
+        "lecun_variance({n})",
+        {"fan-out": "lecun_variance({m})", "needless-relu-half": "he_variance({n})"},
+    ),
     "Glorot": (
         "glorot_variance({n}, {m})",
         {"one-fan": "lecun_variance({n})", "fans-added": "1 / ({n} + {m})"},
     ),
-    "He": ("he_variance({n})", {"fan-out": "he_variance({m})", "lecun-for-he": "lecun_variance({n})"}),
+    "He": ("he_variance({n})", {"fan-out": "he_variance({m})", "no-relu-half": "lecun_variance({n})"}),
 }
 
 

@@ -14,7 +14,7 @@ def build(q: Draft) -> None:
 
     prediction = q.number("y_hat", "units * w * h + b", decimals=3)
     if not zero:
-        q.mistake("one-unit", "w * h + b")
+        q.mistake("one-hidden-unit", "w * h + b")
     q.require(abs(prediction - q.givens["y"]) > 0.5, "the prediction should be clearly wrong")
 
     q.number("loss", "squared_error(y, y_hat)", decimals=2)

@@ -11,12 +11,12 @@ def build(q: Draft) -> None:
     q.mistake("constant-added", "scaled_variance(a, var_x) + c")
 
     q.number("difference", "sum_variance([1, -b], [var_x, var_y])", decimals=1)
-    q.mistake("subtracted", "var_x - scaled_variance(b, var_y)")
+    q.mistake("variances-subtracted", "var_x - scaled_variance(b, var_y)")
     q.mistake("not-squared", "var_x + b * var_y")
 
     q.number("uniform", "uniform_variance(-limit, limit)")
     q.mistake("half-range", "uniform_variance(0, limit)")
 
     q.number("reach", "2 * sqrt(uniform)")
-    q.mistake("two-variances", "2 * uniform")
+    q.mistake("variance-for-sd", "2 * uniform")
     q.mistake("one-sd", "sqrt(uniform)")

@@ -30,7 +30,7 @@ def build(q: Draft) -> None:
         q.mistake("idle-bias", "True", blank="bias")
     else:
         q.mistake("useful-bias", "False", blank="bias")
-    q.mistake("wrong-order", f"Activation('{activation}')", blank="norm")
-    q.mistake("layer-norm", "LayerNormalization()", blank="norm")
-    q.mistake("wrong-order", "BatchNormalization()", blank="activation")
+    q.mistake("normalization-misplaced", f"Activation('{activation}')", blank="norm")
+    q.mistake("layer-for-batch-norm", "LayerNormalization()", blank="norm")
+    q.mistake("normalization-misplaced", "BatchNormalization()", blank="activation")
     q.mistake("keep-rate", f"Dropout({keep})", blank="dropout")

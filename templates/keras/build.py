@@ -27,7 +27,7 @@ def build(q: Draft) -> None:
     ]
 
     q.listing(sequential(layers, style))
-    q.mistake("batch-axis", str((None, *data.shape)), blank="shape")
+    q.mistake("needless-batch-axis", str((None, *data.shape)), blank="shape")
     q.mistake("already-flat", f"({data.features},)", blank="shape")
-    q.mistake("one-output", "1", blank="classes")
-    q.mistake("sigmoid-output", "'sigmoid'", blank="output")
+    q.mistake("one-output-unit", "1", blank="classes")
+    q.mistake("sigmoid-for-softmax", "'sigmoid'", blank="output")

@@ -19,7 +19,7 @@ def build(q: Draft) -> None:
     q.given(watched=watched, patience=patience, epochs=epochs, file=file)
 
     q.listing(SOURCE.format(**q.givens), also={"callbacks": ["[saver, stopper]"]})
-    q.mistake("training-curve", f"'{watched}'", blank="monitor")
-    q.mistake("one-short", str(patience - 1), blank="patience")
-    q.mistake("one-callback", "[stopper]", blank="callbacks")
-    q.mistake("weights-only", f"model.load_weights('{file}')", blank="load")
+    q.mistake("training-for-held-out", f"'{watched}'", blank="monitor")
+    q.mistake("one-step-short", str(patience - 1), blank="patience")
+    q.mistake("callback-not-passed", "[stopper]", blank="callbacks")
+    q.mistake("weights-for-model", f"model.load_weights('{file}')", blank="load")

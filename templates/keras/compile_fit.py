@@ -41,8 +41,8 @@ def build(q: Draft) -> None:
         loss = LOSSES[labels]
 
     q.listing(SOURCE.format(model=model, loss=loss, **q.givens))
-    q.mistake("default-rate", f"'{optimizer.lower()}'", blank="optimizer")
-    q.mistake("lr", f"{optimizer}(lr={rate})", blank="optimizer")
+    q.mistake("string-keeps-default", f"'{optimizer.lower()}'", blank="optimizer")
+    q.mistake("pytorch-name", f"{optimizer}(lr={rate})", blank="optimizer")
     q.mistake("label-format", other_loss(labels), blank="loss")
-    q.mistake("no-list", "'accuracy'", blank="metrics")
+    q.mistake("metrics-not-a-list", "'accuracy'", blank="metrics")
     q.mistake("split-reversed", f"validation_split={1 - split:.2g}", blank="validation")

@@ -27,9 +27,9 @@ def build(q: Draft) -> None:
     source = SOURCE.format(model=model, loss=LOSSES["integer"], stop=start + count, **q.givens)
 
     q.listing(source, arrays={"x_test": (100, *data.shape)})
-    q.mistake("scores-swapped", "test_acc, test_loss", blank="scores")
+    q.mistake("unpacked-in-wrong-order", "test_acc, test_loss", blank="scores")
     q.mistake("predict-for-evaluate", "predict", blank="method")
-    q.mistake("one-short", f"x_test[{start}:{start + count - 1}]", blank="batch")
+    q.mistake("end-included", f"x_test[{start}:{start + count - 1}]", blank="batch")
     q.mistake("no-axis", "np.argmax(probabilities)", blank="classes")
     q.mistake("wrong-axis", "np.argmax(probabilities, axis=0)", blank="classes")
-    q.mistake("training-curve", f"'{curve}'", blank="curve")
+    q.mistake("training-for-held-out", f"'{curve}'", blank="curve")

@@ -41,11 +41,11 @@ def build(q: Draft) -> None:
     lines = correct_lines(q.values)
     lines[bug.line - 1] = f"⟦fix:{lines[bug.line - 1]}⟧"
     q.listing("\n".join(lines), arrays={"x": (6, *data.shape)})
-    q.mistake("unchanged", printed[bug.line - 1])
+    q.mistake("bug-not-fixed", printed[bug.line - 1])
 
     if bug.raises:
         q.choice("effect", "error", shuffle=False)
-        q.mistake("tolerated", "silent")
+        q.mistake("error-taken-as-silent", "silent")
     else:
         q.choice("effect", "silent", shuffle=False)
-        q.mistake("caught", "error")
+        q.mistake("silent-taken-as-error", "error")

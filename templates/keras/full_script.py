@@ -42,8 +42,8 @@ def build(q: Draft) -> None:
     source = SOURCE.format(encode=encode, name=optimizer.lower(), loss=LOSSES[labels], **q.values)
 
     q.listing(source)
-    q.mistake("batch-axis", str((None, *data.shape)), blank="shape")
+    q.mistake("needless-batch-axis", str((None, *data.shape)), blank="shape")
     q.mistake("no-activation", f"Dense({units})", blank="hidden")
     q.mistake("label-format", other_loss(labels), blank="loss")
-    q.mistake("swapped", f"epochs={batch}, batch_size={epochs}", blank="schedule")
-    q.mistake("training-data", "model.evaluate(x_train, y_train)", blank="test")
+    q.mistake("epochs-batch-swapped", f"epochs={batch}, batch_size={epochs}", blank="schedule")
+    q.mistake("training-for-held-out", "model.evaluate(x_train, y_train)", blank="test")

@@ -31,8 +31,8 @@ def build(q: Draft) -> None:
     source = SOURCE.format(width=width, **q.givens)
 
     q.listing(source, also={"size": [str(data.rows * percent // 100)]})
-    q.mistake("flat-tuple", f"{x}, {y}, {x}_test, {y}_test", blank="unpack")
-    q.mistake("by-kind", f"({x}, {x}_test), ({y}, {y}_test)", blank="unpack")
-    q.mistake("no-example-axis", str(width), blank="reshape")
+    q.mistake("pairs-not-unpacked", f"{x}, {y}, {x}_test, {y}_test", blank="unpack")
+    q.mistake("unpacked-in-wrong-order", f"({x}, {x}_test), ({y}, {y}_test)", blank="unpack")
+    q.mistake("no-batch-axis", str(width), blank="reshape")
     q.mistake("floor-division", f"{x} // 255", blank="scale")
     q.mistake("split-reversed", str((100 - percent) / 100), blank="size")

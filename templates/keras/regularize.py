@@ -34,7 +34,7 @@ def build(q: Draft) -> None:
     other_scheme = "he" if scheme == "glorot" else "glorot"
     q.mistake("other-scheme", f"'{other_scheme}_{spread}'", blank="initializer")
     q.mistake("other-penalty", f"L{3 - power}({strength})", blank="penalty")
-    q.mistake("default-strength", f"'l{power}'", blank="penalty")
+    q.mistake("string-keeps-default", f"'l{power}'", blank="penalty")
     q.mistake("keep-rate", f"Dropout({keep})", blank="dropout")
     other_clipping = "norm" if clipping == "value" else "value"
     q.mistake("other-clipping", f"clip{other_clipping}={limit}", blank="clip")

@@ -42,5 +42,5 @@ def ask_order_of_steps(q: Draft) -> None:
     }
 
     q.order("steps", list(steps), {id: f"`{line}`" for id, line in steps.items()})
-    q.mistake("fit-first", ["import", "load", "scale", "build", "fit", "compile", "evaluate"])
-    q.mistake("untrained", ["import", "load", "scale", "build", "compile", "evaluate", "fit"])
+    q.mistake("fit-before-compile", ["import", "load", "scale", "build", "fit", "compile", "evaluate"])
+    q.mistake("tested-untrained", ["import", "load", "scale", "build", "compile", "evaluate", "fit"])

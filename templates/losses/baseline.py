@@ -13,7 +13,7 @@ def build(q: Draft) -> None:
     q.number("guess", "guessing_loss(classes)", decimals=3, unit=gettext("nats"))
     q.mistake("log-base-10", "log10(classes)")
     q.mistake("log-base-2", "log2(classes)")
-    q.mistake("probability", "1 / classes")
+    q.mistake("probability-for-loss", "1 / classes")
 
     q.number("p", "probability_from_loss(later)", decimals=3)
     q.mistake("power-of-10", "10^-later")
@@ -21,4 +21,4 @@ def build(q: Draft) -> None:
 
     q.number("prior", "binary_cross_entropy(rare, rare)", decimals=3, unit=gettext("nats"))
     q.mistake("even-guess", "guessing_loss(2)")
-    q.mistake("positives-only", "-rare * ln(rare)")
+    q.mistake("zero-term-dropped", "-rare * ln(rare)")

@@ -16,9 +16,9 @@ def build(q: Draft) -> None:
     names = [gettext("example {number}", number=number) for number in range(1, size + 1)]
     q.array("losses", "binary_cross_entropy_each(y, p)", decimals=3, unit=gettext("nats"), names=names)
     q.mistake("zero-term-dropped", "-y * ln(p)")
-    q.mistake("label-ignored", "-ln(p)")
+    q.mistake("other-label", "-ln(p)")
     q.mistake("log-base-10", "binary_cross_entropy_each(y, p) / ln(10)")
-    q.mistake("sign", "-binary_cross_entropy_each(y, p)")
+    q.mistake("log-sign", "-binary_cross_entropy_each(y, p)")
 
     q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
     q.mistake("sum-for-mean", "sum(losses)")

@@ -16,12 +16,12 @@ def build(q: Draft) -> None:
 
     names = [gettext("example {number}", number=number) for number in (1, 2, 3)]
     q.array("p_true", p[range(examples), labels], decimals=2, names=names)
-    q.mistake("largest-probability", p.max(axis=1))
+    q.mistake("predicted-for-true-class", p.max(axis=1))
 
     q.array("losses", "-ln(p_true)", decimals=3, unit=gettext("nats"), names=names)
     q.mistake("log-base-10", "-log10(p_true)")
     q.mistake("log-base-2", "-log2(p_true)")
-    q.mistake("sign", "ln(p_true)")
+    q.mistake("log-sign", "ln(p_true)")
 
     q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
     q.mistake("sum-for-mean", "sum(losses)")

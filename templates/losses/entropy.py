@@ -7,12 +7,12 @@ def build(q: Draft) -> None:
     q.given(p=q.draw.probabilities(classes), q=q.draw.probabilities(classes, step=0.1))
 
     q.number("h", "entropy_bits(p)", decimals=3, unit=gettext("bits"))
-    q.mistake("nats", "entropy(p)")
-    q.mistake("unweighted", "-sum(log2(p))")
+    q.mistake("nats-for-bits", "entropy(p)")
+    q.mistake("unweighted-surprise", "-sum(log2(p))")
 
     q.number("cross", "cross_entropy_bits(p, q)", decimals=3, unit=gettext("bits"))
-    q.mistake("nats", "cross_entropy(p, q)")
-    q.mistake("swapped", "cross_entropy_bits(q, p)")
+    q.mistake("nats-for-bits", "cross_entropy(p, q)")
+    q.mistake("distributions-swapped", "cross_entropy_bits(q, p)")
 
     q.number("gap", "cross - h", decimals=3, unit=gettext("bits"))
-    q.mistake("reversed", "h - cross")
+    q.mistake("subtracted-backwards", "h - cross")

@@ -9,12 +9,12 @@ def build(q: Draft) -> None:
     q.let("y", "one_hot(label, len(z))")
     names = [gettext("class {number}", number=number) for number in range(classes)]
     q.array("p", "softmax(z)", decimals=3, names=names)
-    q.mistake("sigmoids", "sigmoid(z)")
+    q.mistake("sigmoid-for-softmax", "sigmoid(z)")
 
     q.number("loss", "sparse_cross_entropy(label, p)", decimals=2, unit=gettext("nats"))
     q.mistake("log-base-10", "-log10(p[label])")
-    q.mistake("all-classes", "-sum(ln(p))")
+    q.mistake("loss-over-all-classes", "-sum(ln(p))")
 
     q.array("gradient", "logits_gradient(y, p)", decimals=3, names=names)
-    q.mistake("reversed", "y - p")
+    q.mistake("gradient-sign", "y - p")
     q.mistake("true-class-only", "y * (p - 1)")

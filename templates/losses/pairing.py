@@ -4,8 +4,8 @@ SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crosse
 LOSSES = {name: f"`{name}`" for name in (ONE_HOT, SPARSE, BINARY, "mse")}
 # Each task's last activation and loss, then a mistake in each with the option that it leads to.
 TASKS = {
-    "integers": ("softmax", SPARSE, ("sigmoid-for-one-of-many", "sigmoid"), ("label-format", ONE_HOT)),
-    "one-hot": ("softmax", ONE_HOT, ("sigmoid-for-one-of-many", "sigmoid"), ("label-format", SPARSE)),
+    "integers": ("softmax", SPARSE, ("sigmoid-for-softmax", "sigmoid"), ("label-format", ONE_HOT)),
+    "one-hot": ("softmax", ONE_HOT, ("sigmoid-for-softmax", "sigmoid"), ("label-format", SPARSE)),
     "tags": ("sigmoid", BINARY, ("softmax-for-tags", "softmax"), ("categorical-for-tags", ONE_HOT)),
     "binary": ("sigmoid", BINARY, ("softmax-on-one-unit", "softmax"), ("mse-for-classes", "mse")),
     "any-value": ("none", "mse", ("relu-for-any-value", "relu"), ("cross-entropy-for-values", ONE_HOT)),
@@ -29,10 +29,10 @@ def build(q: Draft) -> None:
 
         q.integer(f"units_{number}", size)
         if task == "integers":
-            q.mistake("one-unit", 1)
+            q.mistake("one-output-unit", 1)
             q.mistake("largest-label", size - 1)
         if task == "binary":
-            q.mistake("two-units", 2)
+            q.mistake("two-units-for-binary", 2)
 
         q.choice(f"activation_{number}", activation, shuffle=False, follows=activation_if)
         q.mistake(*wrong_activation)

@@ -13,7 +13,7 @@ def build(q: Draft) -> None:
 
     q.number("squared", "mse(y, y_hat)", decimals=2, unit=gettext("minutes squared"))
     q.mistake("sum-for-mean", "sum(squared_error(y, y_hat))")
-    q.mistake("root", "sqrt(mse(y, y_hat))")
+    q.mistake("needless-root", "sqrt(mse(y, y_hat))")
 
     q.number("absolute", "mae(y, y_hat)", decimals=2, unit=gettext("minutes"))
     q.mistake("signs-kept", "abs(mean(y - y_hat))")

@@ -14,10 +14,10 @@ def build(q: Draft) -> None:
 
     q.number("var", "mean((z - mu)^2)", decimals=2)
     q.mistake("n-minus-one", "sum((z - mu)^2) / (len(z) - 1)")
-    q.mistake("standard-deviation", "sqrt(mean((z - mu)^2))")
+    q.mistake("sd-for-variance", "sqrt(mean((z - mu)^2))")
 
     q.array("z_norm", "normalize(z, mu, var, eps)", decimals=3)
-    q.mistake("no-root", "(z - mu) / (var + eps)")
+    q.mistake("variance-for-sd", "(z - mu) / (var + eps)")
 
     q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
     q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")

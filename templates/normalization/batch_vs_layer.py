@@ -9,15 +9,15 @@ def build(q: Draft) -> None:
     )
 
     q.array("batch_means", "batch_mean(z)", decimals=2)
-    q.mistake("rows-for-batch", "layer_mean(z)")
+    q.mistake("layer-for-batch-norm", "layer_mean(z)")
 
     q.array("layer_means", "layer_mean(z)", decimals=2)
-    q.mistake("columns-for-layer", "batch_mean(z)")
+    q.mistake("batch-for-layer-norm", "batch_mean(z)")
 
     q.array("alone", "batch_norm([z[row - 1]], gamma, beta)[0]", decimals=1)
     q.mistake("shift-forgotten", "0 * beta")
     q.mistake("across-features", "layer_norm(z[row - 1], gamma, beta)")
 
     q.choice("affected", "batch", shuffle=False)
-    q.mistake("columns-for-layer", "both")
-    q.mistake("rows-for-batch", "neither")
+    q.mistake("batch-for-layer-norm", "both")
+    q.mistake("layer-for-batch-norm", "neither")

@@ -8,13 +8,13 @@ def build(q: Draft) -> None:
 
     q.array("z_norm", "normalize(z, moving_mean, moving_var, eps)", decimals=3)
     q.mistake("batch-statistics", "batch_norm(z, 1, 0, eps)")
-    q.mistake("no-root", "(z - moving_mean) / (moving_var + eps)")
+    q.mistake("variance-for-sd", "(z - moving_mean) / (moving_var + eps)")
 
     q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
     q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")
 
     q.number("slope", "gamma / sqrt(moving_var + eps)", decimals=3)
-    q.mistake("no-root", "gamma / (moving_var + eps)")
+    q.mistake("variance-for-sd", "gamma / (moving_var + eps)")
 
     q.number("offset", "beta - slope * moving_mean", decimals=2)
     q.mistake("mean-unscaled", "beta - moving_mean")

@@ -9,14 +9,14 @@ def build(q: Draft) -> None:
     q.let("x", "z[0]")
 
     q.number("mu", "layer_mean(x)", decimals=2)
-    q.mistake("whole-batch", "mean(z)")
+    q.mistake("no-axis", "mean(z)")
 
     q.number("var", "mean((x - mu)^2)", decimals=2)
     q.mistake("n-minus-one", "sum((x - mu)^2) / (len(x) - 1)")
-    q.mistake("standard-deviation", "sqrt(mean((x - mu)^2))")
+    q.mistake("sd-for-variance", "sqrt(mean((x - mu)^2))")
 
     q.array("z_norm", "normalize(x, mu, var, eps)", decimals=3)
-    q.mistake("no-root", "(x - mu) / (var + eps)")
+    q.mistake("variance-for-sd", "(x - mu) / (var + eps)")
 
     q.array("out", "scale_shift(z_norm, gamma, beta)", decimals=2)
     q.mistake("gamma-beta-swapped", "scale_shift(z_norm, beta, gamma)")

@@ -12,11 +12,11 @@ def build(q: Draft) -> None:
     names = [gettext("moving mean"), gettext("moving variance")]
     for index, (old, new) in enumerate([("start", "first"), ("first", "second"), ("second", "third")]):
         q.array(new, f"moving_average({old}, batches[{index}], momentum)", decimals=3, names=names)
-        q.mistake("momentum-on-new", f"moving_average(batches[{index}], {old}, momentum)")
+        q.mistake("average-weights-swapped", f"moving_average(batches[{index}], {old}, momentum)")
         if old == "start":
             q.mistake("variance-from-zero", "moving_average(0, batches[0], momentum)")
         else:
-            q.mistake("restarted", f"moving_average(start, batches[{index}], momentum)")
+            q.mistake("history-lost", f"moving_average(start, batches[{index}], momentum)")
 
     q.number("left", "100 * momentum^updates", unit="%")
-    q.mistake("batches-share", "100 * (1 - momentum^updates)")
+    q.mistake("complement", "100 * (1 - momentum^updates)")

@@ -9,17 +9,17 @@ def build(q: Draft) -> None:
     unit = {"age": gettext("years"), "temperature": "°C", "distance": "km"}[feature]
 
     q.number("mu", "mean(train)", decimals=1, unit=unit)
-    q.mistake("all-data", "mean(concat(train, test))")
+    q.mistake("test-set-leak", "mean(concat(train, test))")
 
     q.number("sd", "sqrt(mean((train - mu)^2))", decimals=2, unit=unit)
-    q.mistake("variance", "mean((train - mu)^2)")
+    q.mistake("variance-for-sd", "mean((train - mu)^2)")
     q.mistake("n-minus-one", "sqrt(sum((train - mu)^2) / (len(train) - 1))")
 
     q.array("scores", "standardize(test, mu, sd)", decimals=2)
-    q.mistake("own-statistics", "standardize(test, mean(test), std(test))")
+    q.mistake("test-own-statistics", "standardize(test, mean(test), std(test))")
 
     q.array("scaled", "min_max(test, min(train), max(train))", decimals=2)
-    q.mistake("own-statistics", "min_max(test, min(test), max(test))")
-    q.mistake("divided-by-max", "(test - min(train)) / max(train)")
+    q.mistake("test-own-statistics", "min_max(test, min(test), max(test))")
+    q.mistake("max-for-range", "(test - min(train)) / max(train)")
 
     q.choice("why", "round")

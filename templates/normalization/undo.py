@@ -9,12 +9,12 @@ def build(q: Draft) -> None:
     q.require(q.givens["var"] != q.givens["new_var"], "the two aims should differ")
 
     q.array("restore", "[restoring_gamma(var), mu]", decimals=2, names=NAMES)
-    q.mistake("variance-for-gamma", "[var, mu]")
-    q.mistake("inverted", "[1 / sqrt(var), -mu]")
-    q.mistake("defaults", [1, 0])
+    q.mistake("variance-for-sd", "[var, mu]")
+    q.mistake("normalized-again", "[1 / sqrt(var), -mu]")
+    q.mistake("defaults-undo", [1, 0])
 
     q.array("reach", "[sqrt(new_var), new_mean]", decimals=3, names=NAMES)
-    q.mistake("variance-for-gamma", "[new_var, new_mean]")
+    q.mistake("variance-for-sd", "[new_var, new_mean]")
     q.mistake("from-the-input", "[sqrt(new_var / var), new_mean - mu]")
     restored = "restore[1] - restore[0] * reach[1] / reach[0]"
 

@@ -13,7 +13,7 @@ def build(q: Draft) -> None:
     q.given(w=q.draw.decimal(-2, 2, nonzero=True), rate=q.draw.choice([0.01, 0.02, 0.05]))
 
     q.number("m", "moving_average(m_old, g, beta1)", decimals=3)
-    q.mistake("weights-swapped", "moving_average(g, m_old, beta1)")
+    q.mistake("average-weights-swapped", "moving_average(g, m_old, beta1)")
 
     q.number("v", "squares_average(v_old, g, beta2)", digits=4)
     q.mistake("not-squared", "moving_average(v_old, g, beta2)")
@@ -21,10 +21,10 @@ def build(q: Draft) -> None:
 
     for name, beta in (("m", "beta1"), ("v", "beta2")):
         q.number(f"{name}_hat", f"bias_correct({name}, {beta}, t)", digits=3)
-        q.mistake("no-power", f"bias_correct({name}, {beta}, 1)")
-        q.mistake("old-step", f"bias_correct({name}, {beta}, t - 1)")
+        q.mistake("correction-without-power", f"bias_correct({name}, {beta}, 1)")
+        q.mistake("one-step-short", f"bias_correct({name}, {beta}, t - 1)")
 
     q.number("w_new", "adam_step(w, m_hat, v_hat, rate)", decimals=4)
-    q.mistake("no-correction", "adam_step(w, m, v, rate)")
+    q.mistake("no-bias-correction", "adam_step(w, m, v, rate)")
     q.mistake("no-root", "adam_step(w, m_hat, v_hat^2, rate)")
-    q.mistake("sign", "adam_step(w, -m_hat, v_hat, rate)")
+    q.mistake("uphill", "adam_step(w, -m_hat, v_hat, rate)")

@@ -22,10 +22,10 @@ def build(q: Draft) -> None:
         if t == 2:
             q.mistake("history-lost", gather.format(0, "g2"))
         if method == "RMSprop":
-            q.mistake("rho-swapped", f"squares_average({old}, g{t}, 1 - rho)")
+            q.mistake("average-weights-swapped", f"squares_average({old}, g{t}, 1 - rho)")
         elif t == 2:
             q.mistake("square-of-sum", "(g1 + g2)^2")
 
         q.array(f"w{t}", f"adaptive_step(w{t - 1}, g{t}, s{t}, rate)", decimals=3, names=names)
         q.mistake("no-root", f"adaptive_step(w{t - 1}, g{t}, s{t}^2, rate)")
-        q.mistake("sign", f"adaptive_step(w{t - 1}, -g{t}, s{t}, rate)")
+        q.mistake("uphill", f"adaptive_step(w{t - 1}, -g{t}, s{t}, rate)")

@@ -12,11 +12,11 @@ def build(q: Draft) -> None:
     q.mistake("factor-2", f"{slope} / 2")
 
     q.number("w1", "descent_step(w0, g0, rate)", decimals=2)
-    q.mistake("sign", "descent_step(w0, -g0, rate)")
+    q.mistake("uphill", "descent_step(w0, -g0, rate)")
 
     q.number("w2", "descent_step(w1, quadratic_gradient(w1, a, best), rate)", decimals=3)
     q.mistake("old-gradient", "descent_step(w1, g0, rate)")
-    q.mistake("sign", "descent_step(w1, -quadratic_gradient(w1, a, best), rate)")
+    q.mistake("uphill", "descent_step(w1, -quadratic_gradient(w1, a, best), rate)")
 
     q.number("limit", "rate_limit(a)", decimals=3)
     q.mistake("no-overshoot", "rate_limit(a) / 2")

@@ -27,12 +27,12 @@ def build(q: Draft) -> None:
     dw, db = "linear_gradient(x, y_hat - y)", "mean(y_hat - y)"
     names = [r"$\partial L / \partial w_1$", r"$\partial L / \partial w_2$"]
     q.array("dw", dw, decimals=3, names=names)
-    q.mistake("summed", f"len(y) * {dw}")
-    q.mistake("sign", f"-{dw}")
+    q.mistake("sum-for-mean", f"len(y) * {dw}")
+    q.mistake("gradient-sign", f"-{dw}")
 
     q.number("db", db, decimals=3)
-    q.mistake("summed", f"len(y) * {db}")
-    q.mistake("sign", f"-{db}")
+    q.mistake("sum-for-mean", f"len(y) * {db}")
+    q.mistake("gradient-sign", f"-{db}")
 
     q.array(
         "new", "descent_step(concat(w, b), concat(dw, db), rate)", decimals=3, names=["$w_1$", "$w_2$", "$b$"]

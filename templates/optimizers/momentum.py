@@ -14,18 +14,18 @@ def build(q: Draft) -> None:
         old, g = f"v{t - 1}", f"g[{t - 1}]"
         if rule == "velocity":
             q.number(f"v{t}", f"momentum_velocity({old}, {g}, rate, beta)", decimals=t + 1)
-            q.mistake("sign", f"momentum_velocity({old}, -{g}, rate, beta)")
+            q.mistake("uphill", f"momentum_velocity({old}, -{g}, rate, beta)")
             if t > 1:
                 q.mistake("no-decay", f"momentum_velocity({old}, {g}, rate, 1)")
         else:
             q.number(f"v{t}", f"moving_average({old}, {g}, beta)", decimals=t + 1)
-            q.mistake("weights-swapped", f"moving_average({g}, {old}, beta)")
+            q.mistake("average-weights-swapped", f"moving_average({g}, {old}, beta)")
 
     if rule == "velocity":
         q.number("w3", "momentum_step(w0, v1 + v2 + v3)", decimals=3)
-        q.mistake("last-only", "momentum_step(w0, v3)")
-        q.mistake("subtracted", "momentum_step(w0, -(v1 + v2 + v3))")
+        q.mistake("last-step-only", "momentum_step(w0, v3)")
+        q.mistake("velocity-subtracted", "momentum_step(w0, -(v1 + v2 + v3))")
     else:
         q.number("corrected", "bias_correct(v3, beta, 3)", decimals=3)
-        q.mistake("no-power", "bias_correct(v3, beta, 1)")
-        q.mistake("multiplied", "v3 * (1 - beta^3)")
+        q.mistake("correction-without-power", "bias_correct(v3, beta, 1)")
+        q.mistake("correction-multiplied", "v3 * (1 - beta^3)")

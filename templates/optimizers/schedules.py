@@ -14,13 +14,13 @@ def build(q: Draft) -> None:
     q.mistake("rounded-up", "step_decay(rate, factor, t + every, every)")
 
     q.number("smooth", smooth)
-    q.mistake("floored", "step_decay(rate, factor, t, every)")
+    q.mistake("rounded-down", "step_decay(rate, factor, t, every)")
 
     q.number("inverse", "inverse_time_decay(rate, decay, t, every)")
-    q.mistake("no-one", "rate / (decay * t / every)")
+    q.mistake("decay-without-one", "rate / (decay * t / every)")
     q.mistake("no-period", "inverse_time_decay(rate, decay, t)")
 
     q.let("cuts", "depth_to_pass(factor, 1 / fall)")
     q.integer("when", "cuts * every")
-    q.mistake("cuts-only", "cuts")
-    q.mistake("one-cut-short", "(cuts - 1) * every")
+    q.mistake("cuts-for-updates", "cuts")
+    q.mistake("one-step-short", "(cuts - 1) * every")

@@ -25,17 +25,17 @@ def build(q: Draft) -> None:
     q.show(data=data, features=features, counts=counts)
 
     first = q.integer("first", f"batch_norm_params({features[0]})")
-    q.mistake("two-per-feature", 2 * features[0])
+    q.mistake("no-moving-statistics", 2 * features[0])
     q.mistake("four-per-layer", 4)
 
     # The next two are written with `first` in them, so that they follow through from a wrong count.
     q.integer("total", f"first + {model.total - first}")
-    q.mistake("two-per-feature", model.trainable)
+    q.mistake("no-moving-statistics", model.trainable)
     q.mistake("no-normalization", model.trainable - model.non_trainable)
 
     q.integer("fixed", f"first / 2 + {model.non_trainable - first // 2}")
-    q.mistake("all-trainable", 0)
+    q.mistake("statistics-trained", 0)
     q.mistake("none-trainable", 4 * sum(features))
 
     q.integer("trainable", "total - fixed")
-    q.mistake("all-trainable", "total")
+    q.mistake("statistics-trained", "total")

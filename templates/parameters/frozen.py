@@ -20,7 +20,7 @@ def build(q: Draft) -> None:
     q.show(data=data, statistics=statistics)
 
     q.integer("new", new)
-    q.mistake("with-bias", "dense_params(widths[1], widths[2])")
+    q.mistake("needless-bias", "dense_params(widths[1], widths[2])")
 
     q.integer("trainable", f"new + {model.trainable - new}")
     q.mistake("frozen-counted", model.total)
@@ -28,9 +28,9 @@ def build(q: Draft) -> None:
         q.mistake("statistics-trained", model.trainable + statistics)
 
     q.integer("fixed", model.non_trainable)
-    q.mistake("biases-free", model.non_trainable - sum(widths[:2]))
+    q.mistake("biases-not-frozen", model.non_trainable - sum(widths[:2]))
     if statistics:
         q.mistake("statistics-trained", first + second)
 
     q.integer("tuned", f"trainable + {second}")
-    q.mistake("layer-alone", second)
+    q.mistake("layer-left-out", second)

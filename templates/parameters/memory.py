@@ -45,8 +45,8 @@ def ask_size(q: Draft, unit: str) -> None:
     q.show(divisor="1024^2" if unit == "MB" else "1024")
     q.number("size", f"{SIZE_IN[unit]}(params)", digits=4, unit=unit)
     q.mistake("one-byte", f"{SIZE_IN[unit]}(params, 1)")
-    q.mistake("bits", f"{SIZE_IN[unit]}(params, 32)")
-    q.mistake("thousand", f"memory_bytes(params) / 1000^{2 if unit == 'MB' else 1}")
+    q.mistake("bits-for-bytes", f"{SIZE_IN[unit]}(params, 32)")
+    q.mistake("decimal-megabytes", f"memory_bytes(params) / 1000^{2 if unit == 'MB' else 1}")
 
 
 def ask_first_layer(q: Draft, model: Network) -> None:
@@ -62,7 +62,7 @@ def ask_other_dtype(q: Draft, unit: str) -> None:
     q.given(dtype=dtype, bytes_each=BYTES[dtype])
 
     q.number("changed", "size * bytes_each / 4", digits=4, unit=unit)
-    q.mistake("same-size", "size")
+    q.mistake("number-type-ignored", "size")
 
 
 def ask_other_width(q: Draft, data: Dataset, widths: list[int], unit: str) -> None:
@@ -76,4 +76,4 @@ def ask_other_width(q: Draft, data: Dataset, widths: list[int], unit: str) -> No
     later_layers = old.total - old.rows[0].params
     adjusted = f"{SIZE_IN[unit]}(params - first + {new.total - later_layers})"
     q.number("changed", f"{SIZE_IN[unit]}({new.total})", digits=4, unit=unit, follows=adjusted)
-    q.mistake("next-layer", f"{SIZE_IN[unit]}(params - first + {new.rows[0].params})")
+    q.mistake("incoming-only", f"{SIZE_IN[unit]}(params - first + {new.rows[0].params})")

@@ -11,13 +11,13 @@ def build(q: Draft) -> None:
         inputs = f"x[{t - 1}], h{t - 1}, w, u, b"
 
         states.append(q.number(f"h{t}", f"rnn_step({inputs})", decimals=3))
-        q.mistake("no-memory", f"rnn_step(x[{t - 1}], 0, w, u, b)")
+        q.mistake("history-lost", f"rnn_step(x[{t - 1}], 0, w, u, b)")
         if t == 1:
-            q.mistake("no-tanh", f"rnn_sum({inputs})")
+            q.mistake("no-activation", f"rnn_sum({inputs})")
         q.require(0.1 < abs(states[-1]) < 0.85, "the unit is idle or saturated")
 
     q.number("gradient", "rnn_gradient([h1, h2, h3], u)", decimals=3)
-    q.mistake("no-slopes", "u^3")
+    q.mistake("slope-left-out", "u^3")
     if u != 1:
-        q.mistake("weight-once", "u * rnn_gradient([h1, h2, h3], 1)")
+        q.mistake("weight-left-out", "u * rnn_gradient([h1, h2, h3], 1)")
     q.show(states=states)

@@ -27,16 +27,16 @@ def build(q: Draft) -> None:
         q.let(name, f"table[{id}]")
 
     q.array("looked_up", "embed(table, tokens)")
-    q.mistake("from-one", "embed(table, [tokens[0] - 1, tokens[1] - 1])")
+    q.mistake("counted-from-one", "embed(table, [tokens[0] - 1, tokens[1] - 1])")
 
     q.number("similarity", "cosine_similarity(a, c)", decimals=3)
-    q.mistake("dot-only", "dot(a, c)")
+    q.mistake("dot-for-cosine", "dot(a, c)")
     q.mistake("no-root", "dot(a, c) / (dot(a, a) * dot(c, c))")
 
     guess = q.array("guess", "analogy(a, b, c)")
-    q.mistake("reversed", "analogy(b, a, c)")
+    q.mistake("subtracted-backwards", "analogy(b, a, c)")
 
     match = q.number("match", "cosine_similarity(guess, d)", decimals=3)
-    q.mistake("dot-only", "dot(guess, d)")
+    q.mistake("dot-for-cosine", "dot(guess, d)")
     q.require(0.7 < match < 0.995, "the analogy should nearly hold")
     q.show(pairs={"similarity": (a, c), "match": (guess.astype(int), d)})

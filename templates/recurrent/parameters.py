@@ -21,8 +21,8 @@ def build(q: Draft) -> None:
     q.show(texts=text_kind(q), blocks=recurrent.blocks)
 
     q.integer("table", "embedding_params(vocabulary, width)")
-    q.mistake("embedding-bias", "dense_params(vocabulary, width)")
-    q.mistake("per-step", "steps * width")
+    q.mistake("needless-bias", "dense_params(vocabulary, width)")
+    q.mistake("sequence-for-vocabulary", "steps * width")
 
     count = f"{COUNTS[cell]}(width, units)"
     q.integer("recurrent", f"directions * {count}", weight=2)
@@ -30,10 +30,10 @@ def build(q: Draft) -> None:
     if cell != "SimpleRNN":
         q.mistake("no-gates", "directions * rnn_params(width, units)")
     if cell == "GRU":
-        q.mistake("one-bias", "directions * gru_params(width, units, False)")
+        q.mistake("one-bias-per-gate", "directions * gru_params(width, units, False)")
     if directions == 2:
         q.mistake("one-direction", count)
-    q.mistake("times-steps", f"steps * directions * {count}")
+    q.mistake("shared-weights-repeated", f"steps * directions * {count}")
 
     q.integer("head", "dense_params(directions * units, classes)")
     if directions == 2:

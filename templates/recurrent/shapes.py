@@ -23,18 +23,18 @@ def build(q: Draft) -> None:
     q.show(texts=text_kind(q), steps=steps, cell=cell.__name__, first=first)
 
     q.shape("embedded", (batch, *model.rows[0].output_shape))
-    q.mistake("one-hot", (batch, steps, vocabulary))
+    q.mistake("embedding-arguments-swapped", (batch, steps, vocabulary))
 
     q.shape("both", f"(*embedded[:2], {model.rows[1].output_shape[-1]})")
     q.mistake("one-direction", f"(*embedded[:2], {first})")
-    q.mistake("last-only", f"(embedded[0], {2 * first})")
+    q.mistake("last-state-only", f"(embedded[0], {2 * first})")
 
     every_step, last_only = f"(*both[:2], {second})", f"(both[0], {second})"
     if tagging:
         q.shape("stacked", every_step)
-        q.mistake("last-only", last_only)
+        q.mistake("last-state-only", last_only)
     else:
         q.shape("stacked", last_only)
-        q.mistake("every-step", every_step)
+        q.mistake("state-at-every-step", every_step)
 
     q.shape("output", f"(*stacked[:-1], {classes})")

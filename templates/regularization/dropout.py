@@ -12,15 +12,15 @@ def build(q: Draft) -> None:
     )
 
     q.integer("kept", "units * keep_probability(rate)")
-    q.mistake("rate-as-kept", "units * rate")
+    q.mistake("keep-rate", "units * rate")
 
     q.number("scale", "dropout_scale(rate)", decimals=3, unit="×")
-    q.mistake("rate-as-kept", "1 / rate")
-    q.mistake("scaled-down", "keep_probability(rate)")
+    q.mistake("keep-rate", "1 / rate")
+    q.mistake("dropout-scaled-down", "keep_probability(rate)")
 
     q.array("training", "a * mask * scale", decimals=2)
-    q.mistake("not-scaled", "a * mask")
+    q.mistake("dropout-not-scaled", "a * mask")
 
     q.array("inference", "a", decimals=2)
-    q.mistake("scaled-down", "a * keep_probability(rate)")
-    q.mistake("still-scaled", "a * scale")
+    q.mistake("dropout-scaled-down", "a * keep_probability(rate)")
+    q.mistake("dropout-at-inference", "a * scale")

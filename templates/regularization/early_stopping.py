@@ -26,7 +26,7 @@ def build(q: Draft) -> None:
 
     q.integer("last", "stopping_epoch(losses, patience)")
     q.mistake("stops-at-best", "best")
-    q.mistake("one-more", "best + patience + 1")
+    q.mistake("one-step-over", "best + patience + 1")
 
     at_best, at_last = "min(losses[:last])", "losses[last - 1]"
     q.number("held", at_best if restore else at_last, decimals=2)
@@ -37,5 +37,5 @@ def build(q: Draft) -> None:
         q.mistake("best-weights", at_best)
 
     q.integer("saves", "checkpoints_written(losses[:last])")
-    q.mistake("every-epoch", "last")
+    q.mistake("saved-every-epoch", "last")
     q.mistake("first-not-saved", "checkpoints_written(losses[:last]) - 1")

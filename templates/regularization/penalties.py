@@ -13,13 +13,13 @@ def build(q: Draft) -> None:
     q.mistake("signs-kept", "factor * sum(w)")
 
     q.number("l2", "l2_penalty(w, factor)", decimals=4)
-    q.mistake("halved", "l2_penalty(w, factor) / 2")
-    q.mistake("squared-sum", "factor * sum(w)^2")
+    q.mistake("needless-half", "l2_penalty(w, factor) / 2")
+    q.mistake("square-of-sum", "factor * sum(w)^2")
 
     q.array("pull", f"{own}_gradient(w, factor)", decimals=3)
     q.mistake("other-penalty", f"{other}_gradient(w, factor)")
     if kind == "L2":
-        q.mistake("halved", "factor * w")
+        q.mistake("needless-half", "factor * w")
 
     q.array("new", "descent_step(w, g + pull, rate)", decimals=4)
     q.mistake("no-penalty", "descent_step(w, g, rate)")

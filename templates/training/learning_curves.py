@@ -18,7 +18,7 @@ def build(q: Draft) -> None:
     q.show(titles=titles, best=best)
 
     q.choice("overfit", "overfits", titles, shuffle=False)
-    q.mistake("underfit", "too-small")
+    q.mistake("overfit-underfit-swapped", "too-small")
 
     q.choice("other", named, titles, shuffle=False)
     if named in LOOKS_LIKE:
@@ -28,9 +28,9 @@ def build(q: Draft) -> None:
     epochs = {epoch: gettext("Epoch {number}", number=epoch) for epoch in (1, best, best + 7, EPOCHS)}
     q.let("lowest", {fault: min(epochs, key=lambda at: run.val_loss[at - 1]) for fault, run in runs.items()})
     q.choice("keep", best, epochs, follows={epoch: f"lowest[overfit] == {epoch}" for epoch in epochs})
-    q.mistake("last-epoch", EPOCHS)
+    q.mistake("training-for-held-out", EPOCHS)
 
     # A student who took this run for one of the other two treats it as that.
     follows = {treated: "True", "overfits": f"overfit == '{treated}'", named: f"other == '{treated}'"}
     q.choice("remedy", treated, follows=follows)
-    q.mistake("not-overfitting", "overfits")
+    q.mistake("dropout-for-underfitting", "overfits")

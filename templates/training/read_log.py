@@ -39,10 +39,10 @@ def build(q: Draft) -> None:
 
         q.integer("rows", "round(train / (1 - split))")
         q.mistake("split-ignored", "train")
-        q.mistake("share-added", "round(train * (1 + split))")
+        q.mistake("split-of-training-rows", "round(train * (1 + split))")
 
     q.integer("best", "best_epoch(val_losses)")
-    q.mistake("training-loss", "best_epoch(losses)")
+    q.mistake("training-for-held-out", "best_epoch(losses)")
 
     q.integer("test_steps", "steps_per_epoch(test_rows, 32)")
     q.mistake("fit-batch", "steps_per_epoch(test_rows, batch)")

@@ -14,14 +14,14 @@ def build(q: Draft) -> None:
     last_rows = "clip(cumsum(counts) - (rows - held), 0, counts)"
     names = [gettext("class {number}", number=number) for number in (0, 1, 2)]
     q.array("by_class", last_rows, whole=True, names=names)
-    q.mistake("shuffled-first", "round(counts * split)")
-    q.mistake("first-rows", "clip(held - (cumsum(counts) - counts), 0, counts)")
+    q.mistake("split-shuffled", "round(counts * split)")
+    q.mistake("split-from-the-start", "clip(held - (cumsum(counts) - counts), 0, counts)")
 
     q.let("test", "held_out_rows(rows, test_size)")
     q.shape("second", "(test, features)")
-    q.mistake("paired-order", "(rows - test,)")
+    q.mistake("unpacked-in-wrong-order", "(rows - test,)")
     q.mistake("split-reversed", "(rows - test, features)")
 
     q.shape("third", "(rows - second[0],)")
-    q.mistake("paired-order", "(test, features)")
+    q.mistake("unpacked-in-wrong-order", "(test, features)")
     q.mistake("split-reversed", "(test,)")

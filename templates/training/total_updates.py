@@ -10,7 +10,7 @@ def build(q: Draft) -> None:
 
     q.integer("full", "total_updates(rows, rows, epochs)")
     q.mistake("one-epoch", 1)
-    q.mistake("per-example", "rows * epochs")
+    q.mistake("update-per-example", "rows * epochs")
 
     q.integer("online", "total_updates(rows, 1, epochs)")
     q.mistake("one-epoch", "rows")

@@ -15,6 +15,7 @@ from quizprop.grading.register import Register
 from quizprop.grading.review import override_of
 from quizprop.grading.scores import score_script
 from quizprop.papers.index import Papers, printed_parts
+from quizprop.questions.former_ids import known_ids
 from quizprop.questions.question import Part
 from quizprop.tables.table import folded
 
@@ -91,10 +92,11 @@ def _credit(text: str, share: str, papers: Papers, reason: str) -> Credit:
     part, _, mistake = text.rpartition(":")
     only = papers.named_part(part) if part else ""
     declared = {
-        (id, known.id)
+        (id, name)
         for paper in papers.key.papers
-        for id, _, part in printed_parts(paper)
+        for id, question, part in printed_parts(paper)
         for known in part.mistakes
+        for name in (known.id, known_ids(question.template, known.id)[0])  # as saved, and as it is today
         if only in ("", id)
     }
     parts = [id for id in papers.part_ids if (id, mistake) in declared]

@@ -14,8 +14,9 @@ from quizprop.grading.readings import is_resaved, reconciled
 from quizprop.grading.records import Records, Script
 from quizprop.grading.rubric import findings_and_comment
 from quizprop.grading.spreadsheets import spreadsheet_doubt
-from quizprop.locale import message
+from quizprop.locale import gettext, message
 from quizprop.papers.index import Papers, part_id
+from quizprop.questions.former_ids import known_ids
 from quizprop.questions.question import Part, Question
 
 
@@ -53,6 +54,19 @@ class PartScore(Struct, gc=False):
     def explanation(self) -> str:
         """The named mistake's explanation, as Markdown."""
         return next((m.explanation for m in self.part.mistakes if m.id == self.mistake), "")
+
+    @property
+    def mistake_ids(self) -> tuple[str, ...]:
+        """The ids by which a credit may name the mistake, today's first. Papers of one exam may differ in it."""
+        return known_ids(self.question.template, self.mistake)
+
+    @property
+    def mistake_name(self) -> str:
+        """The mistake's short name: the catalogue's, or else the words of its id."""
+        name = next((m.name for m in self.part.mistakes if m.id == self.mistake), "")
+        if not name and self.mistake and self.question.is_pool:
+            return gettext("Misjudged a statement")
+        return name or self.mistake_ids[0].replace("-", " ").replace("_", " ").capitalize()
 
 
 class ScriptScore(Struct):
@@ -116,6 +130,11 @@ def _doubt_the_spreadsheet(score: PartScore, entries: list[Answers]) -> None:
         score.reason, score.doubted = doubt, True
 
 
+def _credits(score: PartScore, records: Records) -> list[Decision]:
+    """The credit in force for the score's mistake. One that names today's id comes before one that names the former."""
+    return next(filter(None, (records.rulings("credit", score.id, id) for id in score.mistake_ids)), [])
+
+
 def _apply_decisions(score: PartScore, script: Script, records: Records) -> None:
     """Let the teacher's decisions set the points. A drop comes first; after it, the narrower decision wins."""
     answer, rulings = score.answer or "", records.rulings
@@ -126,7 +145,7 @@ def _apply_decisions(score: PartScore, script: Script, records: Records) -> None
     if answer and score.verdict != "right" and score.id not in script.doubts:
         if accepted := [d for d in rulings("accept", score.id, score.paper) if _accepts(d, score, answer)]:
             _award(score, accepted, score.out_of, message("The teacher accepts this answer too."))
-        elif credited := rulings("credit", score.id, score.mistake):
+        elif credited := _credits(score, records):
             share = credited[0].value
             reason = message("The teacher gives {share} for this mistake.", share=f"{share:.0%}")
             _award(score, credited, earned(score.part.points, float(share)), reason)

@@ -84,7 +84,7 @@ def _ask_shape(q: Draft, name: str, layer: Layer, row: Row) -> Blank:
     q.shape(name, (None, *row.output_shape))
     if row.output_shape:
         q.mistake("no-batch-axis", row.output_shape)
-    q.mistake("unchanged", (None, *row.input_shape))
+    q.mistake("shape-unchanged", (None, *row.input_shape))
     return Blank(name, "shape", layer_label(row), explain_shape(layer, row))
 
 
@@ -92,20 +92,20 @@ def _ask_count(q: Draft, name: str, layer: Layer, row: Row, input_part: str) -> 
     q.integer(name, _count_formula(layer, row, input_part))
     if not row.params:
         if row.output_shape:
-            q.mistake("weightless", row.output_shape[-1])
+            q.mistake("weightless-layer", row.output_shape[-1])
     elif row.kind == "LayerNormalization":
-        q.mistake("nothing-learned", 0)
-        q.mistake("moving-statistics", row.params + 2 * row.input_shape[-1])
+        q.mistake("no-normalization", 0)
+        q.mistake("batch-for-layer-norm", row.params + 2 * row.input_shape[-1])
     elif row.kind == "BatchNormalization":
-        q.mistake("nothing-learned", 0)
-        q.mistake("no-statistics", row.params - 2 * row.input_shape[-1])
+        q.mistake("no-normalization", 0)
+        q.mistake("no-moving-statistics", row.params - 2 * row.input_shape[-1])
     else:
         if bias_count(row):
             q.mistake("forgot-bias", row.params - bias_count(row))
         if "Conv" in row.kind:
-            q.mistake("one-channel", _count_for_features(layer, row, 1))
+            q.mistake("forgot-channels", _count_for_features(layer, row, 1))
         if isinstance(layer, Recurrent) and layer.blocks > 1:
-            q.mistake("one-block", row.params // layer.blocks)
+            q.mistake("no-gates", row.params // layer.blocks)
         if row.kind == "Bidirectional":
             q.mistake("one-direction", row.params // 2)
     return Blank(name, "count", layer_label(row), explain_count(layer, row))

@@ -11,6 +11,7 @@ from quizprop.answers import Choice
 from quizprop.papers.key import Paper
 from quizprop.papers.printed import print_alike, structure, unwrapped
 from quizprop.papers.variants import Blueprint
+from quizprop.questions.former_ids import known_ids
 from quizprop.questions.question import Part, Question
 
 
@@ -70,7 +71,7 @@ def _as_labelled(part: Part, saved: Part) -> Part:
 def _is_corrected(saved: Question, today: Question, is_own: bool) -> bool:
     """Whether the key of a question that prints alike has changed in more than its layout and ids."""
     if is_own:
-        return not _same(_in_one_text(saved), _in_one_text(today))
+        return not _same(_without_layout(saved), _without_layout(today))
     # An upgrade may give a bundled template new ways of marking, which must not move marks unasked.
     if _answers(saved) != _answers(today):
         return True
@@ -79,10 +80,18 @@ def _is_corrected(saved: Question, today: Question, is_own: bool) -> bool:
     return _teaching(saved) != _teaching(today)
 
 
-def _in_one_text(question: Question) -> Question:
-    """The question with its parts' working moved into its solution."""
-    parts = [replace(part, working="") for part in question.parts]
-    return replace(question, solution=question.whole_solution, closing="", parts=parts)
+def _without_layout(question: Question) -> Question:
+    """The question with its parts' working moved into its solution, and its mistakes under today's ids, unnamed."""
+
+    def plain(part: Part) -> Part:
+        mistakes = [
+            replace(one, id=known_ids(question.template, one.id)[0], name="") for one in part.mistakes
+        ]
+        return replace(part, working="", mistakes=mistakes)
+
+    return replace(
+        question, solution=question.whole_solution, closing="", parts=list(map(plain, question.parts))
+    )
 
 
 def _answers(question: Question) -> object:

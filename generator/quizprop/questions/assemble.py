@@ -12,6 +12,7 @@ from quizprop.questions.bank import Template
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_mistakes
+from quizprop.questions.former_ids import known_ids
 from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.outline import Item, ProseError, named_items, split_name
 from quizprop.questions.pool import Pool, is_pool, written_part
@@ -57,7 +58,10 @@ def assemble(
         return _LETTERS_OF.sub(lambda match: rules[match[1]].text, text)
 
     explanations = {id: with_letters(text) for id, text in explanations.items()}
-    parts = [_part(letter(index), part, prompts, explanations, strict) for index, part in enumerate(drafts)]
+    parts = [
+        _part(template, letter(index), part, prompts, explanations, strict)
+        for index, part in enumerate(drafts)
+    ]
     written = with_letters(sections.get("Solution", ""))
     solution = Solution("", pool.working(drafts), written) if pool else split_solution(written, rules)
     for part in parts:
@@ -142,7 +146,12 @@ def _options(part: ChoiceDraft, listed: dict[str, Item]) -> dict[Any, str]:
 
 
 def _part(
-    label: str, part: PartDraft, prompts: dict[str, str], explanations: dict[str, str], strict: bool
+    template: Template,
+    label: str,
+    part: PartDraft,
+    prompts: dict[str, str],
+    explanations: dict[str, str],
+    strict: bool,
 ) -> Part:
     prompt = prompts.get(part.name, part.prompt)
     if prompt is None:
@@ -164,12 +173,16 @@ def _part(
         other_formula=part.other_formula,
         source=part.source,
         option_ids=part.option_ids,
-        mistakes=[_mistake(mistake, explanations) for mistake in mistakes],
+        mistakes=[_mistake(template, mistake, explanations) for mistake in mistakes],
     )
 
 
-def _mistake(mistake: MistakeDraft, explanations: dict[str, str]) -> Mistake:
-    if mistake.id not in explanations:
+def _mistake(template: Template, mistake: MistakeDraft, explanations: dict[str, str]) -> Mistake:
+    # A course's older copy of a template's Markdown or Python may be paired with today's other half.
+    ids = known_ids(template.id, mistake.id)
+    explanation = next((explanations[id] for id in (mistake.id, *ids) if id in explanations), None)
+    if explanation is None:
         raise ProseError(f"the mistake {mistake.id!r} is missing from '## Mistakes'", "## Mistakes")
     value = mistake.rule.value if isinstance(mistake.rule, Numeric) else None
-    return Mistake(mistake.id, mistake.rule.text, explanations[mistake.id], value, mistake.formula)
+    name = template.mistake_names.get(ids[0], "")
+    return Mistake(mistake.id, mistake.rule.text, explanation, value, mistake.formula, name=name)

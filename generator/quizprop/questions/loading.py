@@ -69,8 +69,7 @@ def blame(template: Template, error: Exception) -> str:
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}"
     if isinstance(error, ProseError):
-        line = template.prose.count("\n", 0, max(template.prose.find(error.near), 0)) + 1
-        return f"{template.prose_file}, line {line}: {error}"
+        return f"{template.prose_file}, line {error.line_in(template.prose)}: {error}"
     own = (str(template.code_file), str(template.prose_file))
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in own]
     if frames:

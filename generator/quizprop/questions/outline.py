@@ -21,6 +21,10 @@ class ProseError(ValueError):
         super().__init__(message)
         self.near = near
 
+    def line_in(self, text: str) -> int:
+        """The number of the line to blame; 1 if it cannot be found."""
+        return text.count("\n", 0, max(text.find(self.near), 0)) + 1
+
 
 class Outline(NamedTuple):
     """The lines, counted from 0, on which blocks start. Only fences may be indented."""

@@ -25,6 +25,7 @@ class Mistake(Struct, omit_defaults=True, gc=False):
     value: Any = None  # unrounded, for integer, number, array and shape parts
     formula: str = ""  # to recognise the mistake when it is made on carried values
     credit: float = 0  # not 0.0, which msgspec would omit or not by its identity, and so by the worker
+    name: str = ""  # from the catalogue; empty if that lacks the id
 
 
 class Part(Struct, omit_defaults=True, kw_only=True, gc=False):

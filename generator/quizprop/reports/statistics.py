@@ -26,6 +26,7 @@ class TopicResult(NamedTuple):
 
 class MistakeCount(NamedTuple):
     id: str
+    name: str
     explanation: str  # as one of the students was told it
     students: int
     parts: list[str]
@@ -90,10 +91,11 @@ def common_mistakes(book: ClassMarks) -> list[MistakeCount]:
     for row, script in enumerate(book.scripts):
         for score in script.parts:
             if score.mistake and score.verdict != "dropped":
-                made[score.question.template, score.mistake].append((row, score))
+                made[score.question.template, score.mistake_ids[0]].append((row, score))
     counts = [
         MistakeCount(
             mistake,
+            cases[0][1].mistake_name,
             cases[0][1].explanation,
             len({row for row, _ in cases}),
             sorted({score.id for _, score in cases}, key=book.papers.part_ids.index),

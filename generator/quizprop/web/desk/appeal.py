@@ -60,7 +60,7 @@ def _effect(decision: Decision, script: ScriptId, score: PartScore) -> str:
             )
         case Accept() if decision.part == score.id and score.paper in decision.papers:
             return gettext("A second answer is accepted.")
-        case Credit() if score.id in decision.parts and decision.mistake == score.mistake:
+        case Credit() if score.id in decision.parts and decision.mistake in score.mistake_ids:
             return gettext("This mistake earns {percent}.", percent=f"{decision.share:.0%}")
         case Drop() if decision.part == score.id:
             return gettext("The part is dropped for the whole class.")
