@@ -18,12 +18,12 @@ _QUIET.run(np.seterr, all="ignore")
 
 
 def quietly(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
-    """Call it without NumPy's warnings, at a fraction of what `np.errstate` costs."""
+    """Call a function without NumPy's warnings, at a fraction of what `np.errstate` costs."""
     return _QUIET.copy().run(function, *arguments, **options)
 
 
 def as_value(value: Any) -> Any:
-    """Lists of numbers become arrays. Those that cannot (a shape with None, ragged rows) become tuples."""
+    """Turn lists of numbers into arrays, and other lists (a shape with None, ragged rows) into tuples."""
     if (kind := type(value)) in _READY:
         return value
     if kind is np.float64:
@@ -40,7 +40,7 @@ def as_value(value: Any) -> Any:
 
 
 def numbers(value: Any) -> Any:
-    """An array that is fit for arithmetic: true and false count as 1 and 0."""
+    """Make an array that is fit for arithmetic: true and false count as 1 and 0."""
     array = np.asarray(value)
     kind = array.dtype.kind
     if kind in "if":
@@ -53,7 +53,7 @@ def numbers(value: Any) -> Any:
 
 
 def whole(value: Any) -> Any:
-    """An index or size, or several of them. Whole floats will do."""
+    """Convert an index or size, or several, to integers. Whole floats will do."""
     if value is None or type(value) is int:
         return value
     if isinstance(value, tuple | list):
@@ -68,7 +68,7 @@ def whole(value: Any) -> Any:
 
 
 def settled(value: Any) -> Any:
-    """The nearest whole number if only noise lies between, so that ceil(0.1 * 3 * 10) is 3."""
+    """Round to a whole number if only noise lies between, so that ceil(0.1 * 3 * 10) is 3."""
     if type(value) in _SCALARS:
         near = round(value)
         return near if type(value) is float and abs(value - near) <= NOISE * abs(value) else value
@@ -77,7 +77,7 @@ def settled(value: Any) -> Any:
 
 
 def cancelled(total: Any, size: Any, times: int = 1) -> Any:
-    """`total`, with 0 wherever it is only noise beside `size * times`, the summed size of its operands."""
+    """Zero `total` wherever it is only noise beside `size * times`, the summed size of its operands."""
     # On a few entries Python is quicker than NumPy, and nearly always shows that there is nothing to do.
     smallest = min(map(abs, filter(None, total.ravel().tolist())), default=math.inf)
     if smallest >= sum(map(abs, size.ravel().tolist())) * (NOISE * times):
@@ -160,7 +160,7 @@ def ceil(value: Any) -> Any:
 
 
 def comparison(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    """Numbers are compared through their difference, so that 0.1 + 0.2 == 0.3."""
+    """Make a comparison that tests the difference of two numbers, so that 0.1 + 0.2 == 0.3."""
 
     def compare(a: Any, b: Any) -> Any:
         try:
@@ -172,7 +172,7 @@ def comparison(test: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
 
 
 def _unwrapped(operation: Any, a: Any, b: Any) -> Any:
-    """NumPy's integers wrap around silently, so a result that large is given as floats."""
+    """Apply an operation, in floats if the result is so large that NumPy's integers would wrap around."""
     result = operation(a, b)
     if result.dtype.kind == "i":
         rough = operation(a, b, dtype=float)
@@ -182,7 +182,7 @@ def _unwrapped(operation: Any, a: Any, b: Any) -> Any:
 
 
 def _bounded(exact: Any) -> Any:
-    """Exact numbers can grow without end. Past the range of floats they overflow as floats do."""
+    """Turn an exact number into a float once it outgrows their range, so that it overflows as they do."""
     if exact.numerator.bit_length() > _MAX_BITS or exact.denominator.bit_length() > _MAX_BITS:
         return float(exact)
     return exact

@@ -54,27 +54,22 @@ class FormulaError(QuizpropError, ValueError):
 
 
 def evaluate(formula: str, scope: Scope) -> Any:
-    """The formula's value: a Python number or truth value, an array, or a tuple."""
+    """Work out a formula. The result is a Python number or truth value, an array, or a tuple."""
     try:
-        program, used = _program(formula), mentions(formula)
+        program, used = compiled(formula), mentions(formula)
         return run(program, {**scope, **{n: as_value(scope[n]) for n in used if n in scope}})
     except FormulaError as error:
         raise FormulaError(f"Cannot evaluate `{formula[:200]}`: {error.message}.", error.hint) from error
 
 
-def evaluate_again(formula: str, scope: Scope) -> Any:
-    """For a scope that serves many evaluations: the caller has put its values through `as_value`."""
-    return run(_program(formula), scope)
-
-
 def names(formula: str) -> frozenset[str]:
-    """The variables that a formula needs. The constants are left out, though a scope may redefine them."""
+    """Collect the variables that a formula needs. Constants are left out, though a scope may redefine them."""
     return mentions(formula) - CONSTANTS.keys()
 
 
 @lru_cache(maxsize=4096)
 def mentions(formula: str) -> frozenset[str]:
-    """Every bare name in a formula, constants included."""
+    """Collect every bare name in a formula, constants included."""
     nodes = nodes_in(parse(formula))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     return frozenset(node.id for node in nodes if isinstance(node, ast.Name) and node not in called)
@@ -82,6 +77,7 @@ def mentions(formula: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def parse(formula: str) -> ast.expr:
+    """Parse a formula into a syntax tree, which is shared and must not be changed."""
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"A formula may have at most {MAX_LENGTH:,} characters")
     swaps = {"^": "**", "lambda": _LAMBDA, "\n": " "}
@@ -99,6 +95,7 @@ def parse(formula: str) -> ast.expr:
 
 
 def run(program: Program, scope: Scope) -> Any:
+    """Run a program on values that have been through `as_value`. Any failure is a FormulaError."""
     try:
         value = quietly(program, scope)
     except FormulaError:
@@ -118,6 +115,7 @@ def run(program: Program, scope: Scope) -> Any:
 
 
 def build(node: ast.AST) -> Program:
+    """Turn a syntax tree into a program."""
     builder = _BUILDERS.get(type(node))
     if builder is None:
         raise FormulaError(f"`{ast.unparse(node)}` is not part of the formula syntax")
@@ -125,7 +123,8 @@ def build(node: ast.AST) -> Program:
 
 
 @lru_cache(maxsize=4096)
-def _program(formula: str) -> Program:
+def compiled(formula: str) -> Program:
+    """Turn a formula into a program, once."""
     try:
         return build(parse(formula))
     except RecursionError as error:
@@ -196,10 +195,10 @@ def _conditional(node: ast.IfExp) -> Program:
 
 
 def _substitute(formula: str, /, **variables: Any) -> Any:
-    """The value of a formula part at these values of its variables."""
+    """Evaluate a formula part at these values of its variables."""
     if not isinstance(formula, str):
         raise FormulaError(f"`{SUBSTITUTE}` takes a formula part, then its variables by name")
-    return run(_program(formula), variables)
+    return run(compiled(formula), variables)
 
 
 def _call(node: ast.Call) -> Program:
@@ -218,6 +217,7 @@ def _call(node: ast.Call) -> Program:
 
 
 def _items(nodes: list[ast.expr]) -> Callable[[Scope], Sequence[Any]]:
+    """Build one program that gives the values of several nodes, spreading any that are starred."""
     variables = [node.id for node in nodes if isinstance(node, ast.Name) and node.id not in CONSTANTS]
     if len(variables) == len(nodes) > 1:
         return operator.itemgetter(*variables)

@@ -18,6 +18,8 @@ MAX_ENTRIES = 100_000
 
 
 def _elementwise(scalar: Function, array: Function) -> Function:
+    """Make a function that takes a number or an array."""
+
     def apply(x: Any) -> Any:
         return array(numbers(x)) if isinstance(x, (np.ndarray, tuple, list)) else scalar(x)
 
@@ -25,6 +27,8 @@ def _elementwise(scalar: Function, array: Function) -> Function:
 
 
 def _along(reduction: Function) -> Function:
+    """Make a reduction that takes an optional axis."""
+
     def apply(x: Any, axis: Any = None, **options: Any) -> Any:
         return reduction(numbers(x), axis=whole(axis), **options)
 
@@ -32,7 +36,7 @@ def _along(reduction: Function) -> Function:
 
 
 def _extreme(scalar: Function, pairwise: np.ufunc) -> Function:
-    """max(x) is the largest entry; max(a, b) is the larger of the two, entry by entry."""
+    """Make min or max: max(x) is the largest entry, and max(a, b) the larger of two, entry by entry."""
 
     of_entries = _along(pairwise.reduce)
 
@@ -115,7 +119,7 @@ def _cumsum(x: Any, axis: Any = None) -> Any:
 
 
 def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> Any:
-    """Without an axis, a matrix counts as one long vector, as it does in gradient clipping."""
+    """Take a norm. Without an axis a matrix counts as one long vector, as it does in gradient clipping."""
     return np.linalg.norm(numbers(x).ravel() if axis is None else numbers(x), ord, whole(axis), keepdims)
 
 
@@ -124,7 +128,7 @@ def _dot(a: Any, b: Any) -> Any:
 
 
 def _pieces(values: tuple[Any, ...]) -> Any:
-    """concat(a, b) and concat([a, b]) mean the same."""
+    """Unpack arguments so that concat(a, b) and concat([a, b]) mean the same."""
     return values[0] if len(values) == 1 else values
 
 
@@ -157,7 +161,7 @@ def _arange(start: Any, stop: Any = None, step: Any = 1) -> Any:
     return arithmetic.add(start, step * np.arange(count))
 
 
-# What an examiner accepts in a typed answer. Everything else needs the part's leave.
+# The functions that any answer may use. A part must `allow` the others.
 ELEMENTARY: dict[str, Function] = {
     "exp": _elementwise(math.exp, np.exp),
     "ln": _ln,

@@ -8,7 +8,7 @@ from quizprop.answers.formulas.evaluator import SUBSTITUTE, FormulaError, mentio
 
 
 def inlined(formula: str, values: Mapping[str, Any]) -> str:
-    """The formula with `values` in place of their names, and each `substitute` written out."""
+    """Write `values` into the formula in place of their names, and write each `substitute` out."""
     trees = {name: ast.parse(repr(values[name]), mode="eval").body for name in mentions(formula) & {*values}}
     return ast.unparse(_Inliner(trees).written_into(formula))
 

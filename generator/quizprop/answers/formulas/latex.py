@@ -37,12 +37,13 @@ _RELATIONS = {ast.Eq: "=", ast.NotEq: r"\ne", ast.Lt: "<", ast.LtE: r"\le", ast.
 
 
 def latex(node: ast.expr, context: int = _SUM) -> str:
+    """Write a tree as LaTeX, in brackets if it binds less tightly than its `context`."""
     text, binding = _write(node)
     return text if binding >= context else rf"\left({text}\right)"
 
 
 def symbol(name: str) -> str:
-    """`w1` is w₁, `y_hat` is ŷ and `gamma` is γ."""
+    """Write a variable's name as LaTeX: `w1` is w₁, `y_hat` is ŷ and `gamma` is γ."""
     stem, *rest = re.findall(r"[^\W\d_]+|\d+", name) or ["?"]
     stem = "epsilon" if stem == "eps" else stem
     text = f"\\{stem}" if stem in GREEK.values() else _upright(stem)
@@ -56,6 +57,7 @@ def _upright(word: str) -> str:
 
 
 def _write(node: ast.expr) -> tuple[str, int]:
+    """Write a node as LaTeX, and say how tightly it binds."""
     match node:
         case ast.Constant():
             return _number(node.value)

@@ -15,6 +15,8 @@ SUSPECT = 1e-9  # a larger result is not examined
 
 
 def cancelling(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a function so that it returns 0 wherever its result is only noise."""
+
     @wraps(function)
     def apply(*arguments: Any, **options: Any) -> Any:
         result = function(*arguments, **options)
@@ -36,7 +38,7 @@ def _is_suspect(result: Any) -> bool:
 
 
 def _nudged(argument: Any, position: int) -> Any:
-    """Each entry moves by another amount, so that the moves do not cancel too. Whole numbers are exact."""
+    """Move each entry by another amount, so that the moves do not cancel too. Whole numbers stay exact."""
     if not isinstance(argument, float | np.ndarray) or np.asarray(argument).dtype.kind != "f":
         return argument
     values = np.asarray(argument)

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from quizprop.answers.formulas.evaluator import FormulaError, evaluate, evaluate_again, names, parse
+from quizprop.answers.formulas.evaluator import FormulaError, compiled, evaluate, names, parse, run
 
 POINTS = 13  # a prime, so that every stride below visits each slice of a range once
 TOLERANCE = 1e-9
@@ -18,7 +18,7 @@ Sample = tuple[Point, float, float]  # a point, the key's value there, and the a
 
 @lru_cache(maxsize=256)
 def points(ranges: Ranges) -> list[Point]:
-    """Each range is cut into equal slices and sampled once in each, away from round numbers."""
+    """Choose the sample points: one in each equal slice of every range, away from round numbers."""
     found: list[Point] = [{} for _ in range(POINTS)]
     for i, point in enumerate(found):
         for j, (name, (low, high)) in enumerate(sorted(ranges)):
@@ -30,6 +30,7 @@ def points(ranges: Ranges) -> list[Point]:
 
 @lru_cache(maxsize=2048)
 def samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
+    """Evaluate a key at each sample point, with the gap that an equal formula may leave there."""
     pattern, numbers = _without_numbers(formula)
     if unknown := names(pattern) - {*numbers, *dict(ranges)}:
         raise FormulaError(f"`{formula}` uses {', '.join(sorted(unknown))}, which has no declared range.")
@@ -43,16 +44,17 @@ def samples(formula: str, ranges: Ranges) -> tuple[Sample, ...]:
 
 
 def value_at(formula: str, point: Point) -> Any:
+    """Evaluate a formula at one point."""
     pattern, numbers = _without_numbers(formula)
     try:
-        return evaluate_again(pattern, point | numbers)
+        return run(compiled(pattern), point | numbers)
     except FormulaError:
         return evaluate(formula, point)  # which says it in the formula's own words
 
 
 @lru_cache(maxsize=4096)
 def _without_numbers(formula: str) -> tuple[str, dict[str, float]]:
-    """Papers' formulas mostly differ only in their numbers. With those named, they are compiled once."""
+    """Replace a formula's numbers by names, so that those of all papers compile to one program."""
     pieces, numbers = [formula] if re.search("['\"]", formula) else _NUMBER.split(formula), {}
     for i in range(1, len(pieces), 2):
         numbers[f"_{i}"] = float(pieces[i]) if "." in pieces[i] else int(pieces[i])

@@ -47,7 +47,7 @@ _NONE_OF = re.compile(
     r"\b(?:none|zero)(?= (?:of|in|from|for) [a-z]+ \d)|\bno(?= (?:true|false) (?:pos|neg))", re.IGNORECASE
 )
 _SLASHED = re.compile(r"-?[\d.]+%?(?:(?: / -?[\d.]+%?)+|(?:/-?[\d.]+%?){2,})")
-_WHAT_BEFELL = re.compile(r"(?<=\d) \(([a-z]+ed|kept)\)")
+_PARTICIPLE_ASIDE = re.compile(r"(?<=\d) \(([a-z]+ed|kept)\)")
 _ALL_ALIKE = re.compile(
     r"(?:they are |they're )?(?:both|all)(?: of them| \w+s)?(?: are| is| equal| =)? (-?[\d.]*\d|zero(?:e?s)?)\.?"
     r"|(-?[\d.]*\d|zero) (?:for )?(?:both|all|everywhere)",
@@ -65,7 +65,7 @@ _FUNCTION_SPACE = re.compile(r"\b(ln|log|exp|sqrt|tanh) (?=[\d.(])")
 
 
 def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
-    """Readings as nested lists: those that fit `shape` if any does, and otherwise one that does not."""
+    """Read text as nested lists: the readings that have `shape` if any does, and otherwise one other."""
     if plain := _read_plain(text, shape, style.exact):
         return plain
     lines = [line.strip() for line in text.splitlines()]
@@ -76,7 +76,7 @@ def read_arrays(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
 
 
 def _read_plain(text: str, shape: tuple[int, ...], exact: bool) -> list[Any]:
-    """Most answers are the right count of plain numbers, laid out in a usual way. Empty for the others."""
+    """Read the right count of plain numbers in a usual layout, as most answers are. Empty for others."""
     pieces = _NUMERAL.split(text.replace("−", "-"))
     numerals = pieces[1::2]
     if len(numerals) != math.prod(shape) or not numerals or "0".join(pieces[::2]) not in _layouts(shape):
@@ -89,6 +89,7 @@ def _read_plain(text: str, shape: tuple[int, ...], exact: bool) -> list[Any]:
 
 
 def _folded(flat: list[Any], shape: tuple[int, ...]) -> list[Any]:
+    """Nest a flat list, row after row."""
     for width in shape[:0:-1]:
         flat = [flat[start : start + width] for start in range(0, len(flat), width)]
     return flat
@@ -113,7 +114,7 @@ def _read_array(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
 
 
 def _spaced_out(text: str, shape: tuple[int, ...]) -> str:
-    """`00100` has an entry for each digit. Other digits that run together might, too."""
+    """Respell `00100` with an entry for each digit. Other digits that run together are unreadable."""
     count = math.prod(shape)
     if count > 1 and (bits := _BITS.fullmatch(text)):
         rows = re.findall("[01]+", bits[1])
@@ -126,6 +127,7 @@ def _spaced_out(text: str, shape: tuple[int, ...]) -> str:
 
 
 def _read_entries(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
+    """Read entries that have no labels, under each way of separating them."""
     text, transposed = _TRANSPOSED.subn("", text)
     if style.allow and (computed := _computed(text, style)):
         return computed
@@ -136,7 +138,9 @@ def _read_entries(text: str, shape: tuple[int, ...], style: Style) -> list[Any]:
 
     grids = [_grid(split, wraps=len(shape) == 1) for split in splits(text)]
     grids = [grid.T if transposed else grid for grid in grids if grid is not None]
-    readings = [r for grid in grids if _fits(grid.shape, shape) for r in cells.read(grid.reshape(shape))]
+    readings = [
+        r for grid in grids if _passes_for(grid.shape, shape) for r in cells.read(grid.reshape(shape))
+    ]
     if readings:
         return [reading for i, reading in enumerate(readings) if reading not in readings[:i]]
     # The wrong size is a wrong answer only if the size is beyond doubt. 0,27,0,73 may be two entries.
@@ -178,15 +182,15 @@ class _Cells:
 
 
 def _layouts(shape: tuple[int, ...]) -> set[str]:
-    """Usual ways to lay out this shape, with 0 for each entry. With the right count, each has one reading."""
+    """List the usual layouts of this shape, with 0 for each entry. Each has only one reading."""
     printed = str(np.zeros(shape, dtype=int).tolist())
     spacings = [printed, printed.replace(" ", ""), printed.replace(",", "")]
     return {*spacings, *(text[1:-1] for text in spacings)}
 
 
 def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
-    """The entries alone, and the places that their labels give them."""
-    text = _WHAT_BEFELL.sub(lambda aside: "" if is_printed(aside[1], style.asked) else aside[0], text)
+    """Strip labels, working and units. Returns the entries' text, and the places that labels give them."""
+    text = _PARTICIPLE_ASIDE.sub(lambda aside: "" if is_printed(aside[1], style.asked) else aside[0], text)
     text = _NONE_OF.sub("0", text)
     if _SLASHED.fullmatch(slashed := text.replace("|", "/")) and slashed.count("/") == count - 1:
         text = slashed.replace("/", ";")
@@ -209,7 +213,7 @@ def unlabelled(text: str, count: int, style: Style) -> tuple[str, Places]:
 
 
 def _without_working(text: str, count: int, style: Style) -> str:
-    """`1/4 = 0.25, 1/2 = 0.5` is `0.25; 0.5`."""
+    """Respell `1/4 = 0.25, 1/2 = 0.5` as `0.25; 0.5`."""
     if len(re.findall("[=≈]", text)) < count:
         return text
     pieces = split_outside_brackets(text[1:-1] if _is_enclosed(text) else text, _ENTRY_END)
@@ -219,7 +223,7 @@ def _without_working(text: str, count: int, style: Style) -> str:
 
 
 def _computed(text: str, style: Style) -> list[Any]:
-    """A call that the part allows and that gives the whole array, such as softmax([1, 2])."""
+    """Evaluate a call that the part allows and that gives the whole array, such as softmax([1, 2])."""
     if not text.lower().startswith(style.allow) or len(text) > 200 or re.search(r"\d{4}|\de|\^|\*", text):
         return []
     try:
@@ -230,7 +234,7 @@ def _computed(text: str, style: Style) -> list[Any]:
 
 
 def splits(text: str) -> Iterator[Any]:
-    """Each way to cut the text into nested lists of entries."""
+    """Yield each way to cut the text into nested lists of entries."""
     seen = []
     if len(re.findall(r"[,;\n ]+|[(\[{]", text)) > MAX_PIECES:
         raise Unreadable(message("The answer has too many entries."))
@@ -245,7 +249,7 @@ def splits(text: str) -> Iterator[Any]:
 
 
 def _nest(text: str, separator: re.Pattern[str], depth: int) -> Any:
-    """Nested lists of the entries' texts."""
+    """Cut the text into nested lists of the entries' texts."""
     if depth > MAX_DEPTH:
         raise Unreadable(message("The answer is nested too deeply."))
     text = text.strip(" ;\n").rstrip(",")
@@ -256,6 +260,7 @@ def _nest(text: str, separator: re.Pattern[str], depth: int) -> Any:
 
 
 def _is_enclosed(text: str) -> bool:
+    """Whether one pair of brackets encloses the whole text."""
     if text[:1] + text[-1:] not in ("()", "[]", "{}"):
         return False
     depth = 0
@@ -267,11 +272,12 @@ def _is_enclosed(text: str) -> bool:
 
 
 def cells_of(nested: Any) -> list[str]:
+    """Flatten nested lists of texts."""
     return [nested] if isinstance(nested, str) else [cell for item in nested for cell in cells_of(item)]
 
 
 def _grid(nested: Any, wraps: bool) -> Any:
-    """An array of texts, or None. With `wraps`, uneven rows are one long row that ran over."""
+    """Make an array of texts, or None if rows are uneven. With `wraps`, they are one row that ran over."""
     cells = cells_of(nested)
     grid = np.array(nested if isinstance(nested, list) else cells, dtype=object)
     if all(isinstance(cell, str) for cell in grid.flat):
@@ -279,6 +285,6 @@ def _grid(nested: Any, wraps: bool) -> Any:
     return np.array(cells, dtype=object) if wraps else None
 
 
-def _fits(typed: tuple[int, ...], shape: tuple[int, ...]) -> bool:
-    """A column passes for a vector, and a matrix may be given row after row."""
+def _passes_for(typed: tuple[int, ...], shape: tuple[int, ...]) -> bool:
+    """Whether a typed shape will do: a column passes for a vector, and a matrix may be one long row."""
     return [n for n in typed if n != 1] == [n for n in shape if n != 1] or typed == (math.prod(shape),)

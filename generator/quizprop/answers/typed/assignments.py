@@ -21,7 +21,7 @@ _NAMED = re.compile(r"([A-Za-z]\w*)(?: | ?[=:] ?)(-?[\d.]+)|(-?[\d.]+) ([A-Za-z]
 
 
 def as_assignments(text: str, asked: Asked, is_name: Callable[[str], bool]) -> str:
-    """Respell `weights 1, 2 and bias 3`, `3 channels, height 8`, `u = v = 1`, and a line that the prompt prints."""
+    """Respell `weights 1, 2 and bias 3`, `3 channels, height 8`, `u = v = 1` and a line's equation."""
     if _WEIGHTS.search(text) and (bias := _BIAS.search(text)):
         weights = _WEIGHTS.sub(_as_vector, _BIAS.sub("", text, count=1)).strip(" ,;").removeprefix("and ")
         text = f"{weights}, b = {bias[1]}"
@@ -41,5 +41,6 @@ def _as_vector(weights: re.Match[str]) -> str:
 
 
 def _one_each(shared: re.Match[str], is_name: Callable[[str], bool]) -> str:
+    """Respell `u = v = 1` as `u = 1, v = 1`, if those are names of entries."""
     names = re.findall(r"\w+", shared[1])
     return ", ".join(f"{name} = {shared[2]}" for name in names) if all(map(is_name, names)) else shared[0]

@@ -58,15 +58,17 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 
 
 def numbers_in(text: str) -> list[float]:
-    """Every number that is written in digits, without its sign."""
+    """List the numbers that are written in digits, without their signs."""
     return [float(digits.replace(",", "")) for digits in _NUMBER.findall(text)]
 
 
 def given_numbers(asked: Asked) -> frozenset[float]:
+    """Collect the numbers that the question prints."""
     return frozenset(numbers_in(" ".join(asked.question).replace("{,}", ",")))
 
 
 def without_echoes(text: str, asked: Asked) -> str:
+    """Drop the phrases and numbers that only repeat the prompt."""
     for asks, phrases in _PHRASES:
         if asks.search(read_prompt(asked.prompt).ask):
             text = phrases.sub(" ", text)
@@ -93,7 +95,7 @@ def is_given(text: str, asked: Asked) -> bool:
 
 
 def _unless_printed(found: re.Match[str], printed: str) -> str:
-    """`network 2` is `network`, if it is printed so."""
+    """Drop the number of a phrase such as `network 2`, if the printed text has the same phrase."""
     before, number, after = (_token(piece or "") for piece in found.groups())
     return (found[1] or "") if {(before, number), (number, after)} & _pairs(printed) else found[0]
 
@@ -103,4 +105,5 @@ def _token(text: str) -> str:
 
 
 def _pairs(printed: str) -> frozenset[tuple[str, str]]:
+    """Collect each word or number of printed text with the one that follows it."""
     return frozenset(pairwise(map(_token, _TOKEN.findall(printed))))

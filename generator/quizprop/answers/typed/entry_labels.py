@@ -71,7 +71,10 @@ _UNMATCHED = message(
 
 
 def with_english_names(text: str, style: Style) -> tuple[str, Style]:
-    """The text in English. Names in a script without spaces are numbered first, since they may not translate."""
+    """Translate the text, first numbering any entry names in Thai, Khmer, Chinese and the like.
+
+    Such names may not translate, so the style that is returned has the numbered ones.
+    """
     text, names = plain_spelling(text), [plain_spelling(name) for name in style.names]
     if any(name in text and re.search(f"[{UNSPACED}]", name) for name in names):
         numbered = {name: f"entry{number}" for number, name in enumerate(names, 1)}
@@ -109,13 +112,14 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
 
 
 def in_key_order(entries: list[object], places: Places) -> list[object]:
+    """Rearrange typed entries by the places that their labels give them."""
     if len(entries) != len(places):
         raise Unreadable(message("The answer does not give one value for each of its labels."))
     return [entries[places.index(place)] for place in range(len(places))]
 
 
 def _unwrapped(text: str) -> str:
-    """The entries alone, without a bullet, the brackets around them all, or quotes around labels."""
+    """Strip bullets, the brackets around all the entries, and quotes around labels."""
     text = re.sub(r"(?m)^[-*] (?=[A-Za-z])|^answer(?: is)?:? |\.$", "", text, flags=re.IGNORECASE)
     if wrapped := re.fullmatch(r"[(\[{] ?([\"']?[A-Za-z∂].*)[)\]}]", text, re.DOTALL):
         text = wrapped[1]
@@ -123,7 +127,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _spread(labels: list[str], values: list[str]) -> Iterator[tuple[str, str]]:
-    """Each label with its value, where `w = [1, 2]` is `w1 = 1, w2 = 2`."""
+    """Pair each label with its value, taking `w = [1, 2]` as `w1 = 1, w2 = 2`."""
     for label, value in zip(labels, values, strict=True):
         if label.strip().isalpha() and (vector := _VECTOR.fullmatch(value)):
             yield from ((f"{label}{number}", one) for number, one in enumerate(vector[1].split(", "), 1))
@@ -132,7 +136,7 @@ def _spread(labels: list[str], values: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _listed(heading: str, count: int, style: Style) -> list[str]:
-    """The labels of `(TP, FP, FN)`, `TP/FP/FN`, `HxWxC` or `HWC`. Empty if it is one label for the whole."""
+    """Split a heading such as `(TP, FP, FN)`, `HxWxC` or `HWC` into labels. Empty if it labels the whole."""
     if re.search(r"(?:^|[(\[, ])-?\d[\d.]* ?[-+*/,)\]]", heading):  # working
         return []
     heading = re.sub(r"^(?:\w+ )*[(\[](.*)[)\]]$", r"\1", heading.strip())
@@ -148,13 +152,14 @@ def _listed(heading: str, count: int, style: Style) -> list[str]:
 
 
 def _required(labels: list[str], style: Style) -> Places:
+    """Find the places of the labels. Raises Unreadable if they are in doubt."""
     if (places := _places(labels, style)) is None:
         raise Unreadable(_UNMATCHED)
     return places
 
 
 def _places(labels: list[str], style: Style) -> Places | None:
-    """None if the labels leave the order in doubt."""
+    """Find each label's place in the key. None if the labels leave the order in doubt."""
     if places := _by_inputs(labels, style.asked):
         return places
     keys = list(map(_key, labels))
@@ -174,7 +179,7 @@ def _places(labels: list[str], style: Style) -> Places | None:
 
 
 def _by_inputs(labels: list[str], asked: Asked) -> Places:
-    """For `σ(-0.4), σ(1.1)`: the order in which the question lists the inputs, or the solution these labels."""
+    """Place labels such as `σ(-0.4), σ(1.1)` by the order of the inputs in the question or solution."""
     calls = [call for label in labels if (call := _CALL.fullmatch(label.strip()))]
     if len(calls) < len(labels) or len({call[1] for call in calls}) > 1:
         return []
@@ -196,7 +201,7 @@ def _may_number(label: str, style: Style) -> bool:
 
 
 def _place(label: str, style: Style) -> int:
-    """That of the one name within the label, as in `z(0,0)` and `slope m`. -1 if there is none."""
+    """Find the place of the one name within a label, as in `z(0,0)` and `slope m`. -1 if there is none."""
     aliases = _aliases(style.names)
     if (key := _key(label)) in aliases:
         return aliases[key]
@@ -215,7 +220,7 @@ def _place(label: str, style: Style) -> int:
 
 
 def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
-    """For a part with no names: whether the labels are in the order that the question lists, or a usual one."""
+    """Whether labels on a part without names are in the order that the question lists, or a usual one."""
     for text in (style.asked.prompt, *style.asked.question):
         words = [word for word in _printed_keys(text) if word not in ("and", "then")]
         for start in range(len(words) - len(keys) + 1):
@@ -233,7 +238,7 @@ def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
 
 
 def _numbers(keys: list[str]) -> tuple[str, list[int]]:
-    """The stem and numbers of `h1, h2, h3`. Both are empty unless all have one stem."""
+    """Split `h1, h2, h3` into their stem and numbers. Both are empty unless all have one stem."""
     found = [match for key in keys if (match := _NUMBERED.fullmatch(key))]
     if len(found) < len(keys) or len({match[1] for match in found}) != 1:
         return "", []
@@ -245,7 +250,7 @@ def _is_counting(numbers: list[int]) -> bool:
 
 
 def _entry_words(style: Style) -> set[str]:
-    """Words that stand for one entry, and so are no label for the whole."""
+    """Collect the words that stand for one entry, and so are no label for the whole."""
     names = style.names
     if not names:
         words = _printed_keys(style.asked.prompt)
@@ -256,7 +261,7 @@ def _entry_words(style: Style) -> set[str]:
 
 
 def _aliases(names: tuple[str, ...]) -> dict[str, int]:
-    """Each label that means just one of the names, with that name's place."""
+    """Map each label that means just one of the names to that name's place."""
     found: dict[str, set[int]] = {}
     for place, name in enumerate(names):
         key = _key(name)
@@ -278,7 +283,7 @@ def _abbreviated(text: str) -> str:
 
 
 def _key(label: str) -> str:
-    """One spelling for `w_1`, `w₁`, `$w_1$` and `W[1]`."""
+    """Respell a label so that `w_1`, `w₁`, `$w_1$` and `W[1]` are the same."""
     ordinal, _, noun = (label := _abbreviated(label).strip()).partition(" ")
     if ordinal in ORDINALS[:6]:
         label = f"{noun or 'entry'}{ORDINALS.index(ordinal) + 1}"

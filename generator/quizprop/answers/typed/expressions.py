@@ -26,13 +26,15 @@ Token = tuple[str, str]  # its kind (an operator is its own kind) and its text
 
 
 class Vocabulary(NamedTuple):
+    """The regex that cuts an expression into tokens, and the token that each known name stands for."""
+
     pattern: re.Pattern[str]
     words: dict[str, Token]
 
 
 @lru_cache(maxsize=512)
 def vocabulary(variables: tuple[str, ...] = (), allow: tuple[str, ...] = ()) -> Vocabulary:
-    """The names that may be typed. A run of letters is split into them, the longest first."""
+    """Compile the names that may be typed. A run of letters is split into them, the longest first."""
     functions = {name: name for name in (*ELEMENTARY, *allow)} | _SYNONYMS
     if "sigmoid" in allow:
         functions |= dict.fromkeys(["sigma", "sig"], "sigmoid")
@@ -58,7 +60,7 @@ def vocabulary(variables: tuple[str, ...] = (), allow: tuple[str, ...] = ()) -> 
 
 
 def parse_typed(text: str, known: Vocabulary, number: Callable[[str], Any]) -> list[ast.expr]:
-    """Each honest reading: `1/2x` has two, and most text has one."""
+    """Parse text into a tree for each plausible reading: `1/2x` has two, and most text has one."""
     tokens = _tokens(text, known)
     usual = _Parser(tokens, number, tight=False)
     trees = [usual.everything()]
@@ -93,7 +95,7 @@ def _call(name: str, *arguments: ast.expr) -> ast.expr:
 
 
 class _Parser:
-    """Recursive descent. With `tight`, a product written without a sign binds before `/`, `e^` and `ln`."""
+    """Parses by recursive descent. With `tight`, a product without a sign binds before `/`, `e^` and `ln`."""
 
     def __init__(self, tokens: list[Token], number: Callable[[str], Any], tight: bool) -> None:
         self.tokens, self.number, self.tight = tokens, number, tight
@@ -145,7 +147,7 @@ class _Parser:
         return self.next in _OPERANDS and not (self.next == "|" and self.open_bars)
 
     def run(self) -> ast.expr:
-        """One factor, or in the tight reading all those that follow it without a sign."""
+        """Parse one factor or, in the tight reading, all those that follow it without a sign."""
         tree = self.signed()
         while self.implies_product():
             self.ambiguous = True

@@ -24,6 +24,7 @@ def in_english(text: str, asked: Asked = UNASKED) -> str:
 
 
 def _translate(run: str, printed: str) -> str:
+    """Translate one run of letters. `printed` is the question, whose own nouns become `items`."""
     english, known = _glossary()
     words = []
     pieces = ["", *filter(None, known.split(run)), ""]
@@ -39,6 +40,7 @@ def _translate(run: str, printed: str) -> str:
 
 @cache
 def _glossary() -> tuple[dict[str, str], re.Pattern[str]]:
+    """Load the English for each word, and a regex that finds the words, the longest first."""
     text = re.sub("#.*", "", Path(__file__).with_suffix(".txt").read_text(encoding="utf-8"))
     pairs = (entry.split(":") for entry in re.split("[;\n]", unicodedata.normalize("NFKC", text)) if entry)
     english = {word: meaning.strip() for meaning, words in pairs for word in words.split()}

@@ -79,7 +79,7 @@ def may_follow(text: str, style: Style) -> bool:
 
 
 def may_lead(text: str, style: Style) -> bool:
-    """The same for words before a value: `it stops at epoch`, but not `before epoch`."""
+    """Whether these words before a value leave it as it is: `it stops at epoch`, but not `before epoch`."""
     if _is_other_axis(text, style.asked):
         return False
     if names_other_part(text, style.asked) or (not style.exact and is_other_symbol(text, style.asked)):
@@ -88,7 +88,7 @@ def may_lead(text: str, style: Style) -> bool:
 
 
 def may_label(text: str, style: Style) -> bool:
-    """The same for a label or a step of working, which may also hold symbols and functions."""
+    """Whether a label or a step of working leaves a value as it is. It may hold symbols and functions."""
     if is_wanted_symbol(text, style.asked):
         return True
     if _NO_LABEL.search(text) or (_is_other_axis(text, style.asked) and text.lower() != "rows"):
@@ -160,7 +160,7 @@ def _asks_which(noun: str, prompt: str) -> bool:
 
 
 def _after(asked: Asked) -> set[str]:
-    """`after epoch 4` is epoch 4, but `after line 4` is not line 4."""
+    """Return the word `after` where it is harmless: `after epoch 4` is epoch 4, but `after line 4` is no line 4."""
     return {"after"} if not asked.prompt or _TIMES.search(asked.prompt) else set()
 
 
@@ -169,6 +169,7 @@ def _unless_qualifier(word: re.Match[str]) -> str:
 
 
 def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
+    """Whether each word is in `known`, a harmless noun or the question's own, and names no rival quantity."""
     prompt = read_prompt(style.asked.prompt).ask_words
     if style.square:
         phrase = _SIDES.sub("", phrase)
@@ -185,7 +186,10 @@ def _are_known(phrase: str, known: Iterable[str], style: Style) -> bool:
 
 
 def _is_other_axis(text: str, asked: Asked) -> bool:
-    """Unless the prompt asks for them, `row 16` is no flat index, and `columns:` turns a matrix round."""
+    """Whether the text ends in a row or column that the prompt does not ask for.
+
+    Then `row 16` is no flat index, and `columns:` turns a matrix round.
+    """
     words = [word for word in words_of(text) if word not in LEADS]
     is_axis = words[-1:] in (["row"], ["column"], ["col"]) and not re.search(r"\d", text)
     return is_axis and bool(asked.prompt) and words[-1] not in read_prompt(asked.prompt).words
@@ -209,7 +213,7 @@ def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
 
 
 def _nouns(asked: Asked) -> frozenset[str]:
-    """The words of the prompt, and those that follow an article or a number elsewhere in the question."""
+    """Collect the words of the prompt, and those that follow an article or a number in the question."""
     prose = _NOT_PROSE.sub("|", "\n".join(asked.question)).lower()
     elsewhere = {
         word for word in word_set(" ".join(_NOUN_PHRASE.findall(prose))) if word[-2:] not in ("ed", "ly")

@@ -11,7 +11,7 @@ _IRREGULAR = {"held": "hold", "kept": "keep", "written": "writ", "made": "mak", 
 
 
 def words_of(text: str) -> list[str]:
-    """The words in lower case and in the singular, with `non-trainable` as one and σ² as `variance`."""
+    """List the words in lower case and in the singular, with `non-trainable` as one and σ² as `variance`."""
     text = _SIGMA_SQUARED.sub(" variance ", text.lower().replace("n't", " not"))
     words = _WORD.findall(_JOINED.sub(r"\1", text))
     return [f"{word[:-3]}y" if word.endswith("ies") else _PLURAL.sub("", word) for word in words]
@@ -22,7 +22,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def stem(word: str) -> str:
-    """One form for `keep`, `keeping` and `kept`."""
+    """Reduce `keep`, `keeping` and `kept` to one form."""
     return _IRREGULAR.get(word) or _ENDING.sub("", re.sub("i[sz](?:ation|e|ed|ing)$", "iz", word))
 
 

@@ -31,7 +31,7 @@ _MAGNITUDE = re.compile(
 
 
 def with_magnitudes(text: str, suffixes: bool) -> str:
-    """`1.5 million` is `1500000`, and with `suffixes` so is `1.5M`."""
+    """Write `1.5 million` out as `1500000`, and with `suffixes` also `1.5M`."""
 
     def in_full(found: re.Match[str]) -> str:
         number, power = _magnitude(found)
@@ -55,7 +55,7 @@ def _magnitude(found: re.Match[str]) -> tuple[Decimal, int]:
 
 
 def in_digits(text: str) -> str:
-    """`forty-two` is `42` and `fourth` is `4th`, where that is the only number in the text."""
+    """Respell `forty-two` as `42` and `fourth` as `4th`, where that is the only number in the text."""
     if any(map(str.isdigit, text)):
         return text
     cardinals = [
@@ -71,7 +71,7 @@ def in_digits(text: str) -> str:
 
 
 def _digits(spelt: str) -> str:
-    """Empty if the words make no number."""
+    """Write number words in digits. Empty if they make no number."""
     whole, _, fraction = spelt.removeprefix("a ").replace("-", " ").partition(" point ")
     decimals = [_SMALL.get(word, 10) for word in fraction.split()]
     # In Thai and Chinese, "two hundred five" may be 250.
@@ -85,7 +85,7 @@ def _digits(spelt: str) -> str:
 
 
 def _whole(words: list[str]) -> int | None:
-    """The largest power multiplies what stands before it, and what follows is added."""
+    """Work out a whole number: the largest power multiplies what stands before it, and the rest is added."""
     if len(words) > 1 and words[0] == "zero":  # 一百零五
         words = words[1:]
     if powers := [word for word in words if word in _POWERS]:

@@ -1,4 +1,4 @@
-"""One typed number without words: its separators, its arithmetic, and every honest reading of it."""
+"""One typed number without words: its separators, its arithmetic, and every plausible reading of it."""
 
 import ast
 import re
@@ -36,7 +36,7 @@ _COUNT_COMMA = re.compile(r"(?<![0-9.])(?<![0-9],)[1-9][0-9]*(?:,[0-9]{3})+(?![0
 
 
 def read_bare(text: str, style: Style) -> list[Reading]:
-    """The honest readings of a value in plain spelling with no words around it, the likeliest first."""
+    """Read a value in plain spelling with no words around it. The likeliest reading comes first."""
     if not style.exact and (numerals := read_decimal(text)):
         return list(map(Reading, numerals))
     if style.exact and COUNT.fullmatch(text):
@@ -60,7 +60,7 @@ def read_bare(text: str, style: Style) -> list[Reading]:
 
 
 def numeral_spellings(text: str, count: bool = False) -> list[str]:
-    """The text with a decimal point and no grouping, under each convention that fits it."""
+    """Respell the text with a decimal point and no grouping, under each convention that suits it."""
     if not re.search(r"[., '_][0-9]{3}(?![0-9])|,[0-9]", text):
         return [text]
     grouped = _COUNT_COMMA.sub(lambda match: match[0].replace(",", ""), text) if count else text
@@ -84,6 +84,7 @@ def _respell(text: str, convention: re.Pattern[str]) -> str:
 
 
 def _evaluate(text: str, style: Style) -> list[Reading]:
+    """Work out text whose numbers have a decimal point and no grouping."""
     percentage = style.unit == "%"
     if literal := _LITERAL.fullmatch(text):
         sign, digits, *exponents, percent = literal.groups()
@@ -141,6 +142,7 @@ class _EngineCalls(ast.NodeTransformer):
 
 
 def _exactly(digits: str) -> Fraction:
+    """Read digits as an exact fraction."""
     return Fraction(int(digits) if len(digits) < 20 and digits.isdigit() else _decimal(digits))
 
 
@@ -154,7 +156,7 @@ def _decimal(digits: str) -> Decimal:
 
 
 def _simplest(value: Any) -> Any:
-    """An int if the value is whole, so that 2^53 + 1 stays exact. Otherwise a float that is not whole."""
+    """Return an int if the value is whole, so that 2^53 + 1 stays exact. Otherwise never a whole number."""
     if value == int(value):
         return int(value)
     return value if float(value).is_integer() else float(value)

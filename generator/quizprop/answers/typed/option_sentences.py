@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import or_
 from string import ascii_uppercase
 
-from quizprop.answers.typed.option_words import described, fits, is_filler
+from quizprop.answers.typed.option_words import described, is_filler, may_gloss
 from quizprop.answers.typed.prompts import read_prompt
 from quizprop.answers.typed.remarks import MAX_CLAUSES, MAX_LENGTH, TAKES_BACK, Clause, clauses_of
 from quizprop.answers.typed.style import Asked
@@ -64,7 +64,7 @@ _SORTED = re.compile(r"(?i)\b(true|false)(?: ones| statements)?: ?([A-Z](?:(?:, 
 
 
 def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
-    """The letters whose boxes are ticked. None for text without boxes, and empty if they are in doubt."""
+    """List the options whose boxes are ticked. None for text without boxes, and empty if they are in doubt."""
     if not _BOXED.search(text):
         return None
     if not _BOX_FIRST.sub("", text):
@@ -84,20 +84,21 @@ def ticked(text: str, count: int, asked: Asked) -> list[int] | None:
 
 
 def _wants_false(asked: Asked) -> bool:
+    """Whether the prompt asks for the false option."""
     return bool(
         re.search(r"(?i)\b(?:false|incorrect|wrong|not\W+(?:true|correct))\b", read_prompt(asked.prompt).ask)
     )
 
 
 class Sentence:
-    """Reads English in plain spelling. `listed` gives the options of text that holds nothing else."""
+    """Reads options from English in plain spelling. `listed` reads text that holds nothing but options."""
 
     def __init__(self, options: list[str], asked: Asked, listed: Callable[[str], list[int]]) -> None:
         self.options, self.asked, self.listed = options, asked, cache(listed)
         self.wants_false = _wants_false(asked)
 
     def read(self, text: str) -> list[int]:
-        """The options named, in the order given. Empty if that is in any doubt."""
+        """List the options named, in the order given. Empty if that is in any doubt."""
         if len(text) > MAX_LENGTH or not self.asked.prompt:
             return []
         printed = " ".join(self.options).lower()
@@ -108,7 +109,7 @@ class Sentence:
         return next(filter(None, (way(text) for way in ways)), [])
 
     def _respelt(self, text: str) -> str:
-        """With bare capitals for letters, and without words that only say which way an order runs."""
+        """Respell letters as bare capitals, and drop words that only say which way an order runs."""
         if "earliest first" in self.asked.prompt:
             text = _FORWARDS.sub("", text).strip()
         if "in order" in self.asked.prompt:
@@ -123,13 +124,14 @@ class Sentence:
         return _BRACKETED.sub(r"\1", text if _TABLE.match(text) else _HEADED.sub(r"\1, ", text))
 
     def _all_but(self, text: str) -> list[int]:
+        """Read `all except B`."""
         found = _ALL_BUT.fullmatch(text)
         if not found or (self.wants_false and _VERDICT.search(text)) or not (left := self.listed(found[1])):
             return []
         return [at for at in range(len(self.options)) if at not in left]
 
     def _table(self, text: str) -> list[int]:
-        """`A true, B false, C true`, with a verdict on each option."""
+        """Read `A true, B false, C true`, with a verdict on each option."""
         if re.fullmatch(rf"(?:(?:[TF]|True|False)[, ]*){{{len(self.options)}}}", text):
             initials = zip(ascii_uppercase, re.findall("[TF]", text), strict=False)
             text = " ".join(f"{letter} {initial}" for letter, initial in initials)
@@ -140,7 +142,7 @@ class Sentence:
         return [ascii_uppercase.index(one) for one, verdict in verdicts.items() if self._is_wanted(verdict)]
 
     def _glossed(self, text: str) -> list[int]:
-        """`E (1943), A (the perceptron)`."""
+        """Read `E (1943), A (the perceptron)`."""
         rows = [(ascii_uppercase.index(one), aside or year) for one, aside, year in _GLOSSED.findall(text)]
         is_listed = not _GLOSSED.sub("", text) and all(
             at < len(self.options) and self._may_remark(gloss, [at], False) for at, gloss in rows
@@ -148,6 +150,7 @@ class Sentence:
         return [at for at, _ in rows] if is_listed else []
 
     def _among_remarks(self, text: str) -> list[int]:
+        """Read the clauses that name options, if the other clauses are harmless remarks."""
         clauses = clauses_of(text)
         if len(clauses) > MAX_CLAUSES:
             return []
@@ -172,6 +175,7 @@ class Sentence:
         return all(self._may_remark(clause.text, chosen, is_reason) for clause, is_reason in remarks)
 
     def _stated(self, text: str, ends_in_brackets: bool) -> list[int]:
+        """Read one statement, such as `C is false` or `increase the rate`."""
         if chosen := self.listed(text):
             return chosen
         if ends_in_brackets:  # of an interval, or else of a remark
@@ -195,7 +199,7 @@ class Sentence:
         return chosen if is_own or is_filler(rest, self.asked) else []
 
     def _among_filler(self, text: str) -> list[int]:
-        """An option with numbers or signs in it: `the range is (0, 1)`, `run 4 overfits`."""
+        """Read an option with numbers or signs among filler words: `the range is (0, 1)`, `run 4 overfits`."""
         words = text.split(" ")
         for start in range(min(len(words), 8)):
             for end in range(len(words), max(start, len(words) - 6), -1):
@@ -206,6 +210,7 @@ class Sentence:
         return []
 
     def _may_remark(self, text: str, chosen: list[int], is_reason: bool) -> bool:
+        """Whether a remark leaves the choice as it is."""
         if named := self.listed(text):
             return named == chosen
         if re.match("not [A-Z]", text):
@@ -225,7 +230,9 @@ class Sentence:
             self._is_wanted(verdict[0]) for verdict in _VERDICT.finditer(text) if _is_verdict(verdict, text)
         ):
             return False
-        return fits(_LETTERS.sub("", text).strip(), chosen, self.options, self.asked, is_reason=is_reason)
+        return may_gloss(
+            _LETTERS.sub("", text).strip(), chosen, self.options, self.asked, is_reason=is_reason
+        )
 
     def _rejects(self, text: str) -> bool:
         """Whether this is said of options that are not chosen: `are false`, `work fine`."""
@@ -235,10 +242,11 @@ class Sentence:
         return bool(verdict) and not self._is_wanted(text)
 
     def _is_wanted(self, verdict: str) -> bool:
+        """Whether a verdict such as `is false` describes the options that the prompt asks for."""
         found = _VERDICT.search(verdict)
         return bool(found and (found[1] or found[2])) == self.wants_false
 
 
 def _is_verdict(verdict: re.Match[str], text: str) -> bool:
-    """Not the `no` of `no gradient`, nor the `true` of `true class`."""
+    """Whether the word judges an option, unlike the `no` of `no gradient` and the `true` of `true class`."""
     return not re.match(r" (?!since|because|as|one|statement|answer)[a-z]", text[verdict.end() :])

@@ -1,4 +1,4 @@
-"""Words that stand for an option, or beside its letter. They must fit that option and no other."""
+"""Words that stand for an option, or beside its letter. They must suit that option and no other."""
 
 import re
 
@@ -45,7 +45,7 @@ _SYMBOLS = re.compile(r"[^\w\s,.;:!'\"()*-]|(?<![a-z])-|\w\(", re.IGNORECASE)
 
 
 def _content(text: str) -> tuple[str, ...]:
-    """The words that carry the meaning, each in one form, and the numbers."""
+    """List the words that carry the meaning, each in one form, and then the numbers."""
     words = [
         _SAME.get(stem(word), stem(word))
         for word in words_of(_RAISES.sub("", _in_short(text)))
@@ -59,7 +59,7 @@ def _in_short(text: str) -> str:
 
 
 def _gates(text: str, options: list[str]) -> list[int]:
-    """The options such as OR and AND that are named. They are ordinary words too, but for their capitals."""
+    """Find the options such as OR and AND that the text names. Only capitals tell them from ordinary words."""
     words = re.findall(r"[A-Z]{2,}|\w+(?= gate)", text)
     return [at for at, option in enumerate(options) if option.isupper() and option in map(str.upper, words)]
 
@@ -84,7 +84,7 @@ def is_filler(text: str, asked: Asked) -> bool:
 
 
 def described(text: str, options: list[str], asked: Asked) -> int | None:
-    """The one option that has all these words: `increase the rate` for "Raise the learning rate"."""
+    """Find the one option that has all these words: `increase the rate` is "Raise the learning rate"."""
     if _SYMBOLS.search(text):
         return None
     printed = {word for option in options for word in _content(option)}
@@ -105,7 +105,7 @@ def described(text: str, options: list[str], asked: Asked) -> int | None:
     return holding[0] if is_in_order or (len(words) < 4 and not _RELATION.search(text)) else None
 
 
-def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_reason: bool) -> bool:
+def may_gloss(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_reason: bool) -> bool:
     """Whether a remark on the chosen options can be dropped. Only a reason may bring words of its own."""
     words = set(_content(gloss)) - _prompt_words(asked)
     own = {word for at in chosen for word in _content(options[at])}
@@ -120,7 +120,7 @@ def fits(gloss: str, chosen: list[int], options: list[str], asked: Asked, *, is_
     is_sentence = len(words_of(gloss)) > 3
     for other in others:
         theirs, ours = len(words & other - own), len(words & own - other)
-        if theirs and (theirs >= ours + is_sentence * (len(other) > 5) or not is_sentence):
+        if theirs and (theirs >= ours + (1 if len(other) > 5 else 0) or not is_sentence):
             return False
     # To deny an option's own words is to reject it, unless the false one is asked for.
     is_opposite = _is_denied(gloss) != any(_is_denied(options[at]) for at in chosen)

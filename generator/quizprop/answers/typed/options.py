@@ -75,7 +75,7 @@ class _Options:
         return list(map(in_english, self.plain))
 
     def _listed(self, text: str) -> list[int]:
-        """The options of text that only names them."""
+        """Read text that names options and says nothing else. Empty for other text."""
         for spelling in dict.fromkeys([text, in_english(text)]):
             label = _LABEL.match(spelling)
             bare = _without_step_numbers(_CLOSING.sub("", spelling[label.end() :] if label else spelling))
@@ -85,7 +85,7 @@ class _Options:
         return self._by_value(text) or self._by_number(text) or self._by_quantifier(in_english(text))
 
     def _list(self, text: str) -> list[int]:
-        """Options may hold commas themselves, so the longest run of pieces that is an option is taken."""
+        """Read a list of options. They may hold commas, so the longest run of pieces that is one is taken."""
         if (only := self._one(text)) is not None:
             return [only]
         pieces = _SEPARATOR.split(text.strip(" ,;"))  # the odd ones are separators
@@ -101,6 +101,7 @@ class _Options:
         return chosen
 
     def _one(self, text: str) -> int | None:
+        """Read one option from its letter, its text or both."""
         named = self._by_text(text)
         lettered = _LETTER.fullmatch(_LETTER_LAST.sub(r"\2. \1", text))
         index = ascii_uppercase.index(lettered[1].upper()) if lettered else len(self.options)
@@ -127,7 +128,7 @@ class _Options:
         return None
 
     def _letters(self, text: str) -> list[int]:
-        """`ac`, `C A`, `(a)(c)` and `C-A-B`."""
+        """Read bare letters: `ac`, `C A`, `(a)(c)` and `C-A-B`."""
         letters = re.sub(
             r"\b(?:(?<!\()and|then)\b|[-\s,;&+/→<>.()\[\]{}'\"]", "", text, flags=re.IGNORECASE
         ).upper()
@@ -137,7 +138,7 @@ class _Options:
         return [] if -1 in chosen or len(set(chosen)) < len(chosen) else chosen
 
     def _words(self, text: str) -> list[int]:
-        """Options of one word each, with only spaces between them."""
+        """Read options of one word each, with only spaces between them."""
         words = text.casefold().split(" ")
         is_listed = all(word.isalpha() and self.folded.count(word) == 1 for word in words)
         return (
@@ -147,7 +148,7 @@ class _Options:
         )
 
     def _by_value(self, text: str) -> list[int]:
-        """A numeric option in another spelling: 13002 for 13,002, or .5 for 0.50."""
+        """Read a numeric option in another spelling: 13002 for 13,002, or .5 for 0.50."""
         typed = _values(text)
         same = [i for i, option in enumerate(self.options) if typed and _values(option)[:1] == typed[:1]]
         if len(same) != 1:
@@ -158,7 +159,7 @@ class _Options:
 
     @cached_property
     def _numbered(self) -> tuple[str, list[object]]:
-        """The words that all options share and the number of each, if they differ only in a number."""
+        """Find the words that all options share and the number of each, if they differ only in a number."""
         found = [_NUMBERED.fullmatch(in_digits(option)) for option in self._english]
         stems = {f"{match[1]} {match[3]}".strip().lower() if match else None for match in found}
         if len(stems) > 1 or (stem := stems.pop()) is None:
@@ -166,7 +167,7 @@ class _Options:
         return stem, [value for match in found if match for value in _values(match[2])[:1]]
 
     def _by_number(self, text: str) -> list[int]:
-        """`2` or `second` for the option "Run 2" or "The second"."""
+        """Read `2` or `second` as the option "Run 2" or "The second"."""
         stem, numbers = self._numbered
         if len(set(numbers)) < len(self.options) or len(text) > 200:
             return []
@@ -184,7 +185,7 @@ class _Options:
         return []
 
     def _by_quantifier(self, text: str) -> list[int]:
-        """`both` for the one option that says "Both of them", and likewise `neither` and `none`."""
+        """Read `both` as the one option that says "Both of them", and likewise `neither` and `none`."""
         if not (word := _QUANTIFIERS.get(text.lower().rstrip("."))):
             return []
         phrase = re.compile(rf"(?:those of )?(?:{word})(?: \w+){{0,2}}\.?", re.IGNORECASE)
@@ -193,13 +194,13 @@ class _Options:
 
 
 def _without_step_numbers(text: str) -> str:
-    """`1. C 2. A` is `C A`."""
+    """Respell `1. C 2. A` as `C A`."""
     numbers = _STEP_NUMBER.findall(text)
     return _STEP_NUMBER.sub("", text) if numbers == [str(n + 1) for n in range(len(numbers))] else text
 
 
 def _canonical(text: str) -> str:
-    """Without the spaces, quotes, emphasis and full stop that come and go when an option is copied.
+    """Strip the spaces, quotes, emphasis and full stop that come and go when an option is copied.
 
     A lone prime or star stays, and so does a space between digits.
     """
@@ -212,6 +213,7 @@ def _brackets(text: str) -> list[str]:
 
 
 def _values(text: str) -> list[object]:
+    """Read text as a number or an array. Empty if it is neither."""
     if len(text) > 200 or re.search("[A-Za-z]{2}|[,;] ?[A-Za-z]", plain_spelling(text)):
         return []
     try:

@@ -28,12 +28,14 @@ class Numeral(float):
 
 
 class Reading(NamedTuple):
+    """One value that typed text may mean."""
+
     value: Any
     tree: ast.expr | None = None  # if it was typed as an expression
 
 
 def read_decimal(text: str) -> list[Numeral]:
-    """The readings of digits with a decimal point or comma, which most answers are. Empty for other text."""
+    """Read digits with a decimal point or comma. `1.234` has two readings, and other text has none."""
     if not (match := _DECIMAL.fullmatch(text)):
         return []
     numeral = Numeral(text.replace(",", "."))

@@ -32,7 +32,7 @@ class Prompt(NamedTuple):
     words: tuple[str, ...]
     ask: str  # the sentence that asks, without those that give facts or advice
     ask_words: tuple[str, ...]
-    subject: tuple[str, ...]  # the words that name what is asked for: `total loss`. None in "What is $h$?"
+    subject: tuple[str, ...]  # the words that name what is asked for: `total loss`. Empty for "What is $h$?"
     quantity: str  # the noun of the subject. A `mean loss` is a loss, and a `cell state` a cell
     symbols: tuple[str, ...]  # in compact spelling: both sides of "What is $\\delta = dL/dz$?"
 
@@ -61,7 +61,7 @@ def printed_words(text: str) -> tuple[str, ...]:
 
 
 def own_solution(asked: Asked) -> str:
-    """This part's first paragraph in the solution. Empty if that cannot be told."""
+    """Return this part's first paragraph in the solution. Empty if that cannot be told."""
     prompts, sections = asked.question[1:], _SECTION.split(asked.solution)[1:] or [asked.solution]
     is_clear = len(sections) == len(prompts) and prompts.count(asked.prompt) == 1
     return sections[prompts.index(asked.prompt)].strip().partition("\n\n")[0] if is_clear else ""

@@ -63,6 +63,8 @@ Reading = TypeVar("Reading")
 
 
 class Clause(NamedTuple):
+    """A piece of an answer, and where it stands in the text."""
+
     link: str  # what joins it to the one before: aside, because, so, arrow or stop
     text: str
     start: int
@@ -70,7 +72,7 @@ class Clause(NamedTuple):
 
 
 def clauses_of(text: str) -> list[Clause]:
-    """The text cut at stops, at asides, and where a reason or a conclusion starts."""
+    """Cut the text at stops, at asides, and where a reason or a conclusion starts."""
     clauses, link, start, depth = [], "stop", 0, 0
     for found in _BOUNDARY.finditer(text):
         closes = found[0] in ")]}" and not found.lastgroup
@@ -88,7 +90,7 @@ def read_among_remarks(
     read: Callable[[str], list[Reading]],
     numbers: Callable[[Reading], list[float]],
 ) -> list[Reading]:
-    """What `read` makes of the text, or else of the part of it that states the value.
+    """Apply `read` to the text or, if that fails, to the part of it that states the value.
 
     `numbers` lists those of a reading, and none if it is not of the size asked for. Remarks are judged by
     the question, so a rule on its own takes none.
@@ -141,7 +143,7 @@ class _Search(Generic[Reading]):
         return []
 
     def may_precede(self, clause: Clause, core: str, value: list[float], is_concluded: bool) -> bool:
-        """Working may reach other numbers on its way, if the value is then drawn from it."""
+        """Whether a clause before the value is harmless. Working may reach other numbers on its way."""
         text, style = clause.text, self.style
         if (_VERDICT.search(text) and numbers_in(text)) or self.may_be_an_entry(clause, value):
             return False
@@ -158,6 +160,7 @@ class _Search(Generic[Reading]):
         return is_concluded or (is_sound and (is_used or self.has_no_rival(text, value)))
 
     def may_come_after(self, clauses: list[Clause], reading: Reading, value: list[float]) -> bool:
+        """Whether all the clauses after the value are harmless."""
         is_reason = False
         for clause in clauses:
             is_reason = clause.link == "because" or (is_reason and clause.link != "so")
@@ -170,6 +173,7 @@ class _Search(Generic[Reading]):
         return True
 
     def may_remark(self, text: str, reading: Reading, value: list[float], is_reason: bool) -> bool:
+        """Whether one remark after the value is harmless."""
         style, numbers = self.style, numbers_in(text)
         if not text or (_DENIED.fullmatch(text) and numbers != value):
             return True
@@ -199,6 +203,7 @@ class _Search(Generic[Reading]):
         return set(numbers_in(_OPERAND.sub(" ", text))) <= known
 
     def restates(self, text: str, other: Reading, reading: Reading) -> bool:
+        """Whether `other`, which is read from `text`, is the same value again, perhaps rounded."""
         theirs, own = self.numbers(other), self.numbers(reading)
         if theirs == own or len(own) > 1 or None in (*theirs, *own):
             return theirs == own
@@ -214,7 +219,7 @@ def _is_rounding(rounded: float, exact: float) -> bool:
 
 
 def _cuts(text: str, clauses: list[Clause]) -> Iterator[tuple[list[Clause], str, list[Clause]]]:
-    """Each run of clauses that may state the value, with those before and after it. Conclusions come first."""
+    """Yield each run of clauses that may state the value, with those around it. Conclusions come first."""
     starts = [at for at, clause in enumerate(clauses) if clause.link not in ("aside", "because")]
     for first in sorted(starts, key=lambda at: (clauses[at].link != "so", at)):
         for last in range(len(clauses), first, -1):

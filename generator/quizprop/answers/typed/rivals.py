@@ -52,7 +52,7 @@ def names_rival(words: list[str], asked: Asked) -> bool:
 
 
 def _antecedent(asked: Asked) -> str:
-    """Whose it is, in "What is its loss?": the owner that the prompt before it names."""
+    """Find whose it is in "What is its loss?": the owner that the prompt before it names."""
     before = dict(zip(asked.question[1:], asked.question, strict=False)).get(asked.prompt, "")
     return " ".join(re.findall(r"(\w+)'s\b", before)) if " its " in asked.prompt else ""
 
@@ -69,7 +69,7 @@ def counts_other(words: list[str], asked: Asked) -> bool:
 
 
 def _counted(phrase: Sequence[str]) -> frozenset[str]:
-    """What a phrase counts: updates, for `weight updates`."""
+    """Find what a phrase counts, with its synonyms: updates, for `weight updates`."""
     noun = next((word for word in reversed(phrase) if word in COUNTED_WORDS), "")
     return frozenset().union(*(kind for kind in COUNTED if noun in kind))
 
@@ -107,7 +107,7 @@ def _is_theirs(named: set[str], other: tuple[str, ...], prompt: str) -> bool:
 
 
 def _phrases(text: str) -> frozenset[tuple[str, str]]:
-    """Each noun with the word that singles it out. `layer 2` is `second layer`."""
+    """Pair each noun with the word that singles it out, taking `layer 2` as `second layer`."""
     words = [
         _ORDINAL_OF.get(word, word)
         for word in _TOKEN.findall(re.sub(r"\$[^$]*\$|\b(?:hidden|number) ", "", text.lower()))

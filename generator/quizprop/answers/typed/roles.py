@@ -30,22 +30,27 @@ _NONE = re.compile(
 
 
 def without_printing(text: str) -> str:
-    """A tensor as it is printed, less its type and shape."""
+    """Strip the type and shape from a tensor as a library prints it."""
     text = _DETAILS.sub("", eager[1] if (eager := _EAGER.fullmatch(text)) else text)
     return printed[1] if (printed := _PRINTED.fullmatch(text)) else text
 
 
 def with_none_as_zero(text: str) -> str:
+    """Respell `none` and `no parameters` as 0, unless the text has another number."""
     return text if re.search("[1-9]", text) else _NONE.sub("0", text)
 
 
 def without_leading_noun(text: str, style: Style) -> str:
+    """Drop harmless words before a value, as in `epoch 4`."""
     lead = _LEADING.match(text)
     return text[lead.end() :] if lead and may_lead(lead[1], style) else text
 
 
 def without_role(text: str, style: Style) -> str:
-    """`4x` is 4 only in a count or where a factor is asked for. Elsewhere x may be a variable."""
+    """Reduce `epoch 4`, `4th` and `4×` to the number.
+
+    `4x` is 4 only in a count or where a factor is asked for. Elsewhere x may be a variable.
+    """
     text = without_leading_noun(in_digits(_SINGLE.sub("1", without_printing(text))), style)
     if style.exact and (ordinal := _ORDINAL.match(text)):
         return ordinal[1] + text[ordinal.end() :]

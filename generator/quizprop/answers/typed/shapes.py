@@ -43,7 +43,7 @@ _BATCH = re.compile(
 
 
 def _read_plain(text: str) -> list[tuple[Any, ...]]:
-    """The reading of sizes that are laid out in a usual way. Empty for other text."""
+    """Read sizes in a usual layout, as most answers are. Empty for other text."""
     if not _PLAIN_SHAPE.fullmatch(text) or (text[0] == "(") != (text[-1] == ")"):
         return []
     typed = text.strip("()").replace(",", " ").split()
@@ -51,7 +51,7 @@ def _read_plain(text: str) -> list[tuple[Any, ...]]:
 
 
 def read_shapes(text: str, axes: int, style: Style) -> list[tuple[Any, ...]]:
-    """Readings as tuples: those with this many axes if any has, and otherwise one that has not."""
+    """Read text as tuples: the readings with this many axes if any has, and otherwise one other."""
     if plain := _read_plain(text):
         return plain
     text, style = with_english_names(text, style)

@@ -51,13 +51,13 @@ _SEVERAL = message("The answer gives more than one value.")
 
 
 def digits_after_label(text: str, style: Style) -> str:
-    """The digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
+    """Return the digits of `x = 0.5`, `≈ 0.5` and their like. Empty for other text."""
     labelled = _LABELLED.fullmatch(text)
     return labelled[2] if labelled and (not labelled[1] or is_own_label(labelled[1], style)) else ""
 
 
 def read_number(text: str, style: Style) -> list[Reading]:
-    """The honest readings of a whole answer, the likeliest first. Raises Unreadable if there is none."""
+    """Read a whole answer, the likeliest reading first. Raises Unreadable if there is none."""
     if raised := _RAISED_POINT.fullmatch(text):  # 0·693 is a British decimal, or a product
         return read_bare(".".join(raised.groups()), style) + read_bare(
             "*".join(raised.groups()), Style(style.exact)
@@ -74,6 +74,7 @@ def _value_of(reading: Reading) -> list[float]:
 
 
 def _read_statement(text: str, style: Style) -> list[Reading]:
+    """Read a value that has no remarks, but may have a label, working and nouns."""
     *working, text = steps_of(_with_signs(text, style), style)
     text = without_role(_MINUS.sub("-", _without_counted_nouns(text, style)), style)
     readings = read_value(without_nouns(text, style), style)
@@ -84,7 +85,7 @@ def _read_statement(text: str, style: Style) -> list[Reading]:
 
 
 def _without_counted_nouns(text: str, style: Style) -> str:
-    """`1400 weights + 7 biases` is a sum."""
+    """Respell `1400 weights + 7 biases` as a sum."""
     sum_ = _COUNTED_NOUN.sub("", text)
     is_sum = sum_ != text and _SUM.fullmatch(sum_)
     words = words_of(" ".join(_COUNTED_NOUN.findall(text)))
@@ -92,6 +93,7 @@ def _without_counted_nouns(text: str, style: Style) -> str:
 
 
 def _stated_value(step: str, style: Style) -> str:
+    """Return the value that a step of working states by itself. Empty if it states none."""
     if (
         style.unit.isalpha()
         and (words := set(words_of(step)))
@@ -117,7 +119,7 @@ def _with_signs(text: str, style: Style) -> str:
 
 
 def read_value(text: str, style: Style) -> list[Reading]:
-    """The readings of a value without words, which may show its working in brackets."""
+    """Read a value without words, which may show its working in brackets."""
     if side := _read_side(text, style):
         return side
     if mixed := _MIXED_NUMBER.fullmatch(text):
@@ -128,7 +130,7 @@ def read_value(text: str, style: Style) -> list[Reading]:
 
 
 def _read_side(text: str, style: Style) -> list[Reading]:
-    """`9x9` and `(9, 9)` are 9 where the side of a square is asked for. Empty for text that is no size."""
+    """Read `9x9` and `(9, 9)` as 9 where the side of a square is asked for. Empty for other text."""
     sides = _SIDES.fullmatch(text)
     if sides and style.square:
         return read_bare(sides[1] or sides[2] or sides[3], style)
@@ -158,7 +160,7 @@ def may_state(text: str, key: float, tolerance: float = 0) -> bool:
 
 
 def _read_restated(stated: str, last: str, readings: list[Reading], style: Style) -> list[Reading]:
-    """Working that states a number and goes on: `80% = 0.8`, `0.693 ≈ 0.7`, `313 ≈ 10000/32`."""
+    """Reconcile working that states a number and goes on: `80% = 0.8`, `0.693 ≈ 0.7`, `313 ≈ 10000/32`."""
     earlier, (value, tree) = read_bare(stated, style), readings[0]
     number = earlier[0].value
     if style.unit == "%" and "%" not in last and _is_near(100 * value, number):
@@ -181,7 +183,7 @@ def _read_restated(stated: str, last: str, readings: list[Reading], style: Style
 
 
 def _read_with_aside(text: str, value: str, aside: str, style: Style) -> list[Reading]:
-    """`750 (48000/64)` shows its working, while `16 (784+1)` is a product."""
+    """Read a number before brackets: `750 (48000/64)` shows its working, and `16 (784+1)` is a product."""
     stated, explained = read_bare(value, style), _read_aside(aside, style)
     number, (other, tree) = stated[0].value, explained[0]
     if style.unit == "%" and _is_near(100 * other, number):

@@ -71,7 +71,7 @@ _MAX_LENGTH = 5000
 
 
 def plain_spelling(text: str) -> str:
-    """ASCII digits and operators (× stays, for shapes), with no markup and no runs of spaces."""
+    """Respell text in ASCII digits and operators, without markup or runs of spaces. × stays, for shapes."""
     if "  " not in text and "= *" not in text and _ORDINARY.fullmatch(text):
         return text.rstrip()
     if not text.isascii():
@@ -111,8 +111,13 @@ def _from_latex(text: str) -> str:
         text, before = _BRACED.sub(_unbrace, text), text
         if text == before:
             break
-    text = _COMMAND.sub(lambda match: _COMMANDS.get(match[1], " " * match[1].isalpha() + match[1]), text)
+    text = _COMMAND.sub(_spell_command, text)
     return text.replace("^(°)", "°").replace("^°", "°")
+
+
+def _spell_command(match: re.Match[str]) -> str:
+    name = match[1]
+    return _COMMANDS.get(name, f" {name}" if name.isalpha() else name)
 
 
 def _unbrace(match: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ class Asked(NamedTuple):
 
     @property
     def whole(self) -> str:
-        """The question and its solution as one text."""
+        """Join the question and its solution into one text."""
         return " ".join([*self.question, self.solution])
 
 
@@ -20,7 +20,7 @@ UNASKED = Asked()  # for a rule that is used on its own
 
 
 class Style(NamedTuple):
-    """What a part accepts."""
+    """What a part accepts, and the wording that it was asked in."""
 
     exact: bool = False  # a count: nothing is rounded, and a comma before three digits always groups
     unit: str = ""

@@ -71,10 +71,12 @@ _CUSTOMARY = {
 
 
 def is_wanted_symbol(label: str, asked: Asked) -> bool:
+    """Whether the label is the symbol that the prompt asks for."""
     return compact(label) in read_prompt(asked.prompt).symbols
 
 
 def is_own_symbol(label: str, asked: Asked) -> bool:
+    """Whether the label is a symbol that is known to mean this part's quantity."""
     return is_wanted_symbol(label, asked) or bool(
         _SYMBOL.fullmatch(label) and not is_other_symbol(label, asked)
     )
@@ -114,6 +116,7 @@ def _looks_like_other(label: str, bare: str, asked: Asked) -> bool:
 
 
 def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
+    """Whether a symbol is a variant of the one asked for, a customary one, or the quantity's initial."""
     letter, marks, argument = symbol["letter"], symbol["marks"], compact(symbol["of"] or "")
     name, power = compact(letter + _ANY_STEP.sub("", marks)), "^2" if symbol["power"] else ""
     accent, ask = "".join(re.findall("_(?:hat|bar)", marks)), read_prompt(asked.prompt).ask
@@ -142,6 +145,7 @@ def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
 
 
 def _customary(prompt: str) -> list[str]:
+    """List the symbols that custom gives to the quantity that a prompt asks for."""
     ask = set(printed_words(read_prompt(prompt).ask.replace("gradient descent", "descent")))
     words = {read_prompt(prompt).quantity} if read_prompt(prompt).quantity else ask & {"gradient"} or ask
     return " ".join(symbols for nouns, symbols in _CUSTOMARY.items() if words & {*nouns.split()}).split()
@@ -152,7 +156,7 @@ def _asks_slope(prompt: str) -> bool:
 
 
 def _is_variant(symbol: re.Match[str], name: str, own: str) -> bool:
-    """`v` and `v_t` may stand for v₁, `v₅` for v, `σ²` for σ_B², and `f'(z)` for f'(2)."""
+    """Whether a symbol may stand for `own`: `v_t` for v₁, `v₅` for v, `σ²` for σ_B², `f'(z)` for f'(2)."""
     if symbol["of"] and not _ANY_STEP.search(symbol[0]):
         function = compact(symbol["letter"] + symbol["marks"])
         return symbol["of"].isalpha() and bool(re.fullmatch(rf"{re.escape(function)}-?[\d.]+", own))
@@ -173,7 +177,7 @@ def _is_taken(name: str, stem: str, asked: Asked) -> bool:
 
 
 def _is_own_derivative(typed: re.Match[str], asked: Asked) -> bool:
-    """Any letter may stand for the loss."""
+    """Whether a typed derivative is the one asked for. Any letter may stand for the loss."""
     ask = read_prompt(asked.prompt).ask
     printed = [_DERIVATIVE.fullmatch(side) for maths in _MATHS.findall(ask) for side in sides_of(maths)]
     if ours := list(filter(None, printed)):
@@ -201,7 +205,7 @@ def _is_transformed(label: str, asked: Asked) -> bool:
 
 
 def _is_change_or_given(label: str, asked: Asked) -> bool:
-    """`Δw` is not the new weight, and a symbol that the question gives is not its answer."""
+    """Whether the label is a change that is not asked for, as `Δw` is, or a symbol that is given."""
     ask = read_prompt(asked.prompt).ask
     if _CHANGE.fullmatch(label):
         return not (_ASKS_CHANGE.search(ask) or (_asks_slope(asked.prompt) and not label.startswith("Delta")))
@@ -212,7 +216,7 @@ def _is_change_or_given(label: str, asked: Asked) -> bool:
 
 
 def _concluded(asked: Asked) -> list[str]:
-    """What the solution sets equal to this part's result."""
+    """List what the solution sets equal to this part's result."""
     last = "".join(_MATHS.findall(own_solution(asked))[-1:])
     if "=" not in last or re.search(r"\\\\|quad", last):  # no chain, or several
         return []
@@ -226,19 +230,20 @@ def _printed_maths(asked: Asked) -> str:
 
 
 def _printed_names(asked: Asked) -> frozenset[str]:
+    """Collect the symbols in the maths of the question and its solution."""
     maths = " ; ".join(_MATHS.findall(asked.whole))
     return _names_in(_OPERAND.sub("0", maths))  # without its numbers, a question is alike on most papers
 
 
 @lru_cache(maxsize=256)  # without it, marking a class takes half as long again
 def _names_in(maths: str) -> frozenset[str]:
-    """`z_o` gives z as well."""
+    """Collect the symbols in some maths, each with and without its subscript."""
     names = (name for formula in maths.split(" ; ") for name in _PRINTED.findall(plain_spelling(formula)))
     return frozenset(compact(form) for name in names for form in (name, name.partition("_")[0]))
 
 
 def _defined_elsewhere(asked: Asked) -> frozenset[str]:
-    """The left sides of the equations that are printed for other parts only."""
+    """Collect the left sides of the equations that are printed for other parts only."""
     own = compact_maths(own_solution(asked) + asked.prompt)
     lefts = {sides_of(maths)[0] for maths in _MATHS.findall(asked.solution) if "=" in maths}
     return frozenset(

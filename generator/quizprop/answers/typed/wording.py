@@ -57,6 +57,8 @@ _REMARK = re.compile(
 _STATED = re.compile(r" ?-?[\d.]+(?:[,;] | and )")
 _UNKNOWN = re.compile(r"(?<![A-Za-z_])(?!e\b|(?<=[\d)])x[\d(]|(?<=[\d)] )x [\d(]|e-?\d)[A-Za-z](?![A-Za-z_])")
 _OPERAND = re.compile(r"(?<![\w^(.])\d[\d.]*(?: ?[-+*/×]|[A-Za-z]\b)|[-+*/×] ?\d")
+_CLAUSE = re.compile(r", |[;\n]| and ")
+_BRACKETS = re.compile(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
 
 
 def is_harmless_label(label: str, style: Style) -> bool:
@@ -77,21 +79,22 @@ def is_own_label(label: str, style: Style) -> bool:
 
 
 def names_other_quantity(label: str, asked: Asked) -> bool:
+    """Whether a label is the symbol or the name of something that this part does not ask for."""
     return is_other_symbol(label, asked) or names_other_part(label, asked)
 
 
 def entry_value(text: str, style: Style) -> str:
-    """The value of an entry that has its label already, so that any symbol is working."""
+    """Return the value of an entry that has its label already, so that any symbol in it is working."""
     return without_nouns(steps_of(text, style, is_named=True)[-1], style)
 
 
 def final_value(text: str, style: Style, *, equations: bool = False) -> str:
-    """What is left after a label and any working: `steps = 48000/64 = 750.` is `750`."""
+    """Drop a label and any working: `steps = 48000/64 = 750.` becomes `750`."""
     return steps_of(text, style, equations=equations)[-1]
 
 
 def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool = False) -> list[str]:
-    """The steps of the working, ending with the value.
+    """Split text into the steps of its working, ending with the value.
 
     With `equations`, the left side may be any formula, as in `2y' = ...`.
     """
@@ -130,13 +133,14 @@ def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool
 
 
 def _is_equation(left: str) -> bool:
+    """Whether the left side holds an unknown that is yet to be solved for, as in `3x + 13`."""
     return bool(
         _POWER.fullmatch(left) or (_UNKNOWN.search(left) and _OPERAND.search(_NEXT_STEP.sub("", left)))
     )
 
 
 def without_nouns(text: str, style: Style) -> str:
-    """`313 steps per epoch` is `313`. Words that are not known to be harmless are for the teacher to judge."""
+    """Drop the nouns and unit after a value. Raises Unreadable unless they are known to be harmless."""
     text, unit = _spell_degrees(text, style.unit), _spell_degrees(style.unit, "").strip()
     if unit.endswith(" squared"):
         text = _SQUARED_UNIT.sub(" squared", text)
@@ -166,6 +170,7 @@ def _unit_words(unit: str) -> list[str]:
 
 
 def names_other_unit(text: str, style: Style) -> bool:
+    """Whether the text names a unit that is not the part's own."""
     words = re.findall("[a-z]{2,}", _spell_degrees(text, style.unit).lower())
     return any(
         _is_other_unit(word, _spell_degrees(style.unit, "")) for word in words if word not in _ALSO_NAMES
@@ -176,11 +181,8 @@ def _is_other_unit(word: str, unit: str) -> bool:
     return bool(_unit(word)) and _unit(word) not in _unit_words(unit)
 
 
-_CLAUSE = re.compile(r", |[;\n]| and ")
-_BRACKETS = re.compile(r"[(\[{⌈⌊]|([)\]}⌉⌋])")
-
-
 def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    """Split the text at each separator that stands within no brackets."""
     pieces, start, scanned, depth = [], 0, 0, 0
     for match in separator.finditer(text):
         depth += sum(-1 if closer else 1 for closer in _BRACKETS.findall(text, scanned, match.start()))
@@ -192,7 +194,7 @@ def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def _words_start(text: str) -> int:
-    """Where the run of words at the end of the text begins."""
+    """Find where the run of words at the end of the text begins."""
     start = len(text)
     while start and (text[start - 1] in " /-" or unicodedata.category(text[start - 1])[0] in "LM"):
         start -= 1
@@ -200,7 +202,7 @@ def _words_start(text: str) -> int:
 
 
 def _spell_degrees(text: str, unit: str) -> str:
-    """`35 °C` is `35 celsius`. Where the part's unit is °C, so are `35°` and `35 C`."""
+    """Respell `35 °C` as `35 celsius`, and likewise `35°` and `35 C` where the part's unit is °C."""
     if unit[:1] == "°" and unit[1:]:
         text = re.sub(
             rf"(?<=[\d\])]) ?(?:°|deg(?:rees?)?|{re.escape(unit[1:])})$", unit, text, flags=re.IGNORECASE
@@ -211,4 +213,5 @@ def _spell_degrees(text: str, unit: str) -> str:
 
 
 def _unit(word: str) -> str:
+    """Return the one spelling of the unit that a word names. Empty if it names none."""
     return _UNITS.get(word) or (_UNITS.get(word.removesuffix("s"), "") if len(word) > 2 else "")
