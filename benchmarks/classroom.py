@@ -1,4 +1,4 @@
-"""A simulated class: about 65% right in assorted spellings, then named mistakes, slips and blanks.
+"""A simulated class: about 65% right in assorted spellings, then named mistakes, other errors and blanks.
 
 A student who gets a number wrong goes on from it, so later parts need follow-through.
 """
@@ -28,7 +28,7 @@ def answers(question: Question, elsewhere: Question, skill: float, rng: random.R
                 if luck is None:
                     rule = rule.with_value(solve(part.formula, question, scope)) if part.formula else rule
                 else:
-                    rule = rule.with_value(mistake.value if mistake else slipped(rule, rng))
+                    rule = rule.with_value(mistake.value if mistake else miscalculated(rule, rng))
             except ValueError:  # their earlier answers lead nowhere
                 luck = 1.0
             scope[part.name], text = rule.rounded, rule.text
@@ -39,7 +39,7 @@ def answers(question: Question, elsewhere: Question, skill: float, rng: random.R
     return typed
 
 
-def slipped(rule: Numeric, rng: random.Random) -> Any:
+def miscalculated(rule: Numeric, rng: random.Random) -> Any:
     if isinstance(rule, Shape):
         return [*rule.value[:-1], rng.randint(2, 99)]
     if isinstance(rule, Integer):

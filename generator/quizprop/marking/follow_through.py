@@ -107,7 +107,7 @@ class FollowThrough:
             uses_earlier_parts = len(inputs) > 1
             if uses_earlier_parts and any(can_stand_for(reading, rule) for reading in readings):
                 yield from (RIGHT for holds in results if np.all(holds))
-        elif isinstance(rule, Numeric) and not self._repeats_constant(readings[0], formula):
+        elif isinstance(rule, Numeric) and readings and not self._repeats_constant(readings[0], formula):
             if (likeliest := next(results, None)) is None:
                 return
             for result in chain([likeliest], results):

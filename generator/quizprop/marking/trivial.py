@@ -87,7 +87,7 @@ def _is_nothing(result: Any, formula: str, keys: Scope) -> bool:
 
 
 def _is_flat(value: Any) -> bool:
-    """Whether it is 0, 1, or one number repeated. Counts repeat honestly, as in the shape (32, 32, 32)."""
+    """Whether it is 0, 1, or one number repeated. Counts may rightly repeat, as in the shape (32, 32, 32)."""
     if not isinstance(value, list):
         return value in (0, 1)
     flat = entries(value) or [0]

@@ -30,12 +30,14 @@ def question(parts, given=None, steps=None):
 def solved(given, *lines, steps=None):
     """Each line is a name, a formula, a maker of the rule from its value, and mistakes' formulas."""
     scope, parts = dict(given), []
-    for name, formula, make, *slips in lines:
+    for name, formula, make, *wrong_formulas in lines:
         if make is None:
             scope[name], steps = evaluate(formula, scope), {**(steps or {}), name: formula}
             continue
-        wrong = [make(evaluate(slip, scope)) for slip in slips]
-        mistakes = [Mistake(f, w.text, "Why.", w.value, f) for f, w in zip(slips, wrong, strict=True)]
+        wrong = [make(evaluate(one, scope)) for one in wrong_formulas]
+        mistakes = [
+            Mistake(f, w.text, "Why.", w.value, f) for f, w in zip(wrong_formulas, wrong, strict=True)
+        ]
         scope[name] = evaluate(formula, scope)
         parts.append(part(name, make(scope[name]), formula, mistakes))
     return question(parts, given, steps)
@@ -92,17 +94,17 @@ def test_rounding_as_told_loses_nothing(z, habits):
 
 @seeded
 @given(batches, habits, st.integers(0, 3), st.sampled_from([1.37, 2.1, 0.41]))
-def test_a_slip_costs_once(z, habits, slipped, factor):
+def test_an_error_costs_once(z, habits, wrong_at, factor):
     q = batch_norm(z)
 
     def write(p, exact):
         index = q.parts.index(p)
-        rule = p.rule.with_value(np.multiply(exact, factor if index == slipped else 1))
+        rule = p.rule.with_value(np.multiply(exact, factor if index == wrong_at else 1))
         assume(rule.rounded not in (0, 1))
-        return going_on(rule, "rounded" if index == slipped else habits[index])
+        return going_on(rule, "rounded" if index == wrong_at else habits[index])
 
     credits = [mark.credit for mark in work(q, write).values()]
-    assert credits.pop(slipped) < 1
+    assert credits.pop(wrong_at) < 1
     assert credits == [1] * 4
 
 
@@ -163,7 +165,7 @@ def test_a_loss_that_is_clipped_just_above_zero_is_not_carried():
     assert outcome(q, "0", "0") == ["wrong", "wrong"]
 
 
-def test_a_sign_slip_may_switch_a_unit_off():
+def test_a_sign_error_may_switch_a_unit_off():
     q = solved({}, ("z", "3", Number), ("h", "relu(z)", Number))
     assert outcome(q, "-3", "0") == ["wrong", "carried right"]
 
@@ -183,14 +185,14 @@ def test_a_right_answer_that_rounds_to_zero_is_carried():
     assert outcome(q, "0.00", "0") == ["right", "carried right"]
 
 
-def test_a_slip_may_go_on_with_digits_that_were_not_written():
+def test_a_wrong_answer_may_go_on_with_digits_that_were_not_written():
     q = solved({"k": 40}, ("a", "2/3", decimals(2)), ("b", "a * k", decimals(2)))
     assert outcome(q, "0.43", "17.14") == ["wrong", "carried right"]  # 3/7
     assert outcome(q, "0.43", "17.5") == ["wrong", "wrong"]
     assert outcome(q, "0.67", "26.9") == ["right", "wrong"]
 
 
-def test_both_readings_of_a_slip_are_carried():
+def test_both_readings_of_a_wrong_answer_are_carried():
     q = solved({}, ("a", "5", Number), ("b", "a * 2", Number))
     assert outcome(q, "1,234", "2470")[1] == outcome(q, "1,234", "2.47")[1] == "carried right"
 
@@ -230,8 +232,8 @@ def test_a_ticked_option_carries_its_value():
 
 
 def test_a_mistake_comes_before_partial_credit_and_keeps_its_own():
-    slip = Mistake("sign", "[1, 2, 3]", "Mind the\nsign.", [1, 2, 3], credit=0.1)
-    mark = mark_question(question([part("a", Array([1, -2, 3]), mistakes=[slip])]), {"a": "1 2 3"})["a"]
+    sign = Mistake("sign", "[1, 2, 3]", "Mind the\nsign.", [1, 2, 3], credit=0.1)
+    mark = mark_question(question([part("a", Array([1, -2, 3]), mistakes=[sign])]), {"a": "1 2 3"})["a"]
     assert (mark.verdict, mark.credit, mark.mistake, mark.reason) == (
         "partial",
         0.1,
@@ -243,18 +245,18 @@ def test_a_mistake_comes_before_partial_credit_and_keeps_its_own():
 @pytest.mark.parametrize(
     ("rule", "declared", "typed", "expected"),
     [
-        (Choice(["He", "Glorot"], right=[0]), "B", "glorot", "slip"),
-        (Choice(list("pqrs"), right=[0, 1], many=True), "C", "c", "slip"),
+        (Choice(["He", "Glorot"], right=[0]), "B", "glorot", "named"),
+        (Choice(list("pqrs"), right=[0, 1], many=True), "C", "c", "named"),
         (Choice(list("pqrs"), right=[0, 1], many=True), "C", "A, B, C", "partial"),
-        (Order(list("pqr"), right=[2, 0, 1]), "A, C, B", "acb", "slip"),
-        (Formula("s * (1 - s)", variables={"s": (0, 1)}), "s * (1 + s)", "s² + s", "slip"),
+        (Order(list("pqr"), right=[2, 0, 1]), "A, C, B", "acb", "named"),
+        (Formula("s * (1 - s)", variables={"s": (0, 1)}), "s * (1 + s)", "s² + s", "named"),
         (Formula("s * (1 - s)", variables={"s": (0, 1)}), "s * (1 + s)", "s²", "wrong"),
-        (Code("Dense(16, activation=___)", "'relu'"), "'tanh'", '"tanh"', "slip"),
+        (Code("Dense(16, activation=___)", "'relu'"), "'tanh'", '"tanh"', "named"),
         (Written("Because."), "Magic.", "Because.", "review"),
     ],
 )
 def test_other_kinds_match_mistakes_by_meaning(rule, declared, typed, expected):
-    assert outcome(question([part("a", rule, mistakes=[Mistake("slip", declared, "Why.")])]), typed) == [
+    assert outcome(question([part("a", rule, mistakes=[Mistake("named", declared, "Why.")])]), typed) == [
         expected
     ]
 
@@ -264,7 +266,12 @@ def test_damaged_formulas_cost_only_the_follow_through():
     assert outcome(question(parts, steps={"s": "s + a"}), "3", "5", "6") == ["wrong"] * 3
 
 
-def test_a_carried_mistake_is_named_whichever_way_the_slip_was_rounded():
+def test_a_part_without_a_value_hides_no_constant():
+    parts = [part("e", Written("Why?")), part("a", Integer(2)), part("b", Number(2 * np.e), "a * e")]
+    assert outcome(question(parts), "", "3", "8.15") == ["blank", "wrong", "carried right"]
+
+
+def test_a_carried_mistake_is_named_whichever_way_the_error_was_rounded():
     q = solved(
         {}, ("h", "1.539", decimals(3)), ("x", "1.118", decimals(3)), ("d", "x - h", decimals(3), "h - x")
     )
@@ -285,8 +292,8 @@ def test_the_true_value_of_a_blank_part_is_tried_however_many_others_it_has():
     q = solved(
         {},
         *sevenths,
-        ("slip", "2", Integer),
-        ("blank", "slip * (a + 10*b + 100*c + 1000*d)", decimals(1)),
+        ("error", "2", Integer),
+        ("blank", "error * (a + 10*b + 100*c + 1000*d)", decimals(1)),
         ("k", "3", Integer),
         ("last", "blank * k", decimals(1)),
     )

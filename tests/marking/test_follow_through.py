@@ -17,7 +17,7 @@ from quizprop.questions.drawing import Recipe, draw, replay
 from quizprop.questions.question import Question
 from quizprop.questions.solving import solve
 from quizprop.render.wording import marking_rules
-from tests.grading.test_marking import outcome, part, question
+from tests.marking.test_marks import outcome, part, question
 
 BANK = Bank()
 COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
