@@ -5,8 +5,8 @@ import pytest
 
 import quizprop
 from quizprop import Array, Code, Integer, Written
+from quizprop.jobs.exam import large_print
 from quizprop.papers.key import Paper, Settings
-from quizprop.render.exam_files import large_print
 from quizprop.render.pages import key_sheet_source, paper_source
 from quizprop.render.pdf import compile_pdf
 from tests.grading.course import arranged, paper, part, question

@@ -65,8 +65,6 @@ def test_the_reasons_of_the_kinds_are_kept_in_english_and_can_be_translated():
     with pseudo_language():
         for rule in (part.rule for part in paper().parts if part.kind != "code"):
             for mark in map(rule.mark, [rule.text, *texts]):
-                if mark.unreadable:
-                    continue  # the readers of typed text give those reasons
                 assert english_in(mark.reason) and not english_in(translated(mark.reason)), mark.reason
 
 

@@ -1,4 +1,8 @@
-"""The kinds of answer. Each holds a key and marks typed text against it."""
+"""The kinds of answer. Each holds a key and marks typed text against it.
+
+A new kind is a subclass of `Answer`, a member of `AnyAnswer`, and a method of `Draft` that declares it. Its
+`input` tells papers, sheets, web pages and exports how to ask it.
+"""
 
 from quizprop.answers.answer import Answer
 from quizprop.answers.array import Array, Shape

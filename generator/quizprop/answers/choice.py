@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import structs
 
 from quizprop.answers import typed
-from quizprop.answers.answer import Answer, Unreadable, visible
+from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.inputs import Ordering, Selection
 from quizprop.answers.mark import RIGHT, WRONG, Mark, earning
 from quizprop.answers.numeric import whole_number
@@ -60,10 +60,8 @@ class Choice(Answer):
         return structs.replace(self, right=self._read(self._admit(text), asked))
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[int]:
-        text = in_letters(text, self.options, asked)
-        chosen = _bare_letters(text, len(self.options))
         try:
-            chosen = sorted(set(chosen or typed.read_options(text, self.options)))
+            chosen = sorted(set(_named_options(text, self.options, asked)))
         except Unreadable:
             words = text.lower().rstrip(".")
             if not self.many or words not in _NOTHING | _EVERYTHING:
@@ -128,8 +126,7 @@ class Order(Answer):
         return structs.replace(self, right=self._read(self._admit(text), asked))
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[int]:
-        text = in_letters(text, self.items, asked)
-        return _bare_letters(text, len(self.items)) or typed.read_options(text, self.items)
+        return _named_options(text, self.items, asked)
 
     def _judge(self, text: str, asked: Asked) -> Mark:
         order = self._read(text, asked)
@@ -147,14 +144,16 @@ class Order(Answer):
         return _letters(self._read(text))
 
 
-def in_letters(text: str, options: list[str], asked: Asked) -> str:
-    """Rewrite typed text as the letters of the options that it names. Unreadable text stays as it is."""
-    if len(text) > Answer.max_length or _bare_letters(text, len(options)):
-        return text
+def _named_options(text: str, options: list[str], asked: Asked) -> list[int]:
+    """The options that typed text names, in its order. Raises Unreadable."""
+    if letters := _bare_letters(text, len(options)):
+        return letters
     try:
-        return _letters(typed.read_options(visible(text), options, asked))
+        return typed.read_options(text, options, asked)
     except Unreadable:
-        return text
+        if asked is UNASKED:
+            raise
+        return typed.read_options(text, options)  # it may be clear without the question's words
 
 
 def _checked_options(options: list[str]) -> list[str]:

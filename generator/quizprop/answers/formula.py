@@ -4,7 +4,6 @@ import ast
 import math
 import re
 from contextlib import suppress
-from functools import lru_cache
 from typing import Self
 
 from msgspec import structs
@@ -12,7 +11,7 @@ from msgspec import structs
 from quizprop.answers import typed
 from quizprop.answers.answer import Answer, Unreadable
 from quizprop.answers.formulas import FormulaError, sampling
-from quizprop.answers.formulas.evaluator import Program, build, parse, run
+from quizprop.answers.formulas.evaluator import build, parse, run
 from quizprop.answers.formulas.functions import ELEMENTARY, FUNCTIONS
 from quizprop.answers.formulas.latex import latex
 from quizprop.answers.inputs import Line
@@ -23,7 +22,6 @@ from quizprop.locale import gettext, message, sentences
 
 _TOKEN = re.compile(r"[\w.]+|\*\*|//|[^ ]")
 _DIFFERS = Mark("wrong", 0.0, message("Is not equal to the key for all values of its variables."))
-_built = lru_cache(maxsize=256)(build)  # a wrong answer is compared with each mistake too
 
 
 class Formula(Answer):
@@ -77,7 +75,9 @@ class Formula(Answer):
 
     @property
     def _functions(self) -> tuple[str, ...]:
-        return _typable(self.value, self.allow)
+        """The engine's functions that may be typed: those allowed, and those that the key itself calls."""
+        called = re.findall(r"(\w+) *\(", self.value)
+        return tuple(sorted({*self.allow, *FUNCTIONS.keys() & called} - ELEMENTARY.keys()))
 
     def shown(self, text: str) -> str:
         return f"${latex(parse(text))}$"
@@ -101,7 +101,11 @@ class Formula(Answer):
 
     def sampled(self, formula: str) -> list[float]:
         """A formula's values at those of the sample points where it has one."""
-        return _sampled(formula, tuple(self.variables.items()))
+        values = []
+        for point in sampling.points(tuple(self.variables.items())):
+            with suppress(FormulaError, TypeError):
+                values.append(float(sampling.value_at(formula, point)))
+        return values
 
     def means(self, text: str, other: str, asked: Asked = UNASKED) -> bool:
         return not self._is_far_from(other, text) and super().means(text, other, asked)
@@ -111,7 +115,7 @@ class Formula(Answer):
         point = sampling.points(tuple(self.variables.items()))[0]
         try:
             expected = sampling.value_at(formula, point)
-            gaps = [abs(run(_built(tree), point) - expected) for tree in self._trees(self._admit(text))]
+            gaps = [abs(run(build(tree), point) - expected) for tree in self._trees(self._admit(text))]
             return bool(min(gaps) > 1e-3 * (1 + abs(expected)))
         except (ValueError, TypeError):
             return False
@@ -141,22 +145,6 @@ class Formula(Answer):
             raise Unreadable(sentences(problem.args[0], self._reminder)) from None
 
 
-@lru_cache(maxsize=1024)
-def _sampled(formula: str, ranges: tuple[tuple[str, tuple[float, float]], ...]) -> list[float]:
-    values = []
-    for point in sampling.points(ranges):
-        with suppress(FormulaError, TypeError):
-            values.append(float(sampling.value_at(formula, point)))
-    return values
-
-
-@lru_cache(maxsize=2048)
-def _typable(formula: str, allow: tuple[str, ...]) -> tuple[str, ...]:
-    """The engine's functions that may be typed: those allowed, and those that the key itself calls."""
-    called = re.findall(r"(\w+) *\(", formula)
-    return tuple(sorted({*allow, *FUNCTIONS.keys() & called} - ELEMENTARY.keys()))
-
-
 def _is_respaced(text: str, key: str) -> bool:
     """Whether the text is the key with other spaces between its tokens."""
     return text.replace(" ", "") == key.replace(" ", "") and _TOKEN.findall(text) == _TOKEN.findall(key)
@@ -165,7 +153,7 @@ def _is_respaced(text: str, key: str) -> bool:
 def _agrees(tree: ast.expr, samples: tuple[sampling.Sample, ...]) -> bool | None:
     """Whether a formula has the key's values. None if it has them where it has any, but lacks one somewhere."""
     try:
-        program: Program = _built(tree)
+        program = build(tree)
     except FormulaError:
         return None
     verdict: bool | None = True

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from html import escape
 from string import ascii_uppercase
 
@@ -46,7 +45,7 @@ def blanks(forms: Sequence[Form], short_credit: float) -> list[list[str]]:
     code = [text for field in fields if isinstance(field, TextBox) and field.is_code for text in field.right]
     code_width = max([_CODE_WIDTH, *map(len, code)])
     result = []
-    weights = _weights(*((form.part.points, len(form.fields)) for form in forms))
+    weights = _weights([(form.part.points, len(form.fields)) for form in forms])
     for form, weight in zip(forms, weights, strict=True):
         listed = [list(_alternatives(field, form, short_credit)) for field in form.fields]
         blank_type, decoy = _blank_type(form, listed, code_width)
@@ -67,8 +66,7 @@ def outside_blanks(html: str) -> str:
     return re.sub(r"\{(?=#|\d*:[A-Z])", "&#123;", html)
 
 
-@lru_cache(maxsize=256)
-def _weights(*parts: tuple[float, int]) -> list[int]:
+def _weights(parts: list[tuple[float, int]]) -> list[int]:
     """The weight of one field of each part, given its points and number of fields. Moodle takes only whole ones."""
     shares = [Fraction(str(points)) / fields for points, fields in parts]
     scale = Fraction(math.lcm(*(share.denominator for share in shares)))
@@ -148,13 +146,11 @@ def _feedback(mistake: Mistake | None) -> str:
     return _shown(html_of(mistake.explanation)) if mistake else ""
 
 
-@lru_cache(maxsize=4096)
 def _typed(text: str) -> str:
     """Escape an answer to be typed. The closing space keeps a final backslash from swallowing the delimiter."""
     return re.sub(r"[*}#]", r"\\\g<0>", escape(text, quote=False)) + " "
 
 
-@lru_cache(maxsize=4096)
 def _shown(html: str) -> str:
     """Escape HTML to show in a blank. Moodle decodes its entities once, before the browser does."""
     html = unfiltered(" ".join(html.split())).replace("~", "&#126;").replace("&", "&amp;")

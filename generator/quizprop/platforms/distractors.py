@@ -24,7 +24,16 @@ Ranges = tuple[tuple[str, tuple[float, float]], ...]
 
 def formula_options(rule: Formula, mistakes: Sequence[str]) -> list[str]:
     """The key, the mistakes, and a near miss of each: at least four in all."""
-    return _formula_options((rule.text, *mistakes), tuple(rule.variables.items()))
+    given, ranges = (rule.text, *mistakes), tuple(rule.variables.items())
+
+    def is_new(text: str, options: Sequence[str]) -> bool:
+        own = _values(text, ranges)
+        return all(abs(own - _values(option, ranges)).max() > 1e-6 * abs(own).max() for option in options)
+
+    tree = _tree(given[0])
+    likely: list[Change] = [partial(_other_constant, site) for site in range(len(_constants(tree)))]
+    likely += [partial(_other_sign, site) for site in range(len(_sums(tree)))]
+    return _topped_up(list(given), [*Stream(given).shuffled(likely), _negated, "2*({})".format], is_new)
 
 
 def array_options(rule: Array, mistakes: Sequence[str], stream: Stream) -> list[str]:
@@ -48,18 +57,6 @@ def array_options(rule: Array, mistakes: Sequence[str], stream: Stream) -> list[
     return _topped_up([rule.text, *mistakes], changes, is_new)
 
 
-@lru_cache(maxsize=4096)
-def _formula_options(given: tuple[str, ...], ranges: Ranges) -> list[str]:
-    def is_new(text: str, options: Sequence[str]) -> bool:
-        own = _values(text, ranges)
-        return all(abs(own - _values(option, ranges)).max() > 1e-6 * abs(own).max() for option in options)
-
-    tree = _tree(given[0])
-    likely: list[Change] = [partial(_other_constant, site) for site in range(len(_constants(tree)))]
-    likely += [partial(_other_sign, site) for site in range(len(_sums(tree)))]
-    return _topped_up(list(given), [*Stream(given).shuffled(likely), _negated, "2*({})".format], is_new)
-
-
 def _topped_up(
     options: list[str], changes: Sequence[Change], is_new: Callable[[str, Sequence[str]], bool]
 ) -> list[str]:
@@ -81,7 +78,7 @@ def _topped_up(
     return options
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # each new option is compared with all the others
 def _values(formula: str, ranges: Ranges) -> Any:
     """A formula's values at a few points, by which two options are told apart."""
     points = (

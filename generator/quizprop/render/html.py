@@ -1,7 +1,6 @@
 """Markdown as HTML. Raw HTML in the source stays text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -25,7 +24,7 @@ def _labelled_blank(letter: str) -> str:
 class Style(Struct, frozen=True):
     """How a destination wants its maths, figures and code blanks. Each function returns HTML."""
 
-    math: Callable[[str, bool], str] = lru_cache(maxsize=4096)(to_mathml)  # LaTeX, and whether displayed
+    math: Callable[[str, bool], str] = to_mathml  # LaTeX, and whether displayed
     figure: Callable[[str, Figure], str] = _inline_svg
     blank: Callable[[str], str] = _labelled_blank
 
@@ -35,7 +34,7 @@ BROWSER = Style()
 
 def to_html(markdown: str, figures: Mapping[str, Figure] | None = None, style: Style = BROWSER) -> str:
     """Convert Markdown to HTML. A lone paragraph comes without its `<p>`, so that it can stand in a label or a cell."""
-    tokens = _parse(markdown)
+    tokens = _PARSER.parse(markdown)
     tokens = tokens[1:2] if len(tokens) == 3 and tokens[0].type == "paragraph_open" else tokens
     html: str = _PARSER.renderer.render(tokens, _PARSER.options, {"style": style, "figures": figures or {}})
     return html
@@ -76,7 +75,6 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
 
 
 _PARSER = parser()
-_parse = lru_cache(maxsize=1024)(_PARSER.parse)
 for _type in ("math_inline", "math_inline_double", "math_block"):
     _PARSER.add_render_rule(_type, _math)
 for _type in ("fence", "code_block"):

@@ -1,7 +1,6 @@
 """Maths for Typst: a walk over the MathML. Every symbol is escaped, so none can become Typst code."""
 
 import re
-from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from quizprop.render.mathml import parse
@@ -49,7 +48,6 @@ def string(text: str) -> str:
     return '"' + escaped.replace("\r", "").replace("\t", "    ") + '"'
 
 
-@lru_cache(maxsize=4096)
 def to_typst_math(latex: str) -> str:
     """Convert LaTeX to what stands between Typst's dollar signs."""
     return _walk(parse(latex))
