@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizprop.answers.code import Code
-from quizprop.answers.keras.values import words
+from quizprop.locale import translated
+from quizprop.source.values import words
 from tests.answers.test_code_listings import ALL
+from tests.pseudo_language import english_in, pseudo_language
 
 ROWS = json.loads((Path(__file__).parent / "keras-spellings.json").read_text(encoding="utf-8"))
 RELU = Code("Dense(16, activation=___)", "'relu'")
@@ -96,6 +98,32 @@ def test_quirks_of_keras(key, text, verdict):
     assert Code("___", key).mark(text).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("context", "key", "text", "verdict"),
+    [
+        ("model.fit(x, y, epochs=___, batch_size=32)", "38", "25", "wrong"),
+        ("model.fit(x, y,\n          ___)", "validation_split=0.1", "validation_split=0.9", "wrong"),
+        ("model.fit(x, y, ___)", "epochs=5, batch_size=64", "epochs=5, batch_size=32", "wrong"),
+        ("opt = ___", "Adam(learning_rate=0.002)", "Adam(learning_rate=0.02)", "wrong"),
+        ("model.add(___)", "Dropout(0.25)", "Dropout(0.75)", "wrong"),
+        ("layer = Dense(___, activation='relu')", "16", "61", "wrong"),
+        ("layer = Input(shape=___)", "(28, 28, 1)", "(28, 28, 3)", "wrong"),
+        ("model.add(___)", "Dropout(0.5)", "Dropout(0.50)", "right"),
+        ("model.fit(x, y, epochs=___)", "2 * 6", "3 * 4", "right"),
+        ("model.fit(x, y, epochs=___ // 4)", "41", "42", "right"),
+        ("model.fit(x, y, ___)", "epochs=5, verbose=1", "epochs=5, verbose=2", "review"),
+        ("layer = ___", "Flatten()  # as Dense(8)", "Flatten()  # as Dense(9)", "right"),
+    ],
+)
+def test_another_number_for_a_setting(context, key, text, verdict):
+    assert Code(context, key).mark(text).verdict == verdict
+
+
+def test_a_further_accepted_number_is_right_in_any_spelling():
+    code = Code("model.add(___)", "Dropout(0.2)", also=["Dropout(0.5)"])
+    assert [code.mark(f"Dropout({rate})").verdict for rate in ("0.50", "0.3")] == ["right", "wrong"]
+
+
 def test_a_wrong_answer_in_another_case_is_just_wrong():
     assert (RELU.mark("'Tanh'").verdict, RELU.mark("'Tanh'").mistake) == ("wrong", "")
 
@@ -163,6 +191,39 @@ def test_literal_spellings(code, some):
     assert {code.mark(text).verdict for text in found} == {"right"}
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "code_words"),
+    [
+        (RELU, "keras.activations.relu", ""),
+        (RELU, "'tanh'", ""),
+        (RELU, "'ReLU'", ""),
+        (RELU, "my_relu", ""),
+        (RELU, "'relu", ""),
+        (RELU, "relu", "relu"),
+        (RELU, "'rleu'", "activation rleu"),
+        (RELU, "{'a': 1}", "activation"),
+        (RELU, "'relu', units=3", "Dense units"),
+        (RELU, "'relu', size=3", "Dense size"),
+        (RELU, "'relu', **{'activation': 'relu'}", ""),
+        (Code("Dropout(___)", "0.5"), "seed=1", "Dropout rate"),
+        (Code("Dropout(___)", "0.5"), "1, 2, 3, 4", "Dropout"),
+        (Code("a, b = ___", "1, 2"), "1, 2, 3", ""),
+        (LAYER, "x.length", "length"),
+        (LAYER, "x.shape[5]", ""),
+        (LAYER, "x + 'a'", ""),
+        (LAYER, "np.zeros(-1)", ""),
+        (LAYER, "np.sum(x, dim=1)", "dim"),
+        (LAYER, "to_categorical([5], 2)", ""),
+        (Code("b += ___", "1", {"b": (2,)}), "np.ones((3, 2))", ""),
+        (Code("y += ___", "1", {"y": "[1, 2]"}), "0.5", ""),
+    ],
+)
+def test_reasons_can_be_translated_whole(code, text, code_words):
+    reason = code.mark(text).reason
+    with pseudo_language():
+        assert english_in(translated(reason)) == set(code_words.split())
+
+
 def test_nothing_is_executed(tmp_path):
     target = tmp_path / "made"
     for text in (
@@ -225,6 +286,7 @@ def test_no_text_raises(code, text):
     assert mark.reason.encode()
 
 
-def test_the_marker_is_loaded_only_when_needed():
-    script = "import sys, quizprop.answers.code; print('quizprop.answers.keras' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "False"
+def test_the_interpreter_is_loaded_only_when_needed():
+    lazy = {"quizprop.answers.keras", "quizprop.answers.numpy", "quizprop.source.library"}
+    script = f"import sys, quizprop.answers.code; print({lazy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "set()"

@@ -3,7 +3,9 @@
 import pytest
 
 from quizprop.answers import Code
-from quizprop.answers.keras.marker import Marker
+from quizprop.answers.code import libraries_of
+from quizprop.source.blanks.checker import BlankChecker
+from quizprop.source.values import DIFFERENT, SAME
 
 DECLARED = {"x": (6, 4)}
 CLIPPED = "x * min(1, 5 / np.linalg.norm(x))"
@@ -108,6 +110,6 @@ def test_a_last_batch_may_overshoot_or_not():
 
 
 def test_a_verdict_does_not_depend_on_the_answers_marked_before():
-    fresh, used = (Marker("y = ___", ("x[:41 // 4]",), ()) for _ in range(2))
-    assert used.mark("x[:3]").verdict == "wrong"  # which is found by guessing at x
-    assert used.mark("x[:42 // 4]").verdict == fresh.mark("x[:42 // 4]").verdict == "right"
+    fresh, used = (BlankChecker(libraries_of("keras"), "y = ___", ("x[:41 // 4]",), ()) for _ in range(2))
+    assert used.judge("x[:3]").likeness == DIFFERENT  # which is found by guessing at x
+    assert used.judge("x[:42 // 4]").likeness == fresh.judge("x[:42 // 4]").likeness == SAME

@@ -3,16 +3,19 @@
 import inspect
 import warnings
 from functools import reduce
+from operator import attrgetter
 
+import numpy as np
 import pytest
 from sklearn.model_selection import train_test_split
 
-from quizprop.answers.keras.binding import signature
-from quizprop.answers.keras.names import ALIASES, STRINGS, USUAL_IMPORTS, resolve
-from quizprop.answers.keras.signatures import RARE_PARAMETERS, SIGNATURES
-from quizprop.answers.keras.slots import fill
+from quizprop.answers.code import libraries_of
+from quizprop.answers.keras.names import ALIASES, STRINGS, USUAL_IMPORTS
+from quizprop.answers.keras.signatures import RARE_PARAMETERS
 from tests.oracle import keras
 
+LIBRARIES = libraries_of("keras")
+SIGNATURES = LIBRARIES.parameters
 VARIADIC = (inspect.Parameter.VAR_KEYWORD, inspect.Parameter.VAR_POSITIONAL)
 REQUIRED = {
     "kernel_size": 1,
@@ -25,7 +28,13 @@ REQUIRED = {
 REQUIRED |= {"height_factor": 0.1, "stddev": 0.1, "layer": keras.layers.GRU(1)}
 
 
+def signature(path):
+    return LIBRARIES.owner(path).signatures[path]
+
+
 def real(path):
+    if path.startswith("numpy"):
+        return attrgetter(path.removeprefix("numpy."))(np)
     if path.startswith("sklearn"):
         return train_test_split
     root, *rest = path.split(".")
@@ -41,6 +50,7 @@ def real_parameters(path):
 @pytest.mark.parametrize("path", SIGNATURES)
 def test_signature(path):
     ours, theirs = signature(path), real_parameters(path)
+    read = LIBRARIES.owner(path).signatures.read_argument
     in_order = [one.name for one in theirs if one.kind != one.KEYWORD_ONLY]
     assert list(ours.positional) == in_order[: len(ours.positional)]
     assert {one.name for one in theirs} <= ours.names | RARE_PARAMETERS
@@ -48,7 +58,7 @@ def test_signature(path):
         if one.name in ours.names and one.name != "name":
             assert (one.default is one.empty) == (one.name not in ours.defaults), one.name
             if one.default is not one.empty:
-                assert fill(path, one.name, one.default) == fill(path, one.name, ours.defaults[one.name]), (
+                assert read(path, one.name, one.default) == read(path, one.name, ours.defaults[one.name]), (
                     one.name
                 )
 
@@ -77,7 +87,7 @@ def test_no_alias_of_a_known_object_is_missing():
     for module in {"keras", "keras.saving", *(path.rpartition(".")[0] for path in known.values())}:
         for name, thing in vars(real(module)).items():
             if id(thing) in known:
-                assert resolve(f"{module}.{name}").path == known[id(thing)]
+                assert LIBRARIES.resolve(f"{module}.{name}").path == known[id(thing)]
 
 
 def meaning(module, text):

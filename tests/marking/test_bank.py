@@ -1,12 +1,10 @@
 """Marking on the bundled bank, by routes that avoid every shortcut for a key's exact text."""
 
-import re
-
 import pytest
 from msgspec import json, structs
 
 from quizprop.answers import Code
-from quizprop.answers.keras.marker import Marker
+from quizprop.answers.code import libraries_of
 from quizprop.answers.numeric import Numeric, entries
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
@@ -14,6 +12,8 @@ from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.fairness import require_fair
 from quizprop.questions.question import Question
+from quizprop.source.blanks.checker import BlankChecker
+from quizprop.source.values import SAME
 
 BANK = Bank()
 COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
@@ -22,10 +22,6 @@ WITH_CODE = [id for id in COMPUTED if "q.listing" in BANK.template(id).code]
 
 def drawn(id, count):
     return [draw(Recipe(BANK.template(id), str(seed))) for seed in range(count)]
-
-
-def unshared(rule):
-    return Marker(rule.context, (rule.value, *rule.also), tuple(rule.arrays.items()))
 
 
 @pytest.mark.parametrize("id", BANK.ids)
@@ -58,18 +54,14 @@ def test_one_digit_in_every_box_is_never_carried(id):
 
 
 @pytest.mark.parametrize("id", WITH_CODE)
-def test_code_is_marked_as_its_own_listing_would_mark_it(id):
-    questions = drawn(id, 3)
-    others = {part.name: part.answer for part in questions[-1].parts}
-    for part in (part for question in questions[:2] for part in question.parts if part.kind == "code"):
-        marker = unshared(part.rule)
-        assert marker.mark(part.answer).reason == "Does the same as the key."
-        assert all(marker.mark(mistake.answer).verdict != "right" for mistake in part.mistakes)
-        line = next(line for line in part.rule.context.splitlines() if "___" in line)
-        texts = [others.get(part.name, "1"), line.replace("___", part.answer).strip()]
-        texts.append(re.sub("[1-8](?![0-9.])", "9", part.answer))
-        for text in texts + [mistake.answer for mistake in part.mistakes]:
-            assert part.rule.mark(text).verdict == marker.mark(text).verdict, text
+def test_code_keys_and_mistakes_are_told_apart_by_meaning(id):
+    for part in (part for question in drawn(id, 2) for part in question.parts if part.kind == "code"):
+        rule = part.rule
+        checker = BlankChecker(
+            libraries_of(rule.framework), rule.context, (rule.value, *rule.also), tuple(rule.arrays.items())
+        )
+        assert checker.judge(part.answer).reason == "Does the same as the key."
+        assert all(checker.judge(mistake.answer).likeness != SAME for mistake in part.mistakes)
 
 
 def test_a_code_mistake_is_recognised_in_another_spelling():

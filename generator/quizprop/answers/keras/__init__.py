@@ -1,1 +1,1 @@
-"""Reads Keras and NumPy source without running it: to mark code blanks, and to load a teacher's model."""
+"""Keras, as `quizprop.source` needs to know it (`library`), and the reader of a teacher's model (`model_source`)."""

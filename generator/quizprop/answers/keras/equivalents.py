@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from quizprop.answers.keras.listing import Facts
+from quizprop.answers.keras.arguments import ACTIVATION_LAYERS, ANY_ACCURACY, keras_call
+from quizprop.answers.keras.facts import ModelFacts
 from quizprop.answers.keras.names import snake_case
-from quizprop.answers.keras.slots import ACTIVATION_LAYERS, defaults, make
-from quizprop.answers.keras.values import Api, Call, Term, is_number
+from quizprop.source.values import Call, LibraryName, Unevaluated, is_number
 
-LINEAR = Api("keras.activations.linear")
+DEFAULT_BATCH_SIZE = 32
+LINEAR = LibraryName("keras.activations.linear")
 _AS_LAYERS: dict[str, tuple[str, dict[str, Any]]] = {
     "relu": ("ReLU", {}),
     "relu6": ("ReLU", {"max_value": 6}),
@@ -23,78 +24,77 @@ _ACCURACY_FOR = {
 }
 
 
-def plainest(call: Call, facts: Facts) -> Call:
+def canonical_call(call: Call, facts: ModelFacts) -> Call:
+    """Rewrite a call so that it equals any other that does the same."""
     module, _, name = call.path.rpartition(".")
     given = dict(call.arguments)
-    if "args" in given:  # no signature is known
-        return _plot(call) if call.path == "matplotlib.pyplot.plot" else call
+    if not call.has_signature:
+        return call
     if module == "keras.layers":
-        return _layer(name, given)
+        return _canonical_layer(name, given)
     if module == "keras.initializers" and given:
-        return _initializer(call)
+        return _canonical_initializer(call)
     if call.path in ("keras.initializers.Zeros", "keras.initializers.Ones"):
-        return make("keras.initializers.Constant", float(name == "Ones"))
+        return keras_call("keras.initializers.Constant", float(name == "Ones"))
     if call.path in ("keras.regularizers.L1", "keras.regularizers.L2") and given:
-        return make("keras.regularizers.L1L2", **given)
+        return keras_call("keras.regularizers.L1L2", **given)
     if call.path == "keras.models.save_model":
-        return make(".save", given.pop("model"), **given)
+        return keras_call(".save", given.pop("model"), **given)
     if call.path == "keras.models.Sequential" and isinstance(given["layers"], list | tuple | None):
-        given["layers"] = _fused(given["layers"] or [])
+        given["layers"] = _fused_layers(given["layers"] or [])
     elif call.path == ".compile" and isinstance(given["metrics"], list):
-        given["metrics"] = [_metric(metric, given["loss"], facts) for metric in given["metrics"]]
+        given["metrics"] = [_canonical_metric(metric, given["loss"], facts) for metric in given["metrics"]]
     elif module == "" and given.get("batch_size", 0) is None:
-        given["batch_size"] = 32
+        given["batch_size"] = DEFAULT_BATCH_SIZE
     elif module == "keras.optimizers":
         given.pop("decay", None)  # ignored, with a warning
         if name == "AdamW":  # Adam's weight decay is decoupled too
             return Call("keras.optimizers.Adam", given)
-    elif module == "keras.callbacks" and isinstance(given.get("monitor"), str) and _is(given["mode"], "auto"):
+    elif (
+        module == "keras.callbacks"
+        and isinstance(given.get("monitor"), str)
+        and _is_text(given["mode"], "auto")
+    ):
         given["mode"] = "max" if given["monitor"].endswith(("acc", "accuracy", "auc")) else "min"
-    elif name == "train_test_split":
-        _split_sizes(given)
     if call.path == ".fit" and isinstance(given["validation_data"], tuple | list):
         given["validation_split"] = 0.0  # ignored
-    if isinstance(given.get("callbacks"), Term):
+    if isinstance(given.get("callbacks"), Unevaluated):
         given["callbacks"] = [given["callbacks"]]
     return Call(call.path, given)
 
 
-def activation_layer(activation: Any) -> Any:
-    """An activation function as the layer that computes it, where there is one."""
-    if isinstance(activation, Api) and activation.path.startswith("keras.activations."):
+def _activation_layer(activation: Any) -> Any:
+    """Turn an activation function into the layer that computes it, where there is one."""
+    if isinstance(activation, LibraryName) and activation.path.startswith("keras.activations."):
         layer, arguments = _AS_LAYERS.get(activation.name, ("", {}))
-        return make(f"keras.layers.{layer}", **arguments) if layer else activation
+        return keras_call(f"keras.layers.{layer}", **arguments) if layer else activation
     if (
         isinstance(activation, Call)
         and activation.name == "Activation"
         and "activation" in activation.arguments
     ):
-        return activation_layer(activation.arguments["activation"])
+        return _activation_layer(activation.arguments["activation"])
     return activation
 
 
-def _is(value: Any, text: str) -> bool:
+def _is_text(value: Any, text: str) -> bool:
     return isinstance(value, str) and value == text
 
 
-def _layer(name: str, given: dict[str, Any]) -> Call:
+def _canonical_layer(name: str, given: dict[str, Any]) -> Call:
     if name != "Embedding" and (width := given.pop("input_dim", None)) is not None:
         given["input_shape"] = (width,)
     given.pop("input_length", None)  # ignored, with a warning
-    for slot in given.keys() & {"activation", "recurrent_activation"}:
-        given[slot] = activation_layer(given[slot])
+    for parameter in given.keys() & {"activation", "recurrent_activation"}:
+        given[parameter] = _activation_layer(given[parameter])
     if name in ("Input", "InputLayer"):
         older = given.pop("input_shape", None)
         name, given["shape"] = "Input", older if older is not None else given["shape"]
         if isinstance(whole := given["batch_shape"], tuple) and whole:
             given |= {"batch_shape": None, "batch_size": whole[0], "shape": whole[1:]}
-    elif (
-        name == "Activation"
-        and isinstance(inner := given["activation"], Call)
-        and "args" not in inner.arguments
-    ):
+    elif name == "Activation" and isinstance(inner := given["activation"], Call) and inner.has_signature:
         del given["activation"]
-        return _layer(inner.name, inner.arguments | given)
+        return _canonical_layer(inner.name, inner.arguments | given)
     elif name == "LeakyReLU":
         older = given.pop("alpha")
         name, given = "ReLU", {"max_value": None, "threshold": 0.0} | given
@@ -106,7 +106,7 @@ def _layer(name: str, given: dict[str, Any]) -> Call:
         name, given["data_format"] = "Flatten", None
     elif given.get("strides", 0) is None:
         given["strides"] = given.get("pool_size")
-    if _is(given.get("dtype"), "float32"):
+    if _is_text(given.get("dtype"), "float32"):
         given["dtype"] = None
     return Call(f"keras.layers.{name}", given)
 
@@ -115,25 +115,25 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, tuple | list) else []
 
 
-def _fused(layers: Any) -> list[Any]:
-    """Input shapes as Input layers, and activation layers inside the linear layer before them."""
+def _fused_layers(layers: Any) -> list[Any]:
+    """Turn input shapes into Input layers, and move activation layers into the linear layer before them."""
     fused: list[Any] = []
     for layer in layers:
-        if not isinstance(layer, Call) or "args" in layer.arguments or "keras.layers" not in layer.path:
+        if not isinstance(layer, Call) or not layer.has_signature or "keras.layers" not in layer.path:
             fused.append(layer)
             continue
         given = dict(layer.arguments)
         width = given.get("input_dim") if layer.name != "Embedding" else None
         shape = given.get("input_shape") if width is None else (width,)
         if shape is not None and layer.name != "InputLayer":
-            fused += [] if fused else [make("keras.layers.Input", shape)]  # ignored on a later layer
+            fused += [] if fused else [keras_call("keras.layers.Input", shape)]  # ignored on a later layer
             given |= {"input_shape": None} | ({} if width is None else {"input_dim": None})
         last = fused[-1] if fused else None
         own = last.arguments.get("activation") if isinstance(last, Call) else None
         if (
             layer.name in ACTIVATION_LAYERS
             and isinstance(last, Call)
-            and isinstance(own, Api)
+            and isinstance(own, LibraryName)
             and own == LINEAR
         ):
             fused[-1] = Call(last.path, last.arguments | {"activation": Call(layer.path, given)})
@@ -142,47 +142,24 @@ def _fused(layers: Any) -> list[Any]:
     return fused
 
 
-def _initializer(call: Call) -> Call:
+def _canonical_initializer(call: Call) -> Call:
     for family, (scale, mode) in _SCALING.items():
         if call.name in (f"{family}Normal", f"{family}Uniform"):
             spread = "uniform" if call.name.endswith("Uniform") else "truncated_normal"
-            return make("keras.initializers.VarianceScaling", scale, mode, spread, **call.arguments)
-    if _is(call.arguments.get("distribution"), "normal"):
+            return keras_call("keras.initializers.VarianceScaling", scale, mode, spread, **call.arguments)
+    if _is_text(call.arguments.get("distribution"), "normal"):
         return Call(call.path, call.arguments | {"distribution": "truncated_normal"})
     return call
 
 
-def _metric(metric: Any, loss: Any, facts: Facts) -> Any:
+def _canonical_metric(metric: Any, loss: Any, facts: ModelFacts) -> Any:
     if not isinstance(metric, Call):
         return metric
     key = metric.arguments.get("name")
     key = key if isinstance(key, str) else snake_case(metric.name)
-    if metric.path == "any accuracy" and isinstance(loss, Call) and loss.name in _ACCURACY_FOR:
+    if metric.path == ANY_ACCURACY and isinstance(loss, Call) and loss.name in _ACCURACY_FOR:
         # Keras chooses by shape, so several sigmoid outputs get the categorical one.
-        several = loss.name == "BinaryCrossentropy" and (facts.outputs or 1) > 1
-        metric = make(f"keras.metrics.{'CategoricalAccuracy' if several else _ACCURACY_FOR[loss.name]}")
+        several = loss.name == "BinaryCrossentropy" and (facts.output_units or 1) > 1
+        metric = keras_call(f"keras.metrics.{'CategoricalAccuracy' if several else _ACCURACY_FOR[loss.name]}")
     # A metric's name matters only to a line that reads it from the history.
     return Call(metric.path, metric.arguments | {"name": None, "key": key in facts.history_keys and key})
-
-
-def _split_sizes(given: dict[str, Any]) -> None:
-    train, test = given["train_size"], given["test_size"]
-    if test is None and (train is None or isinstance(train, float)):
-        given["test_size"] = test = 0.25 if train is None else 1 - train
-    if isinstance(train, float) and isinstance(test, float) and abs(train + test - 1) < 1e-9:
-        given["train_size"] = None
-
-
-def _plot(call: Call) -> Call:
-    """`plot([x], y, [style])` with its arguments named."""
-    given = dict(call.arguments)
-    args = _listed(given.pop("args"))
-    style = args.pop() if args and isinstance(args[-1], str) else None
-    if len(args) not in (1, 2):
-        return call
-    return Call(call.path, given | {"y": args[-1], "x": args[0] if len(args) == 2 else None, "style": style})
-
-
-def is_default(call: Call, name: str, value: Any) -> bool:
-    usual = defaults(call.path).get(name)
-    return value is None or (isinstance(value, str | int) and value == usual)

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from quizprop.answers.keras.reader.assembly import OWN_FILE, Assembly
-from quizprop.answers.keras.reader.cells import read_source
-from quizprop.answers.keras.reader.program import Program
-from quizprop.answers.keras.values import Budget, TooMuch
+from quizprop.answers.code import libraries_of
+from quizprop.answers.keras.reader.network import OWN_FILE, NetworkBuilder
+from quizprop.answers.keras.reader.sequential import SequentialInterpreter
 from quizprop.engine import Network
 from quizprop.errors import QuizpropError
+from quizprop.source.scripts.cells import parse_file
+from quizprop.source.values import Budget, OverBudget
 from quizprop.tables.read import read_text
 
 WORK_PER_FILE = 1_000_000
@@ -15,25 +16,27 @@ _SOURCE = "Give the source that builds the model, as .py or .ipynb in UTF-8."
 
 
 def read_model(path: Path) -> Network:
-    """The one model in a .py or .ipynb file. Raises QuizpropError unless its counts are certain."""
+    """Read the one model in a .py or .ipynb file. Raises QuizpropError unless its counts are certain."""
     if path.suffix.lower() in (".keras", ".h5"):
         raise QuizpropError(f"{path} is a saved model.", _SOURCE)
     return read_model_text(read_text(path, _SOURCE), str(path), notebook=path.suffix.lower() == ".ipynb")
 
 
 def read_model_text(text: str, name: str = "The source", notebook: bool = False) -> Network:
-    """The same for a script's text or a notebook's JSON. `name` is for messages."""
-    source = read_source(text, name, notebook)
-    program = Program(Budget(WORK_PER_FILE))
+    """Read the one model in a script's text or a notebook's JSON. `name` is for messages."""
+    source = parse_file(text, name, notebook)
+    interpreter = SequentialInterpreter(libraries_of("keras"), Budget(WORK_PER_FILE))
     try:
-        models = program.models(source.statements)
-        if program.refusal:
-            raise source.error(*program.refusal)
-        begun = [one for one in models if one.arguments["layers"] or program.objects.doubt(one)] or models
-        networks = [Assembly(source, program.objects).network(model) for model in begun]
-    except (TooMuch, RecursionError):
+        interpreter.run_script(source.statements)
+        if interpreter.refusal:
+            raise source.error(*interpreter.refusal)
+        models = interpreter.outermost_models()
+        begun = [one for one in models if one.arguments["layers"] or interpreter.doubts.about(one)] or models
+        builder = NetworkBuilder(source, interpreter.doubts, interpreter.budget)
+        networks = [builder.build(model) for model in begun]
+    except (OverBudget, RecursionError):
         raise source.error(
-            program.line, "the code is too long or too deeply nested to follow.", OWN_FILE
+            interpreter.line, "the code is too long or too deeply nested to follow.", OWN_FILE
         ) from None
     if not networks:
         raise QuizpropError(

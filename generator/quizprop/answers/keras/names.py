@@ -1,22 +1,21 @@
 """The many names of one thing: module paths, exported aliases, and the strings Keras accepts."""
 
-import ast
 import re
 
 from quizprop.answers.keras.signatures import SIGNATURES
-from quizprop.answers.keras.values import Api, words
+from quizprop.source.values import words
 
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
-def members(module: str) -> list[str]:
+def _members(module: str) -> list[str]:
     return [path.rpartition(".")[2] for path in SIGNATURES if path.rpartition(".")[0] == module]
 
 
 def _classes(module: str) -> dict[str, str]:
-    return {spelling: name for name in members(module) for spelling in (name, snake_case(name))}
+    return {spelling: name for name in _members(module) for spelling in (name, snake_case(name))}
 
 
 def _both_cases(short: dict[str, str]) -> dict[str, str]:
@@ -46,7 +45,7 @@ STRINGS = {
     "keras.regularizers": _classes("keras.regularizers"),
     "keras.constraints": _classes("keras.constraints"),
     "keras.optimizers": _classes("keras.optimizers")
-    | {name.lower(): name for name in members("keras.optimizers")},
+    | {name.lower(): name for name in _members("keras.optimizers")},
     "keras.losses": _classes("keras.losses") | _SHORT_LOSSES,
     "keras.metrics": _classes("keras.metrics") | _both_cases(_SHORT_ERRORS),
 }
@@ -56,7 +55,7 @@ def _layer_aliases() -> dict[str, str]:
     short = {"MaxPooling": "MaxPool", "AveragePooling": "AvgPool", "Conv": "Convolution"}
     return {
         f"keras.layers.{name.replace(long, other)}": f"keras.layers.{name}"
-        for name in members("keras.layers")
+        for name in _members("keras.layers")
         for long, other in short.items()
         if long in name and name != "DepthwiseConv2D"
     }
@@ -80,7 +79,14 @@ ALIASES = {
     "tensorflow.math": "tensorflow.nn",
     "tensorflow.sigmoid": "keras.activations.sigmoid",
     "tensorflow.tanh": "keras.activations.tanh",
-    "matplotlib.pylab": "matplotlib.pyplot",
+    "acc": "accuracy",
+    # Through TensorFlow, a few old names remain.
+    **{
+        f"{package}.{module}.{short}": f"keras.{module}.{snake_case(name)}"
+        for package in ("tensorflow", "tensorflow.keras", "tensorflow.python.keras")
+        for module in ("losses", "metrics")
+        for short, name in _SHORT_LOSSES.items()
+    },
     **_layer_aliases(),
     **{
         f"tensorflow.{module}": f"keras.{module}"
@@ -107,7 +113,7 @@ USUAL_IMPORTS = {
             "metrics losses callbacks optimizers.schedules optimizers constraints regularizers "
             "initializers utils models layers"
         )
-        for name in members(f"keras.{module}")
+        for name in _members(f"keras.{module}")
     },
     **{path.rpartition(".")[2]: full for path, full in _layer_aliases().items()},
     **{name: ALIASES[f"keras.regularizers.{name}"] for name in ("l1", "l2", "l1_l2")},
@@ -119,43 +125,6 @@ USUAL_IMPORTS = {
         )
     },
     **{path.split(".")[2]: path.removesuffix(".load_data") for path in SIGNATURES if "datasets" in path},
-    "train_test_split": "sklearn.model_selection.train_test_split",
     "keras": "keras",
     "tf": "tensorflow",
-    "np": "numpy",
-    "math": "math",
-    "plt": "matplotlib.pyplot",
 }
-
-BUILTINS = frozenset(
-    words("abs bool dict enumerate float int len list max min print range round sum tuple zip")
-)
-
-
-def member(owner: Api, name: str) -> Api:
-    path = f"{owner.path}.{name}"
-    through_tensorflow = owner.through_tensorflow or owner.path == "tensorflow"
-    if through_tensorflow and owner.path in ("keras.losses", "keras.metrics") and name in _SHORT_LOSSES:
-        path = f"{owner.path}.{snake_case(_SHORT_LOSSES[name])}"
-    return Api(ALIASES.get(path, path), through_tensorflow)
-
-
-def resolve(dotted: str) -> Api:
-    first, *rest = dotted.split(".")
-    found = Api(first)
-    for name in rest:
-        found = member(found, name)
-    return found
-
-
-def imported(statement: ast.Import | ast.ImportFrom) -> dict[str, Api]:
-    """The names that an import binds. A star brings those of the module's names that are known here."""
-    if isinstance(statement, ast.Import):
-        pairs = [(one.asname, one.name if one.asname else one.name.split(".")[0]) for one in statement.names]
-        return {name or path: resolve(path) for name, path in pairs}
-    module = resolve("." * statement.level + (statement.module or ""))
-    if statement.names[0].name != "*":
-        return {one.asname or one.name: member(module, one.name) for one in statement.names}
-    paths = [*SIGNATURES, *ALIASES, *USUAL_IMPORTS.values()]
-    splits = (path.rpartition(".") for path in paths)
-    return {name: member(module, name) for owner, _, name in splits if owner == module.path}

@@ -1,9 +1,9 @@
-"""The parameters of the library calls that are understood, as Python would declare them.
+"""The parameters of the Keras calls that are understood, as Python would declare them.
 
-Tests hold this table to the real libraries. Parameters after `*` are those a call takes through `**kwargs`.
+Tests hold this table to real Keras. Parameters after `*` are those a call takes through `**kwargs`.
 """
 
-from quizprop.answers.keras.values import words
+from quizprop.source.values import words
 
 _LAYER = "name=None, dtype=None, trainable=True, input_shape=None, input_dim=None"
 _STARTS = "kernel_initializer='glorot_uniform', bias_initializer='zeros'"
@@ -63,8 +63,6 @@ _LAYERS = {
     ),
     "ZeroPadding1D ZeroPadding2D": "padding=1, data_format=None",
     "UpSampling2D": "size=2, data_format=None, interpolation='nearest'",
-    "Embedding": "input_dim, output_dim, embeddings_initializer='uniform', embeddings_regularizer=None, "
-    "embeddings_constraint=None, mask_zero=False, weights=None, lora_rank=None, *, input_length=None",
     "SimpleRNN": f"units, activation='tanh', {_RECURRENT_STARTS}, {_RECURRENT}, {_SEQUENCES}, seed=None",
     "GRU": f"{_GATED}, {_RECURRENT}, seed=None, {_SEQUENCES}, reset_after=True, use_cudnn='auto'",
     "LSTM": f"{_GATED}, unit_forget_bias=True, {_RECURRENT}, seed=None, {_SEQUENCES}, use_cudnn='auto'",
@@ -88,6 +86,10 @@ _MODULES = {
             names: f"{own}, {_LAYER}" if "*" in own else f"{own}, *, {_LAYER}"
             for names, own in _LAYERS.items()
         },
+        # Its own input_dim hides the one that every layer takes.
+        "Embedding": "input_dim, output_dim, embeddings_initializer='uniform', embeddings_regularizer=None, "
+        "embeddings_constraint=None, mask_zero=False, weights=None, lora_rank=None, *, input_length=None, "
+        + _LAYER.removesuffix(", input_dim=None"),
         "SpatialDropout1D": f"rate, seed=None, {_NAMED}",
         "SpatialDropout2D": f"rate, data_format=None, seed=None, {_NAMED}",
         "Input": f"{_INPUT}, name=None",
@@ -162,10 +164,6 @@ _MODULES = {
     "keras.datasets.imdb": {"load_data": f"path='imdb.npz', {_WORDS}, {_MARKERS}"},
     "keras.datasets.reuters": {"load_data": f"path='reuters.npz', {_WORDS}, test_split=0.2, {_MARKERS}"},
     "keras.datasets.boston_housing": {"load_data": "path='boston_housing.npz', test_split=0.2, seed=113"},
-    "sklearn.model_selection": {
-        "train_test_split": "*arrays, test_size=None, train_size=None, random_state=None, shuffle=True, "
-        "stratify=None"
-    },
     "": {  # methods of a model
         "add": "self, layer, rebuild=True",
         "build": "self, input_shape=None",

@@ -1,4 +1,4 @@
-"""A layer's call as the engine's layer. An argument is passed on, known to change nothing, or refused."""
+"""Turns a layer's call into the engine's layer. An argument is passed on, known to change nothing, or refused."""
 
 import inspect
 from contextlib import suppress
@@ -6,37 +6,38 @@ from functools import cache
 from typing import Any
 
 from quizprop import engine
+from quizprop.answers.keras.arguments import CALLS
 from quizprop.answers.keras.names import snake_case
-from quizprop.answers.keras.slots import defaults
-from quizprop.answers.keras.values import Api, Call, Function, is_symbolic, words
 from quizprop.errors import did_you_mean
+from quizprop.source.values import Call, DefinedFunction, LibraryName, is_symbolic, words
 
 MAX_SIZE = 10**9
 
 # These leave shapes alone and have no weights.
-_PASSING = frozenset(
+_SHAPE_PRESERVING = frozenset(
     words("ELU AlphaDropout GaussianDropout GaussianNoise SpatialDropout1D SpatialDropout2D Rescaling")
     + words("RandomFlip RandomRotation RandomZoom")
 )
+# These arguments change no shape and no count.
 _NO_EFFECT = frozenset(
-    words(
-        "name dtype seed input_shape input_length noise_shape momentum epsilon dropout recurrent_dropout rate"
-    )
-    + words(
-        "mask_zero weights unit_forget_bias go_backwards unroll use_cudnn recurrent_activation interpolation"
-    )
-    + words("max_value negative_slope threshold alpha stddev offset mode factor height_factor width_factor")
-    + words("fill_mode fill_value autocast synchronized")
+    words("""
+    name dtype seed input_shape input_length noise_shape momentum epsilon dropout recurrent_dropout rate
+    mask_zero weights unit_forget_bias go_backwards unroll use_cudnn recurrent_activation interpolation
+    max_value negative_slope threshold alpha stddev offset mode factor height_factor width_factor
+    fill_mode fill_value autocast synchronized
+    """)
 )
 
 
 class NotUnderstood(Exception):
+    """A layer cannot be counted. `value` is the argument that is to blame, if one is."""
+
     def __init__(self, message: str, value: Any = None, hint: str = "") -> None:
         super().__init__(message)
         self.message, self.value, self.hint = message, value, hint
 
 
-class Passing(engine.Layer):
+class ShapePreservingLayer(engine.Layer):
     """Stands in for a layer that the engine does not compute, in a table of shapes and counts."""
 
     shown: tuple[str, ...] = ()
@@ -47,17 +48,17 @@ class Passing(engine.Layer):
 
 def engine_layer(call: Call, trainable: bool) -> engine.Layer:
     name = call.name
-    if name not in (understood := _understood()) or "args" in call.arguments:
+    if name not in (understood := _understood_layers()) or not call.has_signature:
         hint = did_you_mean(name, understood) or f"The layers understood are {', '.join(sorted(understood))}."
         raise NotUnderstood(f"the layer {name} is not understood", hint=hint)
-    usual = defaults(call.path)
-    given = {key: value for key, value in call.arguments.items() if not _is_usual(value, usual, key)}
+    defaults = CALLS.defaults(call.path)
+    given = {key: value for key, value in call.arguments.items() if not _is_default(value, defaults, key)}
     if name != "Embedding":
         given.pop("input_dim", None)
     if name == "LeakyReLU" and "alpha" in given:
         given["negative_slope"] = given.pop("alpha")
     activation = _activation_name(given.pop("activation")) if "activation" in given else None
-    kind: Any = _passing(name) if name in _PASSING else getattr(engine, name)
+    kind: Any = _shape_preserving_class(name) if name in _SHAPE_PRESERVING else getattr(engine, name)
     options: dict[str, Any] = {"activation": None} if name == "Activation" else {}
     shown = []
     for key, value in given.items():
@@ -85,15 +86,15 @@ def engine_layer(call: Call, trainable: bool) -> engine.Layer:
         raise NotUnderstood(f"{name} would fail: {str(error).rstrip('.')}") from None
     if activation:
         layer.activation = activation  # type: ignore[attr-defined]  # any of Keras's, for showing
-    if isinstance(layer, Passing):
+    if isinstance(layer, ShapePreservingLayer):
         layer.shown = tuple(shown)
     return layer
 
 
-def _is_usual(value: Any, usual: dict[str, Any], key: str) -> bool:
-    if key not in usual or not (value is usual[key] or _is_plain(value)):
+def _is_default(value: Any, defaults: dict[str, Any], key: str) -> bool:
+    if key not in defaults or not (value is defaults[key] or _is_plain(value)):
         return False
-    return value is usual[key] or bool(value == usual[key])
+    return value is defaults[key] or bool(value == defaults[key])
 
 
 def _is_plain(value: Any, depth: int = 0) -> bool:
@@ -112,28 +113,22 @@ def _within_limit(key: str, value: Any) -> Any:
 
 
 def _activation_name(value: Any) -> str:
-    """An activation matters here only if it has weights or changes the shape."""
-    if isinstance(value, Api) and value.path.startswith("keras.activations.") and value.name != "glu":
+    """Name an activation. It matters here only if it has weights or changes the shape."""
+    if isinstance(value, LibraryName) and value.path.startswith("keras.activations.") and value.name != "glu":
         return value.name
     if isinstance(value, Call) and value.name in ("ReLU", "LeakyReLU", "ELU", "Softmax"):
         return "leaky_relu" if value.name == "LeakyReLU" else value.name.lower()
-    shown = (
-        value.name
-        if isinstance(value, Api | Call)
-        else value.node.name
-        if isinstance(value, Function)
-        else ""
-    )
-    raise NotUnderstood(f"the activation {shown} is not understood".replace("  ", " "), value)
+    if isinstance(value, LibraryName | Call | DefinedFunction):
+        name = value.node.name if isinstance(value, DefinedFunction) else value.name
+        raise NotUnderstood(f"the activation {name} is not understood", value)
+    raise NotUnderstood("the activation is not understood", value)
 
 
 def _weight_option(key: str, value: Any) -> dict[str, Any]:
-    """An initializer or a regularizer, if the engine has it. Neither changes a count."""
+    """Pass on an initializer or a regularizer, if the engine has it. Neither changes a count."""
     if isinstance(value, Call) and not any(map(is_symbolic, value.arguments.values())):
         if key.endswith("_regularizer") and value.name in ("L1", "L2", "L1L2"):
-            return (
-                {key: getattr(engine, value.name)(**value.arguments)} if "args" not in value.arguments else {}
-            )
+            return {key: getattr(engine, value.name)(**value.arguments)} if value.has_signature else {}
         if key.endswith("_initializer") and all(one is None for one in value.arguments.values()):
             with suppress(ValueError):
                 return {key: engine.Dense(1, kernel_initializer=snake_case(value.name)).kernel_initializer}
@@ -141,17 +136,17 @@ def _weight_option(key: str, value: Any) -> dict[str, Any]:
 
 
 @cache
-def _understood() -> frozenset[str]:
+def _understood_layers() -> frozenset[str]:
     classes = (name for name in engine.__all__ if issubclass(getattr(engine, name), engine.Layer))
     return (
-        frozenset(name for name in classes if defaults(f"keras.layers.{name}")) - {"MultiHeadAttention"}
-        | _PASSING
+        frozenset(name for name in classes if CALLS.defaults(f"keras.layers.{name}")) - {"MultiHeadAttention"}
+        | _SHAPE_PRESERVING
     )
 
 
 @cache
-def _passing(name: str) -> type[Passing]:
-    return type(name, (Passing,), {})
+def _shape_preserving_class(name: str) -> type[ShapePreservingLayer]:
+    return type(name, (ShapePreservingLayer,), {})
 
 
 @cache

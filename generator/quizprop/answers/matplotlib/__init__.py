@@ -1,0 +1,1 @@
+"""Matplotlib, as `quizprop.source` needs to know it."""

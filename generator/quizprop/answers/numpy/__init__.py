@@ -1,0 +1,1 @@
+"""NumPy, as `quizprop.source` needs to know it."""

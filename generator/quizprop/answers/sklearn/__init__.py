@@ -1,0 +1,1 @@
+"""scikit-learn, as `quizprop.source` needs to know it."""
