@@ -74,7 +74,7 @@ def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()
     key = load_key(folders)
     paper = find_paper(key, who, name)
     with writing(folders) as output:
-        write_large_print(output, paper, key.settings)
+        write_large_print(output, paper, key)
     return Made(folders, structs.replace(key, papers=[paper]), output.written, output.notes)
 
 

@@ -1,129 +1,206 @@
 """The student's answer sheet and the marker's key sheet, for the functions of `layouts/answer_sheet.typ`.
 
-A box's place and size follow from the parts' inputs alone. So they are the same on every paper of an exam and
-on its key sheet, and say nothing about the answer.
+Everything is placed where `papers/sheet_plan.py` says, so the print and `sheet.json` cannot differ.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from math import ceil
+from collections.abc import Iterator
 from string import ascii_uppercase
-from typing import assert_never
+from typing import NamedTuple
 
-from quizprop.answers.inputs import Grid, Input, Line, Ordering, Prose, Selection, is_code, names_in
+from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code
 from quizprop.locale import gettext
-from quizprop.papers.key import Paper
-from quizprop.questions.question import Part, Question
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.sheet_codes import CornerCode, exam_id
+from quizprop.papers.sheet_layout import Box, PartLayout
+from quizprop.papers.sheet_plan import CLEARANCE, SheetPlan, bounds, parts_by_id, plan_sheet
+from quizprop.questions.question import Part
+from quizprop.render import sheet_lines as draw
 from quizprop.render import wording
-from quizprop.render.document import code_label, content, student_fields
+from quizprop.render.document import code_label, content
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
 IMPORT = '#import "/answer_sheet.typ": *'
-
-_COLUMNS = 12  # of the grid on which the boxes stand
-_QUARTER = _COLUMNS // 4
-_COLUMN_EM, _LABEL_EM = 3.5, 2.6  # at the normal size of type
-_CELL_EM, _LETTER_EM = 4.2, 1.95
-_CHARACTERS_PER_COLUMN = 5
-_MOST_ACROSS = 12  # cells in one row
+_KEY_COLOUR = "#a31515"
+_LONGEST_UNIT = 4  # characters that fit under a label; the question names the unit too
 
 
-def sheet_source(paper: Paper, *, keyed: bool, title: str, zoom: float = 1) -> Iterator[str]:
-    """The lines of the answer sheet, or of the key sheet if `keyed`. `zoom` is the type's size over the normal."""
-    heading = "Key sheet" if keyed else gettext("Answer sheet")
-    texts = ", ".join(map(string, (heading, title, paper.id)))
-    fields = student_fields(paper.name, paper.student)
-    yield f"#sheet-head({str(keyed).lower()}, {texts}, {code_label()}, {fields}){content(_advice(paper, keyed))}"
-    numbers = {question.slot: number for number, question in enumerate(paper.questions, 1)}
-    for question in paper.by_slot:
-        yield _question(numbers[question.slot], question, keyed, zoom)
+class Sheet(NamedTuple):
+    """What all answer sheets of a sitting share."""
+
+    plan: SheetPlan
+    exam: str = ""  # without it no QR codes are printed, so that a draft is never read as a script
+
+
+def sheet_of(key: Key, *, large: bool = False) -> Sheet:
+    """Plan the answer sheet of a sitting."""
+    return Sheet(plan_sheet(key.papers, key.settings.paper, large=large), exam_id(key))
+
+
+def sheet_source(paper: Paper, sheet: Sheet, *, keyed: bool, title: str) -> Iterator[str]:
+    """The pages of the answer sheet, or of the key sheet if `keyed`."""
+    parts = parts_by_id(paper)
+    for number in range(1, sheet.plan.layout.pages + 1):
+        page = _Page(paper, sheet, number, keyed)
+        page.add_head(title)
+        page.add_advice()
+        for id, layout in sheet.plan.layout.parts.items():
+            if layout.page == number:
+                page.add_part(parts[id], layout)
+        page.add_foot()
+        yield page.source()
     if keyed:
         yield "#long-keys"
 
 
-def names_argument(part: Part) -> str:
-    """The last argument of a layout function that draws the part's boxes; empty if they have no names."""
-    names = "".join(f"{content(name)}," for name in wording.box_names(part))
-    return f", names: ({names})" if names else ""
+class _Page:
+    """Gathers the lines and words of one page."""
 
+    def __init__(self, paper: Paper, sheet: Sheet, number: int, keyed: bool) -> None:
+        self.paper, self.exam, self.number, self.keyed = paper, sheet.exam, number, keyed
+        self.layout, self.frame, self.style, rules = sheet.plan
+        left, _, width, _ = self.frame.body
+        self.lines = [draw.level_line(left, y, width) for page, y in rules if page == number]
+        self.filled: list[str] = []
+        self.words: list[str] = []
 
-def _advice(paper: Paper, keyed: bool) -> str:
-    if keyed:
-        return "For the marker only. It matches the answer sheet of this paper, box for box."
-    advice = gettext(
-        "Write one final answer in each box, rounded as the question asks. Fill in the bubbles you choose."
-    )
-    if [question.slot for question in paper.questions] == list(range(len(paper.questions))):
-        return advice
-    warning = gettext("**The rows are not in the order of your paper: find each by its question number.**")
-    return wording.paragraph(advice, warning)
+    def source(self) -> str:
+        colour = _KEY_COLOUR if self.keyed else "#000"
+        picture = draw.page_svg(self.layout.size, "".join(self.lines), "".join(self.filled), colour)
+        return f"#sheet-page({self.style.zoom}, {string(picture)}, {{{';'.join(self.words)}}})"
 
+    def put(self, function: str, box: Box, *arguments: str) -> None:
+        """Call a function of the layout that sets something in a box."""
+        self.words.append(f"{function}({', '.join([*(f'{edge:g}' for edge in box), *arguments])})")
 
-def _question(number: int, question: Question, keyed: bool, zoom: float) -> str:
-    cells = []
-    for row in _rows(question.parts, zoom):
-        has_names = str(any(names_in(part.rule.input) for part, _ in row)).lower()
-        cells += [
-            f'slot({span}, "{part.label}", {has_names}, {_boxes(part, keyed, zoom)})' for part, span in row
+    def add_head(self, title: str) -> None:
+        """Add the heading, and the student's name and id or the places for them."""
+        paper, zoom = self.paper, self.style.zoom
+        heading = "Key sheet" if self.keyed else gettext("Answer sheet")
+        pages = self.layout.pages
+        page = gettext("Page {page} of {pages}", page=self.number, pages=pages) if pages > 1 else ""
+        self.put(
+            "sheet-heading", self.frame.heading, *map(string, (heading, title, page, paper.id)), code_label()
+        )
+
+        x, y, width, height = self.frame.name
+        label = 10 * zoom
+        self.put("field-name", (x, y, label - 1, height), string(gettext("Name")))
+        self.put("field-text", (x + label, y, width - label, height), string(paper.name))
+        self.lines.append(draw.level_line(x + label, y + height, width - label))
+
+        x, y, width, height = bounds(self.frame.student)
+        label = 11 * zoom**2
+        self.put("field-name", (x - CLEARANCE - label, y, label, height), string(gettext("Student ID")))
+        if self.number == 1 and not paper.student:
+            self.lines.append(draw.comb(self.frame.student))
+        else:
+            student = paper.student if paper.student != paper.name else ""
+            self.put("field-text", (x, y, width, height), string(student))
+            self.lines.append(draw.level_line(x, y + height, width))
+
+    def add_advice(self) -> None:
+        """Add how to write, fill and correct, in words and by example."""
+        if self.keyed:
+            advice = "For the marker only. It matches the answer sheet of this paper, box for box."
+            self.put("advice", self.frame.advice, content(advice), "()")
+            return
+        sentences = [
+            gettext(
+                "Write one character in each cell, with no units, % signs, brackets or thousands separators."
+            ),
+            gettext("Write 0.00002, not 2e-5."),
         ]
-        if spare := _COLUMNS - sum(span for _, span in row):
-            cells.append(f"gap({spare})")
-    name, topic = wording.short_question_name(number), wording.topic_title(question.topic)
-    return f"#sheet-question({string(name)}, {string(topic)}, {', '.join(cells)})"
+        if self.paper.questions != self.paper.by_slot:
+            sentences.append(
+                gettext("**The boxes are not in the order of your paper: find each by its number.**")
+            )
+        captions = [
+            gettext("A number"),
+            gettext("To correct, cross out and write on"),
+            gettext("The shape {shape}", shape="(None, 8)"),
+            gettext("Choose B"),
+            gettext("Change A to C"),
+        ]
+        examples = f"({', '.join(map(string, captions))})"
+        self.put("advice", self.frame.advice, content(wording.paragraph(*sentences)), examples)
+
+    def add_foot(self) -> None:
+        """Add the box for answers that do not fit, and the corner codes."""
+        self.lines.append(draw.rectangle(self.frame.more_room))
+        if self.keyed:  # with codes, a key sheet left in the pile would be read as a perfect script
+            return
+        more_room = gettext(
+            "**No room?** Cross out the answer's boxes, and write its number and your answer here."
+        )
+        self.put("more-room", self.frame.more_room, content(more_room))
+        for corner, box in enumerate(self.layout.corners):
+            if self.exam:
+                code = CornerCode(self.exam, self.paper.id, self.number, self.layout.id, corner)
+                self.filled.append(draw.qr_code(str(code), box))
+            else:
+                self.lines.append(draw.rectangle(box) + draw.cross(box))
+
+    def add_part(self, part: Part, layout: PartLayout) -> None:
+        """Add a part's fields with their labels, and its key on a key sheet."""
+        names = wording.box_names(part) if layout.type == "comb" or len(layout.fields) == 1 else ()
+        for index, field in enumerate(layout.fields):
+            x, y, width, height = bounds(field)
+            gutter, caption = self.style.gutter, self.style.caption
+            label_box = (x - gutter + CLEARANCE, y, gutter - 2 * CLEARANCE, min(height, self.style.height))
+            note = _note(part, index, len(layout.fields))
+            self.put("tag", label_box, string(part.label), string(note), str(index == 0).lower())
+            if len(names) == len(layout.fields):
+                self.put("caption", (x, y - caption, width, caption - CLEARANCE), content(names[index]))
+            if layout.type == "bubbles":
+                self._add_bubbles(part, index, field)
+            else:
+                self.lines.append(draw.comb(field))
+        if self.keyed and layout.type == "comb":
+            for field, key in zip(layout.fields, comb_keys(part), strict=True):
+                self._add_comb_key(part, field, key)
+        elif self.keyed and layout.type == "box":
+            is_prose = isinstance(part.rule.input, Prose | Grid)
+            function, key = ("prose-key", _prose_key(part)) if is_prose else ("line-key", _line_key(part))
+            self.put(function, layout.fields[0][0], string(part.label), key)
+
+    def _add_bubbles(self, part: Part, index: int, field: list[Box]) -> None:
+        input = part.rule.input
+        shape = draw.rectangle if isinstance(input, Selection) and input.many else draw.circle
+        self.lines += map(shape, field)
+        pitch = field[1][0] - field[0][0] if len(field) > 1 else 0
+        self.put("letters", field[0], f"{pitch:g}", string(ascii_uppercase[: len(field)]))
+        if self.keyed:
+            right = [part.rule.cells[index]] if isinstance(input, Ordering) else part.rule.cells
+            self.filled += (shape(field[ascii_uppercase.index(letter)]) for letter in right)
+
+    def _add_comb_key(self, part: Part, field: list[Box], key: str) -> None:
+        if len(key) > len(field):
+            self.put("line-key", bounds(field), string(part.label), string(key))
+        else:
+            self.put("comb-key", field[0], string(key.replace("-", "−")))
+        if part.rule.is_example:
+            self.put("example-mark", field[-1])
 
 
-def _rows(parts: list[Part], zoom: float) -> list[list[tuple[Part, int]]]:
-    """Group the parts that stand side by side, each with its width in columns."""
-    rows: list[list[tuple[Part, int]]] = []
-    for part in parts:
-        span = min(ceil(_span(part.rule.input) * zoom), _COLUMNS)
-        if not rows or span + sum(used for _, used in rows[-1]) > _COLUMNS:
-            rows.append([])
-        rows[-1].append((part, span))
-    return rows
+def comb_keys(part: Part) -> list[str]:
+    """The key as it is written in each of a part's combs."""
+    input = part.rule.input
+    if isinstance(input, Line) and input.characters == "tuple":
+        return [re.sub(r"[() ]", "", part.rule.text).replace("None", "-").rstrip(",")]
+    keys = part.rule.cells if isinstance(input, Grid) else [part.rule.text]
+    return [re.sub(r"[,% ]", "", key) for key in keys]
 
 
-def _span(input: Input) -> int:
-    """An input's width in columns, rounded up to quarters of the row so that the boxes line up."""
-    match input:
-        case Line() if input.names:
-            columns = (len(input.names) * _CELL_EM + _LABEL_EM) / _COLUMN_EM
-        case Line():
-            columns = input.length / _CHARACTERS_PER_COLUMN
-        case Grid():
-            columns = (input.columns * _CELL_EM + _LABEL_EM) / _COLUMN_EM
-        case Selection() | Ordering():
-            columns = (len(input.options) * _LETTER_EM + _LABEL_EM) / _COLUMN_EM
-        case Prose():
-            columns = _COLUMNS
-        case _:
-            assert_never(input)
-    return min(_QUARTER * ceil(columns / _QUARTER), _COLUMNS)
-
-
-def _boxes(part: Part, keyed: bool, zoom: float) -> str:
-    """Draw the part's input, with its key if `keyed`."""
-    rule, label, across, names = part.rule, string(part.label), int(_MOST_ACROSS / zoom), names_argument(part)
-    match input := rule.input:
-        case Line():
-            return f"cells({label}, 1, 100%, {_line_key(part) if keyed else 'none'}{names})"
-        case Grid():
-            cells = _cells(label, rule.cells, min(input.columns, across), "5.4em", keyed, names)
-            return f"example({cells})" if keyed and rule.is_example else cells
-        case Selection():
-            chosen = "".join(f"{ascii_uppercase.index(letter)}," for letter in rule.cells if keyed)
-            return f"bubbles({len(input.options)}, {str(input.many).lower()}, ({chosen}))"
-        case Ordering():
-            return _cells(label, rule.cells, across, "2.4em", keyed)
-        case Prose():
-            return f"ruled({label}, {_prose_key(part) if keyed else 'none'})"
-    assert_never(input)
-
-
-def _cells(label: str, keys: Sequence[str], across: int, widest: str, keyed: bool, names: str = "") -> str:
-    texts = (string(key.replace("-", "−")) if keyed else "none" for key in keys)
-    return f"cells({label}, {min(across, len(keys))}, {widest}, {', '.join(texts)}{names})"
+def _note(part: Part, index: int, fields: int) -> str:
+    """What stands under a field's label: which entry or place it is, or else a short unit."""
+    input = part.rule.input
+    if fields > 1 and isinstance(input, Grid) and input.rows > 1 and input.columns > 1:
+        return "[{},{}]".format(*(place + 1 for place in divmod(index, input.columns)))
+    if fields > 1:
+        return f"[{index + 1}]"
+    return input.unit if isinstance(input, Line | Grid) and len(input.unit) <= _LONGEST_UNIT else ""
 
 
 def _line_key(part: Part) -> str:

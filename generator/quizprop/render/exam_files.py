@@ -12,6 +12,8 @@ from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, some
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.sheet_layout import write_layout
+from quizprop.render.answer_sheet import Sheet, sheet_of
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.document import LARGE_SIZE
 from quizprop.render.pages import key_sheet_source, paper_source
@@ -39,9 +41,13 @@ def write_exam(
     printed = [paper for paper in key.papers if not paper.withdrawn]
     printed.sort(key=lambda paper: (not paper.student, place.get(paper.student, 0)))
 
+    sheet = _stage_sheet(output, key) if "pdf" in formats else None
+    has_large_print = any(_large_print(folders, paper).exists() for paper in printed)
+    large_sheet = _stage_sheet(output, key, large=True) if has_large_print else None
+
     staged: dict[Path, Path] = {}
     for files in workers.map(
-        partial(_files_of, folders, key.settings, formats), printed, "Typesetting papers"
+        partial(_files_of, folders, key.settings, formats, sheet, large_sheet), printed, "Typesetting papers"
     ):
         staged |= {path: output.write(path, content) for path, content in files.items()}
     by_code = sorted(printed, key=lambda paper: paper.id)
@@ -103,21 +109,39 @@ def write_draft(output: Output, paper: Paper, settings: Settings, formats: Seque
         output.write(path, content)
 
 
-def write_large_print(output: Output, paper: Paper, settings: Settings) -> None:
-    output.write(
-        _large_print(output.folders, paper), compile_pdf(paper_source(paper, settings, size=LARGE_SIZE))
-    )
+def write_large_print(output: Output, paper: Paper, key: Key) -> None:
+    sheet = sheet_of(key, large=True) if key.settings.answer_sheet else None
+    source = paper_source(paper, key.settings, size=LARGE_SIZE, sheet=sheet)
+    output.write(_large_print(output.folders, paper), compile_pdf(source))
+    if sheet:
+        write_layout(output, sheet.plan.layout, large=True)
+
+
+def _stage_sheet(output: Output, key: Key, *, large: bool = False) -> Sheet | None:
+    """Plan the answer sheet and stage its layout, if the exam has one."""
+    if not key.settings.answer_sheet:
+        return None
+    sheet = sheet_of(key, large=large)
+    write_layout(output, sheet.plan.layout, large=large)
+    return sheet
 
 
 def _files_of(
-    folders: Folders, settings: Settings, formats: Sequence[str], paper: Paper
+    folders: Folders,
+    settings: Settings,
+    formats: Sequence[str],
+    sheet: Sheet | None,
+    large_sheet: Sheet | None,
+    paper: Paper,
 ) -> dict[Path, bytes]:
     try:
-        files = paper_files(paper, settings, formats, _stems(folders, paper))
+        files = paper_files(paper, settings, formats, _stems(folders, paper), sheet=sheet)
         if settings.answer_sheet and "pdf" in formats:
-            files[_key_sheet(folders, paper)] = compile_pdf(key_sheet_source(paper, settings))
+            files[_key_sheet(folders, paper)] = compile_pdf(key_sheet_source(paper, settings, sheet))
         if _large_print(folders, paper).exists():
-            files[_large_print(folders, paper)] = compile_pdf(paper_source(paper, settings, size=LARGE_SIZE))
+            files[_large_print(folders, paper)] = compile_pdf(
+                paper_source(paper, settings, size=LARGE_SIZE, sheet=large_sheet)
+            )
         return files
     except QuizpropError as error:
         raise QuizpropError(f"Paper for {paper.name or paper.id}: {error.message}", error.hint) from None

@@ -7,8 +7,10 @@ from typing import assert_never
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code
 from quizprop.locale import gettext
 from quizprop.papers.key import Paper, Settings
+from quizprop.papers.sheet_plan import plan_sheet
 from quizprop.questions.question import Part, Question
 from quizprop.render import answer_sheet, wording
+from quizprop.render.answer_sheet import Sheet
 from quizprop.render.document import (
     NORMAL_SIZE,
     content,
@@ -28,8 +30,18 @@ _FITS_HALF_A_LINE = 24  # handwritten characters
 _SURELY_FITS = 60  # em, of the 65 on a Letter page
 
 
-def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE, watermark: str = "") -> str:
-    """The paper that a student answers, followed by its answer sheet if it has one."""
+def paper_source(
+    paper: Paper,
+    settings: Settings,
+    *,
+    size: float = NORMAL_SIZE,
+    watermark: str = "",
+    sheet: Sheet | None = None,
+) -> str:
+    """The paper that a student answers, followed by its answer sheet if it has one.
+
+    Without the sitting's `sheet`, as in a draft, the answer sheet has no QR codes.
+    """
 
     def body() -> Iterator[str]:
         yield masthead(settings.title, wording.paper_summary(paper, settings), paper.id)
@@ -43,17 +55,17 @@ def paper_source(paper: Paper, settings: Settings, *, size: float = NORMAL_SIZE,
             yield question_source(number, question, title, always_measure=size > NORMAL_SIZE)
         if settings.answer_sheet:
             yield f'{answer_sheet.IMPORT}\n#pagebreak(to: "odd")'  # on a leaf of its own, to be handed in
-            yield from answer_sheet.sheet_source(
-                paper, keyed=False, title=settings.title, zoom=size / NORMAL_SIZE
-            )
+            printed = sheet or Sheet(plan_sheet([paper], settings.paper, large=size > NORMAL_SIZE))
+            yield from answer_sheet.sheet_source(paper, printed, keyed=False, title=settings.title)
 
     footer = " · ".join(filter(None, [settings.title, paper.name]))
     return document(settings, body(), footer=footer, code=paper.id, size=size, watermark=watermark)
 
 
-def key_sheet_source(paper: Paper, settings: Settings) -> str:
+def key_sheet_source(paper: Paper, settings: Settings, sheet: Sheet | None = None) -> str:
     """The paper's answer sheet with the keys filled in, for the marker."""
-    body = answer_sheet.sheet_source(paper, keyed=True, title=settings.title)
+    sheet = sheet or Sheet(plan_sheet([paper], settings.paper))
+    body = answer_sheet.sheet_source(paper, sheet, keyed=True, title=settings.title)
     footer = f"{settings.title} · Key sheet"
     return document(settings, body, footer=footer, code=paper.id, layout="answer_sheet")
 
@@ -152,7 +164,7 @@ def _part(part: Part) -> str:
 
 def _answer_space(part: Part) -> str:
     """Draw the part's input, as the argument that places it beside or below the prompt."""
-    names = answer_sheet.names_argument(part)
+    names = _names_argument(part)
     match input := part.rule.input:
         case Line() if input.length <= SHORT_LINE:
             return f"beside: answer-box({round(input.length * _CHARACTER_EM)}em{names})"
@@ -168,6 +180,12 @@ def _answer_space(part: Part) -> str:
         case Prose():
             return f"below: answer-lines({input.lines})"
     assert_never(input)
+
+
+def _names_argument(part: Part) -> str:
+    """The last argument of a layout function that draws the part's boxes; empty if they have no names."""
+    names = "".join(f"{content(name)}," for name in wording.box_names(part))
+    return f", names: ({names})" if names else ""
 
 
 def _grid(grid: Grid, names: str) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import UNSET, Struct, structs
 
@@ -14,6 +15,9 @@ from quizprop.papers.key import Key, Paper, Settings, encode_key, load_key
 from quizprop.questions.question import Question
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
 from quizprop.tables.summary import TableSummary
+
+if TYPE_CHECKING:
+    from quizprop.render.answer_sheet import Sheet
 
 FORMATS = ("pdf", "md")
 
@@ -81,7 +85,12 @@ def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:
 
 
 def paper_files(
-    paper: Paper, settings: Settings, formats: Sequence[str], stems: tuple[Path, Path], watermark: str = ""
+    paper: Paper,
+    settings: Settings,
+    formats: Sequence[str],
+    stems: tuple[Path, Path],
+    watermark: str = "",
+    sheet: "Sheet | None" = None,
 ) -> dict[Path, bytes]:
     """Render a paper and its solutions. `stems` are the paths of those two, without their endings."""
     files = {}
@@ -89,8 +98,12 @@ def paper_files(
         from quizprop.render.pages import paper_source, solutions_source
         from quizprop.render.pdf import compile_pdf
 
-        for stem, source in zip(stems, (paper_source, solutions_source), strict=True):
-            files[stem.with_suffix(".pdf")] = compile_pdf(source(paper, settings, watermark=watermark))
+        sources = (
+            paper_source(paper, settings, watermark=watermark, sheet=sheet),
+            solutions_source(paper, settings, watermark=watermark),
+        )
+        for stem, source in zip(stems, sources, strict=True):
+            files[stem.with_suffix(".pdf")] = compile_pdf(source)
     if "md" in formats:
         for stem, render in zip(stems, (paper_markdown, solutions_markdown), strict=True):
             markdown = render(paper, settings)

@@ -1,101 +1,127 @@
-// The answer sheet and the key sheet. Every size is fixed and keys are placed on top,
-// so that no name, number or key can move a box.
+// The answer sheet and the key sheet. Every line is in one picture, and words are placed over it,
+// so that no name, key or translation can move a box. Most functions begin with a box in millimetres.
 
 #import "paper.typ": *
 
 #let key-colour = rgb("#a31515")
-#let row-height = 2.2em
 
-// `name` and `id` are each (label, text).
-#let sheet-head(keyed, heading, title, code, code-label, name, id, advice) = {
-  let colour = if keyed { key-colour } else { accent }
-  let field(body) = grid.cell(stroke: (bottom: box-stroke), one-line(strong(body)))
-  block(below: 0pt, grid(
-    columns: (auto, 1fr, auto), rows: 2.4em, column-gutter: 1em, align: horizon,
-    text(1.7em, colour, weight: "bold", heading),
-    one-line(text(muted, title)),
-    boxed-code(code-label, code, 1.3em),
-  ))
-  block(spacing: 0pt, grid(
-    columns: (auto, 3fr, auto, 1.3fr), rows: 2.3em, column-gutter: 0.6em, align: bottom, inset: (bottom: 0.3em),
-    name.first(), field(name.last()), [#h(0.8em) #id.first()], field(id.last()),
-  ))
-  context block(
-    width: 100%, height: if text.size > 12pt { 4.4em } else { 3em }, spacing: 0pt, stroke: (bottom: 1.2pt + colour),
-    align(horizon, text(0.85em, advice)),
-  )
+#let sheet-page(zoom, picture, words) = page(margin: 0pt, footer: none, {
+  set text(size: 9pt * zoom)
+  place(image(bytes(picture), format: "svg", width: 100%, height: 100%))
+  words
+})
+
+#let within(x, y, width, height, alignment, body) = place(
+  dx: x * 1mm, dy: y * 1mm, block(width: width * 1mm, height: height * 1mm, align(alignment, body)),
+)
+// Text wraps, and shrinks until it fits.
+#let squeezed(body) = layout(room => {
+  let fits(factor) = measure(body, width: room.width / factor).height * factor <= room.height
+  let factor = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4).find(fits)
+  if factor == 1 { body } else {
+    let factor = if factor == none { 0.3 } else { factor }
+    scale(factor * 100%, reflow: true, block(width: room.width / factor, body))
+  }
+})
+
+#let sheet-heading(x, y, width, height, heading, title, page, code, code-label) = within(
+  x, y, width, height, horizon,
+  grid(
+    columns: (1fr, auto), column-gutter: 1em,
+    one-line[#text(1.5em, weight: "bold", heading) #h(0.8em) #title],
+    [#page #h(0.8em) #paper-code(code-label, code, size: 1.3em)],
+  ),
+)
+#let field-name(x, y, width, height, words) = within(x, y, width, height - 0.6, right + bottom, {
+  set par(leading: 0.35em)
+  context {
+    let widest = calc.max(..words.split().map(word => measure(word).width))
+    shrunk(box(width: calc.max(widest, width * 1mm), squeezed(words)), width * 1mm)
+  }
+})
+#let field-text(x, y, width, height, words) = within(
+  x + 1, y, width - 1, height - 1.4, left + bottom, one-line(text(1.25em, weight: "bold", words)),
+)
+
+// The worked example is smaller than a real field, so that nobody writes in it.
+#let pen = 0.9pt
+#let crossed(width, height) = {
+  place(line(start: (0pt, 0pt), end: (width, height), stroke: pen))
+  place(line(start: (0pt, height), end: (width, 0pt), stroke: pen))
 }
-
-#let sheet-question(name, topic, ..slots) = block(
-  width: 100%, breakable: slots.pos().len() > 9, spacing: 0pt, inset: (y: 0.34em), stroke: (bottom: hairline),
+#let sample-comb(characters, struck: 0) = box({
   grid(
-    columns: (4.8em, 1fr),
-    block(width: 100%, height: row-height, stack(
-      spacing: 0.35em, text(1.4em, accent, weight: "bold", name), one-line(text(0.72em, muted, topic)),
+    columns: (1.25em,) * characters.clusters().len(), rows: 1.5em, stroke: 0.2mm, align: center + horizon,
+    ..characters.clusters().map(character => text(1.2em, font: mono-font, character)),
+  )
+  if struck > 0 { place(top + left, dy: 0.2em, crossed(struck * 1.25em, 1.1em)) }
+})
+#let sample-bubbles(filled, cancelled: none) = box(stack(dir: ltr, spacing: 0.6em, .."ABC".clusters().map(letter => box(
+  height: 1.5em, inset: (y: 0.15em),
+  {
+    circle(
+      radius: 0.6em, inset: 0pt, stroke: 0.2mm, fill: if letter in (filled, cancelled) { black },
+      align(center + horizon, text(0.7em, letter)),
+    )
+    if letter == cancelled { place(top + left, dx: -0.3em, dy: -0.3em, crossed(1.8em, 1.8em)) }
+  },
+))))
+#let samples = (
+  sample-comb("−0.25 "), sample-comb("38 36 ", struck: 2), sample-comb("−,8 "),
+  sample-bubbles("B"), sample-bubbles("C", cancelled: "A"),
+)
+#let advice(x, y, width, height, words, captions) = within(x, y, width, height, top + left, context {
+  set par(leading: 0.4em)
+  let is-large = text.size > 10pt
+  let examples = samples.zip(captions).map(((sample, caption)) => grid(
+    columns: (auto, 1fr), rows: 1.9em, column-gutter: 0.5em, align: horizon, sample, squeezed(text(0.85em, caption)),
+  ))
+  grid(
+    rows: (1fr, auto), columns: 100%, align: horizon,
+    squeezed(text(0.95em, words)),
+    pad(y: 0.35em, grid(
+      columns: if is-large { (1fr, 1.25fr, 0.95fr) } else { (1.1fr, 1.45fr, 1fr, 0.85fr, 0.9fr) },
+      column-gutter: 0.7em, row-gutter: 0.3em, ..examples,
     )),
-    grid(columns: (1fr,) * 12, row-gutter: 0.34em, ..slots),
-  ),
-)
-#let gap(span) = grid.cell(colspan: span, none)
-// Where one part has names over its boxes, the whole line makes room for them, so that its boxes stay level.
-#let slot(span, label, line-has-names, space) = grid.cell(
-  colspan: span, breakable: false, inset: (top: if line-has-names { name-height } else { 0pt }),
-  grid(
-    columns: (2.4em, 1fr),
-    block(width: 100%, height: row-height, inset: (right: 0.35em), align(right + horizon, strong(label))),
-    space,
-  ),
+    grid.hline(stroke: 0.4mm),
+  )
+})
+#let more-room(x, y, width, height, words) = within(
+  x + 1, y + 0.8, width - 2, height / 4, top + left, one-line(text(0.85em, words)),
 )
 
-// A key that would be too small to read in its box is set in full after the last question.
-#let set-aside(label, key) = [#metadata((label, key))<long-key>#text(0.7em, emph[see end])]
+// A part's first field has its label in bold. `note` says which entry a field is for, or gives its unit.
+#let tag(x, y, width, height, label, note, is-first) = within(x, y, width, height, right + horizon, context {
+  let name = if is-first { text(1.1em, weight: "bold", label) } else { text(0.8em, label) }
+  stack(spacing: 0.3em, shrunk(box(name), width * 1mm), ..if note != "" { (shrunk(box(text(0.8em, note)), width * 1mm),) })
+})
+#let caption(x, y, width, height, name) = within(x, y, width, height - 0.3, left + bottom, one-line(text(0.9em, name)))
+
+#let spaced(x, y, width, height, pitch, characters) = for (index, character) in characters.clusters().enumerate() {
+  within(x + index * pitch, y, width, height, center + horizon, character)
+}
+#let letters(..arguments) = text(0.75em, spaced(..arguments))
+#let comb-key(x, y, width, height, key) = text(1.5em, key-colour, spaced(x, y, width, height, width, key))
+#let example-mark(..box) = within(..box, center + horizon, text(0.8em, key-colour, emph[e.g.]))
+
+// A key that would be too small to read in its box is set in full after the sheet.
+#let set-aside(label, key) = [#metadata((label, key))<long-key>#text(0.8em, emph[see end])]
 #let long-keys = context for found in query(<long-key>) {
   let (label, key) = found.value
   block(above: 1em, grid(columns: (3em, 1fr), strong(label), text(key-colour, key)))
 }
-
-#let fitted(label, key) = layout(room => {
-  let large = text(1.25em, box(key))
-  let size = measure(large, width: float.inf * 1pt)
-  let factor = calc.min(1, room.width / calc.max(size.width, 1pt), room.height / calc.max(size.height, 1pt))
+#let line-key(x, y, width, height, label, key) = within(x + 1, y, width - 2, height, left + horizon, context {
+  set text(key-colour)
+  let large = text(1.4em, box(key))
+  let size = measure(large)
+  let factor = calc.min(1, (width - 2) * 1mm / calc.max(size.width, 1pt), (height - 1) * 1mm / calc.max(size.height, 1pt))
   if factor < 0.5 { set-aside(label, key) } else {
     scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, large))
   }
 })
-#let wrapped(label, key) = layout(room => {
-  let fits(size) = measure(text(size, key), width: room.width).height <= room.height
-  let size = (1em, 0.85em, 0.7em).find(fits)
+#let prose-key(x, y, width, height, label, key) = within(x + 2, y + 2, width - 4, height - 4, top + left, context {
+  set text(key-colour)
+  let fits(size) = measure(text(size, key), width: (width - 4) * 1mm).height <= (height - 4) * 1mm
+  let size = (1.15em, 1em, 0.8em).find(fits)
   if size == none { set-aside(label, key) } else { text(size, key) }
 })
-
-#let cells(label, across, widest, names: (), ..keys) = layout(room => grid(
-  columns: (if type(widest) == ratio { 1fr } else { calc.min(widest.to-absolute(), room.width / across) },) * across,
-  rows: row-height,
-  ..if names != () { (row-gutter: name-height) },
-  ..keys.pos().enumerate().map(((index, key)) => grid.cell(stroke: box-stroke, {
-    if names != () { name-over(names.at(index)) }
-    block(
-      width: 100%, height: row-height, inset: (x: 0.25em, y: 0.15em),
-      if key != none { align(center + horizon, text(key-colour, fitted(label, key))) },
-    )
-  })),
-))
-#let example(boxes) = {
-  place(dx: -1.8em, dy: 1.6em, text(0.8em, key-colour, emph[e.g.]))
-  boxes
-}
-
-#let ruled(label, key) = block(width: 100%, height: 4 * 1.9em, stroke: box-stroke, {
-  if key == none {
-    for row in range(1, 4) { place(dy: row * 1.9em, line(length: 100%, stroke: hairline)) }
-  } else { block(width: 100%, height: 100%, inset: 0.5em, text(key-colour, wrapped(label, key))) }
-})
-
-#let bubbles(count, many, chosen) = par(leading: 0pt, range(count).map(index => box(
-  width: 1.95em, height: row-height,
-  align(horizon, box(
-    width: 1.55em, height: 1.55em, radius: if many { 1.5pt } else { 50% },
-    stroke: box-stroke, fill: if index in chosen { key-colour },
-    align(center + horizon, text(0.85em, if index in chosen { white } else { muted }, str.from-unicode(65 + index))),
-  )),
-)).join())

@@ -1,0 +1,71 @@
+"""`sheet.json`: where everything stands on an answer sheet, in millimetres from the top left of the page."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from quizprop.course.folders import Folders
+from quizprop.course.formats import format_of, refuse_newer
+from quizprop.course.output import Output
+from quizprop.errors import QuizpropError
+
+FORMAT = 1
+SHEET_FILE, LAYOUTS_FOLDER = "sheet.json", "sheet-layouts"
+
+Box = tuple[float, float, float, float]  # x, y, width, height
+FieldType = Literal["comb", "bubbles", "box"]
+
+
+class PartLayout(Struct):
+    """Where one part is answered.
+
+    An array has a comb for each entry, row after row. An order has a row of bubbles for each place. A plain
+    box is one field of one box, and any part that is too large for a page gets one.
+    """
+
+    page: int  # from 1
+    fields: list[list[Box]]  # each has a box for each cell or bubble
+    type: FieldType
+
+
+class SheetLayout(Struct, kw_only=True):
+    """The geometry that all sheets of a sitting share. Large print has another."""
+
+    format: int = FORMAT
+    pages: int  # the sheet is this many pages at the end of a paper's PDF
+    parts: dict[str, PartLayout]  # by part id, as numbered in the exam file
+    id: str  # a hash of all the rest, which the QR codes carry
+    size: tuple[float, float]
+    corners: list[Box]  # the QR symbols without their quiet zones, clockwise from the top left
+    student: list[Box]  # the comb for the student id, on page 1 of an unnamed paper
+    header: Box  # the name and id, on every page, for a person to read
+    more_room: Box | None = None  # on every page, for answers whose own cells are crossed out
+
+
+def write_layout(output: Output, layout: SheetLayout, *, large: bool = False) -> None:
+    """Stage a layout. It is also kept under its id for good, since sheets printed with it may come back."""
+    keys, content = output.folders.keys, msgspec.json.encode(layout) + b"\n"
+    if not large:
+        output.write(keys / SHEET_FILE, content)
+    output.write(keys / LAYOUTS_FOLDER / f"{layout.id}.json", content)
+
+
+def read_layouts(folders: Folders) -> dict[str, SheetLayout]:
+    """Read every layout that was ever printed for a sitting, by id. Without an answer sheet there are none."""
+    paths = [*folders.keys.glob(SHEET_FILE), *sorted(folders.keys.glob(f"{LAYOUTS_FOLDER}/*.json"))]
+    # An edited copy that was moved aside has a longer name, and is no layout that we printed.
+    layouts = (_read_layout(path) for path in paths if path.stem.isalnum())
+    return {layout.id: layout for layout in layouts}
+
+
+def _read_layout(path: Path) -> SheetLayout:
+    data = path.read_bytes()
+    try:
+        refuse_newer(path, format_of(data), FORMAT)
+        return msgspec.json.decode(data, type=SheetLayout)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise QuizpropError(
+            f"{path} is damaged: {error}", "Run `quizprop exam` again, or restore it from a backup."
+        ) from None
