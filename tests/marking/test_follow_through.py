@@ -242,7 +242,7 @@ def test_a_printed_paper_keeps_its_options_and_gains_follow_through():
 
 def test_the_paper_promises_only_what_is_kept():
     typed, ticked = (drawn("optimizers/adam", multiple_choice=flag).parts for flag in (False, True))
-    assert "An error costs points once:" in marking_rules(typed)
+    assert "A slip costs points once:" in marking_rules(typed)
     for parts in (ticked, typed + ticked):
         assert "once" not in marking_rules(parts)
         assert "there may be no such option" in marking_rules(parts)

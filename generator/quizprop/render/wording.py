@@ -94,8 +94,9 @@ def _follow_through_rules(parts: list[Part]) -> Iterator[str]:
     """Promise that an error costs once, unless numbers have options, which may lack the student's result."""
     if not any(part.number for part in parts):
         if any(part.formula for part in parts):
+            # Saved papers are printed again with this sentence, and their print must not change.
             yield gettext(
-                "An error costs points once: later parts are also checked against your own earlier answers."
+                "A slip costs points once: later parts are also checked against your own earlier answers."
             )
         return
     if any(part.formula and not part.options for part in parts):
