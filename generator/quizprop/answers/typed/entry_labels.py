@@ -88,7 +88,8 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
     """Take the labels off `count` entries. Raises Unreadable if they leave the order in doubt."""
     if not re.search("[A-Za-z=:→>]", text):
         return text, []
-    inner = as_assignments(_unwrapped(text), style.asked, lambda word: _key(word) in _aliases(style.names))
+    aliases = _aliases(style.names)
+    inner = as_assignments(_unwrapped(text), style.asked, lambda word: _key(word) in aliases)
     if len(pieces := _ASSIGNED.split(inner)) > 3 and not pieces[0]:
         typed = [entry_value(value, style) for value in pieces[2::2]]
         pairs = list(_spread(pieces[1::2], typed))
@@ -104,7 +105,7 @@ def without_labels(text: str, count: int, style: Style) -> tuple[str, Places]:
     if (footing := _FOOTING.fullmatch(text)) and (labels := _listed(footing[2], count, style)):
         return footing[1], _required(labels, style)
     ending = _ENDING.fullmatch(text)
-    if ending and style.names and _aliases(style.names).get(_key(ending[2])) == count - 1:
+    if ending and aliases.get(_key(ending[2])) == count - 1:
         return ending[1], []
     if not _entry_words(style).isdisjoint(_keys(text)):
         raise Unreadable(_UNMATCHED)
@@ -165,7 +166,8 @@ def _places(labels: list[str], style: Style) -> Places | None:
     keys = list(map(_key, labels))
     if not style.names:
         return [] if _is_known_order(keys, labels, style) else None
-    places = [_place(label, style) for label in labels]
+    aliases = _aliases(style.names)
+    places = [_place(label, aliases, style) for label in labels]
     if sorted(places) == list(range(len(style.names))):
         return places
     # `p2` is the entry for `token 2`.
@@ -200,9 +202,8 @@ def _may_number(label: str, style: Style) -> bool:
     )
 
 
-def _place(label: str, style: Style) -> int:
+def _place(label: str, aliases: dict[str, int], style: Style) -> int:
     """Find the place of the one name within a label, as in `z(0,0)` and `slope m`. -1 if there is none."""
-    aliases = _aliases(style.names)
     if (key := _key(label)) in aliases:
         return aliases[key]
     words, places = re.findall(r"\([^()]*\)|[^ (]+", _abbreviated(label)), set()
@@ -223,11 +224,13 @@ def _is_known_order(keys: list[str], labels: list[str], style: Style) -> bool:
     """Whether labels on a part without names are in the order that the question lists, or a usual one."""
     for text in (style.asked.prompt, *style.asked.question):
         words = [word for word in _printed_keys(text) if word not in ("and", "then")]
+        if not {alias for word in set(words) for alias in _aliases((word,))}.issuperset(keys):
+            continue  # which spares trying each run of its words
         for start in range(len(words) - len(keys) + 1):
             listed = _aliases(tuple(words[start : start + len(keys)])) if words[start] else {}
             if sorted(places := [listed.get(key, -1) for key in keys]) == list(range(len(keys))):
                 return places == sorted(places)
-    if any([_aliases(usual).get(key) for key in keys] == list(range(len(usual))) for usual in _USUAL_ORDERS):
+    if any(list(map(_aliases(usual).get, keys)) == list(range(len(usual))) for usual in _USUAL_ORDERS):
         return True
     if not _may_number(labels[0], style) or keys[0].startswith("col"):
         return False

@@ -120,10 +120,11 @@ def steps_of(text: str, style: Style, *, equations: bool = False, is_named: bool
         and not is_wanted_symbol(working[0], style.asked)
     ):
         raise Unreadable(message("The answer is an equation, not a value."))
+    labels = list(dict.fromkeys(labels + working))  # judging one is slow, so repeats are left out
     # After the part's own symbol, any other is working: `E[z] = b = 0.8`.
-    naming = takewhile(lambda label: not is_own_symbol(label, style.asked), labels + working)
+    naming = takewhile(lambda label: not is_own_symbol(label, style.asked), labels)
     is_misnamed = not is_named and any(names_other_quantity(label, style.asked) for label in naming)
-    if is_misnamed or not all(is_harmless_label(label, style) for label in labels + working):
+    if is_misnamed or not all(is_harmless_label(label, style) for label in labels):
         raise Unreadable(message("The answer has a label that may change its meaning."))
     if working and value.endswith(")") and working[-1].endswith("("):  # ln 2 (≈ 0.693)
         value = value[:-1]
