@@ -42,7 +42,7 @@ def test_statistics(tmp_path):
     assert dict(topic_results(parts)) == pytest.approx(
         {"activations": 0.5, "parameters": 8 / 15, "initialization": 0.6}
     )
-    assert common_mistakes(book) == [("forgot-bias", "You left out the biases.", 2, ["1a"])]
+    assert common_mistakes(book) == [("forgot-bias", "Forgot bias", "You left out the biases.", 2, ["1a"])]
 
 
 def test_typed_text_stays_text_everywhere(tmp_path):
