@@ -11,6 +11,7 @@ from quizprop.course.course import Course
 from quizprop.grading.requests import Requests
 from quizprop.questions.bank import BUNDLED, Bank
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.former_ids import FORMER_IDS
 from tests.course import CODE, PROSE, drawn, write_template
 
 BANK = Bank()
@@ -38,7 +39,7 @@ def test_a_drawn_mistake_has_its_name(id):
 
 
 def test_a_former_id_cannot_be_taken_for_another_mistake_of_its_template():
-    for template, former in tomllib.loads((BUNDLED / "former_ids.toml").read_text(encoding="utf-8")).items():
+    for template, former in tomllib.loads(FORMER_IDS.read_text(encoding="utf-8")).items():
         assert set(former) <= set(EXPLAINED[template])
         assert not set(former.values()) & set(EXPLAINED[template])
 

@@ -1,6 +1,6 @@
 import pytest
 
-from quizprop import QuizpropError, check
+from quizprop import QuizpropError, check, exam
 from quizprop.questions.drawing import draw
 from tests.course import recipe, write_template
 
@@ -62,6 +62,26 @@ def test_check_reports_working_that_is_indented_by_accident(course):
     write_template(course, ASKED + "## Solution\n- twice: Double.\n  <% if a %>- sum: Add.<% endif %>", CODE)
     (fault,) = check("own/product", draws=2).faults
     assert "the working of 'sum' is indented below that of 'twice'" in fault.message
+
+
+@pytest.mark.parametrize(
+    ("sections", "is_corrected"),
+    [
+        ("## Solution\n- twice: Double.\n- sum: Add.", False),
+        ("## Solution\n- twice: Double.\n- sum: Add them.", True),
+        ("## Solution\n- twice: Double.\n- sum: Add.\n## Hints\n- sum: Use both.", True),
+    ],
+)
+def test_a_saved_key_is_corrected_for_new_words_but_not_for_a_new_layout(course, sections, is_corrected):
+    (course / "quiz.toml").write_text('[[questions]]\ntemplate = "own/product"')
+    write_template(
+        course, ASKED + "## Solution\n**<< part.twice >>** Double.\n\n**<< part.sum >>** Add.", CODE
+    )
+    exam("quiz.toml", variants=1, formats="md")
+    write_template(course, ASKED + sections, CODE)
+    made = exam("quiz.toml", formats="md")
+    assert any("solution or marking" in note for note in made.notes) == is_corrected
+    assert bool(made.key.papers[0].questions[0].parts[2].working) == is_corrected
 
 
 def test_a_hint_may_stand_below_the_solution(tmp_path):

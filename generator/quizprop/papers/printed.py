@@ -20,7 +20,7 @@ def structure(question: Question) -> object:
 
 def unwrapped(text: str) -> str:
     """Markdown without the line breaks inside its paragraphs, which do not print."""
-    return re.sub(r"(```.*?```|\n\n+)|\n", lambda match: match[1] or " ", text, flags=re.S)
+    return re.sub(r"(```.*?```|\n\n+)|\n *", lambda match: match[1] or " ", text, flags=re.S)
 
 
 def _printed(question: Question) -> object:

@@ -2,9 +2,10 @@
 
 import tomllib
 from functools import cache
+from pathlib import Path
 
-from quizprop.course.settings_file import read_text
-from quizprop.questions.bank import BUNDLED
+# It stands here and not in the bank, since grading reads it and must work without any template.
+FORMER_IDS = Path(__file__).with_suffix(".toml")
 
 
 def known_ids(template: str, id: str) -> tuple[str, ...]:
@@ -14,7 +15,7 @@ def known_ids(template: str, id: str) -> tuple[str, ...]:
 
 @cache
 def _renamed() -> dict[tuple[str, str], tuple[str, str]]:
-    tables = tomllib.loads(read_text(BUNDLED / "former_ids.toml"))
+    tables = tomllib.loads(FORMER_IDS.read_text(encoding="utf-8"))
     return {
         (template, id): pair for template, table in tables.items() for pair in table.items() for id in pair
     }
