@@ -22,12 +22,13 @@ BANK = Bank()
 
 
 def english_left(mark, rule, text):
-    """The English in a translated reason, but for a template's own words, quoted input and code blanks."""
-    if mark.mistake or rule.kind == "code":
+    """The English in a translated reason, but for a template's own words and quoted input."""
+    if mark.mistake:
         return set()
     with pseudo_language():
         reason = translated(mark.reason)
-    quoted = [text, getattr(rule, "unit", ""), *getattr(rule, "variables", ())]
+    numpy_error = re.findall("cannot reshape .*", mark.reason)  # quoted as NumPy words it
+    quoted = [text, *numpy_error, getattr(rule, "unit", ""), *getattr(rule, "variables", ())]
     return english_in(re.sub("`[^`]*`", "", reason)) - english_in(" ".join(quoted))
 
 
