@@ -287,6 +287,11 @@ def test_no_text_raises(code, text):
 
 
 def test_the_interpreter_is_loaded_only_when_needed():
-    lazy = {"quizprop.answers.keras", "quizprop.answers.numpy", "quizprop.source.library"}
+    lazy = {
+        "quizprop.answers.keras",
+        "quizprop.answers.numpy",
+        "quizprop.source.library",
+        "quizprop.answers.typed.remarks",
+    }
     script = f"import sys, quizprop.answers.code; print({lazy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "set()"

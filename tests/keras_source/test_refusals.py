@@ -64,6 +64,8 @@ REFUSED = [
     ("with open(f) as n:\n    model.add(Dense(n))", 2, "units"),
     ("from settings import *\nmodel.add(Dense(n))", 2, "import"),
     ("same = sizes\nif flag:\n    same.append(2)\nmodel.add(Dense(len(sizes)))", 4, "may or may not"),
+    ("rng = np.random.default_rng()\nrng.shuffle(sizes)\nmodel.add(Dense(sizes[0]))", 3, "could change"),
+    ("a, b = train_test_split(x)\nmodel.add(Dense(a.shape[1]))", 2, "unpacked"),
     ("sizes.insert(0, 9)\nmodel.add(Dense(sizes[0]))", 2, "insert"),
     ("(x, y), _ = mnist.load_data()\nmodel.add(Dense(y[:3].max()))", 2, "units"),
     ("keras.config.set_image_data_format('channels_first')", 1, "channels-last"),

@@ -15,7 +15,6 @@ from quizprop.answers.answer import Answer, visible
 from quizprop.answers.escaping import code_span
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark, unreadable
-from quizprop.answers.typed.remarks import TAKES_BACK
 from quizprop.answers.typed.style import UNASKED, Asked
 
 if TYPE_CHECKING:
@@ -163,6 +162,10 @@ def _as_source(text: str) -> str:
     text = text.translate(_PLAIN_SIGNS)
     if fenced := re.fullmatch(_FENCED, text.strip()):
         text = textwrap.dedent(fenced[1] or fenced[2] or "")
-    # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
-    commented = "#" in text and re.fullmatch(_COMMENTED, text.strip())
-    return commented[1].strip() if commented and not TAKES_BACK.search(commented[2]) else text.strip()
+    if "#" in text and (commented := re.fullmatch(_COMMENTED, text.strip())):
+        from quizprop.answers.typed.remarks import TAKES_BACK
+
+        # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
+        if not TAKES_BACK.search(commented[2]):
+            text = commented[1]
+    return text.strip()

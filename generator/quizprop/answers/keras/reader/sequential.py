@@ -107,8 +107,8 @@ class SequentialInterpreter(ScriptInterpreter):
         return super().call_method(owner, name, args, keywords, line)
 
     def result(self, call: Call) -> Any:
-        if not call.path.startswith("keras."):
-            return call  # what another library's data looks like is never assumed
+        if call.path.startswith("sklearn."):
+            return call  # its parts then stay unknown, and an error can name this line as the cause
         if is_model(call):
             layers = call.arguments["layers"]
             if not isinstance(layers, tuple | list):
