@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import replace
 
+from quizprop.answers import typed
 from quizprop.answers.answer import Answer, visible
 from quizprop.answers.escaping import code_span
 from quizprop.answers.inputs import Line
@@ -162,10 +163,8 @@ def _as_source(text: str) -> str:
     text = text.translate(_PLAIN_SIGNS)
     if fenced := re.fullmatch(_FENCED, text.strip()):
         text = textwrap.dedent(fenced[1] or fenced[2] or "")
-    if "#" in text and (commented := re.fullmatch(_COMMENTED, text.strip())):
-        from quizprop.answers.typed.remarks import TAKES_BACK
-
-        # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
-        if not TAKES_BACK.search(commented[2]):
-            text = commented[1]
+    # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
+    commented = re.fullmatch(_COMMENTED, text.strip()) if "#" in text else None
+    if commented and not typed.takes_back(commented[2]):
+        text = commented[1]
     return text.strip()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from quizprop.answers.typed.arrays import read_arrays
     from quizprop.answers.typed.formula import is_mislabelled, read_formula
     from quizprop.answers.typed.options import read_options
+    from quizprop.answers.typed.remarks import takes_back
     from quizprop.answers.typed.shapes import read_shapes
     from quizprop.answers.typed.single_value import digits_after_label, may_state, read_number
 
@@ -34,6 +35,7 @@ __all__ = [
     "read_number",
     "read_options",
     "read_shapes",
+    "takes_back",
 ]
 _MODULES = {
     "digits_after_label": "single_value",
@@ -44,6 +46,7 @@ _MODULES = {
     "read_number": "single_value",
     "read_options": "options",
     "read_shapes": "shapes",
+    "takes_back": "remarks",
 }
 
 

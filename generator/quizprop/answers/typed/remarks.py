@@ -71,6 +71,11 @@ class Clause(NamedTuple):
     end: int
 
 
+def takes_back(text: str) -> bool:
+    """Whether a remark doubts the answer or withdraws it, as `maybe` and `no, wait` do."""
+    return bool(TAKES_BACK.search(text))
+
+
 def clauses_of(text: str) -> list[Clause]:
     """Cut the text at stops, at asides, and where a reason or a conclusion starts."""
     clauses, link, start, depth = [], "stop", 0, 0
@@ -130,7 +135,7 @@ class _Search(Generic[Reading]):
         if whole := self.read(text):
             return whole
         clauses = clauses_of(text)
-        if len(clauses) > MAX_CLAUSES or TAKES_BACK.search(text):
+        if len(clauses) > MAX_CLAUSES or takes_back(text):
             return []
         for before, core, after in _cuts(text, clauses):
             if readings := self.read(core):
