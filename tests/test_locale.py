@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 from quizprop.locale import gettext, message, ngettext, nmessage, sentences, translated
+from quizprop.workers import Workers
 from tests.pseudo_language import disguised, english_in, pseudo_language
 
 
@@ -32,3 +33,8 @@ def test_a_message_is_english_until_it_is_shown():
 def test_a_teachers_own_words_are_left_alone():
     with pseudo_language():
         assert translated(sentences(message("Met."), "Too {vague}")) == f"{disguised('Met.')} Too {{vague}}"
+
+
+def test_worker_processes_speak_the_language_of_their_caller():
+    with pseudo_language(), Workers(size=100, cores=2) as workers:
+        assert list(workers.map(gettext, ["Name", "Paper"])) == [disguised("Name"), disguised("Paper")]

@@ -6,9 +6,12 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from gettext import NullTranslations
 from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar
 
+from quizprop import locale
 from quizprop.errors import QuizpropError
 
 if TYPE_CHECKING:
@@ -49,8 +52,17 @@ class Workers:
     def _share(self, work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         self._pool = self._pool or _start_pool(self._count)
         with _starting_workers():
-            results = self._pool.map(work, items, chunksize=max(1, min(8, len(items) // (16 * self._count))))
+            results = self._pool.map(
+                partial(_in_language, locale.current(), work),
+                items,
+                chunksize=max(1, min(8, len(items) // (16 * self._count))),
+            )
         return _explaining_a_kill(results)
+
+
+def _in_language(catalogue: NullTranslations, work: Callable[[Item], Result], item: Item) -> Result:
+    with locale.using(catalogue):
+        return work(item)
 
 
 def _available_cores() -> int:

@@ -8,7 +8,7 @@ import pytest
 from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
-from tests.course import drawn
+from tests.course import CODE, drawn
 
 BANK = Bank()
 # The Markdown of every computed template as version 0.1.0 shipped it. It is never regenerated.
@@ -55,3 +55,9 @@ def build(q):
     q.number("half", "product / 2", decimals=1)
 """
     assert drawn(tmp_path, code=code).parts[0].answer == "60"
+
+
+def test_the_data_sets_are_also_a_relative_helper_in_every_course(tmp_path):
+    code = CODE.replace("def build(q):", "from .._datasets import IMAGES\ndef build(q):")
+    question = drawn(tmp_path, code=code.replace("q.draw.integer(11, 99)", "IMAGES[0].features"))
+    assert question.given["a"] == 784

@@ -51,9 +51,9 @@ def _faults(question: Question) -> Iterator[tuple[str, str]]:
 
 def _respelled(part: Part) -> str:
     """Spell the key a little differently, since a rule takes its key's exact text on trust."""
-    if part.kind == "code":
-        return part.answer
-    return part.answer.lower() if part.options else f"= {part.answer}"
+    if isinstance(part.rule, Numeric | Formula):
+        return f"= {part.answer}"
+    return part.answer.lower() if part.options else part.answer
 
 
 def _leads_to_key(formula: str, part: Part, question: Question) -> bool:

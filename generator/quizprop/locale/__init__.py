@@ -28,6 +28,11 @@ def using(catalogue: NullTranslations) -> Iterator[None]:
         _catalogue.reset(token)
 
 
+def current() -> NullTranslations:
+    """The catalogue in use, to hand to another process or thread."""
+    return _catalogue.get()
+
+
 def gettext(text: str, /, **values: object) -> str:
     """Translate a sentence and fill in its values."""
     return _filled(_catalogue.get().gettext(text), values)

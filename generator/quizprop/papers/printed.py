@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from quizprop.answers import Array
+from quizprop.answers.inputs import Grid
 from quizprop.questions.question import Part, Question
 
 
@@ -34,4 +32,5 @@ def _printed(question: Question) -> object:
 
 
 def _boxes(part: Part) -> object:
-    return np.shape(part.rule.value) if isinstance(part.rule, Array) else len(part.options)
+    input = part.rule.input
+    return input.shape if isinstance(input, Grid) else len(part.options)

@@ -304,13 +304,13 @@ class Draft:
                 raise ValueError(f"the mistake {id!r} is declared twice for {part.name!r}")
             if isinstance(part, ChoiceDraft):
                 part.mistakes[id] = [value] if part.kind == "one" else value
-            elif isinstance(part.rule, Formula | Code):
-                part.mistakes.append(MistakeDraft(id, part.rule.with_answer(value)))
             elif isinstance(part.rule, Numeric):
                 formula = value if isinstance(value, str) else ""
                 if self._depends_on(formula, part.name):  # it would be worked out from the answer to mark
                     raise ValueError(f"the mistake {id!r} must not use its own part, {part.name!r}")
                 part.mistakes.append(MistakeDraft(id, part.rule.with_value(self._solve(value)), formula))
+            else:
+                part.mistakes.append(MistakeDraft(id, part.rule.with_answer(value)))
 
     def _depends_on(self, formula: Any, name: str) -> bool:
         """Whether a formula uses this name, itself or through steps."""

@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -30,6 +31,8 @@ def _load(code: str, path: Path) -> Callable[[Draft], None]:
     if package not in sys.modules:  # mounted, so that templates can import `_helpers` relatively
         sys.modules[package] = ModuleType(package)
         sys.modules[package].__path__ = [str(bank)]
+        if not (bank / "_datasets.py").exists():  # `from .._datasets import IMAGES` works in every course
+            sys.modules[f"{package}._datasets"] = import_module("quizprop.helpers.datasets")
     module = ModuleType(f"{package}.{path.parent.name}.{path.stem}")
     module.__package__, module.__file__ = f"{package}.{path.parent.name}", str(path)
     sys.modules[module.__name__] = module

@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Shape
-from quizprop.answers.inputs import options_in
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number
+from quizprop.answers.inputs import names_in, options_in
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.questions.figures import Figure
@@ -62,7 +62,7 @@ class Part(Struct, omit_defaults=True, kw_only=True, gc=False):
     @property
     def entry_names(self) -> tuple[str, ...]:
         """What is printed over the boxes of an array or a shape."""
-        return self.rule.names if isinstance(self.rule, Array | Shape) else ()
+        return names_in(self.rule.input)
 
     @property
     def follows(self) -> list[str]:
