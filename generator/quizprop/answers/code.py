@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import replace
 
+from quizprop.answers import typed
 from quizprop.answers.answer import Answer, visible
 from quizprop.answers.escaping import code_span
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark, unreadable
-from quizprop.answers.typed.remarks import TAKES_BACK
 from quizprop.answers.typed.style import UNASKED, Asked
 
 if TYPE_CHECKING:
@@ -164,5 +164,7 @@ def _as_source(text: str) -> str:
     if fenced := re.fullmatch(_FENCED, text.strip()):
         text = textwrap.dedent(fenced[1] or fenced[2] or "")
     # A comment would swallow the rest of the line. One that takes the code back stays, and is looked at.
-    commented = "#" in text and re.fullmatch(_COMMENTED, text.strip())
-    return commented[1].strip() if commented and not TAKES_BACK.search(commented[2]) else text.strip()
+    commented = re.fullmatch(_COMMENTED, text.strip()) if "#" in text else None
+    if commented and not typed.takes_back(commented[2]):
+        text = commented[1]
+    return text.strip()

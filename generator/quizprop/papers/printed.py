@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from quizprop.answers import Array
+from quizprop.answers.inputs import Grid
 from quizprop.questions.question import Part, Question
 
 
@@ -20,7 +18,7 @@ def structure(question: Question) -> object:
 
 def unwrapped(text: str) -> str:
     """Markdown without the line breaks inside its paragraphs, which do not print."""
-    return re.sub(r"(```.*?```|\n\n+)|\n", lambda match: match[1] or " ", text, flags=re.S)
+    return re.sub(r"(```.*?```|\n\n+)|\n *", lambda match: match[1] or " ", text, flags=re.S)
 
 
 def _printed(question: Question) -> object:
@@ -34,4 +32,5 @@ def _printed(question: Question) -> object:
 
 
 def _boxes(part: Part) -> object:
-    return np.shape(part.rule.value) if isinstance(part.rule, Array) else len(part.options)
+    input = part.rule.input
+    return input.shape if isinstance(input, Grid) else len(part.options)
