@@ -1,0 +1,88 @@
+"""Tells ink from paper, under any light, and a blank page from one with writing."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+# A dark patch up to this many blocks across is ink, and a wider one is shade. A block is about a millimetre.
+WIDEST_INK = 9
+# For `is_blank`, in millimetres: the strip where a scanner leaves dark edges, how far in holes are punched,
+# their size, and the largest speck of dust.
+EDGE, HOLE_MARGIN, HOLE_SIZES, DUST = 5, 25, range(4, 11), 3
+# Writing is darker than this. What shows through from the other side is not.
+WRITING = 0.17
+
+
+def paper_tone(image: Image.Image, block: int) -> Image.Image:
+    """Return how bright the paper would be without ink, with one pixel for each `block` of the image's."""
+    tone = np.asarray(image.reduce(block))
+    # Spreading the light and then the dark wipes out ink, and leaves a shadow's edge where it was.
+    for pick in (np.maximum, np.minimum):
+        for _axis in range(2):
+            padded = np.pad(tone, ((WIDEST_INK // 2,) * 2, (0, 0)), "edge")
+            tone = pick.reduce([padded[start : start + len(tone)] for start in range(WIDEST_INK)]).T
+    return Image.fromarray(np.ascontiguousarray(tone))
+
+
+def darkness(image: Image.Image, tone: Image.Image) -> np.ndarray:
+    """Return how much of the paper's brightness each pixel lacks, from about 0 to 1."""
+    ink: np.ndarray = 1 - np.asarray(image) / np.maximum(np.asarray(tone, np.float32), 1)
+    return ink
+
+
+def ink_of(image: Image.Image, block: int) -> np.ndarray:
+    """Return the darkness of a whole image that has about `block` pixels to the millimetre."""
+    box = (0, 0, image.width / block, image.height / block)
+    return darkness(image, paper_tone(image, block).resize(image.size, Image.Resampling.BILINEAR, box))
+
+
+def is_blank(image: Image.Image) -> bool:
+    """Say whether a page has nothing but show-through, dust, streaks, punched holes and dark edges."""
+    width, height = (max(round(side * 297 / max(image.size)), 1) for side in image.size)
+    page = image.resize((4 * width, 4 * height), Image.Resampling.BILINEAR)
+    if min(width, height) < 4 * EDGE or np.median(np.asarray(page.reduce(8))) < 100:
+        return False  # too small or too dark to tell
+    ink = ink_of(page, 4)
+    ink -= np.median(ink[::8], axis=0)  # dirt on the glass draws a streak along the whole page
+    ink -= np.median(ink[:, ::8], axis=1, keepdims=True)
+    grain = float(np.std(np.minimum(ink[::5, ::5], 0)))
+    if grain > 0.03:  # dithered
+        ink = ink_of(page.filter(ImageFilter.GaussianBlur(1.2)), 4)
+    inked = np.asarray(Image.fromarray(ink > WRITING).convert("L").reduce(4)) > 40
+    inked = inked[EDGE:-EDGE, EDGE:-EDGE]
+    return inked.mean() < 0.08 and not any(_is_writing(patch, inked.shape) for patch in _patches(inked))
+
+
+def _patches(inked: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield the rows and columns of each patch of touching pixels."""
+    left = {(row, column) for row, column in np.argwhere(inked).tolist()}
+    while left:
+        patch = [left.pop()]
+        for row, column in patch:
+            near = left & {(row + down, column + across) for down in (-1, 0, 1) for across in (-1, 0, 1)}
+            left -= near
+            patch += near
+        yield np.array(patch)
+
+
+def _is_writing(patch: np.ndarray, shape: tuple[int, ...]) -> bool:
+    extent = np.ptp(patch, axis=0) + 1
+    if extent.max() <= DUST and len(patch) <= 2 * DUST:
+        return False
+    from_edge = np.minimum(patch, np.subtract(shape, 1) - patch)
+    inwards = from_edge.min(axis=1)
+    # The paper's own edge, where it lay askew, or a corner that is torn or folded.
+    if inwards.min() == 0 and (inwards.max() < 2 * EDGE or from_edge.max() < HOLE_MARGIN):
+        return extent.max() < 2 * EDGE and inwards.max() > DUST and not _is_round(patch)
+    return not (inwards.max() < HOLE_MARGIN - EDGE and _is_round(patch))
+
+
+def _is_round(patch: np.ndarray) -> bool:
+    """Say whether a patch is a disc of a punched hole's size."""
+    extent = np.ptp(patch, axis=0) + 1
+    return (
+        all(side in HOLE_SIZES for side in extent)
+        and np.ptp(extent) <= 1
+        and len(patch) > 0.68 * extent.prod()
+    )
