@@ -21,6 +21,8 @@ class DeskPage:
 
     def post(self, typed, id=None):
         step = {"key": KEYS[typed]} if typed in KEYS else {"key": "line", "text": typed}
+        if typed.startswith("click "):
+            step = {"key": "go", "text": typed.removeprefix("click ")}
         step |= {"id": id or str(next(self._ids)), **self.seen}
         return self.client.post(f"/step?token={self.token}", json=step)
 
@@ -30,7 +32,7 @@ class DeskPage:
         return self.reply["refusal"]
 
     def type(self, *lines):
-        """Each is one of KEYS, or a line that ends with Enter."""
+        """Each is one of KEYS, `click` and a row's id, or a line that ends with Enter."""
         for line in lines:
             assert not self.refusal(line)
         return self

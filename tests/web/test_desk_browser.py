@@ -10,10 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 import quizprop
+from quizprop import Written
 from quizprop.course.folders import Folders
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.app import desk_site, start_path
-from tests.grading.course import Course
+from tests.grading.course import Course, paper
 from tests.web.conftest import running
 
 TEN = """
@@ -149,8 +150,45 @@ def test_criteria_light_up_and_the_appeal_page_hides_the_token(page, exam):
         expect(page.locator("#matches")).to_contain_text("AAAA")
         type_ahead(page, "\n   1")
         expect(page.locator(".met")).to_contain_text("Says smooth")
-        page.keyboard.type("\n:a\n")
-        expect(page.locator(".appeal .total")).to_have_text("8 / 8")
-        expect(page).to_have_url(re.compile("/appeal$"))
-        page.keyboard.press("Escape")
+        with page.context.expect_page() as opened:
+            page.keyboard.type("\n:a\n")
+        appeal, token = opened.value, urlsplit(page.url).query
+        expect(appeal.locator(".appeal .total")).to_have_text("8 / 8")
+        assert appeal.evaluate("[opener, document.referrer, history.length, sessionStorage.length]") == [
+            None,
+            "",
+            1,
+            0,
+        ]
+        appeal.reload()
+        expect(appeal.locator(".appeal .total")).to_have_text("8 / 8")
+        assert token not in appeal.url + appeal.content()
+        appeal.evaluate("() => { window.print = () => (window.printed = true) }")
+        appeal.get_by_role("button", name="Print").click()
+        assert appeal.evaluate("printed")
+        with appeal.expect_event("close"):
+            appeal.evaluate("setTimeout(() => dispatchEvent(new KeyboardEvent('keydown', {key: 'Escape'})))")
         expect(page.locator(".board h1")).to_contain_text("Student 01")
+
+
+def test_criteria_are_clicked_and_comments_used_again(page, exam):
+    papers = [paper(number) for number in range(3)]
+    for each in papers:
+        each.parts[-1].rule = Written("It is smooth.", ["One", "Two", "Three"])
+    exam.set_papers(papers)
+    line = page.locator("#line")
+    with desk_in(page, exam.root):
+        type_ahead(page, "AAAA\n   2: 2 reasons are missing ## Harsh\nBBBB\n   ")
+        for criterion, text in [("Three", "3"), ("One", "13"), ("Two", "123"), ("Three", "12")]:
+            page.locator(".rubric li", has_text=criterion).click()
+            expect(line).to_have_value(text)
+        page.keyboard.press("Tab")
+        expect(line).to_have_value("12: 2 reasons are missing")
+        page.locator("#enter").click()
+        type_ahead(page, "CCCC\n   ")
+        page.locator(".remarks li", has_text="×2").click()
+        page.locator(".rubric li", has_text="One").click()
+        expect(line).to_have_value("2: 2 reasons are missing")
+        type_ahead(page, "\n")
+    exam.grade()
+    assert exam.marks("4a") == {"001": "1", "002": "2", "003": "1"}

@@ -42,7 +42,7 @@ def test_the_token_stays_out_of_referrers_cookies_and_caches(desk):
 
 def test_nonsense_is_refused(desk):
     assert desk.client.post(f"/step?token={desk.token}", data=b"\xff{").status_code == 400
-    assert desk.client.get(f"/appeal?token={desk.token}&paper=../x").status_code == 404
+    assert desk.client.get(f"/appeal?token={desk.token}&paper=../x").status_code == 403
 
 
 def test_practice_has_none_of_the_desks_routes(desk, tmp_path):
@@ -93,3 +93,27 @@ def test_the_appeal_page_has_the_standing_decisions_and_no_other_student(exam):
 def test_the_findings_of_a_rubric_outlast_a_comment_that_is_kept_back(desk):
     page = plain(desk.type("AAAA", " ", " ", " ", "1 Copied by student 03").appeal())
     assert "Met: Says smooth." in page and "Copied" not in page
+
+
+def test_an_appeal_link_opens_its_own_page_alone_and_only_until_the_next(desk):
+    link = desk.type("BBBB", "4321", "AAAA", "100", ":a").reply["link"]
+    ticket, page = link.partition("token=")[2], desk.client.get(link).text
+    assert desk.token not in link + page and desk.client.get(link).text == page
+    assert desk.client.get(f"{link}&paper=BBBB&student=002").text == page
+    for rule in routes(desk.app):
+        if not rule.rule.startswith("/appeal"):
+            method = "POST" if "POST" in rule.methods else "GET"
+            refused = desk.client.open(rule.rule, method=method, query_string={"token": ticket})
+            assert refused.status_code == 403 and desk.token not in refused.text
+    desk.type("BBBB", ":a")
+    assert desk.client.get(link).status_code == 403
+
+
+def test_the_appeal_page_has_earlier_answers_unless_they_may_be_anothers(desk, exam):
+    desk.type("AAAA", "/", "↑", "77", "↑", "88", "undo", "", "↑", "100")
+    page = plain(desk.appeal())
+    assert "It was blank." in page and "It was “77”, which earns 0 of 2." in page
+    assert "It was “110”, which earns 2 of 2." in page and "“88”" not in page
+    exam.grade(exam.sheet(["003", "5151"], name="a.csv"), exam.sheet(["003", "130"], name="b.csv"))
+    page = plain(desk.type("CCCC", "click 1a", "130").appeal())
+    assert "5151" not in page and "may have been somebody else's" in page

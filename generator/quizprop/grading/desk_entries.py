@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
-from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Undo
+from quizprop.grading.entries import Absence, Answers, Decision, Entry, Override, ScriptId, Undo
 from quizprop.grading.points import Award
 from quizprop.grading.records import Records
 from quizprop.grading.review import override_of
@@ -27,6 +27,11 @@ def enter_answers(records: Records, script: ScriptId, answers: Mapping[str, str]
 def give_points(records: Records, script: ScriptId, score: PartScore, award: Award) -> None:
     """Record points for one part of one script."""
     records.decide(replace(override_of(script, score, award), time=_now()))
+
+
+def record_absence(records: Records, script: ScriptId) -> None:
+    """Record that the student for whom this paper was printed did not sit the exam."""
+    records.add(Absence(paper=script.paper, student=script.student, time=_now()))
 
 
 def clear_script(records: Records, script: ScriptId) -> None:
@@ -79,11 +84,14 @@ def stands(records: Records, entries: Sequence[Entry]) -> bool:
 
 
 def last_at_desk(records: Records, script: ScriptId) -> list[Entry]:
-    """The script's latest entry that was typed on this copy, or else its clearing if it is empty."""
+    """The script's latest entry that was typed on this copy, or if it is empty, its absence or clearing."""
     entries: list[Answers | Override] = [*records.answers_of(script), *records.overrides_of(script)]
     if entries:
         own: list[Entry] = [entry for entry in entries if not entry.source and not entry.via]
         return sorted(own, key=lambda entry: entry.time)[-1:]
+    absences = (one for one in records.history(*Absence.SUBJECT) if isinstance(one, Absence))
+    if absent := [one for one in absences if one.script == script and not one.via]:
+        return [absent[-1]]
     cleared = (entry for entry in records.cleared() if entry.script == script)
     undos = {undo.id: undo for undo in (records.clearings[entry.id] for entry in cleared)}.values()
     latest = max((undo.time for undo in undos), default="")

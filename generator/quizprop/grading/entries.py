@@ -7,7 +7,7 @@ A `part` is a class-wide id (see `papers.index.part_id`), which shuffling does n
 import secrets
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct, field
 
@@ -231,4 +231,24 @@ class Drop(Decision, kw_only=True):
         return f"{self.part}: dropped"
 
 
-AnyEntry = Answers | Undo | Points | Override | Accept | Credit | Drop
+class Absence(Decision, kw_only=True):
+    """The student did not sit the exam. It changes no mark: a script that turns up is graded all the same."""
+
+    SUBJECT: ClassVar[Subject] = ("absent", "")  # shared by all, since none replaces another; it has no part
+
+    paper: str  # the one that was printed for the student
+    student: str
+
+    @property
+    def script(self) -> ScriptId:
+        return ScriptId(self.paper, self.student)
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [self.SUBJECT]
+
+    def __str__(self) -> str:
+        return f"{self.student}: absent"
+
+
+AnyEntry = Answers | Undo | Points | Override | Accept | Credit | Drop | Absence

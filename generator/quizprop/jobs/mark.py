@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from quizprop.course.folders import Folders
 from quizprop.errors import QuizpropError
+from quizprop.grading.absences import recorded_absences
 from quizprop.grading.comments import Comments
-from quizprop.grading.entries import Answers, Entry, Override, Points, ScriptId, Undo
+from quizprop.grading.entries import Absence, Answers, Entry, Override, Points, ScriptId, Undo
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
@@ -79,6 +80,11 @@ class Desk:
         self._log_stamp = self._stamp_of_logs()
         self.version += bool(written)
 
+    @property
+    def absences(self) -> dict[str, list[Absence]]:
+        """The recorded absences, by student."""
+        return recorded_absences(self.records, self.people)
+
     def scripts(self) -> list[Tally]:
         """List the scripts on record, unused papers, and the students whose paper another sat, in the key's order."""
         started = [id for id, tally in self.tallies.items() if tally.started]
@@ -93,14 +99,14 @@ class Desk:
         ]
 
     def expected(self) -> list[Tally]:
-        """List the scripts without unused spares, withdrawn papers, and the papers of students who sat another."""
+        """List the scripts without spares, withdrawn papers, and those of students who were absent or sat another."""
         scripts = self.scripts()
-        present = {tally.score.id.student for tally in scripts if tally.started}
+        accounted_for = {tally.score.id.student for tally in scripts if tally.started} | set(self.absences)
 
         def is_awaited(id: ScriptId) -> bool:
             if self.papers.by_code[id.paper].withdrawn:
                 return False
-            return id.student not in present if id.student else not self.people.roster
+            return id.student not in accounted_for if id.student else not self.people.roster
 
         return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
 
@@ -149,6 +155,8 @@ class Desk:
         match entry:
             case Answers() | Override():
                 return [entry.script]
+            case Absence():
+                return []
             case Undo():
                 undone = filter(None, map(self.records.entries.get, entry.entries))  # one log may come first
                 return [id for old in undone for id in self._touched_by(old)]

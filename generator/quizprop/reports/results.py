@@ -7,6 +7,7 @@ import msgspec
 
 from quizprop.course.folders import Folders
 from quizprop.course.output import Output, saved_at
+from quizprop.grading.absences import recorded_absences
 from quizprop.grading.class_marks import Change, ClassMarks
 from quizprop.grading.comments import Comments
 from quizprop.grading.recording import Recorded
@@ -38,7 +39,7 @@ def write_results(
     folders, groups = register.folders, open_groups(marks.scripts)
     last_marks = _last_marks(folders)
     changes = marks.changes_since(last_marks.read_bytes(), register.people) if last_marks.exists() else []
-    problems = _absences(marks, recorded) + _changed_sources(recorded, folders)
+    problems = _absences(marks, register, recorded) + _changed_sources(recorded, folders)
 
     output.write(folders.keys / MARKS_FILE, csv_bytes(marks.rows()))
     output.write(folders.keys / "report.html", report_html(marks, len(groups)))
@@ -75,13 +76,21 @@ def _last_marks(folders: Folders) -> Path:
     return folders.keys / ".marks.json"
 
 
-def _absences(marks: ClassMarks, recorded: Recorded) -> list[str]:
-    places = {paper.student: recorded.empty_rows.get(paper.student) for paper in marks.absent}
-    return [
-        f"{place}: no answers, so {student} is absent."
-        if place
-        else f"{student} has no script, and is absent."
-        for student, place in places.items()
+def _absences(marks: ClassMarks, register: Register, recorded: Recorded) -> list[str]:
+    """Say who has no script, and who has one despite a recorded absence."""
+    absences, lines = recorded_absences(register.records, register.people), []
+    for student in (paper.student for paper in marks.absent):
+        if student in absences:
+            lines.append(f"{student} was recorded as absent on {absences[student][0].time[:10]}.")
+        elif place := recorded.empty_rows.get(student):
+            lines.append(f"{place}: no answers, so {student} is absent.")
+        else:
+            lines.append(f"{student} has no script, and is absent.")
+    return lines + [
+        f"{script.id} was recorded as absent, but has a script, which is graded. "
+        f"If it is theirs, grade again with --undo {absence.id}"
+        for script in marks.scripts
+        for absence in absences.get(script.id.student, ())
     ]
 
 

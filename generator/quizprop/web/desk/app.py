@@ -8,18 +8,20 @@ import msgspec
 from flask import Flask, Response, abort, render_template, request, url_for
 
 from quizprop.errors import QuizpropError, counted
-from quizprop.grading.entries import ScriptId
 from quizprop.grading.points import show_points
 from quizprop.jobs.mark import Desk
 from quizprop.locale import ENGLISH, gettext, using
 from quizprop.web.desk.answers import readings
-from quizprop.web.desk.appeal import histories
+from quizprop.web.desk.appeal import Ticket, histories
 from quizprop.web.desk.finding import list_id, listed_scripts, sat_by_others
 from quizprop.web.desk.points import keyed_criteria
+from quizprop.web.desk.remarks import earlier_remarks
 from quizprop.web.desk.screens import screen
 from quizprop.web.desk.session import Session
 from quizprop.web.desk.steps import Outcome, Reply, Step
 from quizprop.web.site import new_site
+
+_FOR_STUDENTS = ("appeal", "appeal_crop")
 
 
 def desk_site(desk: Desk) -> Flask:
@@ -28,12 +30,15 @@ def desk_site(desk: Desk) -> Flask:
     The marker's pages share pieces with the appeal page, and stay English whatever language that is in.
     """
     app = new_site(__package__)
-    _require_token(app)
+    ticket = Ticket()
+    _require_token(app, ticket)
     app.jinja_env.filters.update(points=show_points, counted=counted)
     app.jinja_env.globals.update(
         criteria=keyed_criteria,
+        is_absent=lambda tally: tally.score.id.student in desk.absences,
         list_id=list_id,
         readings=partial(readings, desk),
+        remarks=partial(earlier_remarks, desk),
         sat_by_others=partial(sat_by_others, desk),
     )
     session = Session(desk)
@@ -56,7 +61,7 @@ def desk_site(desk: Desk) -> Flask:
                 with desk.open():
                     if step.key == "look" and step.version == desk.version:
                         return Response(status=204)
-                    body = msgspec.json.encode(_reply(session, step))
+                    body = msgspec.json.encode(_reply(session, ticket, step))
             except (QuizpropError, OSError) as error:  # the page keeps the step, and tries again
                 return Response(str(error), 503, mimetype="text/plain")
             last_reply.clear()
@@ -72,7 +77,7 @@ def desk_site(desk: Desk) -> Flask:
 
     @app.get("/appeal")
     def appeal() -> str:
-        script = ScriptId(request.args.get("paper", ""), request.args.get("student", ""))
+        script = ticket.script
         with desk.open():
             if script not in desk.tallies or desk.tallies[script].score.dispute:
                 abort(404)
@@ -93,7 +98,7 @@ def start_path(app: Flask) -> str:
     return f"/?token={app.config['TOKEN']}"
 
 
-def _reply(session: Session, step: Step) -> Reply:
+def _reply(session: Session, ticket: Ticket, step: Step) -> Reply:
     """Carry out a step, and draw the screen that it leads to."""
     desk, refusal, link = session.desk, "", ""
     try:
@@ -101,12 +106,13 @@ def _reply(session: Session, step: Step) -> Reply:
     except QuizpropError as error:
         outcome, refusal = Outcome(session.nearest(step.place)), f"{error.message} {error.hint}".strip()
     if outcome.appeal:
-        link = url_for("appeal", paper=outcome.place.script.paper, student=outcome.place.script.student)
-    return Reply(outcome.place, desk.key_digest, desk.version, screen(desk, outcome), refusal, link)
+        ticket.issue(outcome.place.script)
+        link = url_for("appeal")
+    return Reply(outcome.place, desk.key_digest, desk.version, screen(desk, outcome, link), refusal, link)
 
 
-def _require_token(app: Flask) -> None:
-    """Refuse every request that lacks a random token.
+def _require_token(app: Flask, ticket: Ticket) -> None:
+    """Refuse every request that lacks a random token: the ticket's for an appeal page, or else the desk's.
 
     The token is in each address, not in a cookie, which every other port of this computer would get.
     """
@@ -115,23 +121,30 @@ def _require_token(app: Flask) -> None:
     def is_open(endpoint: str | None) -> bool:
         return endpoint in ("static", "shared.static")  # the package's own styles and scripts
 
+    def token_for(endpoint: str | None) -> str:
+        return ticket.token if endpoint in _FOR_STUDENTS else token
+
     @app.before_request
     def refuse_without_token() -> tuple[str, int] | None:
         given = request.args.get("token", "").encode(errors="replace")
-        if is_open(request.endpoint) or secrets.compare_digest(given, token.encode()):
+        if is_open(request.endpoint) or secrets.compare_digest(given, token_for(request.endpoint).encode()):
             return None
-        # A student may see this, on reloading the appeal page.
-        hint = gettext(
-            "The desk has a new link each time it starts. Open the one that `quizprop mark` printed last."
-        )
-        return render_template(
-            "problem.html", message=gettext("This link does not open the desk."), hint=hint
-        ), 403
+        if request.endpoint in _FOR_STUDENTS:
+            message, hint = (
+                gettext("This page is no longer open."),
+                gettext("Ask the teacher to open it again."),
+            )
+        else:
+            message = gettext("This link does not open the desk.")
+            hint = gettext(
+                "The desk has a new link each time it starts. Open the one that `quizprop mark` printed last."
+            )
+        return render_template("problem.html", message=message, hint=hint), 403
 
     @app.url_defaults
     def add_token(endpoint: str, values: dict[str, str]) -> None:
         if not is_open(endpoint):
-            values["token"] = token
+            values["token"] = token_for(endpoint)
 
     @app.after_request
     def keep_out_of_caches(response: Response) -> Response:

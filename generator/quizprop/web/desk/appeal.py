@@ -1,14 +1,31 @@
 """How each of one student's marks came about. The page is shown to that student, so it names no other."""
 
+import secrets
 from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from quizprop.grading.entries import Accept, Credit, Decision, Drop, Override, Points, ScriptId
+from quizprop.answers.inputs import Prose
+from quizprop.grading.entries import Accept, Answers, Credit, Decision, Drop, Override, Points, ScriptId
 from quizprop.grading.points import show_points
-from quizprop.grading.scores import PartScore
+from quizprop.grading.records import Records
+from quizprop.grading.scores import PartScore, score_script
 from quizprop.jobs.mark import Desk
 from quizprop.locale import gettext, translated
+
+
+class Ticket:
+    """What opens an appeal page: a token for one script, which opens nothing else at the desk.
+
+    There is one at a time, so the browser's history does not show a student the page of the one before.
+    """
+
+    def __init__(self) -> None:
+        self.script, self.token = ScriptId("", ""), secrets.token_urlsafe(32)
+
+    def issue(self, script: ScriptId) -> None:
+        if script != self.script:
+            self.script, self.token = script, secrets.token_urlsafe(32)
 
 
 class Event(NamedTuple):
@@ -21,21 +38,20 @@ class Event(NamedTuple):
 
 
 def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
-    """List, by part, when its answer was entered and the decisions on it that were not undone."""
+    """List, by part, the answers and the decisions on it that were not undone."""
     records = desk.records
     decisions = [
         e for e in records.entries.values() if isinstance(e, Decision) and e.id not in records.undone
     ]
     found: dict[str, list[Event]] = defaultdict(list)
     for score in desk.tallies[script].score.parts:
-        # What was corrected may have been another student's, entered on the wrong script.
-        for entry in records.readings(script, score.id)[-1:]:
-            how = (
-                gettext("Answer read from a file.")
-                if entry.source
-                else gettext("Answer entered at the desk.")
-            )
-            found[score.id].append(Event(local_time(entry.time), how))
+        standing = records.readings(script, score.id)
+        entries = [entry for entry in records.answers_of(script) if score.id in entry.answers]
+        for entry in entries:
+            if entry not in standing and (earlier := _earlier_answer(desk, score, entry, entries)):
+                found[score.id].append(Event(local_time(entry.time), _origin(entry), earlier, False))
+        for entry in standing[-1:]:
+            found[score.id].append(Event(local_time(entry.time), _origin(entry)))
         for decision in decisions:
             if what := _effect(decision, script, score):
                 in_force = decision in score.decisions and not score.is_open
@@ -46,6 +62,56 @@ def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
 
 def local_time(stamp: str) -> str:
     return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M %Z")
+
+
+def _origin(entry: Answers) -> str:
+    return gettext("Answer read from a file.") if entry.source else gettext("Answer entered at the desk.")
+
+
+def _earlier_answer(desk: Desk, score: PartScore, entry: Answers, entries: list[Answers]) -> str:
+    """Say what a replaced entry said and what that earns, or nothing if it made no difference."""
+    text = entry.answers[score.id]
+    if text == score.answer or score.id in entry.doubts or not (text or entry.is_seen_blank(score.id)):
+        return ""
+    if not text:
+        return gettext("It was blank.")
+    if _may_be_anothers(desk, score, entry, entries):
+        return gettext("It is not shown, since it may have been somebody else's.")
+    script = desk.records.script(entry.script)
+    script.answers[score.id] = text
+    script.doubts.pop(score.id, None)
+    script.conflicts.pop(score.id, None)
+    then = next(one for one in score_script(desk.papers, script, Records()).parts if one.id == score.id)
+    if then.points is None:
+        return gettext("It was “{answer}”.", answer=text)
+    return gettext(
+        "It was “{answer}”, which earns {points} of {total}.",
+        answer=text,
+        points=show_points(then.points),
+        total=show_points(then.out_of),
+    )
+
+
+def _may_be_anothers(desk: Desk, score: PartScore, entry: Answers, entries: list[Answers]) -> bool:
+    """Say whether a replaced answer may be another student's, entered on the wrong script.
+
+    That is so of sentences, of a row with a name that is not the student's, of one side of a conflict, and of
+    a text that another script has.
+    """
+    text = entry.answers[score.id]
+    if text == score.part.answer:
+        return False
+    if isinstance(score.part.rule.input, Prose):
+        return True
+    if desk.people.named(desk.records.script(entry.script), [entry]).dispute:
+        return True
+    rivals = (
+        other for other in entries if other.answers[score.id] not in (text, "") and other.place != entry.place
+    )
+    if any(other.id not in entry.replaces and entry.id not in other.replaces for other in rivals):
+        return True
+    others = (tally.score for id, tally in desk.tallies.items() if id != entry.script)
+    return any((one.id, one.answer) == (score.id, text) for other in others for one in other.parts)
 
 
 def _effect(decision: Decision, script: ScriptId, score: PartScore) -> str:

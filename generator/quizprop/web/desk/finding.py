@@ -4,9 +4,7 @@ from quizprop.course.identity import Names, name_words
 from quizprop.errors import QuizpropError, excerpt
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.tables.table import folded
-from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
-
-MOST_LISTED = 60
+from quizprop.web.desk.steps import Outcome, Place
 
 
 def matching_scripts(desk: Desk, text: str) -> list[Tally]:
@@ -73,22 +71,6 @@ def find(desk: Desk, text: str) -> Outcome:
     if not (found := matching_scripts(desk, text)) and not _similar_names(desk, text):
         raise QuizpropError(f"No paper code, student id or name matches {excerpt(text)}.")
     return Outcome(opening_place(found[0]) if len(found) == 1 else Place(query=text))
-
-
-def step_at_home(desk: Desk, step: Step) -> Outcome:
-    """Carry out a step in the list of scripts."""
-    place = step.place
-    if step.key == "line" and step.text:
-        return find(desk, step.text)
-    stops = {list_id(tally): tally for tally in listed_scripts(desk, place.query)[:MOST_LISTED]}
-    if step.key in ("back", "forward"):
-        return Outcome(Place(at=neighbour(list(stops), place.at, step.key), query=place.query))
-    if step.key in ("line", "go") and (tally := stops.get(step.text or place.at)):
-        return Outcome(opening_place(tally))
-    if place.query:  # the marker believes that a script is open
-        how = "Several scripts match" if matching_scripts(desk, place.query) else "No name is spelt"
-        raise QuizpropError(f"{how} {excerpt(place.query)}.", "Choose one with ↓ and Enter.")
-    return Outcome(place)
 
 
 def _similar_names(desk: Desk, text: str) -> list[Tally]:

@@ -7,19 +7,21 @@ from flask import render_template
 
 from quizprop.grading.comments import warning
 from quizprop.jobs.mark import Desk
-from quizprop.web.desk.finding import MOST_LISTED, listed_scripts
+from quizprop.web.desk.finding import listed_scripts
+from quizprop.web.desk.home import MOST_LISTED, MOST_SHELVED, shelves
 from quizprop.web.desk.reviewing import waiting_groups
 from quizprop.web.desk.script import followed_through
 from quizprop.web.desk.steps import Outcome
 
 
-def screen(desk: Desk, outcome: Outcome) -> str:
-    """Draw the screen that a step has led to."""
+def screen(desk: Desk, outcome: Outcome, link: str = "") -> str:
+    """Draw the screen that a step has led to. `link` is that of an appeal page which the step opens."""
     place, expected = outcome.place, desk.expected()
     shown: dict[str, object] = {
         "desk": desk,
         "place": place,
         "note": outcome.note,
+        "link": link,
         "scripts": len(expected),
         "entered": sum(not tally.left for tally in expected),
         "reviews": sum(tally.reviews for tally in expected),
@@ -44,6 +46,8 @@ def screen(desk: Desk, outcome: Outcome) -> str:
         shown |= {
             "found": listed_scripts(desk, place.query),
             "most": MOST_LISTED,
+            "shelves": [] if place.query else shelves(desk),
+            "most_shelved": MOST_SHELVED,
             "left": Counter(slot for tally in expected for slot in tally.left),
             "questions": [q for q in questions if not desk.questions or q.slot + 1 in desk.questions],
         }

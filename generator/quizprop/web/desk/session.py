@@ -3,15 +3,17 @@
 from quizprop.errors import QuizpropError, excerpt
 from quizprop.grading.desk_entries import clear_script
 from quizprop.jobs.mark import Desk
+from quizprop.web.desk.absence import mark_absent, mark_present
 from quizprop.web.desk.answers import CHOICE
-from quizprop.web.desk.finding import find, step_at_home
+from quizprop.web.desk.finding import find
+from quizprop.web.desk.home import step_at_home
 from quizprop.web.desk.reviewing import first_waiting, step_in_review, waiting_groups
 from quizprop.web.desk.script import step_in_script
 from quizprop.web.desk.steps import Outcome, Place, Step
 from quizprop.web.desk.undo import UndoHistory
 
 _STEPS = {"home": step_at_home, "script": step_in_script, "review": step_in_review}
-_COMMANDS = ("review", "appeal", "open", "clear")
+_COMMANDS = ("review", "appeal", "open", "clear", "absent", "present")  # the first wins a shared start
 
 
 class Session:
@@ -55,10 +57,14 @@ class Session:
         """Carry out a line that starts with a colon. Any start of a command's name will do."""
         word, _, rest = step.text[1:].strip().partition(" ")
         command = next((name for name in _COMMANDS if word and name.startswith(word.casefold())), "")
+        if command == "absent":
+            return mark_absent(self.desk, step.place, rest.strip())
+        if command == "present":
+            return mark_present(self.desk, step.place, rest.strip())
         if not command or bool(rest) != (command == "open"):
             raise QuizpropError(
                 f"There is no command {excerpt(step.text)}.",
-                "There are :review, :appeal, :clear and :open WHO.",
+                "There are :review, :appeal, :clear, :open WHO, :absent WHO and :present WHO.",
             )
         if command == "review":
             return Outcome(first_waiting(self.desk))

@@ -1,4 +1,4 @@
-"""Undo and redo. Each keeps to the open script, or in the review list to what was done there."""
+"""Undo and redo. Each keeps to the open script, or on any other screen to what was done there."""
 
 from typing import NamedTuple
 
@@ -40,9 +40,9 @@ class UndoHistory:
 
     def undo(self, place: Place) -> Outcome:
         """Take back the latest step made here, or else what earlier sessions entered on the script."""
-        if place.view == "home":
-            return Outcome(place, "Undo keeps to one script. Open it first.")
         if not (action := self._latest(self._done, place) or self._from_the_logs(place)):
+            if place.view == "home":
+                return Outcome(place, "Undo keeps to one script. Open it first.")
             return Outcome(place, f"There is nothing to undo {_where(place)}.")
         self._undone.append(self._reversed(action, action.before, clears=False))
         self._done = [other for other in self._done if other is not action]

@@ -1,4 +1,3 @@
-// Browsers print the page's address in the margin, and the student must not be handed the token.
-history.replaceState(null, "", location.pathname);
-
-addEventListener("keydown", (event) => event.key === "Escape" && document.getElementById("back").click());
+// The page has a tab of its own, with no way to the desk: neither a link nor a history.
+document.getElementById("print").addEventListener("click", () => print());
+addEventListener("keydown", (event) => event.key === "Escape" && close());

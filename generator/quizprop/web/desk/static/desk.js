@@ -1,5 +1,6 @@
 // Turns keys into steps, and shows what the server makes of them. What a key means never depends on the screen.
 
+import { commented, nextRemark, ticksIn, toggled } from "./marks.js";
 import { Queue } from "./queue.js";
 
 const LOOK_MS = 2000; // how soon a corrected key or a merged log reaches an idle screen
@@ -21,7 +22,8 @@ function showScreen({ html, link }) {
   // Space confirms a whole question, so all of it should be in sight.
   for (const shown of [current?.closest(".row"), current]) shown?.scrollIntoView({ block: "nearest" });
   showLine();
-  if (link) location.assign(link);
+  // A student looks at that page, so it gets neither this tab's history nor its address.
+  if (link) open(link, "_blank", "noreferrer");
 }
 
 function described(steps) {
@@ -42,7 +44,7 @@ function showSaving() {
 
 async function showLine() {
   const text = line.value;
-  const ticked = text.match(/^\d( *\d)*(?= *($|[:;]|##))|^\d+(?= )/)?.[0] ?? "";
+  const ticked = ticksIn(text);
   for (const item of document.querySelectorAll("[data-criterion]")) {
     item.classList.toggle("met", ticked.includes(item.dataset.criterion));
   }
@@ -59,11 +61,22 @@ function setLine(text) {
   showLine();
 }
 
+function enterLine() {
+  queue.add("line", line.value.trim());
+  setLine("");
+}
+
+// Tab puts an earlier comment after a mark. With nothing to offer, it moves the focus as ever.
+function complete() {
+  const remarks = [...document.querySelectorAll("[data-comment]")].map((item) => item.dataset);
+  const remark = /^[\d#]/.test(line.value) && nextRemark(line.value, remarks);
+  if (remark) setLine(commented(line.value, remark));
+  return Boolean(remark);
+}
+
 function act(event) {
-  const text = line.value.trim();
   if (event.key === "Enter") {
-    queue.add("line", text);
-    setLine("");
+    enterLine();
   } else if (event.key === "Escape") {
     if (queue.refusal) {
       const [refused, ...behind] = queue.dropRefused();
@@ -86,6 +99,7 @@ function act(event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Tab" && !event.shiftKey && event.target === line && complete()) event.preventDefault();
   if (event.isComposing || event.key === "Tab" || event.target.closest("a")) return;
   if (!event.ctrlKey && !event.metaKey) line.focus(); // but text on the screen can still be copied
   // A key that is held down must not confirm answers that nobody has looked at.
@@ -102,9 +116,16 @@ line.addEventListener("beforeinput", (event) => {
 line.addEventListener("input", showLine);
 
 element("screen").addEventListener("click", (event) => {
-  const { go, line } = event.target.closest("[data-go], [data-line]")?.dataset ?? {};
-  if (go) queue.add("go", go);
-  else if (line) queue.add("line", line);
+  const clicked = event.target.closest("[data-go], [data-line], [data-criterion], [data-comment]")?.dataset;
+  if (!clicked) return;
+  if (clicked.go) queue.add("go", clicked.go);
+  else if (clicked.line) queue.add("line", clicked.line);
+  else setLine(clicked.criterion ? toggled(line.value, clicked.criterion) : commented(line.value, clicked));
+  line.focus();
+});
+element("enter").addEventListener("click", () => {
+  enterLine();
+  line.focus();
 });
 addEventListener("beforeunload", (event) => queue.typed.length && event.preventDefault());
 setInterval(() => queue.steps.length || queue.add("look"), LOOK_MS);
