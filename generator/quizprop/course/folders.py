@@ -13,6 +13,7 @@ import msgspec
 from quizprop.errors import QuizpropError
 
 OUT, KEYS, KEY_FILE = "out", "answer_keys", "key.json"
+PAGES_LOG = "pages.jsonl"
 EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
@@ -64,6 +65,15 @@ class Folders:
     @property
     def decisions_log(self) -> Path:
         return self.keys / "decisions.jsonl"
+
+    @property
+    def scans(self) -> Path:
+        """A picture of each scanned page."""
+        return self.keys / "scans"
+
+    @property
+    def pages_log(self) -> Path:
+        return self.scans / PAGES_LOG
 
     @property
     def review_list(self) -> Path:

@@ -45,7 +45,7 @@ def clear_script(records: Records, script: ScriptId) -> None:
 def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     """Move all that is on record about a script to its student. Each entry keeps its time."""
     answers = records.answers_of(script)
-    if source := next((entry.source for entry in answers if entry.source), ""):
+    if source := next((entry.source for entry in answers if entry.source and not entry.scan), ""):
         raise QuizpropError(
             f"These answers come from {source}.", "Name the student there, and grade it again."
         )
@@ -59,7 +59,10 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     if named == script:
         return script
     if entries := [*answers, *records.overrides_of(script)]:
-        records.add(*_copies(records, entries, student=student, restores=""))
+        copies = _copies(records, entries, student=student, restores="")
+        records.add(
+            *(replace(copy, inferred=False) if isinstance(copy, Answers) else copy for copy in copies)
+        )
         records.add(Undo(entries=[entry.id for entry in entries], reason="The script was given its student."))
     else:
         records.add(Answers(paper=script.paper, student=student, answers={}))

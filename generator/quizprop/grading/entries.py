@@ -63,6 +63,9 @@ class Answers(Entry, kw_only=True):
     # Why a text is empty: `/` seen to be blank, `#4` given points, `?` not entered.
     signs: dict[str, str] = {}
     variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
+    scan: str = ""  # the digest of the page, if the machine read these answers
+    scan_number: int = 0  # that page's number in its file
+    inferred: bool = False  # the student is the one whom the scanned pages point to, and no person has named
 
     @property
     def script(self) -> ScriptId:
@@ -71,6 +74,7 @@ class Answers(Entry, kw_only=True):
     @property
     def place(self) -> str:
         place = f"{self.source}, row {self.row}" if self.row else self.source or "the desk"
+        place += f", page {self.scan_number}" if self.scan_number > 1 else ""
         place += f" (copy {self.copy + 1})" if self.copy else ""
         return f"{place} in {self.via}" if self.via else place
 
@@ -85,6 +89,7 @@ class Undo(Entry, kw_only=True):
     entries: list[str]
     reason: str = ""
     clears: bool = False  # a marker cleared the script, so reading the same rows again does not refill it
+    by_machine: bool = False  # a scanned page was taken off a script, and may yet be filed under another
 
 
 class Finding(Struct, frozen=True):

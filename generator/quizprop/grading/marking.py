@@ -32,7 +32,9 @@ def _mark_despite_doubts(
 ) -> dict[str, Mark]:
     """Mark once for each way of settling the conflicts, and keep the marks that come out the same."""
     doubted = [part for part in question.parts if ids[part.label] in script.doubts]
-    rivals = {part.label: texts for part in doubted if (texts := script.conflicts.get(ids[part.label]))}
+    # Where two scans disagree, both may be wrong.
+    conflicts = {id: texts for id, texts in script.conflicts.items() if id not in script.by_machine}
+    rivals = {part.label: texts for part in doubted if (texts := conflicts.get(ids[part.label]))}
     unknown = {part.name for part in doubted if part.label not in rivals}
     trials = [
         mark_question(question, {**typed, **dict(zip(rivals, texts, strict=True))}, short_credit)

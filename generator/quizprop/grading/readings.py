@@ -42,6 +42,7 @@ def reconciled(script: Script, papers: Papers) -> Script:
         for _, question in papers.questions(script.id.paper, script.variants)
         for part in question.parts
         if (texts := script.conflicts.get(id := part_id(question, part)))
+        and id not in script.by_machine
         and all(is_same_answer(question, part, texts[0], text) for text in texts[1:])
     }
     return script._replace(

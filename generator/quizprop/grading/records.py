@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizprop.course.folders import Folders
 from quizprop.errors import excerpt
-from quizprop.grading.entries import Answers, Decision, Entry, Override, ScriptId, Subject, Undo
+from quizprop.grading.entries import NOT_ENTERED, Answers, Decision, Entry, Override, ScriptId, Subject, Undo
 from quizprop.grading.logs import append_log, read_log
 
 E = TypeVar("E", bound=Entry)
@@ -24,6 +24,7 @@ class Script(NamedTuple):
     doubts: dict[str, str]  # by part: why the text is not to be marked as it stands
     conflicts: dict[str, list[str]]  # by part: the texts on which sources disagree
     variants: dict[int, str]
+    by_machine: set[str]  # the parts whose text comes from a scan, and that no person has read
     dispute: str = ""  # why it may be somebody else's
 
     @property
@@ -127,7 +128,9 @@ class Records:
 
     def blanks(self, script: ScriptId, part: str) -> list[Answers]:
         """The entries in which a marker now says that the student left this part blank."""
-        return [entry for entry in self.readings(script, part) if entry.is_seen_blank(part)]
+        return [
+            entry for entry in self.readings(script, part) if entry.is_seen_blank(part) and not entry.scan
+        ]
 
     def signatures(self, script: ScriptId) -> list[Answers]:
         """The latest entry from each row about the script, where it gives a name or a contact."""
@@ -158,7 +161,7 @@ class Records:
         entries = self.answers_of(id)
         name = next((entry.name for entry in reversed(entries) if entry.name), "")
         variants = {slot: paper for entry in entries for slot, paper in entry.variants.items()}
-        script = Script(id, name, {}, {}, {}, variants)
+        script = Script(id, name, {}, {}, {}, variants, set())
         speakers = defaultdict(list)
         for entry in entries:
             for part in entry.answers:
@@ -206,9 +209,13 @@ def _unreplaced(entries: Sequence[E]) -> list[E]:
 
 def _claims(part: str, entries: list[Answers]) -> list[Answers]:
     """Those of these entries that still say something about the part."""
-    standing = _unreplaced(entries)
+    scanned = [entry for entry in entries if entry.scan]
+    standing = _unreplaced([entry for entry in entries if not entry.scan] if scanned else entries)
     # An empty cell contradicts nothing: markers who share out the questions leave each other's empty.
     firm = [entry for entry in standing if entry.answers[part] or entry.is_seen_blank(part)]
+    # A person's answer, blank or points overrule every scan, earlier or later. An empty cell does not.
+    if scanned and not firm and all(entry.signs.get(part, NOT_ENTERED) == NOT_ENTERED for entry in standing):
+        return [entry for entry in scanned if entry.signs.get(part) != NOT_ENTERED] or scanned[-1:]
     return firm or [entry for entry in standing if part not in entry.signs]
 
 
@@ -216,6 +223,8 @@ def _settle(script: Script, part: str, claims: list[Answers]) -> None:
     """Give the script its answer to a part, with any conflict or doubt that the claims raise."""
     texts = sorted({entry.answers[part] for entry in claims})
     script.answers[part] = " ≠ ".join(texts)
+    if claims[0].scan:
+        script.by_machine.add(part)
     if len(texts) > 1:
         script.conflicts[part] = texts
         readings = (
@@ -226,8 +235,8 @@ def _settle(script: Script, part: str, claims: list[Answers]) -> None:
     elif any(part in entry.mangled for entry in claims):
         became = "an error" if texts[0].startswith("#") else "a date"
         script.doubts[part] = f"The spreadsheet turned this answer into {became}. Look at the script."
-    elif all(part in entry.doubts for entry in claims):
-        script.doubts[part] = claims[0].doubts[part]
+    elif (any if claims[0].scan else all)(part in entry.doubts for entry in claims):
+        script.doubts[part] = next(entry.doubts[part] for entry in claims if part in entry.doubts)
     elif script.variants and texts[0]:
         slot = int(part.rstrip(ascii_lowercase)) - 1
         asked = {entry.variants.get(slot, entry.paper) for entry in claims if entry.source}

@@ -37,6 +37,7 @@ class PartScore(Struct, gc=False):
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
     doubted: bool = False  # what the student wrote is not known for sure, as in a conflict
+    by_machine: bool = False  # the answer comes from a scan, and no person has typed or confirmed it
     personal: bool = False  # its question has a conflict, so it cannot be decided with other scripts
     decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
     otherwise: Decimal = Decimal(0)  # what the answer earns without them
@@ -109,6 +110,7 @@ def _score_question(script: Script, code: str, question: Question, short_credit:
     for id, part in zip(ids, question.parts, strict=True):
         label, answer = id if script.variants else part.label, script.answers.get(id)
         score = PartScore(id, label, code, question, part, answer, worth(part.points), personal=personal)
+        score.by_machine = id in script.by_machine
         if id in script.doubts:
             score.verdict, score.reason = "review", script.doubts[id]
             score.conflict, score.doubted = id in script.conflicts, True
@@ -153,12 +155,18 @@ def _apply_decisions(score: PartScore, script: Script, records: Records) -> None
         _award(score, overrides, overrides[0].value, message("Marked by the teacher."))
         if not answer and score.points:
             _doubt_points_for_blank(score, records.blanks(script.id, score.id))
-    elif answer and (given := rulings("points", score.id, score.paper, answer)):
+    elif (
+        answer
+        and not (score.by_machine and score.doubted)
+        and (given := rulings("points", score.id, score.paper, answer))
+    ):
         _award(score, given, given[0].value, message("Marked by the teacher."))
 
 
 def _about_answer(overrides: list[Decision], score: PartScore) -> list[Decision]:
     """The overrides that were given for this answer, or else for another spelling of it."""
+    if score.by_machine:  # a person's points stand, whatever a later scan reads
+        return overrides
     answer = score.answer or ""
     given_for = [(one, one.answer) for one in overrides if isinstance(one, Override)]
     return [one for one, text in given_for if text == answer] or [

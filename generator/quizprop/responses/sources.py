@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from quizprop.course.folders import KEY_FILE, KEYS, OUT, Folders
+from quizprop.course.folders import KEY_FILE, KEYS, OUT, PAGES_LOG, Folders
 from quizprop.errors import QuizpropError
 from quizprop.responses.readers import FILE_READERS
 from quizprop.tables.read import SUFFIXES
@@ -48,6 +48,8 @@ def present_source(source: str, folders: Folders) -> str:
 def _is_result(file: Path, folders: Folders) -> bool:
     """Whether it is one of our tables of answers or marks, or another exam's sheet. Both read as responses."""
     file, keys = file.resolve(), folders.keys.resolve()
+    if file.name == PAGES_LOG:
+        return True
     if file.is_relative_to(keys.parent) and not file.is_relative_to(keys):
         return file.parent != keys.parent
     if file.parent == keys and (file.suffix == LOG_SUFFIX or file.stem.startswith("review")):

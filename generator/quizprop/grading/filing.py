@@ -1,0 +1,124 @@
+"""Putting the answers on scanned pages on record, each page under its script."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers, Entry, ScriptId, Undo
+from quizprop.grading.owners import Owners
+from quizprop.grading.records import Records
+from quizprop.grading.register import Register
+from quizprop.papers.sheet_layout import SheetLayout
+from quizprop.papers.sheet_plan import parts_by_id
+from quizprop.responses.scans.page import Page
+from quizprop.responses.scans.spelling import Spelt, spell
+
+_OVERFLOW = "There may be an answer in the box at the foot of the page."
+_NOT_PLACED = "The page could not be read. Type the answer from its picture."
+
+
+class Filed:
+    """What the logs hold about each page, by its digest."""
+
+    def __init__(self, records: Records) -> None:
+        self.live: dict[str, Answers] = {}
+        self.cleared: set[str] = set()  # a marker cleared its script
+        self.forgotten: set[str] = set()  # the teacher took back its file
+        entries = records.entries.values()
+        unfiled = {id for one in entries if isinstance(one, Undo) and one.by_machine for id in one.entries}
+        last = {}
+        for entry in entries:
+            if isinstance(entry, Answers) and entry.scan:
+                last[entry.scan] = entry.id
+                if entry.id not in records.undone:
+                    self.live[entry.scan] = entry
+        for digest, id in last.items():
+            if digest not in self.live and id not in unfiled:
+                (self.cleared if id in records.clearings else self.forgotten).add(digest)
+
+    def without(self, digest: str) -> dict[str, Answers]:
+        """The entries of all other pages."""
+        return {other: entry for other, entry in self.live.items() if other != digest}
+
+    def in_play(self, pages: Iterable[Page], back: Collection[str] = ()) -> list[Page]:
+        """The sheets that no person has taken out, and those that are brought `back`."""
+        out = (self.cleared | self.forgotten).difference(back)
+        sheets = (page for page in pages if page.kind == "sheet" or page.is_assigned)
+        return [page for page in sheets if not page.is_dismissed and page.digest not in out]
+
+
+def file_pages(
+    pages: Collection[Page],
+    layouts: dict[str, SheetLayout],
+    register: Register,
+    back: Collection[str] = (),
+    afresh: str = "",
+) -> None:
+    """Bring the answers on record in step with the pages. Doing so twice changes nothing.
+
+    A later page may show that an earlier one was not whose it seemed. Then that is taken off the record.
+    `afresh` is a page that a person has just assigned, whatever was said of it before.
+    """
+    records = register.records
+    filed = Filed(records)
+    sheets = filed.in_play(pages, back)
+    owners = Owners(sheets, filed.without(afresh), register).scripts
+    for page in pages:
+        entry, owner = filed.live.get(page.digest), owners.get(page.digest)
+        if entry and entry.script == owner and page.digest != afresh:
+            continue
+        layout = layouts.get(page.layout)
+        new = _answers(page, owner, layout, register) if owner and layout else None
+        if entry and new and (entry.script, entry.answers) == (new.script, new.answers):
+            continue
+        if entry:
+            _unfile(entry, records)
+        if new:
+            records.add(new)
+
+
+def _answers(page: Page, owner: ScriptId, layout: SheetLayout, register: Register) -> Answers:
+    entry = Answers(
+        paper=owner.paper,
+        student=owner.student,
+        source=page.source,
+        answers={},
+        scan=page.digest,
+        scan_number=page.number,
+        inferred=not page.student,
+    )
+    parts = parts_by_id(register.papers.by_code[owner.paper])
+    is_corrected = any(field.doubt == "corrected" for fields in page.parts.values() for field in fields)
+    for id in (id for id, part in layout.parts.items() if part.page == page.page and id in parts):
+        fields = page.parts.get(id, [])
+        text, doubt = spell(parts[id].rule.input, fields) if fields else Spelt("", _NOT_PLACED)
+        # What is written at the foot belongs to a part that is crossed out or empty. Failing that, to any.
+        if page.has_overflow and not doubt and not (text and is_corrected):
+            doubt = _OVERFLOW
+        entry.answers[id] = text
+        if doubt:
+            entry.doubts[id] = doubt
+        if not fields or not all(field.is_seen for field in fields):
+            entry.signs[id] = NOT_ENTERED
+        elif not text and not doubt:
+            entry.signs[id] = BLANK_SIGN
+    return entry
+
+
+def _unfile(entry: Answers, records: Records) -> None:
+    """Take a page off a script, with what markers have made of it since, unless another scan shows it too."""
+    said = records.answers_of(entry.script)
+    taken: list[Entry] = [one for one in said if one.scan == entry.scan]
+    if not any(one.scan not in ("", entry.scan) and one.answers.keys() & entry.answers for one in said):
+        later = said[said.index(entry) :]
+        taken += [
+            one
+            for one in later
+            if not one.source and one.answers and one.answers.keys() <= entry.answers.keys()
+        ]
+        points = (one for one in records.overrides_of(entry.script) if not one.source)
+        taken += [one for one in points if one.part in entry.answers and one.time[:19] >= entry.time[:19]]
+    by_log = defaultdict(list)  # each log holds the undos of its own entries
+    for one in taken:
+        by_log[type(one)].append(one.id)
+    for ids in by_log.values():
+        records.add(Undo(entries=ids, reason="The scanned page is not this script's.", by_machine=True))

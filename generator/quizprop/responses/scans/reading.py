@@ -1,0 +1,144 @@
+"""Reads one scanned page. It is given the sheet's geometry, and never a key."""
+
+import hashlib
+import io
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from PIL import Image
+
+from quizprop.errors import QuizpropError
+from quizprop.papers.sheet_layout import Box, FieldType, SheetLayout
+from quizprop.responses.scans.bubbles import read_bubbles
+from quizprop.responses.scans.characters import smoothed
+from quizprop.responses.scans.codes import FoundCode, find_codes, main_codes
+from quizprop.responses.scans.combs import read_combs
+from quizprop.responses.scans.crop import PIXELS_PER_MM, Crop
+from quizprop.responses.scans.cropping import Unseen, crop_fields
+from quizprop.responses.scans.files import PageSource, digest, load
+from quizprop.responses.scans.locating import Placement, locate
+from quizprop.responses.scans.page import Field, Page
+from quizprop.responses.scans.paper import is_blank
+
+JPEG_QUALITY = 70
+# A box holds writing if more than this many pixels are darker than this. Dust is smaller.
+DUST, INK = 20, 0.12
+# In millimetres: how far in from a box's lines its paper is clear, and the share of the overflow box
+# that its printed advice takes.
+INSET, ADVICE_SHARE = 0.9, 0.3
+
+
+class Sitting(NamedTuple):
+    """All that reading knows of an exam."""
+
+    exam: str  # as in the corner codes
+    layouts: Mapping[str, SheetLayout]
+    is_named: Mapping[str, bool]  # by paper code
+    folder: Path  # for the pictures
+
+
+def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
+    """Load a page, keep its picture, and read it. `job` is where it is, and its file's name in the logs.
+
+    A page that is on record is read again, since that costs less than sending each worker the log.
+    """
+    source, name = job
+    try:
+        image = load(source)
+    except QuizpropError as error:
+        cause = f"{error.message} {error.hint}".strip()
+        lost = broken_digest(name, source.page)
+        return Page(digest=lost, source=name, number=source.page, kind="broken", cause=cause)
+    page = Page(digest=digest(image), source=name, number=source.page, kind="unreadable")
+    _keep(image, picture_file(sitting.folder, page.digest))
+    return read_image(page, image, find_codes(image), sitting)
+
+
+def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitting: Sitting) -> Page:
+    """Return the page with what its picture shows, given the corner codes in it."""
+    if not codes:
+        return replace(page, kind="blank" if is_blank(image) else "not a sheet")
+    if not (own := main_codes(codes)):
+        return replace(page, kind="unreadable", cause="It shows the corners of more than one sheet.")
+    code = own[0].code
+    page = replace(page, exam=code.exam, paper=code.paper, page=code.page, layout=code.layout)
+    if code.exam != sitting.exam:
+        return replace(page, kind="another exam")
+    if code.paper not in sitting.is_named:
+        return replace(page, kind="unreadable", cause=f"The key has no paper {code.paper}.")
+    if not (layout := sitting.layouts.get(code.layout)):
+        return replace(page, kind="unreadable", cause=f"sheet-layouts/{code.layout}.json is missing.")
+    if not (placement := locate(image, codes, layout)):
+        return replace(page, kind="unreadable", cause="Too little of it shows clearly to find its boxes.")
+    has_id = code.page == 1 and not sitting.is_named[code.paper]
+    return _read_sheet(page, image, placement, layout, has_id)
+
+
+def picture_file(folder: Path, digest: str) -> Path:
+    return folder / f"{digest}.jpg"
+
+
+def broken_digest(source: str, number: int) -> str:
+    """Name a page that has no pixels, by where it should have been."""
+    return hashlib.sha256(f"{source}\n{number}".encode()).hexdigest()[:20]
+
+
+def _keep(image: Image.Image, path: Path) -> None:
+    """Save a page's picture, whole or not at all."""
+    if not path.exists():
+        data, partial = io.BytesIO(), path.with_name(f".{path.stem}-{os.getpid()}")
+        image.save(data, "JPEG", quality=JPEG_QUALITY)
+        partial.write_bytes(data.getbuffer())
+        partial.replace(path)
+
+
+def _read_sheet(
+    page: Page, image: Image.Image, placement: Placement, layout: SheetLayout, has_id: bool
+) -> Page:
+    parts = {id: part for id, part in layout.parts.items() if part.page == page.page}
+    fields: list[tuple[FieldType, list[Box]]] = [(p.type, one) for p in parts.values() for one in p.fields]
+    if has_id:
+        fields.append(("comb", layout.student))
+    overflow = [[layout.more_room]] if layout.more_room else []
+    crops = crop_fields(image, placement, [*(cells for _, cells in fields), *overflow])
+    read = iter(_read_fields([type for type, _ in fields], crops[: len(fields)]))
+    return replace(
+        page,
+        kind="sheet",
+        cause="",
+        placement=msgspec.Raw(msgspec.json.encode(placement)),
+        parts={id: [next(read) for _ in part.fields] for id, part in parts.items()},
+        student_id=next(read, Field("")),
+        has_overflow=any(isinstance(c, Unseen) or _has_ink(c, ADVICE_SHARE) for c in crops[len(fields) :]),
+    )
+
+
+def _read_fields(types: Sequence[FieldType], crops: Sequence[Crop | Unseen]) -> list[Field]:
+    """Read each crop as its type says. All combs are read at once, and so are all bubbles."""
+    seen = [(type, crop) for type, crop in zip(types, crops, strict=True) if isinstance(crop, Crop)]
+    combs = read_combs([crop for type, crop in seen if type == "comb"])
+    rows = read_bubbles([crop for type, crop in seen if type == "bubbles"])
+    read = {
+        "comb": (Field(comb.text, comb.doubt) for comb in combs),
+        "bubbles": (Field("".join(ascii_uppercase[at] for at in row.marked), row.doubt) for row in rows),
+        "box": (Field("", "written" if _has_ink(crop) else "") for type, crop in seen if type == "box"),
+    }
+    return [
+        Field("", crop.doubt, is_seen=False) if isinstance(crop, Unseen) else next(read[type])
+        for type, crop in zip(types, crops, strict=True)
+    ]
+
+
+def _has_ink(crop: Crop, printed_share: float = 0) -> bool:
+    """Say whether a plain box holds more than dust, below the share of its height that has print in it."""
+    x, y, width, height = crop.cells[0]
+    inset = INSET * PIXELS_PER_MM
+    top, bottom = round(y + inset + printed_share * height), round(y + height - inset)
+    inside = smoothed(crop.ink[top:bottom, round(x + inset) : round(x + width - inset)])
+    return bool(np.count_nonzero(inside > INK + min(np.median(inside[::3, ::3]), INK)) > DUST)
