@@ -8,6 +8,7 @@ from quizprop.answers.mark import RIGHT, WRONG
 from quizprop.marking.marks import mark_question
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.sheet_plan import plan_sheet
 from quizprop.platforms.canvas import canvas_zip
 from quizprop.platforms.moodle import moodle_xml
 from quizprop.platforms.moodle_answers import Typed, read_cell
@@ -62,12 +63,13 @@ def test_its_paper_and_answer_sheet_ask_for_it_and_tell_nothing_of_its_key():
     assert "(eight bits)" in printed(paper_source)
     assert "*(eight bits; 1 point)*\n\n**Answer 1a:**" in paper_markdown(PAPER, SETTINGS)
     source = paper_source(PAPER, SETTINGS)
-    assert "beside: answer-box(6em)" in source and "slot(3," in source
+    assert "beside: answer-box(6em)" in paper_source(PAPER, Settings(title="Exam"))
+    assert plan_sheet([PAPER], "a4").layout.parts["1a"].type == "comb"
     assert source == paper_source(paper_with("1"), SETTINGS)
 
 
 def test_its_key_and_mistakes_are_printed():
-    assert "00101101" in printed(key_sheet_source)
+    assert "00101101" in printed(key_sheet_source).replace(" ", "")
     for solutions in (printed(solutions_source), solutions_markdown(PAPER, SETTINGS)):
         assert "00101101" in solutions and "10110100" in solutions and "the wrong end" in solutions
 

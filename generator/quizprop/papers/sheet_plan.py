@@ -1,9 +1,11 @@
 """Arranging an answer sheet: which cells, bubbles and boxes each part gets, and where they stand.
 
-Only the parts' inputs are looked at, so a sheet says nothing about its keys. Lengths are in millimetres.
+Only the parts' inputs are looked at, so a sheet says nothing about its keys. Fields fill rows, and rows fill
+pages, in several styles, of which the best is kept. Lengths are in millimetres.
 """
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from math import ceil, prod
 from typing import NamedTuple, assert_never
 
@@ -20,7 +22,7 @@ WIDTH, HEIGHT = 190, 259
 _PAGES = {"a4": ((210.0, 297.0), 15.0), "letter": ((215.9, 279.4), 10.0)}  # the size, and the frame's top
 CODE_SIZE, QUIET_ZONE = 12.6, 3.4
 CLEARANCE = 1.7  # around a field nothing else is printed, since it would look like stray ink
-_COLUMNS = 6  # fields start on these, so that they line up
+_COLUMNS = 12  # fields start on these, so that they line up
 _ID_CELLS = 13
 _COMB_CHARACTERS = ("digits", "decimal", "tuple")
 
@@ -31,9 +33,12 @@ class Style(NamedTuple):
     cell: float  # the width of a comb's cell
     entry_cell: float  # the same in an array
     height: float
+    gap: float  # between rows
     number_cells: int
     shape_cells: int
-    gap: float  # between rows
+    entry_cells: int = 10
+    whole_entry_cells: int = 7  # in an array of whole numbers
+    line_span: int = _COLUMNS  # of the plain box for a formula or a line of code
     zoom: float = 1  # of type and bubbles
 
     @property
@@ -47,12 +52,24 @@ class Style(NamedTuple):
         return 4.2 * self.zoom
 
 
-ROOMY = Style(cell=7, entry_cell=5.5, height=9, number_cells=12, shape_cells=16, gap=3)
-TIGHT = Style(cell=5.5, entry_cell=5.5, height=8, number_cells=10, shape_cells=15, gap=2.2)
-LARGE = Style(cell=10, entry_cell=8, height=13, number_cells=12, shape_cells=17, gap=4, zoom=1.5)
-_ENTRY_CELLS, _WHOLE_ENTRY_CELLS = 10, 6
+_ROOMY = Style(cell=6.1, entry_cell=5.5, height=9, gap=2.6, number_cells=14, shape_cells=19)
+_TIGHT = Style(cell=5.5, entry_cell=5.5, height=8, gap=2, number_cells=10, shape_cells=15, line_span=6)
+_TIGHTER = _TIGHT._replace(whole_entry_cells=4)
+_CRAMPED = _TIGHTER._replace(entry_cells=7)
+_LARGE = Style(
+    cell=10, entry_cell=8, height=13, gap=4, number_cells=17, shape_cells=17, whole_entry_cells=6, zoom=1.5
+)
 _BUBBLE, _BUBBLE_PITCH = 5, 7
 _PROSE_ROWS = 3
+_MOST_EXTRA_GAP, _MOST_EXTRA_PROSE = 2.5, 30  # what a page with room to spare adds
+
+
+class _Breaks(Enum):
+    """What starts a new row, from the tidiest to the densest."""
+
+    QUESTIONS = auto()  # and arrays; a line then separates the questions
+    ARRAYS = auto()
+    NONE = auto()  # other than the rows of a matrix
 
 
 class Frame(NamedTuple):
@@ -86,7 +103,8 @@ class _Fields(NamedTuple):
     pitch: float  # from one box to the next
     number: int = 1
     per_line: int = 0  # a matrix starts a new line after this many
-    has_names: bool = False
+    captions: int = 0  # so many fields, from the first, have words over them
+    grows: bool = False  # taller, if the page has room
 
     @property
     def length(self) -> float:
@@ -98,6 +116,7 @@ class _Placed(NamedTuple):
     fields: _Fields
     column: int
     span: int
+    has_caption: bool
 
 
 _Row = list[_Placed]
@@ -110,13 +129,12 @@ def plan_sheet(papers: Sequence[Paper], paper_size: str, *, large: bool = False)
         for id, part in parts_by_id(paper).items():
             if (input := part.rule.input) not in inputs.setdefault(id, []):
                 inputs[id].append(input)
-    choices = (
-        [(LARGE, False)]
-        if large
-        else [(style, run_on) for style in (ROOMY, TIGHT) for run_on in (False, True)]
-    )
-    plans = (_plan(inputs, paper_size, style, run_on) for style, run_on in choices)
-    return min(plans, key=lambda plan: plan.layout.pages)
+    if large:
+        return _plan(inputs, paper_size, _LARGE, _Breaks.QUESTIONS)
+    plans = [_plan(inputs, paper_size, style, breaks) for style in (_ROOMY, _TIGHT) for breaks in _Breaks]
+    # An array's entries give up their room for corrections only to keep the sheet to one side.
+    squeezed = (_plan(inputs, paper_size, style, _Breaks.NONE) for style in (_TIGHTER, _CRAMPED))
+    return min([*plans, *(plan for plan in squeezed if plan.layout.pages == 1)], key=_cost)
 
 
 def parts_by_id(paper: Paper) -> dict[str, Part]:
@@ -135,29 +153,33 @@ def bounds(boxes: Sequence[Box]) -> Box:
     return _box(left, top, right - left, bottom - top)
 
 
-def _plan(inputs: dict[str, list[Input]], paper_size: str, style: Style, run_on: bool) -> SheetPlan:
-    """Arrange the parts in one style. If `run_on`, a question may start on the row where another ends."""
+def _cost(plan: SheetPlan) -> tuple[int, int]:
+    """Count the plain boxes, which a person has to read, and the pages."""
+    return sum(part.type == "box" for part in plan.layout.parts.values()), plan.layout.pages
+
+
+def _plan(inputs: dict[str, list[Input]], paper_size: str, style: Style, breaks: _Breaks) -> SheetPlan:
     size, top = _PAGES[paper_size]
     frame = _frame((size[0] - WIDTH) / 2, top, style)
     left, body_top, _, room = frame.body
     needs = {id: _fields_for(seen, style, room) for id, seen in inputs.items()}
+    pages = _paginate(needs, style, room, breaks)
     parts: dict[str, PartLayout] = {}
     rules = []
-    page, y = 1, body_top
-    for rows in _paginate(needs, style, room, run_on):
+    for page, rows in enumerate(pages, 1):
+        rows, gap = _spread(rows, style, room - _height(rows, style, breaks))
+        y = body_top
         for number, row in enumerate(rows):
-            if number and not run_on and _question_of(row[0].part) != _question_of(rows[number - 1][-1].part):
-                rules.append((page, round(y + (_rule_room(style) - style.gap) / 2, 2)))
+            if breaks is _Breaks.QUESTIONS and number and _starts_question(row[0].part, rows[:number]):
+                rules.append((page, round(y + (_rule_room(style) - gap) / 2, 2)))
                 y += _rule_room(style)
-            field_top = y + _caption_room(row, style)
             for placed in row:
                 layout = parts.setdefault(placed.part, PartLayout(page, [], placed.fields.type))
-                layout.fields.append(_boxes(placed, placed is row[-1], left, field_top, style))
-            y += _row_height(row, style) + style.gap
-        page, y = page + 1, body_top
+                layout.fields.append(_boxes(placed, row, left, y, style))
+            y += _row_height(row, style) + gap
     header = bounds([frame.heading, frame.name, *frame.student])
     sheet = SheetLayout(
-        pages=page - 1,
+        pages=len(pages),
         parts=parts,
         id="",
         size=size,
@@ -178,33 +200,33 @@ def _frame(left: float, top: float, style: Style) -> Frame:
     inner, between = left + CODE_SIZE + QUIET_ZONE, WIDTH - 2 * (CODE_SIZE + QUIET_ZONE)
     if style.zoom > 1:  # the id has a line of its own
         heading, name = _box(inner, top, between, 7), _box(inner, top + 8, between, 11)
-        cell, height, id_top, advice_height = style.cell, style.height, top + 21, 38.0
+        cell, height, id_top, advice_height = style.cell, style.height, top + 21, 33.0
     else:
         heading, name = _box(inner, top, between, 5), _box(inner, top + 7, 72, 8)
-        cell, height, id_top, advice_height = TIGHT.cell, TIGHT.height, top + 7, 15.5
+        cell, height, id_top, advice_height = _TIGHT.cell, _TIGHT.height, top + 7, 11.5
     id_left = inner + between - _ID_CELLS * cell
     student = [_box(id_left + index * cell, id_top, cell, height) for index in range(_ID_CELLS)]
     advice = _box(left, id_top + height + 2, WIDTH, advice_height)
-    body_top = advice[1] + advice_height + 2.5
+    body_top = advice[1] + advice_height + 2.2
     body = _box(left, body_top, WIDTH, foot - QUIET_ZONE - body_top)
     return Frame(corners, heading, name, student, advice, body, _box(inner, foot, between, CODE_SIZE))
 
 
 def _fields_for(inputs: list[Input], style: Style, room: float) -> _Fields:
-    """The fields that suit a part on every paper, and fit one page."""
-    has_names = any(map(names_in, inputs))
-    for sizes in (style, TIGHT):
+    """The fields that suit a part on every paper, and fit one page. The last resort is a plain box."""
+    for sizes in (style, _TIGHT, _CRAMPED):
         options = [_fields(input, sizes) for input in inputs]
         if len({(option.type, option.number) for option in options}) > 1:
             break
-        fields = max(options, key=lambda option: option.length)._replace(has_names=has_names)
-        fits_across = style.gutter + fields.length <= WIDTH
-        if fits_across and _height(_added([], "", fields, style), style, run_on=True) <= room:
+        fields = max(options, key=lambda option: option.length)
+        if any(map(names_in, inputs)):
+            fields = fields._replace(captions=fields.number)
+        rows = _added([], "", fields, style, _Breaks.NONE)
+        if style.gutter + fields.length <= WIDTH and _height(rows, style, _Breaks.NONE) <= room:
             return fields
-    height = min(
-        room, max(_PROSE_ROWS, *(_fields(input, style).number / 4 for input in inputs)) * style.height
-    )
-    return _plain_box(_COLUMNS, height, style)
+    entries = max(option.number for option in options)
+    height = min(max(_PROSE_ROWS, entries / 6) * style.height, room - style.caption)
+    return _plain_box(_COLUMNS, height, style)._replace(captions=int(any(map(names_in, inputs))))
 
 
 def _fields(input: Input, style: Style) -> _Fields:
@@ -214,59 +236,94 @@ def _fields(input: Input, style: Style) -> _Fields:
             cells = style.shape_cells if input.characters == "tuple" else style.number_cells
             return _Fields("comb", cells, style.cell, style.height, style.cell)
         case Line():
-            is_short = input.length <= 30 and style.zoom == 1
-            return _plain_box(_COLUMNS // 2 if is_short else _COLUMNS, style.height, style)
+            return _plain_box(style.line_span, style.height, style)
+        case Grid() if input.characters in _COMB_CHARACTERS:
+            return _entries(input, style)
         case Grid():
-            count, per_line = prod(input.shape), input.columns if input.rows > 1 and input.columns > 1 else 0
-            if input.characters not in _COMB_CHARACTERS:
-                return _plain_box(_COLUMNS, max(1, input.rows) * style.height, style)
-            cells = _WHOLE_ENTRY_CELLS if input.characters == "digits" else _ENTRY_CELLS
-            return _Fields("comb", cells, style.entry_cell, style.height, style.entry_cell, count, per_line)
+            return _plain_box(_COLUMNS, input.rows * style.height, style)
         case Selection():
             return _Fields("bubbles", len(input.options), bubble, bubble, pitch)
         case Ordering():
-            return _Fields("bubbles", len(input.options), bubble, bubble, pitch, number=len(input.options))
-        case Prose():  # its `lines` may follow the length of the model answer
-            return _plain_box(_COLUMNS, _PROSE_ROWS * style.height, style)
+            places = len(input.options)
+            return _Fields("bubbles", places, bubble, bubble, pitch, number=places, captions=1)
+        case Prose():  # not by its `lines`, which tell how long the rubric is
+            return _plain_box(_COLUMNS, _PROSE_ROWS * style.height, style)._replace(grows=True)
     assert_never(input)
+
+
+def _entries(grid: Grid, style: Style) -> _Fields:
+    """A comb for each entry of an array."""
+    per_line = grid.columns if grid.rows > 1 and grid.columns > 1 else 0
+    if grid.characters != "digits":
+        cells = style.entry_cells
+    elif per_line in (5, 6):  # shorter combs let such a matrix keep its shape
+        cells = _CRAMPED.whole_entry_cells
+    else:
+        cells = style.whole_entry_cells
+    return _Fields(
+        "comb", cells, style.entry_cell, style.height, style.entry_cell, prod(grid.shape), per_line
+    )
 
 
 def _plain_box(span: int, height: float, style: Style) -> _Fields:
     return _Fields("box", 1, span * WIDTH / _COLUMNS - style.gutter, height, 0)
 
 
-def _paginate(needs: dict[str, _Fields], style: Style, room: float, run_on: bool) -> list[list[_Row]]:
+def _paginate(needs: dict[str, _Fields], style: Style, room: float, breaks: _Breaks) -> list[list[_Row]]:
     """Fill rows and pages with the parts in order. A part is never split between pages."""
     pages: list[list[_Row]] = [[]]
     for id, fields in needs.items():
-        rows = pages[-1]
-        new_row = bool(rows) and not run_on and _question_of(rows[-1][-1].part) != _question_of(id)
-        longer = _added(rows, id, fields, style, new_row)
-        if _height(longer, style, run_on) <= room:
+        longer = _added(pages[-1], id, fields, style, breaks)
+        if _height(longer, style, breaks) <= room:
             pages[-1] = longer
         else:
-            pages.append(_added([], id, fields, style))
+            pages.append(_added([], id, fields, style, breaks))
     return pages
 
 
-def _added(rows: list[_Row], id: str, fields: _Fields, style: Style, new_row: bool = False) -> list[_Row]:
+def _added(rows: list[_Row], id: str, fields: _Fields, style: Style, breaks: _Breaks) -> list[_Row]:
     """These rows with a part's fields after them."""
-    span = min(ceil((style.gutter + fields.length) * _COLUMNS / WIDTH - 1e-6), _COLUMNS)
-    rows = [*rows[:-1], list(rows[-1])] if rows else []
+    span = _span(fields, style, breaks)
     column = rows[-1][-1].column + rows[-1][-1].span if rows else _COLUMNS
-    breaks_needlessly = _COLUMNS - column < span * fields.number <= _COLUMNS
+    if breaks is not _Breaks.NONE and _COLUMNS % span == 0:
+        column = span * ceil(column / span)
+    if (breaks is _Breaks.QUESTIONS and _starts_question(id, rows)) or (
+        breaks is not _Breaks.NONE and fields.number > 1
+    ):
+        column = _COLUMNS
+    rows = [list(row) for row in rows]
     for index in range(fields.number):
-        starts_line = fields.per_line and index % fields.per_line == 0
-        if starts_line or column + span > _COLUMNS or (index == 0 and (new_row or breaks_needlessly)):
+        if column + span > _COLUMNS or (fields.per_line and index % fields.per_line == 0):
             rows.append([])
             column = 0
-        rows[-1].append(_Placed(id, fields, column, span))
+        rows[-1].append(_Placed(id, fields, column, span, has_caption=index < fields.captions))
         column += span
     return rows
 
 
-def _height(rows: list[_Row], style: Style, run_on: bool) -> float:
-    rules = 0 if run_on else len({_question_of(row[0].part) for row in rows}) - 1
+def _span(fields: _Fields, style: Style, breaks: _Breaks) -> int:
+    """How many columns a field takes with its label. It is rounded up, so that fields line up."""
+    columns = ceil(round((style.gutter + fields.length) * _COLUMNS / WIDTH, 6))
+    if fields.type == "comb" and fields.number > 1:
+        return columns
+    spans = (3, 4, 6, 8) if breaks is _Breaks.NONE and not fields.captions else (4, 6, 8)
+    return next((span for span in spans if span >= columns), _COLUMNS)
+
+
+def _spread(rows: list[_Row], style: Style, spare: float) -> tuple[list[_Row], float]:
+    """Share a page's spare height between its boxes for prose and its gaps. Returns the rows and the gap."""
+    growing = sum(row[0].fields.grows for row in rows)
+    extra = min(spare / 2 / growing, _MOST_EXTRA_PROSE) if growing else 0
+
+    def grown(placed: _Placed) -> _Placed:
+        return placed._replace(fields=placed.fields._replace(height=placed.fields.height + extra))
+
+    gap = style.gap + min((spare - growing * extra) / max(len(rows), 1), _MOST_EXTRA_GAP)
+    return [[grown(row[0])] if row[0].fields.grows else row for row in rows], gap
+
+
+def _height(rows: list[_Row], style: Style, breaks: _Breaks) -> float:
+    rules = len({_question_of(row[0].part) for row in rows}) - 1 if breaks is _Breaks.QUESTIONS else 0
     return sum(_row_height(row, style) + style.gap for row in rows) - style.gap + rules * _rule_room(style)
 
 
@@ -275,20 +332,26 @@ def _row_height(row: _Row, style: Style) -> float:
 
 
 def _caption_room(row: _Row, style: Style) -> float:
-    """Where one field has a name over it, the whole row makes room, so that its fields stay level."""
-    return style.caption if any(placed.fields.has_names for placed in row) else 0
+    """Where one field has words over it, the whole row makes room, so that its fields stay level."""
+    return style.caption if any(placed.has_caption for placed in row) else 0
 
 
 def _rule_room(style: Style) -> float:
     return max(2 * CLEARANCE + 0.4 - style.gap, style.gap / 2)
 
 
-def _boxes(placed: _Placed, ends_row: bool, left: float, top: float, style: Style) -> list[Box]:
+def _boxes(placed: _Placed, row: _Row, left: float, row_top: float, style: Style) -> list[Box]:
+    """The cells or bubbles of one field. A plain box takes whatever is left of its row."""
     fields = placed.fields
     x = left + placed.column * WIDTH / _COLUMNS + style.gutter
-    if fields.type == "box" and ends_row:
-        return [_box(x, top, left + WIDTH - x, fields.height)]
-    return [_box(x + index * fields.pitch, top, fields.width, fields.height) for index in range(fields.boxes)]
+    y = row_top + (_caption_room(row, style) + _row_height(row, style) - fields.height) / 2
+    if fields.type == "box" and placed is row[-1]:
+        return [_box(x, y, left + WIDTH - x, fields.height)]
+    return [_box(x + index * fields.pitch, y, fields.width, fields.height) for index in range(fields.boxes)]
+
+
+def _starts_question(part_id: str, above: list[_Row]) -> bool:
+    return not above or _question_of(above[-1][-1].part) != _question_of(part_id)
 
 
 def _question_of(part_id: str) -> str:

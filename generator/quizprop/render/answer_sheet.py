@@ -4,11 +4,13 @@ Everything is placed where `papers/sheet_plan.py` says, so the print and `sheet.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code
+from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code, names_in
+from quizprop.errors import some
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.sheet_codes import CornerCode, exam_id
@@ -24,6 +26,8 @@ from quizprop.render.typst_text import to_typst
 IMPORT = '#import "/answer_sheet.typ": *'
 _KEY_COLOUR = "#a31515"
 _LONGEST_UNIT = 4  # characters that fit under a label; the question names the unit too
+_ORDER_CAPTION_WIDTH = 48  # millimetres; a row of bubbles has at least that room
+_WITH_EXPONENT = re.compile(r"-?\d+(\.\d*)?e[-+]?\d+")
 
 
 class Sheet(NamedTuple):
@@ -107,21 +111,18 @@ class _Page:
             self.put("advice", self.frame.advice, content(advice), "()")
             return
         sentences = [
-            gettext(
-                "Write one character in each cell, with no units, % signs, brackets or thousands separators."
-            ),
+            gettext("One character to a cell: no units, % signs, brackets or thousands separators."),
             gettext("Write 0.00002, not 2e-5."),
         ]
         if self.paper.questions != self.paper.by_slot:
-            sentences.append(
-                gettext("**The boxes are not in the order of your paper: find each by its number.**")
-            )
+            sentences.append(gettext("**The labels are not in your paper's order.**"))
         captions = [
             gettext("A number"),
             gettext("To correct, cross out and write on"),
-            gettext("The shape {shape}", shape="(None, 8)"),
+            # Translators: `None` is Python's, and stays as it is.
+            gettext("The shape (None,\xa08)"),
             gettext("Choose B"),
-            gettext("Change A to C"),
+            gettext("Not A, but C"),
         ]
         examples = f"({', '.join(map(string, captions))})"
         self.put("advice", self.frame.advice, content(wording.paragraph(*sentences)), examples)
@@ -132,7 +133,7 @@ class _Page:
         if self.keyed:  # with codes, a key sheet left in the pile would be read as a perfect script
             return
         more_room = gettext(
-            "**No room?** Cross out the answer's boxes, and write its number and your answer here."
+            "**No room?** Cross out the answer's boxes, and write its label and your answer here."
         )
         self.put("more-room", self.frame.more_room, content(more_room))
         for corner, box in enumerate(self.layout.corners):
@@ -144,23 +145,32 @@ class _Page:
 
     def add_part(self, part: Part, layout: PartLayout) -> None:
         """Add a part's fields with their labels, and its key on a key sheet."""
-        names = wording.box_names(part) if layout.type == "comb" or len(layout.fields) == 1 else ()
+        gutter, above = self.style.gutter, self.style.caption
+        for caption, field in zip(_captions(part, layout), layout.fields, strict=False):
+            x, y, width, _ = bounds(field)
+            room = max(width, _ORDER_CAPTION_WIDTH) if layout.type == "bubbles" else width
+            self.put("caption", (x, y - above, room, above - CLEARANCE), content(caption))
         for index, field in enumerate(layout.fields):
-            x, y, width, height = bounds(field)
-            gutter, caption = self.style.gutter, self.style.caption
+            x, y, _, height = field[0]
             label_box = (x - gutter + CLEARANCE, y, gutter - 2 * CLEARANCE, min(height, self.style.height))
+            rank = "entry" if index else "question" if part.letter == "a" else "part"
             note = _note(part, index, len(layout.fields))
-            self.put("tag", label_box, string(part.label), string(note), str(index == 0).lower())
-            if len(names) == len(layout.fields):
-                self.put("caption", (x, y - caption, width, caption - CLEARANCE), content(names[index]))
+            texts = (part.label, note)
+            if layout.type == "bubbles":  # their rows are too low for two lines
+                texts = (note if index else part.label, "")
+            self.put("tag", label_box, *map(string, texts), string(rank))
             if layout.type == "bubbles":
                 self._add_bubbles(part, index, field)
             else:
                 self.lines.append(draw.comb(field))
-        if self.keyed and layout.type == "comb":
+        if self.keyed:
+            self._add_key(part, layout)
+
+    def _add_key(self, part: Part, layout: PartLayout) -> None:
+        if layout.type == "comb":
             for field, key in zip(layout.fields, comb_keys(part), strict=True):
                 self._add_comb_key(part, field, key)
-        elif self.keyed and layout.type == "box":
+        elif layout.type == "box":
             is_prose = isinstance(part.rule.input, Prose | Grid)
             function, key = ("prose-key", _prose_key(part)) if is_prose else ("line-key", _line_key(part))
             self.put(function, layout.fields[0][0], string(part.label), key)
@@ -170,10 +180,11 @@ class _Page:
         shape = draw.rectangle if isinstance(input, Selection) and input.many else draw.circle
         self.lines += map(shape, field)
         pitch = field[1][0] - field[0][0] if len(field) > 1 else 0
-        self.put("letters", field[0], f"{pitch:g}", string(ascii_uppercase[: len(field)]))
+        chosen = ""
         if self.keyed:
-            right = [part.rule.cells[index]] if isinstance(input, Ordering) else part.rule.cells
-            self.filled += (shape(field[ascii_uppercase.index(letter)]) for letter in right)
+            chosen = part.rule.cells[index] if isinstance(input, Ordering) else "".join(part.rule.cells)
+        self.filled += (shape(field[ascii_uppercase.index(letter)]) for letter in chosen)
+        self.put("letters", field[0], f"{pitch:g}", string(ascii_uppercase[: len(field)]), string(chosen))
 
     def _add_comb_key(self, part: Part, field: list[Box], key: str) -> None:
         if len(key) > len(field):
@@ -189,17 +200,46 @@ def comb_keys(part: Part) -> list[str]:
     input = part.rule.input
     if isinstance(input, Line) and input.characters == "tuple":
         return [re.sub(r"[() ]", "", part.rule.text).replace("None", "-").rstrip(",")]
-    keys = part.rule.cells if isinstance(input, Grid) else [part.rule.text]
-    return [re.sub(r"[,% ]", "", key) for key in keys]
+    keys = [
+        re.sub(r"[,% ]", "", key)
+        for key in (part.rule.cells if isinstance(input, Grid) else [part.rule.text])
+    ]
+    return [f"{Decimal(key):f}" if _WITH_EXPONENT.fullmatch(key) else key for key in keys]
+
+
+def overlong_notes(papers: Sequence[Paper], sheet: Sheet) -> list[str]:
+    """Tell the teacher of keys that have more characters than their combs have cells."""
+    combs = {id: len(part.fields[0]) for id, part in sheet.plan.layout.parts.items() if part.type == "comb"}
+    overlong = {
+        id
+        for paper in papers
+        for id, part in parts_by_id(paper).items()
+        if id in combs and max(map(len, comb_keys(part))) > combs[id]
+    }
+    if not overlong:
+        return []
+    return [
+        f"Some keys of {some([id for id in combs if id in overlong])} are too long for the answer sheet's cells. "
+        "Students must use the box at its foot, which a person has to read."
+    ]
+
+
+def _captions(part: Part, layout: PartLayout) -> Sequence[str]:
+    """What stands over a part's fields, from the first, as Markdown."""
+    if isinstance(part.rule.input, Ordering) and layout.type == "bubbles":
+        return [gettext("One letter for each place, first to last")]
+    names = wording.box_names(part)
+    return [", ".join(names)] if names and len(layout.fields) == 1 else names
 
 
 def _note(part: Part, index: int, fields: int) -> str:
-    """What stands under a field's label: which entry or place it is, or else a short unit."""
+    """What stands under a field's label: which entry or place it is for, or else a short unit."""
     input = part.rule.input
-    if fields > 1 and isinstance(input, Grid) and input.rows > 1 and input.columns > 1:
-        return "[{},{}]".format(*(place + 1 for place in divmod(index, input.columns)))
-    if fields > 1:
-        return f"[{index + 1}]"
+    if fields > 1 and not names_in(input):
+        if isinstance(input, Grid) and input.rows > 1 and input.columns > 1:
+            row, column = divmod(index, input.columns)
+            return f"{row + 1},{column + 1}"
+        return f"{index + 1}/{fields}"
     return input.unit if isinstance(input, Line | Grid) and len(input.unit) <= _LONGEST_UNIT else ""
 
 

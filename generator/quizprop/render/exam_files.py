@@ -13,7 +13,7 @@ from quizprop.errors import QuizpropError, some
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.papers.sheet_layout import write_layout
-from quizprop.render.answer_sheet import Sheet, sheet_of
+from quizprop.render.answer_sheet import Sheet, overlong_notes, sheet_of
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.document import LARGE_SIZE
 from quizprop.render.pages import key_sheet_source, paper_source
@@ -42,6 +42,8 @@ def write_exam(
     printed.sort(key=lambda paper: (not paper.student, place.get(paper.student, 0)))
 
     sheet = _stage_sheet(output, key) if "pdf" in formats else None
+    if sheet:
+        output.notes += overlong_notes(printed, sheet)
     has_large_print = any(_large_print(folders, paper).exists() for paper in printed)
     large_sheet = _stage_sheet(output, key, large=True) if has_large_print else None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import assert_never
 
-from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code
+from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code, names_in, options_in
 from quizprop.locale import gettext
 from quizprop.papers.key import Paper, Settings
 from quizprop.papers.sheet_plan import plan_sheet
@@ -52,7 +52,9 @@ def paper_source(
         for number, question in enumerate(paper.questions, 1):
             title = f"#section({string(question.section)})\n" if question.section not in ("", section) else ""
             section = question.section
-            yield question_source(number, question, title, always_measure=size > NORMAL_SIZE)
+            yield question_source(
+                number, question, title, always_measure=size > NORMAL_SIZE, boxes=not settings.answer_sheet
+            )
         if settings.answer_sheet:
             yield f'{answer_sheet.IMPORT}\n#pagebreak(to: "odd")'  # on a leaf of its own, to be handed in
             printed = sheet or Sheet(plan_sheet([paper], settings.paper, large=size > NORMAL_SIZE))
@@ -89,17 +91,19 @@ def solutions_source(paper: Paper, settings: Settings, *, watermark: str = "") -
 
 
 def question_source(
-    number: int, question: Question, section_title: str = "", always_measure: bool = False
+    number: int, question: Question, section_title: str = "", always_measure: bool = False, boxes: bool = True
 ) -> str:
-    """One question of a paper, with a space for each answer and room to work."""
+    """One question of a paper, with room to work. `boxes` is false if the answers go on a sheet."""
     parts = []
     for is_blank, group in groupby(question.parts, lambda part: is_code(part.rule.input) and not part.prompt):
         if is_blank:
-            parts.append(_blanks(list(group)))
+            parts.append(_blanks(list(group), boxes))
         else:
-            parts += map(_part, group)
+            parts += (_part(part, boxes) for part in group)
     # The least room to work. Asking for more would push questions on and leave pages half empty.
     room = round(min(2 + question.minutes / 3, MOST_ROOM), 1) if any(map(_is_computed, question.parts)) else 1
+    if not boxes:  # about half of what the boxes would take
+        room += min(sum(map(_is_computed, question.parts)) / 2, MOST_ROOM)
     tall = always_measure or height_bound(question, NORMAL_SIZE) + room > _SURELY_FITS
     heading = question_heading(number, wording.topic_title(question.topic), wording.points(question.points))
     body = "\n".join([f"{section_title}{heading}{to_typst(question.text)}\n#v(0.95em, weak: true)", *parts])
@@ -113,7 +117,7 @@ def _notice(paper: Paper, settings: Settings) -> str:
     paragraphs = [settings.instructions]
     if settings.answer_sheet:
         paragraphs.append(
-            gettext("**Copy every final answer to the answer sheet at the end.** Only that sheet is marked.")
+            gettext("**Write every final answer on the answer sheet at the end.** Only that sheet is marked.")
         )
     paragraphs.append(wording.marking_rules(paper.parts))
     return "\n\n".join(paragraphs).strip()
@@ -146,20 +150,32 @@ def _is_computed(part: Part) -> bool:
     return bool(part.option_values)
 
 
-def _blanks(parts: list[Part]) -> str:
+def _blanks(parts: list[Part], boxes: bool) -> str:
     """The boxes for a listing's blanks. All are alike, so that none hints at the length of its answer."""
+    labels = ", ".join(f'("{part.letter}", "{wording.amount(part.points)}")' for part in parts)
+    if not boxes:
+        return f"#blank-points({labels})"
     across = 1 if any(len(part.answer) > _FITS_HALF_A_LINE for part in parts) else 2
-    boxes = (f'("{part.letter}", "{wording.amount(part.points)}")' for part in parts)
-    return f"#blanks({across}, {', '.join(boxes)})"
+    return f"#blanks({across}, {labels})"
 
 
-def _part(part: Part) -> str:
+def _part(part: Part, boxes: bool) -> str:
     instruction = part.rule.instruction.replace(" ", "\xa0").replace(
         ",\xa0", ", "
     )  # it wraps only at a comma
     hint = f'#" "#hint({string(f"({instruction})")})' if instruction else ""
+    if not boxes and (names := names_in(part.rule.input)):
+        listed = content(f"({', '.join(names)})")
+        hint += f'#" "#hint({listed})'
     prompt = f"[{to_typst(part.prompt)}{hint}]"
-    return f'#part("{part.letter}", {prompt}, "{wording.amount(part.points)}", {_answer_space(part)})'
+    space = _answer_space(part) if boxes else _options_alone(part)
+    return f'#part("{part.letter}", {prompt}, "{wording.amount(part.points)}", {space})'
+
+
+def _options_alone(part: Part) -> str:
+    """A part's options with nothing to mark, as the argument that places them."""
+    options = options_in(part.rule.input)
+    return f"below: {_options(options, 'none')}" if options else "beside: []"
 
 
 def _answer_space(part: Part) -> str:

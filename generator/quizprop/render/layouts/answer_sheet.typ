@@ -52,7 +52,7 @@
 #let sample-comb(characters, struck: 0) = box({
   grid(
     columns: (1.25em,) * characters.clusters().len(), rows: 1.5em, stroke: 0.2mm, align: center + horizon,
-    ..characters.clusters().map(character => text(1.2em, font: mono-font, character)),
+    ..characters.clusters().map(character => text(1.35em, character)),
   )
   if struck > 0 { place(top + left, dy: 0.2em, crossed(struck * 1.25em, 1.1em)) }
 })
@@ -80,7 +80,7 @@
     rows: (1fr, auto), columns: 100%, align: horizon,
     squeezed(text(0.95em, words)),
     pad(y: 0.35em, grid(
-      columns: if is-large { (1fr, 1.25fr, 0.95fr) } else { (1.1fr, 1.45fr, 1fr, 0.85fr, 0.9fr) },
+      columns: if is-large { (1fr, 1.25fr, 0.95fr) } else { (1.05fr, 1.4fr, 0.9fr, 0.85fr, 0.97fr) },
       column-gutter: 0.7em, row-gutter: 0.3em, ..examples,
     )),
     grid.hline(stroke: 0.4mm),
@@ -90,18 +90,31 @@
   x + 1, y + 0.8, width - 2, height / 4, top + left, one-line(text(0.85em, words)),
 )
 
-// A part's first field has its label in bold. `note` says which entry a field is for, or gives its unit.
-#let tag(x, y, width, height, label, note, is-first) = within(x, y, width, height, right + horizon, context {
-  let name = if is-first { text(1.1em, weight: "bold", label) } else { text(0.8em, label) }
-  stack(spacing: 0.3em, shrunk(box(name), width * 1mm), ..if note != "" { (shrunk(box(text(0.8em, note)), width * 1mm),) })
+// A field's label. `note` says which entry it is for, or gives its unit. A question's first is easy to find.
+#let tag(x, y, width, height, label, note, rank) = within(x, y, width - 0.2, height, right + horizon, context {
+  let name = if rank == "entry" { text(0.8em, label) } else if rank == "part" { text(1.1em, weight: "bold", label) } else {
+    box(fill: black, inset: (x: 0.12em, y: 0.25em), text(1.1em, white, weight: "bold", label))
+  }
+  let lines = if note == "" { (name,) } else { (name, text(0.8em, note)) }
+  stack(spacing: 0.3em, ..lines.map(words => shrunk(box(words), (width - 0.2) * 1mm)))
 })
-#let caption(x, y, width, height, name) = within(x, y, width, height - 0.3, left + bottom, one-line(text(0.9em, name)))
+// The hidden letters give all captions one baseline.
+#let caption(x, y, width, height, name) = within(x, y - 0.2, width, height + 0.2, left + bottom, context {
+  let words = box(text(0.9em, top-edge: "bounds", bottom-edge: "bounds", [#name#hide[lp]]))
+  let size = measure(words)
+  let factor = calc.min(1, width * 1mm / size.width, (height + 0.2) * 1mm / size.height)
+  scale(factor * 100%, reflow: true, box(width: size.width + 0.1pt, words))
+})
 
-#let spaced(x, y, width, height, pitch, characters) = for (index, character) in characters.clusters().enumerate() {
+#let spaced(x, y, width, height, pitch, characters) = for (index, character) in characters.enumerate() {
   within(x + index * pitch, y, width, height, center + horizon, character)
 }
-#let letters(..arguments) = text(0.75em, spaced(..arguments))
-#let comb-key(x, y, width, height, key) = text(1.5em, key-colour, spaced(x, y, width, height, width, key))
+#let letters(x, y, width, height, pitch, all, chosen) = text(width * 0.48mm, spaced(
+  x, y, width, height, pitch, all.clusters().map(letter => if letter in chosen { text(white, letter) } else { letter }),
+))
+#let comb-key(x, y, width, height, key) = text(
+  height * 0.6mm, key-colour, spaced(x, y, width, height, width, key.clusters()),
+)
 #let example-mark(..box) = within(..box, center + horizon, text(0.8em, key-colour, emph[e.g.]))
 
 // A key that would be too small to read in its box is set in full after the sheet.

@@ -58,6 +58,9 @@
     strong("(" + letter + ")"), answer-box(100%), align(right, hint("[" + points + "]")),
   )).flatten(),
 )
+#let blank-points(..parts) = par(parts.pos().map(((letter, points)) => (
+  box[#strong("(" + letter + ")") #hint("[" + points + "]")]
+)).join(h(1.5em, weak: true) + " "))
 
 // A question stays on one page if it can, and the space left on a page is shared out as room to work.
 // Only one that may be too tall is measured, since that lays it out twice.
