@@ -3,10 +3,11 @@
 import random
 
 from quizprop.course.folders import Folders
+from quizprop.papers.key import load_key
 from quizprop.tables.write import xlsx_bytes
 
 midterm = Folders("midterm")
-papers = [paper for paper in midterm.key().papers if paper.student]
+papers = [paper for paper in load_key(midterm).papers if paper.student]
 chance = random.Random(1)
 
 
