@@ -295,3 +295,11 @@ def test_the_interpreter_is_loaded_only_when_needed():
     }
     script = f"import sys, quizprop.answers.code; print({lazy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").strip() == "set()"
+
+
+@pytest.mark.parametrize("activation", ["relu", "tanh"])
+@pytest.mark.parametrize("context", ["Sequential([Dense(8), ___])", "Dense(8, activation=___)"])
+def test_an_argument_that_activation_lacks_is_not_lost_when_layers_are_fused(context, activation):
+    rule = Code(f"model = {context}", f"Activation('{activation}')")
+    assert rule.mark(f"Activation(activation='{activation}', name='a')").verdict == "right"
+    assert rule.mark(f"Activation('{activation}', from_logits=True)").verdict in ("wrong", "review")

@@ -1,4 +1,7 @@
-"""Marking a script's answers, some of which may be in doubt. No decision counts yet."""
+"""Marking a script's answers, some of which may be in doubt. No decision counts yet.
+
+Programs may import `mark_question` from here too.
+"""
 
 from collections.abc import Mapping
 from itertools import islice, product

@@ -5,6 +5,7 @@ from typing import Any
 from quizprop.answers.keras.arguments import ACTIVATION_LAYERS, ANY_ACCURACY, keras_call
 from quizprop.answers.keras.facts import ModelFacts
 from quizprop.answers.keras.names import snake_case
+from quizprop.answers.keras.signatures import RARE_PARAMETERS
 from quizprop.source.values import Call, LibraryName, Unevaluated, is_number
 
 DEFAULT_BATCH_SIZE = 32
@@ -72,6 +73,7 @@ def _activation_layer(activation: Any) -> Any:
         isinstance(activation, Call)
         and activation.name == "Activation"
         and "activation" in activation.arguments
+        and RARE_PARAMETERS.isdisjoint(activation.arguments)  # unwrapping would hide them
     ):
         return _activation_layer(activation.arguments["activation"])
     return activation
