@@ -303,3 +303,18 @@ def test_an_argument_that_activation_lacks_is_not_lost_when_layers_are_fused(con
     rule = Code(f"model = {context}", f"Activation('{activation}')")
     assert rule.mark(f"Activation(activation='{activation}', name='a')").verdict == "right"
     assert rule.mark(f"Activation('{activation}', from_logits=True)").verdict in ("wrong", "review")
+
+
+@pytest.mark.parametrize(
+    ("imports", "key", "typed", "verdict"),
+    [
+        ("import tensorflow as tf", "1 / (1 + np.exp(-z))", "tf.sigmoid(z)", "review"),
+        ("import keras", "np.tanh(z)", "keras.ops.tanh(z)", "review"),
+        ("import keras", "keras.ops.tanh(z)", "np.tanh(z)", "review"),
+        ("from numpy import *", "z * z", "square(z)", "right"),
+        ("from numpy import *", "z * z", "exp(z)", "wrong"),
+    ],
+)
+def test_another_librarys_or_a_starred_function_is_not_wrong_by_its_name(imports, key, typed, verdict):
+    rule = Code(f"import numpy as np\n{imports}\na = ___", key, arrays={"z": (4, 3)})
+    assert rule.mark(typed).verdict == verdict

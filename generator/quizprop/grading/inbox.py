@@ -17,7 +17,7 @@ from quizprop.grading.register import Register
 from quizprop.grading.review_list import FilledRow, OwnList, read_own_list, read_review
 from quizprop.papers.index import Papers, read_label
 from quizprop.papers.key import load_key
-from quizprop.responses.readers import MARKDOWN_SUFFIXES, TableReader, read_file, read_table
+from quizprop.responses.readers import TableReader, may_be_table, read_file, read_table
 from quizprop.responses.sheets import LONG_ROLES
 from quizprop.responses.sources import LOG_SUFFIX, files_in, source_name
 from quizprop.responses.submission import Submission
@@ -95,7 +95,7 @@ class _InboxReader:
             self._name_unsigned(submissions, path, source)
             self.inbox.submissions[source] = submissions
         elif path.resolve() != self._folders.review_list.resolve():
-            return suffix not in MARKDOWN_SUFFIXES and self._read_tables(path, source)
+            return may_be_table(path) and self._read_tables(path, source)
         return True
 
     def _read_log(self, path: Path, source: str) -> None:

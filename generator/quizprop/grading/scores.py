@@ -37,7 +37,7 @@ class PartScore(Struct, gc=False):
     carried: bool = False
     conflict: bool = False  # sources disagree about the answer
     doubted: bool = False  # what the student wrote is not known for sure, as in a conflict
-    personal: bool = False  # its question has a conflict, so it cannot be decided with other scripts
+    personal: bool = False  # it is reviewed alone, not with identical answers, as its question has a conflict
     decisions: tuple[Decision, ...] = ()  # those that set the points, or that conflict
     otherwise: Decimal = Decimal(0)  # what the answer earns without them
 

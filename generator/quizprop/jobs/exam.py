@@ -14,7 +14,7 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.index import find_paper
 from quizprop.papers.key import Key, load_key
-from quizprop.papers.sitting import Sitting
+from quizprop.papers.sitting import KeyPlanner
 from quizprop.questions.bank import Bank
 from quizprop.render.exam_files import exam_formats, write_draft, write_exam, write_large_print
 from quizprop.render.paper_files import Made, read_formats, try_to_print
@@ -54,15 +54,15 @@ def exam(
 
     with writing(course.folders(file.stem).make_up(make_up), is_blank) as output:
         assessment = course.assessment(file.stem)
-        sitting = Sitting(exam_file, assessment, output, replace)
+        planner = KeyPlanner(exam_file, assessment, output, replace)
         if draft:
-            key = sitting.draft()
+            key = planner.draft()
             write_draft(output, key.papers[0], key.settings, formats)
         else:
-            sitting.enrol(people.students, [renamed] if isinstance(renamed, str) else renamed)
-            key = _write_papers(sitting, spares if variants is None else variants, formats, cores)
+            planner.enrol(people.students, [renamed] if isinstance(renamed, str) else renamed)
+            key = _write_papers(planner, spares if variants is None else variants, formats, cores)
     made = Made(output.folders, key, output.written, output.notes, people.summaries)
-    if sitting.corrected:
+    if planner.corrected:
         made.notes += _correct_others(exam_file, assessment, make_up, formats, cores)
     return made
 
@@ -88,13 +88,13 @@ def _refuse_second_exam(file: Path, course: Course) -> None:
         )
 
 
-def _write_papers(sitting: Sitting, unnamed: int | None, formats: Sequence[str], cores: int | None) -> Key:
+def _write_papers(planner: KeyPlanner, unnamed: int | None, formats: Sequence[str], cores: int | None) -> Key:
     """Draw the papers that are missing, and stage every file of the sitting."""
-    output = sitting.output
+    output = planner.output
     formats = exam_formats(formats, output.folders)
-    with Workers(sitting.size(unnamed), cores) as workers:
-        key = sitting.papers(unnamed, partial(try_to_print, formats=formats), workers)
-        write_exam(output, key, sitting.students, formats, workers)
+    with Workers(planner.size(unnamed), cores) as workers:
+        key = planner.papers(unnamed, partial(try_to_print, formats=formats), workers)
+        write_exam(output, key, planner.students, formats, workers)
     return key
 
 
@@ -107,7 +107,7 @@ def _correct_others(
         folders = assessment.sitting(number)
         try:
             with writing(folders, is_blank) as output:
-                _write_papers(Sitting(exam_file, assessment, output), None, formats, cores)
+                _write_papers(KeyPlanner(exam_file, assessment, output), None, formats, cores)
             notes += [f"{folders.name}: {note}" for note in output.notes]
         except QuizpropError as error:
             notes.append(f"{folders.name}: its key could not be corrected. {error.message}")

@@ -10,7 +10,7 @@ from quizprop.answers.numeric import Numeric
 from quizprop.marking.candidates import options_that_hold
 from quizprop.marking.follow_through import FollowThrough
 from quizprop.marking.marks import mark_question
-from quizprop.marking.readings import TypedAnswers
+from quizprop.marking.typed_answers import TypedAnswers
 from quizprop.questions.question import Part, Question
 
 

@@ -31,7 +31,7 @@ from quizprop.marking.candidates import (
     options_that_hold,
     with_working_digits,
 )
-from quizprop.marking.readings import TypedAnswers
+from quizprop.marking.typed_answers import TypedAnswers
 from quizprop.questions.question import Mistake, Part
 from quizprop.questions.solving import inputs_of, key_of, result_of
 

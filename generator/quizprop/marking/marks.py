@@ -9,7 +9,7 @@ from quizprop.answers.array import MEETS_CONDITION
 from quizprop.answers.mark import BLANK, RIGHT, earning
 from quizprop.answers.numeric import SHORT_CREDIT, Numeric
 from quizprop.marking.follow_through import FOLLOWS_THROUGH, FollowThrough
-from quizprop.marking.readings import TypedAnswers
+from quizprop.marking.typed_answers import TypedAnswers
 from quizprop.questions.question import Mistake, Part, Question
 
 

@@ -33,7 +33,7 @@ _OTHER_STRUCTURE = "The make-up differs from the exam in its questions, parts or
 _REPLACE = "pass --replace to make new papers. The old key and marks are then kept aside."
 
 
-class Sitting:
+class KeyPlanner:
     """Decides what the sitting's key is to be. `output` says which sitting, and takes its notes."""
 
     def __init__(

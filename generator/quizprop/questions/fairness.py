@@ -43,7 +43,7 @@ def _clashes(part: PartDraft) -> Iterator[tuple[MistakeDraft, str]]:
     """Each mistake, with why it cannot be told from the key or from an earlier one; empty if it can."""
     kept: list[MistakeDraft] = []
     for mistake in part.mistakes:
-        if _passes(mistake.rule, part.rule, in_part=isinstance(part.rule, Number)):
+        if _passes(mistake.rule, part.rule, or_partly=isinstance(part.rule, Number)):
             yield mistake, f"the mistake {mistake.id!r} passes as right in {part.name!r}"
         elif _is_within_drift(mistake.rule, part.rule):
             yield (
@@ -65,7 +65,7 @@ def _is_within_drift(mistake: AnyAnswer, rule: AnyAnswer) -> bool:
     return alike and distance(mistake.value, rule.value) < DRIFT * rule.tolerance
 
 
-def _passes(answer: AnyAnswer, rule: AnyAnswer, in_part: bool = False) -> bool:
+def _passes(answer: AnyAnswer, rule: AnyAnswer, or_partly: bool = False) -> bool:
     """Whether one rule's key, as printed, is right by another. Reading text is spared where values settle it."""
     if isinstance(answer, (Integer, Shape)) and isinstance(rule, (Integer, Shape)):
         return answer.value == rule.value
@@ -83,7 +83,7 @@ def _passes(answer: AnyAnswer, rule: AnyAnswer, in_part: bool = False) -> bool:
     if isinstance(rule, Code) and not rule.could_mean(answer.text):
         return False
     mark = rule.mark(answer.text)
-    return mark.verdict == "right" or (in_part and mark.credit > 0)
+    return mark.verdict == "right" or (or_partly and mark.credit > 0)
 
 
 def _collect(name: str, value: Any, copies: Copies) -> tuple[int, ...] | None:

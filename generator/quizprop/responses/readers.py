@@ -10,21 +10,19 @@ from quizprop.papers.index import Papers
 from quizprop.responses.sheets import read_long, read_wide
 from quizprop.responses.submission import Submission
 from quizprop.responses.worksheet import read_worksheet
-from quizprop.tables.read import read_text
+from quizprop.tables.read import SUFFIXES, read_text
 from quizprop.tables.table import Table
 
 FileReader = Callable[[Path, Papers], list[Submission] | None]
 TableReader = Callable[[Table, Papers], list[Submission] | None]
-
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 
 def _read_worksheet_file(path: Path, papers: Papers) -> list[Submission] | None:
     return read_worksheet(read_text(path), str(path)) or None
 
 
-# By the file's suffix. A file that no reader here knows is read as a table.
-FILE_READERS: dict[str, FileReader] = dict.fromkeys([*MARKDOWN_SUFFIXES, ".txt"], _read_worksheet_file)
+# By the file's suffix. Files of any other suffix are read as tables.
+FILE_READERS: dict[str, FileReader] = dict.fromkeys([".md", ".markdown", ".txt"], _read_worksheet_file)
 TABLE_READERS: list[TableReader] = [read_long, read_wide]
 
 
@@ -32,6 +30,11 @@ def read_file(path: Path, papers: Papers) -> list[Submission] | None:
     """The submissions in a file that is no table."""
     reader = FILE_READERS.get(path.suffix.lower())
     return reader(path, papers) if reader else None
+
+
+def may_be_table(path: Path) -> bool:
+    """Whether a file that `read_file` does not know is still worth reading as a table."""
+    return path.suffix.lower() in SUFFIXES or path.suffix.lower() not in FILE_READERS
 
 
 def read_table(table: Table, papers: Papers, first: Sequence[TableReader] = ()) -> list[Submission] | None:

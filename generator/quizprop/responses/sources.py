@@ -10,7 +10,9 @@ from quizprop.responses.readers import FILE_READERS
 from quizprop.tables.read import SUFFIXES
 
 LOG_SUFFIX = ".jsonl"
-_RESULT = re.compile(r"(answers|decisions|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?")
+_RESULT = re.compile(
+    r"(answers|decisions|key|sheet|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?"
+)
 
 
 def files_in(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool]]:

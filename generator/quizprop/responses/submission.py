@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Submission:
-    """One script as a file has it. With no answer at all, it says that the student has no script there."""
+    """One script as a file has it. With no answer at all, it says that the student has no script there.
+
+    `papers.index.read_label` turns a heading such as `Q3 (a)` into a label. An empty answer is a blank.
+    """
 
     place: str  # for messages: the file and row
     row: int = 0
@@ -16,7 +19,7 @@ class Submission:
     answers: dict[str, str] = field(default_factory=dict)  # by label as printed; with `variants`, by part id
     mangled: set[str] = field(default_factory=set)  # answers that the spreadsheet made a date or an error of
     doubts: dict[str, str] = field(default_factory=dict)  # other answers for a person to mark, and why
-    sheet: str = ""  # the table, where its rows were typed in or came from a form
+    sheet: str = ""  # the table's name. With one, `grading/empty_cells.py` reads its empty cells and signs
     by_marker: bool = False  # as against typed by the student
     variants: dict[int, str] = field(default_factory=dict)  # a question's slot, and the paper it came from
 

@@ -74,7 +74,8 @@ class Libraries:
         if statement.names[0].name != "*":
             return {one.asname or one.name: self.member(module, one.name) for one in statement.names}
         splits = (
-            path.rpartition(".") for path in [*self.parameters, *self.aliases, *self.usual_imports.values()]
+            path.rpartition(".")
+            for path in [*self.parameters, *self.functions, *self.aliases, *self.usual_imports.values()]
         )
         return {name: self.member(module, name) for owner, _, name in splits if owner == module.path}
 

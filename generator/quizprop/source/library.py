@@ -21,7 +21,7 @@ class Trait(Enum):
     ALWAYS_IMPORTED = auto()  # a usual import that even a listing with imports need not show
     NEVER_A_VARIABLE = auto()  # a string, in lower case: without its quotes it is wrong, not unknown
     # Of paths:
-    OPEN_ENDED = auto()  # could be made to do what another call does: a whole module, or `.name` in any
+    OPEN_ENDED = auto()  # can compute anything, so it is never wrong by name alone: a module, or `.name`
     RANDOM = auto()  # the function is first given `draw(shape, spread)`, as in `Samples.drawing`
     THRESHOLD = auto()  # compares entries with a number, which the samples must then cross
     EQUALITY = auto()  # tests entries for equality, which some samples must then meet

@@ -24,6 +24,7 @@ from quizprop.source.values import (
     LibraryName,
     Likeness,
     Unevaluated,
+    contents,
     is_number,
 )
 
@@ -55,7 +56,7 @@ class ValueComparer:
         if isinstance(key, LibraryName) and isinstance(typed, LibraryName) and key == typed:
             return SAME
         if isinstance(key, LibraryName | Call) or isinstance(typed, LibraryName | Call):
-            return UNSURE if self._is_open_ended(key) or self._is_open_ended(typed) else DIFFERENT
+            return UNSURE if self._may_equal(key, typed) or self._may_equal(typed, key) else DIFFERENT
         if any(is_array(one) or isinstance(one, range) for one in (key, typed)):
             return self._compare_arrays(key, typed)
         if is_number(key) and is_number(typed):
@@ -143,6 +144,16 @@ class ValueComparer:
             or (name in traits[Trait.DEBATABLE] and wanted is None)
         )
         return UNSURE if is_doubtful else found
+
+    def _may_equal(self, value: Any, other: Any) -> bool:
+        """Tell whether a library's name or call, which was not worked out, could stand for the other value."""
+        if is_array(other) and isinstance(
+            value, Call
+        ):  # such as one library's sigmoid against another's formula
+            return any(
+                map(is_array, contents(value.arguments, self.interpreter.budget))
+            ) or self._is_open_ended(value)
+        return self._is_open_ended(value)
 
     def _is_open_ended(self, value: Any) -> bool:
         """Tell whether the value is a library's that could do anything, so that its name alone proves nothing."""
