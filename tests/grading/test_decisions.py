@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from quizprop import QuizpropError
 from quizprop.cli import quizprop
 from quizprop.grading.points import read_points
-from tests.grading.course import said
+from tests.grading.course import Course, paper, said
 
 ROWS = [
     ["001", "100", "440", "0.25", "B", "smooth"],
@@ -156,3 +156,14 @@ def test_points_are_found_by_their_id_whatever_the_part_column_says(graded):
     path.write_text(path.read_text().replace(",4a,", ",4:00 AM,"))
     graded.grade()
     assert graded.marks("4a") == {"001": "2", "002": "2", "003": ""}
+
+
+def test_the_latest_credit_counts_by_whichever_id_the_mistake_is_named(tmp_path):
+    first = paper(0)
+    first.questions[0].template, first.parts[0].mistakes[0].id = "parameters/memory", "thousand"
+    course = Course(tmp_path, [first])
+    course.grade(course.sheet(["001", first.parts[0].mistakes[0].answer]))
+    for id, share in [("thousand", "50%"), ("decimal-megabytes", "0%"), ("thousand", "100%")]:
+        graded = course.grade(credit=[(id, share)])
+        score = graded.scripts[0].parts[0]
+        assert (len(graded.decisions), score.points) == (1, score.out_of * int(share[:-1]) / 100)

@@ -2,7 +2,8 @@ import pytest
 
 from quizprop import QuizpropError, check, exam
 from quizprop.questions.drawing import draw
-from tests.course import recipe, write_template
+from tests.course import PROSE as COURSE_PROSE
+from tests.course import drawn, recipe, write_template
 
 CODE = """
 def build(q):
@@ -135,3 +136,41 @@ def test_a_mistake_may_follow_its_part_or_be_an_argument_of_it(tmp_path, call, v
 def test_a_faulty_mistake_is_refused(tmp_path, lines, fault):
     with pytest.raises(QuizpropError, match=f"line 7: .*{fault}"):
         question_with(tmp_path, "## Mistakes\n- wrong: No.", f"{CODE}    {lines}")
+
+
+def test_a_list_may_be_indented_as_a_whole(tmp_path):
+    plain = COURSE_PROSE.replace(
+        "## Mistakes", "## Hints\n- product: Multiply.\n- half: Divide.\n\n## Mistakes"
+    )
+    assert drawn(tmp_path, plain.replace("\n- ", "\n  - ")) == drawn(tmp_path, plain)
+
+
+@pytest.mark.parametrize("heading", ["### Solution", "##Solution", "# solution:"])
+def test_a_solution_under_another_heading_is_never_printed_on_the_paper(tmp_path, heading):
+    prose = COURSE_PROSE.replace("## Solution", heading).replace("<< key.product >>", "<< a * b >>")
+    with pytest.raises(QuizpropError, match=r"line 10: .* would be shown to students"):
+        drawn(tmp_path, prose)
+
+
+def test_a_comment_in_a_listing_is_no_heading(tmp_path):
+    assert (
+        "# Solution"
+        in drawn(tmp_path, COURSE_PROSE.replace("\n## Parts", "```\n# Solution\n```\n## Parts")).text
+    )
+
+
+def test_a_misspelt_key_is_named(tmp_path):
+    with pytest.raises(QuizpropError, match=r"line 11: there is no part 'prodct'. Did you mean 'product'"):
+        drawn(tmp_path, COURSE_PROSE.replace("key.product", "key.prodct"))
+
+
+@pytest.mark.parametrize(
+    ("added", "fault"),
+    [
+        ("## Hints\n- half: It is << a * b >>.", "gives away"),
+        ("### Hints\n- half: Divide.", "part of the solution"),
+    ],
+)
+def test_check_finds_a_hint_that_tells_or_is_lost(course, added, fault):
+    write_template(course, COURSE_PROSE.replace("## Mistakes", f"{added}\n\n## Mistakes"))
+    assert [fault in found.message for found in check(draws=10).faults] == [True]

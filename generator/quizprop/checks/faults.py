@@ -1,5 +1,6 @@
 """What can be wrong with a template, and how each fault shows in the questions that it gives."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +16,7 @@ from quizprop.papers.variety import fingerprint, is_computed
 from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.loading import locate
-from quizprop.questions.outline import split_list
+from quizprop.questions.outline import split_list, stray_heading
 from quizprop.questions.question import Question
 from quizprop.questions.working import named_parts
 
@@ -53,6 +54,7 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
             messages = [
                 *marking_faults(template, question),
                 *_working_faults(template, question),
+                *_hint_faults(template, question),
                 *typesetting_faults(template, question, typeset, not variant and seed <= FORMS_TYPESET),
             ]
             if not variant and numbered([draw(recipe)])[0] != drawn:
@@ -83,7 +85,27 @@ def _working_faults(template: Template, question: Question) -> Iterator[str]:
     ]
     if 2 * sum(name in parts for name in names) > len(names):
         stray = next(name for name in names if name not in parts)
-        yield f"{locate(template, f'- {stray}')}: {stray!r} is no part, so the solution's list is not working by part"
+        where = locate(template, f" {stray}:" if f" {stray}:" in template.prose else "## ")
+        yield f"{where}: {stray!r} is no part, so the solution's list is not working by part"
+
+
+def _hint_faults(template: Template, question: Question) -> Iterator[str]:
+    """Report a hint that prints a key, as working passed to `q.show` can, and hints that are in no section."""
+    printed = _numbers(" ".join(question.wording))
+    keys = {
+        number for part in question.parts if not part.rule.needs_marker for number in _numbers(part.answer)
+    }
+    for part in question.parts:
+        if told := (_numbers(part.hint) & keys) - printed:
+            yield f"{locate(template, '## Hints')}: the hint for {part.name!r} gives away {min(told)}"
+    if stray := stray_heading(question.whole_solution, ["Hints"]):
+        yield f"{locate(template, stray)}: {stray!r} is part of the solution; start the section with '## '"
+
+
+def _numbers(text: str) -> set[str]:
+    """The numbers of three digits or more. Shorter ones turn up by chance."""
+    found = re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d)(?:,|\{,\})(?=\d{3})", "", text))
+    return {number for number in found if len(number.replace(".", "").strip("0")) >= 3}
 
 
 def _variety(template: Template, classes: Sequence[Sequence[Question]]) -> Iterator[str]:

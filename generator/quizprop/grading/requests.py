@@ -1,5 +1,6 @@
 """The teacher's decisions as they are typed, checked against the key before any is logged."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -43,7 +44,8 @@ def carry_out(requests: Requests, register: Register) -> None:
     for part in requests.drop:
         records.decide(Drop(part=papers.named_part(part), papers=[papers.key.papers[0].id], reason=reason))
     for mistake, share in requests.credit:
-        records.decide(_credit(mistake, str(share), papers, reason))
+        for credit in _credits(mistake, str(share), papers, reason):
+            records.decide(credit)
     for part, answer in requests.accept:
         everyone = requests.like.casefold() in ("", "all")
         like = requests.like.casefold() if everyone else _script(requests.like, people, records).paper
@@ -88,24 +90,30 @@ def _script(who: str, people: People, records: Records) -> ScriptId:
     )
 
 
-def _credit(text: str, share: str, papers: Papers, reason: str) -> Credit:
+def _credits(text: str, share: str, papers: Papers, reason: str) -> list[Credit]:
+    """Make the decisions for `MISTAKE` or `PART:MISTAKE`. They name it by today's id, whichever was typed."""
     part, _, mistake = text.rpartition(":")
     only = papers.named_part(part) if part else ""
-    declared = {
-        (id, name)
+    todays_ids = {
+        (id, name): known_ids(question.template, name)[0]
         for paper in papers.key.papers
         for id, question, part in printed_parts(paper)
         for known in part.mistakes
-        for name in (known.id, known_ids(question.template, known.id)[0])  # as saved, and as it is today
         if only in ("", id)
+        for name in (known.id, known_ids(question.template, known.id)[0])
     }
-    parts = [id for id in papers.part_ids if (id, mistake) in declared]
+    parts = defaultdict(list)
+    for id in papers.part_ids:
+        if (id, mistake) in todays_ids:
+            parts[todays_ids[id, mistake]].append(id)
     if not parts:
-        names = sorted({name for _, name in declared})
+        names = sorted({name for _, name in todays_ids})
         hint = did_you_mean(mistake, names) or f"The mistakes are: {', '.join(names) or 'none'}."
         raise QuizpropError(f"No part has a mistake named {mistake!r}.", hint)
-    given = read_points(share, Decimal(1))
-    return Credit(mistake=mistake, parts=parts, share=given, papers=[papers.key.papers[0].id], reason=reason)
+    given, codes = read_points(share, Decimal(1)), [papers.key.papers[0].id]
+    return [
+        Credit(mistake=id, parts=ids, share=given, papers=codes, reason=reason) for id, ids in parts.items()
+    ]
 
 
 def _accept(id: str, answer: str, like: str, papers: Papers, reason: str) -> Accept:

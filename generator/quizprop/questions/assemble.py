@@ -5,9 +5,12 @@ import re
 from types import SimpleNamespace
 from typing import Any
 
+import jinja2
+
 from quizprop.answers import Array, Formula, Integer, Number, Shape
 from quizprop.answers.inputs import is_code, options_in
 from quizprop.answers.numeric import Numeric
+from quizprop.errors import did_you_mean
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
@@ -24,6 +27,15 @@ from quizprop.questions.working import Solution, split_solution
 
 _TICK_BOX = re.compile(r"\[([ xX]?)\] +(.*)", re.S)
 _LETTERS_OF = re.compile("\ue002(.*?)\ue003")
+
+
+class _ByPart(SimpleNamespace):
+    """What `key` and `part` are in a template's Markdown."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return jinja2.StrictUndefined(f"there is no part {name!r}. {did_you_mean(name, vars(self))}".strip())
 
 
 def assemble(
@@ -84,7 +96,7 @@ def assemble(
 def _filled_sections(template: Template, q: Draft) -> dict[str, str]:
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
     letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
-    values = q.values | {"key": SimpleNamespace(**keys), "part": SimpleNamespace(**letters)}
+    values = q.values | {"key": _ByPart(**keys), "part": _ByPart(**letters)}
     return fill(template.prose, str(template.prose_file), values, _withheld(q))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from quizprop.course.settings_file import read_text
 from quizprop.errors import QuizpropError
-from quizprop.questions.outline import ProseError, split_list, split_name, split_sections
+from quizprop.questions.outline import ProseError, split_list, split_name, split_sections, text_of
 
 
 def read_catalogue(templates: Path) -> dict[str, str]:
@@ -14,7 +14,7 @@ def read_catalogue(templates: Path) -> dict[str, str]:
     names: dict[str, str] = {}
     try:
         for section in split_sections(text):
-            for id, name in map(split_name, split_list("\n".join(section.lines))[1]):
+            for id, name in map(split_name, split_list(text_of(section))[1]):
                 if id in names:
                     raise ProseError(f"{id!r} is listed twice", f"- {id}:")
                 names[id] = " ".join(name.split())

@@ -1,7 +1,8 @@
 """The sections and lists of a template's Markdown. markdown-it finds them, and their text is kept as written."""
 
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -76,6 +77,21 @@ def split_sections(text: str) -> Iterator[Section]:
     starts = [0, *(line + 1 for line in outline(text).headings), len(lines)]
     for start, end in pairwise(starts):
         yield Section(lines[start][3:].strip().capitalize(), lines[start], lines[start + 1 : end])
+
+
+def text_of(section: Section) -> str:
+    """A section's text. A list may be indented as a whole, so indentation that all its lines share is dropped."""
+    text = "\n".join(section.lines)
+    is_indented_list = re.match(r"\n* +[-*] ", text)
+    return (textwrap.dedent(text) if is_indented_list else text).strip()
+
+
+def stray_heading(text: str, titles: Collection[str]) -> str:
+    """The first line outside code that has one of these titles as a heading of another level, if any."""
+    lines = text.split("\n")
+    headings = [number for number, line in enumerate(lines) if line.startswith("#")]
+    meant = [number for number in headings if lines[number].strip("#: ").capitalize() in titles]
+    return next((lines[n] for n in meant if not any(n in fence for fence in outline(text).fences)), "")
 
 
 def split_list(section: str) -> tuple[str, list[str], str]:

@@ -10,7 +10,7 @@ import jinja2
 import numpy as np
 
 from quizprop.questions.markdown import template_parser
-from quizprop.questions.outline import ProseError, outline, split_sections
+from quizprop.questions.outline import ProseError, outline, split_sections, stray_heading, text_of
 from quizprop.questions.printing import (
     Joined,
     Place,
@@ -65,11 +65,14 @@ def fill(
 
 def _sections(text: str) -> dict[str, str]:
     sections = {}
-    for title, heading, lines in split_sections(settle_signs(text)):
+    for section in split_sections(settle_signs(text)):
+        title, heading = section.title, section.heading
         if heading and (title not in SECTIONS or title in sections):
             known = ", ".join(SECTIONS)
             raise ProseError(f"{heading!r} is unknown or repeated; the sections are {known}", heading)
-        sections[title] = "\n".join(lines).strip()
+        sections[title] = text_of(section)
+        if title not in SOLVED and (stray := stray_heading(sections[title], SOLVED)):
+            raise ProseError(f"{stray!r} would be shown to students; start the section with '## '", stray)
     _refuse_open_fence(sections[title])
     return sections
 
