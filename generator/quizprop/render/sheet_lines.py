@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from quizprop.papers.sheet_layout import Box
 from quizprop.papers.sheet_plan import bounds
 
-LINE_WIDTH = 0.2
+LINE_WIDTH = 0.25  # thinner lines break up in a one-bit scan at 150 dpi
 
 
 def page_svg(size: tuple[float, float], lines: str, filled: str = "", colour: str = "#000") -> str:
