@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from quizprop.jobs.export import export
     from quizprop.jobs.grade import grade
     from quizprop.jobs.quiz import quiz
+    from quizprop.jobs.scan import scan
     from quizprop.questions.draft import Draft
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "export",
     "grade",
     "quiz",
+    "scan",
 ]
 
 

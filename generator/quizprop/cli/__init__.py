@@ -23,6 +23,7 @@ COMMANDS = (
     "check",
     "exam",
     "export",
+    "scan",
     "mark",
     "grade",
 )

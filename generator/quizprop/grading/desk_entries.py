@@ -59,7 +59,7 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     if named == script:
         return script
     if entries := [*answers, *records.overrides_of(script)]:
-        copies = _copies(records, entries, student=student, restores="")
+        copies = copies_of(records, entries, student=student, restores="")
         records.add(
             *(replace(copy, inferred=False) if isinstance(copy, Answers) else copy for copy in copies)
         )
@@ -72,7 +72,7 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
 def take_back(records: Records, entries: Sequence[Entry], clears: bool = False) -> None:
     """Reverse these entries. A log cannot undo an undo, so what one removed returns as a copy."""
     removed = [records.entries[id] for id in _removed(records, entries)]
-    copies = _copies(records, removed)
+    copies = copies_of(records, removed)
     records.add(*(replace(copy, restores=old.id) for old, copy in zip(removed, copies, strict=True)))
     _undo(records, _made(records, entries), clears)
 
@@ -121,7 +121,7 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def _copies(records: Records, entries: Sequence[Entry], **changes: Any) -> list[Entry]:
+def copies_of(records: Records, entries: Sequence[Entry], **changes: Any) -> list[Entry]:
     """Copy entries under ids of their own. The copies overrule and refer to other entries as their originals did."""
     ids = {entry.id: Entry().id for entry in entries}
 

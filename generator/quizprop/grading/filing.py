@@ -1,9 +1,9 @@
 """Putting the answers on scanned pages on record, each page under its script."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
-from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers, Entry, ScriptId, Undo
+from quizprop.grading.desk_entries import copies_of
+from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers, Override, ScriptId, Undo
 from quizprop.grading.owners import Owners
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
@@ -48,30 +48,29 @@ class Filed:
 
 def file_pages(
     pages: Collection[Page],
-    layouts: dict[str, SheetLayout],
+    layouts: Mapping[str, SheetLayout],
     register: Register,
     back: Collection[str] = (),
     afresh: str = "",
 ) -> None:
     """Bring the answers on record in step with the pages. Doing so twice changes nothing.
 
-    A later page may show that an earlier one was not whose it seemed. Then that is taken off the record.
-    `afresh` is a page that a person has just assigned, whatever was said of it before.
+    A later page may show that an earlier one was not whose it seemed, which then leaves that script. One that a
+    person placed stays, unless it is the one that they have now assigned `afresh`.
     """
     records = register.records
     filed = Filed(records)
-    sheets = filed.in_play(pages, back)
-    owners = Owners(sheets, filed.without(afresh), register).scripts
+    owners = Owners(filed.in_play(pages, back), filed.without(afresh), register).scripts
     for page in pages:
         entry, owner = filed.live.get(page.digest), owners.get(page.digest)
-        if entry and entry.script == owner and page.digest != afresh:
+        is_open_again = page.is_dismissed or page.digest == afresh
+        if entry and not is_open_again and (entry.script == owner or not entry.inferred):
             continue
-        layout = layouts.get(page.layout)
-        new = _answers(page, owner, layout, register) if owner and layout else None
-        if entry and new and (entry.script, entry.answers) == (new.script, new.answers):
+        if owner and page.layout not in layouts:
             continue
+        new = _answers(page, owner, layouts[page.layout], register) if owner else None
         if entry:
-            _unfile(entry, records)
+            _unfile(entry, new, records, by_machine=not page.is_dismissed)
         if new:
             records.add(new)
 
@@ -84,7 +83,7 @@ def _answers(page: Page, owner: ScriptId, layout: SheetLayout, register: Registe
         answers={},
         scan=page.digest,
         scan_number=page.number,
-        inferred=not page.student,
+        inferred=not page.is_assigned,
     )
     parts = parts_by_id(register.papers.by_code[owner.paper])
     is_corrected = any(field.doubt == "corrected" for fields in page.parts.values() for field in fields)
@@ -104,21 +103,19 @@ def _answers(page: Page, owner: ScriptId, layout: SheetLayout, register: Registe
     return entry
 
 
-def _unfile(entry: Answers, records: Records) -> None:
-    """Take a page off a script, with what markers have made of it since, unless another scan shows it too."""
-    said = records.answers_of(entry.script)
-    taken: list[Entry] = [one for one in said if one.scan == entry.scan]
-    if not any(one.scan not in ("", entry.scan) and one.answers.keys() & entry.answers for one in said):
-        later = said[said.index(entry) :]
-        taken += [
-            one
-            for one in later
-            if not one.source and one.answers and one.answers.keys() <= entry.answers.keys()
-        ]
-        points = (one for one in records.overrides_of(entry.script) if not one.source)
-        taken += [one for one in points if one.part in entry.answers and one.time[:19] >= entry.time[:19]]
-    by_log = defaultdict(list)  # each log holds the undos of its own entries
-    for one in taken:
-        by_log[type(one)].append(one.id)
-    for ids in by_log.values():
-        records.add(Undo(entries=ids, reason="The scanned page is not this script's.", by_machine=True))
+def _unfile(entry: Answers, new: Answers | None, records: Records, by_machine: bool) -> None:
+    """Take a page off a script. What markers made of it goes with it, unless another scan there shows the same."""
+    said, parts = records.answers_of(entry.script), entry.answers.keys()
+    scanned = [one for one in said if one.scan == entry.scan]
+    worked: list[Answers | Override] = []
+    if not any(one.scan not in ("", entry.scan) and parts & one.answers.keys() for one in said):
+        worked += [one for one in said[said.index(entry) :] if one.answers and one.answers.keys() <= parts]
+        given = records.overrides_of(entry.script)
+        worked += [one for one in given if one.part in parts and one.time[:19] >= entry.time[:19]]
+        worked = [one for one in worked if not one.source]
+    if new and new.paper == entry.paper and new.answers.keys() == parts:
+        records.add(*copies_of(records, worked, student=new.student, restores=""))
+    reason = "The scanned page was taken off this script."
+    for kind in (Answers, Override):  # each log holds the undos of its own entries
+        if ids := [one.id for one in (*scanned, *worked) if isinstance(one, kind)]:
+            records.add(Undo(entries=ids, reason=reason, by_machine=by_machine))

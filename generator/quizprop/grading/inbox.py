@@ -17,6 +17,7 @@ from quizprop.grading.register import Register
 from quizprop.grading.review_list import FilledRow, OwnList, read_own_list, read_review
 from quizprop.papers.index import Papers, read_label
 from quizprop.papers.key import load_key
+from quizprop.papers.sheet_layout import SHEET_FILE
 from quizprop.responses.readers import MARKDOWN_SUFFIXES, TableReader, read_file, read_table
 from quizprop.responses.sheets import LONG_ROLES
 from quizprop.responses.sources import LOG_SUFFIX, files_in, source_name
@@ -27,6 +28,8 @@ from quizprop.tables.read import read_tables
 from quizprop.tables.summary import TableSummary
 from quizprop.tables.table import Table, shown
 
+_SCAN_SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
+
 
 @dataclass
 class Inbox:
@@ -35,6 +38,7 @@ class Inbox:
     own_list: OwnList  # the review list beside the key, which is read on every run
     submissions: dict[str, list[Submission]] = field(default_factory=dict)  # by source
     entries: list[Entry] = field(default_factory=list)  # from the logs of other copies
+    scan_folders: list[Path] = field(default_factory=list)  # beside those logs
     filled: list[FilledRow] = field(default_factory=list)  # from copies of the review list
     unreadable: list[QuizpropError] = field(default_factory=list)  # files that are left out whole
     summaries: list[TableSummary] = field(default_factory=list)
@@ -89,6 +93,9 @@ class _InboxReader:
     def read(self, path: Path) -> bool:
         """Take in one file. False if it holds nothing that is known."""
         source, suffix = source_name(path, self._folders), path.suffix.lower()
+        if suffix in _SCAN_SUFFIXES and self._folders.keys.joinpath(SHEET_FILE).exists():
+            command = shlex.join(["quizprop", "scan", self._folders.name, str(path)])
+            raise QuizpropError(f"{path} is not a file of typed responses.", f"For a scan, run: {command}")
         if suffix == LOG_SUFFIX and path.is_file():
             self._read_log(path, source)
         elif submissions := read_file(path, self._papers):
@@ -103,6 +110,8 @@ class _InboxReader:
         if unknown := {code for entry in entries for code in entry.codes} - self._papers.by_code.keys():
             raise QuizpropError(f"{path} belongs to another exam: this one has no paper {min(unknown)}.")
         self.inbox.entries += [replace(entry, via=entry.via or source) for entry in entries]
+        if (scans := path.parent / self._folders.scans.name).is_dir():
+            self.inbox.scan_folders.append(scans)
 
     def _name_unsigned(self, submissions: list[Submission], path: Path, source: str) -> None:
         """Call a class's unsigned copies of one quiz by their files, or they would merge into one script."""

@@ -31,9 +31,15 @@ class Intake:
     def sources(self) -> list[str]:
         return [source for source in self._by_source if self._on_record(source)]
 
+    def typed_sources(self) -> list[str]:
+        """The files on record that `grade` reads, which leaves out scans."""
+        return [source for source in self.sources() if not self._on_record(source)[0].scan]
+
     def forget(self, source: str, reason: str) -> None:
-        """Withdraw all that a file said."""
-        if not (entries := self._on_record(source)):
+        """Withdraw all that a file said, or all that was scanned from the files in a folder."""
+        within = (name for name in self._by_source if name.startswith(f"{source}/"))
+        scanned = [entry for name in within for entry in self._on_record(name) if entry.scan]
+        if not (entries := self._on_record(source) or scanned):
             sources = some(self.sources()) or "none"
             raise QuizpropError(f"No answers on record come from {source}.", f"Files on record: {sources}.")
         self._withdraw(entries, reason)

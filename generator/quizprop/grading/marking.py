@@ -1,5 +1,6 @@
 """Marking a script's answers, some of which may be in doubt. No decision counts yet."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice, product
 
@@ -12,19 +13,29 @@ from quizprop.questions.question import Question
 from quizprop.questions.solving import inputs_of
 
 _TRIES = 32  # combinations of rival readings within one question
+_MAY_BE_THOUSANDS = re.compile(r"(?<![\d.])(?=[1-9]\d{0,2}\.\d{3}(?!\d))")
 
 
 def mark_answers(script: Script, question: Question, short_credit: float) -> dict[str, Mark]:
     """Mark one question of a script, by label. An answer whose follow-through is in doubt goes to review."""
     ids = {part.label: part_id(question, part) for part in question.parts}
-    typed = {
-        label: script.answers[id]
-        for label, id in ids.items()
-        if id in script.answers and id not in script.doubts
-    }
+    typed = typed_answers(script, question)
     if script.doubts.keys().isdisjoint(ids.values()):
         return mark_question(question, typed, short_credit)
     return _mark_despite_doubts(question, typed, script, ids, short_credit)
+
+
+def typed_answers(script: Script, question: Question) -> dict[str, str]:
+    """The answers to a question that are not in doubt, by label, as they are to be marked.
+
+    Typed, 1.234 may also mean 1234. A zero before it takes that reading from a scan, whose point may be a speck.
+    """
+    typed = {}
+    for part in question.parts:
+        if (id := part_id(question, part)) in script.answers and id not in script.doubts:
+            text = script.answers[id]
+            typed[part.label] = _MAY_BE_THOUSANDS.sub("0", text) if id in script.by_machine else text
+    return typed
 
 
 def _mark_despite_doubts(

@@ -5,11 +5,12 @@ several students.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
 from quizprop.course.course import Course
 from quizprop.course.identity import id_key
+from quizprop.grading.absences import recorded_absences
 from quizprop.grading.entries import Answers, ScriptId
 from quizprop.grading.neighbours import within_one
 from quizprop.grading.register import Register
@@ -53,7 +54,8 @@ class Owners:
                 page.student_id.text or page.student_id.doubt,
             )
             is_left_empty = page.paper in used and (page.paper, page.page) not in written
-            if not page.is_empty or page.is_assigned or is_left_empty:
+            entry = self._filed.get(page.digest)
+            if not page.is_empty or is_left_empty or page.is_assigned or (entry and not entry.inferred):
                 by_paper[page.paper].append(page)
             elif is_named or is_signed:
                 self.waiting[page.digest] = _EMPTY
@@ -115,19 +117,22 @@ class Owners:
             sat[id.student].add(id.paper)
         for page in pages:
             sat[self._students.get(page.digest) or self._papers[page.paper].student].add(page.paper)
-        read = {page.digest: self._class.get(id_key(page.student_id.text), "") for page in firsts}
+        students = class_list(self._register)
+        read = {page.digest: students.get(id_key(page.student_id.text), "") for page in firsts}
         for page in firsts:
-            if not page.student_id.doubt:
-                sat[read[page.digest]].add(page.paper)
-        unseen = [student for student in self._class.values() if student not in sat]
+            sat[read[page.digest]].add(page.paper)
+        absent = recorded_absences(self._records, self._register.people)
+        unseen = [student for student in students.values() if student not in sat and student not in absent]
         for page in firsts:
             student = read[page.digest]
-            if doubt := self._id_doubt(page, student, sat.get(student, set()), unseen):
+            if doubt := self._id_doubt(page, student, sat.get(student, set()), unseen, absent):
                 self.id_doubts[page.digest] = doubt
             elif not self._is_kept_nameless(page):
                 self._students[page.digest] = student
 
-    def _id_doubt(self, page: Page, student: str, papers: set[str], unseen: list[str]) -> str:
+    def _id_doubt(
+        self, page: Page, student: str, papers: set[str], unseen: list[str], absent: Container[str]
+    ) -> str:
         text = page.student_id.text
         if not text:
             return "No student id was read on it."
@@ -135,6 +140,8 @@ class Owners:
             return f"The student id may be {text}, but that is not sure."
         if not student:
             return f"The student id reads {text}, which is on no class list."
+        if student in absent:
+            return f"The student id reads {text}, but {student} was recorded as absent."
         if others := papers - {page.paper}:
             return f"The student id reads {text}, but {student} also has paper {min(others)}."
         if near := [other for other in unseen if within_one(text, other) or within_one(student, other)]:
@@ -151,16 +158,16 @@ class Owners:
             if records.overrides_of(id) or not all(entry.inferred for entry in records.answers_of(id))
         }
 
-    @cached_property
-    def _class(self) -> dict[str, str]:
-        """Each student by the key of their id: those of the papers, or else those of the course's roster."""
-        students, course = list(self._register.people.roster), Course(self._register.folders.root)
-        if not students and course.settings.roster:
-            students = [student.id for student in course.roster().students]
-        by_key = defaultdict(list)
-        for student in students:
-            by_key[id_key(student)].append(student)
-        return {key: found[0] for key, found in by_key.items() if len(found) == 1}
+
+def class_list(register: Register) -> dict[str, str]:
+    """Each student by the key of their id: those of the papers, or else those of the course's roster."""
+    students, course = list(register.people.roster), Course(register.folders.root)
+    if not students and course.settings.roster:
+        students = [student.id for student in course.roster().students]
+    by_key = defaultdict(list)
+    for student in students:
+        by_key[id_key(student)].append(student)
+    return {key: found[0] for key, found in by_key.items() if len(found) == 1}
 
 
 def _look_alike(one: Page, other: Page) -> bool:

@@ -59,7 +59,7 @@ def put_on_record(inbox: Inbox, requests: Requests, register: Register) -> Recor
         decisions=[decision for decision in records.decisions() if decision.id not in known],
         refused=refused,
         empty_rows=intake.empty_rows,
-        earlier_sources=[source for source in intake.sources() if source not in inbox.sources],
+        earlier_sources=[source for source in intake.typed_sources() if source not in inbox.sources],
         drops_changed=records.dropped_parts() != dropped,
         problems=problems,
     )

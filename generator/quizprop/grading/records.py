@@ -9,7 +9,17 @@ from msgspec.structs import replace
 
 from quizprop.course.folders import Folders
 from quizprop.errors import excerpt
-from quizprop.grading.entries import NOT_ENTERED, Answers, Decision, Entry, Override, ScriptId, Subject, Undo
+from quizprop.grading.entries import (
+    NOT_ENTERED,
+    Answers,
+    Decision,
+    Entry,
+    Override,
+    Points,
+    ScriptId,
+    Subject,
+    Undo,
+)
 from quizprop.grading.logs import append_log, read_log
 
 E = TypeVar("E", bound=Entry)
@@ -46,6 +56,7 @@ class Records:
         self._answers: dict[ScriptId, list[Answers]] = defaultdict(list)
         self._overrides: dict[ScriptId, list[Override]] = defaultdict(list)
         self._decisions: dict[Subject, list[Decision]] = defaultdict(list)
+        self._pointed: dict[Subject, set[str]] = defaultdict(set)  # answers with points, by part and paper
         self._unsaved: list[Entry] = []
         self.add(*entries)
         self._unsaved.clear()
@@ -114,6 +125,13 @@ class Records:
         """Every decision in force, in the order of the log."""
         in_force = {decision.id for subject in self._decisions for decision in self.rulings(*subject)}
         return [e for e in self.entries.values() if isinstance(e, Decision) and e.id in in_force]
+
+    def answers_with_points(self, part: str, paper: str) -> list[str]:
+        """The answers to a part of a paper for which everyone who gave them is given points."""
+        answers = sorted(self._pointed.get((part, paper), ()))
+        return [
+            text for text in answers if any(one.value for one in self.rulings("points", part, paper, text))
+        ]
 
     def dropped_parts(self) -> set[str]:
         return {part for part in self.decided_parts if self.rulings("drop", part)}
@@ -192,6 +210,9 @@ class Records:
                 self.decided_parts.add(subject[1])
             if isinstance(entry, Override):
                 self._overrides[entry.script].append(entry)
+            elif isinstance(entry, Points):
+                for paper in entry.papers:
+                    self._pointed[entry.part, paper].add(entry.answer)
 
     def _live(self, entries: Iterable[E]) -> list[E]:
         return [entry for entry in entries if entry.id not in self.undone]

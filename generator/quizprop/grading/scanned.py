@@ -1,7 +1,7 @@
 """A sitting's scanned pages: what became of each, and the handwriting on them."""
 
 import io
-from collections import defaultdict
+import shutil
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,8 +11,9 @@ import msgspec
 from msgspec.structs import replace
 from PIL import Image
 
-from quizprop.course.folders import Folders
-from quizprop.errors import QuizpropError, excerpt
+from quizprop.course.folders import PAGES_LOG, Folders
+from quizprop.errors import QuizpropError, excerpt, some
+from quizprop.grading.absences import recorded_absences
 from quizprop.grading.entries import NOT_ENTERED, Answers, ScriptId
 from quizprop.grading.filing import Filed, file_pages
 from quizprop.grading.logs import append_log, read_pages
@@ -25,7 +26,7 @@ from quizprop.responses.scans.codes import find_codes
 from quizprop.responses.scans.cropping import picture
 from quizprop.responses.scans.locating import Placement
 from quizprop.responses.scans.page import Page
-from quizprop.responses.scans.reading import Sitting, picture_file, read_image
+from quizprop.responses.scans.reading import Sitting, broken_digest, picture_file, read_image
 
 ROOM = 2.5  # millimetres of paper shown around handwriting
 
@@ -100,11 +101,12 @@ class Scans:
     def unplaced(self) -> list[Unplaced]:
         """The pages that wait for a person, in the order in which they came."""
         owners, papers = self.owners(), self.register.papers.by_code
+        filed = Filed(self.register.records).live
         shown = {(self.pages[digest].paper, self.pages[digest].page) for digest in owners.scripts}
         found = []
         for page in self.pages.values():
             why = owners.waiting.get(page.digest, "")
-            if page.kind in ("unreadable", "broken") and not (page.is_assigned or page.is_dismissed):
+            if page.kind in ("unreadable", "broken") and not (page.is_decided or page.digest in filed):
                 is_scanned_again = (page.paper, page.page) in shown and papers[page.paper].student
                 why = "" if is_scanned_again else page.cause
             if why:
@@ -116,8 +118,11 @@ class Scans:
         records, papers, roster = self.register.records, self.register.papers, self.register.people.roster
         scripts = [id for id in records.script_ids() if id.paper in papers.by_code]
         present = {id.student for id in scripts}
+        excused = recorded_absences(records, self.register.people)
         absent = [
-            ScriptId(p.id, p.student) for p in roster.values() if p.student not in present and not p.withdrawn
+            ScriptId(p.id, p.student)
+            for p in roster.values()
+            if p.student not in present and p.student not in excused and not p.withdrawn
         ]
         found = []
         for script in sorted(scripts + absent, key=lambda id: papers.place[id.paper]) if self.pages else ():
@@ -130,13 +135,30 @@ class Scans:
                 found.append(Missing(script, name, sorted(lacking), script.student not in present))
         return found
 
-    def repeats(self) -> list[list[Page]]:
-        """The groups of scans that show one page of one script, and read differently."""
-        groups = defaultdict(list)
-        for digest, entry in Filed(self.register.records).live.items():
-            if (page := self.pages.get(digest)) and page.is_placed:
-                groups[entry.script, page.page].append(page)
-        return [pages for pages in groups.values() if any(page.texts != pages[0].texts for page in pages)]
+    def unnamed(self) -> dict[str, str]:
+        """For each paper whose scanned script has no student, why its id was not taken."""
+        owners = self.owners()
+        nameless = {digest: script.paper for digest, script in owners.scripts.items() if not script.student}
+        doubts = {paper: owners.id_doubts[one] for one, paper in nameless.items() if one in owners.id_doubts}
+        return {paper: doubts.get(paper, "No student id was read on it.") for paper in nameless.values()}
+
+    def problems(self) -> list[str]:
+        """What a teacher who is about to hand out marks should know."""
+        owners, filed, name = self.owners().scripts, Filed(self.register.records).live, self.folders.name
+        lines = [
+            f"No scan shows page {', '.join(map(str, one.pages))} of {one.script}."
+            for one in self.missing()
+            if self.pages_of(one.script)
+        ]
+        if waiting := [page.place for page in self.unplaced()]:
+            lines.append(
+                f"Scanned, but in nobody's marks: {some(waiting, 5, '; ')}. Run: quizprop mark {name}"
+            )
+        if unfiled := [self.pages[digest].place for digest in owners if digest not in filed]:
+            lines.append(
+                f"Scanned, but not yet on record: {some(unfiled, 5, '; ')}. Run: quizprop scan {name}"
+            )
+        return lines
 
     def owners(self) -> Owners:
         filed = Filed(self.register.records)
@@ -144,16 +166,39 @@ class Scans:
 
     # Changes
 
-    def add(self, pages: Iterable[Page]) -> None:
-        """Log pages. Their answers are on record only after `file`."""
-        pages = list(pages)
-        append_log(self.folders.pages_log, pages)
-        self.pages |= {page.digest: page for page in pages}
+    def settled(self) -> frozenset[str]:
+        """The digests of the pages that need not be read again if they come again."""
+        pages = (page for page in self.pages.values() if page.kind not in ("unreadable", "broken"))
+        return frozenset(page.digest for page in pages) - Filed(self.register.records).forgotten
 
-    def file(self, back: Collection[str] = ()) -> None:
-        """Put the pages' answers on record. `back` are pages to file although a person took them out."""
-        file_pages(self.pages.values(), self.layouts, self.register, back)
-        self.register.records.save(self.folders)
+    def log_new(self, pages: Iterable[Page]) -> None:
+        """Log those of a run's pages that say something new. Their answers wait for `file`."""
+        forgotten = Filed(self.register.records).forgotten
+        new: dict[str, Page] = {}
+        for page in pages:
+            old = self.pages.get(page.digest)
+            if not old or _is_better(page, old) or (page.digest in forgotten and not old.is_dismissed):
+                new.setdefault(page.digest, page)
+            lost = self.pages.get(broken_digest(page.source, page.number))
+            if lost and page.kind != "broken" and not lost.is_dismissed:  # the file has been put right
+                new[lost.digest] = replace(lost, is_dismissed=True)
+        self._log(list(new.values()))
+
+    def file(self, again: Collection[str] = ()) -> None:
+        """Put the pages' answers on record. Those of a forgotten file return if its pages came `again`."""
+        self._file(back=Filed(self.register.records).forgotten.intersection(again))
+
+    def copy_from(self, folder: Path) -> None:
+        """Take the pages that only an assistant's `scans/` has, with their pictures, and what they said of ours."""
+        theirs, new = read_pages(folder / PAGES_LOG), []
+        for digest, page in theirs.items():
+            own, source = self.pages.get(digest), picture_file(folder, digest)
+            if not own or (page.is_decided and not own.is_decided):
+                new.append(page)
+            if not own and digest.isalnum() and source.exists():
+                self.folders.scans.mkdir(exist_ok=True)
+                shutil.copyfile(source, picture_file(self.folders.scans, digest))
+        self._log(new)
 
     def assign(self, digest: str, paper: str, page: int, student: str = "") -> ScriptId:
         """Say which page of which paper a scan shows and, where the paper cannot tell, whose it is.
@@ -173,15 +218,14 @@ class Scans:
         owners = Owners(sheets, filed.without(digest), self.register)
         if digest not in owners.scripts:
             raise QuizpropError(owners.waiting[digest], "Give the student's id too.")
-        self.add([scan])
-        file_pages(self.pages.values(), self.layouts, self.register, [digest], afresh=digest)
-        self.register.records.save(self.folders)
+        self._log([scan])
+        self._file(back=[digest], afresh=digest)
         return owners.scripts[digest]
 
     def dismiss(self, digest: str) -> None:
         """Say that a page is no part of any script. `assign` brings it back."""
-        self.add([replace(self._page(digest), is_dismissed=True, is_assigned=False, student="")])
-        self.file()
+        self._log([replace(self._page(digest), is_dismissed=True, is_assigned=False, student="")])
+        self._file()
 
     @cached_property
     def sitting(self) -> Sitting:
@@ -193,6 +237,16 @@ class Scans:
     @property
     def _usual_layout(self) -> SheetLayout | None:
         return next(iter(self.layouts.values()), None)  # sheet.json comes first
+
+    def _log(self, pages: list[Page]) -> None:
+        if pages:
+            self.folders.scans.mkdir(exist_ok=True)
+        append_log(self.folders.pages_log, pages)
+        self.pages |= {page.digest: page for page in pages}
+
+    def _file(self, back: Collection[str] = (), afresh: str = "") -> None:
+        file_pages(self.pages.values(), self.layouts, self.register, back, afresh)
+        self.register.records.save(self.folders)
 
     def _page(self, digest: str) -> Page:
         if digest not in self.pages:
@@ -222,6 +276,13 @@ class Scans:
         placement = msgspec.json.decode(page.placement, type=Placement)
         roomy = ((x - ROOM, y - ROOM, width + 2 * ROOM, height + 2 * ROOM) for x, y, width, height in boxes)
         return [picture(image, placement, box) for box in roomy]
+
+
+def _is_better(page: Page, old: Page) -> bool:
+    """Whether a page that could not be read now can be, or fails anew, and no person has dealt with it."""
+    if old.kind == "broken":
+        return old.is_dismissed or page.cause != old.cause
+    return page.is_placed and not (old.is_placed or old.is_decided)
 
 
 def _opened(path: Path) -> Image.Image | None:

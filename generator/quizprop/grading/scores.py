@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from quizprop.answers.mark import Verdict
 from quizprop.grading.entries import Accept, Answers, Decision, Override, ScriptId
-from quizprop.grading.marking import mark_answers
 from quizprop.grading.points import earned, show_points, worth
 from quizprop.grading.readings import is_resaved, reconciled
 from quizprop.grading.records import Records, Script
 from quizprop.grading.rubric import findings_and_comment
 from quizprop.grading.spreadsheets import spreadsheet_doubt
+from quizprop.grading.standing import mark_readings
 from quizprop.locale import gettext, message
 from quizprop.papers.index import Papers, part_id
 from quizprop.questions.former_ids import known_ids
@@ -85,10 +85,11 @@ class ScriptScore(Struct):
 def score_script(papers: Papers, script: Script, records: Records) -> ScriptScore:
     """Mark a script's answers, apply the decisions about them, and add up the points."""
     script = reconciled(script, papers)
+    script = script._replace(doubts=dict(script.doubts))  # marking adds the readings that do not stand
     scores = [
         score
         for code, question in papers.questions(script.id.paper, script.variants)
-        for score in _score_question(script, code, question, papers.key.settings.short_credit)
+        for score in _score_question(script, code, question, records, papers.key.settings.short_credit)
     ]
     for score in scores:
         if score.verdict in ("wrong", "partial"):
@@ -101,9 +102,11 @@ def score_script(papers: Papers, script: Script, records: Records) -> ScriptScor
     return ScriptScore(script.id, script.name, scores, total, out_of, provisional, script.dispute)
 
 
-def _score_question(script: Script, code: str, question: Question, short_credit: float) -> list[PartScore]:
+def _score_question(
+    script: Script, code: str, question: Question, records: Records, short_credit: float
+) -> list[PartScore]:
     """Score each part by the key alone. `code` is the paper that the question comes from."""
-    marks = mark_answers(script, question, short_credit)
+    marks = mark_readings(script, code, question, records, short_credit)
     ids = [part_id(question, part) for part in question.parts]
     personal = not script.conflicts.keys().isdisjoint(ids)
     scores = []

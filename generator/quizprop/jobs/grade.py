@@ -59,6 +59,7 @@ def grade(
         register = _open(folders)
         inbox = read_inbox(paths, register, columns, platform_readers=[read_moodle])
         recorded = put_on_record(inbox, requests or Requests(), register)
+        recorded.problems += _check_scans(register, inbox.scan_folders)
         marks = mark_class(register)
         results = write_results(marks, register, recorded, inbox.own_list, output, feedback)
         import_notes = write_grade_files(marks, register.people, output)
@@ -85,6 +86,19 @@ def _open(folders: Folders) -> Register:
     results = (folders.keys / name for name in (MARKS_FILE, MOODLE_FILE, CANVAS_FILE))
     refuse_if_open([folders.review_list, *results])
     return Register(folders)
+
+
+def _check_scans(register: Register, copies: list[Path]) -> list[str]:
+    """Take in the pages that assistants scanned, and warn of any that are in nobody's marks."""
+    folders = register.folders
+    if not copies and not folders.pages_log.exists():
+        return []
+    from quizprop.grading.scanned import Scans  # the readers of pictures are slow to import
+
+    scans = Scans(folders, register)
+    for folder in dict.fromkeys(copies):
+        scans.copy_from(folder)
+    return scans.problems()
 
 
 def _grade_make_ups(course: Course, name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Finds and reads the QR codes in a sheet's corners."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,17 @@ def main_codes(codes: Sequence[FoundCode]) -> list[FoundCode]:
     main, second, *_ = sorted([*sheets.values(), [], []], key=len, reverse=True)
     twice = len({each.code.corner for each in main}) < len(main)  # two copies of one paper
     return [] if twice or (second and len(main) < 3) or len(second) >= 3 else main
+
+
+def has_corner_marks(image: Image.Image) -> bool:
+    """Say whether three dark patches lie as a sheet's codes do, whether or not they can be read."""
+    for corner, across, down in permutations(np.array(list(_dense_patches(image))), 3):
+        width, height = across - corner, down - corner
+        short, long = np.hypot(*width), np.hypot(*height)
+        is_square = abs(width @ height) < 0.25 * short * long
+        if long > 0.5 * max(image.size) and 0.62 < short / long < 0.84 and is_square:
+            return True
+    return False
 
 
 def _read(image: Image.Image, *, evenly_lit: bool = False) -> Iterator[FoundCode]:

@@ -55,6 +55,10 @@ class Page(Struct, kw_only=True):
         return self.source if is_one_picture else f"{self.source}, page {self.number}"
 
     @property
+    def is_decided(self) -> bool:
+        return self.is_assigned or self.is_dismissed
+
+    @property
     def is_placed(self) -> bool:
         return bool(self.parts)
 

@@ -17,7 +17,7 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.sheet_layout import Box, FieldType, SheetLayout
 from quizprop.responses.scans.bubbles import read_bubbles
 from quizprop.responses.scans.characters import smoothed
-from quizprop.responses.scans.codes import FoundCode, find_codes, main_codes
+from quizprop.responses.scans.codes import FoundCode, find_codes, has_corner_marks, main_codes
 from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import PIXELS_PER_MM, Crop
 from quizprop.responses.scans.cropping import Unseen, crop_fields
@@ -41,13 +41,11 @@ class Sitting(NamedTuple):
     layouts: Mapping[str, SheetLayout]
     is_named: Mapping[str, bool]  # by paper code
     folder: Path  # for the pictures
+    known: frozenset[str] = frozenset()  # the digests of pages that are on record, and are not read again
 
 
 def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
-    """Load a page, keep its picture, and read it. `job` is where it is, and its file's name in the logs.
-
-    A page that is on record is read again, since that costs less than sending each worker the log.
-    """
+    """Load a page, keep its picture, and read it. `job` is where it is, and its file's name in the logs."""
     source, name = job
     try:
         image = load(source)
@@ -57,13 +55,24 @@ def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
         return Page(digest=lost, source=name, number=source.page, kind="broken", cause=cause)
     page = Page(digest=digest(image), source=name, number=source.page, kind="unreadable")
     _keep(image, picture_file(sitting.folder, page.digest))
-    return read_image(page, image, find_codes(image), sitting)
+    if page.digest in sitting.known:
+        return page
+    try:
+        return read_image(page, image, find_codes(image), sitting)
+    except Exception as error:  # however odd a picture is, it must not cost the other pages
+        return replace(page, cause=f"Reading it failed ({type(error).__name__}: {error}).")
 
 
 def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitting: Sitting) -> Page:
     """Return the page with what its picture shows, given the corner codes in it."""
     if not codes:
-        return replace(page, kind="blank" if is_blank(image) else "not a sheet")
+        if is_blank(image):
+            return replace(page, kind="blank")
+        if has_corner_marks(image):
+            return replace(
+                page, kind="unreadable", cause="It looks like a sheet, but no corner code can be read."
+            )
+        return replace(page, kind="not a sheet")
     if not (own := main_codes(codes)):
         return replace(page, kind="unreadable", cause="It shows the corners of more than one sheet.")
     code = own[0].code
