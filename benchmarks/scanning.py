@@ -161,7 +161,10 @@ def measure_marks(script, paper, meant, register, rates):
         if way in ("struck", "overwritten"):
             continue
         if mark.verdict == "right":
-            alone, size = score.by_machine and is_as_typed, "arrays" if score.part.kind == "array" else "one comb"
+            alone, size = (
+                score.by_machine and is_as_typed,
+                "arrays" if score.part.kind == "array" else "one comb",
+            )
             rates.count("Right numeric answers marked with no person", alone)
             rates.count(f"Right numeric answers marked with no person: {size}", alone)
             rates.count("Right numeric answers that lose marks", not is_as_typed)
@@ -179,17 +182,23 @@ def pile(root, count):
     (root / "pile").mkdir(exist_ok=True)
     for first in range(0, count, 100):
         pages = [
-            load(sources[at % len(sources)]).rotate(0, Image.Resampling.NEAREST, translate=(at // len(sources), 0))
+            load(sources[at % len(sources)]).rotate(
+                0, Image.Resampling.NEAREST, translate=(at // len(sources), 0)
+            )
             for at in range(first, min(first + 100, count))
         ]
-        pages[0].save(root / "pile" / f"{first:05}.pdf", save_all=True, append_images=pages[1:], resolution=150)
+        pages[0].save(
+            root / "pile" / f"{first:05}.pdf", save_all=True, append_images=pages[1:], resolution=150
+        )
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--students", default=400, show_default=True)
 @click.option("--pile", "pile_size", default=2000, show_default=True, help="Pages for the run on memory.")
-@click.option("--keep", type=click.Path(path_type=Path), help="A folder that keeps the class for another run.")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="A folder that keeps the class for another run."
+)
 def main(data, students, pile_size, keep):
     with tempfile.TemporaryDirectory() as scratch:
         root = (keep or Path(scratch)).resolve()

@@ -22,7 +22,7 @@ from quizprop.marking import rounded
 from quizprop.marking.candidates import can_stand_for
 from quizprop.marking.follow_through import MISTAKE_TRIES, FollowThrough
 from quizprop.marking.marks import mark_question
-from quizprop.marking.readings import TypedAnswers
+from quizprop.marking.typed_answers import TypedAnswers
 from quizprop.questions.question import Mistake, Part, Question
 
 NEAR = "It is within one character of an answer that earns more."
