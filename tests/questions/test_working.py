@@ -90,6 +90,41 @@ def test_a_hint_may_stand_below_the_solution(tmp_path):
     assert [part.hint for part in question.parts] == ["", "", "Use (a)."]
 
 
+LOOPED_LISTINGS = [
+    "```python\n<% for n in [1, 2] %>f(<< n >>)\n<% endfor %>```",
+    "<% if true %>```python\nf(1)\nf(2)\n```<% endif %>",
+    "```python\nf(1)\nf(2)\n<# ```\n## Solution\n#>```",
+]
+
+
+@pytest.mark.parametrize("listing", LOOPED_LISTINGS)
+@pytest.mark.parametrize("before", ["## Parts", "## Hints"])
+def test_a_fence_beside_a_statement_hides_no_section(tmp_path, listing, before):
+    prose = ASKED + "## Solution\nSecret: << key.sum >>\n## Hints\n- sum: Add."
+    prose = prose.replace(before, f"{listing}\n{before}")
+    question = draw(recipe(tmp_path / "fair", prose, CODE))
+    assert "f(1)\nf(2)\n```" in question.text + question.solution
+    assert [part.hint for part in question.parts] == ["", "", "Add."]
+    assert "Secret" in question.solution and "Secret" not in " ".join(question.wording)
+    for words in ("Add.", "## Parts"):
+        with pytest.raises(QuizpropError, match="printing 'key' here"):
+            draw(recipe(tmp_path / words.strip("# ."), prose.replace(words, f"<< key.sum >>\n{words}"), CODE))
+
+
+def test_a_statement_before_a_heading_belongs_to_the_section_above(tmp_path):
+    solution = "<% if true %>\n<% endif %>## Solution\n<% for n in [1] %><< key.sum >>\n<% endfor %>"
+    assert question_with(tmp_path, f"{solution}## Hints\n- sum: Add.").parts[2].hint == "Add."
+
+
+@pytest.mark.parametrize(
+    "solution",
+    ["<< '## Hi' ~ 'nts' >>\n- sum: Add.", "```\n<< 'x\\n' >>```\n## Hints\n- sum: Add."],
+)
+def test_hints_that_cannot_be_told_from_the_solution_are_refused(tmp_path, solution):
+    with pytest.raises(QuizpropError, match="'## Hints' cannot be told apart"):
+        question_with(tmp_path, f"## Solution\n<< key.sum >>\n\n{solution}")
+
+
 @pytest.mark.parametrize(
     ("hint", "fault"),
     [

@@ -69,6 +69,7 @@ class Section(NamedTuple):
     title: str  # capitalized; empty for the text above the first heading
     heading: str  # the line as written
     lines: list[str]  # those below the heading
+    start: int  # the heading's line, counted from 0
 
 
 def split_sections(text: str) -> Iterator[Section]:
@@ -76,7 +77,8 @@ def split_sections(text: str) -> Iterator[Section]:
     lines = ["", *text.split("\n")]  # an empty heading for the text at the top
     starts = [0, *(line + 1 for line in outline(text).headings), len(lines)]
     for start, end in pairwise(starts):
-        yield Section(lines[start][3:].strip().capitalize(), lines[start], lines[start + 1 : end])
+        heading = lines[start]
+        yield Section(heading[3:].strip().capitalize(), heading, lines[start + 1 : end], max(start - 1, 0))
 
 
 def text_of(section: Section) -> str:

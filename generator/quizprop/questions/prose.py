@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from itertools import dropwhile, tee
+from itertools import dropwhile, pairwise, tee
 from typing import Any
 
 import jinja2
@@ -58,6 +58,11 @@ def fill(
     sections = _sections(template.render(known))
     if _asks_after_solving(sections):
         asked = _sections(_compile(_without_solved(prose), filename).render(public))
+        if unclear := (asked.keys() ^ sections.keys()) - SOLVED:
+            heading = f"## {min(unclear)}"
+            raise ProseError(
+                f"{heading!r} cannot be told apart from the solution; put it above that", heading
+            )
     else:
         asked = _sections(_until_solved(template.generate(public)))
     return asked | {title: text for title, text in sections.items() if title in SOLVED}
@@ -93,17 +98,25 @@ def _until_solved(pieces: Iterable[str]) -> str:
     text = ""
     for piece in pieces:
         text += piece
-        if "## " in piece and any(section.title in SOLVED for section in split_sections(text)):
-            return _without_solved(text)
+        if "## " in piece and (solved := [one for one in split_sections(text) if one.title in SOLVED]):
+            return "\n".join(text.split("\n")[: solved[0].start])
     return text
 
 
+@lru_cache(maxsize=512)
 def _without_solved(prose: str) -> str:
-    """The prose with blank lines for the sections that may hold answers."""
-    kept = []
-    for title, heading, lines in split_sections(prose):
-        kept += [""] * (1 + len(lines)) if title in SOLVED else [heading, *lines]
-    return "\n".join(kept[1:])
+    """The unfilled prose with blank lines for the sections that may hold answers."""
+    # A statement that shares a line with a fence or a heading must not hide it.
+    bare = _TAG.sub(lambda tag: tag[0] if tag["value"] else "\n" * tag[0].count("\n"), prose)
+    lines, sections = prose.split("\n"), list(split_sections(bare))
+    cuts = [
+        len("\n".join([*lines[: one.start], lines[one.start].partition("## ")[0]])) for one in sections[1:]
+    ]
+    pieces = (prose[start:end] for start, end in pairwise([0, *cuts, len(prose)]))
+    return "".join(
+        "\n" * piece.count("\n") if section.title in SOLVED else piece
+        for section, piece in zip(sections, pieces, strict=True)
+    )
 
 
 @lru_cache(maxsize=512)
