@@ -32,11 +32,15 @@ class Numeric(Answer):
     def with_answer(self, text: str, asked: Asked = UNASKED) -> Self:
         return self.with_value(self._read(self._admit(text), asked)[0])
 
+    def read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
+        """The plausible readings of typed text, the likeliest first. Empty if it is blank. May raise Unreadable."""
+        text = self._admit(text)
+        return self._read(text, asked) if text else []
+
     def readings(self, text: str, asked: Asked = UNASKED) -> list[Any]:
-        """The plausible readings of typed text, the likeliest first. Empty if it is blank or unreadable."""
+        """Like `read`, but empty if the text is unreadable."""
         try:
-            text = self._admit(text)
-            return self._read(text, asked) if text else []
+            return self.read(text, asked)
         except Unreadable:
             return []
 

@@ -10,16 +10,19 @@ from quizprop.answers.mark import Mark
 from quizprop.grading.records import Script
 from quizprop.locale import message
 from quizprop.marking.marks import mark_question
-from quizprop.papers.index import part_id
 from quizprop.questions.question import Question
 from quizprop.questions.solving import inputs_of
 
 _TRIES = 32  # combinations of rival readings within one question
 
 
-def mark_answers(script: Script, question: Question, short_credit: float) -> dict[str, Mark]:
-    """Mark one question of a script, by label. An answer whose follow-through is in doubt goes to review."""
-    ids = {part.label: part_id(question, part) for part in question.parts}
+def mark_answers(
+    script: Script, question: Question, ids: Mapping[str, str], short_credit: float
+) -> dict[str, Mark]:
+    """Mark one question of a script, by label. `ids` gives each of its labels the class-wide id.
+
+    An answer whose follow-through is in doubt goes to review.
+    """
     typed = {
         label: script.answers[id]
         for label, id in ids.items()

@@ -102,11 +102,11 @@ def score_script(papers: Papers, script: Script, records: Records) -> ScriptScor
 
 def _score_question(script: Script, code: str, question: Question, short_credit: float) -> list[PartScore]:
     """Score each part by the key alone. `code` is the paper that the question comes from."""
-    marks = mark_answers(script, question, short_credit)
-    ids = [part_id(question, part) for part in question.parts]
-    personal = not script.conflicts.keys().isdisjoint(ids)
+    ids = {part.label: part_id(question, part) for part in question.parts}
+    marks = mark_answers(script, question, ids, short_credit)
+    personal = not script.conflicts.keys().isdisjoint(ids.values())
     scores = []
-    for id, part in zip(ids, question.parts, strict=True):
+    for id, part in zip(ids.values(), question.parts, strict=True):
         label, answer = id if script.variants else part.label, script.answers.get(id)
         score = PartScore(id, label, code, question, part, answer, worth(part.points), personal=personal)
         if id in script.doubts:

@@ -24,17 +24,15 @@ def mark_question(
 
 def _mark_part(part: Part, answers: TypedAnswers, follow_through: FollowThrough, short_credit: float) -> Mark:
     """Try the key, then follow-through, then the declared mistakes, and last any partial credit."""
-    rule, text = part.rule, answers.text(part)
-    if not text:
+    if not answers.text(part):
         return BLANK
-    if isinstance(rule, Numeric) and (readings := answers.readings(part)):
-        mark = rule.mark_readings(readings, short_credit)
-        if mark is RIGHT or mark is MEETS_CONDITION:
+    rule, mark = part.rule, answers.mark(part, short_credit)
+    # A number that is one digit short is "right" where that earns full credit, yet may still be a named mistake.
+    if isinstance(rule, Numeric):
+        if mark is RIGHT or mark is MEETS_CONDITION or mark is BLANK:
             return mark
-    else:
-        mark = rule.mark(text, answers.asked(part))
-        if mark.verdict in ("right", "blank"):
-            return mark
+    elif mark.verdict in ("right", "blank"):
+        return mark
 
     named = _named_mistake(part, answers)
     if mark.verdict == "review" and not named:

@@ -125,7 +125,7 @@ class Question(Struct, omit_defaults=True, kw_only=True):
 
     def asked(self, part: Part) -> Asked:
         """The words that an answer to this part may use."""
-        return Asked(part.prompt, self.wording, self.whole_solution)
+        return Asked(part.prompt, self.wording, lambda: self.whole_solution)
 
     @property
     def points(self) -> float:

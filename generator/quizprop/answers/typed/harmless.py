@@ -197,6 +197,8 @@ def _is_other_axis(text: str, asked: Asked) -> bool:
 
 def _without_echoes(words: list[str], prompt: tuple[str, ...]) -> list[str]:
     """Drop the qualifiers that only repeat the prompt, as `per epoch` does for "in one epoch"."""
+    if QUALIFIERS.isdisjoint(words):
+        return words
     pairs = set(pairwise(prompt)) if prompt else {("per", "epoch")}
     pairs |= {
         pair

@@ -27,12 +27,17 @@ _IMPLIED = {
     "unit": word_set("output input value activation"),
     "parameter": word_set("trainable non-trainable"),
 }
+_RIVAL_WORDS = frozenset(
+    word for group in (*RIVALS, MEASURES, SCOPES) for meaning in group for word in meaning
+)
 _TOKEN = re.compile(r"[a-z]+\d*|\d+")
 _ORDINAL_OF = {str(number): word for number, word in enumerate(ORDINALS[:4], 1)}
 
 
 def names_rival(words: list[str], asked: Asked) -> bool:
     """Whether the words name another of a known group of quantities."""
+    if _RIVAL_WORDS.isdisjoint(words):
+        return False
     prompt = read_prompt(asked.prompt)
     for group in (*RIVALS, MEASURES, SCOPES):
         if not (named := {word for meaning in group for word in meaning.intersection(words)}):

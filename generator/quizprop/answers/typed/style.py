@@ -1,5 +1,6 @@
 """What the readers of typed text know of the part that it answers."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -8,7 +9,11 @@ class Asked(NamedTuple):
 
     prompt: str = ""
     question: tuple[str, ...] = ()  # its text, and the prompt of every part
-    solution: str = ""
+    write_solution: Callable[[], str] = str  # few answers need it, so it is put together on demand
+
+    @property
+    def solution(self) -> str:
+        return self.write_solution()
 
     @property
     def whole(self) -> str:

@@ -112,7 +112,7 @@ def _looks_like_other(label: str, bare: str, asked: Asked) -> bool:
         return bool(wanted) or not re.search("norm\\b|length|magnitude", asked.prompt)
     undecorated = {_DECORATION.sub("", own) for own in wanted}
     is_changed = _DECORATION.sub("", typed) in undecorated or _is_transformed(label, asked)
-    return is_changed or typed in _defined_elsewhere(asked)
+    return is_changed or _is_defined_elsewhere(typed, asked)
 
 
 def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
@@ -123,13 +123,14 @@ def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
     if letter == "sigma" and re.search(r"\d", argument) and "_" not in symbol["of"]:
         return True  # the sigmoid of a number is working
     # A solution may call the count that it solves for n.
-    printed = _printed_names(asked._replace(solution="") if re.search("many|number", ask) else asked)
-    if name in _UNKNOWNS and name not in printed and not power and not argument:
+    printing = Asked(asked.prompt, asked.question) if re.search("many|number", ask) else asked
+    if name in _UNKNOWNS and not power and not argument and name not in _printed_names(printing):
         return True
     is_customary = letter + accent + power in _customary(asked.prompt)
     if wanted := read_prompt(asked.prompt).symbols:
-        is_spare = symbol[0] in ("L", "H") or (symbol[0] == letter and letter not in printed)
-        return any(_is_variant(symbol, name + power, own) for own in wanted) or (is_customary and is_spare)
+        return any(_is_variant(symbol, name + power, own) for own in wanted) or (
+            is_customary and _is_spare(symbol, printing)
+        )
     if argument and (given := re.search(r"\bof \$([^$]+)\$", ask)) and argument != compact_maths(given[1]):
         return False
     if argument and "'" in marks:
@@ -138,10 +139,16 @@ def _is_own(symbol: re.Match[str], asked: Asked) -> bool:
         return True
     if _is_taken(name, compact(letter + accent), asked):
         return False
-    is_initial = read_prompt(asked.prompt).quantity[:1] == letter.lower() and not (
-        power or accent or letter in printed
-    )
-    return is_customary or is_initial or (letter in "nN" and bool(marks) and "many" in ask)
+    if is_customary or (letter in "nN" and marks and "many" in ask):
+        return True
+    is_initial = read_prompt(asked.prompt).quantity[:1] == letter.lower() and not power and not accent
+    return is_initial and letter not in _printed_names(printing)
+
+
+def _is_spare(symbol: re.Match[str], asked: Asked) -> bool:
+    """Whether it is a bare letter that the question does not use. L and H are always free for a loss."""
+    is_bare = symbol[0] == symbol["letter"]
+    return symbol[0] in ("L", "H") or (is_bare and symbol[0] not in _printed_names(asked))
 
 
 def _customary(prompt: str) -> list[str]:
@@ -242,10 +249,10 @@ def _names_in(maths: str) -> frozenset[str]:
     return frozenset(compact(form) for name in names for form in (name, name.partition("_")[0]))
 
 
-def _defined_elsewhere(asked: Asked) -> frozenset[str]:
-    """Collect the left sides of the equations that are printed for other parts only."""
-    own = compact_maths(own_solution(asked) + asked.prompt)
-    lefts = {sides_of(maths)[0] for maths in _MATHS.findall(asked.solution) if "=" in maths}
-    return frozenset(
-        left for left in lefts if own_solution(asked) and left not in own and re.search("[A-Za-z]", left)
-    )
+def _is_defined_elsewhere(typed: str, asked: Asked) -> bool:
+    """Whether it is the left side of an equation that is printed for other parts only."""
+    lefts = (maths.partition("=")[0] for maths in _MATHS.findall(asked.solution) if "=" in maths)
+    if not re.search("[A-Za-z]", typed) or typed not in map(compact_maths, lefts):
+        return False
+    own = own_solution(asked)
+    return bool(own) and typed not in compact_maths(own + asked.prompt)
