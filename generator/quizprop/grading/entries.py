@@ -65,6 +65,7 @@ class Answers(Entry, kw_only=True):
     variants: dict[int, str] = {}  # for a question taken from another paper: its slot and that paper
     scan: str = ""  # the digest of the page, if the machine read these answers
     scan_number: int = 0  # that page's number in its file
+    caution: str = ""  # why nothing on that page may lose marks until a person has looked
     inferred: bool = False  # the student is the one whom the scanned pages point to, and no person has named
 
     @property

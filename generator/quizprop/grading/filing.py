@@ -12,7 +12,7 @@ from quizprop.papers.sheet_plan import parts_by_id
 from quizprop.responses.scans.page import Page
 from quizprop.responses.scans.spelling import Spelt, spell
 
-_OVERFLOW = "There may be an answer in the box at the foot of the page."
+_POOR_SHARE = 0.5  # a page is poor if more of its written fields than this are in doubt
 _NOT_PLACED = "The page could not be read. Type the answer from its picture."
 
 
@@ -83,16 +83,13 @@ def _answers(page: Page, owner: ScriptId, layout: SheetLayout, register: Registe
         answers={},
         scan=page.digest,
         scan_number=page.number,
+        caution=_caution(page),
         inferred=not page.is_assigned,
     )
     parts = parts_by_id(register.papers.by_code[owner.paper])
-    is_corrected = any(field.doubt == "corrected" for fields in page.parts.values() for field in fields)
     for id in (id for id, part in layout.parts.items() if part.page == page.page and id in parts):
         fields = page.parts.get(id, [])
         text, doubt = spell(parts[id].rule.input, fields) if fields else Spelt("", _NOT_PLACED)
-        # What is written at the foot belongs to a part that is crossed out or empty. Failing that, to any.
-        if page.has_overflow and not doubt and not (text and is_corrected):
-            doubt = _OVERFLOW
         entry.answers[id] = text
         if doubt:
             entry.doubts[id] = doubt
@@ -101,6 +98,16 @@ def _answers(page: Page, owner: ScriptId, layout: SheetLayout, register: Registe
         elif not text and not doubt:
             entry.signs[id] = BLANK_SIGN
     return entry
+
+
+def _caution(page: Page) -> str:
+    """Say why a page's blank or wrong answers may not be all that the student wrote."""
+    if page.has_overflow:
+        return "There may be an answer in the box at the foot of the page."
+    fields = (field for fields in page.parts.values() for field in fields if field.is_seen)
+    doubts = [field.doubt for field in fields if field.doubt != "written" and (field.text or field.doubt)]
+    is_poor = sum(map(bool, doubts)) > max(_POOR_SHARE * len(doubts), 2) or doubts.count("faint") > 1
+    return "Much of this page is hard to read, so the scan may have lost some writing." if is_poor else ""
 
 
 def _unfile(entry: Answers, new: Answers | None, records: Records, by_machine: bool) -> None:

@@ -12,7 +12,7 @@ from quizprop.grading.records import Script
 from quizprop.locale import message
 from quizprop.marking.marks import mark_question
 from quizprop.papers.index import part_id
-from quizprop.questions.question import Question
+from quizprop.questions.question import Part, Question
 from quizprop.questions.solving import inputs_of
 
 _TRIES = 32  # combinations of rival readings within one question
@@ -58,13 +58,16 @@ def _mark_despite_doubts(
     marks = dict(trials[0])
     for part in question.parts:
         outcomes = {(trial[part.label].verdict, trial[part.label].credit) for trial in trials}
-        may_follow_unknown = marks[part.label].verdict in ("wrong", "partial") and any(
-            unknown & _inputs(question, formula) for formula in part.follows
-        )
-        if len(outcomes) > 1 or may_follow_unknown:
+        if len(outcomes) > 1 or hangs_on(question, part, marks[part.label], unknown):
             reason = message("Its follow-through depends on how {parts} is read.", parts=earlier)
             marks[part.label] = Mark("review", 0.0, reason)
     return marks
+
+
+def hangs_on(question: Question, part: Part, mark: Mark, names: set[str]) -> bool:
+    """Whether a part loses marks that it might earn by follow-through, were these parts read otherwise."""
+    loses = mark.verdict in ("wrong", "partial")
+    return loses and any(names & _inputs(question, formula) for formula in part.follows)
 
 
 def _inputs(question: Question, formula: str) -> set[str]:

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,10 +27,19 @@ from quizprop.questions.question import Mistake, Part, Question
 
 NEAR = "It is within one character of an answer that earns more."
 SHORT = "It is one digit short, unless a digit was missed."
-_ENTRY = re.compile(r"-?[\d.]+")
+# Without the zero that `typed_answers` puts before 1.234.
+_ENTRY = re.compile(r"(-?)(?:0(?=[1-9]\d{0,2}\.\d{3}(?!\d)))?([\d.]+)")
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SHORT_REACH = 6  # units of the last digit, within which a number may be one digit short
+
+
+class Earning(NamedTuple):
+    """The answers to a part that earn marks although they are wrong by its key."""
+
+    mistakes: Sequence[Mistake] = ()
+    second_keys: Sequence[str] = ()
+    with_points: Sequence[str] = ()  # texts to which a marker has given points
 
 
 class NearMisses:
@@ -41,23 +50,20 @@ class NearMisses:
         self._answers = TypedAnswers(question, typed)
         self._follow_through = FollowThrough(self._answers)
 
-    def doubt(
-        self, part: Part, text: str, credit: float, mistakes: Sequence[Mistake], accepted: Sequence[str]
-    ) -> str:
-        """Say why a numeric answer is not far from all that earn more than its `credit`. Empty if it is far.
-
-        Besides the key and follow-through, these `mistakes` and `accepted` texts earn more.
-        """
-        rule = part.rule
+    def doubt(self, part: Part, credit: float, also: Earning) -> str:
+        """Say why a numeric answer is not far from all that earn more than its `credit`. Empty if it is far."""
+        rule, text = part.rule, self._answers.text(part)
         assert isinstance(rule, Numeric)
+        if any(rule.means(text, key) for key in also.second_keys):
+            return ""
         if isinstance(rule, Array) and rule.accept:  # its right answers cannot be listed
             return "It does not meet the condition as it was read."
         reading = self._answers.readings(part)[0]
-        values = (value for value in self._earning(part, mistakes, accepted) if can_stand_for(value, rule))
+        values = (value for value in self._earning(part, also) if can_stand_for(value, rule))
         if isinstance(rule, Shape):
             return NEAR if any(_is_near_shape(reading, value) for value in values) else ""
         assert isinstance(rule, Number | Integer | Array)
-        written = _ENTRY.findall(text)
+        written = [sign + digits for sign, digits in _ENTRY.findall(text)]
         for value in values:
             place, decimals = _precision(rule, value)
             pairs = zip(entries(reading), entries(value), strict=True)
@@ -68,17 +74,17 @@ class NearMisses:
                 return NEAR
         return NEAR if self._is_near_by_hidden_digits(part, written, credit) else ""
 
-    def _earning(self, part: Part, mistakes: Sequence[Mistake], accepted: Sequence[str]) -> Iterator[Any]:
+    def _earning(self, part: Part, also: Earning) -> Iterator[Any]:
         rule = part.rule
         assert isinstance(rule, Numeric)
         yield rule.value
         for formula in part.follows:
             yield from (result.value for result in self._follow_through.results(formula, part))
-        for mistake in mistakes:
+        for mistake in also.mistakes:
             yield from rule.readings(mistake.answer) if mistake.value is None else [mistake.value]
             carried = islice(self._follow_through.results(mistake.formula, part), MISTAKE_TRIES)
             yield from (result.value for result in carried)
-        for text in accepted:
+        for text in (*also.second_keys, *also.with_points):
             yield from rule.readings(text)
 
     def _is_near_by_hidden_digits(self, part: Part, written: list[str], credit: float) -> bool:

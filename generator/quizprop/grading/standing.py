@@ -7,8 +7,8 @@ right, a named mistake, or far from any answer that would earn more.
 from quizprop.answers import Mark
 from quizprop.answers.numeric import Numeric
 from quizprop.grading.entries import Accept
-from quizprop.grading.marking import mark_answers, typed_answers
-from quizprop.grading.near_misses import NearMisses
+from quizprop.grading.marking import hangs_on, mark_answers, typed_answers
+from quizprop.grading.near_misses import Earning, NearMisses
 from quizprop.grading.records import Records, Script
 from quizprop.papers.index import part_id
 from quizprop.questions.former_ids import known_ids
@@ -19,45 +19,43 @@ def mark_readings(
     script: Script, code: str, question: Question, records: Records, short_credit: float
 ) -> dict[str, Mark]:
     """Mark a question of the paper `code`, adding to the script's doubts each reading that does not stand."""
-    marks, near_misses = mark_answers(script, question, short_credit), None
+    marks = mark_answers(script, question, short_credit)
     for part in question.parts if script.by_machine else ():
         id, mark = part_id(question, part), marks[part.label]
-        if id not in script.by_machine or id in script.doubts or not _may_be_misread(part, mark):
+        is_waiting = id in script.doubts or (mark.verdict == "review" and not mark.unreadable)
+        if id not in script.by_machine or is_waiting or mark.verdict == "right":
             continue
-        near_misses = near_misses or NearMisses(question, typed_answers(script, question), short_credit)
-        if doubt := _doubt(part, question, code, script, mark, records, near_misses):
+        cautions = (entry.caution for entry in records.readings(script.id, id))
+        doubt = mark.reason if mark.unreadable else next(filter(None, cautions), "")
+        # Bubbles that are read for sure have no look-alikes, and stand whatever they earn.
+        if not doubt and isinstance(part.rule, Numeric) and mark.verdict != "blank" and not mark.mistake:
+            near_misses = NearMisses(question, typed_answers(script, question), short_credit)
+            doubt = near_misses.doubt(part, mark.credit, _also_earning(part, question, code, mark, records))
+            doubt = doubt or _unfollowed(part, question, marks)
+        if doubt:
             script.doubts[id] = doubt
             if part is not question.parts[-1]:  # later parts may hang on it
-                marks, near_misses = mark_answers(script, question, short_credit), None
+                marks = mark_answers(script, question, short_credit)
     return marks
 
 
-def _may_be_misread(part: Part, mark: Mark) -> bool:
-    """Bubbles that are read for sure stand whatever they earn, as they have no look-alikes."""
-    loses_marks = mark.verdict in ("wrong", "partial") and not mark.mistake
-    return mark.unreadable or (loses_marks and isinstance(part.rule, Numeric))
+def _unfollowed(part: Part, question: Question, marks: dict[str, Mark]) -> str:
+    """A wrong answer that is misread would cost a later part its follow-through, however far it is from the key."""
+    for later in question.parts:
+        mark = marks[later.label]
+        if later is not part and not mark.mistake and hangs_on(question, later, mark, {part.name}):
+            return f"It is wrong, and {part_id(question, later)} does not follow from it as it was read."
+    return ""
 
 
-def _doubt(
-    part: Part,
-    question: Question,
-    code: str,
-    script: Script,
-    mark: Mark,
-    records: Records,
-    near_misses: NearMisses,
-) -> str:
-    if mark.unreadable:
-        return mark.reason
+def _also_earning(part: Part, question: Question, code: str, mark: Mark, records: Records) -> Earning:
+    """What may earn more than this mark, besides the key and follow-through."""
     id = part_id(question, part)
-    second_keys = [one.answer for one in records.rulings("accept", id, code) if isinstance(one, Accept)]
-    if any(part.rule.means(typed_answers(script, question)[part.label], key) for key in second_keys):
-        return ""
-    earning = [
+    mistakes = [
         mistake
         for mistake in part.mistakes
         if mistake.credit > mark.credit
         or any(records.rulings("credit", id, name) for name in known_ids(question.template, mistake.id))
     ]
-    accepted = [*second_keys, *records.answers_with_points(id, code)]
-    return near_misses.doubt(part, script.answers[id], mark.credit, earning, accepted)
+    second_keys = [one.answer for one in records.rulings("accept", id, code) if isinstance(one, Accept)]
+    return Earning(mistakes, second_keys, records.answers_with_points(id, code))

@@ -27,8 +27,9 @@ from quizprop.responses.scans.page import Field, Page
 from quizprop.responses.scans.paper import is_blank
 
 JPEG_QUALITY = 70
-# A box holds writing if more than this many pixels are darker than this. Dust is smaller.
-DUST, INK = 20, 0.12
+# Ink is darker than this. A box holds writing if it has more pixels of it than dust would give: in any stretch
+# of this width, or in all.
+INK, STRETCH, DUST, MOST_DUST = 0.12, 30, 24, 100
 # In millimetres: how far in from a box's lines its paper is clear, and the share of the overflow box
 # that its printed advice takes.
 INSET, ADVICE_SHARE = 0.9, 0.3
@@ -150,4 +151,6 @@ def _has_ink(crop: Crop, printed_share: float = 0) -> bool:
     inset = INSET * PIXELS_PER_MM
     top, bottom = round(y + inset + printed_share * height), round(y + height - inset)
     inside = smoothed(crop.ink[top:bottom, round(x + inset) : round(x + width - inset)])
-    return bool(np.count_nonzero(inside > INK + min(np.median(inside[::3, ::3]), INK)) > DUST)
+    inked = inside > INK + min(np.median(inside[::3, ::3]), INK)
+    counts = np.convolve(inked.sum(axis=0), np.ones(STRETCH), "valid")
+    return bool(counts.max() > DUST or counts.sum() > MOST_DUST * STRETCH)
