@@ -12,6 +12,7 @@ from quizprop.web.server import address, listen
 from tests.grading.course import Course
 from tests.web.desk_page import DeskPage
 from tests.web.sample_course import Student, write_course
+from tests.web.scanned_exam import ExamWithEssay, copied
 
 
 @contextmanager
@@ -68,6 +69,17 @@ def exam(tmp_path):
 @pytest.fixture
 def desk(exam):
     return DeskPage(exam.root)
+
+
+@pytest.fixture(scope="session")
+def printed_exam(tmp_path_factory):
+    return ExamWithEssay(tmp_path_factory.mktemp("printed"))
+
+
+@pytest.fixture
+def sheets(printed_exam, tmp_path):
+    """An exam with answer sheets, of which none is scanned yet."""
+    return copied(printed_exam, tmp_path / "sheets")
 
 
 @pytest.fixture

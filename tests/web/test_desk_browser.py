@@ -16,6 +16,7 @@ from quizprop.jobs.mark import Desk
 from quizprop.web.desk.app import desk_site, start_path
 from tests.grading.course import Course, paper
 from tests.web.conftest import running
+from tests.web.scanned_exam import near_miss
 
 TEN = """
 parameters/dense keras/compile-fit backprop/symbolic normalization/batch-norm-forward foundations/milestones
@@ -192,3 +193,41 @@ def test_criteria_are_clicked_and_comments_used_again(page, exam):
         type_ahead(page, "\n")
     exam.grade()
     assert exam.marks("4a") == {"001": "1", "002": "2", "003": "1"}
+
+
+def test_handwriting_is_read_from_the_keyboard_with_the_next_crop_loaded(page, sheets):
+    array = sheets.part(0, "2a").answer
+    missed = [{"1e": near_miss(sheets.part(number, "1e").answer)} for number in range(3)]
+    missed[0]["2a"] = near_miss(array)
+    sheets.scan(*(one for number in range(3) for one in sheets.sheet(number, missed[number])))
+    loaded = "[...document.images].every((image) => image.complete && image.naturalWidth)"
+    with desk_in(page, sheets.root):
+        type_ahead(page, ":h\n")
+        page.wait_for_function(f"() => {loaded}")
+        following, asked = page.locator(".ahead img").first.get_attribute("src"), []
+        page.on("request", lambda request: asked.append(request.url))
+        type_ahead(page, "\n")
+        expect(page.locator(".large img")).to_have_attribute("src", following)
+        assert page.locator(".large img").evaluate("(image) => image.complete && image.naturalWidth")
+        assert not [url for url in asked if url.endswith(following)]
+        type_ahead(page, " /")
+        page.keyboard.press("Control+z")
+        type_ahead(page, "7\n")
+        page.keyboard.press("Tab")  # selects the entry that is not the key's
+        type_ahead(page, array.split()[-1].rstrip("]") + "\n")
+        expect(page.locator(".last")).to_contain_text("Right")
+    assert [sheets.scores(number)["1e"].verdict for number in range(3)] == ["wrong", "right", "wrong"]
+    assert (sheets.scores(2)["1e"].answer, sheets.scores(0)["2a"].answer) == ("7", array)
+
+
+def test_a_click_pulls_a_crop_out_of_the_contact_sheet(page, sheets):
+    sheets.scan(*sheets.sheet(0), *sheets.sheet(1))
+    with desk_in(page, sheets.root):
+        type_ahead(page, ":s\n")
+        page.locator(".cards li").nth(1).click()
+        expect(page.locator(".cards li").nth(1)).to_have_class(re.compile("pulled"))
+        type_ahead(page, ":h\n")
+        expect(page.locator(".reading")).to_contain_text("pulled out to be read again")
+        page.locator(".choice", has_text="the reading").dblclick()
+        saved(page)
+        expect(page.locator("#asking")).to_have_text("3a")

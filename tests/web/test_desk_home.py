@@ -7,9 +7,9 @@ from tests.web.desk_page import DeskPage
 def test_finished_scripts_and_spares_are_listed_and_open(exam):
     exam.set_papers([paper(0), paper(1), paper(2, named=False)])
     desk = DeskPage(exam.root).type("AAAA", " ", " ", " ", "1", "esc")
-    assert "Finished 1 AAAA Student 01 001 8 Spares 1 CCCC" in desk.text
-    assert desk.type("↓", "↓", "").script == ("AAAA", "001")
-    assert desk.type("esc", "↑", "").script == ("CCCC", "")
+    assert "Spares 1 CCCC not used Finished 1 AAAA Student 01 001 8" in desk.text
+    assert desk.type("↓", "↓", "").script == ("CCCC", "")
+    assert desk.type("esc", "↑", "").script == ("AAAA", "001")
 
 
 def test_a_script_with_an_open_review_says_provisional(desk):

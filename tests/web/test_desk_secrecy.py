@@ -16,7 +16,7 @@ def routes(app):
 
 
 def test_every_route_needs_the_whole_token(desk, exam):
-    assert len(desk.token) >= 43 and len(routes(desk.app)) == 4
+    assert len(desk.token) >= 43 and len(routes(desk.app)) == 8
     for rule in routes(desk.app):
         method = "POST" if "POST" in rule.methods else "GET"
         for token in ("", desk.token[:-1], desk.token + "x", "é", DeskPage(exam.root).token):

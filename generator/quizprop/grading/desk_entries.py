@@ -29,6 +29,19 @@ def give_points(records: Records, script: ScriptId, score: PartScore, award: Awa
     records.decide(replace(override_of(script, score, award), time=_now()))
 
 
+def doubt_answer(records: Records, script: ScriptId, score: PartScore) -> None:
+    """Say that an answer is to be read again. It loses its mark until then."""
+    answers, doubts = {score.id: score.answer or ""}, {score.id: "It was pulled out to be read again."}
+    records.enter(
+        Answers(paper=script.paper, student=script.student, answers=answers, doubts=doubts, time=_now())
+    )
+
+
+def doubts_at_desk(records: Records, script: ScriptId, part: str) -> list[Answers]:
+    """The entries by which a marker has asked for this answer to be read again."""
+    return [entry for entry in records.readings(script, part) if part in entry.doubts and not entry.source]
+
+
 def record_absence(records: Records, script: ScriptId) -> None:
     """Record that the student for whom this paper was printed did not sit the exam."""
     records.add(Absence(paper=script.paper, student=script.student, time=_now()))
@@ -50,12 +63,7 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
             f"These answers come from {source}.", "Name the student there, and grade it again."
         )
     named = ScriptId(script.paper, student)
-    others = [id for id in records.script_ids() if id.student == student and id.paper != script.paper]
-    if others:
-        raise QuizpropError(
-            f"{student} already has a script, on paper {others[0].paper}.",
-            "If that one is a mistake, open it and type :clear.",
-        )
+    refuse_second_script(records, named)
     if named == script:
         return script
     if entries := [*answers, *records.overrides_of(script)]:
@@ -69,12 +77,27 @@ def name_script(records: Records, script: ScriptId, student: str) -> ScriptId:
     return named
 
 
-def take_back(records: Records, entries: Sequence[Entry], clears: bool = False) -> None:
-    """Reverse these entries. A log cannot undo an undo, so what one removed returns as a copy."""
+def refuse_second_script(records: Records, script: ScriptId) -> None:
+    """Raise QuizpropError if this student has a script on another paper."""
+    others = [id for id in records.script_ids() if id.student == script.student and id.paper != script.paper]
+    if others:
+        raise QuizpropError(
+            f"{script.student} already has a script, on paper {others[0].paper}.",
+            "If that one is a mistake, open it and type :clear.",
+        )
+
+
+def take_back(
+    records: Records, entries: Sequence[Entry], clears: bool = False, refiles: bool = False
+) -> None:
+    """Reverse these entries. A log cannot undo an undo, so what one removed returns as a copy.
+
+    With `refiles`, the scanned pages that this takes off their scripts are still to be filed.
+    """
     removed = [records.entries[id] for id in _removed(records, entries)]
     copies = copies_of(records, removed)
     records.add(*(replace(copy, restores=old.id) for old, copy in zip(removed, copies, strict=True)))
-    _undo(records, _made(records, entries), clears)
+    _undo(records, _made(records, entries), clears, refiles)
 
 
 def stands(records: Records, entries: Sequence[Entry]) -> bool:
@@ -84,6 +107,20 @@ def stands(records: Records, entries: Sequence[Entry]) -> bool:
         and records.undone.isdisjoint(_made(records, entries))
         and records.undone.issuperset(_removed(records, entries))
     )
+
+
+def built_upon(records: Records, entries: Sequence[Entry]) -> bool:
+    """Whether a marker has since entered answers or points for the parts that these entries brought."""
+    order = {id: number for number, id in enumerate(records.entries)}
+    own = {entry.id for entry in entries}
+    for entry in (entry for entry in entries if isinstance(entry, Answers) and entry.scan):
+        typed = [one for one in records.answers_of(entry.script) if not one.source and one.id not in own]
+        if any(order[one.id] > order[entry.id] and one.answers.keys() & entry.answers for one in typed):
+            return True
+        given = (one for one in records.overrides_of(entry.script) if one.id not in own)
+        if any(one.part in entry.answers and one.time[:19] >= entry.time[:19] for one in given):
+            return True
+    return False
 
 
 def last_at_desk(records: Records, script: ScriptId) -> list[Entry]:
@@ -109,11 +146,11 @@ def _removed(records: Records, entries: Sequence[Entry]) -> list[str]:
     return [records.latest(id) for entry in entries if isinstance(entry, Undo) for id in entry.entries]
 
 
-def _undo(records: Records, ids: list[str], clears: bool) -> None:
+def _undo(records: Records, ids: list[str], clears: bool, refiles: bool = False) -> None:
     reason, time = "Cleared at the desk." if clears else "Undone at the desk.", _now()
     for kind in (Answers, Decision):  # each log holds the undos of its own entries
         if own := [id for id in ids if isinstance(records.entries[id], kind)]:
-            records.add(Undo(entries=own, reason=reason, time=time, clears=clears))
+            records.add(Undo(entries=own, reason=reason, time=time, clears=clears, by_machine=refiles))
 
 
 def _now() -> str:

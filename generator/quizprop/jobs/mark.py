@@ -13,11 +13,15 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.absences import recorded_absences
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Absence, Answers, Entry, Override, Points, ScriptId, Undo
+from quizprop.grading.filing import Filed
+from quizprop.grading.logs import append_log
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
+from quizprop.grading.scanned import Missing, Scans, Unplaced
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
 from quizprop.papers.index import Papers
 from quizprop.papers.key import load_key
+from quizprop.responses.scans.page import Page
 
 Stamp = tuple[int, ...]
 
@@ -30,6 +34,18 @@ class Tally(NamedTuple):
     left: Counter[int]  # parts not entered, by the question's slot
     reviews: int
     started: bool  # something about it is on record
+    scanned: dict[str, list[str]]  # for each of the parts that is on a scan, the digests of its pages
+    unread: list[PartScore]  # scanned, and waiting for a person to look at the handwriting
+    decidable: list[PartScore]  # the other reviews, less those that may hang on an unread part
+
+
+class LooseEnds(NamedTuple):
+    """What the scans have left open."""
+
+    unplaced: dict[str, Unplaced]  # by digest
+    missing: dict[ScriptId, Missing]
+    id_doubts: dict[str, str]  # why the id on a page was not taken, by digest
+    filed: dict[str, Answers]  # the entry of each page that is on a script, by digest
 
 
 class Desk:
@@ -44,6 +60,7 @@ class Desk:
         self.records = Records()
         self.tallies: dict[ScriptId, Tally] = {}
         self.version = 0  # rises whenever anything changes
+        self._loose_ends: tuple[int, LooseEnds] | None = None  # with the version that they are of
         self._key_stamp: Stamp | None = None
         self._log_stamp: Stamp | None = None
         with self.open():
@@ -77,13 +94,30 @@ class Desk:
         self._recount(written)
         if any(isinstance(one, Answers) and one.student not in self.people.roster for one in written):
             self.comments = Comments(self.papers, self.records)  # there may be a new name to look for
-        self._log_stamp = self._stamp_of_logs()
-        self.version += bool(written)
+        stamp = self._stamp_of_logs()
+        self.version += bool(written) or stamp != self._log_stamp  # dismissing a page may write no entry
+        self._log_stamp = stamp
 
     @property
     def absences(self) -> dict[str, list[Absence]]:
         """The recorded absences, by student."""
         return recorded_absences(self.records, self.people)
+
+    @property
+    def loose_ends(self) -> LooseEnds:
+        if not self._loose_ends or self._loose_ends[0] != self.version:
+            self._loose_ends = self.version, self._find_loose_ends()
+        return self._loose_ends[1]
+
+    def missing_pages(self, script: ScriptId) -> list[int]:
+        """List the pages of a script's sheet that no scan has shown, and that nobody has typed."""
+        missing = self.loose_ends.missing.get(script)
+        return missing.pages if missing else []
+
+    def restore_page(self, page: Page) -> None:
+        """Make an earlier line about a scanned page the last word again. Use it inside `writing`."""
+        append_log(self.folders.pages_log, [page])
+        self.scans.pages[page.digest] = page
 
     def scripts(self) -> list[Tally]:
         """List the scripts on record, unused papers, and the students whose paper another sat, in the key's order."""
@@ -110,6 +144,18 @@ class Desk:
 
         return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
 
+    def _find_loose_ends(self) -> LooseEnds:
+        if not self.scans.pages:
+            return LooseEnds({}, {}, {}, {})
+        owners, filed = self.scans.owners(), Filed(self.records).live
+        unplaced = {page.digest: page for page in self.scans.unplaced()}
+        # Naming one script can settle whose another page is. That is filed only when a person agrees.
+        for digest in (digest for digest in owners.scripts if digest not in filed):
+            page, why = self.scans.pages[digest], f"It seems to belong to {owners.scripts[digest]}."
+            unplaced[digest] = Unplaced(digest, page.place, why, page.paper, page.page)
+        missing = {one.script: one for one in self.scans.missing()}
+        return LooseEnds(unplaced, missing, owners.id_doubts, filed)
+
     def _read_key(self) -> None:
         self._log_stamp, self.tallies = None, {}
         self.papers = Papers(load_key(self.folders))
@@ -122,6 +168,7 @@ class Desk:
         self._register = Register(self.folders, self.papers)
         self.records, self.people = self._register.records, self._register.people
         self.comments = Comments(self.papers, self.records)
+        self.scans = Scans(self.folders, self._register)
         known, entries = before.entries, self.records.entries
         if self.tallies and known.keys() <= entries.keys() and before.renamed == self.records.renamed:
             self._recount([entry for id, entry in entries.items() if id not in known])
@@ -143,12 +190,28 @@ class Desk:
         parts = [s for s in score.parts if not self.questions or s.question.slot + 1 in self.questions]
         if self.papers.key.settings.answer_sheet:
             parts.sort(key=lambda part: part.question.slot)
+        entries = self.records.answers_of(score.id)
+        scans = [entry for entry in entries if entry.scan]
+        scanned = {
+            s.id: pages for s in parts if (pages := [one.scan for one in scans if s.id in one.answers])
+        }
+        reviews = [part for part in parts if part.verdict == "review"]
+        unread = [part for part in reviews if part.doubted and part.id in scanned]
+        held = {part.question.slot for part in unread if not part.part.rule.needs_marker}
+        decidable = [
+            part
+            for part in reviews
+            if (part.id not in scanned if part.doubted else part.question.slot not in held)
+        ]
         return Tally(
             score,
             parts,
             Counter(part.question.slot for part in parts if part.verdict == "not entered"),
-            sum(part.verdict == "review" for part in parts),
-            bool(self.records.answers_of(score.id) or self.records.overrides_of(score.id)),
+            len(reviews),
+            bool(entries or self.records.overrides_of(score.id)),
+            scanned,
+            unread,
+            decidable,
         )
 
     def _touched_by(self, entry: Entry) -> list[ScriptId]:
@@ -160,17 +223,19 @@ class Desk:
             case Undo():
                 undone = filter(None, map(self.records.entries.get, entry.entries))  # one log may come first
                 return [id for old in undone for id in self._touched_by(old)]
-            case Points():
-                answer = entry.part, entry.answer
+            case Points():  # a scanned answer that is close to this one may no longer stand
                 return [
                     id
                     for id, tally in self.tallies.items()
-                    if answer in ((s.id, s.answer) for s in tally.parts)
+                    for s in tally.parts
+                    if s.id == entry.part
+                    and (s.answer == entry.answer or (s.by_machine and s.paper in entry.papers))
                 ]
         return list(self.tallies)
 
     def _stamp_of_logs(self) -> Stamp:
-        return _stamp(self.folders.answers_log) + _stamp(self.folders.decisions_log)
+        folders = self.folders
+        return _stamp(folders.answers_log) + _stamp(folders.decisions_log) + _stamp(folders.pages_log)
 
 
 def _stamp(path: Path) -> Stamp:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,10 @@ from quizprop.grading.scores import ScriptScore
 from quizprop.papers.key import Settings
 from quizprop.render.pdf import compile_pdf
 from quizprop.reports.feedback import feedback_source
+from quizprop.reports.own_crops import OwnCrops
 from quizprop.workers import Workers
+
+_SCRIPTS_CUT_AT_ONCE = 250
 
 
 class Feedback(NamedTuple):
@@ -26,9 +30,12 @@ class Feedback(NamedTuple):
 
     script: ScriptScore
     comments: dict[str, list[str]]
+    crops: dict[str, bytes]  # empty until the PDF is about to be made
 
 
-def write_feedback(book: ClassMarks, comments: Comments, output: Output, *, afresh: bool) -> list[str]:
+def write_feedback(
+    book: ClassMarks, comments: Comments, crops: OwnCrops, output: Output, *, afresh: bool
+) -> list[str]:
     """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts.
 
     Returns what went wrong.
@@ -40,16 +47,20 @@ def write_feedback(book: ClassMarks, comments: Comments, output: Output, *, afre
         for script in book.scripts
         if script.dispute
     ]
-    by_file = {file_name(s.id): Feedback(s, comments.for_feedback(s)) for s in book.scripts if not s.dispute}
-    digests = {name: _digest(feedback, settings) for name, feedback in by_file.items()}
+    by_file = {
+        file_name(s.id): Feedback(s, comments.for_feedback(s), {}) for s in book.scripts if not s.dispute
+    }
+    digests = {
+        name: _digest(feedback, crops.stamps(feedback.script), settings) for name, feedback in by_file.items()
+    }
     for path in folder.glob("*.pdf"):
         if path.name not in digests:
             output.remove(path)
     made = {} if afresh else _read_ledger(ledger)
     due = [feedback for name, feedback in by_file.items() if made.get(name) != digests[name]]
     with Workers(len(due)) as workers:
-        results = workers.map(partial(_typeset, settings), due, "Feedback")
-        for (script, _), (pdf, trouble) in zip(due, results, strict=True):
+        results = _typeset_all(due, crops, settings, workers)
+        for (script, *_), (pdf, trouble) in zip(due, results, strict=True):
             path = folder / file_name(script.id)
             if pdf:
                 output.write(path, pdf)
@@ -62,16 +73,26 @@ def write_feedback(book: ClassMarks, comments: Comments, output: Output, *, afre
     return problems
 
 
-def _digest(feedback: Feedback, settings: Settings) -> str:
+def _typeset_all(
+    due: list[Feedback], crops: OwnCrops, settings: Settings, workers: Workers
+) -> Iterator[tuple[bytes, str]]:
+    """Make the PDFs in order. Crops are cut a batch at a time, since a large class's would fill the memory."""
+    size = _SCRIPTS_CUT_AT_ONCE if any(crops.stamps(one.script) for one in due) else len(due) or 1
+    for start in range(0, len(due), size):
+        batch = [one._replace(crops=crops.pictures(one.script)) for one in due[start : start + size]]
+        yield from workers.map(partial(_typeset, settings), batch, "Feedback")
+
+
+def _digest(feedback: Feedback, stamps: dict[str, str], settings: Settings) -> str:
     """Hash all that a PDF is made from. A question is taken once, and not with each of its parts.
 
     The catalogue's words are left out, since they follow from the rest: the reasons for marks, and all
-    but the values of a comment that is a `Message`.
+    but the values of a comment that is a `Message`. `stamps` stand for the crops, which are slow to cut.
     """
     script = feedback.script
     questions = {score.question.slot: score.question for score in script.parts}
     marks = [replace(score, question=None, part=None, reason="") for score in script.parts]
-    content = [settings, questions, replace(script, parts=marks), feedback.comments]
+    content = [settings, questions, replace(script, parts=marks), feedback.comments, stamps]
     return hashlib.sha256(msgspec.json.encode(content, enc_hook=lambda message: message.values)).hexdigest()
 
 
@@ -91,11 +112,12 @@ def file_name(script: ScriptId) -> str:
 
 def _typeset(settings: Settings, feedback: Feedback) -> tuple[bytes, str]:
     """Make one PDF, and say what went wrong, if anything. Characters that no font has are shown by number."""
+    source = partial(feedback_source, feedback.script, feedback.comments, settings, crops=feedback.crops)
     try:
-        return compile_pdf(feedback_source(*feedback, settings)), ""
+        return compile_pdf(source()), ""
     except QuizpropError as error:
         try:
-            pdf = compile_pdf(feedback_source(*feedback, settings, _spelt_out))
+            pdf = compile_pdf(source(_spelt_out))
         except QuizpropError:
             return b"", f"not written. {error.message} {error.hint}"
         return pdf, f"some characters are shown by number. {error.message} {error.hint}"

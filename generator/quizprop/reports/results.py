@@ -46,9 +46,12 @@ def write_results(
     comments = Comments(register.papers, register.records)
     problems += _write_decisions(marks, register, comments, recorded, output, feedback)
     if feedback or (folders.keys / "feedback").exists():
+        from quizprop.grading.scanned import Scans
         from quizprop.reports.feedback_files import write_feedback  # Typst is slow to import
+        from quizprop.reports.own_crops import OwnCrops
 
-        problems += write_feedback(marks, comments, output, afresh=feedback)
+        crops = OwnCrops(Scans(folders, register))
+        problems += write_feedback(marks, comments, crops, output, afresh=feedback)
     rows = review_rows(groups, [refused.row for refused in recorded.refused], register.papers)
     output.write(folders.review_list, csv_bytes(rows), overwrite=own_list.is_taken_in())
     output.write(last_marks, msgspec.json.encode(marks.printed), overwrite=True)

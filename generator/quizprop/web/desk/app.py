@@ -9,11 +9,15 @@ from flask import Flask, Response, abort, render_template, request, url_for
 
 from quizprop.errors import QuizpropError, counted
 from quizprop.grading.points import show_points
+from quizprop.grading.scores import ScriptScore
 from quizprop.jobs.mark import Desk
 from quizprop.locale import ENGLISH, gettext, using
+from quizprop.reports.own_crops import OwnCrops
 from quizprop.web.desk.answers import readings
 from quizprop.web.desk.appeal import Ticket, histories
+from quizprop.web.desk.arrays import differing, entries_of
 from quizprop.web.desk.finding import list_id, listed_scripts, sat_by_others
+from quizprop.web.desk.pictures import jpeg, serve_pictures
 from quizprop.web.desk.points import keyed_criteria
 from quizprop.web.desk.remarks import earlier_remarks
 from quizprop.web.desk.screens import screen
@@ -35,12 +39,15 @@ def desk_site(desk: Desk) -> Flask:
     app.jinja_env.filters.update(points=show_points, counted=counted)
     app.jinja_env.globals.update(
         criteria=keyed_criteria,
+        differing=differing,
+        entries_of=entries_of,
         is_absent=lambda tally: tally.score.id.student in desk.absences,
         list_id=list_id,
         readings=partial(readings, desk),
         remarks=partial(earlier_remarks, desk),
         sat_by_others=partial(sat_by_others, desk),
     )
+    serve_pictures(app, desk)
     session = Session(desk)
     last_reply: dict[str, bytes] = {}  # a step that is sent again, its reply lost, is not carried out twice
 
@@ -75,19 +82,28 @@ def desk_site(desk: Desk) -> Flask:
             text = request.args.get("text", "")
             return render_template("matches.html", found=listed_scripts(desk, text) if text else [])
 
+    def appealed() -> ScriptScore:
+        tally = desk.tallies.get(ticket.script)
+        if not tally or tally.score.dispute:
+            abort(404)
+        return tally.score
+
+    @app.get("/appeal/crop")
+    def appeal_crop() -> Response:
+        with desk.open():
+            return jpeg(OwnCrops(desk.scans).picture(appealed(), request.args.get("part", "")))
+
     @app.get("/appeal")
     def appeal() -> str:
-        script = ticket.script
         with desk.open():
-            if script not in desk.tallies or desk.tallies[script].score.dispute:
-                abort(404)
-            score = desk.tallies[script].score
+            score = appealed()
             return render_template(
                 "appeal.html",
                 title=desk.papers.key.settings.title,
                 script=score,
                 questions=[list(scores) for _, scores in groupby(score.parts, lambda s: s.question.slot)],
-                histories=histories(desk, script),
+                histories=histories(desk, score.id),
+                crops=OwnCrops(desk.scans).stamps(score),
             )
 
     return app

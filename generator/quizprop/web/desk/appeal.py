@@ -50,8 +50,8 @@ def histories(desk: Desk, script: ScriptId) -> dict[str, list[Event]]:
         for entry in entries:
             if entry not in standing and (earlier := _earlier_answer(desk, score, entry, entries)):
                 found[score.id].append(Event(local_time(entry.time), _origin(entry), earlier, False))
-        for entry in standing[-1:]:
-            found[score.id].append(Event(local_time(entry.time), _origin(entry)))
+        if standing and score.id not in standing[-1].doubts:
+            found[score.id].append(Event(local_time(standing[-1].time), _origin(standing[-1])))
         for decision in decisions:
             if what := _effect(decision, script, score):
                 in_force = decision in score.decisions and not score.is_open
@@ -65,6 +65,8 @@ def local_time(stamp: str) -> str:
 
 
 def _origin(entry: Answers) -> str:
+    if entry.scan:
+        return gettext("Answer read from the scan.")
     return gettext("Answer read from a file.") if entry.source else gettext("Answer entered at the desk.")
 
 
@@ -81,6 +83,7 @@ def _earlier_answer(desk: Desk, score: PartScore, entry: Answers, entries: list[
     script.answers[score.id] = text
     script.doubts.pop(score.id, None)
     script.conflicts.pop(score.id, None)
+    script.by_machine.discard(score.id)
     then = next(one for one in score_script(desk.papers, script, Records()).parts if one.id == score.id)
     if then.points is None:
         return gettext("It was “{answer}”.", answer=text)
@@ -106,9 +109,16 @@ def _may_be_anothers(desk: Desk, score: PartScore, entry: Answers, entries: list
     if desk.people.named(desk.records.script(entry.script), [entry]).dispute:
         return True
     rivals = (
-        other for other in entries if other.answers[score.id] not in (text, "") and other.place != entry.place
+        other
+        for other in entries
+        if other.answers[score.id] not in (text, "") and (other.scan or other.place != entry.place)
     )
-    if any(other.id not in entry.replaces and entry.id not in other.replaces for other in rivals):
+    if entry.scan:  # the page says whose it is, unless two pages differ
+        return any(other.scan for other in rivals)
+    if any(
+        not other.scan and other.id not in entry.replaces and entry.id not in other.replaces
+        for other in rivals
+    ):
         return True
     others = (tally.score for id, tally in desk.tallies.items() if id != entry.script)
     return any((one.id, one.answer) == (score.id, text) for other in others for one in other.parts)

@@ -1,14 +1,17 @@
-"""Home: the scripts that are left, finished, absent or spare, and the steps taken in that list."""
+"""Home: what scans have left to do, the scripts that are left, finished, absent or spare, and the steps there."""
 
 from typing import NamedTuple
 
-from quizprop.errors import QuizpropError, excerpt
+from quizprop.errors import QuizpropError, counted, excerpt
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.web.desk.finding import find, list_id, listed_scripts, matching_scripts, opening_place
+from quizprop.web.desk.naming import nameless_scripts
+from quizprop.web.desk.pages import ASIDE, set_aside
 from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 MOST_LISTED = 60  # of the scripts that are left, or that match
 MOST_SHELVED = 300  # of each other kind, whose rows are smaller
+MOST_SHOWN = 6  # of the pages that wait, and of the scripts without a student
 
 
 class Shelf(NamedTuple):
@@ -25,11 +28,25 @@ def shelves(desk: Desk) -> list[Shelf]:
     finished = sorted((tally for tally in others if tally.started), key=lambda tally: not tally.reviews)
     unused = [tally for tally in others if not tally.started]
     found = [
-        Shelf("Finished", finished),
         Shelf("Absent", [tally for tally in unused if tally.score.id.student in desk.absences]),
         Shelf("Spares", [tally for tally in unused if _is_spare(desk, tally)]),
+        Shelf("Finished", finished),  # last, as it is the longest
     ]
     return [shelf for shelf in found if shelf.tallies]
+
+
+def chores(desk: Desk) -> dict[str, str]:
+    """Word what there is to do with scanned answers, by the command that starts it."""
+    if not any(tally.scanned for tally in desk.tallies.values()):
+        return {}
+    unread = sum(len(tally.unread) for tally in desk.tallies.values())
+    reviews = sum(len(tally.decidable) for tally in desk.tallies.values())
+    found = {
+        ":h": unread and f"Read {counted(unread, 'answer')}",
+        ":r": reviews and f"Review {counted(reviews, 'answer')}",
+        ":s": "Skim what the machine accepted",
+    }
+    return {command: str(words) for command, words in found.items() if words}
 
 
 def step_at_home(desk: Desk, step: Step) -> Outcome:
@@ -50,10 +67,17 @@ def step_at_home(desk: Desk, step: Step) -> Outcome:
 
 def _stops(desk: Desk, query: str) -> dict[str, Place]:
     """Say where each row leads, from the top of the screen down."""
-    tallies = listed_scripts(desk, query)[:MOST_LISTED]
+    tallies, stops = listed_scripts(desk, query)[:MOST_LISTED], {}
     if not query:
         tallies += [tally for shelf in shelves(desk) for tally in shelf.tallies[:MOST_SHELVED]]
-    return {list_id(tally): opening_place(tally) for tally in tallies}
+        for digest in list(desk.loose_ends.unplaced)[:MOST_SHOWN]:
+            stops[f"page {digest}"] = Place("page", at=digest)
+        for code in list(nameless_scripts(desk))[:MOST_SHOWN]:
+            stops[f"naming {code}"] = Place("naming", at=code)
+    stops |= {list_id(tally): opening_place(tally) for tally in tallies}
+    if not query and (aside := set_aside(desk)):
+        stops[ASIDE] = Place("page", at=aside[0], query=ASIDE)
+    return stops
 
 
 def _is_spare(desk: Desk, tally: Tally) -> bool:

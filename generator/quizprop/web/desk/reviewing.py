@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from quizprop.errors import QuizpropError, counted, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points
 from quizprop.grading.entries import ScriptId
@@ -17,12 +19,9 @@ from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 def waiting_groups(desk: Desk) -> dict[str, Group]:
     """Group the answers that wait for review: by part, with the commonest first."""
-    scores = (tally.score for tally in desk.tallies.values() if tally.reviews)
-    groups = {
-        id: group
-        for id, group in open_groups(scores).items()
-        if not desk.questions or group[0][1].question.slot + 1 in desk.questions
-    }
+    groups = open_groups(
+        replace(tally.score, parts=tally.decidable) for tally in desk.tallies.values() if tally.decidable
+    )
     place = {id: number for number, id in enumerate(desk.papers.part_ids)}
     return dict(
         sorted(groups.items(), key=lambda item: (place[item[1][0][1].id], -len(item[1]), item[1][0][0]))

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from quizprop.errors import QuizpropError, did_you_mean, excerpt
+from quizprop.errors import QuizpropError, counted, did_you_mean, excerpt
 from quizprop.grading.desk_entries import enter_answers, give_points, name_script
 from quizprop.grading.scores import PartScore
 from quizprop.jobs.mark import Desk, Tally
@@ -10,7 +10,7 @@ from quizprop.marking.carried_answer import carried_answer
 from quizprop.web.desk.answers import id_warning, read_answer
 from quizprop.web.desk.finding import find
 from quizprop.web.desk.points import comment_warning, gives_points, read_award
-from quizprop.web.desk.steps import Outcome, Step, neighbour
+from quizprop.web.desk.steps import Outcome, Place, Step, neighbour
 
 
 def step_in_script(desk: Desk, step: Step) -> Outcome:
@@ -49,7 +49,7 @@ def step_in_script(desk: Desk, step: Step) -> Outcome:
 
 def followed_through(tally: Tally, score: PartScore) -> str:
     """Give the answer that earns this part's points by follow-through, if it differs from the key."""
-    others = [s for s in tally.parts if s.question is score.question and s is not score]
+    others = [s for s in tally.parts if s.question is score.question and s is not score and not s.doubted]
     if all(s.answer in (None, "", s.part.answer) for s in others):
         return ""
     return carried_answer(score.question, score.part, {s.part.label: s.answer for s in others if s.answer})
@@ -78,11 +78,17 @@ def _next_left(tally: Tally, index: int, entered: set[str]) -> str:
 
 def _name_student(desk: Desk, step: Step) -> Outcome:
     """Give the open script to the student who is named after the @."""
-    written = step.text.removeprefix("@").strip()
-    student = desk.people.student(written) or written
-    if not written:
+    script = name_script(desk.records, step.place.script, known_student(desk, step.text.removeprefix("@")))
+    return Outcome(
+        replace(step.place, script=script), f"Paper {script.paper} now belongs to {script.student}."
+    )
+
+
+def known_student(desk: Desk, written: str) -> str:
+    """Find the student who is meant. Raises QuizpropError for one not on the roster, unless `!` follows."""
+    if not (written := written.strip()).removesuffix("!"):
         raise QuizpropError("Type the student's id or name after the @.")
-    roster = desk.people.roster
+    student, roster = desk.people.student(written) or written, desk.people.roster
     if roster and student not in roster and not written.endswith("!"):
         near = did_you_mean(written, [name for id, paper in roster.items() for name in (id, paper.name)])
         raise QuizpropError(
@@ -90,7 +96,13 @@ def _name_student(desk: Desk, step: Step) -> Outcome:
             f"{near} For someone who is not on it, end the line with !".strip(),
         )
     student = student if student in roster else student.removesuffix("!").strip()
-    script = name_script(desk.records, step.place.script, desk.people.student(student) or student)
-    return Outcome(
-        replace(step.place, script=script), f"Paper {script.paper} now belongs to {script.student}."
-    )
+    return desk.people.student(student) or student
+
+
+def leave_blank(desk: Desk, place: Place) -> Outcome:
+    """Say that the student left blank every part that is not entered, as when a page was not handed in."""
+    left = [score.id for score in desk.tallies[place.script].parts if _is_left(score)]
+    if not left:
+        raise QuizpropError("Every part of this script is entered.")
+    enter_answers(desk.records, place.script, dict.fromkeys(left, ""))
+    return Outcome(replace(place, at=""), f"{counted(len(left), 'part')} entered as blank.")

@@ -5,15 +5,41 @@ from quizprop.grading.desk_entries import clear_script
 from quizprop.jobs.mark import Desk
 from quizprop.web.desk.absence import mark_absent, mark_present
 from quizprop.web.desk.answers import CHOICE
+from quizprop.web.desk.cases import case_at
 from quizprop.web.desk.finding import find
+from quizprop.web.desk.handwriting import nearest_unread, step_in_handwriting
 from quizprop.web.desk.home import step_at_home
+from quizprop.web.desk.naming import nearest_nameless, step_in_naming
+from quizprop.web.desk.pages import nearest_page, step_in_pages
 from quizprop.web.desk.reviewing import first_waiting, step_in_review, waiting_groups
-from quizprop.web.desk.script import step_in_script
+from quizprop.web.desk.script import leave_blank, step_in_script
+from quizprop.web.desk.skimming import nearest_card, step_in_skim
 from quizprop.web.desk.steps import Outcome, Place, Step
 from quizprop.web.desk.undo import UndoHistory
 
-_STEPS = {"home": step_at_home, "script": step_in_script, "review": step_in_review}
-_COMMANDS = ("review", "appeal", "open", "clear", "absent", "present")  # the first wins a shared start
+_STEPS = {
+    "home": step_at_home,
+    "script": step_in_script,
+    "review": step_in_review,
+    "handwriting": step_in_handwriting,
+    "skim": step_in_skim,
+    "page": step_in_pages,
+    "naming": step_in_naming,
+}
+# Of two that start alike, the earlier has the shorter name.
+_COMMANDS = (
+    "review",
+    "handwriting",
+    "skim",
+    "pages",
+    "ids",
+    "appeal",
+    "open",
+    "clear",
+    "blank",
+    "absent",
+    "present",
+)
 
 
 class Session:
@@ -39,9 +65,9 @@ class Session:
             is_command = step.key == "line" and step.text.startswith(":") and not CHOICE.fullmatch(step.text)
             with self.desk.writing() as written:
                 outcome = self._command(step) if is_command else _STEPS[step.place.view](self.desk, step)
-            if not written:
+            if not written and not outcome.page:
                 return outcome
-            self._history.add(step.place, outcome.place, written)
+            self._history.add(step.place, outcome.place, written, outcome.page)
         outcome.place = self.nearest(outcome.place)  # a reading also settles the parts that follow from it
         return outcome
 
@@ -51,6 +77,14 @@ class Session:
             return Place()
         if place.view == "review" and place.at not in waiting_groups(self.desk):
             return first_waiting(self.desk)
+        if place.view == "handwriting":
+            return nearest_unread(self.desk, place.at)
+        if place.view == "skim":
+            return nearest_card(self.desk, place.at)
+        if place.view == "page":
+            return nearest_page(self.desk, place)
+        if place.view == "naming":
+            return nearest_nameless(self.desk, place.at)
         return place
 
     def _command(self, step: Step) -> Outcome:
@@ -61,17 +95,34 @@ class Session:
             return mark_absent(self.desk, step.place, rest.strip())
         if command == "present":
             return mark_present(self.desk, step.place, rest.strip())
+        case = case_at(self.desk, step.place.at) if step.place.view in ("handwriting", "skim") else None
+        if command == "open" and case and not rest:
+            return Outcome(Place("script", case.script, case.score.id))
         if not command or bool(rest) != (command == "open"):
             raise QuizpropError(
                 f"There is no command {excerpt(step.text)}.",
-                "There are :review, :appeal, :clear, :open WHO, :absent WHO and :present WHO.",
+                "There are :review, :handwriting, :skim, :pages, :ids, :appeal, :blank, :clear, "
+                ":open WHO, :absent WHO and :present WHO.",
             )
         if command == "review":
             return Outcome(first_waiting(self.desk))
+        if command == "handwriting":
+            return Outcome(nearest_unread(self.desk))
+        if command == "skim":
+            return Outcome(nearest_card(self.desk))
+        if command == "ids":
+            return Outcome(nearest_nameless(self.desk))
+        if command == "pages":
+            is_scanned = step.place.view == "script" and self.desk.tallies[step.place.script].scanned
+            return Outcome(
+                nearest_page(self.desk, Place("page", step.place.script) if is_scanned else Place("page"))
+            )
         if command == "open":
             return find(self.desk, rest.strip())
         if step.place.view != "script":
             raise QuizpropError("Open the student's script first.")
+        if command == "blank":
+            return leave_blank(self.desk, step.place)
         if command == "clear":
             return self._clear(step.place)
         if self.desk.tallies[step.place.script].score.dispute:

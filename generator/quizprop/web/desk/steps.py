@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from quizprop.grading.entries import ScriptId
+from quizprop.responses.scans.page import Page
 
 Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "undo", "redo", "close", "go"]
 
@@ -16,10 +17,10 @@ Key = Literal["look", "line", "space", "blank", "carried", "back", "forward", "u
 class Place(Struct, frozen=True):
     """Which screen is open, and where its cursor stands."""
 
-    view: Literal["home", "script", "review"] = "home"
+    view: Literal["home", "script", "review", "handwriting", "skim", "page", "naming"] = "home"
     script: ScriptId = ScriptId("", "")
-    at: str = ""  # a script in the list, a part, or a group of answers; empty past the last
-    query: str = ""  # what the list of scripts is narrowed to
+    at: str = ""  # a row, a part, a group of answers, a case, a page or a paper; empty past the last
+    query: str = ""  # what the list of scripts, or of pages, is narrowed to
 
 
 class Step(Struct):
@@ -38,8 +39,9 @@ class Outcome(Struct):
 
     place: Place
     note: str = ""
-    entered: str = ""  # the part whose verdict to show
+    entered: str = ""  # the part or case whose verdict to show
     appeal: bool = False
+    page: Page | None = None  # a page that the step assigned or dismissed, as it was before
 
 
 class Reply(Struct):

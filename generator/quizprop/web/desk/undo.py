@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from quizprop.grading.desk_entries import last_at_desk, stands, take_back
+from quizprop.errors import QuizpropError
+from quizprop.grading.desk_entries import built_upon, last_at_desk, stands, take_back
 from quizprop.grading.entries import Entry, Points, ScriptId, Undo
 from quizprop.jobs.mark import Desk
+from quizprop.responses.scans.page import Page
 from quizprop.web.desk.finding import opening_place
 from quizprop.web.desk.steps import Outcome, Place
 
@@ -14,9 +16,10 @@ class Action(NamedTuple):
 
     before: Place
     after: Place
-    script: ScriptId | None  # none for a decision on a whole group of answers
+    script: ScriptId | None  # none for a page, or a decision on a whole group of answers
     entries: list[Entry]  # the latest to be written for it: by the step, or by its undo or redo
     clears: bool
+    page: Page | None = None  # a scanned page that it changed, as that was before
 
 
 class UndoHistory:
@@ -27,10 +30,12 @@ class UndoHistory:
         self._done: list[Action] = []
         self._undone: list[Action] = []
 
-    def add(self, before: Place, after: Place, entries: list[Entry]) -> None:
+    def add(self, before: Place, after: Place, entries: list[Entry], page: Page | None = None) -> None:
         """Remember a step. What was undone in the same place can no longer be redone."""
-        script = None if isinstance(entries[-1], Points) else getattr(entries[-1], "script", after.script)
-        action = Action(before, after, script, entries, _clears(entries))
+        script = (
+            None if page or isinstance(entries[-1], Points) else getattr(entries[-1], "script", after.script)
+        )
+        action = Action(before, after, script, entries, _clears(entries), page)
         self._undone = [
             old
             for old in self._undone
@@ -58,15 +63,25 @@ class UndoHistory:
 
     def _reversed(self, action: Action, leads_to: Place, clears: bool) -> Action:
         """Reverse the action's entries, and return it with those that did so."""
+        scans, page = self._desk.scans, action.page
+        if page and built_upon(self._desk.records, action.entries):
+            raise QuizpropError(
+                "Answers have been entered from that page since.",
+                "Open its script, type :pages, and assign or dismiss the page there.",
+            )
+        action = action._replace(page=page and scans.pages[page.digest])
         with self._desk.writing() as written:
-            take_back(self._desk.records, action.entries, clears)
+            if page:
+                self._desk.restore_page(page)
+            take_back(self._desk.records, action.entries, clears, refiles=bool(page))
         script = leads_to.script if leads_to.view == "script" else action.script  # naming changes its id
         return action._replace(entries=written, script=script)
 
     def _latest(self, actions: list[Action], place: Place) -> Action | None:
         """Find the latest action that belongs to this place and still stands."""
         here = (action for action in reversed(actions) if self._belongs(action, place))
-        return next((action for action in here if stands(self._desk.records, action.entries)), None)
+        known = (action for action in here if not action.page or action.page.digest in self._desk.scans.pages)
+        return next((action for action in known if stands(self._desk.records, action.entries)), None)
 
     def _belongs(self, action: Action, place: Place) -> bool:
         """Say whether undo and redo at this place reach the action."""
@@ -100,7 +115,7 @@ class UndoHistory:
         return None
 
     def _place_after(self, place: Place, target: Place) -> Place:
-        """Go to where the step was made, unless that would lead from a script to the review list."""
+        """Go to where the step was made, unless that is on another kind of screen."""
         return target if target.view == place.view else place
 
 

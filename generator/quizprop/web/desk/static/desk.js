@@ -1,11 +1,13 @@
 // Turns keys into steps, and shows what the server makes of them. What a key means never depends on the screen.
 
 import { commented, nextRemark, ticksIn, toggled } from "./marks.js";
+import { turn, withKeptPictures } from "./pictures.js";
 import { Queue } from "./queue.js";
 
 const LOOK_MS = 2000; // how soon a corrected key or a merged log reaches an idle screen
 const AT_ONCE = { " ": "space", "/": "blank", ">": "carried" };
 const MOVES = { ArrowUp: "back", ArrowLeft: "back", ArrowDown: "forward", ArrowRight: "forward" };
+const CLICKABLE = "[data-go], [data-line], [data-key], [data-turn], [data-criterion], [data-comment]";
 const NAMES = { line: "Enter", space: "Space", blank: "/", carried: ">", back: "↑", forward: "↓", undo: "Undo", redo: "Redo", close: "Esc", go: "click" };
 
 const element = (id) => document.getElementById(id);
@@ -13,7 +15,7 @@ const line = element("line");
 const queue = new Queue(showScreen, showSaving);
 
 function showScreen({ html, link }) {
-  element("screen").innerHTML = html;
+  element("screen").replaceChildren(withKeptPictures(html));
   const { asking, hint } = element("screen").firstElementChild.dataset;
   element("asking").textContent = asking;
   line.placeholder = hint;
@@ -66,8 +68,22 @@ function enterLine() {
   setLine("");
 }
 
-// Tab puts an earlier comment after a mark. With nothing to offer, it moves the focus as ever.
+// Puts a reading into the line, with the first entry of an array that is not the key's selected.
+function edit({ reading, differing = "" }) {
+  setLine(reading);
+  const entries = reading.split(" ");
+  const index = differing.length > 1 ? differing.indexOf("1") : -1;
+  const end = entries.slice(0, index + 1).join(" ").length;
+  if (index >= 0) line.setSelectionRange(end - entries[index].length, end);
+}
+
+// Tab offers a reading to edit, or an earlier comment after a mark. With neither, it moves the focus as ever.
 function complete() {
+  const offered = document.querySelector("[data-reading]");
+  if (offered && !line.value) {
+    if (!queue.typed.length) edit(offered.dataset); // or it would be that of an answer already settled
+    return true;
+  }
   const remarks = [...document.querySelectorAll("[data-comment]")].map((item) => item.dataset);
   const remark = /^[\d#]/.test(line.value) && nextRemark(line.value, remarks);
   if (remark) setLine(commented(line.value, remark));
@@ -100,7 +116,7 @@ function act(event) {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Tab" && !event.shiftKey && event.target === line && complete()) event.preventDefault();
-  if (event.isComposing || event.key === "Tab" || event.target.closest("a")) return;
+  if (event.isComposing || event.key === "Tab" || event.target.closest("a:not([tabindex])")) return;
   if (!event.ctrlKey && !event.metaKey) line.focus(); // but text on the screen can still be copied
   // A key that is held down must not confirm answers that nobody has looked at.
   const heldDown = event.repeat && !line.value && !(event.key in MOVES);
@@ -116,15 +132,19 @@ line.addEventListener("beforeinput", (event) => {
 line.addEventListener("input", showLine);
 
 element("screen").addEventListener("click", (event) => {
-  const clicked = event.target.closest("[data-go], [data-line], [data-criterion], [data-comment]")?.dataset;
+  const clicked = event.target.closest(CLICKABLE)?.dataset;
   if (!clicked) return;
-  if (clicked.go) queue.add("go", clicked.go);
-  else if (clicked.line) queue.add("line", clicked.line);
-  else setLine(clicked.criterion ? toggled(line.value, clicked.criterion) : commented(line.value, clicked));
   line.focus();
+  if (clicked.criterion) setLine(toggled(line.value, clicked.criterion));
+  else if (clicked.comment) setLine(commented(line.value, clicked));
+  else if ("turn" in clicked) turn(event.target.closest(".sheet").querySelector("img"));
+  else if (event.detail > 1) return; // a double click must not also settle what moves under the pointer
+  else if (clicked.go) queue.add("go", clicked.go);
+  else if (clicked.line) queue.add("line", clicked.line);
+  else queue.add(clicked.key);
 });
-element("enter").addEventListener("click", () => {
-  enterLine();
+element("enter").addEventListener("click", (event) => {
+  if (event.detail < 2) enterLine();
   line.focus();
 });
 addEventListener("beforeunload", (event) => queue.typed.length && event.preventDefault());

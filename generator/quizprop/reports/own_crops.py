@@ -1,0 +1,76 @@
+"""Which scanned handwriting a student may be shown. Feedback and the appeal page both ask here.
+
+Where there is any sign that it is another's, none is shown.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from itertools import combinations
+
+from quizprop.grading.scanned import Scans
+from quizprop.grading.scores import ScriptScore
+from quizprop.responses.scans.page import Page
+from quizprop.responses.scans.reading import picture_file
+
+_FEWEST_ALIKE = 3  # fields with the same text, for two scans to be taken as one sheet
+
+
+class OwnCrops:
+    """Finds the crops that are surely a script's own."""
+
+    def __init__(self, scans: Scans) -> None:
+        self._scans = scans
+        self._scripts_of = Counter(id.student for id in scans.register.records.script_ids() if id.student)
+
+    def stamps(self, script: ScriptScore) -> dict[str, str]:
+        """List the parts whose crop may be shown, each with a text that changes when the crop does."""
+        if script.dispute or self._scripts_of[script.id.student] > 1:
+            return {}
+        copies = defaultdict(list)
+        for page in self._scans.pages_of(script.id):
+            copies[page.page].append(page)
+        stamps: dict[str, str] = {}
+        for pages in copies.values():
+            stamps |= dict.fromkeys(self._own_parts(pages), _stamp(pages))
+        return {
+            score.id: stamps[score.id] for score in script.parts if score.id in stamps and not score.conflict
+        }
+
+    def picture(self, script: ScriptScore, part: str) -> bytes | None:
+        """Cut out one part's handwriting as a JPEG, if it may be shown."""
+        return self._scans.picture(script.id, part) if part in self.stamps(script) else None
+
+    def pictures(self, script: ScriptScore) -> dict[str, bytes]:
+        """Cut out all that may be shown, by part."""
+        return {part: cut for part in self.stamps(script) if (cut := self._scans.picture(script.id, part))}
+
+    def _own_parts(self, pages: list[Page]) -> list[str]:
+        """List the parts to show from the scans of one page of a sheet."""
+        scans = self._scans
+        for page in pages:
+            # A page that was not placed has no crops. Its whole picture may show a neighbour's sheet too.
+            can_be_cut = page.is_placed and page.layout in scans.layouts
+            if not can_be_cut or not picture_file(scans.folders.scans, page.digest).exists():
+                return []
+        if not all(_read_alike(*pair) for pair in combinations(pages, 2)):
+            return []
+        # Nothing in a plain box is read, so nothing shows that two scans of one have the same writer.
+        parts = scans.layouts[pages[0].layout].parts
+        return [id for id in pages[0].parts if len(pages) == 1 or parts[id].type != "box"]
+
+
+def _read_alike(one: Page, other: Page) -> bool:
+    """Say whether two scans agree wherever both were read for sure, and that is in enough places."""
+    pairs = [(one.student_id, other.student_id)]
+    pairs += [pair for id in one.parts for pair in zip(one.parts[id], other.parts.get(id, ()), strict=False)]
+    sure = [(first.text, second.text) for first, second in pairs if not (first.doubt or second.doubt)]
+    return (
+        all(first == second for first, second in sure)
+        and sum(bool(text) for text, _ in sure) >= _FEWEST_ALIKE
+    )
+
+
+def _stamp(pages: list[Page]) -> str:
+    return hashlib.sha256(
+        b"".join(page.digest.encode() + bytes(page.placement) for page in pages)
+    ).hexdigest()[:16]
