@@ -41,10 +41,10 @@ class Sitter(NamedTuple):
     file: Path  # a JPEG is a photo; anything else comes from a copier
 
 
-def sit(data: Path, layout: SheetLayout, sitter: Sitter) -> dict[str, Written]:
+def sit(data: Path, held_out: str, layout: SheetLayout, sitter: Sitter) -> dict[str, Written]:
     """Fill in one sheet of one page, and scan or photograph it. Return what was meant, by part id."""
     rng, chance = np.random.default_rng(sitter.number), random.Random(sitter.number)
-    page, writers = rendered(sitter.pdf, -1, DPI), _writers(data)
+    page, writers = rendered(sitter.pdf, -1, DPI), _writers(data, held_out)
     hand = Hand(writers[sitter.number % len(writers)], rng, page, DPI, pencil=chance.random() < PENCIL)
     point = "," if chance.random() < DECIMAL_COMMA else "."
     answers = {id: one for question in sitter.paper.questions for id, one in _answers(question, chance)}
@@ -59,8 +59,8 @@ def sit(data: Path, layout: SheetLayout, sitter: Sitter) -> dict[str, Written]:
 
 
 @cache
-def _writers(data):
-    return [writer for writers in held_out_glyphs(data, "test").values() for writer in writers]
+def _writers(data, held_out):
+    return [writer for writers in held_out_glyphs(data, held_out).values() for writer in writers]
 
 
 def _answers(question, chance):

@@ -40,7 +40,7 @@ normalization/batch-norm-forward data/broadcasting foundations/milestones
 SPARE_EVERY, PHOTO_EVERY = 10, 4  # one student in so many sits an unnamed paper, or sends a photo
 
 
-def prepare(root, data, students):
+def prepare(root, data, writers, students):
     """Set an exam and sit it. Return each sitter with what they meant."""
     questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in TEMPLATES.split())
     (root / "exam.toml").write_text(f'title = "Exam"\nanswer_sheet = true\n{questions}', encoding="utf-8")
@@ -58,7 +58,7 @@ def prepare(root, data, students):
         pdf = made.folders.out / "papers" / f"{paper.id}.pdf"
         sitters.append(Sitter(number, paper, pdf, "" if paper.student else id, file))
     with Workers(students) as workers:
-        return list(zip(sitters, workers.map(partial(sit, data, layout), sitters, "Writing"), strict=True))
+        return list(zip(sitters, workers.map(partial(sit, data, writers, layout), sitters, "Writing"), strict=True))
 
 
 def timed_scan(root, folder, pages):
@@ -194,17 +194,18 @@ def pile(root, count):
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--students", default=400, show_default=True)
+@click.option("--writers", type=click.Choice(["test", "validation"]), default="test", help="Tune on validation.")
+@click.option("--students", default=320, show_default=True)
 @click.option("--pile", "pile_size", default=2000, show_default=True, help="Pages for the run on memory.")
 @click.option(
     "--keep", type=click.Path(path_type=Path), help="A folder that keeps the class for another run."
 )
-def main(data, students, pile_size, keep):
+def main(data, writers, students, pile_size, keep):
     with tempfile.TemporaryDirectory() as scratch:
         root = (keep or Path(scratch)).resolve()
         root.mkdir(exist_ok=True)
         if not (saved := root / "class.pickle").exists():
-            saved.write_bytes(pickle.dumps(prepare(root, data, students)))
+            saved.write_bytes(pickle.dumps(prepare(root, data, writers, students)))
         sat = pickle.loads(saved.read_bytes())
         timed_scan(root, "pages", len(sat))
         measure(root, sat)

@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFilter
@@ -18,7 +19,7 @@ from quizprop.jobs import scan as job
 from quizprop.jobs.exam import large_print
 from quizprop.papers.sheet_plan import bounds
 from tests.scans.exam import Exam
-from training.scanning import back_of, rendered
+from training.scanning import Copier, back_of, rendered, scan
 
 EVERY_KIND = "keras/compile-fit normalization/batch-norm-forward foundations/milestones data/broadcasting"
 TWO_PAGES = "keras/compile-fit normalization/batch-norm-forward backprop/concepts " * 3
@@ -136,6 +137,12 @@ def test_writing_at_the_foot_holds_back_blanks(exam):
         ImageDraw.Draw(dusty).circle(((x + 10 + 20 * step) * DPI / 25.4, (y + 8) * DPI / 25.4), 2, 60)
     exam.scan(page, dusty)
     assert exam.scores(0)["1a"].needs_reading and exam.scores(1)["1a"].verdict == "blank"
+
+
+def test_a_dithered_scan_is_read_but_loses_no_marks_unseen(exam):
+    exam.scan(scan(*exam.sheet(0, {"1a": ""}), Copier(mode="dithered"), np.random.default_rng(0)))
+    verdicts = [score.verdict for score in exam.scores(0).values()]
+    assert verdicts[0] == "review" and verdicts.count("right") >= 5
 
 
 def test_an_unreadable_page_is_assigned_and_typed(exam):

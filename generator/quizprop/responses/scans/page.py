@@ -42,6 +42,7 @@ class Page(Struct, kw_only=True):
     placement: Raw = Raw(b"null")  # a `Placement`, which is decoded only when someone looks
     parts: dict[str, list[Field]] = {}  # by part id; empty unless it was placed
     student_id: Field = Field("")  # the comb on the first page of an unnamed paper
+    is_grainy: bool = False  # its specks were cleared before it was read
     has_overflow: bool = False  # the box for answers that did not fit is not surely empty
 
     # What a person has said of it.

@@ -22,6 +22,7 @@ from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import PIXELS_PER_MM, Crop
 from quizprop.responses.scans.cropping import Unseen, crop_fields
 from quizprop.responses.scans.files import PageSource, digest, load
+from quizprop.responses.scans.grain import is_grainy, without_grain
 from quizprop.responses.scans.locating import Placement, locate
 from quizprop.responses.scans.page import Field, Page
 from quizprop.responses.scans.paper import is_blank
@@ -117,6 +118,8 @@ def _read_sheet(
         fields.append(("comb", layout.student))
     overflow = [[layout.more_room]] if layout.more_room else []
     crops = crop_fields(image, placement, [*(cells for _, cells in fields), *overflow])
+    if grainy := is_grainy([crop for crop in crops if isinstance(crop, Crop)]):
+        crops = [without_grain(crop) if isinstance(crop, Crop) else crop for crop in crops]
     read = iter(_read_fields([type for type, _ in fields], crops[: len(fields)]))
     return replace(
         page,
@@ -125,6 +128,7 @@ def _read_sheet(
         placement=msgspec.Raw(msgspec.json.encode(placement)),
         parts={id: [next(read) for _ in part.fields] for id, part in parts.items()},
         student_id=next(read, Field("")),
+        is_grainy=grainy,
         has_overflow=any(isinstance(c, Unseen) or _has_ink(c, ADVICE_SHARE) for c in crops[len(fields) :]),
     )
 

@@ -1,0 +1,30 @@
+"""Clears the specks with which a dithering copier draws bare paper, and which would pass for stray ink."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from quizprop.responses.scans.crop import Crop
+
+# A page is grainy if a twentieth of the paper above its fields is this dark.
+GRAINY = 0.07
+# Ink is kept where its surroundings are this dark on average, as they are in a stroke and not round a speck.
+STROKE = 0.14
+
+
+def is_grainy(crops: Sequence[Crop]) -> bool:
+    """Say whether a page is speckled, from the top margins of its crops."""
+    return bool(crops) and bool(np.median([np.percentile(crop.ink[:4], 95) for crop in crops]) > GRAINY)
+
+
+def without_grain(crop: Crop) -> Crop:
+    """Return a crop with only its lines and strokes. The faintest pencil goes with the specks."""
+    strokes = (_blurred(_blurred(crop.ink)) > STROKE).astype(np.float32)
+    return crop._replace(ink=crop.ink * np.minimum(3 * _blurred(strokes), 1))
+
+
+def _blurred(ink: np.ndarray) -> np.ndarray:
+    padded = np.pad(ink, 1, "edge")
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    means: np.ndarray = (rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9
+    return means
