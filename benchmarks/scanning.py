@@ -58,7 +58,9 @@ def prepare(root, data, writers, students):
         pdf = made.folders.out / "papers" / f"{paper.id}.pdf"
         sitters.append(Sitter(number, paper, pdf, "" if paper.student else id, file))
     with Workers(students) as workers:
-        return list(zip(sitters, workers.map(partial(sit, data, writers, layout), sitters, "Writing"), strict=True))
+        return list(
+            zip(sitters, workers.map(partial(sit, data, writers, layout), sitters, "Writing"), strict=True)
+        )
 
 
 def timed_scan(root, folder, pages):
@@ -194,7 +196,9 @@ def pile(root, count):
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--writers", type=click.Choice(["test", "validation"]), default="test", help="Tune on validation.")
+@click.option(
+    "--writers", type=click.Choice(["test", "validation"]), default="test", help="Tune on validation."
+)
 @click.option("--students", default=320, show_default=True)
 @click.option("--pile", "pile_size", default=2000, show_default=True, help="Pages for the run on memory.")
 @click.option(

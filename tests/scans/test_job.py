@@ -1,5 +1,6 @@
 """Every page is accounted for, and its answers reach the right script."""
 
+import os
 import shutil
 
 import numpy as np
@@ -18,6 +19,7 @@ from quizprop.grading.scanned import Scans
 from quizprop.jobs import scan as job
 from quizprop.jobs.exam import large_print
 from quizprop.papers.sheet_plan import bounds
+from quizprop.responses.scans import pile
 from tests.scans.exam import Exam
 from training.scanning import Copier, back_of, rendered, scan
 
@@ -230,15 +232,26 @@ def test_a_kill_loses_nothing(exam, monkeypatch):
     assert outcomes(exam.scan_files(file)) == ["read", "read"]
 
 
+def crashing(sitting, job):
+    return os._exit(1) if job[0].page == 2 else pile.read_page(sitting, job)
+
+
+def test_a_page_that_kills_its_worker_costs_only_itself(exam, monkeypatch):
+    monkeypatch.setattr(pile, "read_page", crashing)
+    file = exam.save(*[Image.new("L", (600, 850), 255)] * 15, *exam.sheet(0))
+    scanned = job.scan("exam", file, cores=2)
+    assert outcomes(scanned) == ["blank", "unreadable", *["blank"] * 13, "read"]
+
+
 def test_the_course_is_not_locked_while_pages_are_read(exam, monkeypatch):
-    read = job.read_page
+    read = pile.read_page
 
     def reading(*arguments):
         with exam.folders.locked():
             return read(*arguments)
 
     monkeypatch.setattr("quizprop.course.folders.LOCK_WAIT_SECONDS", 0)
-    monkeypatch.setattr(job, "read_page", reading)
+    monkeypatch.setattr(pile, "read_page", reading)
     assert outcomes(exam.scan(*exam.sheet(0))) == ["read"]
 
 

@@ -106,7 +106,7 @@ def _caution(page: Page) -> str:
         return "There may be an answer in the box at the foot of the page."
     if page.is_grainy:
         return "The scan is speckled, which can hide faint writing."
-    fields = (field for fields in page.parts.values() for field in fields if field.is_seen)
+    fields = (field for field in page.fields if field.is_seen)
     doubts = [field.doubt for field in fields if field.doubt != "written" and (field.text or field.doubt)]
     is_poor = sum(map(bool, doubts)) > max(_POOR_SHARE * len(doubts), 1) or doubts.count("faint") > 1
     return "Much of this page is hard to read, so the scan may have lost some writing." if is_poor else ""

@@ -49,15 +49,11 @@ class Owners:
             if page.paper not in self._papers:
                 self.waiting[page.digest] = f"The key has no paper {page.paper}."
                 continue
-            is_named, is_signed = (
-                self._papers[page.paper].student,
-                page.student_id.text or page.student_id.doubt,
-            )
             is_left_empty = page.paper in used and (page.paper, page.page) not in written
             entry = self._filed.get(page.digest)
             if not page.is_empty or is_left_empty or page.is_assigned or (entry and not entry.inferred):
                 by_paper[page.paper].append(page)
-            elif is_named or is_signed:
+            elif self._papers[page.paper].student or not page.is_untouched:
                 self.waiting[page.digest] = _EMPTY
         return by_paper
 

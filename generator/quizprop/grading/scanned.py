@@ -28,7 +28,8 @@ from quizprop.responses.scans.locating import Placement
 from quizprop.responses.scans.page import Page
 from quizprop.responses.scans.reading import Sitting, broken_digest, picture_file, read_image
 
-ROOM = 2.5  # millimetres of paper shown around handwriting
+# Millimetres of paper shown around handwriting, and around a field that may not be where it should.
+ROOM, WIDE_ROOM = 2.5, 12
 
 
 class Unplaced(NamedTuple):
@@ -76,7 +77,8 @@ class Scans:
                 return self.page_image(page.digest)
             cells = [cell for field in layout.parts[part_id].fields for cell in field]
             overflow = [layout.more_room] if page.has_overflow and layout.more_room else []
-            images += self._cut(page, [bounds(cells), *overflow])
+            is_seen = all(field.is_seen for field in page.parts[part_id])
+            images += self._cut(page, [bounds(cells), *overflow], ROOM if is_seen else WIDE_ROOM)
         return _stacked(images)
 
     def header(self, script: ScriptId) -> bytes | None:
@@ -177,7 +179,8 @@ class Scans:
         new: dict[str, Page] = {}
         for page in pages:
             old = self.pages.get(page.digest)
-            if not old or _is_better(page, old) or (page.digest in forgotten and not old.is_dismissed):
+            is_back = page.digest in forgotten and page.is_placed  # perhaps in a file of another name
+            if not old or _is_better(page, old) or (is_back and not old.is_dismissed):
                 new.setdefault(page.digest, page)
             lost = self.pages.get(broken_digest(page.source, page.number))
             if lost and page.kind != "broken" and not lost.is_dismissed:  # the file has been put right
@@ -270,11 +273,11 @@ class Scans:
             raise QuizpropError(f"The answer sheet has no page {page}.")
         return replace(scan, paper=paper, page=page, layout=layout.id)
 
-    def _cut(self, page: Page, boxes: list[Box]) -> list[Image.Image]:
+    def _cut(self, page: Page, boxes: list[Box], room: float = ROOM) -> list[Image.Image]:
         if not (image := _opened(picture_file(self.folders.scans, page.digest))):
             return []
         placement = msgspec.json.decode(page.placement, type=Placement)
-        roomy = ((x - ROOM, y - ROOM, width + 2 * ROOM, height + 2 * ROOM) for x, y, width, height in boxes)
+        roomy = ((x - room, y - room, width + 2 * room, height + 2 * room) for x, y, width, height in boxes)
         return [picture(image, placement, box) for box in roomy]
 
 

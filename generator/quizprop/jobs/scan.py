@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,11 +16,9 @@ from quizprop.grading.filing import Filed
 from quizprop.grading.owners import class_list
 from quizprop.grading.scanned import Missing, Scans, Unplaced
 from quizprop.grading.scores import ScriptScore
-from quizprop.responses.scans.files import page_sources
 from quizprop.responses.scans.page import Page
-from quizprop.responses.scans.reading import Sitting, read_page
-from quizprop.responses.sources import source_name
-from quizprop.workers import Workers
+from quizprop.responses.scans.pile import read_pile
+from quizprop.responses.scans.reading import Sitting
 
 _BATCH = 200  # pages that are logged at once, which a rerun after a kill need not read again
 
@@ -57,7 +54,8 @@ def scan(
     with folders.locked():
         sitting, known = _open(folders)
     pages: list[Page] = []
-    for batch in _read(paths, sitting, folders, cores):  # slow, so the course is not locked meanwhile
+    pile = read_pile(paths, sitting, folders, cores)
+    while batch := list(islice(pile, _BATCH)):  # slow, so the course is not locked meanwhile
         with _reopened(folders, sitting) as scans:
             scans.log_new(batch)
         pages += batch
@@ -95,15 +93,3 @@ def _reopened(folders: Folders, sitting: Sitting) -> Iterator[Scans]:
         if scans.sitting.exam != sitting.exam:
             raise QuizpropError(f"{folders.name} was replaced while its pages were read.", "Scan them again.")
         yield scans
-
-
-def _read(paths: list[Path], sitting: Sitting, folders: Folders, cores: int | None) -> Iterator[list[Page]]:
-    """Read each page, keeping its picture on disk and only its text in memory."""
-    sources = page_sources(paths)
-    names = {path: source_name(path, folders) for path in {source.path for source in sources}}
-    own = source_name(folders.scans, folders) + "/"  # a folder that was given may hold our own pictures
-    jobs = [(source, names[source.path]) for source in sources if not names[source.path].startswith(own)]
-    with Workers(len(jobs), cores) as workers:
-        pages = workers.map(partial(read_page, sitting), jobs, "Reading pages")
-        while batch := list(islice(pages, _BATCH)):
-            yield batch

@@ -65,9 +65,20 @@ class Page(Struct, kw_only=True):
 
     @property
     def is_empty(self) -> bool:
-        """Whether it is a sheet on which no answer shows."""
-        fields = (one for fields in self.parts.values() for one in fields if one.is_seen)
-        return self.is_placed and not any(one.text or one.doubt for one in fields)
+        """Whether it is a sheet on which no answer shows, though it may have specks or hidden fields."""
+        return self.is_placed and not any(
+            one.text.strip("-.,") or one.doubt == "written" for one in self.fields
+        )
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether it is a sheet that surely has nothing written on it."""
+        fields = [*self.fields, self.student_id]
+        return self.is_placed and not self.has_overflow and not any(one.text or one.doubt for one in fields)
+
+    @property
+    def fields(self) -> list[Field]:
+        return [one for fields in self.parts.values() for one in fields]
 
     @property
     def texts(self) -> dict[str, list[str]]:

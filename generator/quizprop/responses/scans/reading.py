@@ -52,9 +52,7 @@ def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
     try:
         image = load(source)
     except QuizpropError as error:
-        cause = f"{error.message} {error.hint}".strip()
-        lost = broken_digest(name, source.page)
-        return Page(digest=lost, source=name, number=source.page, kind="broken", cause=cause)
+        return broken_page(name, source.page, f"{error.message} {error.hint}".strip())
     page = Page(digest=digest(image), source=name, number=source.page, kind="unreadable")
     _keep(image, picture_file(sitting.folder, page.digest))
     if page.digest in sitting.known:
@@ -95,6 +93,12 @@ def picture_file(folder: Path, digest: str) -> Path:
     return folder / f"{digest}.jpg"
 
 
+def broken_page(source: str, number: int, cause: str) -> Page:
+    return Page(
+        digest=broken_digest(source, number), source=source, number=number, kind="broken", cause=cause
+    )
+
+
 def broken_digest(source: str, number: int) -> str:
     """Name a page that has no pixels, by where it should have been."""
     return hashlib.sha256(f"{source}\n{number}".encode()).hexdigest()[:20]
@@ -118,6 +122,8 @@ def _read_sheet(
         fields.append(("comb", layout.student))
     overflow = [[layout.more_room]] if layout.more_room else []
     crops = crop_fields(image, placement, [*(cells for _, cells in fields), *overflow])
+    if not any(isinstance(crop, Crop) for crop in crops):
+        return replace(page, kind="unreadable", cause="Its boxes are not where they should be.")
     if grainy := is_grainy([crop for crop in crops if isinstance(crop, Crop)]):
         crops = [without_grain(crop) if isinstance(crop, Crop) else crop for crop in crops]
     read = iter(_read_fields([type for type, _ in fields], crops[: len(fields)]))
