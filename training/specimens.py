@@ -39,6 +39,9 @@ def specimens(root: Path, templates: str = TEMPLATES, papers: int = 2) -> Iterat
     """Set an exam in an empty folder, and yield the pages of its sheets."""
     questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in templates.split())
     (root / "exam.toml").write_text(f'title = "Exam"\nanswer_sheet = true\n{questions}', encoding="utf-8")
+    keys = root / "answer_keys" / "exam"
+    keys.mkdir(parents=True)
+    (keys / "draft-seed.txt").write_text("specimens", encoding="utf-8")  # the same sheets every time
     made = quizprop.exam(root / "exam.toml", variants=papers, root=root)
     (layout,) = read_layouts(made.folders).values()
     for paper in made.key.papers:

@@ -9,7 +9,7 @@ import zxingcpp
 from PIL import Image, ImageFilter
 
 from quizprop.papers.sheet_codes import CornerCode
-from quizprop.responses.scans.paper import ink_of
+from quizprop.responses.scans.paper import ink_of, paper_tone
 
 # How many patches that might be a code get a closer look, and how many pixels across each is enlarged to.
 CLOSER_LOOKS, CLOSE_UP = 8, 300
@@ -33,11 +33,18 @@ def find_codes(image: Image.Image) -> list[FoundCode]:
     if len(found) == 4 and len({sheet_of(each.code) for each in found}) == 1:
         return found
     reach = max(image.size) / 24
-    for x, y in _dense_patches(image):
-        if all(np.hypot(*(each.centre - (x, y))) > reach * 0.8 for each in found):
-            for new in _read_closely(image, x, y, reach):
-                if all(np.hypot(*(each.centre - new.centre)) > reach / 4 for each in found):
-                    found.append(new)
+
+    def is_new(point: np.ndarray, distance: float) -> bool:
+        return all(np.hypot(*(each.centre - point)) > distance for each in found)
+
+    patches = list(_dense_patches(image))
+    for patch in patches:
+        if is_new(patch, 0.8 * reach):
+            found += [new for new in _read_closely(image, patch, reach) if is_new(new.centre, reach / 4)]
+    # Scribbles, or a patterned desk, can be denser than a code.
+    if len(found) < 3 and len(patches) == CLOSER_LOOKS:
+        smoothed = image.filter(ImageFilter.GaussianBlur(max(image.size) / 2000))
+        found += [new for new in _read(smoothed) if is_new(new.centre, reach / 4)]
     return found
 
 
@@ -84,22 +91,26 @@ def _read(image: Image.Image, *, evenly_lit: bool = False) -> Iterator[FoundCode
             yield FoundCode(code, [(point.x, point.y) for point in corners])
 
 
-def _dense_patches(image: Image.Image) -> Iterator[tuple[float, float]]:
+def _dense_patches(image: Image.Image) -> Iterator[np.ndarray]:
     """Yield the middles of the patches that are most thickly inked, as a code is."""
     block = max(round(max(image.size) / 330), 1)
-    ink = Image.fromarray((ink_of(image.reduce(block), 1).clip(0, 0.5) * 510).astype(np.uint8))
+    small = image.reduce(block)
+    tone = np.asarray(paper_tone(small, 1))
+    # On a black lid or desk, mere noise would be as dark as ink.
+    share = (tone - np.asarray(small)) / np.maximum(tone, np.float32(tone.max() / 2 + 1))
+    ink = Image.fromarray((share.clip(0, 0.5) * 510).astype(np.uint8))
     density = np.array(ink.filter(ImageFilter.BoxBlur(4)).filter(ImageFilter.BoxBlur(2)))
     for _ in range(CLOSER_LOOKS):
         row, column = divmod(int(density.argmax()), density.shape[1])
         if density[row, column] < 80:
             return
-        yield (column + 0.5) * block, (row + 0.5) * block
+        yield np.array([column + 0.5, row + 0.5]) * block
         density[max(row - 10, 0) : row + 11, max(column - 10, 0) : column + 11] = 0
 
 
-def _read_closely(image: Image.Image, x: float, y: float, reach: float) -> list[FoundCode]:
+def _read_closely(image: Image.Image, middle: np.ndarray, reach: float) -> list[FoundCode]:
     """Enlarge the patch round a point, and try it cleaned in several ways."""
-    left, top, side = round(x - reach), round(y - reach), max(round(2 * reach), 1)
+    left, top, side = round(middle[0] - reach), round(middle[1] - reach), max(round(2 * reach), 1)
     patch = image.crop((left, top, left + side, top + side))
     ink = ink_of(patch, max(side // 20, 1))
     even = Image.fromarray((255 * (1 - ink / max(np.percentile(ink, 98), 0.1))).clip(0, 255).astype(np.uint8))

@@ -3,24 +3,18 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from quizprop.papers.sheet_layout import Box, SheetLayout
 from quizprop.responses.scans.codes import FoundCode, main_codes
-from quizprop.responses.scans.lines import pieces
+from quizprop.responses.scans.landmarks import SEARCH_SCALE, Bend, Landmark, follow_lines, landmarks_of
 from quizprop.responses.scans.paper import ink_of
 
-# Lengths are in millimetres on the sheet.
-MESH_STEP = 20
-SEARCH_SCALE = 3  # pixels to the millimetre, while looking for lines
-# The search stays within half of the narrowest cell, so that one cell is never taken for the next.
-NEAREST, FURTHEST = 1.0, 2.7
-LANDMARK = 22  # the longest stretch of a field that is looked for as one
+# In millimetres on the sheet: the spacing of a placement's points, and how exactly a code's corners are known.
+MESH_STEP, CODE_ERROR = 20, 0.3
 # The share of landmarks that must be found, by the number of codes. Cropping checks each field again.
 CONFIRMING = {2: 0.85, 3: 0.6, 4: 0.5}
 
@@ -55,24 +49,22 @@ def locate(image: Image.Image, codes: Sequence[FoundCode], layout: SheetLayout) 
         return None
     corners = np.concatenate([_outline(layout.corners[each.code.corner]) for each in own])
     seen = np.concatenate([each.outline for each in own])
-    landmarks = _landmarks(layout, own[0].code.page)
     view = _perspective(corners, seen)
-    if np.abs(_project(np.linalg.inv(view), seen) - corners).max() > 3:  # not the corners of one flat page
+    if np.abs(_project(np.linalg.inv(view), seen) - corners).max() > 4:  # not the corners of one page
         return None
 
-    for _attempt in range(3):
-        bend = _Bend(layout.size, np.concatenate([corners, *(mark.centre[None] for mark in landmarks)]))
-        for index, shift in enumerate(_project(np.linalg.inv(view), seen) - corners):
-            bend.observe(index, shift, 0.3)
-        found = _follow_lines(_ridges(image, view, layout.size), landmarks, bend, len(corners))
-        if found == len(landmarks) or np.abs(bend.shifts[bend.observed]).max() < 1.5:
+    landmarks = _landmarks(layout, own[0].code.page)
+    for retries in (2, 1, 0):
+        bend = Bend(layout.size, np.concatenate([*(mark.centre[None] for mark in landmarks), corners]))
+        for index, shift in enumerate(_project(np.linalg.inv(view), seen) - corners, len(landmarks)):
+            bend.observe(index, shift, CODE_ERROR)
+        found = follow_lines(_flattened(image, view, layout.size), landmarks, bend)
+        points, shifts = bend.points[list(bend.observed)], bend.shifts[list(bend.observed)]
+        if not retries or found > 0.95 * len(landmarks) or np.abs(shifts).max() < 2:
             break
-        # The first view was so far out that the landmarks were out of shape in it.
-        known = bend.points[bend.observed]
-        view, before = _perspective(known, _project(view, known + bend.shifts[bend.observed])), view
-    else:
-        view = before
-    if found < CONFIRMING[len(own)] * len(landmarks) or (len(own) == 2 and found < 4):
+        # This view was so far out that the landmarks were out of shape in it.
+        view = _perspective(points, _project(view, points + shifts))
+    if found < max(CONFIRMING[len(own)] * len(landmarks), 1):
         return None
     if any(_lies_on(other, view, layout) for other in codes if other not in own):
         return None
@@ -81,60 +73,6 @@ def locate(image: Image.Image, codes: Sequence[FoundCode], layout: SheetLayout) 
     nodes = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     mesh = _project(view, nodes + bend.at(nodes)).round(1).reshape(len(ys), len(xs), 2)
     return Placement([[(x, y) for x, y in row] for row in mesh.tolist()], _black(image, own))
-
-
-class _Landmark(NamedTuple):
-    """A few cells, or the corner of a box: points on its level and on its upright lines."""
-
-    centre: np.ndarray
-    level: np.ndarray
-    upright: np.ndarray
-
-
-class _Bend:
-    """How far the print lies from where a flat view puts it, as a Gaussian process over the page.
-
-    Each point that is found improves the guess at those near it, so the search can spread from the codes in
-    small steps, over a page that is curled or has lost a corner.
-    """
-
-    def __init__(self, size: tuple[float, float], points: np.ndarray) -> None:
-        self._middle = np.array(size) / 2
-        self.points = points
-        self.shifts = np.zeros_like(points)
-        self.observed: list[int] = []
-        self._readings: list[np.ndarray] = []
-        self._errors: list[float] = []
-        self._covariance = self._kernel(points, points)
-
-    def doubts(self) -> np.ndarray:
-        """Return the standard deviation of each point's shift."""
-        return np.asarray(self._covariance.diagonal().clip(0) ** 0.5)
-
-    def observe(self, index: int, shift: np.ndarray, error: float) -> None:
-        column = self._covariance[index]
-        gain = (column / (column[index] + error**2))[:, None]
-        self.shifts += gain * (shift - self.shifts[index])
-        self._covariance -= gain * column
-        self.observed.append(index)
-        self._readings.append(shift)
-        self._errors.append(error)
-
-    def at(self, points: np.ndarray) -> np.ndarray:
-        """Return the likeliest shifts at other points."""
-        known = self.points[self.observed]
-        noisy = self._kernel(known, known) + np.diag(np.square(self._errors))
-        shifts: np.ndarray = self._kernel(points, known) @ np.linalg.solve(noisy, np.array(self._readings))
-        return shifts
-
-    def _kernel(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
-        """Allow for a wrong perspective, a curl and a crease."""
-        a, b = these - self._middle, those - self._middle
-        products = a @ b.T
-        apart = (a**2).sum(axis=1)[:, None] + (b**2).sum(axis=1) - 2 * products
-        tilt, curl, crease = (1 + products / 150**2) ** 2, np.exp(-apart / 70**2), np.exp(-apart / 35**2)
-        covariance: np.ndarray = 9 * tilt + 1.5 * curl + 0.1 * crease
-        return covariance
 
 
 def _outline(box: Box) -> np.ndarray:
@@ -166,26 +104,15 @@ def _project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
     return projected
 
 
-def _landmarks(layout: SheetLayout, page: int) -> list[_Landmark]:
-    """Choose what to look for: each end of every field, or each corner of a large one."""
-    landmarks = []
-    for field in (field for part in layout.parts.values() if part.page == page for field in part.fields):
-        level, upright = (points[:, 1::2].reshape(-1, 2) for points in pieces(field))
-        low, high = level.min(axis=0), level.max(axis=0)
-        xs, ys = (
-            [(start + end) / 2] if end - start < 1.5 * LANDMARK else [start + 10, end - 10]
-            for start, end in zip(low, high, strict=True)
-        )
-        reach = np.where(high - low < 1.5 * LANDMARK, LANDMARK, LANDMARK / 2)
-        for centre in (np.array([x, y]) for x in xs for y in ys):
-            near = [points[(np.abs(points - centre) <= reach).all(axis=1)] for points in (level, upright)]
-            if all(map(len, near)):
-                landmarks.append(_Landmark(np.concatenate(near).mean(axis=0), *near))
-    return landmarks
+def _landmarks(layout: SheetLayout, page: int) -> list[Landmark]:
+    fields = [field for part in layout.parts.values() if part.page == page for field in part.fields]
+    if layout.more_room:
+        fields.append([layout.more_room])
+    return [landmark for field in fields for landmark in landmarks_of(tuple(field))]
 
 
-def _ridges(image: Image.Image, view: np.ndarray, size: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:
-    """Flatten the page, and mark from 0 to 1 where a thin level line runs, and where a thin upright one."""
+def _flattened(image: Image.Image, view: np.ndarray, size: tuple[float, float]) -> np.ndarray:
+    """Return the ink of the whole page, upright and at the scale at which lines are looked for."""
     middle = np.array(size) / 2
     scale = np.hypot(*np.diff(_project(view, middle + np.array([(0, 0), (0, 1)])), axis=0)[0])
     block = max(round(scale / SEARCH_SCALE), 1)
@@ -197,61 +124,7 @@ def _ridges(image: Image.Image, view: np.ndarray, size: tuple[float, float]) -> 
         Image.Resampling.BILINEAR,
         fillcolor=255,
     )
-    ink = np.pad(ink_of(flat, SEARCH_SCALE), 2)
-    level = ink[2:-2, 2:-2] - (ink[:-4, 2:-2] + ink[4:, 2:-2]) / 2
-    upright = ink[2:-2, 2:-2] - (ink[2:-2, :-4] + ink[2:-2, 4:]) / 2
-    # Handwriting is darker than the lines, and must not count for more.
-    full = np.float32(np.clip(np.percentile(level[:, ::16], 98), 0.08, 0.25))
-    return (level / full).clip(-0.2, 1), (upright / full).clip(-0.2, 1)
-
-
-def _follow_lines(
-    ridges: tuple[np.ndarray, np.ndarray], landmarks: list[_Landmark], bend: _Bend, first: int
-) -> int:
-    """Look for each landmark, the best foreseen first, and tell `bend` of those found. Return how many are."""
-    furthest = round(FURTHEST * SEARCH_SCALE)
-    windows = [sliding_window_view(ridge, (2 * furthest + 1,) * 2) for ridge in ridges]
-    waiting = np.ones(len(landmarks), bool)
-    for _ in landmarks:
-        doubts = bend.doubts()[first:]
-        index = int(np.where(waiting, doubts, np.inf).argmin())
-        waiting[index] = False
-        reach = min(round((NEAREST + 3 * doubts[index]) * SEARCH_SCALE), furthest)
-        shift = _match(windows, landmarks[index], bend.shifts[first + index], reach)
-        if shift is not None:
-            bend.observe(first + index, shift, 0.15)
-    return len(bend.observed) - first
-
-
-def _match(
-    windows: list[np.ndarray], landmark: _Landmark, guess: np.ndarray, reach: int
-) -> np.ndarray | None:
-    """Return a landmark's shift, if both its level and its upright lines lie within `reach` pixels of a guess."""
-    half = windows[0].shape[2] // 2
-    searched = slice(half - reach, half + reach + 1)
-    scores, rounding = [], []
-    for axis, window, points in zip((1, 0), windows, (landmark.level, landmark.upright), strict=True):
-        exact = (points + guess) * SEARCH_SCALE - half
-        at = exact.astype(int)
-        if at.min() < 0 or (at >= window.shape[1::-1]).any():
-            return None
-        scores.append(window[at[:, 1], at[:, 0], searched, searched].sum(axis=0) / len(at))
-        rounding.append((at[:, axis] + 0.5 - exact[:, axis]).sum() / len(at))
-    total = scores[0] + scores[1]
-    row, column = divmod(int(total.argmax()), len(total))
-    if not (0 < row < 2 * reach and 0 < column < 2 * reach):
-        return None
-    if min(score[row, column] for score in scores) < 0.25 or total[row, column] < 0.75:
-        return None
-    x = column + _peak(*total[row, column - 1 : column + 2]) + rounding[1]
-    y = row + _peak(*total[row - 1 : row + 2, column]) + rounding[0]
-    shift: np.ndarray = guess + (np.array([x, y]) - reach) / SEARCH_SCALE
-    return shift
-
-
-def _peak(before: float, highest: float, after: float) -> float:
-    """Return how far from the highest of three samples their peak lies."""
-    return (after - before) / (2 * max(2 * highest - before - after, 1e-6))
+    return ink_of(flat, SEARCH_SCALE)
 
 
 def _lies_on(other: FoundCode, view: np.ndarray, layout: SheetLayout) -> bool:
