@@ -39,9 +39,14 @@ class Unseen(NamedTuple):
 def crop_fields(
     image: Image.Image, placement: Placement, fields: Sequence[Sequence[Box]]
 ) -> list[Crop | Unseen]:
-    """Cut out each field, snapped to its printed lines, or say why that cannot be done."""
+    """Cut out each field, snapped to its printed lines, or say why not. Give all of a page's fields at once."""
     page = _Page(image, placement)
-    return [_crop(page, field) for field in fields]
+    crops = [_crop(page, field) for field in fields]
+    # Where most fields do not fit, as on a page that jammed, one that does may lie on its neighbour's lines.
+    misfits = sum(isinstance(crop, Unseen) and crop.doubt != "cut-off" for crop in crops)
+    if misfits > sum(isinstance(crop, Crop) for crop in crops):
+        return [crop if isinstance(crop, Unseen) else Unseen("unsnapped") for crop in crops]
+    return crops
 
 
 def picture(

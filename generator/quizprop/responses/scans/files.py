@@ -24,7 +24,7 @@ SCAN_SIDE, PHOTO_SIDE = 1600, 2400
 # Height over width, with some room for a scanner's edge: Letter, A4 and Legal.
 PAPER_SHAPES = ((1.27, 1.315), (1.38, 1.45), (1.62, 1.67))
 # A3 at 600 dpi has 70 million pixels. A JPEG can be decoded at a fraction of its size, so it may have more.
-MAX_PIXELS, MAX_JPEG_PIXELS = 80_000_000, 210_000_000
+MAX_PIXELS, MAX_JPEG_PIXELS = 80_000_000, 170_000_000
 MAX_SIDE = 20_000  # in pixels, and in points for a PDF's page
 SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "icon\r"}
 
@@ -99,6 +99,8 @@ def _explained(source: PageSource) -> Iterator[None]:
         if problem.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise QuizpropError(f"{name} is encrypted.", "Save a copy without the password.") from None
         raise QuizpropError(f"{name} is damaged.", RESCAN) from None
+    except Image.DecompressionBombError:
+        raise QuizpropError(f"{name} is too large, at over {MAX_JPEG_PIXELS:,} pixels.", SMALLER) from None
     except (PermissionError, FileNotFoundError) as problem:
         raise QuizpropError(f"{name} cannot be opened: {problem.strerror or 'it is gone'}.") from None
     except Exception as problem:  # decoders raise errors of every type at a broken file
@@ -138,6 +140,8 @@ def _kind(path: Path) -> Kind:
         raise _Refused("is not an ordinary file", CONVERT)
     with path.open("rb") as file:
         start = file.read(1024)
+        file.seek(max(path.stat().st_size - 65536, 0))
+        end = file.read()
     if start.startswith(b"\xff\xd8\xff"):
         return "JPEG"
     if start.startswith(b"\x89PNG"):
@@ -145,6 +149,9 @@ def _kind(path: Path) -> Kind:
     if start.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
         return "TIFF"
     if b"%PDF-" in start and not start.startswith(b"PK"):
+        # PDFium would make do with what is left, and show pages without their pictures or annotations.
+        if b"%%EOF" not in end.rstrip(b"\0")[-1024:]:
+            raise _Refused("is damaged or cut short", RESCAN)
         return "PDF"
     if not start:
         raise _Refused("is empty", RESCAN)
@@ -193,7 +200,7 @@ class _FromPage(io.FileIO):
 
 
 def _opened(file: Any, kind: Kind) -> Image.Image:
-    """Read an image's header, and refuse it if it is too large. `Image.open` would apply limits of its own."""
+    """Read an image's header, and refuse it if it is too large."""
     image: Image.Image
     if kind == "JPEG":
         image = JpegImagePlugin.JpegImageFile(file)
@@ -267,6 +274,8 @@ def _pdf_page(page: pypdfium2.PdfPage) -> Image.Image:
     if len(shown) == len(pictures) == 1 and not annotated and (image := _plain_jpeg(page, pictures[0])):
         return image
 
+    for picture in filter(_is_jpeg, pictures):
+        _check_jpeg(bytes(picture.get_data(decode_simple=True)))
     sizes = [picture.get_px_size() for picture in pictures]
     largest = max((size for size in sizes if max(size) >= SCAN_SIDE), key=math.prod, default=(width, height))
     scale = 1.1 * _working_side(largest) / max(width, height)
@@ -275,25 +284,28 @@ def _pdf_page(page: pypdfium2.PdfPage) -> Image.Image:
     with closing(page.render(scale, grayscale=grey, rev_byteorder=not grey)) as bitmap:
         image = _grey(bitmap.to_pil())
     # PDFium leaves out a picture that it cannot decode, which would pass for a blank page.
-    for picture in pictures:
-        if _is_jpeg(picture):
-            _check_jpeg(bytes(picture.get_data(decode_simple=True)))
     if pictures and image.getextrema() == (255, 255):
-        pictures[0].get_bitmap().close()
+        pictures[0].get_bitmap()
     return image
 
 
 def _plain_jpeg(page: pypdfium2.PdfPage, picture: pypdfium2.PdfImage) -> Image.Image | None:
-    """Decode the JPEG that is all there is on a copier's page, which is much quicker than drawing the page."""
-    a, b, c, d, _, _ = picture.get_matrix().get()
+    """Decode the one JPEG on a copier's page, which is quicker and sharper than drawing the page.
+
+    Returns None if the page might not show it just as it is stored.
+    """
+    (a, b, c, d, _, _), (width, height) = picture.get_matrix().get(), picture.get_px_size()
     if not _is_jpeg(picture) or a * d <= b * c or pdfium.FPDFPageObj_HasTransparency(picture):
         return None
-    opened = _opened(io.BytesIO(picture.get_data(decode_simple=True)), "JPEG")
-    stretch = math.hypot(a, b) / math.hypot(c, d) * opened.height / opened.width
-    if opened.mode == "CMYK" or abs(stretch - 1) > 0.1:
+    stretch = math.hypot(a, b) / math.hypot(c, d) * height / width
+    overhang = (np.subtract(picture.get_bounds(), page.get_bbox()) * (-1, -1, 1, 1)).max()
+    if abs(stretch - 1) > 0.1 or overhang > 10:
         return None
-    opened.info.pop("exif", None)  # the PDF says which way is up
-    image = _decoded(opened)
+    stored = _opened(io.BytesIO(picture.get_data(decode_simple=True)), "JPEG")
+    stored.info.pop("exif", None)  # the PDF says which way is up
+    if stored.mode == "CMYK":
+        return None
+    image = _decoded(stored)
     if np.asarray(image.reduce(16)).mean() < 100:  # it may be stored as a negative
         return None
     turn = 90 * round(math.degrees(math.atan2(b, a)) / 90) - page.get_rotation()
@@ -301,7 +313,7 @@ def _plain_jpeg(page: pypdfium2.PdfPage, picture: pypdfium2.PdfImage) -> Image.I
 
 
 def _check_jpeg(data: bytes) -> None:
-    """Raise an error if a JPEG has no proper start or end."""
+    """Raise an error if a JPEG is too large or cut short, which PDFium would not say."""
     _opened(io.BytesIO(data), "JPEG")
     if data.rfind(b"\xff\xd9") < data.rfind(b"\xff\xda"):
         raise _Refused("is damaged or cut short", RESCAN)

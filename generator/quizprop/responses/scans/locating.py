@@ -16,7 +16,7 @@ from quizprop.responses.scans.paper import ink_of
 # In millimetres on the sheet: the spacing of a placement's points, and how exactly a code's corners are known.
 MESH_STEP, CODE_ERROR = 20, 0.3
 # The share of landmarks that must be found, by the number of codes. Cropping checks each field again.
-CONFIRMING = {2: 0.85, 3: 0.6, 4: 0.5}
+CONFIRMING = {2: 0.9, 3: 0.75, 4: 0.7}
 
 
 class Placement(msgspec.Struct, frozen=True, dict=True):

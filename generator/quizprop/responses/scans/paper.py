@@ -7,9 +7,10 @@ from PIL import Image, ImageFilter
 
 # A dark patch up to this many blocks across is ink, and a wider one is shade. A block is about a millimetre.
 WIDEST_INK = 9
-# For `is_blank`, in millimetres: the strip where a scanner leaves dark edges, how far in holes are punched,
-# their size, and the largest speck of dust.
-EDGE, HOLE_MARGIN, HOLE_SIZES, DUST = 5, 25, range(4, 11), 3
+# For `is_blank`, in millimetres: the strip that is left out, and how much further a dark edge or a tear may reach.
+EDGE, BORDER, CORNER = 5, 15, 55
+# How far in holes are punched, their size, and the largest speck of dust.
+HOLE_MARGIN, HOLE_SIZES, DUST = 25, range(4, 11), 4
 # Writing is darker than this. What shows through from the other side is not.
 WRITING = 0.17
 
@@ -50,8 +51,11 @@ def is_blank(image: Image.Image) -> bool:
     if grain > 0.03:  # dithered
         ink = ink_of(page.filter(ImageFilter.GaussianBlur(1.2)), 4)
     inked = np.asarray(Image.fromarray(ink > WRITING).convert("L").reduce(4)) > 40
-    inked = inked[EDGE:-EDGE, EDGE:-EDGE]
-    return inked.mean() < 0.08 and not any(_is_writing(patch, inked.shape) for patch in _patches(inked))
+    # Where the lid shows, its noise is joined into one patch.
+    inked = (inked | (np.asarray(page.reduce(4)) < 80))[EDGE:-EDGE, EDGE:-EDGE]
+    if inked[BORDER:-BORDER, BORDER:-BORDER].sum() > 0.03 * inked.size:
+        return False
+    return not any(_is_writing(patch, inked.shape) for patch in _patches(inked))
 
 
 def _patches(inked: np.ndarray) -> Iterator[np.ndarray]:
@@ -67,14 +71,13 @@ def _patches(inked: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _is_writing(patch: np.ndarray, shape: tuple[int, ...]) -> bool:
-    extent = np.ptp(patch, axis=0) + 1
-    if extent.max() <= DUST and len(patch) <= 2 * DUST:
+    if np.ptp(patch, axis=0).max() < DUST and len(patch) <= 2 * DUST:
         return False
     from_edge = np.minimum(patch, np.subtract(shape, 1) - patch)
     inwards = from_edge.min(axis=1)
-    # The paper's own edge, where it lay askew, or a corner that is torn or folded.
-    if inwards.min() == 0 and (inwards.max() < 2 * EDGE or from_edge.max() < HOLE_MARGIN):
-        return extent.max() < 2 * EDGE and inwards.max() > DUST and not _is_round(patch)
+    # The paper's own edge, where it lay askew, a hole close to it, or a corner that is torn or folded.
+    if inwards.min() == 0 and ((inwards < BORDER) | (from_edge.sum(axis=1) < CORNER)).all():
+        return False
     return not (inwards.max() < HOLE_MARGIN - EDGE and _is_round(patch))
 
 
@@ -84,5 +87,5 @@ def _is_round(patch: np.ndarray) -> bool:
     return (
         all(side in HOLE_SIZES for side in extent)
         and np.ptp(extent) <= 1
-        and len(patch) > 0.68 * extent.prod()
+        and len(patch) > 0.6 * extent.prod()
     )
