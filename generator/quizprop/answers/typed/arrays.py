@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -182,7 +181,6 @@ class _Cells:
         return self.known[cell]
 
 
-@lru_cache(maxsize=64)
 def _layouts(shape: tuple[int, ...]) -> set[str]:
     """List the usual layouts of this shape, with 0 for each entry. Each has only one reading."""
     printed = str(np.zeros(shape, dtype=int).tolist())
