@@ -10,6 +10,7 @@ from quizprop import QuizpropError, exam, grade
 from quizprop.course.course import Course
 from quizprop.grading.requests import Requests
 from quizprop.questions.bank import BUNDLED, Bank
+from quizprop.questions.catalogue import mistake_names
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.former_ids import FORMER_IDS
 from tests.course import CODE, PROSE, drawn, write_template
@@ -22,11 +23,11 @@ EXPLAINED = {
 
 
 def test_the_catalogue_has_every_id_of_the_bank_and_no_other():
-    assert {id for ids in EXPLAINED.values() for id in ids} == set(BANK.mistake_names)
+    assert {id for ids in EXPLAINED.values() for id in ids} == set(mistake_names(BANK.catalogues))
 
 
 def test_each_name_is_short_and_names_one_mistake():
-    names = list(BANK.mistake_names.values())
+    names = list(mistake_names(BANK.catalogues).values())
     assert len(set(names)) == len(names)
     assert max(map(len, names)) <= 55
 
@@ -35,7 +36,9 @@ def test_each_name_is_short_and_names_one_mistake():
 def test_a_drawn_mistake_has_its_name(id):
     for seed in "123":
         for part in draw(Recipe(BANK.template(id), seed)).parts:
-            assert all(mistake.name == BANK.mistake_names[mistake.id] for mistake in part.mistakes)
+            assert all(
+                mistake.name == mistake_names(BANK.catalogues)[mistake.id] for mistake in part.mistakes
+            )
 
 
 def test_a_former_id_cannot_be_taken_for_another_mistake_of_its_template():
@@ -50,7 +53,7 @@ def test_a_course_extends_the_catalogue(tmp_path):
         "Ours:\n\n- added: Added the factors\n- forgot-bias: No bias\n"
     )
     assert drawn(tmp_path).parts[0].mistakes[0].name == "Added the factors"
-    assert Bank(Course(tmp_path)).mistake_names == BANK.mistake_names | {
+    assert mistake_names(Bank(Course(tmp_path)).catalogues) == BANK.mistake_names | {
         "added": "Added the factors",
         "forgot-bias": "No bias",
     }

@@ -12,6 +12,7 @@ from quizprop.answers.inputs import is_code, options_in
 from quizprop.answers.numeric import Numeric
 from quizprop.errors import did_you_mean
 from quizprop.questions.bank import Template
+from quizprop.questions.catalogue import mistake_names
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_mistakes
@@ -196,5 +197,5 @@ def _mistake(template: Template, mistake: MistakeDraft, explanations: dict[str, 
     if explanation is None:
         raise ProseError(f"the mistake {mistake.id!r} is missing from '## Mistakes'", "## Mistakes")
     value = mistake.rule.value if isinstance(mistake.rule, Numeric) else None
-    name = template.mistake_names.get(ids[0], "")
+    name = mistake_names(template.catalogues).get(ids[0], "")
     return Mistake(mistake.id, mistake.rule.text, explanation, value, mistake.formula, name=name)

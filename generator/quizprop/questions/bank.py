@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -12,11 +12,11 @@ from msgspec import Meta, Struct
 from quizprop.course.course import Course
 from quizprop.course.settings_file import parse_toml, read_text
 from quizprop.errors import QuizpropError, did_you_mean
-from quizprop.questions.catalogue import read_catalogue
 
 _PACKAGE = Path(__file__).parents[1]
 BUNDLED = _PACKAGE / "bank" if (_PACKAGE / "bank").is_dir() else _PACKAGE.parents[1] / "templates"
 _FRONT_MATTER = re.compile(r"\A(\s*)\+\+\+[ \t]*(\n.*?\n)\+\+\+[ \t]*$", re.S | re.M)
+Catalogues = tuple[tuple[Path, str], ...]  # each `mistakes.md` with its text, unparsed until a draw needs it
 
 
 class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,7 +34,7 @@ class Template(Struct, frozen=True):
     prose_file: Path
     code: str
     code_file: Path | None
-    mistake_names: dict[str, str] = {}  # by id, from the catalogues
+    catalogues: Catalogues = ()
 
     @property
     def topic(self) -> str:
@@ -66,9 +66,10 @@ class Bank:
         return sorted(self._prose_files, key=lambda id: (rank.get(id.partition("/")[0], len(rank)), id))
 
     @cached_property
-    def mistake_names(self) -> dict[str, str]:
-        """The short name of each catalogued mistake, by id. The course's catalogue extends the bundled one."""
-        return _bundled_mistake_names() | read_catalogue(self.course.templates)
+    def catalogues(self) -> Catalogues:
+        """The bundled catalogue of mistakes, and then the course's own if it has one."""
+        paths = (folder / "mistakes.md" for folder in (BUNDLED, self.course.templates))
+        return tuple((path, read_text(path)) for path in paths if path.exists())
 
     def template(self, name: str) -> Template:
         id = template_id(name)
@@ -76,12 +77,12 @@ class Bank:
             inside = [other for other in self.ids if other.startswith(f"{id}/")]
             hint = f"That is a topic. It has {', '.join(inside)}." if inside else self._suggest(id, self.ids)
             raise QuizpropError(f"There is no template {name!r}.", hint)
-        return _read(id, self._prose_files[id], self._code_files.get(id), self.mistake_names)
+        return _read(id, self._prose_files[id], self._code_files.get(id), self.catalogues)
 
     def bundled(self, id: str) -> Template | None:
         """The template of this id as every student has it, whatever the course has made of it."""
         prose_file = self._bundled_prose.get(id)
-        return _read(id, prose_file, self._bundled_code.get(id), self.mistake_names) if prose_file else None
+        return _read(id, prose_file, self._bundled_code.get(id), self.catalogues) if prose_file else None
 
     def is_own(self, id: str) -> bool:
         """Whether the course wrote or changed it. A plain copy, as in a clone of quizprop, is not its own."""
@@ -116,12 +117,7 @@ class Bank:
         return near or "`quizprop list` shows them all."
 
 
-@cache
-def _bundled_mistake_names() -> dict[str, str]:
-    return read_catalogue(BUNDLED)
-
-
-def _read(id: str, prose_file: Path, code_file: Path | None, mistake_names: dict[str, str]) -> Template:
+def _read(id: str, prose_file: Path, code_file: Path | None, catalogues: Catalogues) -> Template:
     text = read_text(prose_file)
     head = _FRONT_MATTER.match(text)
     if not head:
@@ -132,7 +128,7 @@ def _read(id: str, prose_file: Path, code_file: Path | None, mistake_names: dict
     front = parse_toml(head[1] + head[2], FrontMatter, prose_file)
     prose = "\n" * head[0].count("\n") + text[head.end() :]
     return Template(
-        id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file, mistake_names
+        id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file, catalogues
     )
 
 

@@ -1,16 +1,21 @@
 """The catalogue of mistakes: the ids that templates share, each with one short name."""
 
+from functools import lru_cache
 from pathlib import Path
 
-from quizprop.course.settings_file import read_text
 from quizprop.errors import QuizpropError
+from quizprop.questions.bank import Catalogues
 from quizprop.questions.outline import ProseError, split_list, split_name, split_sections, text_of
 
 
-def read_catalogue(templates: Path) -> dict[str, str]:
-    """Read the names, by id, in this folder's `mistakes.md`. It lists `- id: name` items, under any headings."""
-    path = templates / "mistakes.md"
-    text = read_text(path) if path.exists() else ""
+@lru_cache(maxsize=8)
+def mistake_names(catalogues: Catalogues) -> dict[str, str]:
+    """The short name of each catalogued mistake, by id. A later catalogue extends the earlier ones."""
+    return {id: name for path, text in catalogues for id, name in _names_in(path, text).items()}
+
+
+def _names_in(path: Path, text: str) -> dict[str, str]:
+    """Read the `- id: name` items of one catalogue, under any headings."""
     names: dict[str, str] = {}
     try:
         for section in split_sections(text):
