@@ -20,6 +20,8 @@ class Remark(NamedTuple):
 
 def earlier_remarks(desk: Desk, score: PartScore) -> list[Remark]:
     """List the part's comments, commonest first. Notes, and comments that name anybody, are left out."""
+    if score.id not in desk.records.decided_parts:
+        return []
     uses: Counter[str] = Counter()
     latest: dict[str, Decision] = {}
     for entry in desk.records.entries.values():
