@@ -53,7 +53,7 @@ def test_a_course_extends_the_catalogue(tmp_path):
         "Ours:\n\n- added: Added the factors\n- forgot-bias: No bias\n"
     )
     assert drawn(tmp_path).parts[0].mistakes[0].name == "Added the factors"
-    assert mistake_names(Bank(Course(tmp_path)).catalogues) == BANK.mistake_names | {
+    assert mistake_names(Bank(Course(tmp_path)).catalogues) == mistake_names(BANK.catalogues) | {
         "added": "Added the factors",
         "forgot-bias": "No bias",
     }
