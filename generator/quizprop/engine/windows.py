@@ -33,7 +33,8 @@ def windows(
 def correlate(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Shape) -> Values:
     """Return a convolution layer's sums, with a kernel shaped (*window, channels, filters) that is not flipped."""
     seen = windows(x, kernel.shape[:-2], strides, padding, dilation)
-    return np.tensordot(seen, np.moveaxis(kernel, -2, 0), axes=kernel.ndim - 1)
+    # Channels lie side by side in memory, so the windows are copied fastest with the channels last.
+    return np.tensordot(np.moveaxis(seen, x.ndim - 1, -1), kernel, axes=kernel.ndim - 1)
 
 
 def correlate_each(x: Values, kernel: Values, strides: Shape, padding: str, dilation: Shape) -> Values:
