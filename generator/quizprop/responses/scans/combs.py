@@ -1,0 +1,101 @@
+"""Reads what is written in combs, knowing nothing of any key, and says when a person should look."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from quizprop.responses.scans.characters import (
+    CHARACTERS,
+    CLASSES,
+    Cells,
+    classify,
+    inked_cells,
+    smoothed,
+    visible,
+)
+from quizprop.responses.scans.crop import Crop
+from quizprop.responses.scans.ruling import SPREAD, Comb, find_ruling
+
+POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, (".", ",", "empty", "struck", "other"))
+# A reading is unsure below this confidence.
+CONFIDENT = 0.9
+# A character is faint below this darkness, or below this share of the darkest in its comb.
+FAINT, FAINT_SHARE = 0.16, 0.33
+# Ink that is no character is dust up to this many pixels, and stray beyond.
+DUST = 14
+# Numbers, or a shape's sizes and dashes. A point or a minus anywhere else may well be a speck.
+WELL_FORMED = re.compile(r"((-?\d+|-(?=[.,]|$))([.,](?!$)|$))*")
+
+
+class CombReading(NamedTuple):
+    """What a comb holds.
+
+    `doubt` is empty only if the reading is confident and clean. Otherwise it is the first of these that holds:
+
+    - "corrected": something is struck out or overwritten.
+    - "other": a cell holds a letter, a sign, or two characters.
+    - "faint": some ink is pale, and may have been erased.
+    - "stray": there is ink outside the comb or in an unread cell, or a point or a minus is out of place.
+    - "gap": an empty cell lies between characters.
+    - "unsure": the confidence is too low.
+    """
+
+    text: str  # the best guess, of "0123456789-.,", without empty or struck-out cells
+    confidence: float  # that all of `text` is what was written, taking a point and a comma as the same
+    doubt: str
+
+
+def read_combs(crops: Sequence[Crop]) -> list[CombReading]:
+    """Read a page's combs, which is faster all at once than one by one."""
+    if not crops:
+        return []
+    combs = [find_ruling(crop) for crop in crops]
+    inked = [inked_cells(comb) for comb in combs]
+    probabilities = classify(np.concatenate([cells.views for cells in inked]))
+    ends = np.cumsum([len(cells.places) for cells in inked])
+    return list(map(_reading, combs, inked, np.split(probabilities, ends[:-1])))
+
+
+def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading:
+    merged = probabilities.copy()
+    merged[:, [POINT, COMMA]] = probabilities[:, [POINT, COMMA]].sum(axis=1, keepdims=True)
+    classes = merged.argmax(axis=1)
+    written = (classes != EMPTY) & (classes != STRUCK)
+    guesses = probabilities[:, : len(CHARACTERS)].argmax(axis=1)
+    text = "".join(CHARACTERS[guess] for guess in guesses[written])
+    confidence = float(merged[np.arange(len(classes)), np.where(written, guesses, classes)].prod())
+
+    # A point is too small to be as dark as a stroke.
+    strokes = cells.darkness[written & (guesses < POINT)]
+    smudged = (classes == EMPTY) & (cells.areas > DUST)
+    doubts = {
+        "corrected": STRUCK in classes,
+        "other": OTHER in classes,
+        "faint": (strokes < max(FAINT, FAINT_SHARE * strokes.max(initial=0))).any(),
+        "stray": smudged.any() or not WELL_FORMED.fullmatch(text) or _ink_outside(comb),
+        "gap": (np.diff(cells.places[written]) > 1).any(),
+        "unsure": confidence < CONFIDENT,
+    }
+    return CombReading(text, confidence, next((doubt for doubt, holds in doubts.items() if holds), ""))
+
+
+def _ink_outside(comb: Comb) -> bool:
+    """Say whether the margin holds more than dust and the ends of strokes that run out of the comb."""
+    inked = smoothed(comb.writing) > visible(comb) + 0.05
+    top, bottom, left, right = comb.tops.min(), comb.bottoms.max(), comb.sides[0], comb.sides[-1]
+    # Each side is turned so that its margin comes first: the image, and the row of its line.
+    sides = [
+        (inked, top),
+        (inked[::-1], len(inked) - bottom),
+        (inked[top:bottom].T, left),
+        (inked[top:bottom].T[::-1], inked.shape[1] - right),
+    ]
+    loose = 0
+    for image, line in sides:
+        outside = image[: line - SPREAD]
+        if outside.any():
+            crossing = np.convolve(image[line : line + 2 * SPREAD + 1].any(axis=0), np.ones(19), "same")
+            loose = max(loose, int(outside[:, crossing == 0].sum()))
+    return loose > DUST

@@ -1,0 +1,49 @@
+"""What the networks for characters and for bubbles share: cutting their input, and running them."""
+
+from importlib.resources import files
+
+import numpy as np
+
+from quizprop.engine import Network
+
+# A batch of this size stays in the processor's cache.
+BATCH = 16
+
+
+def with_weights(network: Network, name: str) -> Network:
+    """Give a network the weights that `training/train_reader.py` saved under this name."""
+    with (files(__package__) / "weights" / f"{name}.npz").open("rb") as file, np.load(file) as saved:
+        network.build(np.random.RandomState(0)).set_weights(list(saved.values()))
+    return network
+
+
+def predict(network: Network, views: np.ndarray) -> np.ndarray:
+    """Return a row of probabilities for each view."""
+    batches = [network.forward(views[start : start + BATCH]) for start in range(0, len(views), BATCH)]
+    return np.concatenate([np.empty((0, *network.output_shape)), *batches])
+
+
+def cut(ink: np.ndarray, centres: np.ndarray, heights: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """Resample a window around each centre (x, y) to `shape`. Beyond the image lies blank paper."""
+    steps = (heights / shape[0]).astype(np.float32)
+    # Taking only the columns near each window keeps a long comb as cheap as a short one.
+    reach = min(int(steps.max() * (shape[1] + 2)) + 2, ink.shape[1])
+    lefts = np.clip(centres[:, 0] - reach / 2, 0, ink.shape[1] - reach).astype(int)
+    near = np.stack([ink[:, left : left + reach] for left in lefts])
+    rows = _resampling(centres[:, 1], steps, shape[0], ink.shape[0])
+    columns = _resampling(centres[:, 0] - lefts, steps, shape[1], reach)
+    windows: np.ndarray = rows @ near @ columns.transpose(0, 2, 1)
+    return windows
+
+
+def _resampling(centres: np.ndarray, steps: np.ndarray, count: int, length: int) -> np.ndarray:
+    """Return, for each window, the matrix that averages `length` pixels into `count` samples."""
+    offsets = np.arange(count, dtype=np.float32) - (count - 1) / 2
+    samples = centres.astype(np.float32)[:, None] - 0.5 + steps[:, None] * offsets
+    spread = np.maximum(steps, 1)[:, None, None]
+    weights: np.ndarray = np.abs(samples[:, :, None] - np.arange(length, dtype=np.float32))
+    # The share of each pixel that a sample's own width covers.
+    np.subtract((spread + 1) / 2, weights, out=weights)
+    np.clip(weights, 0, 1, out=weights)
+    weights /= spread
+    return weights
