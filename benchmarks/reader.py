@@ -36,7 +36,7 @@ def answer(random):
 
 def comb(writers, random, write, device=None, **habits):
     """Return the crop of a comb in which `write(hand, cells)` has written."""
-    field = Field.comb(random, 9, (7, 9) if random.random() < 0.75 else (5.5, 8))
+    field = Field.comb(random, 9, [(7, 9), (6.1, 9), (5.5, 8)][random.integers(3)])
     hand = field.hand(writers[random.integers(len(writers))], pencil=random.random() < 0.25)
     vars(hand).update(habits)
     write(hand, field.cells[random.choice([0, 0, 1, 2]) :])

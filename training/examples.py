@@ -8,20 +8,20 @@ from training.fields import DEVICES, Field
 from training.writing import OVERWRITINGS, SIGNS, STRIKES
 
 DIGITS = list("0123456789")
+CELL_SIZES = [(5.5, 8), (5.5, 8), (5.5, 9), (6.1, 9), (6.1, 9), (7, 9), (7, 9), (10, 13)]
 CONTENTS = {
-    "digit": 0.57, "-": 0.03, ".": 0.04, ",": 0.025, "empty": 0.12,
-    "struck": 0.045, "overwritten": 0.065, "sign": 0.045, "squeezed": 0.06,
+    "digit": 0.61, "-": 0.025, ".": 0.04, ",": 0.025, "empty": 0.105,
+    "struck": 0.045, "overwritten": 0.065, "sign": 0.035, "squeezed": 0.05,
 }  # fmt: skip
 MARKS = {
-    "empty": 0.42, "filled": 0.18, "ticked": 0.08, "crossed": 0.08,
-    "faint": 0.03, "erased": 0.03, "cancelled": 0.1, "stray": 0.08,
+    "empty": 0.44, "filled": 0.2, "ticked": 0.08, "crossed": 0.08,
+    "faint": 0.03, "erased": 0.03, "cancelled": 0.08, "stray": 0.06,
 }  # fmt: skip
 
 
 def comb_examples(glyphs, random):
     """Return the views and the classes of the inked cells of one comb, written less tidily than is usual."""
-    width = random.choice([5.5, 6, 7, 7, 7, 7, 9])
-    field = Field.comb(random, 10, (width, {5.5: 8, 6: 8.5, 7: 9, 9: 11.5}[width]))
+    field = Field.comb(random, 10, CELL_SIZES[random.integers(len(CELL_SIZES))])
     hand = field.hand(glyphs, pencil=random.random() < 0.3)
     if random.random() < 0.35:
         hand.size, hand.wander = random.uniform(0.28, 1.05), random.uniform(0.04, 0.13)

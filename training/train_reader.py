@@ -18,14 +18,14 @@ import keras
 
 NETWORKS = {"characters": character_network, "bubbles": bubble_network}
 # Each round simulates this many new examples, then trains on this many batches drawn from all so far.
-NEW_EXAMPLES, STEPS, BATCH = 25_000, 1_200, 128
+NEW_EXAMPLES, STEPS, BATCH = 20_000, 1_200, 128
 
 
 @click.command()
 @click.argument("name", type=click.Choice(list(NETWORKS)))
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--rounds", default=14, show_default=True, help="How many rounds the whole training has.")
+@click.option("--rounds", default=12, show_default=True, help="How many rounds the whole training has.")
 @click.option("--stop-after", type=int, help="Stop after this round. The same command carries on from there.")
 def main(name, data, work, rounds, stop_after):
     """Train a network on the handwriting in DATA, keeping its examples and its progress in WORK."""

@@ -142,7 +142,7 @@ class Hand:
             self._stroke(centre + self.random.normal(points, 0.08) * scale * size / 2, curved)
 
         if way in ("filled", "cancelled"):
-            self._fill(centre, size * between(0.4, 0.56), self.darkness)
+            self._fill(centre, size * between(0.37, 0.57), self.darkness)
         if way in ("faint", "erased"):
             self._fill(centre, size * between(0.4, 0.6), between(0.08, 0.2), smudged=way == "erased")
         elif way == "ticked":
@@ -165,7 +165,7 @@ class Hand:
             elif kind == 1:
                 draw(np.array([(-1, 0), (1, 0)]) @ _turn(angles[0]), between(0.7, 1.4))
             else:
-                self._fill(self.random.normal(centre, 0.12 * size), size * between(0.14, 0.25), self.darkness)
+                self._fill(self.random.normal(centre, 0.12 * size), size * between(0.14, 0.23), self.darkness)
 
     def dot(self, x, y, character="."):
         """Put a point or a comma at a spot."""
@@ -176,7 +176,7 @@ class Hand:
             self._stroke(np.array(points) * tall + (x, y), curved=True)
         else:
             points = self.random.normal((x, y), between(0.03, 0.22), (self.random.integers(2, 6), 2))
-            self._stroke(points, curved=True, width=max(self.width * between(1, 1.9), 0.4))
+            self._stroke(points, curved=True, width=max(self.width * between(1, 1.9), 0.46))
 
     def _place(self, cell):
         """Choose a character's centre, its height, and the most that it may be wide."""
@@ -194,6 +194,8 @@ class Hand:
             return self._glyph(self.glyphs.pick(character, self.random), x, y, tall, widest, self.width)
         if character in "()[]/":
             tall = max(tall * 1.15, 6)
+        elif character in "^*":  # raised and small: a full-sized caret is a European 1
+            y, tall = y - 0.3 * tall, 0.55 * tall
         size = np.array([min(tall * self.between(0.55, 0.95), widest), tall])
         for stroke in SIGNS[character].split("|"):
             points = np.array([list(map(int, point)) for point in stroke.strip("~").split()]) / 9 - 0.5

@@ -16,7 +16,7 @@ CLASSES = ("empty", "filled", "ticked", "crossed", "faint", "cancelled", "stray"
 MARKS = ("filled", "ticked", "crossed")
 VIEW = (32, 32)
 # A bubble is unsure below this probability.
-CONFIDENT = 0.9
+CONFIDENT = 0.7
 # Ticks or crosses are a student's habit when there are this many, and they are this share of the page's marks.
 HABIT, HABIT_SHARE = 3, 0.8
 

@@ -13,10 +13,14 @@ CHARACTERS = "0123456789-.,"
 # "struck" is struck out or overwritten. "other" is a letter, a sign, or two characters in one cell.
 CLASSES = (*CHARACTERS, "empty", "struck", "other")
 VIEW = (32, 28)
+# One look at a cell is enough when it gives this probability.
+PLAIN = 0.98
 # Ink that is paler than this, or than the paper's grain allows, is not seen at all.
 PALEST = 0.07
 # A point that lies on the lower line makes it at least this many pixels thicker.
 BULGE = 0.7
+# A wide character reaches up to this many pixels into the next cell.
+REACH = 9
 
 
 class Cells(NamedTuple):
@@ -24,7 +28,9 @@ class Cells(NamedTuple):
 
     places: np.ndarray  # where each stands in the comb
     darkness: np.ndarray  # of its darkest spot
-    areas: np.ndarray  # of its ink, in pixels
+    heights: np.ndarray  # of its ink, in pixels
+    areas: np.ndarray  # of its ink, in square pixels
+    inner_areas: np.ndarray  # the same, without the sides, where a neighbour may reach in
     views: np.ndarray  # (cells, *VIEW, 2): its ink alone, enlarged and darkened; and all of it as scanned
 
 
@@ -52,7 +58,14 @@ def _trained() -> Network:
 
 def classify(views: np.ndarray) -> np.ndarray:
     """Return each cell's probability of each of `CLASSES`."""
-    return predict(_trained(), views)
+    probabilities = predict(_trained(), views)
+    # The few cells that are not plain get two more looks, each moved by a pixel, which evens out flukes.
+    hard = probabilities.max(axis=1) < PLAIN
+    padded = np.pad(views[hard], [(0, 0), (1, 1), (1, 1), (0, 0)], "edge")
+    for moved in (padded[:, 2:, 2:], padded[:, :-2, :-2]):
+        probabilities[hard] += predict(_trained(), moved)
+    probabilities[hard] /= 3
+    return probabilities
 
 
 def smoothed(writing: np.ndarray) -> np.ndarray:
@@ -73,23 +86,31 @@ def inked_cells(comb: Comb) -> Cells:
     darkness = np.maximum.reduceat(smooth.max(axis=0), comb.sides)[:-1]
     places = np.flatnonzero((darkness > visible(comb)) | (comb.bulges > BULGE))
     if not len(places):
-        return Cells(places, np.empty(0), np.empty(0), np.empty((0, *VIEW, 2), np.float32))
+        none = np.empty(0)
+        return Cells(places, none, none, none, none, np.empty((0, *VIEW, 2), np.float32))
 
     darkness = darkness[places]
     lefts, rights = comb.sides[places], comb.sides[places + 1]
     middles = np.column_stack([lefts + rights + 1, (comb.tops + comb.bottoms + 1)[places]]) / 2
     height = float(comb.bottoms[0] - comb.tops[0])
-    centres, heights, areas = middles.copy(), np.full(len(places), height), np.zeros(len(places))
+    centres, windows = middles.copy(), np.full(len(places), height)
+    heights, areas, inner_areas = np.zeros((3, len(places)))
+    top, least = int(comb.tops.min()), visible(comb)
     for index, (left, right) in enumerate(zip(lefts, rights, strict=True)):
-        inked = smooth[:, left:right] > max(0.3 * darkness[index], visible(comb))
-        rows, columns = np.nonzero(inked)
-        if len(rows):
-            first, last = columns.min(), columns.max()
-            centres[index] = left + (first + last) / 2 + 1, comb.tops.min() + (rows[0] + rows[-1]) / 2 + 1
-            extent = max(rows[-1] - rows[0], (last - first) * VIEW[0] / VIEW[1])
+        inked = smooth[:, left:right] > max(0.3 * darkness[index], least)
+        counts = inked.sum(axis=0)
+        rows, columns = inked.any(axis=1).nonzero()[0].tolist(), counts.nonzero()[0].tolist()
+        if rows:
+            first, last = columns[0], columns[-1]
+            centres[index] = left + (first + last) / 2 + 1, top + (rows[0] + rows[-1]) / 2 + 1
+            heights[index] = rows[-1] - rows[0]
+            extent = max(heights[index], (last - first) * VIEW[0] / VIEW[1])
             # A point is not blown up to the size of a digit.
-            heights[index], areas[index] = max(1.15 * extent + 4, 0.42 * height), len(rows)
+            windows[index] = max(1.15 * extent + 4, 0.42 * height)
+            areas[index], inner_areas[index] = counts.sum(), counts[REACH:-REACH].sum()
 
-    close = cut(comb.writing, centres, heights, VIEW) / np.maximum(darkness, 0.2)[:, None, None]
+    close = cut(comb.writing, centres, windows, VIEW) / np.maximum(darkness, 0.2)[:, None, None]
     whole = cut(comb.ink, middles, np.full(len(places), 1.22 * height), VIEW)
-    return Cells(places, darkness, areas, np.stack([np.minimum(close, 1), whole], axis=-1))
+    return Cells(
+        places, darkness, heights, areas, inner_areas, np.stack([np.minimum(close, 1), whole], axis=-1)
+    )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from quizprop.responses.scans.characters import (
+    BULGE,
     CHARACTERS,
     CLASSES,
     Cells,
@@ -16,11 +17,13 @@ from quizprop.responses.scans.characters import (
     visible,
 )
 from quizprop.responses.scans.crop import Crop
-from quizprop.responses.scans.ruling import SPREAD, Comb, find_ruling
+from quizprop.responses.scans.ruling import SPREAD, Comb, dot_on_line, find_ruling
 
-POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, (".", ",", "empty", "struck", "other"))
+MINUS, POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, ("-", ".", ",", "empty", "struck", "other"))
 # A reading is unsure below this confidence.
-CONFIDENT = 0.9
+CONFIDENT = 0.75
+# How likely an empty cell is between digits, as a share of how likely it is elsewhere.
+GAP_WEIGHT = 0.15
 # A character is faint below this darkness, or below this share of the darkest in its comb.
 FAINT, FAINT_SHARE = 0.16, 0.33
 # Ink that is no character is dust up to this many pixels, and stray beyond.
@@ -39,7 +42,7 @@ class CombReading(NamedTuple):
     - "faint": some ink is pale, and may have been erased.
     - "stray": there is ink outside the comb or in an unread cell, or a point or a minus is out of place.
     - "gap": an empty cell lies between characters.
-    - "unsure": the confidence is too low.
+    - "unsure": the confidence is too low, or a 1 is short enough to be a comma.
     """
 
     text: str  # the best guess, of "0123456789-.,", without empty or struck-out cells
@@ -59,6 +62,10 @@ def read_combs(crops: Sequence[Crop]) -> list[CombReading]:
 
 
 def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading:
+    # Dust after the last character would change nothing even if it were a point.
+    count = np.flatnonzero(cells.areas > DUST).max(initial=-1) + 1
+    cells, probabilities = Cells(*(values[:count] for values in cells)), probabilities[:count]
+    probabilities = _in_context(probabilities)
     merged = probabilities.copy()
     merged[:, [POINT, COMMA]] = probabilities[:, [POINT, COMMA]].sum(axis=1, keepdims=True)
     classes = merged.argmax(axis=1)
@@ -69,33 +76,60 @@ def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading
 
     # A point is too small to be as dark as a stroke.
     strokes = cells.darkness[written & (guesses < POINT)]
-    smudged = (classes == EMPTY) & (cells.areas > DUST)
+    smudged = (classes == EMPTY) & (cells.inner_areas > DUST)
+    # A point that the lower line hides is all but invisible to the network.
+    smudged |= (classes == EMPTY) & (comb.bulges[cells.places] > 1.3 * BULGE)
     doubts = {
         "corrected": STRUCK in classes,
-        "other": OTHER in classes,
+        "other": OTHER in classes or _squeezed_point(comb, cells, classes),
         "faint": (strokes < max(FAINT, FAINT_SHARE * strokes.max(initial=0))).any(),
         "stray": smudged.any() or not WELL_FORMED.fullmatch(text) or _ink_outside(comb),
         "gap": (np.diff(cells.places[written]) > 1).any(),
-        "unsure": confidence < CONFIDENT,
+        "unsure": confidence < CONFIDENT or _has_short_one(cells, classes),
     }
     return CombReading(text, confidence, next((doubt for doubt, holds in doubts.items() if holds), ""))
+
+
+def _in_context(probabilities: np.ndarray) -> np.ndarray:
+    """Reweigh the probabilities by what the network cannot see: between digits, a small dot is seldom dust."""
+    weighted = probabilities.copy()
+    digits = np.flatnonzero(probabilities.argmax(axis=1) < MINUS)
+    if len(digits):
+        weighted[digits[0] : digits[-1], EMPTY] *= GAP_WEIGHT
+    weighted /= weighted.sum(axis=1, keepdims=True)
+    return weighted
+
+
+def _has_short_one(cells: Cells, classes: np.ndarray) -> bool:
+    """Say whether a 1 is much shorter than the other digits. Only its size tells it from a comma."""
+    ones, digits = cells.heights[classes == CLASSES.index("1")], cells.heights[classes < MINUS]
+    return len(ones) > 0 and bool(ones.min() < 0.65 * np.sort(digits)[len(digits) // 2])
+
+
+def _squeezed_point(comb: Comb, cells: Cells, classes: np.ndarray) -> bool:
+    """Say whether a point lies on the line beside a digit, where the network hardly sees it."""
+    digits, points = cells.places[classes < MINUS], cells.places[(classes == POINT) | (classes == COMMA)]
+    lines = {*digits, *(digits + 1)} - {*points, *(points + 1)}
+    return bool(lines) and dot_on_line(comb, np.array(list(lines)), cells.darkness[classes < MINUS].max())
 
 
 def _ink_outside(comb: Comb) -> bool:
     """Say whether the margin holds more than dust and the ends of strokes that run out of the comb."""
     inked = smoothed(comb.writing) > visible(comb) + 0.05
     top, bottom, left, right = comb.tops.min(), comb.bottoms.max(), comb.sides[0], comb.sides[-1]
-    # Each side is turned so that its margin comes first: the image, and the row of its line.
+    # Even a little ink before the comb may be the end of a minus.
+    if inked[top:bottom, : left - SPREAD].sum() > DUST / 2:
+        return True
+    # Each other side is turned so that its margin comes first: the image, and the row of its line.
     sides = [
         (inked, top),
         (inked[::-1], len(inked) - bottom),
-        (inked[top:bottom].T, left),
         (inked[top:bottom].T[::-1], inked.shape[1] - right),
     ]
-    loose = 0
     for image, line in sides:
         outside = image[: line - SPREAD]
         if outside.any():
             crossing = np.convolve(image[line : line + 2 * SPREAD + 1].any(axis=0), np.ones(19), "same")
-            loose = max(loose, int(outside[:, crossing == 0].sum()))
-    return loose > DUST
+            if outside[:, crossing == 0].sum() > DUST:
+                return True
+    return False

@@ -7,20 +7,28 @@ import numpy as np
 from quizprop.engine import Network
 
 # A batch of this size stays in the processor's cache.
-BATCH = 16
+BATCH = 32
 
 
 def with_weights(network: Network, name: str) -> Network:
     """Give a network the weights that `training/train_reader.py` saved under this name."""
     with (files(__package__) / "weights" / f"{name}.npz").open("rb") as file, np.load(file) as saved:
         network.build(np.random.RandomState(0)).set_weights(list(saved.values()))
+    for layer in network.layers:
+        layer.weights = {weight: values.astype(np.float32) for weight, values in layer.weights.items()}
     return network
 
 
 def predict(network: Network, views: np.ndarray) -> np.ndarray:
     """Return a row of probabilities for each view."""
-    batches = [network.forward(views[start : start + BATCH]) for start in range(0, len(views), BATCH)]
-    return np.concatenate([np.empty((0, *network.output_shape)), *batches])
+    probabilities = np.empty((len(views), *network.output_shape))
+    for start in range(0, len(views), BATCH):
+        values = views[start : start + BATCH]
+        # `Network.forward` would work in float64, which takes twice as long.
+        for layer in network.layers:
+            values = layer.forward(values.astype(np.float32, copy=False))
+        probabilities[start : start + BATCH] = values
+    return probabilities
 
 
 def cut(ink: np.ndarray, centres: np.ndarray, heights: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
@@ -44,6 +52,6 @@ def _resampling(centres: np.ndarray, steps: np.ndarray, count: int, length: int)
     weights: np.ndarray = np.abs(samples[:, :, None] - np.arange(length, dtype=np.float32))
     # The share of each pixel that a sample's own width covers.
     np.subtract((spread + 1) / 2, weights, out=weights)
-    np.clip(weights, 0, 1, out=weights)
+    weights.clip(0, 1, out=weights)
     weights /= spread
     return weights

@@ -10,6 +10,7 @@ from quizprop.responses.scans.crop import Crop
 # All in pixels: how far a line may lie from where the crop says, and how far its blur may spread.
 SEARCH = 4
 SPREAD = 3
+LONE = 5  # a dot has no other ink at this distance
 PADDING = SEARCH + SPREAD + 1
 ACROSS = np.arange(-SPREAD, SPREAD + 1)
 SHIFTS = np.arange(-SEARCH, SEARCH + 1)
@@ -63,13 +64,17 @@ def _shifts(darkness: np.ndarray) -> np.ndarray:
     """Choose the evenly changing shifts that put most ink under the lines, from each one's ink at each shift."""
     choices = _even_shifts(len(darkness))
     darkness = darkness - 0.004 * np.abs(SHIFTS)  # where the lines have dropped out, stay put
-    best: np.ndarray = choices[darkness[np.arange(len(darkness)), choices + SEARCH].sum(axis=1).argmax()]
-    return best
+    lines = np.arange(len(darkness))
+    even = choices[darkness[lines, choices].sum(axis=1).argmax()]
+    # Rounding, or a bend in the paper, puts single lines a pixel further off.
+    near = np.clip(even[:, None] + (0, -1, 1), 0, 2 * SEARCH)
+    return SHIFTS[near[lines, (darkness[lines[:, None], near] * (1.2, 1, 1)).argmax(axis=1)]]
 
 
 @cache
 def _even_shifts(count: int) -> np.ndarray:
-    ends = np.arange(-SEARCH, SEARCH + 0.1, 0.5)
+    """List the ways to shift this many lines evenly, as indices into `SHIFTS`."""
+    ends = np.arange(0, 2 * SEARCH + 0.1, 0.5)
     first, last = (grid.ravel() for grid in np.meshgrid(ends, ends))
     return np.unique(np.linspace(first, last, count, axis=1).round().astype(int), axis=0)
 
@@ -86,8 +91,26 @@ def _rubbed_out(strip: np.ndarray) -> np.ndarray:
 
 
 def _bulges(strip: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """Measure how much thicker than usual a line gets in each cell, as it does under a point."""
-    thickness = strip.sum(axis=0)
-    extra = np.convolve(thickness - np.sort(thickness)[len(thickness) * 3 // 5], np.ones(3) / 3, "same")
+    """Measure how much thicker a line gets at one spot of each cell, as it does under a point."""
+    thickness = np.convolve(strip.sum(axis=0), np.ones(3) / 3, "same")
+    extra = thickness - np.sort(thickness)[len(thickness) * 3 // 5]
+    # In a one-bit scan, whole stretches of a line are thicker.
+    extra[6:-6] = np.minimum(extra[6:-6], thickness[6:-6] - (thickness[:-12] + thickness[12:]) / 2)
     extra[sides[:, None] + ACROSS] = 0
     return np.maximum.reduceat(extra, sides[:-1])
+
+
+def dot_on_line(comb: Comb, lines: np.ndarray, darkness: float) -> bool:
+    """Say whether a lone dot of about this darkness lies low on one of these upright lines."""
+    top, bottom = comb.tops.max() + SPREAD, comb.bottoms.min() - 1
+    strips = comb.ink[top:bottom, comb.sides[lines, None] + np.arange(-LONE, LONE + 1)]
+    extra = np.maximum(strips - np.sort(strips, axis=0)[len(strips) // 3], 0)
+    extra = np.concatenate([extra, np.zeros_like(extra[: LONE + 1])])
+    thickness = extra[..., LONE - SPREAD : LONE + SPREAD + 1].sum(axis=2)
+    rows = np.arange(max(len(strips) * 2 // 5, LONE + 1), len(strips) - 1)
+    dots = (thickness[rows - 1] + thickness[rows] + thickness[rows + 1]) / 3
+    # A stroke that touches or crosses the line also crosses a square round the spot.
+    across, ends = extra.max(axis=2), np.maximum(extra[..., 0], extra[..., -1])
+    beside = ends[rows[:, None] + np.arange(-LONE, LONE + 1)].max(axis=1)
+    square = np.maximum(beside, np.maximum(across[rows - LONE], across[rows + LONE]))
+    return bool(((dots > max(0.9 * darkness, 0.3)) & (square < 0.18 * dots)).any())
