@@ -99,7 +99,7 @@ def inked_cells(comb: Comb) -> Cells:
     for index, (left, right) in enumerate(zip(lefts, rights, strict=True)):
         inked = smooth[:, left:right] > max(0.3 * darkness[index], least)
         counts = inked.sum(axis=0)
-        rows, columns = inked.any(axis=1).nonzero()[0].tolist(), counts.nonzero()[0].tolist()
+        rows, columns = np.flatnonzero(inked.any(axis=1)).tolist(), counts.nonzero()[0].tolist()
         if rows:
             first, last = columns[0], columns[-1]
             centres[index] = left + (first + last) / 2 + 1, top + (rows[0] + rows[-1]) / 2 + 1

@@ -55,8 +55,8 @@ def find_ruling(crop: Crop) -> Comb:
         line = (level[owners] + ACROSS[:, None]) * ink.shape[1] + along
         strip = ink.take(line)
         writing.put(line, _rubbed_out(strip))
-    upright = np.s_[tops.min() - SPREAD : bottoms.max() + SPREAD + 1, sides[:, None] + ACROSS]
-    writing[upright] = _rubbed_out(writing[upright].T).T
+    band, upright = writing[tops.min() - SPREAD : bottoms.max() + SPREAD + 1], sides[:, None] + ACROSS
+    band[:, upright] = _rubbed_out(band[:, upright].T).T
     return Comb(ink, writing, sides, tops, bottoms, _bulges(strip, sides - along[0]), float(noise))
 
 
@@ -68,7 +68,8 @@ def _shifts(darkness: np.ndarray) -> np.ndarray:
     even = choices[darkness[lines, choices].sum(axis=1).argmax()]
     # Rounding, or a bend in the paper, puts single lines a pixel further off.
     near = np.clip(even[:, None] + (0, -1, 1), 0, 2 * SEARCH)
-    return SHIFTS[near[lines, (darkness[lines[:, None], near] * (1.2, 1, 1)).argmax(axis=1)]]
+    shifts: np.ndarray = SHIFTS[near[lines, (darkness[lines[:, None], near] * (1.2, 1, 1)).argmax(axis=1)]]
+    return shifts
 
 
 @cache
