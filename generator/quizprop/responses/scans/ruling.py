@@ -52,7 +52,7 @@ def find_ruling(crop: Crop) -> Comb:
     along = np.arange(sides[0] - SPREAD, sides[-1] + SPREAD + 1)
     owners = np.searchsorted(sides[1:-1], along)
     for level in (tops, bottoms):
-        line = (level[owners] + ACROSS[:, None]) * ink.shape[1] + along
+        line = (level[owners] + ACROSS[:, None]) * len(ink[0]) + along
         strip = ink.take(line)
         writing.put(line, _rubbed_out(strip))
     band, upright = writing[tops.min() - SPREAD : bottoms.max() + SPREAD + 1], sides[:, None] + ACROSS
