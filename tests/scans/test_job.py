@@ -147,6 +147,12 @@ def test_a_dithered_scan_is_read_but_loses_no_marks_unseen(exam):
     assert verdicts[0] == "review" and verdicts.count("right") >= 5
 
 
+def test_a_page_with_only_crumbs_of_writing_gives_no_blanks(exam):
+    nothing = dict.fromkeys(exam.layout.parts, "")
+    exam.scan(*exam.sheet(0, nothing | {"1a": "1"}), *exam.sheet(1, nothing | {"1a": "48096"}))
+    assert exam.scores(0)["1b"].needs_reading and exam.scores(1)["1b"].verdict == "blank"
+
+
 def test_an_unreadable_page_is_assigned_and_typed(exam):
     ((digest, *_),) = exam.scan(smudged(exam, *exam.sheet(0))).unplaced
     with pytest.raises(QuizpropError, match="no page 2"):

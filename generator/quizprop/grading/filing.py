@@ -12,7 +12,9 @@ from quizprop.papers.sheet_plan import parts_by_id
 from quizprop.responses.scans.page import Page
 from quizprop.responses.scans.spelling import Spelt, spell
 
-_POOR_SHARE = 0.5  # a page is poor if more of its written fields than this are in doubt
+_POOR_SHARE = 0.5  # of the fields in which anything shows
+_SPARSE_SHARE = 1 / 3  # of all fields
+_CRUMBS = 2  # characters
 _NOT_PLACED = "The page could not be read. Type the answer from its picture."
 
 
@@ -106,10 +108,18 @@ def _caution(page: Page) -> str:
         return "There may be an answer in the box at the foot of the page."
     if page.is_grainy:
         return "The scan is speckled, which can hide faint writing."
-    fields = (field for field in page.fields if field.is_seen)
-    doubts = [field.doubt for field in fields if field.doubt != "written" and (field.text or field.doubt)]
-    is_poor = sum(map(bool, doubts)) > max(_POOR_SHARE * len(doubts), 1) or doubts.count("faint") > 1
-    return "Much of this page is hard to read, so the scan may have lost some writing." if is_poor else ""
+    return (
+        "Much of this page is hard to read, so the scan may have lost some writing." if _is_poor(page) else ""
+    )
+
+
+def _is_poor(page: Page) -> bool:
+    """Whether most of what shows is in doubt, or little shows but crumbs, as of pencil in black and white."""
+    shown = [field for field in page.fields if field.text or field.doubt]
+    doubted = sum(field.doubt not in ("", "written") for field in shown)
+    characters = sum(len(field.text) or bool(field.doubt) for field in shown)
+    is_sparse = 0 < len(shown) < _SPARSE_SHARE * len(page.fields)
+    return doubted > _POOR_SHARE * len(shown) or (is_sparse and (doubted > 0 or characters <= _CRUMBS))
 
 
 def _unfile(entry: Answers, new: Answers | None, records: Records, by_machine: bool) -> None:
