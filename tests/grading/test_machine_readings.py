@@ -14,6 +14,7 @@ from quizprop.grading.neighbours import neighbours, within_one
 from quizprop.grading.records import Records
 from quizprop.marking.marks import mark_question
 from quizprop.papers.key import Paper
+from quizprop.questions.question import Mistake
 from tests.grading.course import Course, arranged, part, question
 
 SCRIPT = ScriptId("AAAA", "001")
@@ -79,7 +80,7 @@ def test_only_right_and_far_readings_stand(tmp_path, rule, text, verdict):
 @pytest.mark.parametrize(
     ("count", "size", "verdicts"),
     [
-        ("100", "400", ("wrong", "right")),  # a named mistake
+        ("100", "400", ("review", "review")),  # a named mistake, but one character from the key
         ("777", "3108", ("wrong", "right")),
         ("777", "3103", ("review", "review")),  # one character from following through
         ("771", "3108", ("review", "review")),  # the earlier answer may be the misread one
@@ -91,6 +92,17 @@ def test_follow_through(course, count, size, verdicts):
     scanned(course, {"1a": count, "1b": size})
     found = scores(course)
     assert (found["1a"].verdict, found["1b"].verdict) == verdicts
+
+
+@pytest.mark.parametrize(("text", "waits"), [("1250", True), ("-36", False)])
+def test_a_named_mistake_stands_only_if_it_is_far(tmp_path, text, waits):
+    mistakes = [Mistake("sign", "1250", "Sign.", value=1250), Mistake("sum", "-36", "Sum.", value=-36)]
+    questions = arranged([question("own/one", [part("a", "x", Integer(-1250), 1, mistakes=mistakes)])])
+    course = Course(tmp_path, [Paper(id="AAAA", student="001", questions=questions)])
+    scanned(course, {"1a": text})
+    assert scores(course)["1a"].needs_reading == waits
+    if not waits:
+        assert scores(course, credit=[("sum", "50%")])["1a"].points == 0.5
 
 
 def test_what_is_accepted_or_credited_counts_as_right(course):

@@ -1,7 +1,7 @@
 """Which of the machine's confident readings stand by themselves.
 
 That is decided at each scoring, since keys get corrected and answers get accepted. A reading stands if it is
-right, a named mistake, or far from any answer that would earn more.
+right, or far from any answer that would earn more. A named mistake is no exception: a lost minus looks like one.
 """
 
 from quizprop.answers import Mark
@@ -28,10 +28,11 @@ def mark_readings(
         cautions = (entry.caution for entry in records.readings(script.id, id))
         doubt = mark.reason if mark.unreadable else next(filter(None, cautions), "")
         # Bubbles that are read for sure have no look-alikes, and stand whatever they earn.
-        if not doubt and isinstance(part.rule, Numeric) and mark.verdict != "blank" and not mark.mistake:
+        if not doubt and isinstance(part.rule, Numeric) and mark.verdict != "blank":
             near_misses = NearMisses(question, typed_answers(script, question), short_credit)
             doubt = near_misses.doubt(part, mark.credit, _also_earning(part, question, code, mark, records))
-            doubt = doubt or _unfollowed(part, question, marks)
+            if not doubt and not mark.mistake:
+                doubt = _unfollowed(part, question, marks)
         if doubt:
             script.doubts[id] = doubt
             if part is not question.parts[-1]:  # later parts may hang on it
@@ -54,6 +55,7 @@ def _also_earning(part: Part, question: Question, code: str, mark: Mark, records
     mistakes = [
         mistake
         for mistake in part.mistakes
+        if mistake.id != mark.mistake
         if mistake.credit > mark.credit
         or any(records.rulings("credit", id, name) for name in known_ids(question.template, mistake.id))
     ]
