@@ -44,7 +44,7 @@ def show_results(scanned: Scanned, name: str) -> None:
 
 def _warn(lines: list[str]) -> None:
     if len(lines) > _LISTED:
-        lines[_LISTED - 1 :] = [f"… and {len(lines) - _LISTED + 1:,} more, which the desk lists."]
+        lines[_LISTED - 1 :] = [f"… and {len(lines) - _LISTED + 1:,} more."]
     for line in lines:
         click.secho(one_line(line), fg="yellow", err=True)
 
