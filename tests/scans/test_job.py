@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFilter
 
-from examples.fill_sheets import DPI, draw_line
+from examples.fill_sheets import DPI, draw_line, write
 from quizprop import QuizpropError
 from quizprop.cli import quizprop as command
 from quizprop.course.folders import Folders
@@ -94,10 +94,30 @@ def test_every_page_is_accounted_for(exam, course):
     assert scanned.pages[7].detail == "final" and "bad.pdf" in scanned.broken[0]
     assert [one.script for one in scanned.missing] == [exam.script(1), exam.script(2)]
     assert len(scanned.unplaced) == 3 and exam.scores(0)["1a"].conflict
+    assert exam.scan(*other.sheet(0)).pages[0].detail == exam.scan(*other.sheet(0)).pages[0].detail == "final"
     assert any("in nobody's marks" in problem for problem in exam.grade().problems)
 
     exam.save(two, name="bad.pdf")
     assert len(exam.scan_files(course / "bad.pdf").unplaced) == 2
+
+
+@pytest.mark.parametrize(("x", "y"), [(100, 200), (60, 280), (150, 240)])
+def test_a_blank_waits_if_there_is_writing_outside_the_boxes(exam, x, y):
+    (page,) = exam.sheet(0, {"1a": ""})
+    write(page, [(x + 6 * at, y, 6, 8) for at in range(2)], "42")
+    exam.scan(page)
+    waiting = {id: score.reason for id, score in exam.scores(0).items() if score.verdict != "right"}
+    assert list(waiting) == ["1a"] and "outside the boxes" in waiting["1a"]
+
+
+@pytest.mark.parametrize("name", ["fax.tif", "copier.pdf", "page.png"])
+def test_a_blank_in_black_and_white_waits_until_a_grey_scan_shows_it(exam, course, name):
+    (page,) = exam.sheet(0, {"1a": "", "1b": ""})
+    page.convert("1", dither=Image.Dither.NONE).save(course / name, resolution=DPI)
+    exam.scan_files(course / name)
+    assert all("can lose pencil" in exam.scores(0)[id].reason for id in ("1a", "1b"))
+    exam.scan(*exam.sheet(0, {"1b": ""}))
+    assert [exam.scores(0)[id].verdict for id in ("1a", "1b")] == ["right", "blank"]
 
 
 def test_the_same_scan_twice_changes_nothing_and_a_later_one_adds(exam, course):
@@ -141,7 +161,9 @@ def test_writing_at_the_foot_holds_back_blanks(exam):
     assert exam.scores(0)["1a"].needs_reading and exam.scores(1)["1a"].verdict == "blank"
 
 
-def test_a_dithered_scan_is_read_but_loses_no_marks_unseen(exam):
+@pytest.mark.parametrize("name", ["exam", "a", "c"])  # which sets the numbers and the corner codes
+def test_a_dithered_scan_is_read_but_loses_no_marks_unseen(course, name):
+    exam = Exam(course, name=name)
     exam.scan(scan(*exam.sheet(0, {"1a": ""}), Copier(mode="dithered"), np.random.default_rng(0)))
     verdicts = [score.verdict for score in exam.scores(0).values()]
     assert verdicts[0] == "review" and verdicts.count("right") >= 5
@@ -151,6 +173,13 @@ def test_a_page_with_only_crumbs_of_writing_gives_no_blanks(exam):
     nothing = dict.fromkeys(exam.layout.parts, "")
     exam.scan(*exam.sheet(0, nothing | {"1a": "1"}), *exam.sheet(1, nothing | {"1a": "48096"}))
     assert exam.scores(0)["1b"].needs_reading and exam.scores(1)["1b"].verdict == "blank"
+
+
+@pytest.mark.parametrize("name", ["a", "b", "c"])
+def test_a_sheet_with_blurred_codes_is_told_from_a_question_page(course, name):
+    exam = Exam(course, name=name)
+    scanned = exam.scan(smudged(exam, *exam.sheet(1)), rendered(exam.pdf(1), 0, DPI))
+    assert outcomes(scanned) == ["unreadable", "not a sheet"]
 
 
 def test_an_unreadable_page_is_assigned_and_typed(exam):

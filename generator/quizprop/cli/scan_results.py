@@ -60,8 +60,11 @@ def _strays(scanned: Scanned) -> Iterator[str]:
             yield f"Of {exam}, and not read here: {_places(pages)}. Run: {command}"
         else:
             yield f"Of an exam that is not in this course: {_places(pages)}."
+    waiting = {page.place for page in scanned.unplaced}
     for page in scanned.pages:
-        if page.outcome == "repeated with differences":
+        if page.outcome == "unreadable" and page.place not in waiting:
+            yield f"{page.place} cannot be read, but another scan shows the same page."
+        elif page.outcome == "repeated with differences":
             yield f"{page.place} repeats {page.detail}. The answers that differ wait for a person."
         elif page.outcome == "left out":
             yield f"{page.place} is left out. {page.detail}"

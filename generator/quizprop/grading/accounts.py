@@ -37,7 +37,8 @@ class Outcome(NamedTuple):
 def account_for(pages: Sequence[Page], known: Collection[str], scans: Scans) -> list[Outcome]:
     """Give each page its outcome. `known` are the digests of those whose answers were on record before."""
     filed, waiting = Filed(scans.register.records), scans.owners().waiting
-    exams = _exam_names(scans) if any(page.kind == "another exam" for page in pages) else {}
+    has_foreign = any(scans.pages[page.digest].kind == "another exam" for page in pages)
+    exams = _exam_names(scans) if has_foreign else {}
     firsts: dict[object, Page] = {}  # the earliest scan of each page of each script
     for page in scans.pages.values():
         if (entry := filed.live.get(page.digest)) and page.is_placed:

@@ -65,8 +65,11 @@ class Scans:
 
     # Pictures
 
-    def picture(self, script: ScriptId, part_id: str) -> bytes | None:
-        """The handwriting of one answer, from each scan that shows it. A page that was not placed comes whole."""
+    def picture(self, script: ScriptId, part_id: str, *, with_foot: bool = True) -> bytes | None:
+        """The handwriting of one answer, from each scan that shows it. A page that was not placed comes whole.
+
+        `with_foot` adds the box at the foot of the page, if it has ink.
+        """
         entries = [entry for entry in self._entries(script) if part_id in entry.answers]
         seen = [entry for entry in entries if entry.signs.get(part_id) != NOT_ENTERED] or entries[-1:]
         # Two scans that read alike are one piece of handwriting.
@@ -76,7 +79,7 @@ class Scans:
             if not page.is_placed or not (layout := self.layouts.get(page.layout)):
                 return self.page_image(page.digest)
             cells = [cell for field in layout.parts[part_id].fields for cell in field]
-            overflow = [layout.more_room] if page.has_overflow and layout.more_room else []
+            overflow = [layout.more_room] if with_foot and page.has_overflow and layout.more_room else []
             is_seen = all(field.is_seen for field in page.parts[part_id])
             images += self._cut(page, [bounds(cells), *overflow], ROOM if is_seen else WIDE_ROOM)
         return _stacked(images)

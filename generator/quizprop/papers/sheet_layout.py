@@ -42,6 +42,7 @@ class SheetLayout(Struct, kw_only=True):
     student: list[Box]  # the comb for the student id, on page 1 of an unnamed paper
     header: Box  # the name and id, on every page, for a person to read
     more_room: Box | None = None  # on every page, for answers whose own cells are crossed out
+    printed: list[list[Box]] = []  # for each page, the regions outside which its paper is bare
 
 
 def write_layout(output: Output, layout: SheetLayout, *, large: bool = False) -> None:

@@ -166,16 +166,19 @@ def _plan(inputs: dict[str, list[Input]], paper_size: str, style: Style, breaks:
     pages = _paginate(needs, style, room, breaks)
     parts: dict[str, PartLayout] = {}
     rules = []
+    printed = [_head_and_foot(frame) for _ in pages]
     for page, rows in enumerate(pages, 1):
         rows, gap = _spread(rows, style, room - _height(rows, style, breaks))
         y = body_top
         for number, row in enumerate(rows):
             if breaks is _Breaks.QUESTIONS and number and _starts_question(row[0].part, rows[:number]):
                 rules.append((page, round(y + (_rule_room(style) - gap) / 2, 2)))
+                printed[page - 1].append(_box(left, rules[-1][1], WIDTH, 0))
                 y += _rule_room(style)
             for placed in row:
                 layout = parts.setdefault(placed.part, PartLayout(page, [], placed.fields.type))
                 layout.fields.append(_boxes(placed, row, left, y, style))
+                printed[page - 1] += _printed(placed, layout.fields[-1], style)
             y += _row_height(row, style) + gap
     header = bounds([frame.heading, frame.name, *frame.student])
     sheet = SheetLayout(
@@ -187,6 +190,7 @@ def _plan(inputs: dict[str, list[Input]], paper_size: str, style: Style, breaks:
         student=frame.student,
         header=header,
         more_room=frame.more_room,
+        printed=printed,
     )
     sheet.id = short_hash(msgspec.json.encode(sheet), LAYOUT_ID_LENGTH)
     return SheetPlan(sheet, frame, style, rules)
@@ -210,6 +214,18 @@ def _frame(left: float, top: float, style: Style) -> Frame:
     body_top = advice[1] + advice_height + 2.2
     body = _box(left, body_top, WIDTH, foot - QUIET_ZONE - body_top)
     return Frame(corners, heading, name, student, advice, body, _box(inner, foot, between, CODE_SIZE))
+
+
+def _head_and_foot(frame: Frame) -> list[Box]:
+    return [bounds([*frame.corners[:2], frame.advice]), bounds(frame.corners[2:])]
+
+
+def _printed(placed: _Placed, field: list[Box], style: Style) -> list[Box]:
+    """The regions that a field takes with its label, and with any words over it."""
+    x, y, width, height = bounds(field)
+    caption = _box(x, y - style.caption, placed.span * WIDTH / _COLUMNS - style.gutter, style.caption)
+    labelled = _box(x - style.gutter, y, width + style.gutter, height)
+    return [labelled, caption] if placed.has_caption else [labelled]
 
 
 def _fields_for(inputs: list[Input], style: Style, room: float) -> _Fields:

@@ -38,11 +38,16 @@ class OwnCrops:
 
     def picture(self, script: ScriptScore, part: str) -> bytes | None:
         """Cut out one part's handwriting as a JPEG, if it may be shown."""
-        return self._scans.picture(script.id, part) if part in self.stamps(script) else None
+        return self._cut(script, part) if part in self.stamps(script) else None
 
     def pictures(self, script: ScriptScore) -> dict[str, bytes]:
         """Cut out all that may be shown, by part."""
-        return {part: cut for part in self.stamps(script) if (cut := self._scans.picture(script.id, part))}
+        return {part: cut for part in self.stamps(script) if (cut := self._cut(script, part))}
+
+    def _cut(self, script: ScriptScore, part: str) -> bytes | None:
+        """What the machine marked by itself owes nothing to the box at the foot of the page."""
+        stands = any(one.id == part and one.by_machine and not one.doubted for one in script.parts)
+        return self._scans.picture(script.id, part, with_foot=not stands)
 
     def _own_parts(self, pages: list[Page]) -> list[str]:
         """List the parts to show from the scans of one page of a sheet."""

@@ -95,9 +95,10 @@ def _dense_patches(image: Image.Image) -> Iterator[np.ndarray]:
     """Yield the middles of the patches that are most thickly inked, as a code is."""
     block = max(round(max(image.size) / 330), 1)
     small = image.reduce(block)
-    tone = np.asarray(paper_tone(small, 1))
+    # In blocks of two, or a code that is blurred to an even grey would pass for shade.
+    tone = np.asarray(paper_tone(small, 2).resize(small.size, Image.Resampling.BILINEAR))
     # On a black lid or desk, mere noise would be as dark as ink.
-    share = (tone - np.asarray(small)) / np.maximum(tone, np.float32(tone.max() / 2 + 1))
+    share = (tone - np.asarray(small, np.float32)) / np.maximum(tone, np.float32(tone.max() / 2 + 1))
     ink = Image.fromarray((share.clip(0, 0.5) * 510).astype(np.uint8))
     density = np.array(ink.filter(ImageFilter.BoxBlur(4)).filter(ImageFilter.BoxBlur(2)))
     for _ in range(CLOSER_LOOKS):

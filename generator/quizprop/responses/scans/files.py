@@ -26,6 +26,7 @@ PAPER_SHAPES = ((1.27, 1.315), (1.38, 1.45), (1.62, 1.67))
 # A3 at 600 dpi has 70 million pixels. A JPEG can be decoded at a fraction of its size, so it may have more.
 MAX_PIXELS, MAX_JPEG_PIXELS = 80_000_000, 170_000_000
 MAX_SIDE = 20_000  # in pixels, and in points for a PDF's page
+ONE_BIT = "one bit"  # in the `info` of a loaded page that was scanned in black and white
 SYSTEM_FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "icon\r"}
 
 RESCAN = "Scan or copy it again."
@@ -231,6 +232,8 @@ def _decoded(image: Image.Image) -> Image.Image:
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
     grey = _grey(_on_white(image), max(max(image.size) // side, 1))
+    if image.mode in ("1", "L", "P") and image.getcolors(2):
+        grey.info[ONE_BIT] = True
     if image.format == "TIFF" and down > 0 and 1.5 < across / down < 2.5:  # a fax's pixels are twice as tall
         return grey.resize((grey.width, round(grey.height * across / down)), Image.Resampling.BILINEAR)
     return grey
@@ -286,6 +289,8 @@ def _pdf_page(page: pypdfium2.PdfPage) -> Image.Image:
     # PDFium leaves out a picture that it cannot decode, which would pass for a blank page.
     if pictures and image.getextrema() == (255, 255):
         pictures[0].get_bitmap()
+    if pictures and all(map(_is_one_bit, pictures)):
+        image.info[ONE_BIT] = True
     return image
 
 
@@ -324,7 +329,9 @@ def _is_jpeg(picture: pypdfium2.PdfImage) -> bool:
 
 
 def _is_one_bit(picture: pypdfium2.PdfImage) -> bool:
-    return picture.get_filters(skip_simple=True) in (["CCITTFaxDecode"], ["JBIG2Decode"])
+    if filters := picture.get_filters(skip_simple=True):
+        return filters in (["CCITTFaxDecode"], ["JBIG2Decode"])
+    return bool(picture.get_metadata().bits_per_pixel == 1)
 
 
 def _is_hidden_text(item: pypdfium2.PdfObject) -> bool:

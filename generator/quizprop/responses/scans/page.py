@@ -19,7 +19,7 @@ class Field(Struct, frozen=True, array_like=True):
 
     text: str  # a comb's characters, or the letters of the marked bubbles; a box has none
     doubt: str = ""  # an id from the readers, or "written" for a box with ink
-    is_seen: bool = True  # false if it is cut off or covered
+    is_seen: bool = True  # false if it is cut off or covered, or is a blank that may not be one
 
 
 class Page(Struct, kw_only=True):
@@ -42,6 +42,7 @@ class Page(Struct, kw_only=True):
     placement: Raw = Raw(b"null")  # a `Placement`, which is decoded only when someone looks
     parts: dict[str, list[Field]] = {}  # by part id; empty unless it was placed
     student_id: Field = Field("")  # the comb on the first page of an unnamed paper
+    is_one_bit: bool = False  # it was scanned in black and white
     is_grainy: bool = False  # its specks were cleared before it was read
     has_overflow: bool = False  # the box for answers that did not fit is not surely empty
 

@@ -38,8 +38,11 @@ def ink_of(image: Image.Image, block: int) -> np.ndarray:
     return darkness(image, paper_tone(image, block).resize(image.size, Image.Resampling.BILINEAR, box))
 
 
-def is_blank(image: Image.Image) -> bool:
-    """Say whether a page has nothing but show-through, dust, streaks, punched holes and dark edges."""
+def is_blank(image: Image.Image, ignored: Image.Image | None = None) -> bool:
+    """Say whether a page has nothing but show-through, dust, streaks, punched holes and dark edges.
+
+    `ignored` is a mask over the whole page, at any scale.
+    """
     width, height = (max(round(side * 297 / max(image.size)), 1) for side in image.size)
     page = image.resize((4 * width, 4 * height), Image.Resampling.BILINEAR)
     if min(width, height) < 4 * EDGE or np.median(np.asarray(page.reduce(8))) < 100:
@@ -52,7 +55,10 @@ def is_blank(image: Image.Image) -> bool:
         ink = ink_of(page.filter(ImageFilter.GaussianBlur(1.2)), 4)
     inked = np.asarray(Image.fromarray(ink > WRITING).convert("L").reduce(4)) > 40
     # Where the lid shows, its noise is joined into one patch.
-    inked = (inked | (np.asarray(page.reduce(4)) < 80))[EDGE:-EDGE, EDGE:-EDGE]
+    inked |= np.asarray(page.reduce(4)) < 80
+    if ignored:
+        inked &= ~np.asarray(ignored.resize((width, height)))
+    inked = inked[EDGE:-EDGE, EDGE:-EDGE]
     if inked[BORDER:-BORDER, BORDER:-BORDER].sum() > 0.03 * inked.size:
         return False
     return not any(_is_writing(patch, inked.shape) for patch in _patches(inked))

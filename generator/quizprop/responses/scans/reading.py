@@ -15,13 +15,14 @@ from PIL import Image
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.sheet_layout import Box, FieldType, SheetLayout
+from quizprop.responses.scans.blanks import with_blanks_checked
 from quizprop.responses.scans.bubbles import read_bubbles
 from quizprop.responses.scans.characters import smoothed
 from quizprop.responses.scans.codes import FoundCode, find_codes, has_corner_marks, main_codes
 from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import PIXELS_PER_MM, Crop
 from quizprop.responses.scans.cropping import Unseen, crop_fields
-from quizprop.responses.scans.files import PageSource, digest, load
+from quizprop.responses.scans.files import ONE_BIT, PageSource, digest, load
 from quizprop.responses.scans.grain import is_grainy, without_grain
 from quizprop.responses.scans.locating import Placement, locate
 from quizprop.responses.scans.page import Field, Page
@@ -53,7 +54,13 @@ def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
         image = load(source)
     except QuizpropError as error:
         return broken_page(name, source.page, f"{error.message} {error.hint}".strip())
-    page = Page(digest=digest(image), source=name, number=source.page, kind="unreadable")
+    page = Page(
+        digest=digest(image),
+        source=name,
+        number=source.page,
+        kind="unreadable",
+        is_one_bit=ONE_BIT in image.info,
+    )
     _keep(image, picture_file(sitting.folder, page.digest))
     if page.digest in sitting.known:
         return page
@@ -86,7 +93,8 @@ def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitti
     if not (placement := locate(image, codes, layout)):
         return replace(page, kind="unreadable", cause="Too little of it shows clearly to find its boxes.")
     has_id = code.page == 1 and not sitting.is_named[code.paper]
-    return _read_sheet(page, image, placement, layout, has_id)
+    page = _read_sheet(page, image, placement, layout, has_id)
+    return replace(page, parts=with_blanks_checked(page, image, placement, layout))
 
 
 def picture_file(folder: Path, digest: str) -> Path:

@@ -24,6 +24,8 @@ DOUBTS = {
     "written": "It is written in a plain box, which only a person can read.",
     "cut-off": "It is cut off in the scan.",
     "covered": "It is partly hidden in the scan.",
+    "one-bit": "It shows nothing, but a black-and-white scan can lose pencil. See the paper, or scan it in grey.",
+    "elsewhere": "It is empty, but there is ink outside the boxes. See the whole page.",
     "unsnapped": "Its box does not show clearly in the scan.",
 }
 UNSURE = "The handwriting could not be read for sure."
