@@ -60,9 +60,9 @@ def _strays(scanned: Scanned) -> Iterator[str]:
             yield f"Of {exam}, and not read here: {_places(pages)}. Run: {command}"
         else:
             yield f"Of an exam that is not in this course: {_places(pages)}."
-    waiting = {page.place for page in scanned.unplaced}
+    waiting = {page.digest for page in scanned.unplaced}
     for page in scanned.pages:
-        if page.outcome == "unreadable" and page.place not in waiting:
+        if page.outcome == "unreadable" and page.digest not in waiting:
             yield f"{page.place} cannot be read, but another scan shows the same page."
         elif page.outcome == "repeated with differences":
             yield f"{page.place} repeats {page.detail}. The answers that differ wait for a person."

@@ -27,6 +27,7 @@ Fate = Literal[
 
 
 class Outcome(NamedTuple):
+    digest: str
     source: str  # the file
     number: int  # within it
     place: str  # both, as text
@@ -70,7 +71,9 @@ def account_for(pages: Sequence[Page], known: Collection[str], scans: Scans) -> 
 
     outcomes = []
     for page in pages:
-        outcomes.append(Outcome(page.source, page.number, page.place, *fate(scans.pages[page.digest])))
+        outcomes.append(
+            Outcome(page.digest, page.source, page.number, page.place, *fate(scans.pages[page.digest]))
+        )
         seen.add(page.digest)
     return outcomes
 
