@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from quizprop.responses.scans.characters import inked_cells
 from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import Crop
+from quizprop.responses.scans.grain import is_grainy
 from quizprop.responses.scans.ruling import PADDING, find_ruling
 from training import writing
 from training.fields import DEVICES, Field
@@ -147,6 +148,35 @@ def test_dust_is_never_read():
         field.dust(4)
         reading = read(field)
         assert reading.text == "36" or reading.doubt
+
+
+def speck(field, place, level):
+    x, y, width, height = field.cells[place]
+    ImageDraw.Draw(field.image).circle([(x + width / 2) * FINE, (y + level * height) * FINE], 0.33 * FINE, 0)
+
+
+@pytest.mark.parametrize("text", ["", "36"])
+@pytest.mark.parametrize("level", [0.8, 1.11], ids=["inside", "below"])
+def test_one_speck_away_from_the_writing_is_dust(text, level):
+    field, _ = written(text)
+    speck(field, 5, level)
+    assert read(field, error=0)[::2] == (text, "")
+
+
+def test_several_specks_are_doubted_as_they_may_be_what_is_left_of_pencil():
+    field, _ = written()
+    for place in (2, 3, 5):
+        speck(field, place, 0.8)
+    assert read(field).doubt
+
+
+def test_specks_in_either_margin_show_a_grainy_page():
+    crop = written("36")[0].scan()
+    assert not is_grainy([crop])
+    for row in (1, -2):
+        ink = crop.ink.copy()
+        ink[row, ::9] = 0.4
+        assert is_grainy([crop._replace(ink=ink)])
 
 
 def test_a_comb_that_is_inked_all_over_is_doubted():

@@ -28,6 +28,8 @@ GAP_WEIGHT = 0.15
 FAINT, FAINT_SHARE = 0.16, 0.33
 # Ink that is no character is dust up to this many pixels, and stray beyond.
 DUST = 14
+# One speck of up to this many pixels is dust too, where no point could be meant.
+SPECK = 28
 # Numbers, or a shape's sizes and dashes. A point or a minus anywhere else may well be a speck.
 WELL_FORMED = re.compile(r"((-?\d+|-(?=[.,]|$))([.,](?!$)|$))*")
 
@@ -62,8 +64,7 @@ def read_combs(crops: Sequence[Crop]) -> list[CombReading]:
 
 
 def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading:
-    # Dust after the last character would change nothing even if it were a point.
-    count = np.flatnonzero(cells.areas > DUST).max(initial=-1) + 1
+    count = _count_before_dust(comb, cells, probabilities.argmax(axis=1))
     cells, probabilities = Cells(*(values[:count] for values in cells)), probabilities[:count]
     probabilities = _in_context(probabilities)
     merged = probabilities.copy()
@@ -90,6 +91,19 @@ def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading
     return CombReading(text, confidence, next((doubt for doubt, holds in doubts.items() if holds), ""))
 
 
+def _count_before_dust(comb: Comb, cells: Cells, classes: np.ndarray) -> int:
+    """Count the cells that matter, which leaves out dust beyond the end of the writing."""
+    *_, before, count = 0, 0, *(np.flatnonzero(cells.areas > DUST) + 1).tolist()
+    # Ink on the lower line may be the tip of something larger.
+    specks = (cells.areas <= SPECK) & np.isin(classes, (POINT, EMPTY)) & (comb.bulges[cells.places] <= BULGE)
+    if count and specks[count - 1]:
+        count = before
+    # Straight after the writing, a speck or even a small point may well be meant.
+    next_place = cells.places[count - 1] + 1 if count else 0
+    meant = cells.areas > np.where(classes == POINT, DUST / 2, DUST)
+    return int(count + meant[cells.places == next_place].any())
+
+
 def _in_context(probabilities: np.ndarray) -> np.ndarray:
     """Reweigh the probabilities by what the network cannot see: between digits, a small dot is seldom dust."""
     weighted = probabilities.copy()
@@ -108,8 +122,10 @@ def _has_short_one(cells: Cells, classes: np.ndarray) -> bool:
 
 def _squeezed_point(comb: Comb, cells: Cells, classes: np.ndarray) -> bool:
     """Say whether a point lies on the line beside a digit, where the network hardly sees it."""
-    digits, points = cells.places[classes < MINUS], cells.places[(classes == POINT) | (classes == COMMA)]
-    lines = {*digits, *(digits + 1)} - {*points, *(points + 1)}
+    if POINT in classes:  # a number has only one
+        return False
+    digits, commas = cells.places[classes < MINUS], cells.places[classes == COMMA]
+    lines = {*digits, *(digits + 1)} - {*commas, *(commas + 1)}
     return bool(lines) and dot_on_line(comb, np.array(list(lines)), cells.darkness[classes < MINUS].max())
 
 
@@ -130,6 +146,6 @@ def _ink_outside(comb: Comb) -> bool:
         outside = image[: line - SPREAD]
         if outside.any():
             crossing = np.convolve(image[line : line + 2 * SPREAD + 1].any(axis=0), np.ones(19), "same")
-            if outside[:, crossing == 0].sum() > DUST:
+            if outside[:, crossing == 0].sum() > SPECK:
                 return True
     return False

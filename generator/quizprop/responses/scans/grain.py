@@ -6,15 +6,17 @@ import numpy as np
 
 from quizprop.responses.scans.crop import Crop
 
-# A page is grainy if a hundredth of the paper above its fields is this dark.
+# A page is grainy if a hundredth of the paper above and below its fields is this dark.
 GRAINY = 0.11
 # Ink is kept where its surroundings are this dark on average, as they are in a stroke and not round a speck.
-STROKE = 0.14
+STROKE = 0.17
 
 
 def is_grainy(crops: Sequence[Crop]) -> bool:
-    """Say whether a page is speckled, from the top margins of its crops."""
-    return bool(crops) and bool(np.median([np.percentile(crop.ink[:4], 99) for crop in crops]) > GRAINY)
+    """Say whether a page is speckled, from the margins of its crops."""
+    # Dithering leaves a bare band after each line, which may cover either margin.
+    margins = [np.percentile([crop.ink[:4], crop.ink[-4:]], 99) for crop in crops]
+    return bool(crops) and bool(np.median(margins) > GRAINY)
 
 
 def without_grain(crop: Crop) -> Crop:
