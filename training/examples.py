@@ -3,6 +3,7 @@
 import numpy as np
 
 from quizprop.responses.scans import bubbles, characters
+from quizprop.responses.scans.grain import without_grain
 from quizprop.responses.scans.ruling import find_ruling
 from training.fields import DEVICES, Field
 from training.writing import OVERWRITINGS, SIGNS, STRIKES
@@ -10,8 +11,8 @@ from training.writing import OVERWRITINGS, SIGNS, STRIKES
 DIGITS = list("0123456789")
 CELL_SIZES = [(5.5, 8), (5.5, 8), (5.5, 9), (6.1, 9), (6.1, 9), (7, 9), (7, 9), (10, 13)]
 CONTENTS = {
-    "digit": 0.61, "-": 0.025, ".": 0.04, ",": 0.025, "empty": 0.105,
-    "struck": 0.045, "overwritten": 0.065, "sign": 0.035, "squeezed": 0.05,
+    "digit": 0.53, "-": 0.02, ".": 0.04, ",": 0.025, "empty": 0.105,
+    "struck": 0.04, "overwritten": 0.17, "sign": 0.025, "squeezed": 0.045,
 }  # fmt: skip
 MARKS = {
     "empty": 0.44, "filled": 0.2, "ticked": 0.08, "crossed": 0.08,
@@ -29,8 +30,8 @@ def comb_examples(glyphs, random):
     if random.random() < 0.25:
         hand.width = random.uniform(0.2, 0.9)
     hand.width = min(hand.width, hand.size * 1.3)
-    device = random.choice(DEVICES)
-    if hand.pencil and device != "one-bit" and random.random() < 0.2:
+    device = "speckled" if random.random() < 0.1 else random.choice(DEVICES)
+    if hand.pencil and device in ("grey", "phone") and random.random() < 0.2:
         darkness, hand.darkness = hand.darkness, hand.darkness * random.uniform(0.05, 0.18)
         hand.write(field.cells, random.choice([*DIGITS, " ", " "], 10))  # what an eraser leaves
         hand.darkness = darkness
@@ -41,7 +42,8 @@ def comb_examples(glyphs, random):
         for place in range(start, start + length):
             labels[place] = "struck"
     field.dust(random.choice([0, 0, 3, 15]))
-    cells = characters.inked_cells(find_ruling(field.scan(device, hand.pencil)))
+    crop = field.scan(device, hand.pencil)
+    cells = characters.inked_cells(find_ruling(without_grain(crop) if device == "speckled" else crop))
     return cells.views, [characters.CLASSES.index(labels[place]) for place in cells.places]
 
 

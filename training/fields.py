@@ -68,7 +68,8 @@ class Field:
     def scan(self, device="grey", pencil=False, error=0.5):
         """Return the crop that one of `DEVICES` gives, with cells up to `error` millimetres off.
 
-        With `pencil`, a one-bit scanner is set dark enough to keep most of it.
+        With `pencil`, a one-bit scanner is set dark enough to keep most of it. The device may also be
+        "speckled": a copier that dithers, and leaves specks all over bare paper.
         """
         random, between = self.random, self.random.uniform
         dpi = between(120, 260) if device == "phone" else random.choice([150, 200, 200, 300, 300, 600])
@@ -90,6 +91,9 @@ class Field:
             image, paper, black = Image.fromarray((pixels + noise > level).astype(np.uint8) * 255), 255, 0
             if random.random() < 0.12:  # dithered
                 image = Image.fromarray((pixels * 255).astype(np.uint8)).convert("1").convert("L")
+        elif device == "speckled":
+            toned = between(5, 60) * (1 - pixels) + between(247, 254) * pixels
+            image, paper, black = Image.fromarray(toned.astype(np.uint8)).convert("1").convert("L"), 255, 30
         else:
             paper, black = between(170, 235) if device == "phone" else between(235, 255), between(10, 50)
             shade = 1 + np.linspace(-1, 1, image.width, dtype=np.float32) * between(-0.02, 0.02)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from PIL import Image
 
 from quizprop import engine
 from quizprop.responses import scans
@@ -17,15 +18,19 @@ os.environ.setdefault("KERAS_BACKEND", "jax")
 import keras
 
 NETWORKS = {"characters": character_network, "bubbles": bubble_network}
-# Each round simulates this many new examples, then trains on this many batches drawn from all so far.
+# Each round simulates this many new examples, then trains on this many batches.
 NEW_EXAMPLES, STEPS, BATCH = 20_000, 1_200, 128
+# The batches also draw on the examples of this many earlier rounds.
+EARLIER_ROUNDS = 4
+# How far a warp moves the parts of a view, in pixels.
+BEND = 1.0
 
 
 @click.command()
 @click.argument("name", type=click.Choice(list(NETWORKS)))
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--rounds", default=12, show_default=True, help="How many rounds the whole training has.")
+@click.option("--rounds", default=27, show_default=True, help="How many rounds the whole training has.")
 @click.option("--stop-after", type=int, help="Stop after this round. The same command carries on from there.")
 def main(name, data, work, rounds, stop_after):
     """Train a network on the handwriting in DATA, keeping its examples and its progress in WORK."""
@@ -42,7 +47,10 @@ def main(name, data, work, rounds, stop_after):
             views, labels = simulate(name, data, np.random.default_rng(number))
             np.savez(work / f"{number}.npz", views=views, labels=labels)
         print(f"Round {number + 1} of {rounds}")
-        model.fit(batches(work, number), steps_per_epoch=STEPS, shuffle=False, verbose=2)
+        random = np.random.default_rng(number)
+        views, labels = pool(work, number, random)
+        right = model.predict(views / np.float32(255), BATCH, verbose=0)[np.arange(len(labels)), labels]
+        model.fit(batches(views, labels, right, random), steps_per_epoch=STEPS, shuffle=False, verbose=2)
         model.save_weights(checkpoint)
     weights = [values.astype(np.float16) for values in folded_weights(model)]
     np.savez_compressed(Path(scans.__file__).parent / "weights" / f"{name}.npz", *weights)
@@ -59,19 +67,45 @@ def simulate(name, data, random):
     )
 
 
-def batches(work, number):
-    """Yield batches from the examples of this round and all before it, nudged so that none comes twice alike."""
-    random = np.random.default_rng(number)
-    rounds = [np.load(work / f"{earlier}.npz") for earlier in range(number + 1)]
-    views, labels = (np.concatenate([saved[key] for saved in rounds]) for key in ("views", "labels"))
-    height, width = views.shape[1:3]
-    # Newer examples have been seen less often, so they are drawn more often.
-    chances = np.linspace(1, 3, len(labels))
+def batches(views, labels, right, random):
+    """Yield weighted batches, given the probability that the network now gives to each example's class."""
+    # Most examples have nothing left to teach. They are drawn less often, and count for more when they are.
+    chances = np.sqrt(1.01 - right)
+    chances /= chances.mean()
     for chosen in random.choice(len(labels), (STEPS + 8, BATCH), p=chances / chances.sum()):
-        padded = np.pad(views[chosen], [(0, 0), (1, 1), (1, 1), (0, 0)], "edge")
-        top, left = random.integers(3, size=2)
-        gains = random.uniform(0.88, 1.12, (BATCH, 1, 1, views.shape[-1])).astype(np.float32) / 255
-        yield np.minimum(padded[:, top : top + height, left : left + width] * gains, 1), labels[chosen]
+        yield nudged(views[chosen], random), labels[chosen], 1 / chances[chosen]
+
+
+def pool(work, number, random):
+    """Return this round's examples and some from the rounds before, as views and classes."""
+    earlier = random.permutation(number)[:EARLIER_ROUNDS]
+    rounds = [np.load(work / f"{one}.npz") for one in (number, *earlier)]
+    return (np.concatenate([saved[key] for saved in rounds]) for key in ("views", "labels"))
+
+
+def nudged(views, random):
+    """Move a batch by a pixel, bend half of it and vary its darkness, so that no example comes twice alike."""
+    count, height, width, channels = views.shape
+    padded = np.pad(views, [(0, 0), (1, 1), (1, 1), (0, 0)], "edge")
+    top, left = random.integers(3, size=2)
+    views = padded[:, top : top + height, left : left + width].astype(np.float32)
+    for some in np.split(views[: count // 2], 2):
+        some[:] = bent(some, random)
+    return np.minimum(views * random.uniform(0.88, 1.12, (count, 1, 1, channels)).astype(np.float32) / 255, 1)
+
+
+def bent(views, random):
+    """Resample views through one smooth random warp."""
+    height, width = views.shape[1:3]
+    knots = random.normal(0, BEND, (2, 3, 3)).astype(np.float32)
+    spots = np.indices((height, width)) + [Image.fromarray(one).resize((width, height)) for one in knots]
+    spots = np.clip(spots, 0, np.reshape([height, width], (2, 1, 1)) - 1.001)
+    (rows, columns), (down, across) = spots.astype(int), (spots % 1).astype(np.float32)[..., None, None]
+    pixels = np.ascontiguousarray(views.transpose(1, 2, 0, 3))
+    upper, lower = (
+        pixels[row, columns] * (1 - across) + pixels[row, columns + 1] * across for row in (rows, rows + 1)
+    )
+    return (upper * (1 - down) + lower * down).transpose(2, 0, 1, 3)
 
 
 def keras_twin(network, rounds):
@@ -95,7 +129,7 @@ def keras_twin(network, rounds):
     model.compile(
         keras.optimizers.AdamW(rate, weight_decay=0.05),
         "sparse_categorical_crossentropy",
-        metrics=["accuracy"],
+        weighted_metrics=["accuracy"],
     )
     return model
 

@@ -16,7 +16,9 @@ CLASSES = ("empty", "filled", "ticked", "crossed", "faint", "cancelled", "stray"
 MARKS = ("filled", "ticked", "crossed")
 VIEW = (32, 32)
 # A bubble is unsure below this probability.
-CONFIDENT = 0.7
+CONFIDENT = 0.6
+# A faint mark that is a filling with this probability is more likely pale pencil than erased.
+PALE_FILLING = 0.2
 # Ticks or crosses are a student's habit when there are this many, and they are this share of the page's marks.
 HABIT, HABIT_SHARE = 3, 0.8
 
@@ -27,7 +29,8 @@ class BubbleReading(NamedTuple):
     `doubt` is empty only if every bubble is clean. Otherwise it is the first of these that holds:
 
     - "corrected": a mark is cancelled. It is left out of `marked`.
-    - "faint": a mark is pale or erased. It is in `marked` only if the row has no better one.
+    - "faint": a mark is pale or erased. It is in `marked` only if it is nearly a filling, or the row has no
+      better one.
     - "stray": there is ink that is no mark.
     - "style": a mark is unlike the page's others, or is a tick or a cross with too few others to judge by.
     - "unsure": the confidence is too low.
@@ -95,4 +98,6 @@ def _reading(probabilities: np.ndarray, habit: str) -> BubbleReading:
         "style": any(classes[place] != habit for place in marked),
         "unsure": probabilities.max(axis=1).min() < CONFIDENT,
     }
-    return BubbleReading(marked or faint, next((doubt for doubt, holds in doubts.items() if holds), ""))
+    pale = [place for place in faint if probabilities[place, CLASSES.index("filled")] > PALE_FILLING]
+    guess = sorted(marked + pale) or faint
+    return BubbleReading(guess, next((doubt for doubt, holds in doubts.items() if holds), ""))
