@@ -322,7 +322,8 @@ def test_make_ups_replaced_exams_and_large_print_know_their_own_sheets(exam, cou
     new = exam.sheet(0)
     exam.make(make_up=1, variants=1)
     scanned = exam.scan(*new, *exam.sheet(0))
-    assert scanned.pages[0][3:] == ("another exam's", "exam") and len(scanned.scripts) == 1
+    page = scanned.pages[0]
+    assert (page.outcome, page.detail) == ("another exam's", "exam") and len(scanned.scripts) == 1
 
 
 def test_an_assistants_copy_brings_its_scans_and_its_assignments(exam, course):
