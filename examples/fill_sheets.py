@@ -13,9 +13,9 @@ import pypdfium2
 from PIL import Image, ImageDraw, ImageFilter
 
 from quizprop.course.folders import Folders
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.key import load_key
 from quizprop.papers.sheet_layout import read_layouts
-from quizprop.papers.sheet_plan import parts_by_id
 
 DPI = 200
 # Each stroke is a curve through points that are written as an x digit and a y digit.

@@ -17,10 +17,11 @@ from quizprop.errors import QuizpropError
 from quizprop.jobs.exam import large_print
 from quizprop.locale import using
 from quizprop.papers import sheet_plan
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.key import Key, Paper, Settings
 from quizprop.papers.sheet_codes import CornerCode, exam_id
-from quizprop.papers.sheet_layout import read_layouts
-from quizprop.papers.sheet_plan import bounds, parts_by_id, plan_sheet
+from quizprop.papers.sheet_layout import bounds, read_layouts
+from quizprop.papers.sheet_plan import plan_sheet
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.answer_sheet import Sheet, comb_keys, overlong_notes

@@ -16,8 +16,8 @@ from quizprop.grading.register import Register
 from quizprop.grading.requests import Requests
 from quizprop.grading.scanned import Scans
 from quizprop.grading.scores import score_script
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.sheet_layout import read_layouts
-from quizprop.papers.sheet_plan import parts_by_id
 from training.scanning import rendered, save
 
 TEMPLATES = "parameters/dense losses/cross-entropy"

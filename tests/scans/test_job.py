@@ -18,7 +18,7 @@ from quizprop.grading.records import Records
 from quizprop.grading.scanned import Scans
 from quizprop.jobs import scan as job
 from quizprop.jobs.exam import large_print
-from quizprop.papers.sheet_plan import bounds
+from quizprop.papers.sheet_layout import bounds
 from quizprop.responses.scans import pile
 from tests.scans.exam import Exam
 from training.scanning import Copier, back_of, rendered, scan

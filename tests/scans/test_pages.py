@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from quizprop.papers.sheet_layout import bounds
 from quizprop.responses.scans.codes import find_codes, main_codes
 from quizprop.responses.scans.crop import MARGIN_MM, PIXELS_PER_MM, Crop
 from quizprop.responses.scans.cropping import Unseen, crop_fields, picture
 from quizprop.responses.scans.files import load, page_sources
-from quizprop.responses.scans.lines import bounds
 from quizprop.responses.scans.locating import Placement, locate
 from quizprop.responses.scans.paper import is_blank
 from training.scanning import LETTER, Camera, Copier, back_of, photograph, rendered, save, scan

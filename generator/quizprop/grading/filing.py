@@ -7,8 +7,8 @@ from quizprop.grading.entries import BLANK_SIGN, NOT_ENTERED, Answers, Override,
 from quizprop.grading.owners import Owners
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.sheet_layout import SheetLayout
-from quizprop.papers.sheet_plan import parts_by_id
 from quizprop.responses.scans.page import Page
 from quizprop.responses.scans.spelling import Spelt, spell
 

@@ -20,8 +20,7 @@ from quizprop.grading.logs import append_log, read_pages
 from quizprop.grading.owners import Owners
 from quizprop.grading.register import Register
 from quizprop.papers.sheet_codes import exam_id
-from quizprop.papers.sheet_layout import Box, SheetLayout, read_layouts
-from quizprop.papers.sheet_plan import bounds
+from quizprop.papers.sheet_layout import Box, SheetLayout, bounds, read_layouts
 from quizprop.responses.scans.codes import find_codes
 from quizprop.responses.scans.cropping import picture
 from quizprop.responses.scans.locating import Placement
@@ -79,7 +78,7 @@ class Scans:
             if not page.is_placed or not (layout := self.layouts.get(page.layout)):
                 return self.page_image(page.digest)
             cells = [cell for field in layout.parts[part_id].fields for cell in field]
-            overflow = [layout.more_room] if with_foot and page.has_overflow and layout.more_room else []
+            overflow = [layout.more_room] if with_foot and page.has_overflow else []
             is_seen = all(field.is_seen for field in page.parts[part_id])
             images += self._cut(page, [bounds(cells), *overflow], ROOM if is_seen else WIDE_ROOM)
         return _stacked(images)

@@ -33,6 +33,11 @@ def printed_parts(paper: Paper) -> Iterator[tuple[str, Question, Part]]:
     )
 
 
+def parts_by_id(paper: Paper) -> dict[str, Part]:
+    """A paper's parts as the exam file orders and numbers them, whatever its own order."""
+    return {part_id(question, part): part for question in paper.by_slot for part in question.parts}
+
+
 class Papers:
     """A key, indexed by paper code and by part."""
 

@@ -9,7 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
-from quizprop.course.formats import format_of, refuse_newer
+from quizprop.course.formats import read_stored
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.question import Part, Question
 
@@ -97,9 +97,4 @@ def load_key(folders: Folders) -> Key:
 
 def read_key(path: Path) -> Key:
     """Read a key file, checking every answer in it."""
-    data = path.read_bytes()
-    try:
-        refuse_newer(path, format_of(data), FORMAT)
-        return msgspec.json.decode(data, type=Key)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise QuizpropError(f"{path} is damaged: {error}", "Restore it from a backup.") from None
+    return read_stored(path, Key, FORMAT, "Restore it from a backup.")

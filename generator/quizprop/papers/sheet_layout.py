@@ -1,15 +1,14 @@
 """`sheet.json`: where everything stands on an answer sheet, in millimetres from the top left of the page."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from quizprop.course.folders import Folders
-from quizprop.course.formats import format_of, refuse_newer
+from quizprop.course.formats import read_stored
 from quizprop.course.output import Output
-from quizprop.errors import QuizpropError
 
 FORMAT = 1
 SHEET_FILE, LAYOUTS_FOLDER = "sheet.json", "sheet-layouts"
@@ -41,8 +40,15 @@ class SheetLayout(Struct, kw_only=True):
     corners: list[Box]  # the QR symbols without their quiet zones, clockwise from the top left
     student: list[Box]  # the comb for the student id, on page 1 of an unnamed paper
     header: Box  # the name and id, on every page, for a person to read
-    more_room: Box | None = None  # on every page, for answers whose own cells are crossed out
-    printed: list[list[Box]] = []  # for each page, the regions outside which its paper is bare
+    more_room: Box  # on every page, for answers whose own cells are crossed out
+    printed: list[list[Box]]  # for each page, the regions outside which its paper is bare
+
+
+def bounds(boxes: Sequence[Box]) -> Box:
+    """The smallest box around these."""
+    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    right, bottom = max(x + width for x, _, width, _ in boxes), max(y + height for _, y, _, height in boxes)
+    return left, top, right - left, bottom - top
 
 
 def write_layout(output: Output, layout: SheetLayout, *, large: bool = False) -> None:
@@ -57,16 +63,6 @@ def read_layouts(folders: Folders) -> dict[str, SheetLayout]:
     """Read every layout that was ever printed for a sitting, by id. Without an answer sheet there are none."""
     paths = [*folders.keys.glob(SHEET_FILE), *sorted(folders.keys.glob(f"{LAYOUTS_FOLDER}/*.json"))]
     # An edited copy that was moved aside has a longer name, and is no layout that we printed.
-    layouts = (_read_layout(path) for path in paths if path.stem.isalnum())
+    remedy = "Run `quizprop exam` again, or restore it from a backup."
+    layouts = (read_stored(path, SheetLayout, FORMAT, remedy) for path in paths if path.stem.isalnum())
     return {layout.id: layout for layout in layouts}
-
-
-def _read_layout(path: Path) -> SheetLayout:
-    data = path.read_bytes()
-    try:
-        refuse_newer(path, format_of(data), FORMAT)
-        return msgspec.json.decode(data, type=SheetLayout)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise QuizpropError(
-            f"{path} is damaged: {error}", "Run `quizprop exam` again, or restore it from a backup."
-        ) from None

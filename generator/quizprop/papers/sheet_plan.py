@@ -12,10 +12,10 @@ from typing import NamedTuple, assert_never
 import msgspec
 
 from quizprop.answers.inputs import Grid, Input, Line, Ordering, Prose, Selection, names_in
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.key import Paper
 from quizprop.papers.sheet_codes import LAYOUT_ID_LENGTH, short_hash
-from quizprop.papers.sheet_layout import Box, FieldType, PartLayout, SheetLayout
-from quizprop.questions.question import Part
+from quizprop.papers.sheet_layout import Box, FieldType, PartLayout, SheetLayout, bounds
 
 # Both paper sizes print the same frame, which still lies whole on the other size if a printer does not scale.
 WIDTH, HEIGHT = 190, 259
@@ -137,22 +137,6 @@ def plan_sheet(papers: Sequence[Paper], paper_size: str, *, large: bool = False)
     return min([*plans, *(plan for plan in squeezed if plan.layout.pages == 1)], key=_cost)
 
 
-def parts_by_id(paper: Paper) -> dict[str, Part]:
-    """A paper's parts as the exam file orders and numbers them, whatever its own order."""
-    return {
-        f"{number}{part.letter}": part
-        for number, question in enumerate(paper.by_slot, 1)
-        for part in question.parts
-    }
-
-
-def bounds(boxes: Sequence[Box]) -> Box:
-    """The smallest box around these."""
-    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
-    right, bottom = max(x + width for x, _, width, _ in boxes), max(y + height for _, y, _, height in boxes)
-    return _box(left, top, right - left, bottom - top)
-
-
 def _cost(plan: SheetPlan) -> tuple[int, int]:
     """Count the plain boxes, which a person has to read, and the pages."""
     return sum(part.type == "box" for part in plan.layout.parts.values()), plan.layout.pages
@@ -180,7 +164,7 @@ def _plan(inputs: dict[str, list[Input]], paper_size: str, style: Style, breaks:
                 layout.fields.append(_boxes(placed, row, left, y, style))
                 printed[page - 1] += _printed(placed, layout.fields[-1], style)
             y += _row_height(row, style) + gap
-    header = bounds([frame.heading, frame.name, *frame.student])
+    header = _box(*bounds([frame.heading, frame.name, *frame.student]))
     sheet = SheetLayout(
         pages=len(pages),
         parts=parts,
@@ -217,7 +201,7 @@ def _frame(left: float, top: float, style: Style) -> Frame:
 
 
 def _head_and_foot(frame: Frame) -> list[Box]:
-    return [bounds([*frame.corners[:2], frame.advice]), bounds(frame.corners[2:])]
+    return [_box(*bounds([*frame.corners[:2], frame.advice])), _box(*bounds(frame.corners[2:]))]
 
 
 def _printed(placed: _Placed, field: list[Box], style: Style) -> list[Box]:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code, names_in
 from quizprop.errors import some
 from quizprop.locale import gettext
+from quizprop.papers.index import parts_by_id
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.sheet_codes import CornerCode, exam_id
-from quizprop.papers.sheet_layout import Box, PartLayout
-from quizprop.papers.sheet_plan import CLEARANCE, SheetPlan, bounds, parts_by_id, plan_sheet
+from quizprop.papers.sheet_layout import Box, PartLayout, bounds
+from quizprop.papers.sheet_plan import CLEARANCE, SheetPlan, plan_sheet
 from quizprop.questions.question import Part
 from quizprop.render import sheet_lines as draw
 from quizprop.render import wording

@@ -6,8 +6,7 @@ Typst sets one path far faster than a shape for each cell or module.
 import re
 from collections.abc import Sequence
 
-from quizprop.papers.sheet_layout import Box
-from quizprop.papers.sheet_plan import bounds
+from quizprop.papers.sheet_layout import Box, bounds
 
 LINE_WIDTH = 0.25  # thinner lines break up in a one-bit scan at 150 dpi
 

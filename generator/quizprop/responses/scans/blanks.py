@@ -29,8 +29,6 @@ def with_blanks_checked(
 
 
 def _has_writing_outside(image: Image.Image, placement: Placement, layout: SheetLayout, number: int) -> bool:
-    if not layout.printed:
-        return False
     upright = picture(image, placement, (0, 0, *layout.size), _PIXELS_PER_MM)
     printed = Image.new("1", upright.size)
     for x, y, width, height in layout.printed[number - 1]:

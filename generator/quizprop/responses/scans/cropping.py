@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PIL import Image
 
-from quizprop.papers.sheet_layout import Box
+from quizprop.papers.sheet_layout import Box, bounds
 from quizprop.responses.scans.crop import MARGIN_MM, PIXELS_PER_MM, Crop
-from quizprop.responses.scans.lines import bounds, pieces
+from quizprop.responses.scans.lines import pieces
 from quizprop.responses.scans.locating import MESH_STEP, Placement
 from quizprop.responses.scans.paper import darkness, paper_tone
 

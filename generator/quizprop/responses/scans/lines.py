@@ -28,13 +28,6 @@ def pieces(cells: Sequence[Box]) -> Pieces:
     return Pieces(level + np.array([x, y]), upright + np.array([x, y]))
 
 
-def bounds(cells: Sequence[Box]) -> Box:
-    """Return the box round all of a field's cells."""
-    left, top = min(cell[0] for cell in cells), min(cell[1] for cell in cells)
-    right, bottom = max(x + width for x, _, width, _ in cells), max(y + height for _, y, _, height in cells)
-    return left, top, right - left, bottom - top
-
-
 @lru_cache(maxsize=512)
 def _pieces(cells: tuple[Box, ...]) -> Pieces:
     level, upright = [], []

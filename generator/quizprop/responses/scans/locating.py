@@ -106,8 +106,7 @@ def _project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 def _landmarks(layout: SheetLayout, page: int) -> list[Landmark]:
     fields = [field for part in layout.parts.values() if part.page == page for field in part.fields]
-    if layout.more_room:
-        fields.append([layout.more_room])
+    fields.append([layout.more_room])
     return [landmark for field in fields for landmark in landmarks_of(tuple(field))]
 
 

@@ -128,13 +128,13 @@ def _read_sheet(
     fields: list[tuple[FieldType, list[Box]]] = [(p.type, one) for p in parts.values() for one in p.fields]
     if has_id:
         fields.append(("comb", layout.student))
-    overflow = [[layout.more_room]] if layout.more_room else []
-    crops = crop_fields(image, placement, [*(cells for _, cells in fields), *overflow])
+    crops = crop_fields(image, placement, [*(cells for _, cells in fields), [layout.more_room]])
     if not any(isinstance(crop, Crop) for crop in crops):
         return replace(page, kind="unreadable", cause="Its boxes are not where they should be.")
     if grainy := is_grainy([crop for crop in crops if isinstance(crop, Crop)]):
         crops = [without_grain(crop) if isinstance(crop, Crop) else crop for crop in crops]
-    read = iter(_read_fields([type for type, _ in fields], crops[: len(fields)]))
+    *answered, foot = crops
+    read = iter(_read_fields([type for type, _ in fields], answered))
     return replace(
         page,
         kind="sheet",
@@ -143,7 +143,7 @@ def _read_sheet(
         parts={id: [next(read) for _ in part.fields] for id, part in parts.items()},
         student_id=next(read, Field("")),
         is_grainy=grainy,
-        has_overflow=any(isinstance(c, Unseen) or _has_ink(c, ADVICE_SHARE) for c in crops[len(fields) :]),
+        has_overflow=isinstance(foot, Unseen) or _has_ink(foot, ADVICE_SHARE),
     )
 
 
