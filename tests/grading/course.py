@@ -6,7 +6,8 @@ from quizprop import Choice, Integer, Number, Written
 from quizprop.course.folders import Folders
 from quizprop.grading.requests import Requests
 from quizprop.jobs.grade import grade
-from quizprop.papers.key import Key, Paper, Settings, encode_key
+from quizprop.papers.key import Key, Paper, encode_key
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Mistake, Part, Question
 
 HEADER = ["student", "1a", "1b", "2a", "3a", "4a"]

@@ -7,7 +7,8 @@ from quizprop.grading.entries import Answers, Override, ScriptId
 from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
 from quizprop.papers.index import Papers
-from quizprop.papers.key import Key, Settings
+from quizprop.papers.key import Key
+from quizprop.papers.settings import Settings
 from tests.grading.course import paper, said
 from tests.grading.test_results import text_of
 

@@ -12,7 +12,8 @@ from quizprop.grading.records import Records
 from quizprop.grading.scores import score_script
 from quizprop.grading.swaps import find_swaps
 from quizprop.papers.index import Papers
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.settings import Settings
 from quizprop.reports.feedback_files import file_name
 from quizprop.reports.statistics import common_mistakes, histogram, part_statistics, topic_results
 from tests.grading.course import OPTIONS, Course, arranged, paper, part, question, said

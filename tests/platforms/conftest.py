@@ -2,7 +2,8 @@ import pytest
 
 from quizprop.course.folders import Folders
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Key, Paper, Settings, encode_key
+from quizprop.papers.key import Key, Paper, encode_key
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Part, Question
 
 

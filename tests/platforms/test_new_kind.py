@@ -7,7 +7,8 @@ from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, WRONG
 from quizprop.marking.marks import mark_question
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_plan import plan_sheet
 from quizprop.platforms.canvas import canvas_zip
 from quizprop.platforms.moodle import moodle_xml

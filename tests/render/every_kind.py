@@ -2,7 +2,8 @@
 
 from quizprop import Array, Choice, Code, Formula, Integer, Number, Order, Shape, Written
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Mistake
 from tests.platforms import conftest
 

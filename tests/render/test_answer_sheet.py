@@ -18,7 +18,8 @@ from quizprop.jobs.exam import large_print
 from quizprop.locale import using
 from quizprop.papers import sheet_plan
 from quizprop.papers.index import parts_by_id
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_codes import CornerCode, exam_id
 from quizprop.papers.sheet_layout import bounds, read_layouts
 from quizprop.papers.sheet_plan import plan_sheet

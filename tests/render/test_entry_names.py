@@ -3,7 +3,7 @@
 import pytest
 
 from quizprop import Array, Shape
-from quizprop.papers.key import Settings
+from quizprop.papers.settings import Settings
 from quizprop.render.markdown import paper_markdown
 from quizprop.render.pages import paper_source
 from quizprop.render.pdf import compile_pdf

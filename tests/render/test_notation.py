@@ -7,7 +7,8 @@ from markdown_it import MarkdownIt
 
 from quizprop import Integer
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.platforms.page import html_of
 from quizprop.render.html import to_html
 from quizprop.render.latex import unbraced_argument

@@ -3,7 +3,8 @@ import pytest
 
 from quizprop import QuizpropError
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.document import NORMAL_SIZE, document

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from quizprop.checks.misprints import misprints
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.bank import Template
 from quizprop.questions.loading import locate
 from quizprop.questions.question import Question

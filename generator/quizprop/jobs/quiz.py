@@ -10,10 +10,11 @@ from quizprop.course.folders import Folders
 from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
-from quizprop.papers.key import Key, Settings, load_key, paper_size
+from quizprop.papers.key import Key, load_key
 from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
+from quizprop.papers.settings import Settings, paper_size
 from quizprop.questions.bank import Bank
 from quizprop.render.paper_files import (
     FORMATS,

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from quizprop.errors import QuizpropError, some
 from quizprop.papers.borrowing import lend
 from quizprop.papers.corrections import Finding, compare
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.key import Key, Paper
 from quizprop.papers.printed import structure
+from quizprop.papers.settings import Settings
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
 from quizprop.questions.question import Question
 from quizprop.workers import Workers

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from quizprop.answers import Integer, Number
-from quizprop.papers.key import Key, Settings, Terms
+from quizprop.papers.key import Key
 from quizprop.papers.printed import unwrapped
+from quizprop.papers.settings import Settings
+from quizprop.papers.terms import Terms
 from quizprop.papers.variants import Blueprint
 from quizprop.questions.drawing import matches_pin
 from quizprop.questions.question import Question

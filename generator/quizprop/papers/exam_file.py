@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 from msgspec.structs import replace
 
-from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError
-from quizprop.papers.key import Settings, Terms, paper_size
+from quizprop.papers.settings import Look
+from quizprop.papers.slots import Shaping, Slot
 from quizprop.questions.bank import Bank, Template, template_id
-from quizprop.questions.drawing import Recipe, question_seed
-from quizprop.questions.pinning import pin
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
@@ -23,18 +21,15 @@ MAX_QUESTIONS = 200
 Level = Annotated[int, Meta(ge=1, le=3)]
 
 
-class Entry(Struct, forbid_unknown_fields=True):
+class Entry(Shaping, kw_only=True):
     """One `[[questions]]` table."""
 
     template: str = ""
     topic: str = ""
     level: Level | list[Level] | None = None
     count: Annotated[int, Meta(ge=1, le=MAX_QUESTIONS)] = 1
-    points: Annotated[float, Meta(gt=0, le=10_000)] | None = None
     section: str | None = None
     multiple_choice: bool | None = None
-    pin: dict[str, Any] = {}
-    redraw: int = 0
 
     def can_ask(self, template: Template) -> bool:
         """Whether some seed could make it a question of this entry, once it has been taught."""
@@ -48,45 +43,12 @@ class Entry(Struct, forbid_unknown_fields=True):
         return in_topic and level in levels
 
 
-class Contents(Struct, forbid_unknown_fields=True):
+class Contents(Look, kw_only=True):
     """What an exam file may say."""
 
     questions: Annotated[list[Entry], Meta(min_length=1)]
-    title: Annotated[str, Meta(max_length=300)] = ""
-    instructions: Annotated[str, Meta(max_length=10_000)] = ""
-    duration: Annotated[int, Meta(ge=0, le=100_000)] = 0
-    paper: str = "a4"
     shuffle: bool = False
     multiple_choice: bool = False
-    answer_sheet: bool = False
-    short_credit: Annotated[float, Meta(ge=0, le=1)] = SHORT_CREDIT
-
-
-class Slot(Struct, frozen=True):
-    """One question of the exam, before any paper's numbers are drawn."""
-
-    id: str
-    template: Template | None  # none if that of a printed question can no longer be read
-    is_own: bool  # the course wrote or changed the template
-    seed: str
-    sitting: int
-    occurrence: int  # how many earlier questions have the same template
-    section: str
-    multiple_choice: bool
-    terms: Terms = Terms()
-    recipe: Recipe | None = None
-    fault: tuple[str, str] = ("", "")  # why there is no recipe, and a hint
-
-    def with_terms(self, terms: Terms) -> "Slot":
-        """The slot with these terms, and their recipe or else its fault."""
-        if self.template is None:
-            return replace(self, terms=terms)
-        seed = question_seed(self.seed, self.id, self.occurrence, terms.redraw)
-        recipe = Recipe(self.template, seed, self.sitting, self.multiple_choice, exam=True)
-        try:
-            return replace(self, terms=terms, recipe=pin(recipe, terms.pin))
-        except QuizpropError as error:
-            return replace(self, terms=terms, recipe=None, fault=(error.message, error.hint))
 
 
 class ExamFile:
@@ -97,21 +59,8 @@ class ExamFile:
         contents = self._contents = parse_toml(self._text, Contents, path)
         if sum(entry.count for entry in contents.questions) > MAX_QUESTIONS:
             raise QuizpropError(f"{path} asks for more than the limit of {MAX_QUESTIONS} questions.")
-        try:
-            size = paper_size(contents.paper)
-        except QuizpropError as error:
-            raise QuizpropError(
-                f"{place(path, self._text, key='paper')}: {error.message}", error.hint
-            ) from None
         self.shuffle = contents.shuffle
-        self.settings = Settings(
-            title=contents.title or path.stem,
-            instructions=contents.instructions.strip(),
-            duration=contents.duration,
-            paper=size,
-            answer_sheet=contents.answer_sheet,
-            short_credit=contents.short_credit,
-        )
+        self.settings = contents.settings(path, self._text, bank.course)
 
     def slots(self, seed: str, sitting: int, printed: Sequence[Question] = ()) -> list[Slot]:
         """Pick a template for each question. Those of a `printed` paper are kept, however the bank has changed."""
@@ -124,9 +73,9 @@ class ExamFile:
             as_choice = (
                 self._contents.multiple_choice if entry.multiple_choice is None else entry.multiple_choice
             )
-            terms = Terms(entry.points, entry.pin, entry.redraw)
             key = "template" if entry.template else "topic"
             try:
+                terms = entry.terms(self._path, self._bank.course)
                 for id in list(self._ids(entry, seed, named | set(times), printed[len(slots) :])):
                     key = "pin"
                     slot = Slot(id, None, False, seed, sitting, times[id], section, as_choice)

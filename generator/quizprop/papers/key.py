@@ -1,20 +1,18 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.formats import read_stored
-from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.papers.settings import Settings
+from quizprop.papers.terms import Terms
 from quizprop.questions.question import Part, Question
 
 FORMAT = 1
-PAPER_SIZES = ("a4", "letter")
 
 
 class Paper(Struct, kw_only=True):
@@ -47,25 +45,6 @@ class Paper(Struct, kw_only=True):
         return (self.borrowed or {}).get(slot, (sitting, number))
 
 
-class Settings(Struct, frozen=True, kw_only=True):
-    """What all papers of a quiz or exam have in common."""
-
-    title: str
-    instructions: str = ""
-    duration: int = 0  # minutes
-    paper: str = "a4"  # or "letter"
-    answer_sheet: bool = False
-    short_credit: float = SHORT_CREDIT  # for a number that is rightly rounded but one digit short
-
-
-class Terms(Struct, frozen=True, omit_defaults=True):
-    """What the exam file says of a question, where its print cannot tell that from a change of its template."""
-
-    points: float | None = None
-    pin: dict[str, Any] = {}
-    redraw: int = 0
-
-
 class Key(Struct, kw_only=True):
     format: int = FORMAT
     seed: str
@@ -73,15 +52,6 @@ class Key(Struct, kw_only=True):
     settings: Settings
     terms: list[Terms] | UnsetType = UNSET  # by slot; worksheets and older exams have none
     papers: list[Paper]
-
-
-def paper_size(name: str) -> str:
-    size = name.casefold().removeprefix("us").strip(" -")
-    if size not in PAPER_SIZES:
-        raise QuizpropError(
-            f"{name!r} is not a paper size.", did_you_mean(size, PAPER_SIZES) or "Use a4 or letter."
-        )
-    return size
 
 
 def encode_key(key: Key) -> bytes:

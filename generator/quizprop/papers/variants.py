@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
 from quizprop.papers.assembly import numbered, worth
-from quizprop.papers.exam_file import Slot
+from quizprop.papers.slots import Slot
 from quizprop.papers.variety import Variety, fingerprint, is_computed
 from quizprop.questions.drawing import Recipe, draw, replay
 from quizprop.questions.question import Question

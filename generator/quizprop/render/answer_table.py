@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from quizprop.answers.escaping import literal
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
 from quizprop.render.document import document, masthead
 from quizprop.render.typst_math import string

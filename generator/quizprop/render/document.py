@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from quizprop.locale import gettext
-from quizprop.papers.key import Settings
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
 from quizprop.render.svg import to_svg
 from quizprop.render.typst_math import string

@@ -11,7 +11,8 @@ from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, some
 from quizprop.locale import gettext
-from quizprop.papers.key import Key, Paper, Settings
+from quizprop.papers.key import Key, Paper
+from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_layout import write_layout
 from quizprop.render.answer_sheet import Sheet, overlong_notes, sheet_of
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source

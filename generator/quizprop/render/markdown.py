@@ -7,7 +7,8 @@ from string import ascii_uppercase
 from quizprop.answers.escaping import literal
 from quizprop.answers.inputs import options_in
 from quizprop.locale import gettext, message, translated
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import emphasis, wording
 from quizprop.render.markup import BLANK, FIGURE_SCHEME

@@ -6,7 +6,8 @@ from typing import assert_never
 
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code, names_in, options_in
 from quizprop.locale import gettext
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_plan import plan_sheet
 from quizprop.questions.question import Part, Question
 from quizprop.render import answer_sheet, wording

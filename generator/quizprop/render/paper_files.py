@@ -11,7 +11,8 @@ from quizprop.course.folders import EXPORT_FILES, Folders
 from quizprop.course.output import Output
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.papers.assembly import numbered
-from quizprop.papers.key import Key, Paper, Settings, encode_key, load_key
+from quizprop.papers.key import Key, Paper, encode_key, load_key
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
 from quizprop.render.markdown import figure_files, paper_markdown, solutions_markdown
 from quizprop.tables.summary import TableSummary

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from quizprop.answers.inputs import Grid, Line, Selection, names_in
 from quizprop.locale import gettext, message, ngettext, sentences, translated
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Part, Question
 
 # It starts a translated worksheet's lines for the name and the answers, so that they can be found in any language.

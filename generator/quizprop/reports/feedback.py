@@ -13,7 +13,7 @@ from quizprop.answers.inputs import Prose
 from quizprop.grading.points import show_points
 from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.locale import gettext, sentences, translated
-from quizprop.papers.key import Settings
+from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
 from quizprop.render.document import content, document, masthead, question_heading, with_figures
 from quizprop.render.typst_math import string

@@ -16,7 +16,7 @@ from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.scores import ScriptScore
-from quizprop.papers.key import Settings
+from quizprop.papers.settings import Settings
 from quizprop.render.pdf import compile_pdf
 from quizprop.reports.feedback import feedback_source
 from quizprop.reports.own_crops import OwnCrops

@@ -7,7 +7,8 @@ from quizprop.errors import QuizpropError
 from quizprop.locale import gettext, ngettext
 from quizprop.papers.assembly import numbered
 from quizprop.papers.codes import paper_codes
-from quizprop.papers.key import Paper, Settings
+from quizprop.papers.key import Paper
+from quizprop.papers.settings import Settings
 from quizprop.web.practice.bank import PracticeBank, question_digest
 
 MAX_TEMPLATES = 8
