@@ -11,6 +11,7 @@ from quizprop.answers import Choice, Written
 from quizprop.locale import gettext
 from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
+from quizprop.questions.limits import NO_LIMITS, Limits
 from quizprop.questions.outline import Item, ProseError, items, split_sections
 
 OPTIONS = 4
@@ -37,7 +38,9 @@ def is_pool(sections: Mapping[str, str]) -> bool:
 class Pool:
     """One paper's draw from a pool. It declares the parts on the draft, and holds their prompts and explanations."""
 
-    def __init__(self, sections: Mapping[str, str], q: Draft, sitting: int, exam: bool) -> None:
+    def __init__(
+        self, sections: Mapping[str, str], q: Draft, sitting: int, exam: bool, limits: Limits = NO_LIMITS
+    ) -> None:
         self.prompts: dict[str, str] = {}
         self.explanations: dict[str, str] = {}
         self._verdicts: dict[str, str] = {}
