@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.formats import read_stored
+from quizprop.papers.past import Past
 from quizprop.papers.settings import Settings
 from quizprop.papers.terms import Terms
 from quizprop.questions.question import Part, Question
@@ -51,6 +52,7 @@ class Key(Struct, kw_only=True):
     sitting: int = 0  # counts make-ups and replacements, which share a seed but not their numbers
     settings: Settings
     terms: list[Terms] | UnsetType = UNSET  # by slot; worksheets and older exams have none
+    past: Past | UnsetType = UNSET  # worksheets and older exams have none
     papers: list[Paper]
 
 

@@ -25,6 +25,8 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     minutes: Annotated[float, Meta(gt=0, le=600)] = 3
     own_model: bool = False  # it can ask about the network in `quiz --model`
     practice: bool = False  # `quiz` and `practice` offer it even though an exam can ask it
+    shuffle: bool = True  # false prints tick-box options in the order in which they are written
+    fixed: bool = False  # it is meant to be the same, or nearly, on every paper
 
 
 class Template(Struct, frozen=True):
@@ -107,6 +109,11 @@ class Bank:
         with self.course.using_setting("taught"):
             wanted = {id for name in names for id in self.named(name)}
         return [id for id in self.ids if id in wanted or not names]
+
+    @cached_property
+    def taught_names(self) -> tuple[str, ...]:
+        """The topics and templates that `course.toml` lists as taught, in its order."""
+        return tuple(map(template_id, self.course.settings.taught))
 
     def taught_among(self, ids: list[str]) -> list[str]:
         """What has been taught of these; all of them if none has, since they were asked for by name."""
