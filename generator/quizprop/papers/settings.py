@@ -9,6 +9,7 @@ from quizprop.answers.numeric import SHORT_CREDIT
 from quizprop.course.course import Course
 from quizprop.course.settings_file import place
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.questions.figures import Figure
 
 PAPER_SIZES = ("a4", "letter")
 
@@ -22,6 +23,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     paper: str = "a4"  # or "letter"
     answer_sheet: bool = False
     short_credit: float = SHORT_CREDIT  # for a number that is rightly rounded but one digit short
+    layout: str = "roomy"  # or "compact"
+    logo: str = ""  # Markdown that shows the picture
+    header: str = ""  # plain text, perhaps of several lines
+    appendix: str = ""  # Markdown
+    figures: dict[str, Figure] = {}  # the pictures in its Markdown, by name
+    topics: dict[str, str] = {}  # the course's own names for them
+    show_topics: bool = True
 
 
 class Look(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -1,6 +1,6 @@
 """What every format says in the same words, in the current language. All of it is Markdown unless noted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from quizprop.answers.inputs import Grid, Line, Selection, names_in
 from quizprop.locale import gettext, message, ngettext, sentences, translated
@@ -44,9 +44,16 @@ def points(count: float) -> str:
     return ngettext("{count} point", "{count} points", count, count=amount(count))
 
 
-def topic_title(topic: str) -> str:
-    """The title of a topic, as plain text. A course's own topic is named by its folder."""
+def topic_title(topic: str, names: Mapping[str, str] | None = None) -> str:
+    """The title of a topic, as plain text: the course's name for it, or else the bank's, or else its folder's."""
+    if names and topic in names:
+        return names[topic]
     return translated(TOPIC_TITLES.get(topic) or topic.replace("-", " ").capitalize())
+
+
+def printed_topic(question: Question, settings: Settings) -> str:
+    """The topic in a question's heading on a paper, as plain text; empty if the paper leaves topics out."""
+    return topic_title(question.topic, settings.topics) if settings.show_topics else ""
 
 
 def short_question_name(number: int) -> str:
