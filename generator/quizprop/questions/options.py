@@ -1,12 +1,14 @@
 """Laying out options so that, over a class, neither position nor size gives the answer away."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 from msgspec import Struct
 
 from quizprop.answers import Choice, Order
 from quizprop.answers.numeric import plain_data
+from quizprop.questions.closing_options import staying_last
 from quizprop.questions.declarations import ChoiceDraft, DeclarationError, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.stream import Stream
 
@@ -24,11 +26,15 @@ class OptionShuffler(Struct):
         run, place = divmod(self.paper, count)
         return Stream(*self.seed, *purpose, run).shuffled(range(count))[place]
 
-    def arrange(self, name: str, texts: Mapping[Any, str], right: Any = None) -> list[Any]:
-        """The ids in printing order, with `right` at its turn."""
+    def arrange(
+        self, name: str, texts: Mapping[Any, str], right: Any = None, last: Sequence[Any] = ()
+    ) -> list[Any]:
+        """The ids in printing order: with `right` at its turn, and those in `last` at the end."""
         ids = self.draw.shuffled([id for id in texts if right is None or id != right])
-        if right is not None:
-            ids.insert(self.turn(len(texts), name, "position"), right)
+        ids = [id for id in ids if id not in last]
+        if right is not None and right not in last:
+            ids.insert(self.turn(len(ids) + 1, name, "position"), right)
+        ids += last
         printed = self.printed.get(name, [])
         if sorted(printed) == sorted(texts.values()):
             ids.sort(key=lambda id: printed.index(texts[id]))  # a corrected key must not move the options
@@ -45,7 +51,8 @@ def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffle
     if len(set(texts.values())) < len(texts):
         raise Redraw(f"two options of {part.name!r} coincide", part.name)
     single = part.right[0] if part.kind == "one" else None
-    ids = shuffler.arrange(part.name, texts, single) if part.shuffle else list(texts)
+    last = [] if part.kind == "order" else list(compress(texts, staying_last(tuple(texts.values()))))
+    ids = shuffler.arrange(part.name, texts, single, last) if part.shuffle else list(texts)
     if part.kind == "order" and part.name not in shuffler.printed and _gives_away(ids, list(part.right)):
         raise Redraw(f"the items of {part.name!r} are printed in order, or nearly", part.name)
 
