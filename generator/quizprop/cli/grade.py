@@ -32,7 +32,12 @@ from quizprop.errors import QuizpropError
     metavar="MISTAKE SHARE",
     help="Give a share, such as 50%, for a named mistake.",
 )
-@click.option("--drop", multiple=True, metavar="PART", help="Take a part out of every total and maximum.")
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="PART",
+    help="Take a part (3a) or a whole question (3) out of every total and maximum.",
+)
 @click.option("--undo", multiple=True, metavar="ID", help="Take back a decision.")
 @click.option("--forget", multiple=True, metavar="FILE", help="Take back the answers read from a file.")
 @click.option("--reason", default="", help="Why; it is logged with this run's decisions.")

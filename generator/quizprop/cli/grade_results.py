@@ -7,9 +7,9 @@ import click
 from quizprop.cli.script_results import advise_student, show_script
 from quizprop.errors import counted, one_line
 from quizprop.grading.class_marks import Change
-from quizprop.grading.entries import Decision, Override, ScriptId
-from quizprop.grading.scores import ScriptScore
+from quizprop.grading.entries import Decision, Drop, Override, ScriptId
 from quizprop.jobs.grade import Graded
+from quizprop.papers.index import printed_parts
 
 
 def show_results(graded: Graded, decisions: list[Decision]) -> None:
@@ -24,9 +24,7 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
     for decision in decisions:
         because = f" ({decision.remark})" if decision.remark else ""
         click.echo(
-            one_line(
-                f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, scripts)}{because}"
-            )
+            one_line(f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, graded)}{because}")
         )
     _show_changes(graded.changes)
     if len(scripts) != 1 or graded.marks.absent:
@@ -49,10 +47,15 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
         click.echo(f"In {graded.folder}: {', '.join(names)}")
 
 
-def _described(decision: Decision, scripts: list[ScriptScore]) -> str:
-    """With shuffled questions, an override is easily made for the wrong part."""
+def _described(decision: Decision, graded: Graded) -> str:
+    """With shuffled questions, an override or a drop is easily made for the wrong part."""
+    papers = graded.marks.papers
+    if isinstance(decision, Drop) and papers.shuffled:
+        for id, question, _ in printed_parts(papers.key.papers[0]):
+            if id in decision.dropped:
+                return f"{decision}. That is {question.template}, wherever it is printed"
     if isinstance(decision, Override):
-        for score in next((script.parts for script in scripts if script.id == decision.script), ()):
+        for score in next((script.parts for script in graded.scripts if script.id == decision.script), ()):
             if score.id == decision.part != score.label:
                 return str(decision).replace(score.id, f"{score.id} (printed as {score.label})", 1)
     return str(decision)

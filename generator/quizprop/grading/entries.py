@@ -224,17 +224,23 @@ class Credit(Decision, kw_only=True):
 
 
 class Drop(Decision, kw_only=True):
-    """The part leaves everyone's total and maximum."""
+    """A part, or a whole question, leaves everyone's total and maximum."""
 
-    part: str
+    part: str  # or the question's number
+    parts: list[str] = []  # those of a whole question
     papers: list[str] = []  # any one, to tie it to its exam: it holds for all
 
     @property
+    def dropped(self) -> list[str]:
+        return self.parts or [self.part]
+
+    @property
     def subjects(self) -> list[Subject]:
-        return [("drop", self.part)]
+        return [("drop", part) for part in self.dropped]
 
     def __str__(self) -> str:
-        return f"{self.part}: dropped"
+        what = f"question {self.part} ({', '.join(self.parts)})" if self.parts else self.part
+        return f"{what}: dropped"
 
 
 class Absence(Decision, kw_only=True):

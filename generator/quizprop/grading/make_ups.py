@@ -16,10 +16,12 @@ def inherit_drops(register: Register) -> None:
     if exam == folders:
         return
     decisions = Records(read_log(exam.decisions_log) if exam.decisions_log.exists() else ()).decisions()
-    dropped = {drop.id: drop for drop in decisions if isinstance(drop, Drop) and drop.part in papers.part_ids}
+    drops = (drop for drop in decisions if isinstance(drop, Drop))
+    dropped = {drop.id: drop for drop in drops if set(drop.dropped) <= set(papers.part_ids)}
     inherited = {e.read_from: e for e in records.entries.values() if isinstance(e, Drop) and e.read_from}
     for id in sorted(dropped.keys() - inherited.keys()):
-        drop = Drop(part=dropped[id].part, papers=[papers.key.papers[0].id], reason=dropped[id].reason)
+        own = dropped[id]
+        drop = Drop(part=own.part, parts=own.parts, papers=[papers.key.papers[0].id], reason=own.reason)
         records.add(replace(drop, source=exam.name, read_from=id))
     lifted = [
         drop.id for id, drop in inherited.items() if id not in dropped and drop.id not in records.undone

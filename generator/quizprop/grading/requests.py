@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from string import ascii_lowercase
 
 from quizprop.answers import Choice, Order
 from quizprop.answers.inputs import is_code
@@ -29,7 +30,7 @@ class Requests:
     accept: Sequence[tuple[str, str]] = ()  # part, answer
     like: str = ""  # for `accept`: a student or paper with the question that is meant, or "all"
     credit: Sequence[tuple[str, str]] = ()  # mistake or part:mistake, share
-    drop: Sequence[str] = ()
+    drop: Sequence[str] = ()  # parts, and the numbers of whole questions
     undo: Sequence[str] = ()  # decisions' ids
     forget: Sequence[str] = ()  # files of responses
     reason: str = ""
@@ -42,7 +43,7 @@ def carry_out(requests: Requests, register: Register) -> None:
     for id in requests.undo:
         records.add(_undo(id, records, reason))
     for part in requests.drop:
-        records.decide(Drop(part=papers.named_part(part), papers=[papers.key.papers[0].id], reason=reason))
+        records.decide(_drop(str(part), papers, reason))
     for mistake, share in requests.credit:
         for credit in _credits(mistake, str(share), papers, reason):
             records.decide(credit)
@@ -57,6 +58,14 @@ def carry_out(requests: Requests, register: Register) -> None:
         if score is None:
             raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
         records.decide(override_of(script.id, score, Award(str(points), reason, requests.note)))
+
+
+def _drop(text: str, papers: Papers, reason: str) -> Drop:
+    """One decision even for a whole question, so that one `--undo` brings it back."""
+    codes = [papers.key.papers[0].id]
+    if len(parts := papers.parts_of_question(text)) > 1:
+        return Drop(part=parts[0].rstrip(ascii_lowercase), parts=parts, papers=codes, reason=reason)
+    return Drop(part=papers.named_part(text), papers=codes, reason=reason)
 
 
 def _undo(id: str, records: Records, reason: str) -> Entry:

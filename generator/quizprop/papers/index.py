@@ -83,6 +83,13 @@ class Papers:
         """One part as it is on each paper."""
         return {paper.id: part for paper in self.key.papers for i, _, part in printed_parts(paper) if i == id}
 
+    def parts_of_question(self, text: str) -> list[str]:
+        """The ids of all parts of the question that a teacher means by `5` or `Q5`; none for any other text."""
+        match = _LABEL.fullmatch(folded(text[:200]).strip(" .)"))
+        if not match or match[2]:
+            return []
+        return [id for id in self.part_ids if int(re.sub(r"\D", "", id)) == int(match[1])]
+
     def named_part(self, text: str) -> str:
         """The id that a teacher means by `3a`, `Q3a` or `3 (a)`."""
         if id := read_label(text, set(self.part_ids)):

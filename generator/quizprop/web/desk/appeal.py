@@ -138,6 +138,8 @@ def _effect(decision: Decision, script: ScriptId, score: PartScore) -> str:
             return gettext("A second answer is accepted.")
         case Credit() if score.id in decision.parts and decision.mistake in score.mistake_ids:
             return gettext("This mistake earns {percent}.", percent=f"{decision.share:.0%}")
+        case Drop() if score.id in decision.parts:
+            return gettext("The whole question is dropped for the whole class.")
         case Drop() if decision.part == score.id:
             return gettext("The part is dropped for the whole class.")
     return ""
