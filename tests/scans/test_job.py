@@ -8,13 +8,16 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageDraw, ImageFilter
 
+import quizprop
 from examples.fill_sheets import DPI, draw_line, write
 from quizprop import QuizpropError
 from quizprop.cli import quizprop as command
 from quizprop.course.folders import Folders
 from quizprop.grading.desk_entries import clear_script, enter_answers, name_script
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.loose_ends import LooseEnds
 from quizprop.grading.records import Records
+from quizprop.grading.scan_pictures import answer_picture, header_picture, page_picture
 from quizprop.grading.scanned import Scans
 from quizprop.jobs import scan as job
 from quizprop.jobs.exam import large_print
@@ -75,8 +78,11 @@ def test_every_kind_of_part_goes_from_paper_to_marks(course):
         expected = "blank" if id in ("1a", "2a") else "review" if score.part.kind == "code" else "right"
         assert (id, score.verdict, score.by_machine) == (id, expected, True)
     scans, script = exam.scans(), exam.script(0)
-    assert all(image.startswith(b"\xff\xd8") for image in (scans.picture(script, "1b"), scans.header(script)))
-    assert scans.picture(exam.script(1), "1b") is None
+    assert all(
+        image.startswith(b"\xff\xd8")
+        for image in (answer_picture(scans, script, "1b"), header_picture(scans, script))
+    )
+    assert answer_picture(scans, exam.script(1), "1b") is None
     assert not list(exam.folders.out.rglob("*.jpg"))
 
 
@@ -189,7 +195,9 @@ def test_an_unreadable_page_is_assigned_and_typed(exam):
     exam.scans().assign(digest, exam.papers[1].id, 1)
     assert exam.scans().assign(digest, exam.papers[0].id, 1) == exam.script(0)
     scans = exam.scans()
-    assert not scans.unplaced() and scans.picture(exam.script(0), "1a") == scans.page_image(digest)
+    assert not LooseEnds(scans).unplaced and answer_picture(scans, exam.script(0), "1a") == page_picture(
+        scans, digest
+    )
     assert all(score.needs_reading for score in exam.scores(0).values())
     at_desk(exam, enter_answers, exam.script(0), {"1a": "7"})
     exam.scan(*exam.sheet(0))
@@ -254,6 +262,36 @@ def test_the_pages_of_an_unnamed_paper_stay_together_unless_it_was_photocopied(c
     assert [one.script.student for one in exam.scan_files().missing] == ["650101"]
 
 
+def test_a_student_whose_page_waits_is_not_absent(exam):
+    exam.scan(rendered(exam.pdf(0), -1, DPI), *exam.sheet(1))
+    problems = exam.grade().problems
+    assert [row["status"] for row in exam.rows("marks.csv")] == ["provisional", "final", "absent"]
+    assert [problem.split()[0] for problem in problems if "is absent" in problem] == ["650277"]
+
+
+def test_feedback_waits_for_a_missing_page(course):
+    exam = Exam(course, TWO_PAGES)
+    first, second = exam.sheet(0)
+    exam.scan(first)
+    problems = quizprop.grade("exam", feedback=True, root=course).problems
+    assert any("not written while a page" in problem for problem in problems)
+    assert not list(exam.folders.keys.glob("feedback/*.pdf"))
+    exam.scan(second)
+    quizprop.grade("exam", feedback=True, root=course)
+    assert len(list(exam.folders.keys.glob("feedback/*.pdf"))) == 1
+
+
+def test_a_dismissed_file_is_no_error_until_another_takes_its_name(exam, course):
+    (notes := course / "notes.txt").write_text("Room 4")
+    scanned = exam.scan_files(notes)
+    assert scanned.broken
+    exam.scans().dismiss(scanned.unplaced[0].digest)
+    scanned = exam.scan_files(notes)
+    assert outcomes(scanned) == ["left out"] and not scanned.broken
+    notes.write_text("Rooms 4 and 5")
+    assert exam.scan_files(notes).broken
+
+
 def test_a_kill_loses_nothing(exam, monkeypatch):
     def killed(*arguments, **options):
         raise KeyboardInterrupt
@@ -305,7 +343,7 @@ def test_a_renamed_student_keeps_the_scan(exam):
     exam.scan_files(file)
     exam.make(roster=exam.roster(["777", "650102", "650277"]), renamed=["650101=777"])
     assert outcomes(exam.scan_files(file)) == ["already read"]
-    assert list(students(exam).values()) == ["777"] and exam.scans().picture(exam.script(0), "1a")
+    assert list(students(exam).values()) == ["777"] and answer_picture(exam.scans(), exam.script(0), "1a")
 
 
 def test_make_ups_replaced_exams_and_large_print_know_their_own_sheets(exam, course):
@@ -338,7 +376,7 @@ def test_an_assistants_copy_brings_its_scans_and_its_assignments(exam, course):
 
     assert not any("Scanned" in problem for problem in exam.grade(copy.keys).problems)
     assert len(exam.scan_files().scripts) == 3 and exam.scores(0)["1a"].answer == "7"
-    assert exam.scans().picture(exam.script(2), "1a")
+    assert answer_picture(exam.scans(), exam.script(2), "1a")
 
 
 def test_the_terminal_says_what_was_read_what_waits_and_what_is_next(exam, course):

@@ -9,6 +9,7 @@ from examples.fill_sheets import write
 from quizprop import Array
 from quizprop.errors import QuizpropError
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.loose_ends import LooseEnds
 from quizprop.web.desk.arrays import from_entries
 from tests.grading.course import part
 from tests.scans.exam import Exam
@@ -158,10 +159,10 @@ def test_a_page_that_waits_is_dismissed_or_counted(sheets):
     sheets.scan(*sheets.sheet(0, empty), *sheets.sheet(1, empty))
     desk = DeskPage(sheets.root).type("look")
     assert "Pages that wait 2" in desk.text and "No answer shows" in desk.type("↓", "").text
-    assert "No page is left" in desk.type("/", "").text and not sheets.scans().unplaced()
+    assert "No page is left" in desk.type("/", "").text and not LooseEnds(sheets.scans()).unplaced
     assert [sheets.scores(number)["1a"].verdict for number in (0, 1)] == ["not entered", "blank"]
     desk.type("undo", "undo")
-    assert len(sheets.scans().unplaced()) == 2 and sheets.scores(1)["1a"].verdict == "not entered"
+    assert len(LooseEnds(sheets.scans()).unplaced) == 2 and sheets.scores(1)["1a"].verdict == "not entered"
 
 
 def test_undoing_a_dismissal_brings_back_what_was_typed_from_the_page(sheets):

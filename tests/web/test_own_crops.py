@@ -5,6 +5,7 @@ import pytest
 
 import quizprop
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.scan_pictures import answer_picture
 from quizprop.reports.feedback_files import file_name
 from tests.pseudo_language import disguised, pseudo_language
 from tests.web.desk_page import DeskPage, plain
@@ -44,7 +45,9 @@ def test_the_crop_is_the_students_own_and_a_guess_is_not_called_their_answer(she
     page, text = desk.appeal(), feedback(sheets, sheets.script(0))[1]
     assert guess not in plain(page) + text and "Read as" in text and desk.token not in page
     other = "&paper={}&student={}".format(*sheets.script(1))
-    assert desk.client.get(pictures(page)[0] + other).data == sheets.scans().picture(sheets.script(0), "1a")
+    assert desk.client.get(pictures(page)[0] + other).data == answer_picture(
+        sheets.scans(), sheets.script(0), "1a"
+    )
     assert f"Read as {guess}" in plain(desk.type(":h", "", ":o 650101").appeal())
     with pseudo_language():
         assert all(disguised(words) in desk.appeal() for words in ("Read as", "Answer read from the scan."))
@@ -69,7 +72,7 @@ def test_two_sheets_under_one_script_show_nothing_until_one_is_taken_off(sheets)
     other = ScriptId(own.paper, "650102")
     assert shown(sheets, own) == shown(sheets, other) == parts
     assert sheets.scores(other)["1e"].answer == "9"
-    assert sheets.scans().picture(own, "1e") != sheets.scans().picture(other, "1e")
+    assert answer_picture(sheets.scans(), own, "1e") != answer_picture(sheets.scans(), other, "1e")
 
 
 def test_a_second_scan_that_reads_alike_vouches_for_no_plain_box(sheets):

@@ -28,9 +28,11 @@ def show_results(scanned: Scanned, name: str) -> None:
     reviews = sum(part.verdict == "review" for part in parts)
     if scanned.scripts:
         marked = sum(part.by_machine and not part.is_open for part in parts)
+        unread = sum(part.needs_reading for part in parts)
+        later = f", and up to {reviews - unread:,} to review after that" if reviews > unread else ""
         click.secho(
             f"{counted(len(scanned.scripts), 'script')} on record: {counted(marked, 'answer')} marked "
-            f"by machine, {reviews:,} left for a person.",
+            f"by machine, {unread:,} left for a person to read{later}.",
             bold=True,
         )
     mark, grade = (shlex.join(["quizprop", command, name]) for command in ("mark", "grade"))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from quizprop.course.course import Course
 from quizprop.errors import QuizpropError
-from quizprop.grading.filing import Filed
+from quizprop.grading.loose_ends import LooseEnds
 from quizprop.grading.scanned import Scans
 from quizprop.papers.key import load_key
 from quizprop.papers.sheet_codes import exam_id
@@ -35,9 +35,11 @@ class Outcome(NamedTuple):
     detail: str = ""  # the script, the other exam's name if the course has it, or the cause
 
 
-def account_for(pages: Sequence[Page], known: Collection[str], scans: Scans) -> list[Outcome]:
+def account_for(
+    pages: Sequence[Page], known: Collection[str], scans: Scans, ends: LooseEnds
+) -> list[Outcome]:
     """Give each page its outcome. `known` are the digests of those whose answers were on record before."""
-    filed, waiting = Filed(scans.register.records), scans.owners().waiting
+    filed, waiting = ends.filed, ends.owners.waiting
     has_foreign = any(scans.pages[page.digest].kind == "another exam" for page in pages)
     exams = _exam_names(scans) if has_foreign else {}
     firsts: dict[object, Page] = {}  # the earliest scan of each page of each script

@@ -1,6 +1,7 @@
 """The whole class's marks: the rows of marks.csv, and what has changed since the last run."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,6 +35,9 @@ class ClassMarks:
     scripts: list[ScriptScore]  # in the key's order
     absent: list[Paper]  # of the roster's students who have no script
     problems: list[str]
+    awaited: list[Paper] = field(
+        default_factory=list
+    )  # with no script yet, since their pages wait for a person
 
     @cached_property
     def printed(self) -> PrintedMarks:
@@ -59,9 +63,10 @@ class ClassMarks:
                     *(marks.get(id, "").replace(_DROPPED, "") for id in ids),
                 ]
             )
-        rows += [
-            [paper.id, paper.student, paper.name, "", "", "absent", *[""] * len(ids)] for paper in self.absent
-        ]
+        for status, papers in (("absent", self.absent), ("provisional", self.awaited)):
+            rows += [
+                [paper.id, paper.student, paper.name, "", "", status, *[""] * len(ids)] for paper in papers
+            ]
         rows.sort(key=lambda row: self.papers.place[row[0]])
         return [["paper", "student", "name", "total", "max", "status", *ids], *rows]
 
@@ -87,8 +92,11 @@ class ClassMarks:
         return changes
 
 
-def mark_class(register: Register) -> ClassMarks:
-    """Score every script on record, and hold back those that seem to be filed under the wrong paper."""
+def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
+    """Score every script on record, and hold back those that seem to be filed under the wrong paper.
+
+    `waiting` are the codes of papers whose scanned pages are on no script yet.
+    """
     papers, records = register.papers, register.records
     scores = [score_script(papers, script, records) for script in register.scripts(records.script_ids())]
     scores.sort(key=lambda score: (papers.place[score.id.paper], score.id.student))
@@ -100,8 +108,9 @@ def mark_class(register: Register) -> ClassMarks:
             score.provisional, score.dispute = True, f"its answers fit paper {misfiled[score.id]}"
     present = {score.id.student for score in scores}
     roster = register.people.roster
-    absent = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]
-    return ClassMarks(papers, scores, absent, problems)
+    unseen = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]
+    absent = [paper for paper in unseen if paper.id not in waiting]
+    return ClassMarks(papers, scores, absent, problems, [paper for paper in unseen if paper.id in waiting])
 
 
 def _misfiled(swaps: list[Swap], scripts: list[ScriptScore], records: Records) -> dict[ScriptId, str]:

@@ -59,8 +59,9 @@ def grade(
         register = _open(folders)
         inbox = read_inbox(paths, register, columns, platform_readers=[read_moodle])
         recorded = put_on_record(inbox, requests or Requests(), register)
-        recorded.problems += _check_scans(register, inbox.scan_folders)
-        marks = mark_class(register)
+        warnings, waiting = _check_scans(register, inbox.scan_folders)
+        recorded.problems += warnings
+        marks = mark_class(register, waiting)
         results = write_results(marks, register, recorded, inbox.own_list, output, feedback)
         import_notes = write_grade_files(marks, register.people, output)
     regraded = _grade_make_ups(course, name) if recorded.drops_changed else []
@@ -88,17 +89,19 @@ def _open(folders: Folders) -> Register:
     return Register(folders)
 
 
-def _check_scans(register: Register, copies: list[Path]) -> list[str]:
-    """Take in the pages that assistants scanned, and warn of any that are in nobody's marks."""
+def _check_scans(register: Register, copies: list[Path]) -> tuple[list[str], set[str]]:
+    """Take in the pages that assistants scanned. Return warnings, and the papers whose pages are in nobody's marks."""
     folders = register.folders
     if not copies and not folders.pages_log.exists():
-        return []
-    from quizprop.grading.scanned import Scans  # the readers of pictures are slow to import
+        return [], set()
+    from quizprop.grading.loose_ends import LooseEnds  # the readers of pictures are slow to import
+    from quizprop.grading.scanned import Scans
 
     scans = Scans(folders, register)
     for folder in dict.fromkeys(copies):
         scans.copy_from(folder)
-    return scans.problems()
+    ends = LooseEnds(scans)
+    return ends.problems(), {page.paper for page in ends.unplaced.values()}
 
 
 def _grade_make_ups(course: Course, name: str) -> list[str]:

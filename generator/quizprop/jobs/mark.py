@@ -13,11 +13,11 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.absences import recorded_absences
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import Absence, Answers, Entry, Override, Points, ScriptId, Undo
-from quizprop.grading.filing import Filed
 from quizprop.grading.logs import append_log
+from quizprop.grading.loose_ends import LooseEnds
 from quizprop.grading.records import Records
 from quizprop.grading.register import Register
-from quizprop.grading.scanned import Missing, Scans, Unplaced
+from quizprop.grading.scanned import Scans
 from quizprop.grading.scores import PartScore, ScriptScore, score_script
 from quizprop.papers.index import Papers
 from quizprop.papers.key import load_key
@@ -37,15 +37,6 @@ class Tally(NamedTuple):
     scanned: dict[str, list[str]]  # for each of the parts that is on a scan, the digests of its pages
     unread: list[PartScore]  # scanned, and waiting for a person to look at the handwriting
     decidable: list[PartScore]  # the other reviews, less those that may hang on an unread part
-
-
-class LooseEnds(NamedTuple):
-    """What the scans have left open."""
-
-    unplaced: dict[str, Unplaced]  # by digest
-    missing: dict[ScriptId, Missing]
-    id_doubts: dict[str, str]  # why the id on a page was not taken, by digest
-    filed: dict[str, Answers]  # the entry of each page that is on a script, by digest
 
 
 class Desk:
@@ -106,7 +97,7 @@ class Desk:
     @property
     def loose_ends(self) -> LooseEnds:
         if not self._loose_ends or self._loose_ends[0] != self.version:
-            self._loose_ends = self.version, self._find_loose_ends()
+            self._loose_ends = self.version, LooseEnds(self.scans)
         return self._loose_ends[1]
 
     def missing_pages(self, script: ScriptId) -> list[int]:
@@ -143,18 +134,6 @@ class Desk:
             return id.student not in accounted_for if id.student else not self.people.roster
 
         return [tally for tally in scripts if tally.started or is_awaited(tally.score.id)]
-
-    def _find_loose_ends(self) -> LooseEnds:
-        if not self.scans.pages:
-            return LooseEnds({}, {}, {}, {})
-        owners, filed = self.scans.owners(), Filed(self.records).live
-        unplaced = {page.digest: page for page in self.scans.unplaced()}
-        # Naming one script can settle whose another page is. That is filed only when a person agrees.
-        for digest in (digest for digest in owners.scripts if digest not in filed):
-            page, why = self.scans.pages[digest], f"It seems to belong to {owners.scripts[digest]}."
-            unplaced[digest] = Unplaced(digest, page.place, why, page.paper, page.page)
-        missing = {one.script: one for one in self.scans.missing()}
-        return LooseEnds(unplaced, missing, owners.id_doubts, filed)
 
     def _read_key(self) -> None:
         self._log_stamp, self.tallies = None, {}

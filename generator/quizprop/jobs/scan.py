@@ -13,8 +13,9 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.accounts import Outcome, account_for
 from quizprop.grading.class_marks import mark_class
 from quizprop.grading.filing import Filed
+from quizprop.grading.loose_ends import LooseEnds, Missing, Unplaced
 from quizprop.grading.owners import class_list
-from quizprop.grading.scanned import Missing, Scans, Unplaced
+from quizprop.grading.scanned import Scans
 from quizprop.grading.scores import ScriptScore
 from quizprop.responses.scans.page import Page
 from quizprop.responses.scans.pile import read_pile
@@ -61,14 +62,15 @@ def scan(
         pages += batch
     with _reopened(folders, sitting) as scans:
         scans.file(again={page.digest for page in pages})
+    ends = LooseEnds(scans)
     return Scanned(
         folder=folders.keys,
-        pages=account_for(pages, known, scans),
+        pages=account_for(pages, known, scans, ends),
         scripts=[script for script in mark_class(scans.register).scripts if scans.pages_of(script.id)],
-        unplaced=scans.unplaced(),
-        missing=scans.missing(),
-        unnamed=scans.unnamed(),
-        broken=[page.cause for page in pages if page.kind == "broken"],
+        unplaced=list(ends.unplaced.values()),
+        missing=list(ends.missing.values()),
+        unnamed=ends.unnamed,
+        broken=[page.cause for page in pages if page.kind == "broken" and page.digest in ends.unplaced],
     )
 
 

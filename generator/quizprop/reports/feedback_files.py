@@ -15,6 +15,8 @@ from quizprop.errors import QuizpropError
 from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.loose_ends import LooseEnds
+from quizprop.grading.scanned import Scans
 from quizprop.grading.scores import ScriptScore
 from quizprop.papers.settings import Settings
 from quizprop.render.pdf import compile_pdf
@@ -34,21 +36,20 @@ class Feedback(NamedTuple):
 
 
 def write_feedback(
-    book: ClassMarks, comments: Comments, crops: OwnCrops, output: Output, *, afresh: bool
+    book: ClassMarks, comments: Comments, scans: Scans, output: Output, *, afresh: bool
 ) -> list[str]:
     """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts.
 
     Returns what went wrong.
     """
     folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
-    settings = book.papers.key.settings
-    problems = [
-        f"Feedback for {script.id}: not written while the script may be somebody else's."
-        for script in book.scripts
-        if script.dispute
-    ]
+    settings, crops = book.papers.key.settings, OwnCrops(scans)
+    # With the keys in hand, a student could fill in a page that has not turned up yet.
+    held = {one.script: "a page of its sheet is missing" for one in LooseEnds(scans).incomplete}
+    held |= {script.id: "the script may be somebody else's" for script in book.scripts if script.dispute}
+    problems = [f"Feedback for {script}: not written while {why}." for script, why in held.items()]
     by_file = {
-        file_name(s.id): Feedback(s, comments.for_feedback(s), {}) for s in book.scripts if not s.dispute
+        file_name(s.id): Feedback(s, comments.for_feedback(s), {}) for s in book.scripts if s.id not in held
     }
     digests = {
         name: _digest(feedback, crops.stamps(feedback.script), settings) for name, feedback in by_file.items()

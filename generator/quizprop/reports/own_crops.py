@@ -7,10 +7,11 @@ import hashlib
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from quizprop.grading.scan_pictures import answer_picture
 from quizprop.grading.scanned import Scans
 from quizprop.grading.scores import ScriptScore
+from quizprop.responses.scans.kept import picture_file
 from quizprop.responses.scans.page import Page
-from quizprop.responses.scans.reading import picture_file
 
 _FEWEST_ALIKE = 3  # fields with the same text, for two scans to be taken as one sheet
 
@@ -47,7 +48,7 @@ class OwnCrops:
     def _cut(self, script: ScriptScore, part: str) -> bytes | None:
         """What the machine marked by itself owes nothing to the box at the foot of the page."""
         stands = any(one.id == part and one.by_machine and not one.doubted for one in script.parts)
-        return self._scans.picture(script.id, part, with_foot=not stands)
+        return answer_picture(self._scans, script.id, part, with_foot=not stands)
 
     def _own_parts(self, pages: list[Page]) -> list[str]:
         """List the parts to show from the scans of one page of a sheet."""

@@ -48,10 +48,8 @@ def write_results(
     if feedback or (folders.keys / "feedback").exists():
         from quizprop.grading.scanned import Scans
         from quizprop.reports.feedback_files import write_feedback  # Typst is slow to import
-        from quizprop.reports.own_crops import OwnCrops
 
-        crops = OwnCrops(Scans(folders, register))
-        problems += write_feedback(marks, comments, crops, output, afresh=feedback)
+        problems += write_feedback(marks, comments, Scans(folders, register), output, afresh=feedback)
     rows = review_rows(groups, [refused.row for refused in recorded.refused], register.papers)
     output.write(folders.review_list, csv_bytes(rows), overwrite=own_list.is_taken_in())
     output.write(last_marks, msgspec.json.encode(marks.printed), overwrite=True)

@@ -32,6 +32,7 @@ class Page(Struct, kw_only=True):
     number: int = 1  # within that file
     kind: Kind
     cause: str = ""  # why it could not be read, as a sentence
+    file_size: int | None = None  # of a broken file, which tells it from a later one of the same name
 
     # What its corner codes say, or else a person.
     exam: str = ""

@@ -39,4 +39,4 @@ def _one_by_one(jobs: list[tuple[PageSource, str]], sitting: Sitting) -> Iterato
                     yield from workers.map(partial(read_page, sitting), [job])
             except QuizpropError:
                 cause = f"Page {source.page} of {name} crashed the reader, or took too much memory."
-                yield broken_page(name, source.page, cause)
+                yield broken_page(source, name, cause)

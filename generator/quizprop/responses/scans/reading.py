@@ -1,9 +1,8 @@
 """Reads one scanned page. It is given the sheet's geometry, and never a key."""
 
 import hashlib
-import io
-import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -22,13 +21,14 @@ from quizprop.responses.scans.codes import FoundCode, find_codes, has_corner_mar
 from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import PIXELS_PER_MM, Crop
 from quizprop.responses.scans.cropping import Unseen, crop_fields
-from quizprop.responses.scans.files import ONE_BIT, PageSource, digest, load
+from quizprop.responses.scans.decoding import ONE_BIT
+from quizprop.responses.scans.files import PageSource, digest, load
 from quizprop.responses.scans.grain import is_grainy, without_grain
+from quizprop.responses.scans.kept import keep
 from quizprop.responses.scans.locating import Placement, locate
 from quizprop.responses.scans.page import Field, Page
 from quizprop.responses.scans.paper import is_blank
 
-JPEG_QUALITY = 70
 # Ink is darker than this. A box holds writing if it has more pixels of it than dust would give: in any stretch
 # of this width, or in all.
 INK, STRETCH, DUST, MOST_DUST = 0.12, 30, 24, 100
@@ -53,7 +53,7 @@ def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
     try:
         image = load(source)
     except QuizpropError as error:
-        return broken_page(name, source.page, f"{error.message} {error.hint}".strip())
+        return broken_page(source, name, f"{error.message} {error.hint}".strip())
     page = Page(
         digest=digest(image),
         source=name,
@@ -61,7 +61,7 @@ def read_page(sitting: Sitting, job: tuple[PageSource, str]) -> Page:
         kind="unreadable",
         is_one_bit=ONE_BIT in image.info,
     )
-    _keep(image, picture_file(sitting.folder, page.digest))
+    keep(image, sitting.folder, page.digest)
     if page.digest in sitting.known:
         return page
     try:
@@ -97,28 +97,18 @@ def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitti
     return replace(page, parts=with_blanks_checked(page, image, placement, layout))
 
 
-def picture_file(folder: Path, digest: str) -> Path:
-    return folder / f"{digest}.jpg"
-
-
-def broken_page(source: str, number: int, cause: str) -> Page:
-    return Page(
-        digest=broken_digest(source, number), source=source, number=number, kind="broken", cause=cause
+def broken_page(source: PageSource, name: str, cause: str) -> Page:
+    page = Page(
+        digest=broken_digest(name, source.page), source=name, number=source.page, kind="broken", cause=cause
     )
+    with suppress(OSError):
+        page.file_size = source.path.stat().st_size
+    return page
 
 
 def broken_digest(source: str, number: int) -> str:
     """Name a page that has no pixels, by where it should have been."""
     return hashlib.sha256(f"{source}\n{number}".encode()).hexdigest()[:20]
-
-
-def _keep(image: Image.Image, path: Path) -> None:
-    """Save a page's picture, whole or not at all."""
-    if not path.exists():
-        data, partial = io.BytesIO(), path.with_name(f".{path.stem}-{os.getpid()}")
-        image.save(data, "JPEG", quality=JPEG_QUALITY)
-        partial.write_bytes(data.getbuffer())
-        partial.replace(path)
 
 
 def _read_sheet(

@@ -22,15 +22,16 @@ class Shelf(NamedTuple):
 
 
 def shelves(desk: Desk) -> list[Shelf]:
-    """Sort the scripts that are not left to enter. Provisional ones come first among the finished."""
+    """Sort the scripts that are not left to enter."""
     left = {tally.score.id for tally in listed_scripts(desk, "")}
     others = [tally for tally in desk.scripts() if tally.score.id not in left]
-    finished = sorted((tally for tally in others if tally.started), key=lambda tally: not tally.reviews)
+    entered = [tally for tally in others if tally.started]
     unused = [tally for tally in others if not tally.started]
     found = [
         Shelf("Absent", [tally for tally in unused if tally.score.id.student in desk.absences]),
         Shelf("Spares", [tally for tally in unused if _is_spare(desk, tally)]),
-        Shelf("Finished", finished),  # last, as it is the longest
+        Shelf("Provisional", [tally for tally in entered if tally.reviews]),
+        Shelf("Finished", [tally for tally in entered if not tally.reviews]),
     ]
     return [shelf for shelf in found if shelf.tallies]
 

@@ -23,7 +23,7 @@ def nameless_scripts(desk: Desk) -> dict[str, Nameless]:
     for tally in desk.scripts():
         script = tally.score.id
         if tally.scanned and not script.student and (pages := desk.scans.pages_of(script)):
-            why = desk.loose_ends.id_doubts.get(pages[0].digest, "")
+            why = desk.loose_ends.owners.id_doubts.get(pages[0].digest, "")
             found[script.paper] = Nameless(tally, pages[0].student_id.text, why)
     return found
 

@@ -21,7 +21,7 @@ def pages_at(desk: Desk, place: Place) -> list[str]:
 
 def set_aside(desk: Desk) -> list[str]:
     """List the pages on no script that wait for nobody, blank ones last. A lost sheet may be among them."""
-    taken = desk.loose_ends.filed.keys() | desk.loose_ends.unplaced
+    taken = desk.loose_ends.filed.live.keys() | desk.loose_ends.unplaced
     pages = (page for page in desk.scans.pages.values() if page.digest not in taken)
     return [page.digest for page in sorted(pages, key=lambda page: page.kind == "blank")]
 

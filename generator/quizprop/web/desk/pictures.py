@@ -3,6 +3,7 @@
 from flask import Flask, Response, abort, request, url_for
 
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.scan_pictures import answer_picture, header_picture, page_picture
 from quizprop.jobs.mark import Desk, Tally
 from quizprop.web.desk.trimming import trimmed
 
@@ -18,7 +19,7 @@ def serve_pictures(app: Flask, desk: Desk) -> None:
         script, part = asked_script(), request.args.get("part", "")
         with desk.open():
             is_shown = script in desk.tallies and part in desk.tallies[script].scanned
-            picture = desk.scans.picture(script, part) if is_shown else None
+            picture = answer_picture(desk.scans, script, part) if is_shown else None
             if picture and request.args.get("trim"):
                 page = desk.scans.pages.get(desk.tallies[script].scanned[part][-1])
                 if page and page.is_placed and (layout := desk.scans.layouts.get(page.layout)):
@@ -28,12 +29,12 @@ def serve_pictures(app: Flask, desk: Desk) -> None:
     @app.get("/header")
     def header() -> Response:
         with desk.open():
-            return jpeg(desk.scans.header(asked_script()))
+            return jpeg(header_picture(desk.scans, asked_script()))
 
     @app.get("/scan")
     def scan() -> Response:
         with desk.open():
-            return jpeg(desk.scans.page_image(request.args.get("digest", "")))
+            return jpeg(page_picture(desk.scans, request.args.get("digest", "")))
 
     # The page keeps pictures by their addresses, so an address must change when its picture does.
     def crop_url(tally: Tally, part: str, trim: bool = False) -> str:

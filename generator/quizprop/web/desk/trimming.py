@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from quizprop.grading.scanned import ROOM
+from quizprop.grading.scan_pictures import ROOM
 from quizprop.papers.sheet_layout import PartLayout
 from quizprop.responses.scans.crop import PIXELS_PER_MM
 
