@@ -1,19 +1,24 @@
 """`key.json`: everything needed to print, grade and export a set of papers."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.formats import read_stored
+from quizprop.errors import QuizpropError
 from quizprop.papers.past import Past
 from quizprop.papers.settings import Settings
 from quizprop.papers.terms import Terms
+from quizprop.questions.figures import Picture
 from quizprop.questions.question import Part, Question
 
 FORMAT = 1
+_REMEDY = "Restore it from a backup."
 
 
 class Paper(Struct, kw_only=True):
@@ -54,11 +59,13 @@ class Key(Struct, kw_only=True):
     terms: list[Terms] | UnsetType = UNSET  # by slot; worksheets and older exams have none
     past: Past | UnsetType = UNSET  # worksheets and older exams have none
     papers: list[Paper]
+    pictures: dict[str, bytes] | UnsetType = UNSET  # by id; only in the file, as a `Picture` holds its own
 
 
 def encode_key(key: Key) -> bytes:
     """The key as JSON. Only a single paper is indented for reading, since a class would double in size."""
-    data = msgspec.json.encode(key)
+    pictures = {picture.id: picture.data for picture in _pictures(key)}
+    data = msgspec.json.encode(replace(key, pictures=pictures or UNSET))
     return msgspec.json.format(data, indent=1) + b"\n" if len(key.papers) == 1 else data
 
 
@@ -69,4 +76,24 @@ def load_key(folders: Folders) -> Key:
 
 def read_key(path: Path) -> Key:
     """Read a key file, checking every answer in it."""
-    return read_stored(path, Key, FORMAT, "Restore it from a backup.")
+    key = read_stored(path, Key, FORMAT, _REMEDY)
+    stored, key.pictures = key.pictures or {}, UNSET
+    for picture in _pictures(key):
+        if picture.id not in stored:
+            raise QuizpropError(f"{path} is damaged: a picture is missing.", _REMEDY)
+        picture.holding(stored[picture.id])
+    return key
+
+
+def as_saved(question: Question) -> Question:
+    """The question as it would come back from a key file."""
+    saved = msgspec.json.decode(msgspec.json.encode(question), type=Question)
+    saved.figures |= {name: one for name, one in question.figures.items() if isinstance(one, Picture)}
+    return saved
+
+
+def _pictures(key: Key) -> Iterator[Picture]:
+    """Every picture of the settings and of each paper."""
+    asked = [question.figures for paper in key.papers for question in paper.questions if question.figures]
+    for figures in (key.settings.figures, *asked):
+        yield from (figure for figure in figures.values() if isinstance(figure, Picture))

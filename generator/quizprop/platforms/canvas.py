@@ -12,13 +12,12 @@ from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import qti
 from quizprop.platforms.canvas_forms import adapt, fit_pool, lone_field
 from quizprop.platforms.fields import NumberBox
-from quizprop.platforms.page import Page, fill, html_of, typing_rules
+from quizprop.platforms.page import Page, TextField, fill, typing_rules
 from quizprop.platforms.pools import Change, Pool, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
-from quizprop.render.pdf import svg_to_png
+from quizprop.render.pictures import ImageFile, as_pixels
 
 MAX_TEXT = 16_384  # Canvas's cap on a text field
-_LINK = "%24IMS-CC-FILEBASE%24/images/{}.png"
 
 
 def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
@@ -36,20 +35,30 @@ def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
         add(package.quiz_file, map(legal, package.quiz()))
         add(package.settings_file, [legal(package.settings())])
         add("imsmanifest.xml", [legal(package.manifest())])
-        for name, png in zip(package.figures, share(svg_to_png, list(package.figures.values())), strict=True):
-            add(f"images/{name}.png", [png])
+        images = list(package.images.values())
+        for image, pixels in zip(images, share(as_pixels, images), strict=True):
+            add(_path(image), [pixels.data])
     return file.getvalue(), list(dict.fromkeys(package.changes))
 
 
+def _path(image: ImageFile) -> str:
+    """Where an image is in the package. Canvas takes no SVG, so those become PNGs."""
+    return f"images/{image.name.replace('.svg', '.png')}"
+
+
+def _link(image: ImageFile) -> str:
+    return f"%24IMS-CC-FILEBASE%24/{_path(image)}"
+
+
 class _Package:
-    """The XML files of a package. Call `quiz` first: it collects the figures and points that the others list."""
+    """The XML files of a package. Call `quiz`, `settings` and `manifest` in turn: each collects for the next."""
 
     def __init__(self, key: Key) -> None:
         # Canvas overwrites a quiz that it imported under the same id, even one that has been taken.
         self._id = f"quizprop_{hashlib.sha256(encode_key(key)).hexdigest()[:16]}"
         self._key, self._points = key, 0.0
         self.quiz_file, self.settings_file = f"{self._id}/{self._id}.xml", f"{self._id}/assessment_meta.xml"
-        self.figures: dict[str, str] = {}
+        self.images: dict[str, ImageFile] = {}
         self.changes: list[Change] = []
 
     def quiz(self) -> Iterator[str]:
@@ -75,11 +84,14 @@ class _Package:
     def settings(self) -> str:
         """The quiz's settings. They hide results, or Canvas would show the solutions to whoever submits first."""
         settings = self._key.settings
+        field = TextField(settings.figures, _link)
+        description = field.html(settings.instructions)
+        self.images |= field.files
         time_limit = f"<time_limit>{settings.duration}</time_limit>" if settings.duration else ""
         return (
             f'{DECLARATION}<quiz identifier="{self._id}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">'
             f"<title>{escape(settings.title)}</title>"
-            f"<description>{escape(html_of(settings.instructions))}</description>"
+            f"<description>{escape(description)}</description>"
             "<shuffle_answers>false</shuffle_answers><hide_results>always</hide_results>"
             f"<quiz_type>assignment</quiz_type><points_possible>{round(self._points, 6)}</points_possible>"
             f"<show_correct_answers>false</show_correct_answers>{time_limit}"
@@ -88,9 +100,9 @@ class _Package:
 
     def manifest(self) -> str:
         images = "".join(
-            f'<resource identifier="image_{name}" type="webcontent" href="images/{name}.png">'
-            f'<file href="images/{name}.png"/></resource>\n'
-            for name in self.figures
+            f'<resource identifier="image_{name.partition(".")[0]}" type="webcontent" href="{_path(image)}">'
+            f'<file href="{_path(image)}"/></resource>\n'
+            for name, image in self.images.items()
         )
         return (
             f'{DECLARATION}<manifest identifier="{self._id}_manifest" '
@@ -105,7 +117,7 @@ class _Package:
 
     def _item(self, pool: Pool, variant: Variant, scale: int) -> str:
         question, notes = variant.question, typing_rules(variant)
-        page = Page(question, _LINK)
+        page = Page(question, _link)
         if not variant.is_essay and lone_field(variant) is None:
             if any(isinstance(field, NumberBox) and field.place is not None for field in variant.fields):
                 notes.append(gettext("Numbers are compared as text, so round each exactly as its part asks."))
@@ -125,5 +137,5 @@ class _Package:
             advice = gettext("Ask your teacher for the solutions of paper {code}.", code=variant.paper)
             solution = f"<p>{escape(advice)}</p>"
             self.changes.append(pool.change("the worked solution is too long for Canvas, and is left out"))
-        self.figures |= page.figures
+        self.images |= page.files
         return qti.item(f"{self._id}_{variant.name}", variant, body, text, solution, pool.points)

@@ -13,8 +13,7 @@ from quizprop.platforms.moodle_filters import unfiltered
 from quizprop.platforms.page import Page, fill, laid_out, typing_rules
 from quizprop.platforms.pools import Change, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
-
-_LINK = "@@PLUGINFILE@@/{}.svg"
+from quizprop.render.pictures import ImageFile
 
 
 def moodle_xml(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
@@ -47,7 +46,7 @@ def _categories(parent: str, short_credit: float, variants: list[Variant]) -> tu
 
 def _question(variant: Variant, short_credit: float) -> str:
     question, forms = variant.question, variant.forms
-    asking, solving = Page(question, _LINK), Page(question, _LINK)
+    asking, solving = Page(question, _link), Page(question, _link)
     text = cloze.outside_blanks(asking.asking(variant, typing_rules(variant)))
     solution = unfiltered(fill(solving.solution(variant), question, {}))
     if variant.is_essay:
@@ -70,11 +69,15 @@ def _question(variant: Variant, short_credit: float) -> str:
     )
 
 
+def _link(file: ImageFile) -> str:
+    return f"@@PLUGINFILE@@/{file.name}"
+
+
 def _field(name: str, html: str, page: Page) -> str:
     """Write a text field with its figures. It is in CDATA, because Moodle loses the space between two escaped tags."""
     files = "".join(
-        f'<file name="{file}.svg" path="/" encoding="base64">{base64.b64encode(svg.encode()).decode()}</file>'
-        for file, svg in page.figures.items()
+        f'<file name="{file.name}" path="/" encoding="base64">{base64.b64encode(file.data).decode()}</file>'
+        for file in page.files.values()
     )
     text = html.replace("]]>", "]]]]><![CDATA[>")
     return f'<{name} format="html"><text><![CDATA[{text}]]></text>{files}</{name}>'

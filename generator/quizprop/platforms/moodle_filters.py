@@ -9,7 +9,10 @@ import re
 
 _MATH = r"\\\((?:(?!\\\))[^<])*\\\)|\$\$[^<]+?\$\$"
 _WORDS = rf"(?:[^<\\$]|(?!{_MATH})[\\$])"
-_INLINE = rf"<(?P<tag>strong|em|b|code|sup)>{_WORDS}*+</(?P=tag)>|<img [^>]*>"
+# No group stands in here, since Python 3.11 loses track of one inside `++`.
+_INLINE = (
+    "|".join(rf"<{tag}>{_WORDS}*+</{tag}>" for tag in ("strong", "em", "b", "code", "sup")) + "|<img [^>]*>"
+)
 _RUN = re.compile(rf"(?P<run>(?:{_WORDS}|{_INLINE})++(?:{_MATH})?|{_MATH})|<[^>]*>")
 # The MathJax filter escapes any tag between { and the next }.
 _OPEN_BRACE = re.compile(r"\{(?![^<}]*\})")

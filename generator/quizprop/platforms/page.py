@@ -1,22 +1,21 @@
 """A variant as HTML that needs no style sheet, with maths left to the platform's MathJax."""
 
-import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from string import ascii_uppercase
 
 from quizprop.locale import gettext
 from quizprop.platforms.fields import Form, NumberBox, TextBox
 from quizprop.platforms.pools import Variant
+from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure
 from quizprop.questions.question import Part, Question
 from quizprop.render import wording
-from quizprop.render.html import Style, to_html
-from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.html import Style, image_tag, to_html
+from quizprop.render.markup import BLANK
+from quizprop.render.pictures import ImageFile, image_file
 from quizprop.render.skeleton import once_per_skeleton
-from quizprop.render.svg import to_svg
 
-_IMAGE = re.compile(rf"!\[(?:\\.|[^\]\\])*\]\({FIGURE_SCHEME}([^)]+)\)")
 _FIGURE_MARK = re.compile("\ue000(.)")
 _HIGHLIGHT = re.compile(r'<span class="\w+">([^<]*)</span>')
 _BLOCK = re.compile(r"<(p|pre|ul|ol|table|blockquote|h\d)\b")
@@ -44,19 +43,19 @@ def convert(markdown: str) -> str:
 html_of = once_per_skeleton(convert)
 
 
-class Page:
-    """One text field of a question. It collects the figures that it shows, and no others."""
+class TextField:
+    """One text field of a platform. It collects the figures that it shows, and no others."""
 
-    def __init__(self, question: Question, link: str) -> None:
-        self.figures: dict[str, str] = {}  # each one's SVG, by a name that says nothing about it
-        self._question, self._link = question, link
+    def __init__(self, figures: Mapping[str, Figure], link: Callable[[ImageFile], str]) -> None:
+        self.files: dict[str, ImageFile] = {}  # by name
+        self._figures, self._link = figures, link
 
     def html(self, markdown: str) -> str:
         """Convert Markdown, with a link to each figure in it."""
         if FIGURE_SCHEME not in markdown:
             return html_of(markdown)
-        names = list(self._question.figures)
-        marked = _IMAGE.sub(
+        names = list(self._figures)
+        marked = FIGURE_LINK.sub(
             lambda image: f"\ue000{chr(0xE100 + names.index(image[1]))}" if image[1] in names else image[0],
             markdown,
         )
@@ -66,6 +65,20 @@ class Page:
         """Like `html`, but a lone paragraph keeps its `<p>`."""
         html = self.html(markdown)
         return f"<p>{html}</p>" if html and not _BLOCK.search(html) else html
+
+    def _image(self, name: str) -> str:
+        figure = self._figures[name]
+        file = image_file(figure)
+        self.files[file.name] = file
+        return image_tag(figure, self._link(file), 'style="max-width:100%"')
+
+
+class Page(TextField):
+    """A text field that holds a question or its solution."""
+
+    def __init__(self, question: Question, link: Callable[[ImageFile], str]) -> None:
+        super().__init__(question.figures, link)
+        self._question = question
 
     def asking(self, variant: Variant, notes: list[str], show_points: bool = True) -> str:
         """The question, with ⟦b⟧ where the fields of part b go. `fill` puts them in."""
@@ -113,15 +126,6 @@ class Page:
             yield f'<ul style="list-style:none">{"".join(items)}</ul>'
         if form.fields and not in_listing:
             yield f'<div style="margin-bottom:1em">⟦{part.letter}⟧</div>'
-
-    def _image(self, name: str) -> str:
-        figure = self._question.figures[name]
-        svg = to_svg(figure)
-        file = hashlib.sha256(svg.encode()).hexdigest()[:16]
-        self.figures[file] = svg
-        points = int(svg.partition('width="')[2].partition("pt")[0])
-        alt = escape(figure.alt, quote=False).replace('"', "&quot;")
-        return f'<img src="{self._link.format(file)}" alt="{alt}" width="{round(points * 1.5)}" style="max-width:100%">'
 
 
 def fill(html: str, question: Question, inputs: Mapping[str, str]) -> str:

@@ -42,6 +42,11 @@ class Template(Struct, frozen=True):
     def topic(self) -> str:
         return self.id.partition("/")[0]
 
+    @property
+    def root(self) -> Path:
+        """The course folder that it is in, and that its pictures must be in."""
+        return self.prose_file.parents[2]
+
 
 def template_id(name: str) -> str:
     """The id that a name stands for, however its case and separators were typed."""

@@ -1,7 +1,14 @@
 """Figures as plain data, so that a key can redraw them without the template."""
 
+import re
+from typing import Any, Self
+
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import astuple, force_setattr
+
+FIGURE_SCHEME = "figure:"
+ALT = r"(?:\\.|[^\[\]\\]|\[[^\[\]]*\])*"  # an image's description, which may hold brackets in pairs
+FIGURE_LINK = re.compile(rf"!\[{ALT}\]\({FIGURE_SCHEME}(?P<name>[^)]+)\)")
 
 
 class Series(Struct, frozen=True):
@@ -57,4 +64,35 @@ class Diagram(Struct, frozen=True, tag="diagram", tag_field="kind"):
     alt: str
 
 
-Figure = Plot | Diagram
+class Picture(Struct, frozen=True, dict=True, tag="picture", tag_field="kind"):
+    """A teacher's picture file, cleaned for students.
+
+    Its bytes are no field, so they cost nothing when questions are compared, and a key can store them once.
+    """
+
+    id: str  # a hash of the file and its printed size
+    format: str  # "png", "jpeg" or "svg"
+    width: float  # as printed, in points
+    height: float
+    alt: str
+
+    @property
+    def data(self) -> bytes:
+        data: bytes = vars(self)["data"]
+        return data
+
+    def holding(self, data: bytes) -> Self:
+        """Give the picture its bytes, and return it."""
+        vars(self)["data"] = data
+        return self
+
+    def link(self, name: str) -> str:
+        """The Markdown that shows it, as the figure of this name."""
+        alt = re.sub(r"[\\\[\]`$|]", r"\\\g<0>", self.alt)
+        return f"![{alt}]({FIGURE_SCHEME}{name})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Picture, astuple(self), vars(self)  # so that the bytes reach other processes
+
+
+Figure = Plot | Diagram | Picture

@@ -16,6 +16,7 @@ from quizprop.questions.bank import Template
 from quizprop.questions.declarations import DeclarationError
 from quizprop.questions.draft import Draft
 from quizprop.questions.outline import ProseError
+from quizprop.questions.pictures import PictureError
 
 
 def load_build(template: Template) -> Callable[[Draft], None]:
@@ -71,6 +72,8 @@ def blame(template: Template, error: Exception) -> str:
         return f"{locate(template, '[:')}: Jinja cannot slice several axes; write x.T[0] for x[:, 0]"
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}"
+    if isinstance(error, PictureError):
+        return " ".join(str(error).splitlines())
     if isinstance(error, ProseError):
         return f"{template.prose_file}, line {error.line_in(template.prose)}: {error}"
     own = (str(template.code_file), str(template.prose_file))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from quizprop.locale import gettext
 from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
-from quizprop.render.svg import to_svg
+from quizprop.render.pictures import typst_figure
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
@@ -50,11 +50,11 @@ def content(markdown: str) -> str:
     return f"[{to_typst(markdown)}]"
 
 
-def with_figures(question: Question, source: str) -> str:
-    """Put the figures that Typst source shows before it. It must be made from this question's Markdown."""
+def with_figures(owner: Question | Settings, source: str) -> str:
+    """Put the figures that Typst source shows before it. It must be made from the owner's Markdown."""
     entries = ", ".join(
-        f"{string(name)}: {string(to_svg(figure))}"
-        for name, figure in question.figures.items()
+        f"{string(name)}: {typst_figure(figure)}"
+        for name, figure in owner.figures.items()
         if f"figures.at({string(name)})" in source
     )
     return f"#let figures = ({entries})\n{source}" if entries else source

@@ -7,13 +7,26 @@ from typing import Any
 from markdown_it.token import Token
 from msgspec import Struct
 
-from quizprop.questions.figures import Figure
-from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.questions.figures import FIGURE_SCHEME, Figure, Picture
+from quizprop.render.markup import code_tokens, parser
 from quizprop.render.mathml import to_mathml
-from quizprop.render.svg import to_svg
+from quizprop.render.pictures import image_file
+from quizprop.render.svg import figure_size, to_svg
+
+PIXELS_PER_POINT = 1.5  # a screen is read from further away than paper
 
 
-def _inline_svg(name: str, figure: Figure) -> str:
+def image_tag(figure: Figure, source: str, attributes: str) -> str:
+    """An `<img>` that shows a figure from this address."""
+    alt = escape(figure.alt, quote=False).replace('"', "&quot;")
+    width = round(figure_size(figure)[0] * PIXELS_PER_POINT)
+    return f'<img src="{source}" alt="{alt}" width="{width}" {attributes}>'
+
+
+def _embedded(figure: Figure) -> str:
+    """A figure inside the page itself, so that it has no address at which a student could look for it."""
+    if isinstance(figure, Picture):
+        return image_tag(figure, image_file(figure).data_uri, 'class="picture"')
     return f'<span class="figure" role="img" aria-label="{escape(figure.alt)}">{to_svg(figure)}</span>'
 
 
@@ -25,7 +38,7 @@ class Style(Struct, frozen=True):
     """How a destination wants its maths, figures and code blanks. Each function returns HTML."""
 
     math: Callable[[str, bool], str] = to_mathml  # LaTeX, and whether displayed
-    figure: Callable[[str, Figure], str] = _inline_svg
+    figure: Callable[[Figure], str] = _embedded
     blank: Callable[[str], str] = _labelled_blank
 
 
@@ -48,9 +61,7 @@ def _math(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
 def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     style: Style = env["style"]
     name = str(tokens[index].attrs["src"]).removeprefix(FIGURE_SCHEME)
-    return (
-        style.figure(name, env["figures"][name]) if name in env["figures"] else escape(tokens[index].content)
-    )
+    return style.figure(env["figures"][name]) if name in env["figures"] else escape(tokens[index].content)
 
 
 def _listing(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:

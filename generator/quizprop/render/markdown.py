@@ -1,7 +1,7 @@
 """A paper and its solutions as Markdown that GitHub renders, maths and figures included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from string import ascii_uppercase
 
 from quizprop.answers.escaping import literal
@@ -9,11 +9,12 @@ from quizprop.answers.inputs import options_in
 from quizprop.locale import gettext, message, translated
 from quizprop.papers.key import Paper
 from quizprop.papers.settings import Settings
+from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure, Picture
 from quizprop.questions.question import Part, Question
 from quizprop.render import emphasis, wording
-from quizprop.render.markup import BLANK, FIGURE_SCHEME
+from quizprop.render.markup import BLANK
+from quizprop.render.pictures import image_file
 from quizprop.render.spans import SPANS
-from quizprop.render.svg import to_svg
 
 # GitHub reads Markdown before maths, and would eat these. Its $`…`$ form keeps them.
 _FRAGILE = re.compile(r"\\[^A-Za-z]|[*<>_\[\n]")
@@ -26,7 +27,7 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
         yield f"# {literal(settings.title)}"
         yield f"{gettext('Paper {code}', code=f'`{paper.id}`')} · {wording.paper_summary(paper, settings)}"
         yield f"{_field_label(message('Name'))} {literal(paper.name)}"
-        yield settings.instructions
+        yield _link_figures(settings.instructions, settings.figures)
         yield wording.paragraph(
             gettext("Type each answer after its label."), wording.marking_rules(paper.parts)
         )
@@ -37,7 +38,9 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
             section = question.section
             topic, points = wording.topic_title(question.topic), wording.points(question.points)
             yield _question_heading(number, f"{topic} ({points})")
-            yield _link_figures(question_markdown(question, answer_lines=True), paper, number)
+            yield _link_figures(
+                question_markdown(question, answer_lines=True), question.figures, f"{paper.id}-{number}"
+            )
 
     return _for_github(blocks())
 
@@ -56,18 +59,19 @@ def solutions_markdown(paper: Paper, settings: Settings) -> str:
         yield "\n".join([f"| {gettext('Question')} | {gettext('Answers')} |", "|---|---|", *rows])
         for number, question in enumerate(paper.questions, 1):
             yield _question_heading(number, literal(question.about))
-            yield _link_figures(solution_markdown(question), paper, number)
+            yield _link_figures(solution_markdown(question), question.figures, f"{paper.id}-{number}")
 
     return _for_github(blocks())
 
 
-def figure_files(paper: Paper, markdown: str) -> dict[str, str]:
-    """The SVG files that this Markdown links to, and no others: a solution's figure may show the answer."""
+def figure_files(paper: Paper, settings: Settings, markdown: str) -> dict[str, bytes]:
+    """The files that this Markdown links to, and no others: a solution's figure may show the answer."""
+    owners = {f"{paper.id}-{number}": question.figures for number, question in enumerate(paper.questions, 1)}
     return {
-        path: to_svg(figure)
-        for number, question in enumerate(paper.questions, 1)
-        for name, figure in question.figures.items()
-        if f"({(path := _figure_path(paper, number, name))})" in markdown
+        path: image_file(figure).data
+        for owner, figures in {"": settings.figures, **owners}.items()
+        for name, figure in figures.items()
+        if f"({(path := _figure_path(owner, name, figure))})" in markdown
     }
 
 
@@ -126,14 +130,23 @@ def _table_cell(question: Question) -> str:
     return re.sub(r"(?<!\\)\|", r"\\|", key_line(question))
 
 
-def _figure_path(paper: Paper, number: int, name: str) -> str:
-    return f"figures/{paper.id}-{number}-{re.sub(r'[^A-Za-z0-9_]', '-', name)}.svg"
+def _figure_path(owner: str, name: str, figure: Figure) -> str:
+    """Where a figure's file is, from its Markdown. All papers share a picture's."""
+    if isinstance(figure, Picture):
+        return f"figures/{figure.id}.{'jpeg' if figure.format == 'jpeg' else 'png'}"
+    return f"figures/{owner}-{re.sub(r'[^A-Za-z0-9_]', '-', name)}.svg"
 
 
-def _link_figures(markdown: str, paper: Paper, number: int) -> str:
-    return re.sub(
-        rf"\({FIGURE_SCHEME}([^)]+)\)", lambda link: f"({_figure_path(paper, number, link[1])})", markdown
-    )
+def _link_figures(markdown: str, figures: Mapping[str, Figure], owner: str = "") -> str:
+    """Point each figure's link at its file. `owner` tells one question's files from another's."""
+
+    def linked(link: re.Match[str]) -> str:
+        name = link["name"]
+        if name not in figures:
+            return link[0]
+        return link[0].replace(f"{FIGURE_SCHEME}{name}", _figure_path(owner, name, figures[name]))
+
+    return FIGURE_LINK.sub(linked, markdown) if figures else markdown
 
 
 def _for_github(blocks: Iterator[str]) -> str:

@@ -9,7 +9,6 @@ from markdown_it import MarkdownIt
 from quizprop.questions.markdown import template_parser
 from quizprop.render import emphasis
 
-FIGURE_SCHEME = "figure:"
 BLANK = re.compile(r"⟦([a-z])⟧")
 
 _CODE = re.compile(

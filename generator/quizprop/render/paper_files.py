@@ -37,7 +37,10 @@ class Made(Struct):
         """The files for a person to read: the students' first, and a folder in place of all that it holds."""
         tops = (self.folders.out, self.folders.keys)
         shown = [
-            path for top in tops for path in self.files if path.is_relative_to(top) and path.suffix != ".svg"
+            path
+            for top in tops
+            for path in self.files
+            if path.is_relative_to(top) and path.parent.name != "figures"
         ]
         crowded = [path.parent for path in shown if path.parent not in tops]
         return list(
@@ -109,7 +112,9 @@ def paper_files(
         for stem, render in zip(stems, (paper_markdown, solutions_markdown), strict=True):
             markdown = render(paper, settings)
             files[stem.with_suffix(".md")] = markdown.encode()
-            files |= {stem.parent / path: svg.encode() for path, svg in figure_files(paper, markdown).items()}
+            files |= {
+                stem.parent / path: data for path, data in figure_files(paper, settings, markdown).items()
+            }
     return files
 
 

@@ -40,9 +40,9 @@ def compile_pdf(source: str) -> bytes:
     raise _missing_glyph(missing[1] if missing else "")
 
 
-def svg_to_png(svg: str, ppi: float = 144) -> bytes:
-    """Draw a figure as a PNG, for a platform that takes no SVG."""
-    source = f"#set page(width: auto, height: auto, margin: 0pt)\n#image(bytes({string(svg)}))"
+def svg_to_png(svg: str, ppi: float) -> bytes:
+    """Draw an SVG as a PNG, on white."""
+    source = f"#set page(width: auto, height: auto, margin: 0pt, fill: white)\n#image(bytes({string(svg)}))"
     compiler = _compiler(bool(_OTHER_SCRIPTS.search(source)))
     return cast(bytes, compiler.compile(source.encode(), format="png", ppi=ppi))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from itertools import pairwise
 
-from quizprop.questions.figures import Column, Diagram, Figure, Panel, Plot, Series
+from quizprop.questions.figures import Column, Diagram, Figure, Panel, Picture, Plot, Series
 
 COLOURS = ["#1f5f9e", "#c8501e", "#2c7d4b", "#7b4ea3", "#8a6d1a", "#555555"]
 DASHES = ["none", "5 2.5", "1.5 2", "7 2 1.5 2", "3 3", "9 3"]
@@ -13,7 +13,7 @@ PANEL_SIZES = {1: (300, 170), 2: (228, 150), 3: (156, 130)}
 UNITS_DRAWN = 5
 
 
-def to_svg(figure: Figure) -> str:
+def to_svg(figure: Plot | Diagram) -> str:
     """Draw a plot or a diagram of a network."""
     width, height, shapes = _plot(figure) if isinstance(figure, Plot) else _diagram(figure)
     return (
@@ -23,12 +23,22 @@ def to_svg(figure: Figure) -> str:
     )
 
 
-def figure_height(figure: Figure) -> int:
+def figure_size(figure: Figure) -> tuple[float, float]:
+    """A figure's width and height in points."""
+    if isinstance(figure, Picture):
+        return figure.width, figure.height
+    return _diagram(figure)[:2] if isinstance(figure, Diagram) else _plot_size(figure)
+
+
+def figure_height(figure: Figure) -> float:
     """A figure's height in points."""
-    if isinstance(figure, Diagram):
-        return _diagram(figure)[1]
-    across = _panels_across(figure)
-    return math.ceil(len(figure.panels) / across) * PANEL_SIZES[across][1]
+    return figure_size(figure)[1]
+
+
+def _plot_size(plot: Plot) -> tuple[int, int]:
+    across = _panels_across(plot)
+    width, height = PANEL_SIZES[across]
+    return across * width, math.ceil(len(plot.panels) / across) * height
 
 
 def _panels_across(plot: Plot) -> int:
@@ -44,7 +54,7 @@ def _plot(plot: Plot) -> tuple[int, int, list[str]]:
         f"{''.join(_panel(panel, width, height))}</g>"
         for index, panel in enumerate(plot.panels)
     ]
-    return across * width, figure_height(plot), shapes
+    return *_plot_size(plot), shapes
 
 
 def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:

@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from markdown_it.token import Token
 
+from quizprop.questions.figures import FIGURE_SCHEME
 from quizprop.render.errors import TypesettingError
-from quizprop.render.markup import FIGURE_SCHEME, code_tokens, parser
+from quizprop.render.markup import code_tokens, parser
 from quizprop.render.skeleton import STAND_INS, blocks, once_per_skeleton
 from quizprop.render.typst_math import string, to_typst_math
 
@@ -57,6 +58,8 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
     match token.type:
         case "inline":
             return _tokens(token.children or [])
+        case "text" if _is_in_row(tokens, index):
+            return ""
         case "text":
             return f"#{string(token.content)}" if token.content else ""
         case "softbreak" if tokens[index - 1].type == "math_inline_double":
@@ -79,18 +82,28 @@ def _token(token: Token, tokens: list[Token], index: int) -> str:
             math = f"$ {to_typst_math(token.content.strip())} $"
             return f"#fit({math})" if _could_overrun(token.content) else math
         case "image":
-            source = str(token.attrs["src"])
-            if not source.startswith(FIGURE_SCHEME):
-                raise TypesettingError(
-                    f"Cannot show the image {source!r}: declare figures with q.figure.", culprit=source
-                )
-            return f"#picture(figures.at({string(source.removeprefix(FIGURE_SCHEME))}))"
+            opening = "" if _is_in_row(tokens, index - 1) else "#pictures("
+            return f"{opening}{_figure(token)}{', ' if _is_in_row(tokens, index + 1) else ')'}"
         case "list_item_open":
             return f"#enum.item({int(token.info)})[" if token.info else "#list.item["
         case "table_open":
             header = next(end for end in range(index, len(tokens)) if tokens[end].type == "thead_close")
             return f"#data-table({sum(cell.type == 'th_open' for cell in tokens[index:header])}, "
     return _TAGS.get(token.type, "")
+
+
+def _figure(image: Token) -> str:
+    source = str(image.attrs["src"])
+    if not source.startswith(FIGURE_SCHEME):
+        raise TypesettingError(f"Cannot show the image {source!r} here.", culprit=source)
+    return f"figures.at({string(source.removeprefix(FIGURE_SCHEME))})"
+
+
+def _is_in_row(tokens: list[Token], index: int) -> bool:
+    """Whether this token is a space between two images, which then stand side by side."""
+    if not 0 < index < len(tokens) - 1 or tokens[index].type != "text" or tokens[index].content.strip():
+        return False
+    return tokens[index - 1].type == tokens[index + 1].type == "image"
 
 
 def _could_overrun(latex: str) -> bool:

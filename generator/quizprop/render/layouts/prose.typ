@@ -73,7 +73,24 @@
 #let subheading(body) = block(sticky: true, strong(body))
 #let mono = text.with(font: mono-font, size: 0.82em)
 #let tall = box.with(inset: (y: 0.25em))
-#let picture(svg) = align(center, image(bytes(svg)))
+
+// Figures are drawn for type of 10.5pt. They grow with larger type, and shrink to fit their place.
+#let drawing(svg, width, height) = (width: width, height: height, body: image(bytes(svg), width: width, height: height))
+#let fitted(row) = layout(room => {
+  let gap = 1em.to-absolute()
+  let factor = calc.min(
+    calc.max(text.size / 10.5pt, 1),
+    (room.width - gap * (row.len() - 1)) / row.map(one => one.width).sum(),
+    200mm / calc.max(..row.map(one => one.height)),
+  )
+  let sized(one) = if factor == 1 { one.body } else {
+    scale(factor * 100%, reflow: true, box(width: one.width, height: one.height, one.body))
+  }
+  if row.len() == 1 { sized(..row) } else {
+    grid(columns: row.len(), column-gutter: gap, align: horizon, ..row.map(sized))
+  }
+})
+#let pictures(..row) = [#align(center, fitted(row.pos()))<centred>]
 
 #let code-comment = text.with(fill: luma(105))
 #let code-string = text.with(fill: rgb("#1d6b3a"))

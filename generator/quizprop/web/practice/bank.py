@@ -12,8 +12,8 @@ from quizprop.locale import gettext
 from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank, FrontMatter
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.figures import FIGURE_SCHEME
 from quizprop.questions.question import Question
-from quizprop.render.markup import FIGURE_SCHEME
 
 
 class PracticeBank:
