@@ -8,9 +8,9 @@ from quizprop.answers.code import libraries_of
 from quizprop.answers.numeric import Numeric, entries
 from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
-from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
+from quizprop.questions.declarations import MistakeDraft, PartDraft
 from quizprop.questions.drawing import Recipe, draw
-from quizprop.questions.fairness import require_fair
+from quizprop.questions.fairness import unfairness
 from quizprop.questions.question import Question
 from quizprop.source.blanks.checker import BlankChecker
 from quizprop.source.values import SAME
@@ -104,6 +104,5 @@ def test_a_code_mistake_that_is_right_on_some_draws_only_forces_a_redraw(context
             PartDraft("a", 1, rule, [MistakeDraft("wrong", rule.with_answer(mistake.replace("#", value)))])
         ]
 
-    with pytest.raises(Redraw, match="passes as right"):
-        require_fair(parts(unfair), {})
-    require_fair(parts(fair), {})
+    assert "passes as right" in str(next(unfairness(parts(unfair), {})))
+    assert not list(unfairness(parts(fair), {}))

@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from quizprop.answers import Array, Formula, Integer, Number, Shape
+from quizprop.answers import AnyAnswer, Array, Choice, Formula, Integer, Number, Order, Shape
 from quizprop.answers.inputs import is_code, options_in
 from quizprop.answers.numeric import Numeric
 from quizprop.errors import did_you_mean
@@ -19,8 +19,9 @@ from quizprop.questions.fairness import distinct_mistakes
 from quizprop.questions.former_ids import known_ids
 from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.outline import Item, ProseError, named_items, split_name
+from quizprop.questions.parts import need, reference
 from quizprop.questions.pool import Pool, is_pool, written_part
-from quizprop.questions.printing import Rounded
+from quizprop.questions.printing import KEEP_EXACT, Rounded
 from quizprop.questions.prose import fill
 from quizprop.questions.question import Mistake, Part, Question
 from quizprop.questions.withheld import RightOption, Withheld
@@ -68,7 +69,7 @@ def assemble(
         raise ProseError(f"there is a hint for {min(unknown)!r}, which is no part", f"- {min(unknown)}:")
 
     def with_letters(text: str) -> str:
-        return _LETTERS_OF.sub(lambda match: rules[match[1]].text, text)
+        return _LETTERS_OF.sub(lambda match: _key_of_choice(rules[match[1]], q.asks(match[1])), text)
 
     explanations = {id: with_letters(text) for id, text in explanations.items()}
     parts = [
@@ -96,9 +97,20 @@ def assemble(
 
 def _filled_sections(template: Template, q: Draft) -> dict[str, str]:
     keys = {part.name: _printed_key(part) for part in q.parts} | q.filled_listings
-    letters = {part.name: f"({letter(index)})" for index, part in enumerate(q.parts)}
-    values = q.values | {"key": _ByPart(**keys), "part": _ByPart(**letters)}
+    letters = {
+        part.name: reference(part.name) if q.asked else f"({letter(index)})"
+        for index, part in enumerate(q.parts)
+    }
+    values = {"asked": q.asks, "needs": lambda name: "" if q.asks(name) else need(name)} | q.values
+    values |= {"key": _ByPart(**keys), "part": _ByPart(**letters), KEEP_EXACT: bool(q.pins)}
     return fill(template.prose, str(template.prose_file), values, _withheld(q))
+
+
+def _key_of_choice(rule: AnyAnswer, is_asked: bool) -> str:
+    """The letters of the right options, or their words if the paper does not list them."""
+    if is_asked or not isinstance(rule, Choice | Order):
+        return rule.text
+    return "; ".join(options_in(rule.input)[index].rstrip(".") for index in rule.right)
 
 
 def _texts(section: str) -> dict[str, str]:

@@ -24,6 +24,10 @@ class Redraw(Exception):
         self.name = name
 
 
+class UnsuitableModel(Exception):
+    """The teacher's model is not one that a template can ask about. The message says what it would need."""
+
+
 class MistakeDraft(Struct):
     """A declared mistake, without its explanation."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from quizprop.answers.numeric import Numeric
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
 from quizprop.locale import gettext, ngettext
-from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw
+from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.figures import Column, Diagram, Figure
 from quizprop.questions.printing import Snippet, prints_exactly
 from quizprop.questions.stream import Stream
 
+T = TypeVar("T")
 Mistakes = Mapping[str, Any] | None
 Options = Mapping[Any, Any] | Sequence[Any] | None
 _BLANK = re.compile(r"⟦(\w+):(.*?)⟧")
@@ -32,17 +33,31 @@ class Draft:
     `follows` is another formula for the value, through earlier parts, by which a student may work it out.
     """
 
-    def __init__(self, form: Stream, draw: Stream, model: Network | None = None, strict: bool = True) -> None:
+    def __init__(
+        self,
+        form: Stream,
+        draw: Stream,
+        model: Network | None = None,
+        strict: bool = True,
+        *,
+        tolerated: float = 0,
+        pins: Mapping[str, Any] | None = None,
+        asked: Collection[str] = (),
+    ) -> None:
         self.form = form  # decides the difficulty, and is the same on every paper of an exam
         self.draw = draw  # gives each paper its own numbers
-        self.model = model  # the network of `quiz --model`
+        self.model = model  # the network of `quiz --model`, or of `model` in an exam file
         self.givens: dict[str, Any] = {}
         self.steps: dict[str, Any] = {}
         self.parts: list[PartDraft | ChoiceDraft] = []
         self.figures: dict[str, Figure] = {}
         self.values: dict[str, Any] = {}  # all that formulas and the Markdown can name
         self.filled_listings: dict[str, Snippet] = {}
-        self._strict = strict
+        self.offered: set[str] = set()  # the givens whose pins the template takes through `pinned`
+        self.flaws = 0  # what is untidy or unfair in this draw, and has been put up with
+        self.pins = pins or {}  # those that may lie outside what the template draws
+        self.asked = asked  # the names of the parts that the exam asks; empty for all
+        self._strict, self._tolerated = strict, tolerated
         self._just_declared: list[PartDraft | ChoiceDraft] = []  # one part, or the blanks of a listing
 
     def given(self, **values: Any) -> None:
@@ -65,9 +80,35 @@ class Draft:
         return self._name(name, result)
 
     def require(self, condition: Any, reason: str = "the template's own condition fails") -> None:
-        """Draw again unless this holds."""
+        """Draw again unless this holds. Pins that keep it from holding are refused, with the reason."""
         if self._strict and not condition:
             raise Redraw(reason)
+
+    def prefer(self, condition: Any, reason: str = "the template's own preference fails") -> None:
+        """Draw again unless this holds. The question is true without it, so pins may overrule it."""
+        if not condition:
+            self.count_flaw(Redraw(reason))
+
+    def count_flaw(self, flaw: Redraw) -> None:
+        """Raise the flaw, unless pins or a model leave no better draw."""
+        self.flaws += 1
+        if self._strict and self.flaws > self._tolerated:
+            raise flaw
+
+    def pinned(self, name: str, drawn: T) -> T:
+        """Return the exam's pin of a given that is fixed or worked out, or else `drawn`. It needs a range."""
+        self.offered.add(name)
+        pin: T = like(drawn, self.pins[name]) if name in self.pins else drawn
+        return pin
+
+    def require_model(self, condition: Any, needs: str) -> None:
+        """Refuse the teacher's model unless this holds. `needs` completes "It needs a model …"."""
+        if not condition:
+            raise UnsuitableModel(needs)
+
+    def asks(self, name: str) -> bool:
+        """Whether the exam asks this part, and does not make it a step."""
+        return not self.asked or name in self.asked
 
     def integer(
         self,
@@ -309,7 +350,12 @@ class Draft:
                 formula = value if isinstance(value, str) else ""
                 if self._depends_on(formula, part.name):  # it would be worked out from the answer to mark
                     raise ValueError(f"the mistake {id!r} must not use its own part, {part.name!r}")
-                part.mistakes.append(MistakeDraft(id, part.rule.with_value(self._solve(value)), formula))
+                try:
+                    part.mistakes.append(MistakeDraft(id, part.rule.with_value(self._solve(value)), formula))
+                except ValueError as error:
+                    if not self.pins:
+                        raise
+                    self.count_flaw(Redraw(f"the mistake {id!r} leads to no answer: {error}", id))
             else:
                 part.mistakes.append(MistakeDraft(id, part.rule.with_answer(value)))
 
@@ -334,6 +380,15 @@ def letter(index: int) -> str:
     if index >= len(ascii_lowercase):
         raise ValueError(f"a question has at most {len(ascii_lowercase)} parts")
     return ascii_lowercase[index]
+
+
+def like(drawn: Any, pin: Any) -> Any:
+    """A pinned number or list, in the type of the value that it replaces, as far as that loses nothing."""
+    if isinstance(drawn, np.ndarray):
+        return np.array(like(drawn.tolist(), pin))
+    if isinstance(drawn, list | tuple):
+        return type(drawn)(like(drawn[0], entry) for entry in pin)
+    return int(pin) if isinstance(drawn, int | np.integer) and pin % 1 == 0 else float(pin)
 
 
 def _plain(value: Any, given: str = "") -> Any:

@@ -1,26 +1,31 @@
 """Drawing a question from a template: try the random streams until they give a fair one."""
 
 from collections import Counter
+from math import inf
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from quizprop.engine import Network
 from quizprop.errors import QuizpropError
 from quizprop.questions.assemble import assemble
 from quizprop.questions.bank import Template
-from quizprop.questions.declarations import PartDraft, Redraw
+from quizprop.questions.declarations import PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.draft import Draft
-from quizprop.questions.fairness import require_fair
+from quizprop.questions.fairness import require_writable, unfairness
 from quizprop.questions.loading import blame, load_build, locate_declaration
 from quizprop.questions.multiple_choice import as_multiple_choice
 from quizprop.questions.options import OptionShuffler
+from quizprop.questions.parts import only_parts
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
 
 MAX_TRIES = 300
+LAST_TRIES = 3000  # for a pinned question, after which any true draw will do
 
 Steering = dict[str, dict[int, list[int]]]  # stream → call → the indexes that it must pick
+Planted = dict[str, dict[int, dict[int, Any]]]  # stream → call → place → the value that it must give
 
 
 class Recipe(Struct, frozen=True):
@@ -32,6 +37,10 @@ class Recipe(Struct, frozen=True):
     multiple_choice: bool = False
     pins: dict[str, Any] = {}
     steering: Steering = {}
+    planted: Planted = {}
+    free: dict[str, Any] = {}  # the pins that may lie outside what the template draws
+    tolerated: float = 0  # how many flaws the pins force on a draw
+    parts: tuple[str, ...] = ()  # the names of those that are asked; empty for all
     model: Network | None = None
     exam: bool = False  # a pool then draws from its exam side
 
@@ -42,16 +51,26 @@ def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0
 
 
 def draw(recipe: Recipe, paper: int = 0, first_attempt: int = 0) -> Question:
-    """Draw this paper's question, trying again until it is fair."""
+    """Draw this paper's question, trying again until it is as fair as its pins allow."""
+    try:
+        return draw_fairly(recipe, paper, first_attempt)
+    except QuizpropError:
+        if not recipe.pins:
+            raise
+    return draw_fairly(replace(recipe, tolerated=inf), paper, first_attempt, LAST_TRIES)
+
+
+def draw_fairly(recipe: Recipe, paper: int = 0, first_attempt: int = 0, tries: int = MAX_TRIES) -> Question:
+    """Draw this paper's question with no more flaws than the recipe tolerates."""
     reasons: Counter[tuple[str, str]] = Counter()
-    for attempt in range(first_attempt, first_attempt + MAX_TRIES):
+    for attempt in range(first_attempt, first_attempt + tries):
         try:
             return try_draw(recipe, paper, attempt, new_draft(recipe, paper, attempt))
         except Redraw as redraw:
             reasons[str(redraw), redraw.name] += 1
     reason, name = reasons.most_common(1)[0][0]
     raise QuizpropError(
-        f"{locate_declaration(recipe.template, name)}: no fair question in {MAX_TRIES} tries, as {reason}.",
+        f"{locate_declaration(recipe.template, name)}: no fair question in {tries} tries, as {reason}.",
         "Pin other values, or fewer." if recipe.pins else "",
     )
 
@@ -68,31 +87,49 @@ def replay(recipe: Recipe, paper: int, saved: Question) -> Question | None:
 
 def new_draft(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> Draft:
     """An empty draft with the random streams of this attempt. Unless `strict`, `q.require` always passes."""
-    form = Stream(recipe.seed, "form", steer=recipe.steering.get("form"))
-    numbers = Stream(recipe.seed, recipe.sitting, paper, attempt, steer=recipe.steering.get("draw"))
-    return Draft(form, numbers, recipe.model, strict)
+    steering, planted = recipe.steering, recipe.planted
+    form = Stream(recipe.seed, "form", steer=steering.get("form"), planted=planted.get("form"))
+    numbers = Stream(
+        recipe.seed, recipe.sitting, paper, attempt, steer=steering.get("draw"), planted=planted.get("draw")
+    )
+    tolerated = inf if recipe.model else recipe.tolerated
+    return Draft(
+        form, numbers, recipe.model, strict, tolerated=tolerated, pins=recipe.free, asked=recipe.parts
+    )
 
 
 def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question | None = None) -> Question:
     """Run the template on an empty draft. Raises Redraw if this attempt will not do."""
-    strict = saved is None and recipe.model is None
+    judged = saved is None and recipe.model is None
     printed = {part.name: part.options for part in saved.parts} if saved else {}
     shuffler = OptionShuffler(q.draw, (recipe.seed, recipe.sitting), paper, printed)
+    if recipe.model and not recipe.template.front.own_model:
+        raise QuizpropError(f"{recipe.template.id} is not a question that can be set on a model.")
     try:
         load_build(recipe.template)(q)
-        if strict:
-            require_fair([part for part in q.parts if isinstance(part, PartDraft)], q.givens)
+        parts = [part for part in q.parts if isinstance(part, PartDraft)]
+        for flaw in unfairness(parts, q.givens) if judged else ():
+            q.count_flaw(flaw)
+        if saved is None and (recipe.free or (recipe.pins and recipe.tolerated)):
+            require_writable(parts)
+        strict = judged and not recipe.tolerated
         question = assemble(recipe.template, q, shuffler, recipe.sitting, strict, recipe.exam)
     except Redraw:
         raise
+    except UnsuitableModel as needs:
+        raise QuizpropError(
+            f"{recipe.template.id} cannot be set on this model.", f"It needs a model {needs}."
+        ) from None
     except Exception as error:  # a teacher's template can fail in any way
+        if (recipe.free or recipe.planted) and saved is None:  # and so can a pin make it
+            raise Redraw(f"the question cannot be worked out ({blame(recipe.template, error)})") from error
         raise QuizpropError(blame(recipe.template, error)) from error
     if missed := [name for name, value in recipe.pins.items() if not matches_pin(q.givens.get(name), value)]:
         raise Redraw(f"the given {missed[0]!r} is not as pinned", missed[0])
     if recipe.multiple_choice:
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
-    return question
+    return only_parts(question, recipe.parts, recipe.template.prose) if recipe.parts else question
 
 
 def matches_pin(given: Any, pinned: Any) -> bool:

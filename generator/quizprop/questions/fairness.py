@@ -8,22 +8,23 @@ from quizprop.answers.numeric import distance, entries, shape_of
 from quizprop.questions.declarations import MistakeDraft, PartDraft, Redraw
 
 DRIFT = 3  # how far rounding earlier answers can move a later one, in units of its last digit
+CALCULATOR_DIGITS = 10
 Copies = dict[tuple[int, ...], list[tuple[str, Any]]]  # what can be copied from the givens, by its shape
 
 
-def require_fair(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> None:
-    """Raise Redraw if these parts should be drawn again."""
+def unfairness(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> Iterator[Redraw]:
+    """Yield each reason why these parts should be drawn again."""
     copies: Copies = {}
     for part in parts:
         for mistake, clash in _clashes(part):
             if clash:
-                raise Redraw(clash, mistake.id)
+                yield Redraw(clash, mistake.id)
         rule = part.rule
         if not isinstance(rule, Number | Array) or not (tolerance := rule.tolerance):
             continue
         key = entries(rule.value)
         if rule.decimals is not None and 0 < max(map(abs, key)) < 9.5 * tolerance:
-            raise Redraw(f"the key of {part.name!r} shows fewer than two significant digits", part.name)
+            yield Redraw(f"the key of {part.name!r} shows fewer than two significant digits", part.name)
         if not copies:
             for name, given in givens.items():
                 _collect(name, given, copies)
@@ -31,7 +32,21 @@ def require_fair(parts: Sequence[PartDraft], givens: Mapping[str, Any]) -> None:
         reach = tolerance * (5 if isinstance(rule, Number) else 1)
         for name, copy in copies.get(shape_of(rule.value), ()):
             if 1e-9 * reach < distance(copy, rule.value) <= reach and rule.mark(str(copy)).credit:
-                raise Redraw(f"copying the given {name!r} would earn marks in {part.name!r}", part.name)
+                yield Redraw(f"copying the given {name!r} would earn marks in {part.name!r}", part.name)
+
+
+def require_writable(parts: Sequence[PartDraft]) -> None:
+    """Raise Redraw if a key vanishes at the decimals that are asked for, or is longer than a calculator shows."""
+    for part in parts:
+        rule = part.rule
+        if isinstance(rule, Number | Array) and rule.decimals is not None and rule.tolerance:
+            units = max(map(abs, entries(rule.value))) / rule.tolerance
+            if 0 < units < 0.5:
+                raise Redraw(f"the answer to {part.name!r} would round to 0", part.name)
+            if units >= 10**CALCULATOR_DIGITS:
+                raise Redraw(
+                    f"the answer to {part.name!r} would have over {CALCULATOR_DIGITS} digits", part.name
+                )
 
 
 def distinct_mistakes(part: PartDraft) -> list[MistakeDraft]:

@@ -1,111 +1,274 @@
-"""Pinning a given: find the random call behind it, and steer that call.
+"""Pinning givens: finding a recipe in which they have the teacher's values and the question is still true.
 
-Overwriting the given instead would leave the template's own variables stale, and the key wrong.
-So a pin is always a value that the template could have drawn.
+A value goes in where the template draws it. Overwriting the given instead would leave the template's own
+variables stale, and the key wrong. Whether pins can be met is settled on the survey's seed, so it is the
+same for every exam. The exam's own seed only chooses among the forms that meet them.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 
-from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.errors import QuizpropError, did_you_mean, some
 from quizprop.questions.declarations import Redraw
-from quizprop.questions.draft import Draft
-from quizprop.questions.drawing import MAX_TRIES, Recipe, draw, matches_pin, new_draft, try_draw
+from quizprop.questions.draft import Draft, like
+from quizprop.questions.drawing import Recipe, draw, matches_pin, new_draft, try_draw
+from quizprop.questions.question import Question
+from quizprop.questions.ranges import too_precise
+from quizprop.questions.steering import meets, steer, steered_calls
+from quizprop.questions.survey import MAX_OPTIONS, Form, Survey, flattened, samples_of, sources
 
-MAX_POOL = 100_000
-MAX_OPTIONS_TRIED = 40
-CHECKED_PAPERS = 8
+TRIES = 200  # for each form
+NEEDED, ENOUGH = 2, 40  # draws that must be true, and after which tidier ones are no longer looked for
 
 
 def pin(recipe: Recipe, pins: dict[str, Any]) -> Recipe:
-    """Return a recipe that draws these values of its givens.
+    """Return a recipe that draws these values of its givens, or raise with the reason why there is none."""
+    return next(Pins(recipe, pins).recipes())
 
-    Some values exist only beside others, so a pin that cannot be met yet waits for the rest.
-    """
-    waiting = dict(pins)
-    while waiting:
-        seen: dict[str, list[Any]] = {}
-        for name, value in waiting.items():
-            if steered := _steer(recipe, name, value, seen):
-                recipe = steered
-                del waiting[name]
-                break
+
+class Pins:
+    """The pins of one question."""
+
+    def __init__(self, recipe: Recipe, pins: dict[str, Any]) -> None:
+        self._recipe, self._pins = recipe, pins
+        self._obstacles: Counter[str] = Counter()
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self._recipe)
+
+    def recipes(self) -> Iterator[Recipe]:
+        """Yield the recipes that meet the pins, from the nearest to the seed's own form. Raises if none does."""
+        if found := steer(self._recipe, self._pins):
+            yield found
         else:
-            raise _refusal(recipe, *next(iter(waiting.items())), seen)
-    return recipe
+            self.check()
+        for form in sorted(self.survey.forms, key=self._distance):
+            if recipe := self.in_form(form):
+                yield (found := recipe)
+        if not found:
+            raise self._refusal()
 
+    def check(self) -> None:
+        """Refuse a pin that is unknown or outside its range."""
+        for name, value in self._pins.items():
+            self._check(name, value)
 
-def _steer(recipe: Recipe, name: str, value: Any, seen: dict[str, list[Any]]) -> Recipe | None:
-    """Add one pin to the recipe, if it can be met. `seen` gathers the values that each given took."""
-    pinned = structs.replace(recipe, pins=recipe.pins | {name: value})
-    for candidate in _candidates(pinned, _draft(recipe, 0), value):
-        drafts = (_draft(candidate, paper) for paper in range(CHECKED_PAPERS))
-        if all(_meets(q, candidate.pins, seen) for q in drafts):
-            with suppress(QuizpropError):
-                draw(candidate)
+    def in_form(self, form: Form) -> Recipe | None:
+        """The recipe that meets the pins in this form, if there is one."""
+        try:
+            plan = self._plan(form) if self._pins else self.survey.in_form(form)
+        except Redraw as obstacle:
+            self._obstacles[str(obstacle)] += 1
+            return None
+        own = self._recipe
+        recipe = replace(plan, seed=own.seed, sitting=own.sitting, multiple_choice=own.multiple_choice)
+        try:
+            draw(replace(recipe, sitting=0))
+        except QuizpropError:  # the pins do not suit what the seed chose of the form, so that is fixed too
+            surveyed = {index: call.picks for index, call in enumerate(self.survey.form_calls)}
+            return replace(recipe, steering=plan.steering | {"form": surveyed | form})
+        return recipe
+
+    def _distance(self, form: Form) -> int:
+        """Count the choices in which a form differs from the seed's own."""
+        own = self._own_form
+        return sum(own.get(call) != picks or len(picks) > 1 for call, picks in form.items())
+
+    @cached_property
+    def _own_form(self) -> Form:
+        drafts = samples_of(self._recipe, 1)
+        return {index: call.picks for q in drafts for index, call in enumerate(q.form.calls)}
+
+    @cached_property
+    def _free(self) -> dict[str, Any]:
+        """The pins that have a range. Each of the others must be a value that the template draws."""
+        return {name: value for name, value in self._pins.items() if self.survey.range_of(name)}
+
+    def _check(self, name: str, value: Any) -> None:
+        id, survey = self._recipe.template.id, self.survey
+        if name not in survey.givens:
+            hint = did_you_mean(name, survey.givens) or f"Its givens are: {', '.join(survey.givens)}."
+            raise QuizpropError(f"{id} has no given named {name!r}.", hint)
+        if not (range := survey.range_of(name)):
+            return
+        refusal = f"{id} cannot take {as_toml({name: value})}"
+        if not range.allows(value) or not self._may_have_shape(name, np.shape(value)):
+            raise QuizpropError(f"{refusal}.", f"{name} may be {allowed(survey, name)}.")
+        if reason := too_precise(value):
+            raise QuizpropError(f"{refusal}: {reason}.", "Round it.")
+
+    def _may_have_shape(self, name: str, shape: tuple[int, ...]) -> bool:
+        drawn, lengths = self.survey.shapes_of(name), _lengths(self.survey, name)
+        if not lengths or not shape:
+            return shape in drawn
+        is_square = len(drawn) > 1 and all(len(one) == 2 and one[0] == one[1] for one in drawn)
+        others = [(shape[-1],)] if is_square else [one[:-1] for one in drawn]
+        return shape[:-1] in others and lengths[0] <= shape[-1] <= lengths[1]
+
+    def _plan(self, form: Form) -> Recipe:
+        """Make the survey's recipe meet the pins in one form. Raises Redraw if it cannot."""
+        recipe = self._sized(self.survey.in_form(form))
+        drafts = self.survey.samples(recipe)
+        for name, value in self._pins.items():
+            if not any(name in q.givens for q in drafts):
+                raise Redraw("")
+            if name not in self._free:
+                recipe = self._steered(recipe, name, value)
+        drafts = self.survey.samples(recipe)
+        for name, value in self._free.items():
+            recipe = self._planted(recipe, name, value, [q for q in drafts if name in q.givens])
+        recipe = replace(recipe, pins=self._pins, free=self._free)
+        recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
+        for name, value in self._free.items():
+            self._require_printed_in_full(recipe, name, value, drafts)
+        return recipe
+
+    def _sized(self, recipe: Recipe) -> Recipe:
+        """Give the form the lengths of the pinned lists."""
+        calls = {name: self.survey.sizing_call(name) for name, value in self._free.items() if np.ndim(value)}
+        sizes = {
+            call: {0: np.shape(self._free[name])[-1]} for name, call in calls.items() if call is not None
+        }
+        return replace(recipe, planted={"form": sizes}) if sizes else recipe
+
+    def _steered(self, recipe: Recipe, name: str, value: Any) -> Recipe:
+        """Steer a call of q.draw to the value. If no single call gives it, draws are repeated until it comes."""
+        wanted = {other: self._pins[other] for other in self._pins if other not in self._free}
+        wanted = dict(list(wanted.items())[: list(wanted).index(name) + 1])
+        drafts = self.survey.samples(recipe)
+        if all(matches_pin(q.givens.get(name), value) for q in drafts):
+            return recipe
+        is_constant = all(q.givens.get(name) == drafts[0].givens.get(name) for q in drafts)
+        if is_constant and "draw" not in recipe.steering:
+            raise Redraw("")  # the form decides it
+        for candidate in steered_calls(recipe, drafts[0], value, ["draw"]):
+            samples = (samples_of(candidate, count) for count in (1, 6))  # most fail on the first
+            if all(drafts and all(meets(q, wanted) for q in drafts) for drafts in samples):
                 return candidate
-    return None
+        return recipe
+
+    def _planted(self, recipe: Recipe, name: str, value: Any, drafts: list[Draft]) -> Recipe:
+        """Put each entry of the value where the template draws it."""
+        if not drafts:
+            raise Redraw("")
+        drawn = drafts[0].givens[name]
+        takes_any_length = _lengths(self.survey, name) and self.survey.sizing_call(name) is None
+        if np.shape(drawn) != np.shape(value) and not takes_any_length:
+            raise Redraw("their sizes do not fit each other")
+        if name in drafts[0].offered:
+            return recipe
+        planted = {stream: dict(calls) for stream, calls in recipe.planted.items()}
+        for source, entry, was in zip(sources(name, drafts), flattened(value), flattened(drawn), strict=True):
+            if source:
+                calls = planted.setdefault(source.stream, {})
+                calls[source.call] = calls.get(source.call, {}) | {source.place: like(was, entry)}
+        return replace(recipe, planted=planted)
+
+    def _require_printed_in_full(self, recipe: Recipe, name: str, value: Any, drafts: list[Draft]) -> None:
+        """Raise Redraw if the paper would read the same with the value rounded, and yet have another key."""
+        for decimals in range(7):
+            rounded = np.round(value, decimals).tolist()
+            if rounded == value:
+                return
+            change = {name: rounded}
+            other = replace(recipe, pins=recipe.pins | change, free=recipe.free | change)
+            other = self._planted(other, name, rounded, [q for q in drafts if name in q.givens])
+            if _only_keys_differ(recipe, other):
+                raise Redraw(f"its text would show {name} rounded, as {rounded}")
+
+    def _refusal(self) -> QuizpropError:
+        id, survey = self._recipe.template.id, self.survey
+        for name, value in self._pins.items():
+            if name not in self._free and not any(matches_pin(one, value) for one in survey.choices_of(name)):
+                return QuizpropError(
+                    f"{id} cannot draw {as_toml({name: value})}.", f"{name} is {allowed(survey, name)}."
+                )
+        reasons = sorted((-count, reason) for reason, count in self._obstacles.items() if reason)
+        reason = reasons[0][1].rstrip(".") if reasons else "no form of the question has them together"
+        ranges = " ".join(f"{name} may be {allowed(survey, name)}." for name in self._free)
+        return QuizpropError(
+            f"{id} cannot take {as_toml(self._pins)}: {reason}.",
+            f"Change a value, or pin the givens that go with it too. {ranges}".rstrip(),
+        )
 
 
-def _candidates(recipe: Recipe, q: Draft, value: Any) -> Iterator[Recipe]:
-    """Yield recipes with one random call steered to the value itself, or else to each of its options in turn."""
-    calls = [
-        (stream, call, pool)
-        for stream in ("form", "draw")
-        for call, pool in enumerate(getattr(q, stream).pools)
-    ]
-    yield recipe  # it may hold already
-    for direct in (True, False):
-        for stream, call, (pool, count, distinct) in calls:
-            for picks in _picks_of(value, pool, count, distinct) if direct else _each(pool, count):
-                steering = recipe.steering | {stream: recipe.steering.get(stream, {}) | {call: picks}}
-                yield structs.replace(recipe, steering=steering)
+def allowed(survey: Survey, name: str) -> str:
+    """What a given may be pinned to, in words."""
+    if not (range := survey.range_of(name)):
+        values = [_toml_value(value) for value in survey.choices_of(name)]
+        if len(values) == 1:
+            return f"always {values[0]}" if "\n" not in str(survey.givens[name][0]) else "always the same"
+        if len(values) <= MAX_OPTIONS and max(map(len, values)) <= 40:
+            return f"one of {', '.join(sorted(values))}"
+        short = sorted(value for value in values if len(value) <= 40)
+        return "worked out from the other givens" + (f", as {some(short, 3)}" if short else "")
+    shapes, lengths = survey.shapes_of(name), _lengths(survey, name)
+    if shapes == [()]:
+        return range.describe()
+    if len(shapes[0]) == 1:
+        sizes = f"{lengths[0]} to {lengths[1]}" if lengths else " or ".join(str(n) for (n,) in shapes)
+        return f"a list of {sizes} {range.describe(plural=True)}"
+    sizes = " or ".join("×".join(map(str, shape)) for shape in shapes)
+    others = f" (or {lengths[0]} to {lengths[1]} columns)" if lengths else ""
+    return f"a {sizes} matrix{others} of {range.describe(plural=True)}"
 
 
-def _picks_of(value: Any, pool: Sequence[Any], count: int, distinct: bool) -> Iterator[list[int]]:
-    wanted = [value] if count == 1 else np.array(value, dtype=object).ravel().tolist()
-    if len(wanted) == count and len(pool) <= MAX_POOL:
-        plain = [option if isinstance(option, str | int | float | tuple) else None for option in pool]
-        picks = [
-            next((i for i, option in enumerate(plain) if matches_pin(option, item)), -1) for item in wanted
-        ]
-        if -1 not in picks and (not distinct or len(set(picks)) == count):
-            yield picks
+def as_toml(pins: dict[str, Any]) -> str:
+    """Write pins as they stand in an exam file."""
+    return ", ".join(f"{name} = {_toml_value(value)[:120]}" for name, value in pins.items())
 
 
-def _each(pool: Sequence[Any], count: int) -> Iterator[list[int]]:
-    if len(pool) <= MAX_OPTIONS_TRIED:
-        for first in range(len(pool)):
-            yield [(first + offset) % len(pool) for offset in range(count)]
+def _toml_value(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml_value, value))}]"
+    if isinstance(value, str):
+        return '"' + repr(value)[1:-1] + '"'
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _draft(recipe: Recipe, paper: int) -> Draft:
-    """A draft that ran to its end, whether or not it meets the pins."""
-    free = structs.replace(recipe, pins={})
-    for attempt in range(MAX_TRIES // 10):
-        q = new_draft(free, paper, attempt)
-        with suppress(Redraw):
-            try_draw(free, paper, attempt, q)
+def _lengths(survey: Survey, name: str) -> tuple[int, int] | None:
+    """The least and greatest length of a given's last axis, if it is not held to those that are drawn."""
+    range = survey.range_of(name)
+    return range.lengths if range else None
+
+
+def _fewest_flaws(recipe: Recipe) -> int:
+    """Count the flaws that the pins force on a draw. Raises the commonest Redraw if too few draws are true."""
+    recipe = replace(recipe, tolerated=inf)
+    flaws: list[int] = []
+    reasons: Counter[str] = Counter()
+    for attempt in range(TRIES):
+        try:
+            try_draw(recipe, 0, attempt, q := new_draft(recipe, 0, attempt))
+            flaws.append(q.flaws)
+        except Redraw as redraw:
+            reasons[str(redraw)] += 1
+        if flaws.count(0) == NEEDED or len(flaws) == ENOUGH:
             break
-    return q
+    if len(flaws) < NEEDED:
+        raise Redraw(reasons.most_common(1)[0][0])
+    return sorted(flaws)[NEEDED - 1]
 
 
-def _meets(q: Draft, pins: dict[str, Any], seen: dict[str, list[Any]]) -> bool:
-    for name, value in q.givens.items():
-        if value not in seen.setdefault(name, []):
-            seen[name].append(value)
-    return all(matches_pin(q.givens.get(name), value) for name, value in pins.items())
+def _only_keys_differ(first: Recipe, second: Recipe) -> bool:
+    """Whether two recipes can print the same words and figures with different keys."""
 
+    def attempt(recipe: Recipe, number: int) -> Question:
+        recipe = replace(recipe, tolerated=inf)
+        return try_draw(recipe, 0, number, new_draft(recipe, 0, number))
 
-def _refusal(recipe: Recipe, name: str, value: Any, seen: dict[str, list[Any]]) -> QuizpropError:
-    if name not in seen:
-        hint = did_you_mean(name, seen) or f"Its givens are: {', '.join(seen)}."
-        return QuizpropError(f"{recipe.template.id} has no given named {name!r}.", hint)
-    examples = ", ".join(sorted(repr(example)[:40] for example in seen[name][:12]))
-    return QuizpropError(
-        f"{recipe.template.id} cannot draw {name} = {value!r}.", f"It draws, for example: {examples}."
-    )
+    for number in range(ENOUGH):
+        try:
+            one, other = attempt(first, number), attempt(second, number)
+        except Redraw:
+            continue
+        keys, other_keys = ([part.value for part in question.parts] for question in (one, other))
+        return (one.wording, one.figures) == (other.wording, other.figures) and keys != other_keys
+    return False

@@ -14,6 +14,8 @@ Place = Literal["text", "math", "code"]
 
 # A value this short prints exactly. A longer one prints as a student is told to keep it.
 EXACT_DIGITS = 7
+# Among a template's values: whether it is pinned, and so may have more digits than its Markdown expects.
+KEEP_EXACT = "keep exact"
 
 _NUMBERS = (int, float)
 
@@ -88,6 +90,14 @@ def settle_signs(text: str) -> str:
 def prints_exactly(value: float) -> bool:
     """Whether a number is short enough to be printed without rounding."""
     return clean(value) == float(f"{value:.{EXACT_DIGITS}g}") or (value.is_integer() and abs(value) < 1e15)
+
+
+def without_loss(rounded: Rounded) -> Rounded:
+    """The same, with no rounding if that would change a value which is short enough to print in full."""
+    numbers = [float(number) for number in np.ravel(rounded.value)]
+    shown = [float(show(number, digits=rounded.digits, decimals=rounded.decimals)) for number in numbers]
+    is_lossy = shown != list(map(clean, numbers)) and all(map(prints_exactly, numbers))
+    return Rounded(rounded.value) if is_lossy else rounded
 
 
 def table(rows: Iterable[Iterable[Any]], header: Iterable[Any]) -> str:
