@@ -1,5 +1,6 @@
 """One question of an exam: the keys of the exam file that shape it, and the recipe that they make."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,11 +8,13 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from quizprop.course.course import Course
+from quizprop.engine import Network
 from quizprop.errors import QuizpropError
 from quizprop.papers.terms import Terms
 from quizprop.questions.bank import Template
 from quizprop.questions.drawing import Recipe, question_seed
-from quizprop.questions.pinning import pin
+from quizprop.questions.limits import NO_LIMITS, Limits
+from quizprop.questions.shaping import shaped
 
 
 class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -20,10 +23,38 @@ class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
     points: Annotated[float, Meta(gt=0, le=10_000)] | None = None
     pin: dict[str, Any] = {}
     redraw: int = 0
+    parts: Annotated[list[str], Meta(min_length=1, max_length=26)] | None = None
+    model: str = ""
 
-    def terms(self, exam_file: Path, course: Course) -> Terms:
-        """The terms that these keys stand for."""
-        return Terms(self.points, self.pin, self.redraw)
+    @property
+    def shaping_key(self) -> str:
+        """The key to blame if the question cannot be drawn: the only one that could be the cause, or none."""
+        keys = [key for key in ("pin", "parts", "model") if getattr(self, key)]
+        return keys[0] if len(keys) == 1 else ""
+
+    def terms(self, exam_file: Path, course: Course, saved: Terms | None = None) -> Terms:
+        """The terms that these keys stand for. If `saved` names the same model, that is not read again."""
+        terms = Terms(self.points, self.pin, self.redraw, self.parts or [], self.model)
+        if saved and saved.model == self.model:
+            return replace(terms, network=saved.network)
+        return replace(terms, network=self._network(exam_file, course)) if self.model else terms
+
+    def model_note(self, terms: Terms, exam_file: Path, course: Course) -> str:
+        """A note if the model's file no longer has the network of these terms; else empty."""
+        with suppress(QuizpropError):
+            if not self.model or self._network(exam_file, course) == terms.network:
+                return ""
+        return (
+            f"{self.model} has changed or gone since papers were made. "
+            "Every paper, new or saved, has the model as it was then; --replace makes new ones."
+        )
+
+    def _network(self, exam_file: Path, course: Course) -> str:
+        """Read the model's file, which is looked for beside the exam file and then in the course folder."""
+        from quizprop.answers.keras.model_source import read_model
+
+        paths = [folder / self.model.replace("\\", "/") for folder in (exam_file.parent, course.root)]
+        return read_model(next((path for path in paths if path.exists()), paths[0])).keras_code()
 
 
 class Slot(Struct, frozen=True):
@@ -37,6 +68,7 @@ class Slot(Struct, frozen=True):
     occurrence: int  # how many earlier questions have the same template
     section: str
     multiple_choice: bool
+    limits: Limits = NO_LIMITS
     terms: Terms = Terms()
     recipe: Recipe | None = None
     fault: tuple[str, str] = ("", "")  # why there is no recipe, and a hint
@@ -46,8 +78,20 @@ class Slot(Struct, frozen=True):
         if self.template is None:
             return replace(self, terms=terms)
         seed = question_seed(self.seed, self.id, self.occurrence, terms.redraw)
-        recipe = Recipe(self.template, seed, self.sitting, self.multiple_choice, exam=True)
+        recipe = Recipe(
+            self.template, seed, self.sitting, self.multiple_choice, exam=True, limits=self.limits
+        )
         try:
-            return replace(self, terms=terms, recipe=pin(recipe, terms.pin))
+            recipe = shaped(replace(recipe, model=model_of(terms)), terms.pin, terms.parts)
+            return replace(self, terms=terms, recipe=recipe)
         except QuizpropError as error:
             return replace(self, terms=terms, recipe=None, fault=(error.message, error.hint))
+
+
+def model_of(terms: Terms) -> Network | None:
+    """The teacher's model that these terms hold, if any."""
+    if not terms.network:
+        return None
+    from quizprop.answers.keras.model_source import read_model_text
+
+    return read_model_text(terms.network, terms.model)

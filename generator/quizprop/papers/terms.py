@@ -11,3 +11,6 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     points: float | None = None
     pin: dict[str, Any] = {}
     redraw: int = 0
+    parts: list[str] = []  # names or letters, as the exam file has them
+    model: str = ""  # the file, as the exam file names it
+    network: str = ""  # that model as Keras code, so that the exam outlives the file

@@ -17,6 +17,7 @@ from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.fairness import distinct_mistakes
 from quizprop.questions.former_ids import known_ids
+from quizprop.questions.limits import Limits
 from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.outline import Item, ProseError, named_items, split_name
 from quizprop.questions.parts import need, reference
@@ -41,7 +42,13 @@ class _ByPart(SimpleNamespace):
 
 
 def assemble(
-    template: Template, q: Draft, shuffler: OptionShuffler, sitting: int, strict: bool, exam: bool
+    template: Template,
+    q: Draft,
+    shuffler: OptionShuffler,
+    sitting: int,
+    strict: bool,
+    exam: bool,
+    limits: Limits,
 ) -> Question:
     """Fill the template's Markdown in from a finished draft. Unless `strict`, unfair mistakes are left out."""
     sections = _filled_sections(template, q)
@@ -50,13 +57,17 @@ def assemble(
         _texts(sections.get(title, "")) for title in ("Parts", "Mistakes", "Hints")
     )
 
-    pool = Pool(sections, q, sitting, exam) if is_pool(sections) else None
+    pool = Pool(sections, q, sitting, exam, limits) if is_pool(sections) else None
     if pool:
         prompts = pool.prompts | prompts  # a translation may give the pool's prompts too
         explanations |= pool.explanations
     else:
         declared = {part.name for part in q.parts}
-        q.parts.extend(_markdown_part(name, item) for name, item in listed.items() if name not in declared)
+        q.parts.extend(
+            _markdown_part(name, item, template.front.shuffle)
+            for name, item in listed.items()
+            if name not in declared
+        )
     if not q.parts:
         raise ProseError("the question has no parts")
 
@@ -148,7 +159,7 @@ def _printed_key(part: PartDraft | ChoiceDraft) -> Any:
     return part.rule.text
 
 
-def _markdown_part(name: str, item: Item) -> PartDraft | ChoiceDraft:
+def _markdown_part(name: str, item: Item, shuffle: bool) -> PartDraft | ChoiceDraft:
     """A part that needs no Python: tick boxes make a choice, and other nested items a written answer."""
     boxes = [box for child in item.children if (box := _TICK_BOX.fullmatch(child))]
     if not item.children:
@@ -161,7 +172,7 @@ def _markdown_part(name: str, item: Item) -> PartDraft | ChoiceDraft:
     if not right or len(boxes) < len(item.children):
         raise ProseError(f"each option of {name!r} needs [ ] or [x], and at least one [x]", f"{name}:")
     options = {index: box[2] for index, box in enumerate(boxes)}
-    return ChoiceDraft(name, 1, "many" if len(right) > 1 else "one", right, options)
+    return ChoiceDraft(name, 1, "many" if len(right) > 1 else "one", right, options, shuffle)
 
 
 def _options(part: ChoiceDraft, listed: dict[str, Item]) -> dict[Any, str]:

@@ -14,6 +14,7 @@ from quizprop.questions.bank import Template
 from quizprop.questions.declarations import PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import require_writable, unfairness
+from quizprop.questions.limits import NO_LIMITS, Limits
 from quizprop.questions.loading import blame, load_build, locate_declaration
 from quizprop.questions.multiple_choice import as_multiple_choice
 from quizprop.questions.options import OptionShuffler
@@ -43,6 +44,7 @@ class Recipe(Struct, frozen=True):
     parts: tuple[str, ...] = ()  # the names of those that are asked; empty for all
     model: Network | None = None
     exam: bool = False  # a pool then draws from its exam side
+    limits: Limits = NO_LIMITS  # which of a pool's statements it may ask
 
 
 def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0) -> str:
@@ -104,7 +106,10 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
     printed = {part.name: part.options for part in saved.parts} if saved else {}
     shuffler = OptionShuffler(q.draw, (recipe.seed, recipe.sitting), paper, printed)
     if recipe.model and not recipe.template.front.own_model:
-        raise QuizpropError(f"{recipe.template.id} is not a question that can be set on a model.")
+        raise QuizpropError(
+            f"{recipe.template.id} is not a question that can be set on a model.",
+            "Those that can have `own_model = true`, and the manual's page on your own model lists them.",
+        )
     try:
         load_build(recipe.template)(q)
         parts = [part for part in q.parts if isinstance(part, PartDraft)]
@@ -113,7 +118,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         if saved is None and (recipe.free or (recipe.pins and recipe.tolerated)):
             require_writable(parts)
         strict = judged and not recipe.tolerated
-        question = assemble(recipe.template, q, shuffler, recipe.sitting, strict, recipe.exam)
+        question = assemble(recipe.template, q, shuffler, recipe.sitting, strict, recipe.exam, recipe.limits)
     except Redraw:
         raise
     except UnsuitableModel as needs:

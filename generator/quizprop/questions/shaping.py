@@ -12,10 +12,6 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.pinning import Pins, pin
 
 
-class PartsError(QuizpropError):
-    """The fault lies with the choice of parts, and not with the pins."""
-
-
 def shaped(recipe: Recipe, pins: dict[str, Any], parts: Sequence[str] = ()) -> Recipe:
     """Return a recipe with these pins that asks these parts, by name or letter; or all, if there are none.
 
@@ -43,8 +39,8 @@ def shaped(recipe: Recipe, pins: dict[str, Any], parts: Sequence[str] = ()) -> R
             except QuizpropError as error:
                 unanswerable.append(error)
     if unanswerable:
-        raise PartsError(unanswerable[0].message, unanswerable[0].hint)
-    raise PartsError(
+        raise unanswerable[0]
+    raise QuizpropError(
         f"{recipe.template.id} has no form with the parts {', '.join(map(repr, parts))}.",
         f"It has: {'; or '.join(sorted(layouts)[:4])}.",
     )
@@ -58,7 +54,7 @@ def _named(wanted: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
     as_letters = [by_letter.get(re.sub(r"^\(?(.)\)$", r"\1", word.casefold())) for word in wanted]
     if all(as_names) and all(as_letters) and set(as_names) != set(as_letters):
         letters = ", ".join(f'"({letter})"' for letter, name in by_letter.items() if name in as_names)
-        raise PartsError(
+        raise QuizpropError(
             f"{', '.join(map(repr, wanted))} could be the name or the letter of a part.",
             f"Put letters in brackets. The parts of those names are {letters}.",
         )
@@ -81,7 +77,7 @@ def _require_one_meaning(wanted: Sequence[str], pinned: Pins) -> None:
         possible = sorted({names for form, names in meanings if names and pinned.in_form(form)})
         if len(possible) > 1:
             lists = ["[" + ", ".join(f'"{name}"' for name in names) + "]" for names in possible]
-            raise PartsError(
+            raise QuizpropError(
                 f"those letters are different parts in different forms of {survey.recipe.template.id}.",
                 f"Name the parts: {' or '.join(lists[:4])}.",
             )
