@@ -20,10 +20,9 @@ from quizprop.papers.key import Key, Paper, load_key
 from quizprop.papers.printed import structure
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
-from quizprop.papers.variants import Blueprint
+from quizprop.papers.variants import DRAFT_PAPER, Blueprint
 from quizprop.workers import Workers
 
-DRAFT_PAPER = -1  # nobody's real paper
 _KEEP_IDS = (
     "Keep each student's id, and give newcomers ids of their own. "
     "If it is the same person, add --renamed ID for a new name or --renamed OLD=NEW for a new id"
@@ -170,8 +169,9 @@ class KeyPlanner:
         self.output.set_aside_first()
 
     def _blueprint(self, number: int, like: Key | None) -> Blueprint:
-        slots = self._exam.slots(self._seed, number, like.papers[0].by_slot if like else [])
-        return Blueprint(slots, self._seed, number, self._exam.shuffle)
+        printed = like.papers[0].by_slot if like else []
+        slots = self._exam.slots(self._seed, number, printed)
+        return Blueprint(slots, self._seed, number, self._exam.shuffle).with_shares(printed)
 
 
 def _saved_key(folders: Folders) -> tuple[Key | None, str]:

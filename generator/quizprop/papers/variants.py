@@ -8,12 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError
-from quizprop.papers.assembly import numbered, worth
+from quizprop.papers.assembly import numbered, shares_by_effort, worth
 from quizprop.papers.slots import Slot
 from quizprop.papers.variety import Variety, fingerprint, is_computed
 from quizprop.questions.drawing import Recipe, draw, replay
 from quizprop.questions.question import Question
 from quizprop.questions.stream import Stream
+
+DRAFT_PAPER = -1  # nobody's real paper
 
 
 class Drawn(Struct):
@@ -32,6 +34,15 @@ class Blueprint(Struct, frozen=True):
     seed: str
     sitting: int
     shuffle: bool
+    shares: dict[int, list[float]] = {}  # by slot, the points of each part
+
+    def with_shares(self, printed: Sequence[Question]) -> "Blueprint":
+        """Settle each part's points for all papers: those of a printed paper, or else by one sample's effort."""
+        shares = {question.slot: [part.points for part in question.parts] for question in printed}
+        for index, slot in enumerate(self.slots):
+            if index not in shares and slot.terms.points:
+                shares[index] = shares_by_effort(draw(self._recipe(index), DRAFT_PAPER), slot.terms.points)
+        return replace(self, shares=shares)
 
     def draw(self, paper: int) -> list[Question]:
         """Draw one paper's questions, in the order of the exam file."""
@@ -96,7 +107,7 @@ class Blueprint(Struct, frozen=True):
 
     def _placed(self, index: int, question: Question) -> Question:
         question.slot, question.section = index, self.slots[index].section
-        return worth(question, self.slots[index].terms.points)
+        return worth(question, self.slots[index].terms.points, self.shares.get(index, ()))
 
 
 def by_template(
