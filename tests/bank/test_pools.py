@@ -8,9 +8,9 @@ import pytest
 
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
-from quizprop.questions.outline import items
 from quizprop.questions.pool import EXAM_SIDE, PRACTICE_SIDE
 from quizprop.questions.prose import fill
+from quizprop.questions.statements import read_statements
 
 BANK = Bank()
 POOLS = {id: fill(BANK.template(id).prose, id, {}) for id in BANK.ids if not BANK.template(id).code}
@@ -24,7 +24,7 @@ each_side = pytest.mark.parametrize("side", [PRACTICE_SIDE, EXAM_SIDE], ids=["pr
 
 
 def texts(id, titles):
-    return [item.text for title in titles for item in items(POOLS[id][title])]
+    return [one.item.text for title in titles for one in read_statements(POOLS[id][title])]
 
 
 def words(text):
@@ -37,7 +37,7 @@ def test_a_side_is_large_and_length_gives_nothing_away(id, side):
     true, false = ([len(text) for text in texts(id, [title])] for title in side[:2])
     assert min(len(true), len(false)) >= 8
     assert 0.8 < statistics.mean(true) / statistics.mean(false) < 1.25
-    written = items(POOLS[id][side[2]])
+    written = [one.item for one in read_statements(POOLS[id][side[2]])]
     assert len(written) >= 2 and all(len(item.children) >= 3 for item in written)
 
 

@@ -4,15 +4,15 @@ Those are its practice side. `## Exam true`, `## Exam false` and `## Exam writte
 A pool without an exam side sets its exams from the practice side.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
 from quizprop.answers import Choice, Written
 from quizprop.locale import gettext
 from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
-from quizprop.questions.limits import NO_LIMITS, Limits
+from quizprop.questions.limits import NO_LIMITS, Limits, gist
 from quizprop.questions.outline import Item, ProseError, items, split_sections
+from quizprop.questions.statements import Statement, askable, read_statements, standing
 
 OPTIONS = 4
 PRACTICE_SIDE = ("True", "False", "Written")
@@ -48,22 +48,38 @@ class Pool:
         true_title, false_title, written_title = _side(sections, exam)
         true = q.draw.shuffled(self._statements(sections, true_title, is_true=True))
         false = q.draw.shuffled(self._statements(sections, false_title, is_true=False))
-        written = items(sections.get(written_title, ""))
-        styles = list(STYLES) if true and false else []
-        if not styles and (true or false or not written):
+        written = read_statements(sections.get(written_title, ""))
+        if not (true and false) and (true or false or not written):
             raise ProseError(
                 f"a pool needs statements under both '## {true_title}' and '## {false_title}', "
                 f"or else only '## {written_title}'"
             )
 
-        styles = q.form.shuffled(styles)[: 2 if min(len(true), len(false)) >= 2 * (OPTIONS - 1) else 1]
-        with_written = bool(written) and (q.form.choice([False, False, True]) or not styles)
+        # Saved papers were dealt from the end of each shuffled list.
+        decks = askable([true[::-1], false[::-1]], limits, OPTIONS - 1)
+        [essays] = askable([written], limits, 2)  # one for the exam, and one for its make-up
+        if not all(decks) and not essays:
+            raise ProseError(
+                "too few statements are left to ask: the others need a topic that is not taught, "
+                "or are marked 'not with' another question on the paper",
+                f"## {true_title}",
+            )
+
+        spare = min(sum(limits.is_dealt(one.number) for one in deck) for deck in decks)
+        styles = q.form.shuffled(STYLES if all(decks) else ())[: 2 if spare >= 2 * (OPTIONS - 1) else 1]
+        with_written = bool(essays) and (q.form.choice([False, False, True]) or not styles)
         q.given(written=with_written, style=styles[0] if styles else "written")
+        trues, falses = (
+            [(_id(title, one), one.item.text) for one in reversed(deck)]
+            for title, deck in zip((true_title, false_title), decks, strict=True)
+        )
         for style in styles[: 1 if with_written else 2]:
-            self._ask_statements(style, true, false)
+            self._ask_statements(style, trues, falses)
         if with_written:
             # The same for the whole class, so that it is marked alike; a make-up gets the next.
-            self._ask_written(written, (q.form.integer(0, len(written) - 1) + sitting) % len(written))
+            first = q.form.integer(0, len(essays) - 1)
+            in_turn = sorted(essays[first:] + essays[:first], key=lambda one: standing(one, limits))
+            self._ask_written(written, in_turn[sitting % len(in_turn)])
 
     def working(self, parts: list[PartDraft]) -> dict[str, str]:
         """By part name, a list of the part's statements, each with its verdict and reason."""
@@ -76,15 +92,14 @@ class Pool:
             if isinstance(part.rule, Choice)
         }
 
-    def _statements(self, sections: Mapping[str, str], title: str, is_true: bool) -> list[tuple[str, str]]:
-        """Read a section's statements as (id, text), and note what is said of each."""
-        statements = []
-        for number, item in enumerate(items(sections.get(title, "")), 1):
-            if not item.children:
-                raise ProseError("this statement needs its reason nested below it", item.text[:40])
-            id, reason = f"{title.lower().replace(' ', '-')}-{number}", " ".join(item.children)
-            self._verdicts[item.text], self.explanations[id] = _verdicts(item.text, is_true, reason)
-            statements.append((id, item.text))
+    def _statements(self, sections: Mapping[str, str], title: str, is_true: bool) -> Sequence[Statement]:
+        """Read a section's statements, and note what is said of each."""
+        statements = read_statements(sections.get(title, ""))
+        for statement in statements:
+            text, reason = statement.item.text, " ".join(statement.item.children)
+            if not statement.item.children:
+                raise ProseError("this statement needs its reason nested below it", text[:40])
+            self._verdicts[text], self.explanations[_id(title, statement)] = _verdicts(text, is_true, reason)
         return statements
 
     def _ask_statements(self, style: str, true: list[tuple[str, str]], false: list[tuple[str, str]]) -> None:
@@ -102,11 +117,17 @@ class Pool:
         self.prompts[name] = _prompt(style)
         self._q.parts.append(ChoiceDraft(name, 1, kind, list(right), right | wrong, True, mistakes))
 
-    def _ask_written(self, written: Sequence[Item], index: int) -> None:
-        parts = [written_part("explain", item) for item in written]
-        parts[index].weight = max(part.weight for part in parts)  # so that a make-up is worth the same
-        self.prompts["explain"] = written[index].text
-        self._q.parts.append(parts[index])
+    def _ask_written(self, written: Sequence[Statement], asked: Statement) -> None:
+        part = written_part("explain", asked.item)
+        # The most that any is worth, so that a make-up is worth the same.
+        part.weight = max(written_part("explain", one.item).weight for one in written)
+        self.prompts["explain"] = asked.item.text
+        self._q.parts.append(part)
+
+
+def _id(title: str, statement: Statement) -> str:
+    """The id of the mistake of judging it wrongly."""
+    return f"{title.lower().replace(' ', '-')}-{statement.number}"
 
 
 def _prompt(style: str) -> str:
@@ -132,16 +153,11 @@ def _verdicts(statement: str, is_true: bool, reason: str) -> tuple[str, str]:
 
 def _side(sections: Mapping[str, str], exam: bool) -> tuple[str, str, str]:
     """The titles of the sections to draw from."""
-    practised = {_gist(item.text) for title in PRACTICE_SIDE for item in items(sections.get(title, ""))}
+    practised = {gist(item.text) for title in PRACTICE_SIDE for item in items(sections.get(title, ""))}
     for item in (item for title in EXAM_SIDE for item in items(sections.get(title, ""))):
-        if _gist(item.text) in practised:
+        if gist(item.text) in practised:
             raise ProseError("this is on the exam side too, so practice would give it away", item.text[:40])
     return EXAM_SIDE if exam and any(title in sections for title in EXAM_SIDE) else PRACTICE_SIDE
-
-
-def _gist(statement: str) -> str:
-    """The statement without the case, emphasis, spaces and punctuation by which a copy may differ."""
-    return re.sub(r"\*\*|[\s`,，。]|[.?!]$", "", statement.casefold())
 
 
 def written_part(name: str, item: Item) -> PartDraft:

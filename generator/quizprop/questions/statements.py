@@ -1,0 +1,67 @@
+"""A pool's statements and written questions: the conditions nested below each, and which are left to ask."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from quizprop.questions.bank import template_id
+from quizprop.questions.limits import Limits, statement_digest
+from quizprop.questions.outline import Item, items
+
+_NAME = r"`?[\w/\\.-]*\w`?"
+_CONDITION = re.compile(rf"(needs|not with) *: *({_NAME}(?: *, *{_NAME})*)\.?", re.I)
+
+
+class Statement(NamedTuple):
+    number: int  # its place in its section, from 1
+    item: Item  # without its conditions
+    needs: tuple[str, ...]  # topics and templates that must have been taught
+    not_with: tuple[str, ...]  # those that answer it, or that it answers
+
+
+class Standing(IntEnum):
+    """How fit a statement is to be asked, from the best to the worst."""
+
+    FRESH = 0
+    USED = 1  # by an earlier assessment
+    TAKEN = 2  # by another question from the same pool on this paper
+    BARRED = 3
+
+
+@lru_cache(maxsize=1024)
+def read_statements(section: str) -> tuple[Statement, ...]:
+    """Read a section's list, taking `- needs: …` and `- not with: …` out of what is nested below each item."""
+    statements = []
+    for number, item in enumerate(items(section), 1):
+        rest: list[str] = []
+        names: dict[str, list[str]] = {"needs": [], "not with": []}
+        for child in item.children:
+            if condition := _CONDITION.fullmatch(child):
+                names[condition[1].lower()] += map(template_id, condition[2].replace("`", "").split(","))
+            else:
+                rest.append(child)
+        plain = Item(item.text, tuple(rest))
+        statements.append(Statement(number, plain, tuple(names["needs"]), tuple(names["not with"])))
+    return tuple(statements)
+
+
+def standing(statement: Statement, limits: Limits) -> Standing:
+    if not all(map(limits.has_taught, statement.needs)) or any(map(limits.has_beside, statement.not_with)):
+        return Standing.BARRED
+    if not limits.is_dealt(statement.number):
+        return Standing.TAKEN
+    if limits.used and statement_digest(statement.item.text) in limits.used:
+        return Standing.USED
+    return Standing.FRESH
+
+
+def askable(kinds: Sequence[Sequence[Statement]], limits: Limits, fewest: int) -> list[list[Statement]]:
+    """Of each kind, the fresh statements. If that leaves too few, the less fit ones follow them."""
+    ranked = [[(standing(one, limits), one) for one in kind] for kind in kinds]
+    for worst in (Standing.FRESH, Standing.USED, Standing.TAKEN):
+        kept = [[pair for pair in kind if pair[0] <= worst] for kind in ranked]
+        if min(map(len, kept)) >= fewest:
+            break
+    return [[one for _, one in sorted(kind, key=lambda pair: pair[0])] for kind in kept]
