@@ -11,6 +11,7 @@ from quizprop.checks.self_marking import marking_faults
 from quizprop.checks.typesetting import prompts_and_options, typesetting_faults
 from quizprop.errors import QuizpropError
 from quizprop.papers.assembly import numbered
+from quizprop.papers.key import as_saved
 from quizprop.papers.printed import structure
 from quizprop.papers.variety import fingerprint, is_computed
 from quizprop.questions.bank import Bank, Template
@@ -47,7 +48,7 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
             seed, variant = count // PAPERS_PER_FORM + 1, count % PAPERS_PER_FORM
             recipe = Recipe(template, question_seed(str(seed), id), exam=exam)
             drawn = numbered([draw(recipe, variant)])[0]
-            question = msgspec.json.decode(msgspec.json.encode(drawn), type=Question)  # as grading gets it
+            question = as_saved(drawn)  # as grading gets it
             if variant == 0:
                 classes.append([])
             classes[-1].append(question)
