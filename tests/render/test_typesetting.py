@@ -1,3 +1,5 @@
+import re
+
 import pypdfium2
 import pytest
 
@@ -11,13 +13,9 @@ from quizprop.render.document import NORMAL_SIZE, document
 from quizprop.render.height import height_bound
 from quizprop.render.html import to_html
 from quizprop.render.markdown import paper_markdown
-from quizprop.render.pages import (
-    MOST_ROOM,
-    paper_source,
-    question_source,
-    solutions_source,
-)
+from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
+from quizprop.render.question_block import MOST_ROOM, Style, question_source
 from quizprop.render.typst_text import to_typst
 from tests.course import PROSE, drawn, page_texts
 
@@ -110,8 +108,13 @@ def test_a_question_is_torn_only_if_it_is_taller_than_a_page(tmp_path):
 def test_no_question_is_taller_than_its_bound():
     bank = Bank()
     questions = [numbered([draw(Recipe(bank.template(id), "height"))])[0] for id in bank.ids]
-    pages = [f"#page(height: auto, margin: (x: 18mm, y: 0mm))[{question_source(1, q)}]" for q in questions]
-    pages = [page.replace("em, true)[", "em, false)[") for page in pages]  # these pages have no height to fit
+    style = Style.of(SETTINGS)
+    pages = [
+        f"#page(height: auto, margin: (x: 18mm, y: 0mm))[{question_source(1, q, style)}]" for q in questions
+    ]
+    pages = [
+        re.sub(r"#starting-with\(\d+%, ", "#whole(", page) for page in pages
+    ]  # they have no height to fit
     pdf = pypdfium2.PdfDocument(compile_pdf(document(SETTINGS, pages, footer="")))
     heights = [page.get_height() / NORMAL_SIZE for page in pdf][-len(questions) :]
     for question, height in zip(questions, heights, strict=True):

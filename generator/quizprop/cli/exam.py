@@ -1,5 +1,6 @@
 """`quizprop exam`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +55,19 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     minutes, allowed = round(sum(question.minutes for question in questions)), made.key.settings.duration
     time = f"about {counted(minutes, 'minute')}" + (f" of the {allowed} allowed" if allowed else "")
     click.echo(f"{counted(len(papers), 'paper')} · {counted(papers[0].points, 'point')} · {time}")
+    if made.pages:
+        click.echo(_paper_used(made.pages))
     for place in made.places:
         click.echo(f"  {place}")
     for note in made.notes:
         click.echo(note)
     for note in public_notes(papers, Bank()) if not who else ():
         click.echo(note)
+
+
+def _paper_used(pages: Sequence[int]) -> str:
+    """The pages of a paper, and the sheets that all of them take."""
+    fewest, most = min(pages), max(pages)
+    each = counted(most, "page") if fewest == most else f"{fewest} to {most} pages"
+    sheets = sum((count + 1) // 2 for count in pages)
+    return f"{each} a paper · {counted(sheets, 'sheet')} in all, printed on both sides"

@@ -14,6 +14,12 @@ import click
 @click.option("--model", type=click.Path(exists=True, dir_okay=False), help="Ask about this Keras model.")
 @click.option("--title", help="The heading of the worksheet.")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
+@click.option(
+    "--layout",
+    type=click.Choice(["roomy", "compact"], case_sensitive=False),
+    default="roomy",
+    help="Compact has no room to work, and takes about half the pages.",
+)
 def command(**options: Any) -> None:
     """Make a worksheet, with its key and worked solutions."""
     from quizprop.jobs.quiz import quiz

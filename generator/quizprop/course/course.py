@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from quizprop.course.assessment import Assessment
 from quizprop.course.folders import KEY_FILE, KEYS, Folders
@@ -16,12 +16,17 @@ from quizprop.errors import QuizpropError, did_you_mean
 if TYPE_CHECKING:
     from quizprop.course.roster import Roster
 
+Header = Annotated[str, Meta(max_length=500)]  # plain text above a paper's title
+
 
 class CourseSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """What `course.toml` may say."""
 
     taught: list[str] = []  # topics and templates; none means all
     roster: str = ""  # the class list, from the course folder
+    logo: str = ""  # a picture for the head of every paper
+    header: Header = ""
+    topics: dict[str, Annotated[str, Meta(min_length=1, max_length=80)]] = {}  # the name to show for each
 
 
 class Course:

@@ -57,11 +57,11 @@ def exam(
         planner = KeyPlanner(exam_file, assessment, output, replace)
         if draft:
             key = planner.draft()
-            write_draft(output, key.papers[0], key.settings, formats)
+            pages = write_draft(output, key.papers[0], key.settings, formats)
         else:
             planner.enrol(people.students, [renamed] if isinstance(renamed, str) else renamed)
-            key = _write_papers(planner, spares if variants is None else variants, formats, cores)
-    made = Made(output.folders, key, output.written, output.notes, people.summaries)
+            key, pages = _write_papers(planner, spares if variants is None else variants, formats, cores)
+    made = Made(output.folders, key, output.written, output.notes, people.summaries, pages)
     if planner.corrected:
         made.notes += _correct_others(exam_file, assessment, make_up, formats, cores)
     return made
@@ -74,8 +74,8 @@ def large_print(name: str, who: str, make_up: int = 0, root: Path | str = Path()
     key = load_key(folders)
     paper = find_paper(key, who, name)
     with writing(folders) as output:
-        write_large_print(output, paper, key)
-    return Made(folders, structs.replace(key, papers=[paper]), output.written, output.notes)
+        pages = write_large_print(output, paper, key)
+    return Made(folders, structs.replace(key, papers=[paper]), output.written, output.notes, pages=pages)
 
 
 def _refuse_second_exam(file: Path, course: Course) -> None:
@@ -88,14 +88,15 @@ def _refuse_second_exam(file: Path, course: Course) -> None:
         )
 
 
-def _write_papers(planner: KeyPlanner, unnamed: int | None, formats: Sequence[str], cores: int | None) -> Key:
-    """Draw the papers that are missing, and stage every file of the sitting."""
+def _write_papers(
+    planner: KeyPlanner, unnamed: int | None, formats: Sequence[str], cores: int | None
+) -> tuple[Key, list[int]]:
+    """Draw the papers that are missing, and stage every file of the sitting. Returns its key and page counts."""
     output = planner.output
     formats = exam_formats(formats, output.folders)
     with Workers(planner.size(unnamed), cores) as workers:
         key = planner.papers(unnamed, partial(try_to_print, formats=formats), workers)
-        write_exam(output, key, planner.students, formats, workers)
-    return key
+        return key, write_exam(output, key, planner.students, formats, workers)
 
 
 def _correct_others(

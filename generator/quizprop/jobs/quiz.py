@@ -5,16 +5,19 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec import structs
+
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.course.output import writing
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, load_key
+from quizprop.papers.look import Look
 from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
-from quizprop.papers.settings import Settings, paper_size
+from quizprop.papers.settings import layout_name, paper_size
 from quizprop.questions.bank import Bank
 from quizprop.render.paper_files import (
     FORMATS,
@@ -38,6 +41,7 @@ def quiz(
     model: Path | str | None = None,
     title: str | None = None,
     paper: str = "a4",
+    layout: str = "roomy",
     root: Path | str = Path(),
 ) -> Made:
     """Make a worksheet on these topics or templates, under `root`."""
@@ -52,7 +56,9 @@ def quiz(
     reserved = Reserved(bank)
     drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
     title = gettext("Deep learning practice") if title is None else title
-    key = Key(seed=seed, settings=Settings(title=title, paper=paper_size(paper)), papers=[drawn])
+    look = Look(paper=paper_size(paper), layout=layout_name(layout))
+    settings, _ = look.settings(course.settings_file, "", course)
+    key = Key(seed=seed, settings=structs.replace(settings, title=title), papers=[drawn])
 
     asked = course.folders("quiz" if name is None else name)
     with writing(asked, is_blank) as output:

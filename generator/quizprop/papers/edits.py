@@ -14,13 +14,15 @@ from quizprop.questions.drawing import matches_pin
 from quizprop.questions.question import Question
 
 REDRAWS_TRIED, PAPERS_TRIED = 20, 10
+# The first is not printed, and a change of the others shows in another setting.
+_NO_EDITS = ("short_credit", "figures", "sources")
 
 
 def layout_edit(saved: Key, blueprint: Blueprint, settings: Settings) -> str:
     """In words, an edit that shows whatever the templates are; empty if there is none."""
     for name in settings.__struct_fields__:
-        if name != "short_credit" and getattr(settings, name) != getattr(saved.settings, name):
-            return f"{name!r} is not what it was ({str(getattr(saved.settings, name))[:60]!r})"
+        if name not in _NO_EDITS and getattr(settings, name) != getattr(saved.settings, name):
+            return _setting_edit(name, saved.settings, settings)
     if edit := structure_edit(saved, blueprint):
         return edit
     for question, slot in zip(saved.papers[0].by_slot, blueprint.slots, strict=True):
@@ -30,6 +32,15 @@ def layout_edit(saved: Key, blueprint: Blueprint, settings: Settings) -> str:
         if [q.slot for q in blueprint.arrange(number, paper.by_slot)] != [q.slot for q in paper.questions]:
             return f"'shuffle' is not what it was ({str(not blueprint.shuffle).lower()})"
     return ""
+
+
+def _setting_edit(name: str, saved: Settings, today: Settings) -> str:
+    if name in saved.sources and saved.sources[name] == today.sources.get(name):
+        return f"a file of {name!r} is not what it was"
+    if name == "logo" and saved.logo and name not in saved.sources:
+        return "'logo' is not what it was (the course's)"
+    was = saved.sources.get(name, getattr(saved, name))
+    return f"{name!r} is not what it was ({str(was)[:60]!r})"
 
 
 def structure_edit(saved: Key, blueprint: Blueprint) -> str:
@@ -58,6 +69,10 @@ def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
             return f"the points of {_name(question)} were {was.points:g}"
         if was.redraw != now.redraw:
             return f"'redraw' of {_name(question)} was {was.redraw}"
+        if was.parts != now.parts:
+            return f"'parts' of {_name(question)} is not what it was ({was.parts or 'all'})"
+        if was.network != now.network:
+            return f"'model' of {_name(question)} is not what it was ({was.model or 'none'})"
         if was.pin.keys() != now.pin.keys() or not all(
             matches_pin(was.pin[name], now.pin[name]) for name in was.pin
         ):
@@ -68,6 +83,8 @@ def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
 def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms:
     """For a key that does not record its terms: the exam file's, unless the papers show otherwise."""
     slot = blueprint.slots[question.slot]
+    if slot.terms.parts or slot.terms.model:  # such a key has neither
+        return replace(slot.terms, parts=[], model="", network="")
     asked = [paper.by_slot[question.slot] for paper in saved.papers]
     givens = [each.given for each in asked]
     common = {name: value for name, value in givens[0].items() if all(g.get(name) == value for g in givens)}

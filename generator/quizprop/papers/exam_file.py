@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError
-from quizprop.papers.settings import Look
+from quizprop.papers.look import Look
+from quizprop.papers.settings import Settings
 from quizprop.papers.slots import Shaping, Slot
 from quizprop.questions.bank import Bank, Template, template_id
 from quizprop.questions.question import Question
@@ -60,7 +61,10 @@ class ExamFile:
         if sum(entry.count for entry in contents.questions) > MAX_QUESTIONS:
             raise QuizpropError(f"{path} asks for more than the limit of {MAX_QUESTIONS} questions.")
         self.shuffle = contents.shuffle
-        self.settings = contents.settings(path, self._text, bank.course)
+
+    def settings(self, printed: Settings | None = None) -> tuple[Settings, list[str]]:
+        """What all papers have in common, and notes on what those that are `printed` keep."""
+        return self._contents.settings(self._path, self._text, self._bank.course, printed)
 
     def slots(self, seed: str, sitting: int, printed: Sequence[Question] = ()) -> list[Slot]:
         """Pick a template for each question. Those of a `printed` paper are kept, however the bank has changed."""

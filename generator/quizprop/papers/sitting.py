@@ -20,6 +20,7 @@ from quizprop.papers.key import Key, Paper, load_key
 from quizprop.papers.printed import structure
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
+from quizprop.papers.settings import Settings
 from quizprop.papers.variants import DRAFT_PAPER, Blueprint
 from quizprop.workers import Workers
 
@@ -51,6 +52,7 @@ class KeyPlanner:
         drafted = self._seed_file.read_text(encoding="utf-8").strip() if self._seed_file.exists() else ""
         source = self.saved or self._original
         self._seed = source.seed if source else drafted or secrets.token_hex(32)
+        self._printed = source.settings if source and not may_replace else None
         self._relatives = _relatives(assessment, folders, self._seed)
         self._next_number = max((key.sitting + 1 for key in [*self._relatives, self.saved] if key), default=0)
 
@@ -60,7 +62,7 @@ class KeyPlanner:
         paper = Paper(id="DRAFT", questions=blueprint.arrange(DRAFT_PAPER, blueprint.draw(DRAFT_PAPER)))
         if not self.saved:
             self.output.write(self._seed_file, self._seed + "\n", overwrite=True)
-        return Key(seed=self._seed, settings=self._exam.settings, papers=[paper])
+        return Key(seed=self._seed, settings=self._exam.settings()[0], papers=[paper])
 
     def enrol(self, students: list[Student], renamed: Sequence[str]) -> None:
         """Take a roster, giving each student the id that the key is to have. Call this before `papers`."""
@@ -89,11 +91,13 @@ class KeyPlanner:
         students = self.students or None
         kept: list[Paper] = []
         others = self._relatives
+        settings, look_notes = self._exam.settings(self._printed)
+        self.output.notes += look_notes
         if self._lost:
             self._start_afresh(self._lost, "Restore key.json from a backup")
         if self.saved:
             number, blueprint = self.saved.sitting, self._blueprint(self.saved.sitting, self.saved)
-            if self._can_keep(self.saved, blueprint, students):
+            if self._can_keep(self.saved, blueprint, settings, students):
                 blueprint = without_unprintable(blueprint, self.saved, try_to_print)
                 kept = self._replayed(self.saved, blueprint, workers)
             if not kept:
@@ -111,7 +115,7 @@ class KeyPlanner:
             kept, students, unnamed, paper_codes(self._seed, number, {paper.id for paper in existing})
         )
         terms = [slot.terms for slot in blueprint.slots]
-        key = Key(seed=self._seed, sitting=number, settings=self._exam.settings, terms=terms, papers=papers)
+        key = Key(seed=self._seed, sitting=number, settings=settings, terms=terms, papers=papers)
         lenders = [
             lender for lender in (replace(key, papers=kept), self._original) if lender and lender.papers
         ]
@@ -120,7 +124,9 @@ class KeyPlanner:
         self.output.remove(self._seed_file)
         return key
 
-    def _can_keep(self, saved: Key, blueprint: Blueprint, students: list[Student] | None) -> bool:
+    def _can_keep(
+        self, saved: Key, blueprint: Blueprint, settings: Settings, students: list[Student] | None
+    ) -> bool:
         """Whether the roster and the exam file fit the saved papers. If not, they are replaced or this raises."""
         known = {paper.student for paper in saved.papers if paper.student}
         if self._other_people:
@@ -129,7 +135,7 @@ class KeyPlanner:
             self._start_afresh(
                 "The roster has none of this exam's students.", "Give the whole class's roster"
             )
-        elif edit := layout_edit(saved, blueprint, self._exam.settings):
+        elif edit := layout_edit(saved, blueprint, settings):
             self._start_afresh(_EDITED.format(edit), "Undo the edit")
         elif self._original and _structures(self._original.papers[0]) != _structures(saved.papers[0]):
             self._start_afresh(_OTHER_STRUCTURE, "Restore the exam that it was made for")

@@ -1,6 +1,7 @@
 """The files of an exam, of its draft, and of a reprint in large type."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -34,8 +35,11 @@ def exam_formats(formats: Sequence[str], folders: Folders) -> list[str]:
 
 def write_exam(
     output: Output, key: Key, roster: Sequence[Student], formats: Sequence[str], workers: Workers
-) -> None:
-    """Stage the key, every paper with its solutions, and the files for the whole class."""
+) -> list[int]:
+    """Stage the key, every paper with its solutions, and the files for the whole class.
+
+    Returns the number of pages of each paper that is a PDF.
+    """
     folders = output.folders
     write_key(output, key)
     place = {student.id: index for index, student in enumerate(roster)}
@@ -49,10 +53,12 @@ def write_exam(
     large_sheet = _stage_sheet(output, key, large=True) if has_large_print else None
 
     staged: dict[Path, Path] = {}
+    pages: list[int] = []
     for files in workers.map(
         partial(_files_of, folders, key.settings, formats, sheet, large_sheet), printed, "Typesetting papers"
     ):
         staged |= {path: output.write(path, content) for path, content in files.items()}
+        pages += _pages_in(files, folders.out / "papers")
     by_code = sorted(printed, key=lambda paper: paper.id)
     if "pdf" in formats:
         joins = {
@@ -78,6 +84,7 @@ def write_exam(
         output.notes.append(
             f"Not printed, but still in the key: {some([p.student or p.id for p in withdrawn])}."
         )
+    return pages
 
 
 def _write_class_pdfs(
@@ -105,19 +112,37 @@ def _join(work: tuple[list[Path], Path]) -> Path:
     return target
 
 
-def write_draft(output: Output, paper: Paper, settings: Settings, formats: Sequence[str]) -> None:
+def write_draft(output: Output, paper: Paper, settings: Settings, formats: Sequence[str]) -> list[int]:
+    """Stage a watermarked paper and its solutions. Returns its number of pages, if it is a PDF."""
     settings = structs.replace(settings, title=gettext("{title} (draft)", title=settings.title))
     files = paper_files(paper, settings, formats, _draft_stems(output.folders), watermark=gettext("DRAFT"))
     for path, content in files.items():
         output.write(path, content)
+    return _pages_in(files, output.folders.out)
 
 
-def write_large_print(output: Output, paper: Paper, key: Key) -> None:
+def write_large_print(output: Output, paper: Paper, key: Key) -> list[int]:
+    """Stage a paper in large type. Returns its number of pages."""
     sheet = sheet_of(key, large=True) if key.settings.answer_sheet else None
-    source = paper_source(paper, key.settings, size=LARGE_SIZE, sheet=sheet)
-    output.write(_large_print(output.folders, paper), compile_pdf(source))
+    pdf = compile_pdf(paper_source(paper, key.settings, size=LARGE_SIZE, sheet=sheet))
+    output.write(_large_print(output.folders, paper), pdf)
     if sheet:
         write_layout(output, sheet.plan.layout, large=True)
+    return [_page_count(pdf)]
+
+
+def _pages_in(files: dict[Path, bytes], folder: Path) -> list[int]:
+    """The number of pages of each of these files that is a PDF in the folder."""
+    return [
+        _page_count(pdf) for path, pdf in files.items() if path.parent == folder and path.suffix == ".pdf"
+    ]
+
+
+def _page_count(pdf: bytes) -> int:
+    import pypdfium2
+
+    with closing(pypdfium2.PdfDocument(pdf)) as document:
+        return len(document)
 
 
 def _stage_sheet(output: Output, key: Key, *, large: bool = False) -> Sheet | None:

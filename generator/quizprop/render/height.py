@@ -2,29 +2,57 @@
 
 import math
 import re
+from collections.abc import Mapping
 from typing import assert_never
 
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, names_in
+from quizprop.questions.figures import FIGURE_LINK, Figure
 from quizprop.questions.question import Part, Question
 from quizprop.render.svg import figure_height
 
 SHORT_LINE = 15  # characters; a box for no more stands beside its prompt
 _LINE, _GAP, _NAMES = 1.4, 0.9, 1.1
+_PICTURE = "x" * 30  # as an option, it takes half a line
 _NOT_PRINTED = re.compile(r"\\[a-zA-Z]+|[{}$`*]")
 _TALL_MATHS = re.compile(r"\\(?:d?frac|sum|prod|sqrt|underbrace)")
 
 
 def height_bound(question: Question, type_size: float) -> float:
     """The most that a question can take of a page, without its room to work."""
-    figures = sum(figure_height(figure) / type_size + _GAP for figure in question.figures.values())
-    heading = 7 if question.section else 3
-    return heading + figures + _text_height(question.text, 90) + sum(map(_part_height, question.parts))
+    asked = " ".join(text for part in question.parts for text in (part.prompt, *part.options))
+    parts = sum(map(_part_height, question.parts)) + _figures_height(asked, question.figures, type_size)
+    return stem_bound(question, type_size) + parts
 
 
-def options_across(texts: list[str]) -> int:
-    """How many options stand side by side."""
-    longest = max(map(len, texts))
+def stem_bound(question: Question, type_size: float) -> float:
+    """The most that a question's heading and text can take."""
+    return (7 if question.section else 3) + markdown_bound(question.text, question.figures, type_size)
+
+
+def markdown_bound(markdown: str, figures: Mapping[str, Figure], type_size: float) -> float:
+    """The most that Markdown can take at the full width, with those of the figures that it shows."""
+    return _text_height(markdown, 90) + _figures_height(markdown, figures, type_size)
+
+
+def printed_width(markdown: str) -> int:
+    """About how many characters Markdown prints. Wide letters count double."""
+    text = _NOT_PRINTED.sub("", markdown)
+    return len(text) if text.isascii() else len(text) + sum(ord(letter) > 0x2E80 for letter in text)
+
+
+def options_across(texts: list[str], line: float = 1) -> int:
+    """How many options stand side by side. `line` is how much a line holds, compared with a normal one."""
+    longest = max(len(FIGURE_LINK.sub(_PICTURE, text)) for text in texts) / line
+    if len(texts) in (5, 6) and longest <= 7:
+        return len(texts)
     return (4 if len(texts) % 4 == 0 else 3) if longest <= 14 else 2 if longest <= 36 else 1
+
+
+def _figures_height(markdown: str, figures: Mapping[str, Figure], type_size: float) -> float:
+    return sum(
+        (figure_height(figure) / type_size + _GAP) * markdown.count(f":{name})")
+        for name, figure in figures.items()
+    )
 
 
 def _part_height(part: Part) -> float:
@@ -55,10 +83,10 @@ def _options_height(options: list[str]) -> float:
 
 
 def _text_height(markdown: str, characters_per_line: int) -> float:
-    """Bound the height of Markdown. Each line of its source starts a printed line, and wide letters count double."""
+    """Bound the height of Markdown. Each line of its source starts a printed line."""
     displays = markdown.count("$$") / 2 + markdown.count("\\[")
     height = _GAP + _LINE * (markdown.count("\\\\") + displays + len(_TALL_MATHS.findall(markdown)) / 2)
-    for line in _NOT_PRINTED.sub("", markdown).splitlines():
-        width = len(line) if line.isascii() else len(line) + sum(ord(letter) > 0x2E80 for letter in line)
-        height += math.ceil(width / characters_per_line) * (1.7 if line.startswith("|") else _LINE) or _LINE
+    for line in markdown.splitlines():
+        lines = math.ceil(printed_width(line) / characters_per_line)
+        height += lines * (1.7 if line.startswith("|") else _LINE) or _LINE
     return height

@@ -31,6 +31,7 @@ class Made(Struct):
     files: list[Path]
     notes: list[str]
     summaries: Sequence[TableSummary] = ()  # what each sheet of the roster gave
+    pages: Sequence[int] = ()  # of each exam paper that was made as a PDF
 
     @property
     def places(self) -> list[str]:

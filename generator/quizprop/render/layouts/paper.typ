@@ -27,11 +27,14 @@
   radius: if shape == "round" { 50% } else { 1.5pt },
   align(center + horizon, text(0.8em, weight: "bold", letter)),
 )
-#let options(shape, across, ..texts) = grid(
-  columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.25em, align: horizon,
-  inset: (column, _) => (y: if calc.odd(column) { 0.35em } else { 0.08em }),
-  ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
-)
+#let options(shape, across, ..texts) = {
+  show <centred>: it => it.body // a picture stands beside its bubble
+  grid(
+    columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.25em, align: horizon,
+    inset: (column, _) => (y: if calc.odd(column) { 0.35em } else { 0.08em }),
+    ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
+  )
+}
 #let hint(body) = text(0.9em, muted, body)
 
 // Each field is (label, text).
@@ -43,17 +46,24 @@
 #let notice(body) = block(width: 100%, fill: rgb("#eef3f8"), inset: 0.75em, radius: 3pt, text(0.92em, body))
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
 
+#let letterhead(logo, header, masthead) = {
+  let words = { if header != "" { block(below: 0.9em, text(1.05em, weight: "bold", wrapping(header))) }; masthead }
+  if logo == none { words } else { grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, logo, words) }
+}
+
 // A part's box stands beside its prompt, or below if it is wide.
-#let part(letter, prompt, points, beside: none, below: none) = {
+#let part(letter, prompt, points, beside: none, below: none, gap: 0.65em, margin: 2.8em) = {
   let asked = [#h(-1.7em)#box(width: 1.7em, strong("(" + letter + ")"))#prompt]
-  block(breakable: false, spacing: if beside == none { 1.1em } else { 0.65em }, grid(
-    columns: (1fr, auto, 2.8em), row-gutter: 0.55em, align: if beside == none { top } else { horizon },
-    grid.cell(inset: (left: 1.7em, right: 1.1em, y: 0.25em), asked), beside, align(right, hint("[" + points + "]")),
+  block(breakable: false, spacing: if beside == none { 1.7 * gap } else { gap }, grid(
+    columns: (1fr, auto, margin), row-gutter: 0.85 * gap, align: if beside == none { top } else { horizon },
+    grid.cell(inset: (left: 1.7em, right: 1.7 * gap, y: 0.25em), asked),
+    beside,
+    grid.cell(inset: (y: 0.3em), align(right, hint("[" + points + "]"))),
     ..if below != none { (grid.cell(colspan: 2, inset: (left: 1.7em), below),) },
   ))
 }
 #let blanks(across, ..parts) = grid(
-  columns: (1.7em, 1fr, 2.8em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.6em, align: horizon,
+  columns: (1.7em, 1fr, 2.8em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.45em, align: horizon,
   ..parts.pos().map(((letter, points)) => (
     strong("(" + letter + ")"), answer-box(100%), align(right, hint("[" + points + "]")),
   )).flatten(),
@@ -62,21 +72,46 @@
   box[#strong("(" + letter + ")") #hint("[" + points + "]")]
 )).join(h(1.5em, weak: true) + " "))
 
-// A question stays on one page if it can, and the space left on a page is shared out as room to work.
-// Only one that may be too tall is measured, since that lays it out twice.
-#let question(room-label, room, may-be-tall, body) = {
-  let whole = block(breakable: false, above: 1.5em, {
-    body
-    block(height: room, above: 0.6em, if room > 1em { text(0.85em, luma(150), emph(room-label)) })
-  })
-  if may-be-tall {
-    context {
-      let spare = page.height - 38mm - measure(body, width: page.width - 36mm).height
-      if spare > room.to-absolute() { whole } else { block(breakable: spare < 0pt, above: 1.5em, body) }
-    }
-  } else { whole }
-  v(if room > 1em { 4fr } else { 1fr })
+// Nothing here is measured, since that would lay it out twice.
+#let whole(gap, body) = block(breakable: false, width: 100%, above: gap, below: 0pt, body)
+// The empty block moves on to the next page unless `least` is free, and the body then takes its place.
+#let starting-with(least, gap, body) = {
+  block(breakable: false, height: least, above: gap, below: 0pt)
+  v(-least)
+  block(width: 100%, spacing: 0pt, body)
 }
+#let stem(may-break, body) = block(breakable: may-break, sticky: not may-break, width: 100%, below: 0.8em, body)
+#let appendix(heading, title, body) = { question-heading(heading, text(1.15em, black, weight: "bold", title), ""); body }
+
+#let room-label(words) = text(0.85em, luma(130), emph(words))
+#let with-room(label, room, last-part) = block(breakable: false, width: 100%, above: 0.65em, {
+  last-part
+  block(height: room, above: 0.6em, inset: 0.5em, room-label(label))
+})
+// It takes its share of what is left of the page, and frames that together with the room above it.
+#let room-frame(room, share) = block(
+  width: 100%, height: share, above: 0pt, outset: (top: room), radius: 3pt, stroke: 0.4pt + luma(200),
+)
+// Its share is tiny, so it gets what is left of a page only if nothing else there asks for it.
+#let spare-room(label, share) = block(height: share, spacing: 0pt, layout(room => {
+  if room.height > 6em.to-absolute() { pad(top: 2em, room-label(label)) }
+}))
+// The label shows only on a page that is added to reach a new leaf.
+#let new-leaf(label) = {
+  set page(header: room-label(label), header-ascent: -1em)
+  pagebreak(to: "odd", weak: true)
+}
+
+#let compact(body) = {
+  set page(margin: (x: 13mm, top: 11mm, bottom: 14mm))
+  set par(leading: 0.5em, spacing: 0.7em)
+  set block(spacing: 0.65em)
+  body
+}
+#let tight-part = part.with(gap: 0.35em, margin: 2.2em)
+#let side-by-side(..parts) = block(breakable: false, spacing: 0.35em, grid(
+  columns: (1fr, 1fr), column-gutter: 1.4em, align: horizon, ..parts,
+))
 
 #let answer-table(..cells) = table(
   columns: (auto, 1fr), stroke: (_, row) => if row > 0 { (top: hairline) }, inset: (x: 0.5em, y: 0.45em),
@@ -88,7 +123,7 @@
   text(0.92em, {
     set par(spacing: 0.65em)
     block(sticky: true, below: 0.65em, text(rgb("#a8430f"), weight: "bold", heading))
-    for item in items.pos() { par(item) }
+    for item in items.pos() { item + parbreak() }
   }),
 )
 
