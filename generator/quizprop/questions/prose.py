@@ -12,6 +12,7 @@ import numpy as np
 from quizprop.questions.markdown import template_parser
 from quizprop.questions.outline import ProseError, outline, split_sections, stray_heading, text_of
 from quizprop.questions.printing import (
+    KEEP_EXACT,
     Joined,
     Place,
     Rounded,
@@ -19,6 +20,7 @@ from quizprop.questions.printing import (
     print_value,
     settle_signs,
     table,
+    without_loss,
 )
 from quizprop.questions.withheld import Environment, Withheld
 
@@ -148,14 +150,24 @@ def _places(prose: str) -> dict[int, str]:
     return places
 
 
+def _rounded(
+    context: jinja2.runtime.Context, value: Any, digits: int | None = None, decimals: int | None = None
+) -> Rounded:
+    """Round a value for print. Where numbers are pinned, a short one keeps all its digits."""
+    rounded = Rounded(value, digits, decimals)
+    return without_loss(rounded) if context.get(KEEP_EXACT) and not isinstance(value, Withheld) else rounded
+
+
 _JINJA = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=jinja2.StrictUndefined, optimized=False)
 _JINJA.globals.update(zip=zip, enumerate=enumerate, len=len, abs=abs)
 _PLACES: tuple[Place, ...] = ("text", "math", "code")
 _JINJA.filters.update(
     {f"in_{place}": partial(print_value, place=place) for place in _PLACES},
     in_argument=print_argument,
-    decimals=lambda value, decimals: Rounded(value, decimals=decimals),
-    digits=lambda value, digits: Rounded(value, digits=digits),
+    decimals=jinja2.pass_context(
+        lambda context, value, decimals: _rounded(context, value, decimals=decimals)
+    ),
+    digits=jinja2.pass_context(lambda context, value, digits: _rounded(context, value, digits=digits)),
     join=lambda values, separator=", ": Joined(values, separator),
     column=lambda values: np.reshape(values, (-1, 1)),
     table=table,
