@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from quizprop.checks.figures import drawn_figures, figure_faults
 from quizprop.checks.misprints import misprints
 from quizprop.papers.key import Paper
 from quizprop.papers.settings import Settings
 from quizprop.questions.bank import Template
+from quizprop.questions.figures import FIGURE_LINK
 from quizprop.questions.loading import locate
 from quizprop.questions.question import Question
 from quizprop.render import wording
 from quizprop.render.errors import TypesettingError
 from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
+from quizprop.render.spans import SPANS
+from quizprop.render.svg import sketch_of
 from quizprop.render.typst_text import to_typst
+
+_OTHER_IMAGE = re.compile(r"<img\b|(?<!\\)!\[", re.I)  # as HTML, or as a reference or a wiki link
 
 
 def typesetting_faults(
@@ -33,7 +39,13 @@ def typesetting_faults(
     try:
         for text in texts:
             to_typst(text)
+            if other := _OTHER_IMAGE.search(SPANS.sub(" ", FIGURE_LINK.sub(" ", text))):
+                yield f"{locate(template, other[0])}: {other[0]!r} is printed as it is; write ![description](file)"
             yield from islice(misprints(template, text), 1)
+        for figure in drawn_figures(question):
+            labels = sketch_of(figure).labels
+            characters.update(*(label.text for label in labels))
+            yield from figure_faults(template, figure, labels)
         # Only a PDF shows a missing glyph, so any question that brings a new character is made into one.
         if as_pdf or any(not character.isascii() for character in characters - typeset):
             typeset |= characters

@@ -16,7 +16,7 @@ from quizprop.locale import gettext
 from quizprop.papers.settings import Settings, layout_name, paper_size
 from quizprop.questions.bank import Bank, template_id
 from quizprop.questions.pictures import Pictures
-from quizprop.questions.pictures.paths import find_picture
+from quizprop.questions.pictures.paths import find_file
 
 MAX_CHARACTERS = 50_000  # of a Markdown file
 _LOGO_SIZE = "width=45mm height=16mm"
@@ -177,6 +177,6 @@ class _Reader:
 
     def _find(self, typed: str) -> Path:
         try:
-            return find_picture(typed, self._path.parent, self._course.root)
+            return find_file(typed, self._path.parent, self._course.root)
         except QuizpropError as error:
             raise QuizpropError(f"the file {excerpt(typed)} {error.message}.", error.hint) from None

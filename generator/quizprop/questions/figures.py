@@ -1,5 +1,6 @@
-"""Figures as plain data, so that a key can redraw them without the template."""
+"""Figures as plain data, so that a key can redraw them without the template. A label is text with `$maths$`."""
 
+import math
 import re
 from typing import Any, Self
 
@@ -23,6 +24,8 @@ class Series(Struct, frozen=True):
         # A key gives floats back, and a question must equal its saved self.
         force_setattr(self, "x", list(map(float, self.x)))
         force_setattr(self, "y", list(map(float, self.y)))
+        if not math.isfinite(sum(self.x) + sum(self.y)):  # a key could not hold it
+            raise ValueError("a series has a value that is not a finite number")
 
 
 class Panel(Struct, frozen=True, omit_defaults=True):
@@ -55,6 +58,12 @@ class Column(Struct, frozen=True, omit_defaults=True):
     caption: str = ""  # may have several lines
     names: list[str] = []  # written inside the units
     weights: list[list[str]] = []  # written on the incoming edges: [from][to]
+
+    def __post_init__(self) -> None:
+        # A template may give numbers, or a NumPy array, and a key holds text.
+        force_setattr(self, "size", int(self.size))
+        force_setattr(self, "names", list(map(_as_text, self.names)))
+        force_setattr(self, "weights", [list(map(_as_text, row)) for row in self.weights])
 
 
 class Diagram(Struct, frozen=True, tag="diagram", tag_field="kind"):
@@ -96,3 +105,7 @@ class Picture(Struct, frozen=True, dict=True, tag="picture", tag_field="kind"):
 
 
 Figure = Plot | Diagram | Picture
+
+
+def _as_text(label: Any) -> str:
+    return label if isinstance(label, str) else f"{label:.10g}".replace("-", "−")

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 import typst
 
@@ -18,7 +18,7 @@ LAYOUTS = Path(__file__).with_name("layouts")
 
 # Typst's own fonts cover Latin, Greek, Cyrillic and maths. Looking through the system's takes long,
 # and would make the bytes depend on the machine, so it is left to text that needs them.
-_OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\ufaff]")
+_OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\ud7ff\uf900-\ufaff\U0001f000-\U0001faff]")
 _DATE = re.compile(rb"/CreationDate ?\(D:(\d{14})")
 _ID = re.compile(rb"<([0-9A-F]{32})>")
 
@@ -42,9 +42,23 @@ def compile_pdf(source: str) -> bytes:
 
 def svg_to_png(svg: str, ppi: float) -> bytes:
     """Draw an SVG as a PNG, on white."""
-    source = f"#set page(width: auto, height: auto, margin: 0pt, fill: white)\n#image(bytes({string(svg)}))"
-    compiler = _compiler(bool(_OTHER_SCRIPTS.search(source)))
-    return cast(bytes, compiler.compile(source.encode(), format="png", ppi=ppi))
+    return _compile_alone(f"#box(fill: white, image(bytes({string(svg)})))", "png", ppi)
+
+
+def compile_svg(source: str) -> str:
+    """Typeset a piece of a figure as an SVG of its own size, with text as outlines."""
+    return _compile_alone(source, "svg").decode()
+
+
+def _compile_alone(source: str, format: Literal["png", "svg"], ppi: float | None = None) -> bytes:
+    """Typeset a source that uses `layouts/prose.typ`, on a page that just holds it."""
+    page = "#set page(width: auto, height: auto, margin: 0pt, fill: none)\n#set text(font: text-fonts)"
+    whole = f'#import "/prose.typ": *\n{page}\n{source}'
+    try:
+        compiler = _compiler(bool(_OTHER_SCRIPTS.search(source)))
+        return cast(bytes, compiler.compile(whole.encode(), format=format, ppi=ppi))
+    except typst.TypstError as error:
+        raise TypesettingError(f"Cannot draw a figure: {error.message}.") from None
 
 
 def join_pdfs(pdfs: Iterable[bytes], target: Path, double_sided: bool = False) -> None:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from quizprop.questions.figures import Figure, Picture
-from quizprop.render.svg import figure_size, to_svg
+from quizprop.render.sketch import Label
+from quizprop.render.svg import plain_svg, sketch_of, to_svg
 from quizprop.render.typst_math import string
 
 DRAWING_PPI = 200  # of the PNG that stands for a teacher's SVG on a screen
@@ -47,10 +48,14 @@ def as_pixels(file: ImageFile, ppi: float = 144) -> ImageFile:
 
 
 def typst_figure(figure: Figure) -> str:
-    """A figure as Typst code, for `pictures` in `layouts/prose.typ`."""
-    width, height = figure_size(figure)
-    svg = _picture_svg(figure) if isinstance(figure, Picture) else to_svg(figure)
-    return f"drawing({string(svg)}, {width}pt, {height}pt)"
+    """A figure as Typst code, for `pictures` in `layouts/figures.typ`."""
+    if isinstance(figure, Picture):
+        return f"drawing({figure.width}pt, {figure.height}pt, {string(_picture_svg(figure))})"
+    sketch = sketch_of(figure)
+    svg, labels = (plain_svg(sketch), []) if sketch.is_plain else (sketch.svg(), sketch.labels)
+    return (
+        f"drawing({sketch.width}pt, {sketch.height}pt, {string(svg)}, {', '.join(map(Label.typst, labels))})"
+    )
 
 
 def _picture_svg(picture: Picture) -> str:

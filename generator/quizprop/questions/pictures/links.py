@@ -11,7 +11,7 @@ from quizprop.course.settings_file import read_text
 from quizprop.errors import QuizpropError, excerpt
 from quizprop.locale import gettext
 from quizprop.questions.figures import ALT, FIGURE_SCHEME, Figure, Picture
-from quizprop.questions.pictures.paths import find_picture
+from quizprop.questions.pictures.paths import find_file
 from quizprop.questions.pictures.sizes import read_size
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Pictures:
     def link(self, path: str, file: Path, alt: str = "", size: str = "") -> str:
         """Add the picture at a path that was typed in `file`, and give the Markdown that shows it."""
         try:
-            found = find_picture(path, file.parent, self._root)
+            found = find_file(path, file.parent, self._root)
             status = found.stat()
             picture = _read(found, (status.st_mtime_ns, status.st_size), size, _description(alt, found))
         except (QuizpropError, OSError) as error:

@@ -1,4 +1,4 @@
-"""Finding a picture's file, which must be inside the course folder."""
+"""Finding a file that students will see, which must be inside the course folder."""
 
 import os
 import re
@@ -13,10 +13,10 @@ _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+:|[/\\]{2}", re.I)  # one letter before 
 _COPY_IT = "Save a copy in the course folder, and give its path."
 
 
-def find_picture(typed: str, folder: Path, root: Path) -> Path:
+def find_file(typed: str, folder: Path, root: Path) -> Path:
     """The file that a path means, from `folder` or else from the course's `root`.
 
-    An error's message goes on from the picture's name, as in "does not exist".
+    An error's message goes on from the file's name, as in "does not exist".
     """
     if _ADDRESS.match(typed):
         raise QuizpropError("is an address, and nothing is fetched", _COPY_IT)
@@ -38,5 +38,5 @@ def find_picture(typed: str, folder: Path, root: Path) -> Path:
         )
     in_keys = KEYS in map(str.casefold, found.relative_to(root).parts)
     if in_keys or found.is_relative_to((root / KEYS).resolve()):
-        raise QuizpropError(f"is in {KEYS}/, which students must not see", "Keep pictures in another folder.")
+        raise QuizpropError(f"is in {KEYS}/, which students must not see", "Keep it in another folder.")
     return found

@@ -1,5 +1,7 @@
 // The page, and what Markdown is made of. Lengths are in em, so that large print only changes the size.
 
+#import "figures.typ": *
+
 #let accent = rgb("#1f4e79")
 #let muted = luma(95)
 #let hairline = 0.5pt + luma(170)
@@ -74,24 +76,6 @@
 #let mono = text.with(font: mono-font, size: 0.82em)
 #let tall = box.with(inset: (y: 0.25em))
 
-// Figures are drawn for type of 10.5pt. They grow with larger type, and shrink to fit their place.
-#let drawing(svg, width, height) = (width: width, height: height, body: image(bytes(svg), width: width, height: height))
-#let fitted(row) = layout(room => {
-  let gap = 1em.to-absolute()
-  let factor = calc.min(
-    calc.max(text.size / 10.5pt, 1),
-    (room.width - gap * (row.len() - 1)) / row.map(one => one.width).sum(),
-    200mm / calc.max(..row.map(one => one.height)),
-  )
-  let sized(one) = if factor == 1 { one.body } else {
-    scale(factor * 100%, reflow: true, box(width: one.width, height: one.height, one.body))
-  }
-  if row.len() == 1 { sized(..row) } else {
-    grid(columns: row.len(), column-gutter: gap, align: horizon, ..row.map(sized))
-  }
-})
-#let pictures(..row) = [#align(center, fitted(row.pos()))<centred>]
-
 #let code-comment = text.with(fill: luma(105))
 #let code-string = text.with(fill: rgb("#1d6b3a"))
 #let code-number = text.with(fill: rgb("#a8430f"))
@@ -102,7 +86,7 @@
 ) + h(0.15em)
 
 // Each line is (indent, code). One that is too long wraps, further indented.
-#let listing(..lines) = block(width: 100%, fill: luma(246), inset: 0.7em, radius: 3pt, {
+#let listing(..lines) = block(breakable: lines.pos().len() > 25, width: 100%, fill: luma(246), inset: 0.7em, radius: 3pt, {
   set text(font: mono-font, size: 0.8em)
   set par(leading: 0.55em, spacing: 0.78em)
   for (indent, code) in lines.pos() {
@@ -110,11 +94,11 @@
   }
 })
 
-#let data-table(columns, ..cells) = align(center, table(
+#let data-table(columns, ..cells) = align(center, block(breakable: cells.pos().len() > 15 * columns, whole-maths(table(
   columns: columns, align: center + horizon, inset: (x: 0.6em, y: 0.42em), stroke: hairline,
   fill: (_, row) => if row == 0 { luma(243) },
   ..cells,
-))
+))))
 
 // Maths shrinks rather than run off the page.
 #let shrunk(body, room) = {
