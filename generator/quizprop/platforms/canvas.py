@@ -12,7 +12,7 @@ from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import qti
 from quizprop.platforms.canvas_forms import adapt, fit_pool, lone_field
 from quizprop.platforms.fields import NumberBox
-from quizprop.platforms.page import Page, TextField, fill, typing_rules
+from quizprop.platforms.page import Page, TextField, fill, front_page, typing_rules
 from quizprop.platforms.pools import Change, Pool, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
 from quizprop.render.pictures import ImageFile, as_pixels
@@ -85,7 +85,7 @@ class _Package:
         """The quiz's settings. They hide results, or Canvas would show the solutions to whoever submits first."""
         settings = self._key.settings
         field = TextField(settings.figures, _link)
-        description = field.html(settings.instructions)
+        description = front_page(settings, field)
         self.images |= field.files
         time_limit = f"<time_limit>{settings.duration}</time_limit>" if settings.duration else ""
         return (

@@ -8,9 +8,10 @@ from functools import partial
 from html import escape
 
 from quizprop.papers.key import Key, encode_key
+from quizprop.papers.settings import Settings
 from quizprop.platforms import cloze
 from quizprop.platforms.moodle_filters import unfiltered
-from quizprop.platforms.page import Page, fill, laid_out, typing_rules
+from quizprop.platforms.page import Page, TextField, fill, front_page, laid_out, typing_rules
 from quizprop.platforms.pools import Change, Share, Variant, pools_of, variants_by_question
 from quizprop.platforms.xml_text import DECLARATION, legal
 from quizprop.render.pictures import ImageFile
@@ -24,12 +25,29 @@ def moodle_xml(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
     file = io.BytesIO()
     changes: list[Change] = []
     file.write(f"{DECLARATION}<quiz>\n".encode())
-    work = partial(_categories, f"$course$/top/{title} ({edition})", key.settings.short_credit)
+    parent = f"$course$/top/{title} ({edition})"
+    file.write(legal(_description(parent, key.settings)))
+    work = partial(_categories, parent, key.settings.short_credit)
     for xml, changed in share(work, variants_by_question(key)):
         file.write(xml)
         changes += changed
     file.write(b"</quiz>\n")
     return file.getvalue(), changes
+
+
+def _category(path: str) -> str:
+    return f'<question type="category"><category><text>{escape(path, quote=False)}</text></category></question>\n'
+
+
+def _description(parent: str, settings: Settings) -> str:
+    """Write the instructions and appendix as a question that asks nothing, since the file holds no quiz."""
+    field = TextField(settings.figures, _link)
+    if not (html := front_page(settings, field)):
+        return ""
+    return (
+        f'{_category(f"{parent}/Instructions")}<question type="description"><name><text>Instructions</text></name>'
+        f"{_field('questiontext', unfiltered(html), field)}</question>\n"
+    )
 
 
 def _categories(parent: str, short_credit: float, variants: list[Variant]) -> tuple[bytes, list[Change]]:
@@ -38,8 +56,7 @@ def _categories(parent: str, short_credit: float, variants: list[Variant]) -> tu
     changes: list[Change] = []
     for pool in pools_of(variants, cloze.adapt):
         changes += pool.changes()
-        path = escape(f"{parent}/{pool.title}", quote=False)
-        entries.append(f'<question type="category"><category><text>{path}</text></category></question>\n')
+        entries.append(_category(f"{parent}/{pool.title}"))
         entries += (_question(variant, short_credit) for variant in pool.variants)
     return b"".join(map(legal, entries)), changes
 
@@ -73,11 +90,11 @@ def _link(file: ImageFile) -> str:
     return f"@@PLUGINFILE@@/{file.name}"
 
 
-def _field(name: str, html: str, page: Page) -> str:
+def _field(name: str, html: str, field: TextField) -> str:
     """Write a text field with its figures. It is in CDATA, because Moodle loses the space between two escaped tags."""
     files = "".join(
         f'<file name="{file.name}" path="/" encoding="base64">{base64.b64encode(file.data).decode()}</file>'
-        for file in page.files.values()
+        for file in field.files.values()
     )
     text = html.replace("]]>", "]]]]><![CDATA[>")
     return f'<{name} format="html"><text><![CDATA[{text}]]></text>{files}</{name}>'

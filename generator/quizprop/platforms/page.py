@@ -6,12 +6,14 @@ from html import escape
 from string import ascii_uppercase
 
 from quizprop.locale import gettext
+from quizprop.papers.settings import Settings
 from quizprop.platforms.fields import Form, NumberBox, TextBox
 from quizprop.platforms.pools import Variant
 from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure
 from quizprop.questions.question import Part, Question
 from quizprop.render import wording
 from quizprop.render.html import Style, image_tag, to_html
+from quizprop.render.markdown import appendix_markdown, letterhead_markdown
 from quizprop.render.markup import BLANK
 from quizprop.render.pictures import ImageFile, image_file
 from quizprop.render.skeleton import once_per_skeleton
@@ -71,6 +73,12 @@ class TextField:
         file = image_file(figure)
         self.files[file.name] = file
         return image_tag(figure, self._link(file), 'style="max-width:100%"')
+
+
+def front_page(settings: Settings, field: TextField) -> str:
+    """All that a paper has besides its questions, as HTML: logo, header, instructions and appendix."""
+    blocks = [letterhead_markdown(settings), settings.instructions, appendix_markdown(settings)]
+    return field.html("\n\n".join(filter(None, blocks)))
 
 
 class Page(TextField):

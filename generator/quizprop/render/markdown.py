@@ -12,7 +12,7 @@ from quizprop.papers.settings import Settings
 from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure, Picture
 from quizprop.questions.question import Part, Question
 from quizprop.render import emphasis, wording
-from quizprop.render.markup import BLANK
+from quizprop.render.markup import BLANK, split_title
 from quizprop.render.pictures import image_file
 from quizprop.render.spans import SPANS
 
@@ -24,6 +24,7 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
     """The paper as a worksheet to type answers into. `responses/worksheet.py` reads it back."""
 
     def blocks() -> Iterator[str]:
+        yield _link_figures(letterhead_markdown(settings), settings.figures)
         yield f"# {literal(settings.title)}"
         yield f"{gettext('Paper {code}', code=f'`{paper.id}`')} · {wording.paper_summary(paper, settings)}"
         yield f"{_field_label(message('Name'))} {literal(paper.name)}"
@@ -36,13 +37,28 @@ def paper_markdown(paper: Paper, settings: Settings) -> str:
             if question.section not in ("", section):
                 yield f"# {literal(question.section)}"
             section = question.section
-            topic, points = wording.topic_title(question.topic), wording.points(question.points)
-            yield _question_heading(number, f"{topic} ({points})")
+            topic = literal(wording.printed_topic(question, settings))
+            yield f"{_question_heading(number, topic)} ({wording.points(question.points)})"
             yield _link_figures(
                 question_markdown(question, answer_lines=True), question.figures, f"{paper.id}-{number}"
             )
+        if settings.appendix:
+            yield "---"  # it ends the last answer
+            yield _link_figures(appendix_markdown(settings), settings.figures)
 
     return _for_github(blocks())
+
+
+def letterhead_markdown(settings: Settings) -> str:
+    """The logo and the header. The header is quoted, so that a line such as "Name:" is not read back as one."""
+    header = "  \n".join(f"> {literal(line)}" for line in settings.header.splitlines())
+    return "\n\n".join(filter(None, [settings.logo, header]))
+
+
+def appendix_markdown(settings: Settings) -> str:
+    """The appendix under its heading; empty if there is none."""
+    title, text = split_title(settings.appendix)
+    return f"{_heading(gettext('Appendix'), title)}\n\n{text.strip()}" if settings.appendix else ""
 
 
 def solutions_markdown(paper: Paper, settings: Settings) -> str:
@@ -101,7 +117,11 @@ def key_line(question: Question) -> str:
 
 
 def _question_heading(number: int, title: str) -> str:
-    return f"## {gettext('Question {number}', number=number)}: {title}"
+    return _heading(gettext("Question {number}", number=number), title)
+
+
+def _heading(name: str, title: str) -> str:
+    return f"## {name}: {title}" if title else f"## {name}"
 
 
 def _field_label(english: str) -> str:

@@ -27,6 +27,12 @@ def parser() -> MarkdownIt:
     return markdown
 
 
+def split_title(markdown: str) -> tuple[str, str]:
+    """The `# Title` that a document starts with, if any, and the rest of it."""
+    titled = re.fullmatch(r"\s*# +([^\n]+)\n(.*)", markdown, re.S)
+    return (titled[1].strip(), titled[2]) if titled else ("", markdown)
+
+
 def code_tokens(line: str, language: str) -> Iterator[tuple[str, str]]:
     """A line in pieces: (blank, comment, string, number, keyword or "" for the rest; its text)."""
     start = 0

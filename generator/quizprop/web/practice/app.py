@@ -1,10 +1,12 @@
 """The practice site, put together."""
 
+from functools import partial
+
 from flask import Flask
 from werkzeug.routing import BaseConverter
 
 from quizprop.locale import gettext
-from quizprop.render.wording import marking_rules, points
+from quizprop.render.wording import marking_rules, points, topic_title
 from quizprop.web.practice import drill, overview
 from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.form import echo, has_echo, shows_reason
@@ -31,7 +33,7 @@ def practice_site(bank: PracticeBank, progress: Progress) -> Flask:
     app = new_site(__package__)
     app.extensions["practice"] = State(bank, progress)
     app.url_map.converters.update(seed=Seed, template=TemplateId)
-    app.jinja_env.filters.update(points=points)
+    app.jinja_env.filters.update(points=points, topic_title=partial(topic_title, names=bank.topic_names))
     app.jinja_env.globals.update(
         bank=bank,
         level_names=level_names,

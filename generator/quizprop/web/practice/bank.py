@@ -9,6 +9,7 @@ import msgspec
 
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
+from quizprop.papers.look import topic_names
 from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank, FrontMatter
 from quizprop.questions.drawing import Recipe, draw
@@ -25,6 +26,7 @@ class PracticeBank:
     def __init__(self, bank: Bank) -> None:
         self._bank = bank
         self.front_matter: dict[str, FrontMatter] = {}
+        self.topic_names = topic_names(bank.course)
         self.problems: list[str] = []
         reserved = Reserved(bank)
         offered = reserved.leave_out(bank.taught)

@@ -19,7 +19,8 @@ def worksheet_pdf(bank: PracticeBank, ids: Sequence[str], seed: str, solutions: 
     from quizprop.render.pdf import compile_pdf
 
     source = solutions_source if solutions else paper_source
-    return compile_pdf(source(worksheet_paper(bank, ids, seed), Settings(title=gettext("Your weak spots"))))
+    settings = Settings(title=gettext("Your weak spots"), topics=bank.topic_names)
+    return compile_pdf(source(worksheet_paper(bank, ids, seed), settings))
 
 
 def worksheet_paper(bank: PracticeBank, ids: Sequence[str], seed: str) -> Paper:
