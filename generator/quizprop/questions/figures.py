@@ -9,7 +9,7 @@ from msgspec.structs import astuple, force_setattr
 
 FIGURE_SCHEME = "figure:"
 ALT = r"(?:\\.|[^\[\]\\]|\[[^\[\]]*\])*"  # an image's description, which may hold brackets in pairs
-FIGURE_LINK = re.compile(rf"!\[{ALT}\]\({FIGURE_SCHEME}(?P<name>[^)]+)\)")
+FIGURE_LINK = re.compile(rf"!\[(?P<alt>{ALT})\]\({FIGURE_SCHEME}(?P<name>[^)]+)\)")
 
 
 class Series(Struct, frozen=True):
@@ -105,6 +105,11 @@ class Picture(Struct, frozen=True, dict=True, tag="picture", tag_field="kind"):
 
 
 Figure = Plot | Diagram | Picture
+
+
+def without_figures(markdown: str) -> str:
+    """The Markdown with each figure's description in its place, for where there is no room to show it."""
+    return FIGURE_LINK.sub(r"[\g<alt>]", markdown)
 
 
 def _as_text(label: Any) -> str:

@@ -3,10 +3,10 @@
 import base64
 import math
 import re
-from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 from quizprop.errors import QuizpropError, excerpt
-from quizprop.questions.pictures.pixels import without_metadata
+from quizprop.questions.pictures.pixels import clean_embedded
 from quizprop.questions.pictures.sizes import POINTS, Size, printed_size
 
 MAX_BYTES = 2_000_000
@@ -33,7 +33,7 @@ def clean_drawing(source: bytes, room: Size | None) -> tuple[bytes, Size]:
         root.attrib.setdefault("viewBox", "0 0 {} {}".format(*(side / POINTS["px"] for side in natural)))
         root.attrib |= {"width": f"{size.width}pt", "height": f"{size.height}pt"}
         return tostring(root, encoding="unicode").encode(), size
-    except (ParseError, ValueError, LookupError, OSError, RecursionError) as error:
+    except (ValueError, LookupError, OSError, SyntaxError, RecursionError) as error:
         raise QuizpropError(f"is damaged: {error}", _AS_PNG) from None
 
 
@@ -72,12 +72,11 @@ def _embedded_picture(link: str) -> str:
     embedded = _EMBEDDED.fullmatch(link.strip())
     if not embedded:
         raise QuizpropError(
-            f"links to {excerpt(link)}, and nothing is fetched", f"Embed that as PNG or JPEG. Or: {_AS_PNG}"
+            f"links to {excerpt(link)}, and nothing is fetched",
+            "Embed that as PNG or JPEG, or export the whole as PNG.",
         )
-    data = base64.b64decode(embedded[1])
-    if data.startswith(b"\xff\xd8"):  # a PDF takes a JPEG whole, but only the pixels of a PNG
-        return f"data:image/jpeg;base64,{base64.b64encode(without_metadata(data)).decode()}"
-    return f"data:image/png;base64,{base64.b64encode(data).decode()}"
+    format, data = clean_embedded(base64.b64decode(embedded[1]))
+    return f"data:image/{format};base64,{base64.b64encode(data).decode()}"
 
 
 def _natural_size(root: Element) -> Size:

@@ -35,11 +35,14 @@ def clean_pixels(source: bytes, room: Size | None) -> tuple[str, bytes, Size]:
     return format, data, size
 
 
-def without_metadata(jpeg: bytes) -> bytes:
-    """A JPEG's pixels alone, as they are stored. Raises OSError if it is damaged."""
-    file = io.BytesIO()
-    _on_white(_opened(jpeg)).save(file, "jpeg", quality=85)
-    return file.getvalue()
+def clean_embedded(source: bytes) -> tuple[str, bytes]:
+    """The format and bytes of a picture inside a drawing, which sets its size. Raises OSError if it is damaged."""
+    image, file = _opened(source), io.BytesIO()
+    image.load()
+    if image.format == "PNG":  # a PDF takes only its pixels, but a JPEG whole
+        return "png", source
+    _on_white(image).save(file, "jpeg", quality=85)
+    return "jpeg", file.getvalue()
 
 
 def _opened(source: bytes) -> Image.Image:
