@@ -58,7 +58,9 @@ class TextField:
             return html_of(markdown)
         names = list(self._figures)
         marked = FIGURE_LINK.sub(
-            lambda image: f"\ue000{chr(0xE100 + names.index(image[1]))}" if image[1] in names else image[0],
+            lambda image: (
+                "\ue000" + chr(0xE100 + names.index(image["name"])) if image["name"] in names else image[0]
+            ),
             markdown,
         )
         return _FIGURE_MARK.sub(lambda mark: self._image(names[ord(mark[1]) - 0xE100]), html_of(marked))
