@@ -21,6 +21,7 @@ from quizprop.questions.limits import Limits
 from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.outline import Item, ProseError, named_items, split_name
 from quizprop.questions.parts import need, reference
+from quizprop.questions.pictures import Pictures
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import KEEP_EXACT, Rounded
 from quizprop.questions.prose import fill
@@ -51,7 +52,8 @@ def assemble(
     limits: Limits,
 ) -> Question:
     """Fill the template's Markdown in from a finished draft. Unless `strict`, unfair mistakes are left out."""
-    sections = _filled_sections(template, q)
+    pictures, file = Pictures(template.root), template.prose_file
+    sections = pictures.place_all(_filled_sections(template, q), file)
     listed = named_items(sections.get("Parts", ""))
     prompts, explanations, hints = (
         _texts(sections.get(title, "")) for title in ("Parts", "Mistakes", "Hints")
@@ -72,7 +74,9 @@ def assemble(
         raise ProseError("the question has no parts")
 
     drafts = [
-        part if isinstance(part, PartDraft) else lay_out(part, _options(part, listed), shuffler)
+        part
+        if isinstance(part, PartDraft)
+        else lay_out(part, pictures.place_all(_options(part, listed), file), shuffler)
         for part in q.parts
     ]
     rules = {part.name: part.rule for part in drafts}
@@ -102,7 +106,7 @@ def assemble(
         parts=parts,
         solution=solution.introduction,
         closing=solution.closing,
-        figures=q.figures,
+        figures=q.figures | pictures.shown_in([sections[""], solution.introduction, solution.closing, parts]),
     )
 
 
