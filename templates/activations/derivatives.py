@@ -1,5 +1,6 @@
 from quizprop import Draft
 from quizprop.engine.symbolic import derivative, expression
+from quizprop.questions.ranges import between, pinnable, whole
 
 CURVES = {"sigmoid": "sigmoid(u)", "tanh": "tanh(u)", "softplus": "ln(1 + exp(u))", "swish": "u * sigmoid(u)"}
 # Each loss, and the derivative that students write when they miss the minus sign in front of p.
@@ -9,12 +10,16 @@ LOSSES = {
 }
 
 
+@pinnable(
+    height=whole(1, 20), gain=whole(1, 20), shift=whole(-20, 20), weight=whole(1, 20), at=between(-10, 10)
+)
 def build(q: Draft) -> None:
     curve, loss = q.form.choice(CURVES), q.form.choice(LOSSES)
     height, gain, weight = q.draw.integer(2, 6), q.draw.integer(2, 5), q.draw.integer(2, 9)
     shift = q.draw.integer(-3, 3, nonzero=True)
     q.given(curve=curve, loss=loss, height=height, gain=gain, shift=shift, weight=weight)
-    q.given(at=round((q.draw.decimal(-0.6, 1.4) - shift) / gain, 1))  # where the curve is not yet flat
+    at = round((q.draw.decimal(-0.6, 1.4) - shift) / gain, 1)  # where the curve is not yet flat
+    q.given(at=q.pinned("at", at))
 
     outer, inner = f"{height} * {CURVES[curve]}", f"{gain} * z + {shift}"
     outer_slope = derivative(outer, "u")

@@ -4,6 +4,7 @@ from quizprop import Draft
 from quizprop.engine.activations import ELEMENTWISE
 from quizprop.locale import gettext
 from quizprop.questions.figures import Panel, Plot, Series
+from quizprop.questions.ranges import pinnable
 
 RANGES = {"sigmoid": "unit", "tanh": "signed", "relu": "from-zero", "leaky_relu": "all", "elu": "above"}
 # For each function, a mistake and the range that it leads to.
@@ -21,6 +22,7 @@ LOOKALIKES |= {"elu": "softplus", "softplus": "elu"}
 Z = np.array([*np.linspace(-4, -0.2, 20), -0.001, 0.001, *np.linspace(0.2, 4, 20)]).round(3)
 
 
+@pinnable()
 def build(q: Draft) -> None:
     curves = q.draw.sample(LOOKALIKES, 3)
     slopes = q.draw.shuffled(curves)

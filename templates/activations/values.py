@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.questions.ranges import above, between, pinnable
 
 # Each rectifier's value and slope.
 RECTIFIERS = {
@@ -8,13 +9,15 @@ RECTIFIERS = {
 }
 
 
+@pinnable(z=between(-10, 10), alpha=above(0, 2))
 def build(q: Draft) -> None:
     smooth, rectifier = q.form.choice(["sigmoid", "tanh"]), q.form.choice(RECTIFIERS)
     z = [q.draw.decimal(-2.5, -0.3), q.draw.decimal(0.2, 2.5), q.draw.decimal(-3, 3, nonzero=True)]
-    q.require(len(set(z)) == len(z), "the inputs should differ")
+    q.prefer(len(set(z)) == len(z), "the inputs should differ")
     q.given(smooth=smooth, rectifier=rectifier, z=q.draw.shuffled(z))
+    q.require(0 not in q.givens["z"], "a rectifier has no slope at 0")
     if rectifier != "ReLU":
-        q.given(alpha=1 if rectifier == "ELU" else q.draw.choice([0.05, 0.1, 0.2, 0.3]))
+        q.given(alpha=q.pinned("alpha", 1 if rectifier == "ELU" else q.draw.choice([0.05, 0.1, 0.2, 0.3])))
 
     q.array("a", f"{smooth}(z)", decimals=3)
     if smooth == "sigmoid":

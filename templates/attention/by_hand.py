@@ -2,8 +2,10 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, pinnable, whole
 
 
+@pinnable(query=whole(-20, 20).list(2, 6), keys=whole(-20, 20).list(2, 6), values=NUMBER)
 def build(q: Draft) -> None:
     causal, width = q.form.choice([False, True]), q.form.choice([2, 3, 4])
     tokens = 4 if causal else 3
@@ -17,7 +19,7 @@ def build(q: Draft) -> None:
 
     names = [gettext("token {number}", number=number) for number in range(1, tokens + 1)]
     scores = q.array("scores", "attention_scores(query, keys)", names=names)
-    q.require(len(set(scores[:3])) == 3 and scores.max() - scores.min() <= 6, "no weight should vanish")
+    q.prefer(len(set(scores[:3])) == 3 and scores.max() - scores.min() <= 6, "no weight should vanish")
 
     q.array("scaled", "scale_scores(scores, len(query))", decimals=3, names=names)
     q.mistake("no-root", "scores / len(query)")

@@ -2,8 +2,10 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import above, between, pinnable
 
 
+@pinnable(logits=between(-20, 20).all_different(), temperature=between(0.1, 100), true_p=above(0, 1))
 def build(q: Draft) -> None:
     k, temperature = q.form.choice([2, 3]), q.draw.choice([0.5, 0.8, 1.5, 2])
     logits = q.draw.decimals(0, 2 if temperature < 1 else 4, 4, step=0.2, distinct=True)

@@ -1,11 +1,18 @@
 from quizprop import Draft
+from quizprop.questions.ranges import COUNT, pinnable, whole
 
 
+@pinnable(width=whole(1, 100_000), heads=whole(1, 256), key_dim=whole(1, 4096), hidden=COUNT, length=COUNT)
 def build(q: Draft) -> None:
     heads, key_dim = q.draw.choice([2, 3, 4, 5, 6, 8]), q.draw.choice([8, 12, 16, 20, 24, 32, 40, 48, 64])
     # Keras does not need the heads to add up to the width, though they often do.
-    width = heads * key_dim * q.draw.choice([1, 2, 2, 4]) // 2
-    q.given(width=width, heads=heads, key_dim=key_dim, hidden=width * q.draw.integer(3, 8) // 2)
+    width = q.pinned("width", max(heads * key_dim * q.draw.choice([1, 2, 2, 4]) // 2, 1))
+    q.given(
+        width=width,
+        heads=heads,
+        key_dim=key_dim,
+        hidden=q.pinned("hidden", width * q.draw.integer(3, 8) // 2),
+    )
     q.given(length=q.draw.choice([20, 50, 80, 100, 200]))
 
     q.integer("query", "dense_params(width, heads * key_dim)")

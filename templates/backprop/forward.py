@@ -2,15 +2,18 @@ from quizprop import Draft
 from quizprop.engine.neurons import dense
 from quizprop.locale import gettext
 from quizprop.questions.figures import Column, Diagram
+from quizprop.questions.ranges import NUMBER, pinnable
 
 
+@pinnable(x=NUMBER, w=NUMBER, b=NUMBER, v=NUMBER, c=NUMBER, y=NUMBER)
 def build(q: Draft) -> None:
     task = q.form.choice(["regression", "classification"])
     x = q.draw.integers(-2, 3, 2, nonzero=True, distinct=True)
     w, b = q.draw.decimals(-1, 1, (2, 2), nonzero=True), q.draw.decimals(-0.5, 0.5, 2, nonzero=True)
     v = q.draw.decimals(-1.5, 1.5, 2, nonzero=True)
-    q.require(dense(x, w, b).prod() < -0.05, "one hidden unit should be on and the other off")
+    q.prefer(dense(x, w, b).prod() < -0.05, "one hidden unit should be on and the other off")
     y = q.draw.integer(-2, 3) if task == "regression" else q.draw.integer(0, 1)
+    q.require(task == "regression" or y in (0, 1), "a class label is 0 or 1")
     q.given(task=task, x=x, w=w, b=b, v=v, c=q.draw.decimal(-0.5, 0.5, nonzero=True), y=y)
 
     q.array("z", "dense(x, w, b)", decimals=2, names=["$h_1$", "$h_2$"])
@@ -27,6 +30,7 @@ def build(q: Draft) -> None:
         q.number("loss", "squared_error(y, out)", decimals=3)
         q.mistake("needless-half", "squared_error(y, out) / 2")
     else:
+        q.require(abs(q.values["out"]) < 10, "the sigmoid would be saturated")
         q.number("p", "sigmoid(out)", decimals=3)
         q.mistake("sign-of-exponent", "sigmoid(-out)")
 
@@ -34,8 +38,8 @@ def build(q: Draft) -> None:
         q.mistake("other-label", "binary_cross_entropy(1 - y, p)")
         q.mistake("log-base-10", "binary_cross_entropy(y, p) / ln(10)")
 
-    into_hidden = [[f"{weight:g}".replace("-", "−") for weight in row] for row in w]
-    into_output = [[f"{weight:g}".replace("-", "−")] for weight in v]
+    into_hidden = [[f"{weight:.7g}".replace("-", "−") for weight in row] for row in w]
+    into_output = [[f"{weight:.7g}".replace("-", "−")] for weight in v]
     columns = [
         Column(2, gettext("input"), ["x₁", "x₂"]),
         Column(2, "ReLU", ["h₁", "h₂"], into_hidden),

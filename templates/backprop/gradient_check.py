@@ -1,12 +1,15 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, above, between, pinnable, whole
 
 
 def loss_at(point: str) -> str:
     return f"a * ({point})^3 + b * ({point})^2 + c"
 
 
+@pinnable(a=NUMBER, b=NUMBER, c=NUMBER, w=between(-10, 10), h=above(0, 1), shrink=whole(2, 1000))
 def build(q: Draft) -> None:
-    q.given(a=q.draw.integer(2, 5), b=q.draw.choice([-1, 1]) * q.draw.integer(2, 6), c=q.draw.integer(1, 9))
+    a, b = q.draw.integer(2, 5), q.draw.choice([-1, 1]) * q.draw.integer(2, 6)
+    q.given(a=a, b=q.pinned("b", b), c=q.draw.integer(1, 9))
     q.given(w=q.draw.choice([-2, -1.5, -1, 0.5, 1, 1.5, 2]), h=q.draw.choice([0.1, 0.2]))
     q.given(shrink=q.draw.choice([2, 4, 5, 10]))
     names = ["$L(w + h)$", "$L(w - h)$"]
@@ -18,7 +21,7 @@ def build(q: Draft) -> None:
 
     exact = q.number("exact", "3 * a * w^2 + 2 * b * w", decimals=3)
     q.mistake("constant-kept", "3 * a * w^2 + 2 * b * w + c")
-    q.require(abs(exact) >= 1)
+    q.prefer(abs(exact) >= 1)
 
     q.number("gap", "abs(estimate - exact)", decimals=3)
 

@@ -1,6 +1,7 @@
 from quizprop import Draft
-from quizprop.helpers.datasets import VECTORS
+from quizprop.helpers.datasets import VECTORS, described
 from quizprop.helpers.models import hidden_widths
+from quizprop.questions.ranges import above, pinnable, whole
 
 SCRIPT = """
 Y = {one_hot}
@@ -34,9 +35,12 @@ ACTIVATIONS = {
 }
 
 
+@pinnable(sizes=whole(2, 1000), batch=whole(2, 256), rate=above(0, 10))
 def build(q: Draft) -> None:
     focus, kind, data = q.form.choice(FOCUS), q.draw.choice(ACTIVATIONS), q.draw.choice(VECTORS)
     (units,) = hidden_widths(q, 1)
+    features, units, classes = q.pinned("sizes", [data.features, units, data.classes])
+    data = described(features, classes, data)
     batch, rate = q.draw.choice([16, 32, 64, 128]), q.draw.choice([0.05, 0.1, 0.2])
     h, z = q.draw.choice(["h", "a1", "hidden"]), q.draw.choice(["z2", "logits", "scores"])
     p, d = q.draw.choice(["p", "probs", "y_hat", "out"]), q.draw.choice(["d", "dz", "delta", "grad"])

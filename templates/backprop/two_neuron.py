@@ -1,8 +1,10 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, above, between, pinnable
 
 PARAMETERS = ["w_1", "w_2", "b", "v", "c"]
 
 
+@pinnable(x=NUMBER, y=between(0, 1), w=NUMBER, b=NUMBER, v=NUMBER, c=NUMBER, rate=above(0, 10))
 def build(q: Draft) -> None:
     q.given(
         x=q.draw.sample([-2, -1, 0.5, 1.5, 2], 2),
@@ -13,7 +15,7 @@ def build(q: Draft) -> None:
         c=q.draw.decimal(-0.5, 0.5, nonzero=True),
         rate=q.draw.choice([0.1, 0.2, 0.5]),
     )
-    q.require(0.15 < abs(q.let("z_h", "dense(x, w, b)")) < 1.3, "tanh should be neither linear nor saturated")
+    q.prefer(0.15 < abs(q.let("z_h", "dense(x, w, b)")) < 1.3, "tanh should be neither linear nor saturated")
     q.number("h", "tanh(z_h)", decimals=4)
     q.mistake("forgot-bias", "tanh(dense(x, w))")
 

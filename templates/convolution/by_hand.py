@@ -1,17 +1,19 @@
 from quizprop import Draft
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(image=whole(-255, 255), kernel=whole(-20, 20), bias=whole(-255, 255))
 def build(q: Draft) -> None:
     image = q.draw.integers(0, 4, (4, 4))
     kernel = q.draw.integers(-2, 2, (2, 2), nonzero=True)
     pooling = q.form.choice(["max", "average"])
     q.given(image=image, kernel=kernel, bias=q.draw.integer(-2, 2, nonzero=True), pooling=pooling)
-    q.require(abs(kernel.sum()) <= 1, "the sums would nearly all have one sign")
+    q.prefer(abs(kernel.sum()) <= 1, "the sums would nearly all have one sign")
 
     sums = q.array("sums", "convolve(image, kernel, 1, 0, bias)", weight=2)
     q.mistake("kernel-flipped", "convolve(image, kernel[::-1, ::-1], 1, 0, bias)")
     q.mistake("forgot-bias", "convolve(image, kernel)")
-    q.require((sums < 0).sum() >= 2 and (sums > 0).sum() >= 4, "ReLU should cut some values and keep others")
+    q.prefer((sums < 0).sum() >= 2 and (sums > 0).sum() >= 4, "ReLU should cut some values and keep others")
 
     q.array("active", "relu(sums)")
     q.mistake("absolute-for-relu", "abs(sums)")

@@ -1,8 +1,10 @@
 from quizprop import Draft
 from quizprop.helpers.datasets import IMAGES, with_channels
 from quizprop.helpers.listings import require_different, sequential
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(filters=whole(1, 1024), kernel=whole(2, 11), stride=whole(2, 5))
 def build(q: Draft) -> None:
     data = q.draw.choice(IMAGES)
     kernel = q.draw.choice([3, 5, 7])

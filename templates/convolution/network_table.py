@@ -1,16 +1,22 @@
 from quizprop import Draft
 from quizprop.engine import Conv2D, Dense, Flatten, MaxPooling2D, Network
 from quizprop.helpers.datasets import IMAGES, with_channels
-from quizprop.helpers.working import explain_count
+from quizprop.helpers.own_model import Ask, ask_count, ask_shape, ask_total, layers_of
+from quizprop.helpers.working import explain_count, explain_shape
 from quizprop.locale import gettext
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(kernels=whole(1, 11), filters=whole(1, 1024))
 def build(q: Draft) -> None:
+    if q.model:
+        ask_about_model(q, q.model)
+        return
     data = q.draw.choice(IMAGES)
     padding = q.form.choice(["valid", "same"])
     shape = with_channels(data)
     kernels = [q.draw.choice([3, 5, 7]), q.draw.choice([3, 5])]
-    filters = sorted(q.draw.sample([6, 8, 10, 12, 16, 20, 24, 32, 48, 64], 2))
+    filters = q.pinned("filters", sorted(q.draw.sample([6, 8, 10, 12, 16, 20, 24, 32, 48, 64], 2)))
     layers = [
         Conv2D(filters[0], kernels[0], padding=padding, activation="relu"),
         MaxPooling2D(2),
@@ -39,3 +45,20 @@ def build(q: Draft) -> None:
 
     q.integer("total", "first + second + dense_params(flat, classes)")
     q.mistake("layer-left-out", "first + second")
+
+
+def ask_about_model(q: Draft, model: Network) -> None:
+    convolutions, pools = layers_of(model, "Conv2D"), layers_of(model, "MaxPooling2D", "AveragePooling2D")
+    flattens = layers_of(model, "Flatten")
+    q.require_model(convolutions and pools and len(flattens) == 1, "with Conv2D, 2-D pooling and one Flatten")
+    q.require_model(None not in model.input_shape, "whose images have a known size")
+    others = [row.kind for row in model.rows if "Conv" in row.kind and row.kind != "Conv2D"]
+    q.require_model(not others, "whose convolutions are all Conv2D")
+    q.given(model=model)
+    asks = [ask_shape(q, "pooled", model, pools[0])]
+    flatten = model.rows[flattens[0]]
+    q.integer("flat", flatten.output_shape[0])
+    asks.append(Ask("flat", "", explain_shape(model.layers[flattens[0]], flatten)))
+    counted = dict(zip(["first", "second"], convolutions, strict=False))
+    asks += [ask_count(q, name, model, index) for name, index in counted.items()]
+    q.show(asks=[*asks, ask_total(q, model, counted)])

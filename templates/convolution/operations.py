@@ -1,17 +1,31 @@
 from quizprop import Draft
+from quizprop.helpers.own_model import square_convolution
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(
+    size=whole(1, 4096),
+    channels=whole(1, 4096),
+    filters=whole(1, 4096),
+    kernel=whole(1, 31),
+    stride=whole(1, 8),
+    batch=whole(1, 100_000),
+)
 def build(q: Draft) -> None:
     channels, filters = q.draw.sample([8, 16, 24, 32, 48, 64], 2)
-    q.given(size=q.draw.choice([28, 32, 40, 48, 56, 64, 96]), channels=channels, filters=filters)
-    stride = q.form.choice([1, 2])
-    q.given(kernel=q.draw.choice([3, 5]), stride=stride)
+    size, stride = q.draw.choice([28, 32, 40, 48, 56, 64, 96]), q.form.choice([1, 2])
+    kernel, same = q.draw.choice([3, 5]), False
+    if q.model:
+        size, channels, filters, kernel, stride, same = square_convolution(q, q.model)
+    q.require(same or kernel <= size, "the kernel must fit inside the map")
+    q.given(size=size, channels=channels, filters=filters, kernel=kernel, stride=stride)
     q.given(batch=q.draw.choice([32, 50, 64, 100, 128]))
-    q.let("side", "conv_size(size, kernel, stride)")
+    q.show(same=same)
 
+    q.let("side", "same_size(size, stride)" if same else "conv_size(size, kernel, stride)")
     q.integer("outputs", "side^2 * filters")
     q.mistake("shape-unchanged", "size^2 * filters")
-    if stride > 1:
+    if stride > 1 and not same:
         q.mistake("stride-ignored", "conv_size(size, kernel)^2 * filters")
 
     q.integer("products", "outputs * conv_multiplications(1, 1, kernel, channels, 1)")

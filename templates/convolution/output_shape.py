@@ -1,5 +1,8 @@
 from quizprop import Draft
+from quizprop.engine import Network
+from quizprop.helpers.own_model import ask_shape, layers_of
 from quizprop.locale import gettext
+from quizprop.questions.ranges import pinnable, whole
 
 
 def shape(rule: str, channels: str, source: str) -> str:
@@ -7,19 +10,38 @@ def shape(rule: str, channels: str, source: str) -> str:
     return f"({rule.format(source + '[0]')}, {rule.format(source + '[1]')}, {channels})"
 
 
+@pinnable(
+    height=whole(1, 4096),
+    width=whole(1, 4096),
+    channels=whole(1, 4096),
+    filters=whole(1, 4096),
+    kernel=whole(1, 31),
+    stride=whole(1, 8),
+    padding=whole(0, 31),
+    window=whole(2, 8),
+    up_kernel=whole(2, 31),
+    up_filters=whole(1, 4096),
+)
 def build(q: Draft) -> None:
+    if q.model:
+        ask_about_model(q, q.model)
+        return
     height, width = q.draw.integers(28, 96, 2, step=2, distinct=True)
     kernel = q.draw.choice([3, 5, 7])
     filters = q.draw.choice([16, 24, 32, 64])
     q.given(height=height, width=width, channels=q.draw.choice([1, 3]), filters=filters, kernel=kernel)
-    q.given(stride=q.draw.choice([2, 3]), padding=q.draw.integer(1, kernel // 2))
+    q.given(stride=q.draw.choice([2, 3]), padding=q.draw.integer(1, max(kernel // 2, 1)))
     q.given(window=q.draw.choice([2, 3]), up_kernel=q.draw.integer(3, 5))
     q.given(up_filters=q.draw.choice([4, 8, 12]))
     q.let("image", "(height, width)")
     axes = [gettext("height"), gettext("width"), gettext("channels")]
 
     padded = "conv_size({}, kernel, stride, padding)"
-    q.shape("conv", shape(padded, "filters", "image"), names=axes)
+    q.require(
+        kernel <= min(height, width) + 2 * q.givens["padding"], "the kernel must fit inside the padded image"
+    )
+    conv = q.shape("conv", shape(padded, "filters", "image"), names=axes)
+    q.require(q.givens["window"] <= min(conv[:2]), "the pooling window must fit inside the feature map")
     q.mistake("no-padding", shape("conv_size({}, kernel, stride)", "filters", "image"))
     q.mistake("input-channels", shape(padded, "channels", "image"))
 
@@ -30,3 +52,12 @@ def build(q: Draft) -> None:
     grown = "transposed_size({}, up_kernel, 2)"
     q.shape("up", shape(grown, "up_filters", "pool"), names=axes)
     q.mistake("just-doubled", shape("2 * {}", "up_filters", "pool"))
+
+
+def ask_about_model(q: Draft, model: Network) -> None:
+    kinds = {"conv": ["Conv2D"], "pool": ["MaxPooling2D", "AveragePooling2D"], "up": ["Conv2DTranspose"]}
+    first = {name: found[0] for name, kind in kinds.items() if (found := layers_of(model, *kind))}
+    q.require_model(first.keys() - {"pool"}, "with a Conv2D or Conv2DTranspose layer")
+    q.require_model(None not in model.input_shape, "whose input has a known size")
+    q.given(model=model)
+    q.show(asks=[ask_shape(q, name, model, first[name]) for name in sorted(first, key=first.__getitem__)])

@@ -1,9 +1,21 @@
 from quizprop import Draft
+from quizprop.helpers.own_model import square_convolution
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(
+    side=whole(1, 4096),
+    kernel=whole(1, 31),
+    channels=whole(1, 4096),
+    filters=whole(1, 4096),
+    narrow=whole(1, 4096),
+)
 def build(q: Draft) -> None:
     channels, filters = q.draw.sample([32, 40, 48, 64, 80, 96, 128], 2)
-    q.given(side=q.draw.choice([6, 7, 8, 10, 12, 14]), kernel=q.draw.choice([3, 5]), channels=channels)
+    side, kernel = q.draw.choice([6, 7, 8, 10, 12, 14]), q.draw.choice([3, 5])
+    if q.model:
+        side, channels, filters, kernel, *_ = square_convolution(q, q.model)
+    q.given(side=side, kernel=kernel, channels=channels)
     q.given(filters=filters, narrow=q.draw.choice([4, 8, 12, 16]))
 
     q.integer("plain", "conv_params(kernel, channels, filters)")

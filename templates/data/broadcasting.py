@@ -3,6 +3,7 @@ from contextlib import suppress
 from quizprop import Draft
 from quizprop.engine.data import broadcast_shape
 from quizprop.engine.values import Shape
+from quizprop.questions.ranges import pinnable, whole
 
 
 def result(left: Shape, right: Shape) -> Shape | None:
@@ -12,6 +13,7 @@ def result(left: Shape, right: Shape) -> Shape | None:
     return None
 
 
+@pinnable(x=whole(2, 100_000), w=whole(2, 100_000), b=whole(2, 100_000), y=whole(2, 100_000))
 def build(q: Draft) -> None:
     rows, features, units = q.draw.sample([8, 10, 12, 16, 20, 24, 32, 48, 50, 64, 100, 128], 3)
     x, w, b, y, p = (rows, features), (features, units), (units,), (rows,), (rows, 1)

@@ -2,21 +2,32 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import LABEL, SHARE, between, pinnable
 
 EXAMPLES = 12
 THRESHOLDS = [30, 40, 50, 60, 70]  # in hundredths, like the scores
 
 
+@pinnable(scores=between(0, 1).list(4, EXAMPLES), y=LABEL.list(4, EXAMPLES), first=SHARE, second=SHARE)
 def build(q: Draft) -> None:
     hundredths = np.sort(q.draw.sample([n for n in range(3, 99) if n not in THRESHOLDS], EXAMPLES))[::-1]
+    scores = q.pinned("scores", hundredths / 100)
     # A useful classifier: the higher the score, the likelier a positive.
-    y = (hundredths + q.draw.integers(-45, 45, EXAMPLES) > 50).astype(int)
-    first, second = q.draw.shuffled([q.draw.choice(THRESHOLDS[:2]), q.draw.choice(THRESHOLDS[3:])])
-    flagged = [int(np.sum(hundredths > limit)) for limit in sorted([first, second])]
-    q.require(flagged[0] > flagged[1] > 1 and y[:2].any(), "each threshold should flag its own examples")
-    q.require(4 <= y.sum() <= EXAMPLES - 4, "one class dominates")
-    q.given(scores=hundredths / 100, y=y, first=first / 100, second=second / 100)
-    q.show(shown=[f"{score / 100:.2f}" for score in hundredths])
+    y = q.pinned("y", ((100 * scores).round() + q.draw.integers(-45, 45, len(scores)) > 50).astype(int))
+    scores = scores if "scores" in q.pins else scores[: len(y)]
+    drawn = q.draw.shuffled([q.draw.choice(THRESHOLDS[:2]), q.draw.choice(THRESHOLDS[3:])])
+    first, second = q.pinned("first", drawn[0] / 100), q.pinned("second", drawn[1] / 100)
+    q.require(len(y) == len(scores), "each score needs one label")
+    q.require(
+        len({first, second} - set(scores)) == 2,
+        "the thresholds must differ from each other and from every score",
+    )
+    flagged = [int(np.sum(scores > limit)) for limit in sorted([first, second])]
+    q.require(flagged[1] and y.any(), "precision and recall need a predicted positive and a real one")
+    q.prefer(flagged[0] > flagged[1] > 1 and y[:2].any(), "each threshold should flag its own examples")
+    q.prefer(4 <= y.sum() <= len(y) - 4, "one class dominates")
+    q.given(scores=scores, y=y, first=first, second=second)
+    q.show(shown=[np.format_float_positional(score, min_digits=2) for score in scores])
 
     for name in ("first", "second"):
         q.let(f"predicted_{name}", f"predicted_labels(scores, {name})")

@@ -1,8 +1,10 @@
 from quizprop import Draft
 from quizprop.engine.neurons import dense, perceptron
 from quizprop.helpers.logic_gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
+from quizprop.questions.ranges import pinnable
 
 
+@pinnable()
 def build(q: Draft) -> None:
     ask_single_unit(q)
     ask_network(q)

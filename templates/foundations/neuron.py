@@ -1,14 +1,20 @@
 from quizprop import Draft
 from quizprop.helpers.logic_gates import GATES, PAIR_NAMES, TRUTH_TABLES, binary_inputs, corner_unit
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, pinnable
 
 OPPOSITE = {"and": "nand", "nand": "and", "or": "nor", "nor": "or"}
 GATE_IF = {gate: f"all(y == {outputs})" for gate, outputs in TRUTH_TABLES.items()}
 
 
+@pinnable(w=NUMBER, b=NUMBER)
 def build(q: Draft) -> None:
     name = q.draw.choice(GATES)
     w, b = corner_unit(q, *GATES[name])
+    w, b = q.pinned("w", w), q.pinned("b", b)
+    outputs = ((binary_inputs(2) @ w + b).round(9) >= 0).tolist()
+    name = next((gate for gate in GATES if TRUTH_TABLES[gate] == outputs), "")
+    q.require(name, "the unit must compute AND, OR, NAND or NOR")
     q.given(x=binary_inputs(2), w=w, b=b)
 
     q.array("z", "dense(x, w, b)", decimals=2, names=PAIR_NAMES)

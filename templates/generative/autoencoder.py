@@ -1,15 +1,27 @@
+from math import prod
+
 from quizprop import Draft
+from quizprop.engine import Network
 from quizprop.helpers.datasets import IMAGES
+from quizprop.helpers.own_model import plain_dense_widths
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, pinnable, whole
 
 
+@pinnable(hidden=whole(1, 100_000), code=whole(1, 100_000), batch=whole(1, 100_000), x=NUMBER, x_hat=NUMBER)
 def build(q: Draft) -> None:
     data = q.draw.choice(IMAGES)
     hidden = q.draw.choice([100, 128, 150, 200, 256, 300])
     code = q.draw.choice([8, 10, 12, 16, 20, 24, 32, 64])
     x = q.draw.decimals(0.3, 0.7, 4)
-    q.given(shape=data.shape, hidden=hidden, code=code, batch=q.draw.choice([25, 50, 80, 128]))
-    q.given(x=x, x_hat=(x + q.draw.decimals(-0.3, 0.3, 4, nonzero=True)).round(1))
+    shape = data.shape
+    if q.model:
+        shape, hidden, code = sizes_of(q, q.model)
+    q.require(
+        code < min(hidden, prod(shape)), "the code must be narrower than the input and the hidden layers"
+    )
+    q.given(shape=shape, hidden=hidden, code=code, batch=q.draw.choice([25, 50, 80, 128]))
+    q.given(x=x, x_hat=q.pinned("x_hat", (x + q.draw.decimals(-0.3, 0.3, 4, nonzero=True)).round(1)))
     q.show(data=data)
     q.let("n", "prod(shape)")
 
@@ -32,3 +44,14 @@ def build(q: Draft) -> None:
     q.number("loss", "mse(x, x_hat)", decimals=4)
     q.mistake("sum-for-mean", "sum(squared_error(x, x_hat))")
     q.mistake("not-squared", "mae(x, x_hat)")
+
+
+def sizes_of(q: Draft, model: Network) -> tuple[tuple[int, ...], int, int]:
+    """Return the model's input shape, and the widths of its hidden layers and its code."""
+    widths = plain_dense_widths(q, model, fewest=4, most=4)
+    is_mirrored = widths == widths[::-1] and widths[2] < min(widths[:2])
+    q.require_model(
+        is_mirrored, "that narrows to a code in two Dense layers, and widens again in their mirror image"
+    )
+    q.given(model=model)
+    return (widths[0],), widths[1], widths[2]

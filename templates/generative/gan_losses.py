@@ -1,7 +1,9 @@
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import between, pinnable
 
 
+@pinnable(real=between(0.0001, 0.9999).list(2, 6), fake=between(0.0001, 0.9999).list(2, 6))
 def build(q: Draft) -> None:
     size = q.form.choice([2, 3])
     q.given(

@@ -1,8 +1,15 @@
 from quizprop import Draft
 from quizprop.engine.generative import gaussian_kl_each
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, between, pinnable
 
 
+@pinnable(
+    mu=NUMBER.list(2, 6),
+    log_var=between(-10, 10).list(2, 6),
+    noise=between(-10, 10).list(2, 6),
+    reconstruction=between(0, 10_000),
+)
 def build(q: Draft) -> None:
     size = q.form.choice([2, 3])
     q.given(

@@ -1,6 +1,8 @@
 from quizprop import Draft
+from quizprop.questions.ranges import POSITIVE, SHARE, above, pinnable, whole
 
 
+@pinnable(factor=SHARE, times=whole(2, 200), bound=SHARE, growth=above(1, 10), start=POSITIVE)
 def build(q: Draft) -> None:
     q.given(
         factor=q.draw.decimal(0.72, 0.93, step=0.01),
@@ -17,7 +19,8 @@ def build(q: Draft) -> None:
     q.mistake("complement", "100 * left")
 
     crossing = q.let("crossing", "ln(bound) / ln(factor)")
-    q.require(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
+    q.require(abs(crossing - round(crossing)) > 1e-6, "the gradient would land exactly on the bound")
+    q.prefer(0.05 < crossing % 1 < 0.95, "rounded logarithms could change the depth")
     q.integer("depth", "depth_to_pass(factor, bound)")
     q.mistake("rounded-down", "floor(crossing)")
 

@@ -1,13 +1,21 @@
 import numpy as np
 
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, above, pinnable
 
 
+@pinnable(g=NUMBER.list(2, 8), limit=above(0, 1000))
 def build(q: Draft) -> None:
     size, limit = q.form.choice([3, 4]), q.draw.choice([1.5, 2.0, 2.5, 3.0, 4.0, 5.0])
-    inside = q.draw.decimals(0.5 - limit, limit - 0.5, size - 2, step=0.5, nonzero=True)
-    above, below = q.draw.decimals(limit + 0.5, limit + 7, 2, step=0.5)
-    q.given(g=np.array(q.draw.shuffled([above, -below, *inside])), limit=limit)
+    reach = max(limit - 0.5, 0.5)
+    inside = q.draw.decimals(-reach, reach, size - 2, step=0.5, nonzero=True)
+    high, low = q.draw.decimals(limit + 0.5, limit + 7, 2, step=0.5)
+    g = q.pinned("g", np.array(q.draw.shuffled([high, -low, *inside])))
+    cut = g.clip(-limit, limit)
+    q.require((cut != g).any(), "some component must be beyond the limit")
+    turn = abs(cut - g * np.linalg.norm(cut) / np.linalg.norm(g)).max()
+    q.require(turn > 0.002, "clipping by value must change the direction")
+    q.given(g=g, limit=limit)
 
     q.array("by_value", "clip_by_value(g, limit)", decimals=1)
     q.mistake("clipped-one-side", "minimum(g, limit)")

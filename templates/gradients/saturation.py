@@ -1,6 +1,8 @@
 from quizprop import Draft
+from quizprop.questions.ranges import above, between, pinnable
 
 
+@pinnable(z=between(-10, 10), w=above(0, 100))
 def build(q: Draft) -> None:
     activation = q.form.choice(["sigmoid", "tanh"])
     other, reach = ("tanh", 3.5) if activation == "sigmoid" else ("sigmoid", 2)

@@ -5,6 +5,7 @@ from quizprop.engine import Dense, Network, RandomNormal
 from quizprop.engine.variances import scheme_variance
 from quizprop.locale import gettext
 from quizprop.questions.figures import Panel, Plot, Series
+from quizprop.questions.ranges import pinnable, whole
 
 LAYERS, BARS, EXAMPLES = (1, 3, 5), 15, 60
 # For each activation: its scheme, the range of the histograms, and how much too wide "large" is.
@@ -22,6 +23,7 @@ MISREADINGS = {
 }
 
 
+@pinnable(width=whole(24, 128), inputs=whole(1, 100_000))
 def build(q: Draft) -> None:
     activation, width = q.form.choice(SETTINGS), q.draw.integer(32, 64)
     scheme, span, too_wide = SETTINGS[activation]

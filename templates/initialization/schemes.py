@@ -1,4 +1,6 @@
 from quizprop import Draft
+from quizprop.helpers.own_model import dense_widths
+from quizprop.questions.ranges import COUNT, pinnable, whole
 
 # Each scheme's variance, and what students write in its place.
 RULES = {
@@ -14,10 +16,15 @@ RULES = {
 }
 
 
+@pinnable(inputs=COUNT, first=whole(1, 100_000), second=whole(1, 100_000))
 def build(q: Draft) -> None:
     scheme = q.form.choice(RULES)
-    q.given(scheme=scheme, inputs=q.draw.integer(140, 900, step=4))
-    q.given(first=q.draw.integer(56, 128, step=8), second=q.draw.integer(16, 48, step=4))
+    inputs = q.draw.integer(140, 900, step=4)
+    first, second = q.draw.integer(56, 128, step=8), q.draw.integer(16, 48, step=4)
+    if q.model:
+        inputs, first, second = dense_widths(q, q.model, fewest=2)[:3]
+        q.given(model=q.model)
+    q.given(scheme=scheme, inputs=inputs, first=first, second=second)
     rule, wrong_rules = RULES[scheme]
     fans, next_fans = {"n": "inputs", "m": "first"}, {"n": "first", "m": "second"}
 

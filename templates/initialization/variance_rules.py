@@ -1,6 +1,8 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, POSITIVE, pinnable
 
 
+@pinnable(var_x=POSITIVE, var_y=POSITIVE, a=NUMBER, b=POSITIVE, c=NUMBER, limit=POSITIVE)
 def build(q: Draft) -> None:
     q.given(var_x=q.draw.decimal(1.5, 6, step=0.5), var_y=q.draw.decimal(0.5, 4, step=0.5))
     q.given(a=q.draw.integer(2, 6), b=q.draw.integer(2, 5), c=q.draw.integer(1, 9))

@@ -2,15 +2,18 @@ from quizprop import Draft
 from quizprop.helpers.datasets import VECTORS
 from quizprop.helpers.listings import ACTIVATIONS, dropout_shares, require_different, sequential
 from quizprop.helpers.models import WIDTHS
+from quizprop.questions.ranges import SHARE, pinnable, whole
 
 
+@pinnable(units=whole(1, 4096), keep=SHARE)
 def build(q: Draft) -> None:
     data = q.draw.choice(VECTORS)
     units = q.draw.choice(WIDTHS)
     activation = q.draw.choice(ACTIVATIONS)
     place = q.form.choice(["before", "after"])
     style = q.form.choice(["list", "add"])
-    rate, keep = dropout_shares(q)
+    keep = q.pinned("keep", dropout_shares(q)[1])
+    rate = round(1 - keep, 9)
     require_different(q, units, data.features, data.classes)
     q.given(place=place, style=style, units=units, activation=activation, keep=keep)
     q.show(data=data, activation_name=ACTIVATIONS[activation], rate=rate)

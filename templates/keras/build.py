@@ -2,11 +2,13 @@ from quizprop import Draft
 from quizprop.helpers.datasets import IMAGES
 from quizprop.helpers.listings import ACTIVATIONS, require_different, sequential
 from quizprop.helpers.models import hidden_widths
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(widths=whole(1, 4096))
 def build(q: Draft) -> None:
     data = q.draw.choice(IMAGES)
-    widths = hidden_widths(q, 2)
+    widths = q.pinned("widths", hidden_widths(q, 2))
     activations = q.draw.sample(ACTIVATIONS, 2)
     style = q.form.choice(["list", "add"])
     input_style = q.form.choice(["Input", "input_shape"])

@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.questions.ranges import pinnable, whole
 
 STEMS = ["best", "model", "digits", "reviews", "sensors", "signs"]
 SOURCE = """model.compile(optimizer='adam', loss='sparse_categorical_crossentropy',
@@ -11,11 +12,13 @@ model.fit(x_train, y_train, epochs={epochs}, validation_data=(x_val, y_val),
 saved = ⟦load:keras.models.load_model('{file}')⟧"""
 
 
+@pinnable(patience=whole(1, 100), epochs=whole(2, 10_000))
 def build(q: Draft) -> None:
     watched = q.draw.choice(["loss", "accuracy"])
     file = f"{q.draw.choice(STEMS)}_{q.draw.integer(1, 9)}.keras"
     patience = q.draw.integer(2, 12)
     epochs = q.draw.choice([50, 80, 100, 200])
+    q.require(patience < epochs, "there must be more epochs than patience")
     q.given(watched=watched, patience=patience, epochs=epochs, file=file)
 
     q.listing(SOURCE.format(**q.givens), also={"callbacks": ["[saver, stopper]"]})

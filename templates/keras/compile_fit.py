@@ -10,6 +10,7 @@ from quizprop.helpers.listings import (
     require_different,
 )
 from quizprop.helpers.models import WIDTHS
+from quizprop.questions.ranges import SHARE, above, pinnable, whole
 
 SOURCE = """{model}
 model.compile(optimizer=⟦optimizer:{optimizer}(learning_rate={rate})⟧,
@@ -19,6 +20,7 @@ model.fit(x_train, y_train, epochs=⟦epochs:{epochs}⟧, batch_size=⟦batch:{b
           ⟦validation:validation_split={split}⟧)"""
 
 
+@pinnable(split=SHARE, rate=above(0, 10), epochs=whole(1, 1000), batch=whole(1, 4096))
 def build(q: Draft) -> None:
     data = q.draw.choice(VECTORS)
     labels = q.form.choice(["integer", "one-hot", "binary"])
@@ -45,4 +47,4 @@ def build(q: Draft) -> None:
     q.mistake("pytorch-name", f"{optimizer}(lr={rate})", blank="optimizer")
     q.mistake("label-format", other_loss(labels), blank="loss")
     q.mistake("metrics-not-a-list", "'accuracy'", blank="metrics")
-    q.mistake("split-reversed", f"validation_split={1 - split:.2g}", blank="validation")
+    q.mistake("split-reversed", f"validation_split={1 - split:.7g}", blank="validation")

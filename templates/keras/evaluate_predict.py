@@ -2,6 +2,7 @@ from quizprop import Draft
 from quizprop.helpers.datasets import VECTORS
 from quizprop.helpers.listings import LOSSES, one_hidden_layer
 from quizprop.helpers.models import WIDTHS
+from quizprop.questions.ranges import pinnable, whole
 
 SOURCE = """{model}
 model.compile(optimizer='adam', loss={loss},
@@ -15,10 +16,12 @@ print(test_acc, test_loss, classes)
 plt.plot(history.history[⟦curve:'val_{curve}'⟧])"""
 
 
+@pinnable(start=whole(0, 80), last=whole(1, 98))
 def build(q: Draft) -> None:
     data = q.draw.choice(VECTORS)
     start = q.draw.integer(2, 60)
-    count = q.draw.integer(3, 12)
+    count = q.pinned("last", start + q.draw.integer(3, 12) - 1) - start + 1
+    q.require(count > 1, "last must come after start")
     curve = q.draw.choice(["loss", "accuracy"])
     q.given(start=start, last=start + count - 1, curve=curve)
     q.given(shape=data.shape, classes=data.classes)

@@ -10,14 +10,24 @@ from quizprop.helpers.listings import (
     require_different,
 )
 from quizprop.helpers.models import WIDTHS
+from quizprop.questions.ranges import SHARE, above, pinnable, whole
 
 MODEL_NAMES = ["model", "net", "network", "classifier", "mlp", "clf", "nn", "learner"]
 
 
+@pinnable(
+    units=whole(1, 4096),
+    rate=SHARE,
+    step=above(0, 10),
+    epochs=whole(1, 1000),
+    batch=whole(1, 4096),
+    rows=whole(10, 10_000_000),
+)
 def build(q: Draft) -> None:
     data = q.draw.choice(IMAGES)
     bug_id = q.draw.choice(BUGS)
-    rate, keep = dropout_shares(q)
+    rate = q.pinned("rate", dropout_shares(q)[0])
+    keep = round(1 - rate, 9)
     units = q.draw.choice(WIDTHS)
     epochs = q.draw.integer(5, 30)
     batch = q.draw.choice(BATCH_SIZES)
@@ -39,6 +49,7 @@ def build(q: Draft) -> None:
 
     # The listing with this blank is not printed, since it would show where the bug is.
     lines = correct_lines(q.values)
+    q.require(lines != printed, "with those numbers the wrong line is the same as the right one")
     lines[bug.line - 1] = f"⟦fix:{lines[bug.line - 1]}⟧"
     q.listing("\n".join(lines), arrays={"x": (6, *data.shape)})
     q.mistake("bug-not-fixed", printed[bug.line - 1])

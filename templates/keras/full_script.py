@@ -9,6 +9,7 @@ from quizprop.helpers.listings import (
     require_different,
 )
 from quizprop.helpers.models import WIDTHS
+from quizprop.questions.ranges import pinnable, whole
 
 ENCODE = "y_train, y_test = to_categorical(y_train), to_categorical(y_test)\n"
 SOURCE = """(x_train, y_train), (x_test, y_test) = keras.datasets.{module}.⟦load:load_data⟧()
@@ -26,6 +27,7 @@ model.fit(x_train, y_train, ⟦schedule:epochs={epochs}, batch_size={batch}⟧)
 loss, accuracy = ⟦test:model.evaluate(x_test, y_test)⟧"""
 
 
+@pinnable(units=whole(1, 4096), epochs=whole(1, 1000), batch=whole(1, 4096))
 def build(q: Draft) -> None:
     data = q.draw.choice(KERAS_DATASETS)
     labels = q.form.choice(LOSSES)

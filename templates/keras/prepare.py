@@ -1,7 +1,9 @@
 from math import prod
 
 from quizprop import Draft
-from quizprop.helpers.datasets import KERAS_DATASETS
+from quizprop.engine.batching import held_out_rows
+from quizprop.helpers.datasets import KERAS_DATASETS, require_exact_split
+from quizprop.questions.ranges import SHARE, pinnable, whole
 
 INPUTS = ["x", "X", "images", "data", "pixels", "inputs", "pictures", "examples", "samples", "features"]
 LABELS = ["y", "Y", "labels", "targets", "classes", "answers"]
@@ -19,20 +21,23 @@ from sklearn.⟦module:model_selection⟧ import train_test_split
 print({x}_train.shape, {x}_test.shape, {y}_test.shape)"""
 
 
+@pinnable(share=SHARE, seed=whole(0, 1_000_000))
 def build(q: Draft) -> None:
     data = q.draw.choice(KERAS_DATASETS)
-    percent = q.draw.choice(PERCENTS)
+    share = q.pinned("share", q.draw.choice(PERCENTS) / 100)
+    held = held_out_rows(data.rows, share)
+    require_exact_split(q, held, data.rows * share)
     x = q.draw.choice(INPUTS)
     y = q.draw.choice(LABELS)
-    q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=percent / 100)
+    q.given(module=data.module, rows=data.rows, shape=data.shape, x=x, y=y, share=share)
     q.given(seed=q.draw.integer(0, 42))
     width = prod(data.shape)
     q.show(data=data, width=width)
     source = SOURCE.format(width=width, **q.givens)
 
-    q.listing(source, also={"size": [str(data.rows * percent // 100)]})
+    q.listing(source, also={"size": [str(held)]})
     q.mistake("pairs-not-unpacked", f"{x}, {y}, {x}_test, {y}_test", blank="unpack")
     q.mistake("unpacked-in-wrong-order", f"({x}, {x}_test), ({y}, {y}_test)", blank="unpack")
     q.mistake("no-batch-axis", str(width), blank="reshape")
     q.mistake("floor-division", f"{x} // 255", blank="scale")
-    q.mistake("split-reversed", str((100 - percent) / 100), blank="size")
+    q.mistake("split-reversed", str(round(1 - share, 9)), blank="size")

@@ -3,8 +3,10 @@ from quizprop.helpers.datasets import KERAS_DATASETS, VECTORS
 from quizprop.helpers.listings import OPTIMIZERS
 from quizprop.helpers.lookalikes import DIFFERENT, SAME, lookalike
 from quizprop.helpers.models import hidden_widths
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(widths=whole(1, 4096).all_different())
 def build(q: Draft) -> None:
     ask_same_model(q)
     ask_order_of_steps(q)
@@ -12,7 +14,7 @@ def build(q: Draft) -> None:
 
 def ask_same_model(q: Draft) -> None:
     data = q.draw.choice(VECTORS)
-    widths = hidden_widths(q, 2)
+    widths = q.pinned("widths", hidden_widths(q, 2))
     alike = q.draw.integer(1, 3)
     kinds = q.draw.shuffled([*q.draw.sample(SAME, alike), *q.draw.sample(DIFFERENT, 4 - alike)])
     listings = []

@@ -1,7 +1,9 @@
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import above, between, pinnable, whole
 
 
+@pinnable(classes=whole(2, 1_000_000), later=above(0, 7), rare=between(0.001, 0.999))
 def build(q: Draft) -> None:
     classes = q.draw.choice([*range(5, 31), 36, 40, 43, 47, 50, 62, 80, 100, 120, 200, 1000])
     q.given(

@@ -3,15 +3,18 @@ import numpy as np
 from quizprop import Draft
 from quizprop.engine.data import one_hot
 from quizprop.locale import gettext
+from quizprop.questions.ranges import PROBABILITIES, pinnable, whole
 
 
+@pinnable(p=PROBABILITIES.list(3, 6), y=whole(0, 5))
 def build(q: Draft) -> None:
     examples, classes = 3, q.form.choice([3, 4])
     labels_as = q.form.choice(["one-hot", "integers"])
     p = np.array([q.draw.probabilities(classes) for _ in range(examples)])
     labels = q.draw.integers(0, classes - 1, size=examples, distinct=True)
-    q.require(len(set(p.argmax(axis=1))) > 1, "the model should not always predict one class")
-    q.require(0 < np.sum(p.argmax(axis=1) == labels) < examples, "the model should be right only sometimes")
+    q.require(labels.max() < classes, "each label must be below the number of classes")
+    q.prefer(len(set(p.argmax(axis=1))) > 1, "the model should not always predict one class")
+    q.prefer(0 < np.sum(p.argmax(axis=1) == labels) < examples, "the model should be right only sometimes")
     q.given(p=p, y=one_hot(labels, classes) if labels_as == "one-hot" else labels, labels_as=labels_as)
 
     names = [gettext("example {number}", number=number) for number in (1, 2, 3)]

@@ -1,7 +1,9 @@
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import PROBABILITIES, pinnable
 
 
+@pinnable(p=PROBABILITIES.list(2, 8), q=PROBABILITIES.list(2, 8))
 def build(q: Draft) -> None:
     classes = q.form.choice([3, 4])
     q.given(p=q.draw.probabilities(classes), q=q.draw.probabilities(classes, step=0.1))

@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.questions.ranges import pinnable, whole
 
 SPARSE, ONE_HOT, BINARY = "sparse_categorical_crossentropy", "categorical_crossentropy", "binary_crossentropy"
 LOSSES = {name: f"`{name}`" for name in (ONE_HOT, SPARSE, BINARY, "mse")}
@@ -18,9 +19,13 @@ BINARY_FOLLOWS = (
 )
 
 
+@pinnable(sizes=whole(1, 10_000))
 def build(q: Draft) -> None:
     tasks = [q.draw.choice(list(TASKS)[:3]), q.draw.choice(list(TASKS)[3:])]
     sizes = [q.draw.integer(4, 60), 1 if tasks[1] == "binary" else q.draw.integer(2, 14)]
+    sizes = q.pinned("sizes", sizes)
+    q.require(sizes[0] > 2, "the first task needs at least 3 classes")
+    q.require((sizes[1] == 1) == (tasks[1] == "binary"), "the binary task, and no other, has 1 output")
     q.given(tasks=tasks, sizes=sizes)
 
     for number, (task, size) in enumerate(zip(tasks, sizes, strict=True), 1):

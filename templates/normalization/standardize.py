@@ -1,11 +1,19 @@
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, pinnable
+
+LIMITS = {"age": (0, 120), "temperature": (-273, 10_000), "distance": (0, 10_000)}
 
 
+@pinnable(train=NUMBER.list(2, 10), test=NUMBER.list(2, 8))
 def build(q: Draft) -> None:
-    feature = q.draw.choice(["age", "temperature", "distance"])
-    train = q.draw.integers(18, 44, size=5, distinct=True)
-    q.given(feature=feature, train=train, test=q.draw.integers(15, 48, size=3, distinct=True))
+    feature = q.draw.choice(LIMITS)
+    train = q.pinned("train", q.draw.integers(18, 44, size=5, distinct=True))
+    test = q.pinned("test", q.draw.integers(15, 48, size=3, distinct=True))
+    low, high = LIMITS[feature]
+    q.require(all(low <= value <= high for value in (*train, *test)), "the values do not suit the feature")
+    q.require(len(set(train)) > 1, "the training values must vary")
+    q.given(feature=feature, train=train, test=test)
     unit = {"age": gettext("years"), "temperature": "°C", "distance": "km"}[feature]
 
     q.number("mu", "mean(train)", decimals=1, unit=unit)

@@ -2,13 +2,17 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, SHARE, above, pinnable
 
 
+@pinnable(g1=NUMBER, g2=NUMBER, w0=NUMBER, rate=above(0, 10), rho=SHARE)
 def build(q: Draft) -> None:
     method = q.form.choice(["AdaGrad", "RMSprop"])
     # One weight has large gradients and the other small ones, yet their steps come out alike.
     large, small = q.draw.integers(2, 9, 2, distinct=True), q.draw.decimals(0.2, 0.9, 2, distinct=True)
     g1, g2 = np.column_stack([large, small]) * q.draw.choices([-1, 1], 2)
+    g1, g2 = q.pinned("g1", g1), q.pinned("g2", g2)
+    q.require(g1.all(), "with no epsilon, a first gradient of 0 would divide by 0")
     q.given(method=method, g1=g1, g2=g2, w0=q.draw.decimals(-2, 2, 2, nonzero=True))
     q.given(rate=q.draw.choice([0.05, 0.1, 0.2]))
     if method == "RMSprop":

@@ -1,10 +1,12 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, POSITIVE, above, pinnable
 
 
+@pinnable(a=POSITIVE, best=NUMBER, floor_loss=NUMBER, w0=NUMBER, rate=above(0, 10))
 def build(q: Draft) -> None:
     a, rate = q.draw.choice([1.5, 2, 2.5, 3, 4, 5]), q.draw.choice([0.05, 0.1, 0.15, 0.2, 0.3])
     best, w0 = q.draw.sample([number for number in range(-5, 9) if number], 2)
-    q.require(a * rate < 1 and a * rate != 0.5, "the steps should converge, but not at once")
+    q.prefer(a * rate < 1 and a * rate != 0.5, "the steps should converge, but not at once")
     q.given(a=a, best=best, floor_loss=q.draw.integer(1, 5), w0=w0, rate=rate)
 
     slope = "quadratic_gradient(w0, a, best)"

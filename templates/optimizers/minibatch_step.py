@@ -1,7 +1,9 @@
 from quizprop import Draft
 from quizprop.locale import gettext
+from quizprop.questions.ranges import NUMBER, above, pinnable
 
 
+@pinnable(x=NUMBER, y=NUMBER, w=NUMBER, b=NUMBER, rate=above(0, 10))
 def build(q: Draft) -> None:
     model = q.form.choice(["linear", "logistic"])
     linear = model == "linear"
@@ -13,7 +15,8 @@ def build(q: Draft) -> None:
         b=q.draw.decimal(-0.5, 0.5, nonzero=True),
         rate=q.draw.choice([0.05, 0.1, 0.2] if linear else [0.2, 0.3, 0.5]),
     )
-    q.require(len({tuple(row) for row in q.givens["x"]}) == 3, "the examples should differ")
+    q.require(linear or set(q.givens["y"]) <= {0, 1}, "a class label is 0 or 1")
+    q.prefer(len({tuple(row) for row in q.givens["x"]}) == 3, "the examples should differ")
     q.let("z", "dense(x, w, b)")
 
     names = [gettext("example {number}", number=number) for number in (1, 2, 3)]

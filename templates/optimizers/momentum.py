@@ -1,15 +1,20 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, SHARE, above, pinnable
 
 
+@pinnable(g=NUMBER, beta=SHARE, w0=NUMBER, rate=above(0, 10))
 def build(q: Draft) -> None:
     rule = q.form.choice(["velocity", "average"])
     # Two gradients agree and the third turns back, which shows what momentum is for.
     sizes = q.draw.decimals(1, 8, 3, step=0.5, distinct=True)
     q.given(
-        rule=rule, g=q.draw.choice([-1, 1]) * sizes * [1, 1, -1], beta=q.draw.choice([0.6, 0.7, 0.8, 0.9])
+        rule=rule,
+        g=q.pinned("g", q.draw.choice([-1, 1]) * sizes * [1, 1, -1]),
+        beta=q.draw.choice([0.6, 0.7, 0.8, 0.9]),
     )
     q.given(w0=q.draw.decimal(-3, 3, step=0.5, nonzero=True), rate=q.draw.choice([0.1, 0.2, 0.5]), v0=0)
 
+    q.require(rule == "velocity" or q.pins.keys().isdisjoint(["w0", "rate"]), "an average has no w0 or rate")
     for t in (1, 2, 3):
         old, g = f"v{t - 1}", f"g[{t - 1}]"
         if rule == "velocity":

@@ -1,7 +1,8 @@
 from quizprop import Draft
-from quizprop.engine import Activation, BatchNormalization, Dense, Layer
+from quizprop.engine import Activation, BatchNormalization, Dense, Layer, Network
 from quizprop.helpers.datasets import IMAGES, VECTORS
 from quizprop.helpers.models import classifier, hidden_widths, weighted_layers
+from quizprop.helpers.own_model import layers_of, require_short_sum
 from quizprop.helpers.working import count_sum
 
 
@@ -18,7 +19,11 @@ def build(q: Draft) -> None:
         else:
             hidden += [Dense(units, activation=activation), BatchNormalization()]
     model = classifier(data, hidden)
-    q.given(model=model, placement=placement, use_bias=use_bias)
+    if q.model:
+        model = suitable(q, q.model)
+        q.given(model=model)
+    else:
+        q.given(model=model, placement=placement, use_bias=use_bias)
 
     features = [row.input_shape[-1] for row in model.rows if row.non_trainable]
     counts = [(row.kind, count_sum(layer, row), row.params) for layer, row in weighted_layers(model)]
@@ -39,3 +44,14 @@ def build(q: Draft) -> None:
 
     q.integer("trainable", "total - fixed")
     q.mistake("statistics-trained", "total")
+
+
+def suitable(q: Draft, model: Network) -> Network:
+    norms = [model.rows[index] for index in layers_of(model, "BatchNormalization")]
+    q.require_model(norms, "with a BatchNormalization layer")
+    q.require_model(
+        all(len(row.weight_shapes) == 4 for row in norms), "whose batch normalization both scales and shifts"
+    )
+    q.require_model(all(layer.trainable for layer, _ in weighted_layers(model)), "with no frozen layer")
+    require_short_sum(q, model)
+    return model

@@ -4,11 +4,13 @@ from quizprop.helpers.datasets import VECTORS, Dataset
 from quizprop.helpers.models import WIDTHS, hidden_widths, relu_classifier, weighted_layers
 from quizprop.helpers.summary_table import LONGEST_SUM
 from quizprop.helpers.working import bias_count, count_sum, explain_count
+from quizprop.questions.ranges import pinnable, whole
 
 BYTES = {"int8": 1, "float16": 2, "float64": 8}
 SIZE_IN = {"KB": "kilobytes", "MB": "megabytes"}  # the engine's function for each unit
 
 
+@pinnable(units=whole(1, 100_000))
 def build(q: Draft) -> None:
     # With `quiz --model`, q.model is the student's own network. Only its number type can be changed.
     change = "dtype" if q.model else q.form.choice(["width", "dtype"])

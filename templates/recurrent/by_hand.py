@@ -1,6 +1,8 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, between, pinnable
 
 
+@pinnable(x=NUMBER, w=NUMBER, u=NUMBER, b=NUMBER, h0=between(-1, 1))
 def build(q: Draft) -> None:
     x = q.draw.decimals(-2, 2, 3, step=0.5, nonzero=True)
     u = q.draw.decimal(0.5, 1.5)
@@ -14,7 +16,7 @@ def build(q: Draft) -> None:
         q.mistake("history-lost", f"rnn_step(x[{t - 1}], 0, w, u, b)")
         if t == 1:
             q.mistake("no-activation", f"rnn_sum({inputs})")
-        q.require(0.1 < abs(states[-1]) < 0.85, "the unit is idle or saturated")
+        q.prefer(0.1 < abs(states[-1]) < 0.85, "the unit is idle or saturated")
 
     q.number("gradient", "rnn_gradient([h1, h2, h3], u)", decimals=3)
     q.mistake("slope-left-out", "u^3")

@@ -1,8 +1,10 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, between, pinnable
 
 SUMS = {"LSTM": ["f", "i", "o", "g"], "GRU": ["z", "r", "g"]}
 
 
+@pinnable(x=NUMBER, h=between(-1, 1), c=NUMBER, weights=NUMBER)
 def build(q: Draft) -> None:
     cell = q.form.choice(SUMS)
     weights = q.draw.decimals(-1.5, 1.5, (len(SUMS[cell]), 3), nonzero=True)

@@ -2,11 +2,23 @@ from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
 from quizprop.helpers.datasets import text_kind
 from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS
+from quizprop.helpers.own_model import RECURRENT_KINDS, ask_count, ask_total, layers_of
+from quizprop.questions.ranges import pinnable, whole
 
 COUNTS = {"SimpleRNN": "rnn_params", "GRU": "gru_params", "LSTM": "lstm_params"}
 
 
+@pinnable(
+    vocabulary=whole(2, 1_000_000),
+    steps=whole(1, 100_000),
+    width=whole(1, 4096),
+    units=whole(1, 4096),
+    classes=whole(2, 100_000),
+)
 def build(q: Draft) -> None:
+    if q.model:
+        ask_about_model(q, q.model)
+        return
     cell = q.form.choice(RECURRENT_LAYERS)
     directions = q.form.choice([1, 2])
     vocabulary = q.draw.integer(1_000, 20_000, step=1_000)
@@ -40,3 +52,17 @@ def build(q: Draft) -> None:
         q.mistake("one-direction", "dense_params(units, classes)")
 
     q.integer("total", "table + recurrent + head")
+
+
+def ask_about_model(q: Draft, model: Network) -> None:
+    recurrent = layers_of(model, *RECURRENT_KINDS)
+    q.require_model(recurrent, "with a SimpleRNN, GRU or LSTM layer")
+    q.given(model=model)
+    found = {
+        "table": layers_of(model, "Embedding"),
+        "recurrent": recurrent,
+        "head": layers_of(model, "Dense")[-1:],
+    }
+    counted = {name: indexes[0] for name, indexes in found.items() if indexes}
+    asks = [ask_count(q, name, model, index) for name, index in counted.items()]
+    q.show(asks=[*asks, ask_total(q, model, counted)])

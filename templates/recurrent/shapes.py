@@ -2,9 +2,15 @@ from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
 from quizprop.helpers.datasets import text_kind
 from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS
+from quizprop.helpers.own_model import RECURRENT_KINDS, ask_shape, layers_of
+from quizprop.questions.ranges import pinnable, whole
 
 
+@pinnable(batch=whole(1, 100_000))
 def build(q: Draft) -> None:
+    if q.model:
+        ask_about_model(q, q.model)
+        return
     cell = RECURRENT_LAYERS[q.draw.choice(RECURRENT_LAYERS)]
     tagging = q.form.choice([False, True])
     vocabulary = q.draw.integer(2_000, 20_000, step=1_000)
@@ -38,3 +44,12 @@ def build(q: Draft) -> None:
         q.mistake("state-at-every-step", every_step)
 
     q.shape("output", f"(*stacked[:-1], {classes})")
+
+
+def ask_about_model(q: Draft, model: Network) -> None:
+    recurrent = layers_of(model, *RECURRENT_KINDS)
+    q.require_model(recurrent, "with a SimpleRNN, GRU or LSTM layer")
+    q.given(model=model)
+    names = dict.fromkeys(layers_of(model, "Embedding")[:1], "embedded")
+    names |= dict(zip(recurrent, ["recurrent", "stacked"], strict=False)) | {len(model.rows) - 1: "output"}
+    q.show(asks=[ask_shape(q, names[index], model, index) for index in sorted(names)])

@@ -1,9 +1,11 @@
 from quizprop import Draft
+from quizprop.questions.ranges import LABEL, NUMBER, SHARE, pinnable, whole
 
 
+@pinnable(units=whole(1, 100_000), rate=SHARE, a=NUMBER.list(2, 10), mask=LABEL.list(2, 10))
 def build(q: Draft) -> None:
     size = q.form.choice([5, 6])
-    dropped = q.draw.integer(1, 3)
+    dropped = min(q.draw.integer(1, 3), size - 1)
     q.given(
         units=q.draw.integer(40, 400, step=20),
         rate=q.draw.choice([0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.6]),
@@ -11,7 +13,13 @@ def build(q: Draft) -> None:
         mask=q.draw.shuffled([0] * dropped + [1] * (size - dropped)),
     )
 
-    q.integer("kept", "units * keep_probability(rate)")
+    units, rate = q.givens["units"], q.givens["rate"]
+    q.require(units >= size, "the layer must have a unit for each output that is listed")
+    # Drawn units come in twenties and drawn rates in twentieths, so this is the same on every paper.
+    if units % 20 == 0 and round(20 * rate, 9) % 1 == 0:
+        q.integer("kept", "units * keep_probability(rate)")
+    else:
+        q.number("kept", "units * keep_probability(rate)", decimals=2)
     q.mistake("keep-rate", "units * rate")
 
     q.number("scale", "dropout_scale(rate)", decimals=3, unit="×")

@@ -2,10 +2,12 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.engine.regularization import watch
+from quizprop.questions.ranges import above, pinnable, whole
 
 EPOCHS = 12
 
 
+@pinnable(losses=above(0, 100).list(4, 14), patience=whole(1, 6))
 def build(q: Draft) -> None:
     restore = q.form.choice([True, False])
     patience = q.draw.integer(2, 4)
@@ -17,14 +19,18 @@ def build(q: Draft) -> None:
     fall[setback] = fall[setback - 1] + q.draw.integer(1, 3)
     stall = lowest + q.draw.integers(2, 9, patience, distinct=True)
     late = lowest - q.draw.integers(2, 8, EPOCHS - best - patience, distinct=True)
-    losses = np.array([*fall, *stall, *late]) / 100
+    losses = q.pinned("losses", np.array([*fall, *stall, *late]) / 100)
     q.given(losses=losses, patience=patience, restore=restore)
-    q.show(epochs=list(range(1, EPOCHS + 1)), shown=[f"{loss:.2f}" for loss in losses])
+    q.show(
+        epochs=list(range(1, len(losses) + 1)),
+        shown=[np.format_float_positional(float(loss), min_digits=2) for loss in losses],
+    )
     q.show(records=watch(losses, patience)[0])
 
-    q.let("best", "restored_epoch(losses, patience)")
+    best = q.let("best", "restored_epoch(losses, patience)")
 
-    q.integer("last", "stopping_epoch(losses, patience)")
+    last = q.integer("last", "stopping_epoch(losses, patience)")
+    q.require(last == best + patience, "the patience must run out within the table")
     q.mistake("stops-at-best", "best")
     q.mistake("one-step-over", "best + patience + 1")
 

@@ -1,10 +1,14 @@
 from quizprop import Draft
+from quizprop.questions.ranges import NUMBER, above, pinnable
 
 
+@pinnable(w=NUMBER.list(2, 8), factor=above(0, 10), g=NUMBER.list(2, 8), rate=above(0, 10))
 def build(q: Draft) -> None:
     kind = q.form.choice(["L1", "L2"])
     size = q.form.choice([3, 4])
-    w = q.draw.decimals(0.2, 2.5, size, distinct=True) * q.draw.shuffled([1, -1, 1, -1][:size])
+    w = q.draw.decimals(0.2, 2.5, size, distinct=True) * q.draw.shuffled(([1, -1] * 4)[:size])
+    w = q.pinned("w", w)
+    q.require(kind == "L2" or w.all(), "the L1 penalty has no slope at 0")
     q.given(kind=kind, w=w, factor=q.draw.choice([0.02, 0.05, 0.1, 0.2]))
     q.given(g=q.draw.decimals(-1, 1, size, nonzero=True), rate=q.draw.choice([0.1, 0.2, 0.5]))
     own, other = ("l1", "l2") if kind == "L1" else ("l2", "l1")

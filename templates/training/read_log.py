@@ -1,21 +1,27 @@
 import numpy as np
 
 from quizprop import Draft
-from quizprop.engine.batching import steps_per_epoch, training_rows
+from quizprop.engine.batching import training_rows
+from quizprop.helpers.datasets import require_exact_split
+from quizprop.questions.ranges import SHARE, pinnable, whole
 
 EPOCHS = 6
 
 
+@pinnable(split=SHARE, batch=whole(1, 4096), rows=whole(10, 10_000_000), test_rows=whole(10, 10_000_000))
 def build(q: Draft) -> None:
     unknown = q.form.choice(["batch", "rows"])
     batch = q.draw.choice([16, 50, 64, 100, 128])
     split = q.draw.choice([0.1, 0.2, 0.25])
-    rows = 20 * batch * q.draw.integer(5, 40)
+    rows = q.pinned("rows", 20 * batch * q.draw.integer(5, 40))
+    train = training_rows(rows, split)
+    require_exact_split(q, train, rows * (1 - split))
+    q.require(train % batch == 0, "every training mini-batch must be full")
     losses = q.draw.decimal(0.6, 1.2, step=0.01) * np.cumprod(q.draw.decimals(0.7, 0.9, EPOCHS, step=0.001))
     best = q.draw.integer(1, EPOCHS - 2)
     rises = np.abs(np.arange(EPOCHS) - best) * q.draw.decimals(0.02, 0.035, EPOCHS, step=0.0001)
     val_losses = np.maximum(losses, losses[best]) * 1.1 + rises
-    q.given(unknown=unknown, split=split, steps=steps_per_epoch(training_rows(rows, split), batch))
+    q.given(unknown=unknown, split=split, steps=train // batch)
     q.given(
         losses=losses.round(4),
         val_losses=val_losses.round(4),

@@ -1,6 +1,9 @@
 from quizprop import Draft
+from quizprop.helpers.datasets import require_exact_split
+from quizprop.questions.ranges import between, pinnable, whole
 
 
+@pinnable(rows=whole(10, 10_000_000), split=between(0, 0.9), batch=whole(1, 100_000), epochs=whole(1, 1000))
 def build(q: Draft) -> None:
     batch = q.draw.choice([16, 32, 48, 64, 100, 128, 256])
     q.given(
@@ -14,7 +17,9 @@ def build(q: Draft) -> None:
     train = q.integer("train", "training_rows(rows, split)")
     q.mistake("split-ignored", "rows")
     q.mistake("split-reversed", "validation_rows(rows, split)")
-    q.require(train % batch > 1, "the last batch should be smaller, and hold several examples")
+    require_exact_split(q, train, q.givens["rows"] * (1 - q.givens["split"]))
+    q.require(train > batch, "there must be more training examples than one batch holds")
+    q.prefer(train % batch > 1, "the last batch should be smaller, and hold several examples")
 
     q.integer("steps", "steps_per_epoch(train, batch)")
     q.mistake("split-ignored", "steps_per_epoch(rows, batch)")

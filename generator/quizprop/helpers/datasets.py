@@ -4,7 +4,7 @@ from math import prod
 from typing import NamedTuple
 
 from quizprop import Draft
-from quizprop.locale import message, translated
+from quizprop.locale import message, nmessage, translated
 
 
 class Dataset(NamedTuple):
@@ -76,6 +76,21 @@ _IMAGE_KINDS = [
     message("images of machine parts"),
     message("spectrograms"),
 ]
+
+
+def described(features: int, classes: int, drawn: Dataset | None = None) -> Dataset:
+    """Return the drawn data set if it has these sizes, and else one that claims nothing more than them."""
+    if drawn and (drawn.features, drawn.classes) == (features, classes):
+        return drawn
+    description = nmessage(
+        "examples, each given as {count} number", "examples, each given as {count} numbers", features
+    )
+    return Dataset(description, (features,), classes)
+
+
+def require_exact_split(q: Draft, rows: int, exact: float) -> None:
+    """Draw again unless a library's count of rows is the one that exact arithmetic gives."""
+    q.require(abs(rows - exact) < 1e-6, "the split must give whole numbers of rows, in floating point too")
 
 
 def text_kind(q: Draft) -> str:

@@ -32,7 +32,7 @@ def other_loss(labels: str) -> str:
 
 def require_different(q: Draft, *numbers: float) -> None:
     """Draw again if two of these are equal, since a blank could then be right for the wrong reason."""
-    q.require(len(set(numbers)) == len(numbers), "two of the task's numbers coincide")
+    q.prefer(len(set(numbers)) == len(numbers), "two of the task's numbers coincide")
 
 
 def dropout_shares(q: Draft) -> tuple[float, float]:

@@ -297,6 +297,8 @@ class Draft:
     ) -> Any:
         self._use(follows)
         result = self._solve(value)
+        if self.pins and rule.get("decimals") is not None:
+            rule["decimals"] = max([rule["decimals"], *_decimals_of_pins(result, self.pins)])
         key = kind(result, **rule)
         if kind is Integer:
             result = key.value
@@ -389,6 +391,13 @@ def like(drawn: Any, pin: Any) -> Any:
     if isinstance(drawn, list | tuple):
         return type(drawn)(like(drawn[0], entry) for entry in pin)
     return int(pin) if isinstance(drawn, int | np.integer) and pin % 1 == 0 else float(pin)
+
+
+def _decimals_of_pins(key: Any, pins: Mapping[str, Any]) -> list[int]:
+    """Count the decimals of each pinned number that a key repeats, since those must not be rounded."""
+    pinned = {abs(number) for pin in pins.values() for number in np.ravel(pin).tolist()}
+    repeated = pinned.intersection(abs(clean(float(number))) for number in np.ravel(key))
+    return [len(np.format_float_positional(float(number)).partition(".")[2]) for number in repeated]
 
 
 def _plain(value: Any, given: str = "") -> Any:

@@ -108,8 +108,7 @@ class Pins:
         drawn, lengths = self.survey.shapes_of(name), _lengths(self.survey, name)
         if not lengths or not shape:
             return shape in drawn
-        is_square = len(drawn) > 1 and all(len(one) == 2 and one[0] == one[1] for one in drawn)
-        others = [(shape[-1],)] if is_square else [one[:-1] for one in drawn]
+        others = [(shape[-1],)] if _are_square(drawn) else [one[:-1] for one in drawn]
         return shape[:-1] in others and lengths[0] <= shape[-1] <= lengths[1]
 
     def _plan(self, form: Form) -> Recipe:
@@ -212,12 +211,16 @@ def allowed(survey: Survey, name: str) -> str:
     shapes, lengths = survey.shapes_of(name), _lengths(survey, name)
     if shapes == [()]:
         return range.describe()
-    if len(shapes[0]) == 1:
-        sizes = f"{lengths[0]} to {lengths[1]}" if lengths else " or ".join(str(n) for (n,) in shapes)
-        return f"a list of {sizes} {range.describe(plural=True)}"
-    sizes = " or ".join("×".join(map(str, shape)) for shape in shapes)
-    others = f" (or {lengths[0]} to {lengths[1]} columns)" if lengths else ""
-    return f"a {sizes} matrix{others} of {range.describe(plural=True)}"
+    if lengths and len(shapes[0]) == 1:
+        return f"a list of {lengths[0]} to {lengths[1]} {range.describe(plural=True)}"
+    sizes = [
+        f"a list of {shape[0]}" if len(shape) == 1 else f"a {shape[0]}×{shape[1]} matrix of"
+        for shape in shapes
+    ]
+    if lengths:
+        rows = "as many" if _are_square(shapes) else " or ".join(sorted({str(shape[0]) for shape in shapes}))
+        sizes = [f"a matrix, with {lengths[0]} to {lengths[1]} columns and {rows} rows, of"]
+    return f"{' or '.join(sizes)} {range.describe(plural=True)}"
 
 
 def as_toml(pins: dict[str, Any]) -> str:
@@ -237,6 +240,11 @@ def _lengths(survey: Survey, name: str) -> tuple[int, int] | None:
     """The least and greatest length of a given's last axis, if it is not held to those that are drawn."""
     range = survey.range_of(name)
     return range.lengths if range else None
+
+
+def _are_square(shapes: list[tuple[int, ...]]) -> bool:
+    """Whether a matrix is square in each of several sizes."""
+    return len(shapes) > 1 and all(len(shape) == 2 and shape[0] == shape[1] for shape in shapes)
 
 
 def _fewest_flaws(recipe: Recipe) -> int:

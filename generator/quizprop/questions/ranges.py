@@ -10,15 +10,14 @@ from msgspec.structs import replace
 
 from quizprop.questions.printing import EXACT_DIGITS, prints_exactly
 
-LARGEST = 1_000_000
 Build = TypeVar("Build", bound=Callable[..., None])
 
 
 class Range(Struct, frozen=True):
     """What a pinned number, or each entry of a pinned list, may be."""
 
-    low: float = -LARGEST
-    high: float = LARGEST
+    low: float
+    high: float
     whole: bool = False
     open_low: bool = False  # `low` itself is left out
     open_high: bool = False
@@ -74,14 +73,14 @@ def between(low: float, high: float) -> Range:
     return Range(low, high)
 
 
-def above(low: float, high: float = LARGEST) -> Range:
+def above(low: float, high: float) -> Range:
     """Any number above `low`, up to and including `high`."""
     return Range(low, high, open_low=True)
 
 
-NUMBER = Range()
-POSITIVE = above(0)
-COUNT = whole(1, LARGEST)
+NUMBER = between(-10_000, 10_000)
+POSITIVE = above(0, 10_000)
+COUNT = whole(1, 1_000_000)
 LABEL = whole(0, 1)
 SHARE = Range(0, 1, open_low=True, open_high=True)
 PROBABILITIES = replace(SHARE, sums_to_one=True)

@@ -74,7 +74,8 @@ def _require_one_meaning(wanted: Sequence[str], pinned: Pins) -> None:
     ]
     if len({names for _, names in meanings if names}) > 1:
         pinned.check()
-        possible = sorted({names for form, names in meanings if names and pinned.in_form(form)})
+        recipes = filter(None, (pinned.in_form(form) for form, _ in meanings))
+        possible = sorted({_named(wanted, [part.name for part in draw(one).parts]) for one in recipes} - {()})
         if len(possible) > 1:
             lists = ["[" + ", ".join(f'"{name}"' for name in names) + "]" for names in possible]
             raise QuizpropError(
