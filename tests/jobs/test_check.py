@@ -124,3 +124,22 @@ def test_init_and_new_overwrite_nothing(course):
     assert run("new", "own/product").exit_code == run("new", "../../outside").exit_code == 1
     assert (course / "midterm.toml").read_text(encoding="utf-8") == "mine"
     assert (course / "templates/own/product.py").read_text(encoding="utf-8") == CODE
+
+
+@pytest.mark.parametrize(
+    ("givens", "front"),
+    [("a=12, b=7", ""), ("a=q.draw.choice([12, 14]), b=7", "fixed = true\n")],
+)
+def test_a_question_that_is_meant_to_be_fixed_passes_and_has_not_run_out(course, givens, front):
+    code = re.sub(r"q.given\(.*", f"q.given({givens})", CODE)
+    write_template(course, PROSE.replace("about", f"{front}about"), code)
+    assert check(draws=20).faults == []
+    (course / "final.toml").write_text('[[questions]]\ntemplate = "own/product"\n')
+    assert "ran out" not in run("exam", "final.toml", "--variants", 3, "--format", "md").output
+
+
+def test_a_misspelt_need_is_found(course):
+    pool = '+++\nabout = "Facts"\n+++\n## True\n- Yes.\n  - So.\n  - needs: optimisers\n## False\n- No.\n  - Not so.\n'
+    write_template(course, pool, "")
+    [fault] = check(draws=2).faults
+    assert re.search("md, line 7: .*'optimisers'.*Did you mean 'optimizers'", fault.message)

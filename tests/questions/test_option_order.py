@@ -59,6 +59,11 @@ def test_an_option_that_means_others_by_their_place_fixes_them_all(course, text)
     assert all(part.options == options and part.answer == "C" for part in parts(choice(course, options, 2)))
 
 
+def test_the_front_matter_can_fix_the_order(course):
+    options = ["Input", "Hidden", "Output"]
+    assert all(part.options == options for part in parts(choice(course, options, front="shuffle = false")))
+
+
 def test_a_paper_that_was_printed_in_another_order_replays_in_it(course):
     made = choice(course, ["Tanh", "ReLU", "None of these"])
     saved = draw(made)

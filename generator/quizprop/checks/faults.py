@@ -13,17 +13,19 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import as_saved
 from quizprop.papers.printed import structure
-from quizprop.papers.variety import fingerprint, is_computed
+from quizprop.papers.variety import fingerprint, is_computed, is_fixed
 from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.loading import locate
 from quizprop.questions.outline import split_list, stray_heading
 from quizprop.questions.question import Question
+from quizprop.questions.statements import condition
 from quizprop.questions.working import named_parts
 
 PAPERS_PER_FORM = 10
 FEWEST_QUESTIONS = 30
 FORMS_TYPESET = 4
+_IF_MEANT = ". If that is meant, put fixed = true in its front matter"
 
 
 class Fault(Struct, frozen=True):
@@ -73,6 +75,18 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
     return [*found.values(), *(Fault(id, message, 1) for message in _variety(template, classes))]
 
 
+def condition_faults(bank: Bank, template: Template) -> Iterator[Fault]:
+    """Report a name after a statement's `needs:` or `not with:` that is no topic or template."""
+    for number, line in enumerate(template.prose.split("\n"), 1):
+        for name in condition(line.strip()[2:])[1] if line.startswith((" ", "\t")) else ():
+            try:
+                bank.named(name)
+            except QuizpropError as error:
+                yield Fault(
+                    template.id, f"{template.prose_file}, line {number}: {error.message} {error.hint}"
+                )
+
+
 def _working_faults(template: Template, question: Question) -> Iterator[str]:
     """Report items that were meant as a part's working, but are printed as plain list items."""
     parts = {part.name for part in question.parts}
@@ -112,12 +126,13 @@ def _numbers(text: str) -> set[str]:
 def _variety(template: Template, classes: Sequence[Sequence[Question]]) -> Iterator[str]:
     """Report a computed template whose questions or answers hardly vary."""
     questions = [question for papers in classes for question in papers]
-    if not template.code or len(questions) < PAPERS_PER_FORM:
-        return  # a question in Markdown alone is meant to be fixed
+    if len(questions) < PAPERS_PER_FORM or is_fixed(template):
+        return
     where = locate(template, "q.given")
     different = len({msgspec.json.encode([q.text, q.figures, [*prompts_and_options(q)]]) for q in questions})
     if different < min(FEWEST_QUESTIONS, len(questions) / 2):
-        yield f"{where}: too little variety: {different} different questions in {len(questions)} draws"
+        yield f"{where}: too little variety: {different} different questions in {len(questions)} draws{_IF_MEANT}"
     commonest = sum(max(Counter(map(fingerprint, papers)).values()) for papers in classes)
     if is_computed(questions[0]) and commonest > len(questions) / 2:
-        yield f"{where}: the answers hardly change: {commonest / len(questions):.0%} of a class would share them"
+        share = commonest / len(questions)
+        yield f"{where}: the answers hardly change: {share:.0%} of a class would share them{_IF_MEANT}"

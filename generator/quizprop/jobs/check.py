@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from quizprop.checks.faults import Fault, faults_of
+from quizprop.checks.faults import Fault, condition_faults, faults_of
 from quizprop.course.course import Course
 from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Bank
-from quizprop.questions.pool import EXAM_SIDE, has_side, is_for_exams_only
+from quizprop.questions.pool import EXAM_SIDE, PRACTICE_SIDE, has_side, is_for_exams_only
 from quizprop.workers import Workers
 
 DEFAULT_DRAWS = 200
@@ -38,10 +38,13 @@ def check(
 
 def _faults_of_both_sides(bank: Bank, draws: int, id: str) -> list[Fault]:
     try:
-        prose = bank.template(id).prose
+        template = bank.template(id)
     except QuizpropError as error:
         return [Fault(id, str(error))]
+    prose = template.prose
     faults = [] if is_for_exams_only(prose) else faults_of(bank, draws, id)
+    if has_side(prose, PRACTICE_SIDE + EXAM_SIDE):
+        faults += condition_faults(bank, template)
     if has_side(prose, EXAM_SIDE):
         known = {fault.message for fault in faults}
         found = faults_of(bank, draws, id, exam=True)

@@ -9,9 +9,13 @@ from quizprop.errors import QuizpropError, some
 from quizprop.papers.borrowing import lend
 from quizprop.papers.corrections import Finding, compare
 from quizprop.papers.key import Key, Paper
+from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
+from quizprop.papers.repeats import earlier_notes
 from quizprop.papers.settings import Settings
+from quizprop.papers.slots import Slot
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
+from quizprop.papers.variety import is_fixed
 from quizprop.questions.question import Question
 from quizprop.workers import Workers
 
@@ -42,6 +46,7 @@ def draw_new_papers(
     blueprint: Blueprint,
     existing: Sequence[Paper],
     lenders: Sequence[Key],
+    past: Past,
     workers: Workers,
 ) -> list[str]:
     """Fill the papers that have no questions yet, with answers that no other paper has. Returns notes.
@@ -56,7 +61,7 @@ def draw_new_papers(
     new: Draws = {number: list(questions) for number, questions in zip(numbers, results, strict=True)}
     model = lenders[0].papers[0].by_slot if lenders else new[numbers[0]]
     expected = [structure(question) for question in model if isinstance(question, Question)]
-    spent = _keep_apart(new, blueprint, existing, bool(lenders), workers)
+    spent = _keep_apart(new, blueprint, existing, past, bool(lenders), workers)
 
     notes = []
     for slot, parts in enumerate(expected):
@@ -76,15 +81,24 @@ def draw_new_papers(
         papers[number].questions = blueprint.arrange(
             number, [q for q in questions if isinstance(q, Question)]
         )
-    return [*notes, *_repeats(spent, [*existing, *papers])]
+    varied = [id for id in spent if not all(_is_fixed(slot) for slot in blueprint.slots if slot.id == id)]
+    return [
+        *notes,
+        *_repeats(varied, [*existing, *papers]),
+        *earlier_notes([papers[number].by_slot for number in numbers], past),
+    ]
+
+
+def _is_fixed(slot: Slot) -> bool:
+    return slot.template is not None and is_fixed(slot.template)
 
 
 def _keep_apart(
-    new: Draws, blueprint: Blueprint, existing: Sequence[Paper], forgiving: bool, workers: Workers
+    new: Draws, blueprint: Blueprint, existing: Sequence[Paper], past: Past, forgiving: bool, workers: Workers
 ) -> list[str]:
     """Draw again whatever repeats another paper's answers. Returns the templates that ran out."""
     drawn = ((number, q) for number, questions in new.items() for q in questions if isinstance(q, Question))
-    work = by_template(drawn, (question for paper in existing for question in paper.questions))
+    work = by_template(drawn, (question for paper in existing for question in paper.questions), past.answers)
     job = blueprint.try_to_keep_apart if forgiving else blueprint.keep_apart
     spent = []
     for template, (replacements, ran_out) in zip(

@@ -7,8 +7,7 @@ class Past(Struct, frozen=True, omit_defaults=True):
     """What the course had taught and set when an exam was first made."""
 
     taught: tuple[str, ...] = ()  # topics and templates, the latest last; none means all
-    avoid: list[str] | None = None  # as the exam file had it
-    sittings: list[str] = []  # a digest of each one that was avoided
+    avoid: dict[str, list[str]] | None = None  # by name in the exam file, a digest of each sitting
     times_set: dict[str, tuple[int, int]] = {}  # by template: in how many exams, and in how many quizzes
-    statements: list[str] = []  # digests of those that the exam's pools had asked
+    statements: list[str] = []  # digests of those that had been asked
     answers: dict[str, list[bytes]] = {}  # by template of the exam, the fingerprints that it had given

@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from quizprop.course.assessment import Assessment
@@ -11,13 +13,17 @@ from quizprop.course.folders import Folders
 from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
+from quizprop.papers.avoiding import Avoiding
 from quizprop.papers.class_drawing import PrintTest, draw_new_papers, replay_papers, without_unprintable
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.corrections import compare, corrected, finding_notes
 from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
 from quizprop.papers.exam_file import ExamFile
+from quizprop.papers.giveaways import Giveaways
 from quizprop.papers.key import Key, Paper, load_key
+from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
+from quizprop.papers.repeats import earlier_notes, short_pool_notes
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
 from quizprop.papers.settings import Settings
@@ -52,16 +58,23 @@ class KeyPlanner:
         drafted = self._seed_file.read_text(encoding="utf-8").strip() if self._seed_file.exists() else ""
         source = self.saved or self._original
         self._seed = source.seed if source else drafted or secrets.token_hex(32)
+        self._past_file = folders.keys / "draft-past.json"  # and here what its picks went by
+        self._avoiding = Avoiding(exam_file, folders, self._seed)
         self._printed = source.settings if source and not may_replace else None
         self._relatives = _relatives(assessment, folders, self._seed)
         self._next_number = max((key.sitting + 1 for key in [*self._relatives, self.saved] if key), default=0)
 
     def draft(self) -> Key:
-        """A key with one paper that is nobody's. Only its seed is saved."""
-        blueprint = self._blueprint(self._next_number, self._original)
+        """A key with one paper that is nobody's. Only what decides its templates and forms is saved."""
+        blueprint, past = self._new_blueprint(seen=_past(self.saved))
         paper = Paper(id="DRAFT", questions=blueprint.arrange(DRAFT_PAPER, blueprint.draw(DRAFT_PAPER)))
         if not self.saved:
             self.output.write(self._seed_file, self._seed + "\n", overwrite=True)
+        if past and not (self.saved or self._original):
+            seen = Past(avoid=past.avoid, times_set=past.times_set)
+            self.output.write(self._past_file, msgspec.json.encode(seen), overwrite=True)
+        self.output.notes += self._choice_notes(blueprint, [paper], past)
+        self.output.notes += earlier_notes([paper.by_slot], Past(statements=past.statements if past else []))
         return Key(seed=self._seed, settings=self._exam.settings()[0], papers=[paper])
 
     def enrol(self, students: list[Student], renamed: Sequence[str]) -> None:
@@ -96,7 +109,7 @@ class KeyPlanner:
         if self._lost:
             self._start_afresh(self._lost, "Restore key.json from a backup")
         if self.saved:
-            number, blueprint = self.saved.sitting, self._blueprint(self.saved.sitting, self.saved)
+            blueprint, past = self._blueprint_like(self.saved, self.saved.sitting), self._followed(self.saved)
             if self._can_keep(self.saved, blueprint, settings, students):
                 blueprint = without_unprintable(blueprint, self.saved, try_to_print)
                 kept = self._replayed(self.saved, blueprint, workers)
@@ -104,24 +117,32 @@ class KeyPlanner:
                 students, unnamed = _same_class(self.saved, students, unnamed)
                 others = [*others, self.saved]
         if not kept:
-            number, blueprint = self._next_number, self._blueprint(self._next_number, self._original)
+            blueprint, past = self._new_blueprint(seen=_past(self.saved) or self._drafted_past())
             self._changed = []
             if self._original:
-                _refuse_make_up(structure_edit(self._original, blueprint))
+                _refuse_make_up(structure_edit(self._original, blueprint) or self._avoid_edit(self._original))
                 blueprint = without_unprintable(blueprint, self._original, try_to_print)
                 self._changed = _changed_since(self._original, blueprint)
+        number = blueprint.sitting
         existing = [*kept, *(paper for key in others for paper in key.papers)]
         papers = seat(
             kept, students, unnamed, paper_codes(self._seed, number, {paper.id for paper in existing})
         )
         terms = [slot.terms for slot in blueprint.slots]
-        key = Key(seed=self._seed, sitting=number, settings=settings, terms=terms, papers=papers)
+        key = Key(
+            seed=self._seed, sitting=number, settings=settings, terms=terms, past=past or UNSET, papers=papers
+        )
         lenders = [
             lender for lender in (replace(key, papers=kept), self._original) if lender and lender.papers
         ]
-        notes = draw_new_papers(papers, blueprint, existing, lenders, workers)
+        notes = draw_new_papers(papers, blueprint, existing, lenders, past or Past(), workers)
         self.output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
+        if kept or self._original:
+            self.output.notes += self._exam.model_notes(blueprint.slots)
+        if not kept:
+            self.output.notes += self._choice_notes(blueprint, papers, past)
         self.output.remove(self._seed_file)
+        self.output.remove(self._past_file)
         return key
 
     def _can_keep(
@@ -135,7 +156,7 @@ class KeyPlanner:
             self._start_afresh(
                 "The roster has none of this exam's students.", "Give the whole class's roster"
             )
-        elif edit := layout_edit(saved, blueprint, settings):
+        elif edit := layout_edit(saved, blueprint, settings) or self._avoid_edit(saved):
             self._start_afresh(_EDITED.format(edit), "Undo the edit")
         elif self._original and _structures(self._original.papers[0]) != _structures(saved.papers[0]):
             self._start_afresh(_OTHER_STRUCTURE, "Restore the exam that it was made for")
@@ -174,10 +195,49 @@ class KeyPlanner:
             raise QuizpropError(f"{problem} Nothing was written.", f"{remedy}, or {_REPLACE}")
         self.output.set_aside_first()
 
-    def _blueprint(self, number: int, like: Key | None) -> Blueprint:
-        printed = like.papers[0].by_slot if like else []
-        slots = self._exam.slots(self._seed, number, printed)
+    def _blueprint_like(self, key: Key, number: int) -> Blueprint:
+        """The blueprint of a sitting with this key's templates, points, models and past."""
+        printed = key.papers[0].by_slot
+        terms = () if key is self.saved and self._may_replace else key.terms or ()
+        slots = self._exam.slots(self._seed, number, _past(key), printed, terms)
         return Blueprint(slots, self._seed, number, self._exam.shuffle).with_shares(printed)
+
+    def _new_blueprint(self, seen: Past | None) -> tuple[Blueprint, Past | None]:
+        """The blueprint and past of new papers. A make-up has its exam's past, whatever has happened since."""
+        if self._original:
+            return self._blueprint_like(self._original, self._next_number), self._followed(self._original)
+        past = self._avoiding.past(seen)
+        slots = self._exam.slots(self._seed, self._next_number, past)
+        blueprint = Blueprint(slots, self._seed, self._next_number, self._exam.shuffle).with_shares([])
+        return blueprint, self._avoiding.with_answers(past, {slot.id for slot in slots})
+
+    def _followed(self, key: Key) -> Past | None:
+        return self._avoiding.followed(key.past) if key.past else None
+
+    def _avoid_edit(self, key: Key) -> str:
+        past = _past(key) or Past()
+        if self._avoiding.followed(past):
+            return ""
+        return f"'avoid' is not what it was ({'none' if past.avoid is None else list(past.avoid)})"
+
+    def _drafted_past(self) -> Past | None:
+        with suppress(OSError, ValueError):
+            return msgspec.json.decode(self._past_file.read_bytes(), type=Past)
+        return None
+
+    def _choice_notes(
+        self, blueprint: Blueprint, papers: Sequence[Paper], past: Past | None
+    ) -> Iterator[str]:
+        """What the teacher should know of the questions of a new exam. Its make-ups can only follow it."""
+        if papers and past and not self._original:
+            yield from self._avoiding.notes
+            yield from self._exam.pick_notes(blueprint.slots, past)
+            yield from short_pool_notes(papers[0].by_slot, blueprint.slots)
+            yield from Giveaways(self._exam.bank, self._seed).notes([paper.by_slot for paper in papers])
+
+
+def _past(key: Key | None) -> Past | None:
+    return key.past if key and key.past else None
 
 
 def _saved_key(folders: Folders) -> tuple[Key | None, str]:

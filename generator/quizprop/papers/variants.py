@@ -1,6 +1,6 @@
 """The questions of each paper of an exam."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 
@@ -25,6 +25,14 @@ class Drawn(Struct):
     paper: int
     attempt: int
     fingerprint: bytes
+
+
+class Batch(Struct):
+    """One template's new draws, and the fingerprints that they must not repeat."""
+
+    new: list[Drawn]
+    used: set[bytes]  # on the exam's other papers
+    earlier: Sequence[bytes]  # in earlier assessments
 
 
 class Blueprint(Struct, frozen=True):
@@ -66,20 +74,16 @@ class Blueprint(Struct, frozen=True):
         except QuizpropError as error:
             return error.message
 
-    def keep_apart(
-        self, work: tuple[Sequence[Drawn], set[bytes]]
-    ) -> tuple[dict[tuple[int, int], Question], bool]:
+    def keep_apart(self, work: Batch) -> tuple[dict[tuple[int, int], Question], bool]:
         """Redraw the repeats among one template's draws. Returns the new questions, and whether it ran out."""
-        variety, replacements = Variety(work[1]), {}
-        for drawn in work[0]:
+        variety, replacements = Variety(work.used, work.earlier), {}
+        for drawn in work.new:
             recipe = self._recipe(drawn.slot)
             if question := variety.replace_if_repeated(recipe, drawn.paper, drawn.attempt, drawn.fingerprint):
                 replacements[drawn.paper, drawn.slot] = self._placed(drawn.slot, question)
         return replacements, variety.ran_out
 
-    def try_to_keep_apart(
-        self, work: tuple[Sequence[Drawn], set[bytes]]
-    ) -> tuple[dict[tuple[int, int], Question], bool]:
+    def try_to_keep_apart(self, work: Batch) -> tuple[dict[tuple[int, int], Question], bool]:
         """As `keep_apart`, but a template that fails on the way has merely run out."""
         with suppress(QuizpropError):
             return self.keep_apart(work)
@@ -111,16 +115,19 @@ class Blueprint(Struct, frozen=True):
 
 
 def by_template(
-    new: Iterable[tuple[int, Question]], existing: Iterable[Question]
-) -> dict[str, tuple[list[Drawn], set[bytes]]]:
+    new: Iterable[tuple[int, Question]], existing: Iterable[Question], earlier: Mapping[str, Sequence[bytes]]
+) -> dict[str, Batch]:
     """The work of `keep_apart`. Templates cannot repeat each other's answers, so each is a job of its own."""
-    work: dict[str, tuple[list[Drawn], set[bytes]]] = {}
+    work: dict[str, Batch] = {}
     for paper, question in new:
-        drawn = Drawn(question.slot, paper, question.attempt, fingerprint(question))
-        work.setdefault(question.template, ([], set()))[0].append(drawn)
+        if question.template not in work:
+            work[question.template] = Batch([], set(), earlier.get(question.template, ()))
+        work[question.template].new.append(
+            Drawn(question.slot, paper, question.attempt, fingerprint(question))
+        )
     for question in existing if work else ():
         if question.template in work:
-            work[question.template][1].add(fingerprint(question))
+            work[question.template].used.add(fingerprint(question))
     return work
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -9,7 +10,10 @@ from quizprop.answers import Choice
 from quizprop.errors import QuizpropError
 from quizprop.papers.key import Paper
 from quizprop.questions.bank import Bank, Template
-from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.declarations import Redraw
+from quizprop.questions.drawing import Recipe, draw, new_draft
+from quizprop.questions.limits import statement_digest
+from quizprop.questions.loading import load_build
 from quizprop.questions.question import Part, Question
 
 # A template has run out once this many draws in a row are repeats: more if it has given many.
@@ -33,28 +37,55 @@ def is_computed(question: Question) -> bool:
     return any(_computed_answer(part) is not None for part in question.parts)
 
 
-class Variety:
-    """Remembers the fingerprints that papers have, so that no question repeats another."""
+def statement_digests(question: Question) -> set[str]:
+    """Those of the statements, and of any written question, that a pool has asked."""
+    return {statement_digest(text) for part in question.parts for text in part.options or [part.prompt]}
 
-    def __init__(self, used: Iterable[bytes] = ()) -> None:
-        self._used = set(used)
+
+def is_fixed(template: Template) -> bool:
+    """Whether it is meant to be the same on every paper: it says so, or its Python draws nothing."""
+    if template.front.fixed or not template.code:
+        return True
+    q = new_draft(Recipe(template, ""), 0, 0, strict=False)
+    with suppress(Redraw):
+        load_build(template)(q)
+    return not (q.form.calls or q.draw.calls)
+
+
+class Variety:
+    """Remembers the fingerprints that papers have, so that no question repeats another.
+
+    Those of `earlier` assessments are avoided too, until only they are left: a neighbour is the easier to copy.
+    """
+
+    def __init__(self, used: Iterable[bytes] = (), earlier: Iterable[bytes] = ()) -> None:
+        self._used, self._earlier = set(used), set(earlier)
         self._spent: set[str] = set()
         self.ran_out = False
 
     def replace_if_repeated(self, recipe: Recipe, paper: int, attempt: int, digest: bytes) -> Question | None:
         """Admit the question with this fingerprint, or return a new one to take its place."""
-        if digest not in self._used or recipe.seed in self._spent:
-            self._used.add(digest)
+        if self._admit(digest) or recipe.seed in self._spent:
             return None
-        for _ in range(min(MIN_PATIENCE + 6 * len(self._used), MAX_PATIENCE)):
-            question = draw(recipe, paper, attempt + 1)
-            attempt, digest = question.attempt, fingerprint(question)
-            if digest not in self._used:
-                self._used.add(digest)
+        last = attempt
+        for _ in range(min(MIN_PATIENCE + 6 * (len(self._used) + len(self._earlier)), MAX_PATIENCE)):
+            question = draw(recipe, paper, last + 1)
+            last = question.attempt
+            if self._admit(fingerprint(question)):
                 return question
+        if self._earlier:
+            self._earlier.clear()
+            return self.replace_if_repeated(recipe, paper, attempt, digest)
         self._spent.add(recipe.seed)
         self.ran_out = True
         return None
+
+    def _admit(self, digest: bytes) -> bool:
+        """Remember the fingerprint if it is new, and say whether it was."""
+        if digest in self._used or digest in self._earlier:
+            return False
+        self._used.add(digest)
+        return True
 
 
 def public_notes(papers: Sequence[Paper], bank: Bank) -> list[str]:

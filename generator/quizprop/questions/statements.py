@@ -38,13 +38,24 @@ def read_statements(section: str) -> tuple[Statement, ...]:
         rest: list[str] = []
         names: dict[str, list[str]] = {"needs": [], "not with": []}
         for child in item.children:
-            if condition := _CONDITION.fullmatch(child):
-                names[condition[1].lower()] += map(template_id, condition[2].replace("`", "").split(","))
+            word, listed = condition(child)
+            if word:
+                names[word] += listed
             else:
                 rest.append(child)
         plain = Item(item.text, tuple(rest))
         statements.append(Statement(number, plain, tuple(names["needs"]), tuple(names["not with"])))
     return tuple(statements)
+
+
+def condition(text: str) -> tuple[str, list[str]]:
+    """Read `needs: a, b` or `not with: a, b` as its word and ids. Any other text has neither."""
+    match = _CONDITION.fullmatch(text)
+    return (
+        (match[1].lower(), list(map(template_id, match[2].replace("`", "").split(","))))
+        if match
+        else ("", [])
+    )
 
 
 def standing(statement: Statement, limits: Limits) -> Standing:

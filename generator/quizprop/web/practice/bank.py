@@ -14,6 +14,7 @@ from quizprop.papers.reserved import Reserved
 from quizprop.questions.bank import Bank, FrontMatter
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.figures import FIGURE_SCHEME
+from quizprop.questions.limits import Limits
 from quizprop.questions.question import Question
 
 
@@ -54,7 +55,8 @@ class PracticeBank:
         """
         if id not in self.front_matter:
             raise QuizpropError(gettext("There is no template {id} in this course.", id=repr(id)))
-        return draw(Recipe(self._bank.template(id), f"{seed}/{id}/{use}"))
+        limits = Limits(self._bank.taught_names)
+        return draw(Recipe(self._bank.template(id), f"{seed}/{id}/{use}", limits=limits))
 
 
 def new_seed() -> str:

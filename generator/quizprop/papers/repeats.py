@@ -1,0 +1,48 @@
+"""Telling the teacher what new papers repeat, because a topic, a template or a pool has run out."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from quizprop.errors import QuizpropError, counted
+from quizprop.papers.past import Past
+from quizprop.papers.slots import Slot
+from quizprop.papers.variety import fingerprint, is_computed, statement_digests
+from quizprop.questions.drawing import draw
+from quizprop.questions.limits import NO_LIMITS
+from quizprop.questions.question import Question
+
+
+def earlier_notes(papers: Sequence[Sequence[Question]], past: Past) -> Iterator[str]:
+    """A line for each question that repeats an earlier assessment, given each paper's in the exam file's order."""
+    used = set(past.statements)
+    for asked in zip(*papers, strict=True):
+        first = asked[0]
+        if first.is_pool and used:
+            statements = {digest for question in asked for digest in statement_digests(question)}
+            if again := len(statements & used):
+                yield (
+                    f"{_name(first)} has run out of new statements: an earlier assessment had {again} of the "
+                    f"{len(statements)} that it asks. Add some to the pool, or ask another."
+                )
+        given = set(past.answers.get(first.template, ()))
+        if given and (count := sum(fingerprint(question) in given for question in asked)):
+            cause = "has run out of new answers" if is_computed(first) else "hardly varies"
+            yield f"{_name(first)} {cause}: it repeats an earlier assessment on {counted(count, 'paper')}."
+
+
+def short_pool_notes(paper: Sequence[Question], slots: Sequence[Slot]) -> Iterator[str]:
+    """A line for each pool that has fewer parts than it would have with all its statements."""
+    for question, slot in zip(paper, slots, strict=True):
+        if question.is_pool and len(question.parts) == 1 and slot.recipe:
+            with suppress(QuizpropError):
+                if len(draw(replace(slot.recipe, limits=NO_LIMITS)).parts) > 1:
+                    yield (
+                        f"{_name(question)} has statements for only one part. The others were asked before, "
+                        "need a topic that is not taught, or overlap with another question."
+                    )
+
+
+def _name(question: Question) -> str:
+    return f"Question {question.slot + 1} ({question.template})"
