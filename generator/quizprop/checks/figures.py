@@ -15,6 +15,7 @@ from quizprop.questions.question import Question
 from quizprop.render.diagrams import MOST_LABELLED
 from quizprop.render.pdf import compile_svg
 from quizprop.render.sketch import Label
+from quizprop.render.typst_figures import typst_label
 
 SMALLEST_TYPE = 6  # points
 STYLES = ("line", "points", "bars")
@@ -65,7 +66,9 @@ def _diagram_faults(template: Template, diagram: Diagram) -> Iterator[str]:
 @lru_cache(maxsize=4096)
 def _printed_size(label: Label) -> float:
     """The size of a label's type once it has shrunk to fit."""
-    svg = compile_svg(f"#context box(width: {label.size}pt * label-factor({label.typst()}), height: 1pt)")
+    svg = compile_svg(
+        f"#context box(width: {label.size}pt * label-factor({typst_label(label)}), height: 1pt)"
+    )
     return float(svg.partition(' width="')[2].partition("pt")[0])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from quizprop.locale import gettext
 from quizprop.papers.settings import Settings
 from quizprop.questions.question import Question
-from quizprop.render.pictures import typst_figure
+from quizprop.render.typst_figures import typst_figure
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 

@@ -1,4 +1,4 @@
-"""Figures and pictures in the form that each output takes."""
+"""Figures and pictures as files for a screen."""
 
 import base64
 import hashlib
@@ -6,9 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from quizprop.questions.figures import Figure, Picture
-from quizprop.render.sketch import Label
-from quizprop.render.svg import plain_svg, sketch_of, to_svg
-from quizprop.render.typst_math import string
+from quizprop.render.svg import to_svg
 
 DRAWING_PPI = 200  # of the PNG that stands for a teacher's SVG on a screen
 
@@ -45,22 +43,3 @@ def as_pixels(file: ImageFile, ppi: float = 144) -> ImageFile:
     from quizprop.render.pdf import svg_to_png  # Typst is slow to import
 
     return ImageFile("png", svg_to_png(file.data.decode(), ppi))
-
-
-def typst_figure(figure: Figure) -> str:
-    """A figure as Typst code, for `pictures` in `layouts/figures.typ`."""
-    if isinstance(figure, Picture):
-        return f"drawing({figure.width}pt, {figure.height}pt, {string(_picture_svg(figure))})"
-    sketch = sketch_of(figure)
-    svg, labels = (plain_svg(sketch), []) if sketch.is_plain else (sketch.svg(), sketch.labels)
-    return (
-        f"drawing({sketch.width}pt, {sketch.height}pt, {string(svg)}, {', '.join(map(Label.typst, labels))})"
-    )
-
-
-def _picture_svg(picture: Picture) -> str:
-    """A picture as SVG. Typst's source is text, so a PNG or JPEG travels inside one."""
-    if picture.format == "svg":
-        return picture.data.decode()
-    size, link = f'width="{picture.width}" height="{picture.height}"', image_file(picture).data_uri
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{link}"/></svg>'

@@ -58,7 +58,7 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str | Label]:
     legend = list(_legend_places(panel, left, width))
     legend_rows = legend[-1][2] + 1 if legend else 0
     top, bottom = 6 + 12 * bool(panel.title) + 12 * legend_rows, height - (28 if panel.x_label else 17)
-    xs = [x + side * _bar_width(series) / 2 for series in panel.series for x in series.x for side in (-1, 1)]
+    xs = [x for series in panel.series for x in _across(series)]
     ys = [y for series in panel.series for y in [*series.y, *[0.0] * (series.style == "bars")]]
     scattered = any(series.style == "points" for series in panel.series)
     x_low, x_high = panel.x_range or _span(xs, margin=0.06 * scattered)
@@ -68,9 +68,12 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str | Label]:
     y_values = _ticks(y_low, y_high, whole=False)
     label_x = max(left - 9 - 4 * max(map(len, map(_number, y_values))), 8)  # close to its own axis
 
+    x_scale, y_scale = (right - left) / (x_high - x_low), (bottom - top) / (y_high - y_low)
+
     def at(x: float, y: float) -> tuple[float, float]:
-        across, up = (x - x_low) / (x_high - x_low), (y - y_low) / (y_high - y_low)
-        return round(left + across * (right - left), 1), round(bottom - up * (bottom - top), 1)
+        return round(10 * (left + (x - x_low) * x_scale)) / 10, round(
+            10 * (bottom - (y - y_low) * y_scale)
+        ) / 10
 
     x_ticks = [(at(x, y_low)[0], x) for x in _ticks(x_low, x_high, all(x == round(x) for x in xs))]
     y_ticks = [(at(x_low, y)[1], y) for y in y_values]
@@ -130,6 +133,12 @@ def _marks(
     path = " ".join(f"{x},{y}" for x, y in points)
     dashes = DASHES[index % len(DASHES)]
     return f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="1.3" stroke-dasharray="{dashes}"/>'
+
+
+def _across(series: Series) -> list[float]:
+    """The values of x that a series reaches: for bars, both their edges."""
+    half = _bar_width(series) / 2
+    return [edge for x in series.x for edge in (x - half, x + half)] if half else series.x
 
 
 def _bar_width(series: Series) -> float:

@@ -8,7 +8,6 @@ from html import escape
 from typing import NamedTuple
 
 from quizprop.render.spans import SPANS
-from quizprop.render.typst_math import string, to_typst_math
 
 COLOURS = ["#1f5f9e", "#c8501e", "#2c7d4b", "#7b4ea3", "#8a6d1a", "#555555"]
 
@@ -47,15 +46,6 @@ class Label(NamedTuple):
         box = f'x="{x - width / 2:.1f}" y="{y - 8:.1f}" width="{width:.1f}" height="10"'
         return f'<rect {box} fill="#fff"/>{text}'
 
-    def typst(self) -> str:
-        """The label as Typst code, for `figure-label` in `layouts/figures.typ`."""
-        body = "".join(
-            f"${to_typst_math(piece)}$" if is_math else f"#{string(piece)}"
-            for is_math, piece in _pieces(self.text)
-        )
-        place = f"{self.x:.1f}pt, {self.y:.1f}pt, {max(self.room, 1):.1f}pt"
-        return f'figure-label({place}, {self.size}pt, "{self.anchor}", "{self.style}")[{body}]'
-
 
 class Sketch(NamedTuple):
     width: float
@@ -67,6 +57,10 @@ class Sketch(NamedTuple):
     def is_plain(self) -> bool:
         """Whether it needs no typesetting. Otherwise Typst sets all its labels, so that they match."""
         return all(label.is_plain for label in self.labels)
+
+    def plain_svg(self) -> str:
+        """The whole figure as an SVG document. Its labels must be plain."""
+        return self.svg("".join(map(Label.svg, self.labels)))
 
     def svg(self, lettering: str = "") -> str:
         """The shapes as an SVG document, with this SVG on top."""
@@ -84,11 +78,11 @@ def text_width(text: str, size: int) -> float:
     """Estimate a label's width, a little generously. Only Typst can measure it."""
     return size * sum(
         _math_width(piece) if is_math else sum(map(_character_width, piece))
-        for is_math, piece in _pieces(text)
+        for is_math, piece in label_pieces(text)
     )
 
 
-def _pieces(text: str) -> Iterator[tuple[bool, str]]:
+def label_pieces(text: str) -> Iterator[tuple[bool, str]]:
     """Split a label into LaTeX and plain text. Each piece comes after whether it is LaTeX."""
     start = 0
     for span in SPANS.finditer(text):

@@ -17,13 +17,8 @@ def to_svg(figure: Plot | Diagram) -> str:
     """Draw a plot or a diagram of a network. Labels that need typesetting become outlines, which need no font."""
     sketch = sketch_of(figure)
     if sketch.is_plain:
-        return plain_svg(sketch)
+        return sketch.plain_svg()
     return sketch.svg(_outlines(sketch.width, sketch.height, tuple(sketch.labels)))
-
-
-def plain_svg(sketch: Sketch) -> str:
-    """Draw a sketch whose labels are all plain."""
-    return sketch.svg("".join(map(Label.svg, sketch.labels)))
 
 
 def figure_size(figure: Figure) -> tuple[float, float]:
@@ -40,9 +35,10 @@ def figure_height(figure: Figure) -> float:
 @lru_cache(maxsize=256)
 def _outlines(width: float, height: float, labels: tuple[Label, ...]) -> str:
     """The labels as Typst sets them, as SVG elements."""
-    from quizprop.render.pdf import compile_svg  # Typst is slow to import
+    from quizprop.render.pdf import compile_svg  # Typst and the LaTeX converter are slow to import
+    from quizprop.render.typst_figures import typst_label
 
     svg = compile_svg(
-        f"#box(width: {width}pt, height: {height}pt, lettering({', '.join(map(Label.typst, labels))}))"
+        f"#box(width: {width}pt, height: {height}pt, lettering({', '.join(map(typst_label, labels))}))"
     )
     return svg.partition(">")[2].rpartition("</svg>")[0].replace("xlink:href", "href")

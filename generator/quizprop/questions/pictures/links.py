@@ -15,11 +15,11 @@ from quizprop.questions.pictures.paths import find_file
 from quizprop.questions.pictures.sizes import read_size
 
 T = TypeVar("T")
-_IMAGE = re.compile(
-    r"\\.|(?P<fence>`+|~~~+)(?!`).+?(?<!`)(?P=fence)(?!`)"  # an escape or code, in which nothing is an image
+# Most runs meet no image, so it is compiled only when it is used.
+_IMAGE = (
+    r"(?s)\\.|(?P<fence>`+|~~~+)(?!`).+?(?<!`)(?P=fence)(?!`)"  # an escape or code, in which nothing is an image
     rf"|!\[(?P<alt>{ALT})\]\( *(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>(?:[^()\n]|\([^()\n]*\))*?))"
-    r"""(?: +"[^"\n]*"| +'[^'\n]*')? *\)(?: ?\{(?P<size>[^{}\n]*=[^{}\n]*)\})?""",
-    re.S,
+    r"""(?: +"[^"\n]*"| +'[^'\n]*')? *\)(?: ?\{(?P<size>[^{}\n]*=[^{}\n]*)\})?"""
 )
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
@@ -44,7 +44,7 @@ class Pictures:
                 return image[0]
             return self.link(path, file, image["alt"], image["size"] or "")
 
-        return _IMAGE.sub(placed, markdown) if "![" in markdown else markdown
+        return re.sub(_IMAGE, placed, markdown) if "![" in markdown else markdown
 
     def place_all(self, texts: Mapping[T, str], file: Path) -> dict[T, str]:
         """Like `place`, for several texts by name."""
