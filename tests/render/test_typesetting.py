@@ -10,7 +10,7 @@ from quizprop.papers.settings import Settings
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.document import NORMAL_SIZE, document
-from quizprop.render.height import height_bound
+from quizprop.render.height import parts_bound, stem_bound
 from quizprop.render.html import to_html
 from quizprop.render.markdown import paper_markdown
 from quizprop.render.pages import paper_source, solutions_source
@@ -118,7 +118,7 @@ def test_no_question_is_taller_than_its_bound():
     pdf = pypdfium2.PdfDocument(compile_pdf(document(SETTINGS, pages, footer="")))
     heights = [page.get_height() / NORMAL_SIZE for page in pdf][-len(questions) :]
     for question, height in zip(questions, heights, strict=True):
-        assert height <= height_bound(question, NORMAL_SIZE) + MOST_ROOM + 1, question.template
+        assert height <= stem_bound(question) + parts_bound(question) + MOST_ROOM + 1, question.template
 
 
 def test_markdown_keeps_its_maths_from_githubs_own_parser(tmp_path):

@@ -17,6 +17,7 @@ from quizprop.papers.key import Key, Paper
 from quizprop.papers.sheet_codes import CornerCode, exam_id
 from quizprop.papers.sheet_layout import Box, PartLayout, bounds
 from quizprop.papers.sheet_plan import CLEARANCE, SheetPlan, plan_sheet
+from quizprop.questions.figures import without_figures
 from quizprop.questions.question import Part
 from quizprop.render import sheet_lines as draw
 from quizprop.render import wording
@@ -254,4 +255,5 @@ def _line_key(part: Part) -> str:
 def _prose_key(part: Part) -> str:
     """The numbered criteria, or the model answer if there are none."""
     criteria = [f"**{number}.** {text}" for number, text in enumerate(part.rule.criteria, 1)]
-    return f"[{'#linebreak()'.join(map(to_typst, criteria or [part.rule.shown(part.answer)]))}]"
+    texts = map(without_figures, criteria or [part.rule.shown(part.answer)])
+    return f"[{'#linebreak()'.join(map(to_typst, texts))}]"

@@ -1,13 +1,15 @@
-"""An upper bound on a question's printed height, in em. Asking Typst would lay it out twice."""
+"""Upper bounds on printed heights, in em. Asking Typst would lay everything out twice."""
 
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import assert_never
 
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, names_in
 from quizprop.questions.figures import FIGURE_LINK, Figure
 from quizprop.questions.question import Part, Question
+from quizprop.render.document import NORMAL_SIZE
 from quizprop.render.svg import figure_height
 
 SHORT_LINE = 15  # characters; a box for no more stands beside its prompt
@@ -17,21 +19,20 @@ _NOT_PRINTED = re.compile(r"\\[a-zA-Z]+|[{}$`*]")
 _TALL_MATHS = re.compile(r"\\(?:d?frac|sum|prod|sqrt|underbrace)")
 
 
-def height_bound(question: Question, type_size: float) -> float:
-    """The most that a question can take of a page, without its room to work."""
+def parts_bound(question: Question) -> float:
+    """The most that a question's parts can take."""
     asked = " ".join(text for part in question.parts for text in (part.prompt, *part.options))
-    parts = sum(map(_part_height, question.parts)) + _figures_height(asked, question.figures, type_size)
-    return stem_bound(question, type_size) + parts
+    return sum(map(_part_height, question.parts)) + _figures_height(asked, question.figures)
 
 
-def stem_bound(question: Question, type_size: float) -> float:
+def stem_bound(question: Question) -> float:
     """The most that a question's heading and text can take."""
-    return (7 if question.section else 3) + markdown_bound(question.text, question.figures, type_size)
+    return (7 if question.section else 3) + markdown_bound(question.text, question.figures)
 
 
-def markdown_bound(markdown: str, figures: Mapping[str, Figure], type_size: float) -> float:
+def markdown_bound(markdown: str, figures: Mapping[str, Figure]) -> float:
     """The most that Markdown can take at the full width, with those of the figures that it shows."""
-    return _text_height(markdown, 90) + _figures_height(markdown, figures, type_size)
+    return _text_height(markdown, 90) + _figures_height(markdown, figures)
 
 
 def printed_width(markdown: str) -> int:
@@ -48,11 +49,9 @@ def options_across(texts: list[str], line: float = 1) -> int:
     return (4 if len(texts) % 4 == 0 else 3) if longest <= 14 else 2 if longest <= 36 else 1
 
 
-def _figures_height(markdown: str, figures: Mapping[str, Figure], type_size: float) -> float:
-    return sum(
-        (figure_height(figure) / type_size + _GAP) * markdown.count(f":{name})")
-        for name, figure in figures.items()
-    )
+def _figures_height(markdown: str, figures: Mapping[str, Figure]) -> float:
+    shown = (figures[link["name"]] for link in FIGURE_LINK.finditer(markdown) if link["name"] in figures)
+    return sum(figure_height(figure) / NORMAL_SIZE + _GAP for figure in shown)
 
 
 def _part_height(part: Part) -> float:
@@ -82,6 +81,7 @@ def _options_height(options: list[str]) -> float:
     return sum(max(_text_height(text, 85 // across) for text in row) - 0.4 for row in rows)
 
 
+@lru_cache(maxsize=1024)  # most prompts are the same on every paper
 def _text_height(markdown: str, characters_per_line: int) -> float:
     """Bound the height of Markdown. Each line of its source starts a printed line."""
     displays = markdown.count("$$") / 2 + markdown.count("\\[")

@@ -1,6 +1,5 @@
 """A paper, its key sheet and its solutions as Typst source, for the functions of `layouts/paper.typ`."""
 
-import re
 from collections.abc import Iterator
 
 from quizprop.locale import gettext
@@ -21,6 +20,7 @@ from quizprop.render.document import (
 )
 from quizprop.render.errors import TypesettingError
 from quizprop.render.height import markdown_bound
+from quizprop.render.markup import split_title
 from quizprop.render.question_block import Style, question_source
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
@@ -106,10 +106,9 @@ def _opening(paper: Paper, settings: Settings) -> Iterator[str]:
 def _appendix(settings: Settings, style: Style) -> str:
     """The appendix, under its own title if it starts with one."""
     _check_markdown(settings, "appendix")
-    titled = re.fullmatch(r"\s*# +([^\n]+)\n(.*)", settings.appendix, re.S)
-    title, text = titled.groups() if titled else ("", settings.appendix)
+    title, text = split_title(settings.appendix)
     source = f"#appendix({string(gettext('Appendix'))}, {content(title)}, {content(text)})"
-    height = markdown_bound(settings.appendix, settings.figures, NORMAL_SIZE)
+    height = markdown_bound(settings.appendix, settings.figures)
     return with_figures(settings, style.kept_whole(height, source, spare=0.7))
 
 
@@ -140,10 +139,10 @@ def _notice(paper: Paper, settings: Settings) -> str:
 
 def _table_of_keys(paper: Paper) -> str:
     rows = (
-        f'[#strong("{number}")], [{"".join(map(_labelled_key, question.parts))}]'
+        f'#key-row("{number}")[{"".join(map(_labelled_key, question.parts))}]'
         for number, question in enumerate(paper.questions, 1)
     )
-    return f"#answer-table({', '.join(rows)})"
+    return f"#whole-maths[{''.join(rows)}]"
 
 
 def _labelled_key(part: Part) -> str:

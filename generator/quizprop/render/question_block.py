@@ -10,7 +10,7 @@ from quizprop.papers.settings import Settings
 from quizprop.questions.question import Part, Question
 from quizprop.render import wording
 from quizprop.render.document import NORMAL_SIZE, content, question_heading, with_figures
-from quizprop.render.height import SHORT_LINE, height_bound, options_across, printed_width, stem_bound
+from quizprop.render.height import SHORT_LINE, options_across, parts_bound, printed_width, stem_bound
 from quizprop.render.typst_math import string
 from quizprop.render.typst_text import to_typst
 
@@ -57,13 +57,14 @@ def question_source(
     starts_section = question.section not in ("", previous.section if previous else "")
     title = f"#section({string(question.section)})\n" if starts_section else ""
     heading = question_heading(number, topic, wording.points(question.points))
-    may_break = style.share_of_page(stem_bound(question, NORMAL_SIZE)) > (0.3 if style.compact else 0.55)
+    stem_height = stem_bound(question)
+    may_break = style.share_of_page(stem_height) > (0.3 if style.compact else 0.55)
     stem = f"#stem({str(may_break).lower()})[{title}{heading}{to_typst(question.text)}]"
     *parts, last = _rows(question.parts, style)
     if room := _working_room(question, style):
         # Translators: the heading of the space in which a student calculates.
         last = f"#with-room({string(gettext('Working'))}, {room:g}em)[{last}]"
-    height = height_bound(question, NORMAL_SIZE) + room
+    height = stem_height + parts_bound(question) + room
     # Space that is left above it is less of a waste if it is room to work.
     spare = 0.12 if style.compact else 0.55 if previous and _working_room(previous, style) else 0.35
     source = style.kept_whole(height, "\n".join([stem, *parts, last]), spare)

@@ -113,9 +113,10 @@
   columns: (1fr, 1fr), column-gutter: 1.4em, align: horizon, ..parts,
 ))
 
-#let answer-table(..cells) = table(
-  columns: (auto, 1fr), stroke: (_, row) => if row > 0 { (top: hairline) }, inset: (x: 0.5em, y: 0.45em),
-  ..cells,
+// One question in the table of keys. A real table would lay each cell out twice.
+#let key-row(number, keys) = block(
+  width: 100%, spacing: 0pt, inset: (left: 2.7em, right: 0.5em, y: 0.45em), stroke: (bottom: hairline),
+  [#h(-2.2em)#box(width: 2.2em, strong(number))#keys],
 )
 #let keyed(label, answer) = [#text(muted, label)~#answer#h(1.3em, weak: true)#sym.zws]
 #let mistakes(heading, ..items) = block(
