@@ -50,6 +50,7 @@ def located():
         "my%20net%20(1).PNG",
         'my net (1).PNG "A title"',
         "./my net (1).PNG",
+        r"my\ net\ \(1\).PNG",
         "notes/my net (1).PNG",
         r"notes\my net (1).PNG",
         "../notes/my net (1).PNG",
@@ -227,3 +228,8 @@ def test_a_drawing_that_would_not_print_whole_is_refused(root, svg, problem):
     (root / "a.svg").write_text(svg)
     with pytest.raises(PictureError, match=problem):
         picture(root, "a.svg")
+
+
+def test_a_stray_backtick_hides_no_picture(root):
+    write_picture(root / "a.png")
+    assert placed(root, "A ` here.\n\n![A net](a.png)\n\nAnd `code`.")[1]

@@ -13,7 +13,8 @@ import quizprop
 from quizprop.errors import QuizpropError
 from quizprop.jobs.exam import large_print
 from quizprop.papers.key import read_key
-from tests.course import CODE, page_texts, run, snapshot, write_template
+from tests.course import CODE, drawn, page_texts, run, snapshot, write_template
+from tests.course import PROSE as PLAIN
 from tests.pictures.files import (
     BLUE,
     COLOURS,
@@ -217,3 +218,27 @@ def test_a_late_student_and_a_make_up_get_the_pictures(printed):
     quizprop.exam("exam.toml", variants=1, make_up=1)
     papers = list((printed / "out").glob("*/papers/*.pdf"))
     assert [colours_in(paper.read_bytes()) for paper in papers] == [ASKED] * 4
+
+
+def test_a_late_student_gets_the_pictures_after_their_files_have_gone(printed):
+    remove_pictures(printed)
+    quizprop.exam("exam.toml", variants=3)
+    assert [colours_in(paper.read_bytes()) for paper in (printed / "out").glob("*/papers/*.pdf")] == [
+        ASKED
+    ] * 3
+
+
+def test_a_path_may_hold_values(course):
+    write_picture(course / "digits/hand_drawn-7.png", GREEN)
+    code = f"{CODE}    q.given(kind='hand_drawn', n=7)\n"
+    question = drawn(course, PLAIN.replace("Take", "![A digit](digits/<< kind >>-<< n >>.png) Take"), code)
+    assert [colours_in(picture.data) for picture in question.figures.values()] == [{GREEN}]
+
+
+def test_a_drafts_pictures_do_not_outlast_it(written):
+    quizprop.exam("exam.toml", draft=True, formats="md")
+    write_template(written, PROSE.replace("tell-text.png", "tell-hint.png"), CODE)
+    quizprop.exam("exam.toml", draft=True, formats="md")
+    assert RED not in colours_under(written / "out", *IMAGES)
+    quizprop.exam("exam.toml", variants=1)
+    assert colours_under(written / "out", *IMAGES) == set()

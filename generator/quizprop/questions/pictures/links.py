@@ -17,8 +17,9 @@ from quizprop.questions.pictures.sizes import read_size
 T = TypeVar("T")
 # Most runs meet no image, so it is compiled only when it is used.
 _IMAGE = (
-    r"(?s)\\.|(?P<fence>`+|~~~+)(?!`).+?(?<!`)(?P=fence)(?!`)"  # an escape or code, in which nothing is an image
-    rf"|!\[(?P<alt>{ALT})\]\( *(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>(?:[^()\n]|\([^()\n]*\))*?))"
+    # An escape, a listing or inline code, in which nothing is an image.
+    r"(?s)\\.|(?P<fence>```+|~~~+).+?(?P=fence)|(?P<ticks>``?)(?:[^\n]|\n(?!\n))+?(?P=ticks)"
+    rf"|!\[(?P<alt>{ALT})\]\( *(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>(?:\\[()]|[^()\n]|\([^()\n]*\))*?))"
     r"""(?: +"[^"\n]*"| +'[^'\n]*')? *\)(?: ?\{(?P<size>[^{}\n]*=[^{}\n]*)\})?"""
 )
 _DIGITS_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")

@@ -21,7 +21,8 @@ def find_file(typed: str, folder: Path, root: Path) -> Path:
     if _ADDRESS.match(typed):
         raise QuizpropError("is an address, and nothing is fetched", _COPY_IT)
     root = root.resolve()
-    spellings = [re.sub(r"[\\\0]", "/", path) for path in (typed.strip(), unquote(typed).strip())]
+    unescaped = re.sub(r"\\([_() ])", r"\1", unquote(typed))
+    spellings = [re.sub(r"[\\\0]", "/", path.strip()) for path in (typed, unescaped)]
     spellings += [unicodedata.normalize("NFD", path) for path in spellings]  # as macOS names files
     paths = [
         Path(os.path.realpath(start / path)) for start in (folder, root) for path in dict.fromkeys(spellings)
