@@ -105,6 +105,7 @@ def _until_solved(pieces: Iterable[str]) -> str:
     return text
 
 
+@lru_cache(maxsize=512)
 def _without_solved(prose: str) -> str:
     """The unfilled prose with blank lines for the sections that may hold answers."""
     # A statement that shares a line with a fence or a heading must not hide it.
