@@ -85,7 +85,7 @@ HALF = 'q.number("half", "product / 2", decimals=1)'
         ("q.draw.integer(3, 99)", "__import__('random').randint(3, 9999)", "py, line 2: one seed gives two"),
         ("<< b >>$.", "{{ b }}$.", "md, line 4: .*write << value >>"),
         ("product / 2", "product 2", "py, line 4: `product 2` is not a formula.* Write products"),
-        ("Take", "![a](net.png)", "md, line 4: Cannot show the image"),
+        ("Take", "![a](net.png)", "md, line 4: the picture 'net.png' does not exist"),
         ("- half:", "- hlaf:", "md, line 8: the part 'hlaf'"),
         ("- added:", "- summed:", "md, line 13: the mistake 'added' is missing"),
         ("## Solution", "## Answer", "md, line 10: '## Answer' is unknown"),
