@@ -1,7 +1,8 @@
-"""python benchmarks/commands.py [cold] [drawing] [exam] [cores] [large]
+"""python benchmarks/commands.py [cold] [drawing] [same] [exam] [paper] [cores] [large]
 
-Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds and
-templates picked at random from the whole bank. Without arguments, all but `large` run. Needs a Unix.
+Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds, and
+all but `same` pick templates at random from the whole bank.
+Without arguments, all but `large` run. Needs a Unix.
 """
 
 import os
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +23,12 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.svg import to_svg
 
 BASELINE = [sys.executable, Path(__file__).resolve().with_name("teacher_script.py")]
+BASELINE_COURSE = Path(__file__).resolve().with_name("baseline_course")
 QUIZPROP = [sys.executable, "-m", "quizprop"]
 BANK = Bank()
 COLD_RUNS = 11
 EXAMS = 7
+PAPERS = 30
 
 
 class Cost(NamedTuple):
@@ -110,6 +114,20 @@ def drawing():
     report("quizprop.quiz() in a running program", f"{(time.perf_counter() - start) / 20:.2f} s")
 
 
+def same():
+    """The baseline's own ten questions, as an exam."""
+    ratios = []
+    for number in range(EXAMS):
+        with chdir(shutil.copytree(BASELINE_COURSE, f"same{number}")):
+            baseline = timed(*BASELINE, 300, "baseline").cpu
+            cost = timed(*QUIZPROP, "exam", "baseline.toml", "--variants", 300).cpu
+        ratios.append(cost / baseline)
+        report(
+            "the baseline's exam of 300", f"{cost:.1f} s CPU, {ratios[-1]:.2f} × baseline's {baseline:.1f} s"
+        )
+    report("the baseline's exam of 300, median", f"{statistics.median(ratios):.2f} × baseline")
+
+
 def exam():
     """Exams differ widely in cost, so each has ten other templates, and the baseline runs beside each."""
     ratios = []
@@ -128,6 +146,19 @@ def exam():
                 f"{timed(*QUIZPROP, 'export', name, '--to', platform).wall / 0.3:.0f} ms a variant",
             )
     report("exam of 300, median", f"{statistics.median(ratios):.1f} × baseline")
+
+
+def paper():
+    """The pages of a ten-question paper in each layout, with the same questions in both."""
+    pages = {"roomy": [], "compact": []}
+    for number in range(PAPERS):
+        file = Path(new_exam(f"paper{number}"))
+        entries = file.read_text(encoding="utf-8")
+        for layout, counts in pages.items():
+            file.write_text(f'layout = "{layout}"\n{entries}', encoding="utf-8")
+            counts += quizprop.exam(file, draft=True).pages
+    for layout, counts in pages.items():
+        report(f"pages a paper, {layout}", f"{statistics.mean(counts):.1f} ({min(counts)} to {max(counts)})")
 
 
 def cores():
@@ -158,5 +189,6 @@ def large():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for part in sys.argv[1:] or ["cold", "drawing", "exam", "cores"]:
-            {"cold": cold, "drawing": drawing, "exam": exam, "cores": cores, "large": large}[part]()
+        parts = {part.__name__: part for part in (cold, drawing, same, exam, paper, cores, large)}
+        for name in sys.argv[1:] or [name for name in parts if name != "large"]:
+            parts[name]()
