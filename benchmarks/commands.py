@@ -149,16 +149,19 @@ def exam():
 
 
 def paper():
-    """The pages of a ten-question paper in each layout, with the same questions in both."""
-    pages = {"roomy": [], "compact": []}
+    """The pages and sheets of a ten-question paper in each layout, with the same questions in all."""
+    pages = {(layout, sheet): [] for sheet in ("false", "true") for layout in ("roomy", "compact")}
     for number in range(PAPERS):
         file = Path(new_exam(f"paper{number}"))
         entries = file.read_text(encoding="utf-8")
-        for layout, counts in pages.items():
-            file.write_text(f'layout = "{layout}"\n{entries}', encoding="utf-8")
+        for (layout, sheet), counts in pages.items():
+            file.write_text(f'layout = "{layout}"\nanswer_sheet = {sheet}\n{entries}', encoding="utf-8")
             counts += quizprop.exam(file, draft=True).pages
-    for layout, counts in pages.items():
-        report(f"pages a paper, {layout}", f"{statistics.mean(counts):.1f} ({min(counts)} to {max(counts)})")
+    for (layout, sheet), counts in pages.items():
+        sheets = statistics.mean((count + 1) // 2 for count in counts)
+        report(
+            f"{layout}, answer_sheet = {sheet}", f"{statistics.mean(counts):.1f} pages, {sheets:.1f} sheets"
+        )
 
 
 def cores():

@@ -1,6 +1,6 @@
 """The files of an exam, of its draft, and of a reprint in large type."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -77,6 +77,7 @@ def write_exam(
     for stem in [*_draft_stems(folders), *(stem for paper in withdrawn for stem in _stems(folders, paper))]:
         for ending in FORMATS:
             output.remove(stem.with_suffix(f".{ending}"))
+    _remove_draft_figures(output)
     for paper in withdrawn:
         output.remove(_key_sheet(folders, paper))
         output.remove(_large_print(folders, paper))
@@ -118,6 +119,7 @@ def write_draft(output: Output, paper: Paper, settings: Settings, formats: Seque
     files = paper_files(paper, settings, formats, _draft_stems(output.folders), watermark=gettext("DRAFT"))
     for path, content in files.items():
         output.write(path, content)
+    _remove_draft_figures(output, keep=files)
     return _pages_in(files, output.folders.out)
 
 
@@ -129,6 +131,14 @@ def write_large_print(output: Output, paper: Paper, key: Key) -> list[int]:
     if sheet:
         write_layout(output, sheet.plan.layout, large=True)
     return [_page_count(pdf)]
+
+
+def _remove_draft_figures(output: Output, keep: Container[Path] = ()) -> None:
+    """Remove the figures of an earlier Markdown draft. One of them may since have become part of a solution."""
+    for stem in _draft_stems(output.folders):
+        for path in sorted(stem.parent.glob("figures/*")):
+            if path not in keep:
+                output.remove(path)
 
 
 def _pages_in(files: dict[Path, bytes], folder: Path) -> list[int]:

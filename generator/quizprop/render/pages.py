@@ -109,7 +109,7 @@ def _appendix(settings: Settings, style: Style) -> str:
     title, text = split_title(settings.appendix)
     source = f"#appendix({string(gettext('Appendix'))}, {content(title)}, {content(text)})"
     height = markdown_bound(settings.appendix, settings.figures)
-    return with_figures(settings, style.kept_whole(height, source, spare=0.7))
+    return with_figures(settings, style.kept_whole(height, source, spare=0.6))
 
 
 def _check_markdown(settings: Settings, name: str) -> None:

@@ -38,6 +38,10 @@ class Style(NamedTuple):
         """The width of a handwritten character, in em."""
         return 0.65 if self.compact else 0.75
 
+    def function(self, name: str) -> str:
+        """The layout's function of this name, or its compact form."""
+        return f"tight-{name}" if self.compact else name
+
     def share_of_page(self, height: float) -> float:
         """The most of a page that a height takes. Larger type needs higher lines, and more of them."""
         return height / _PAGE * (self.size / NORMAL_SIZE) ** 2
@@ -58,7 +62,7 @@ def question_source(
     title = f"#section({string(question.section)})\n" if starts_section else ""
     heading = question_heading(number, topic, wording.points(question.points))
     stem_height = stem_bound(question)
-    may_break = style.share_of_page(stem_height) > (0.3 if style.compact else 0.55)
+    may_break = style.share_of_page(stem_height) > (0.38 if style.compact else 0.55)
     stem = f"#stem({str(may_break).lower()})[{title}{heading}{to_typst(question.text)}]"
     *parts, last = _rows(question.parts, style)
     if room := _working_room(question, style):
@@ -92,7 +96,7 @@ def _rows(parts: list[Part], style: Style) -> Iterator[str]:
         for is_short, run in groupby(group, lambda part: style.compact and _is_short(part, style)):
             sources = [_part(part, style) for part in run]
             while is_short and len(sources) > 1:
-                yield f"#side-by-side({sources.pop(0)}, {sources.pop(0)})"
+                yield f"#side-by-side({'horizon' if style.boxes else 'top'}, {sources.pop(0)}, {sources.pop(0)})"
             yield from (f"#{source}" for source in sources)
 
 
@@ -138,8 +142,7 @@ def _part(part: Part, style: Style) -> str:
         hint += f'#" "#hint({listed})'
     prompt = f"[{to_typst(part.prompt)}{hint}]"
     space = _answer_space(part, style) if style.boxes else _options_alone(part, style)
-    function = "tight-part" if style.compact else "part"
-    return f'{function}("{part.letter}", {prompt}, "{wording.amount(part.points)}", {space})'
+    return f'{style.function("part")}("{part.letter}", {prompt}, "{wording.amount(part.points)}", {space})'
 
 
 def _options_alone(part: Part, style: Style) -> str:
@@ -196,4 +199,4 @@ def _cell_width(grid: Grid, style: Style) -> float:
 
 def _options(texts: list[str], shape: str, style: Style) -> str:
     across = options_across(texts, 1.3 if style.compact else 1)
-    return f'options("{shape}", {across}, {", ".join(map(content, texts))})'
+    return f'{style.function("options")}("{shape}", {across}, {", ".join(map(content, texts))})'

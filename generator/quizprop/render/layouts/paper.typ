@@ -23,15 +23,15 @@
 }
 #let answer-lines(count) = grid(columns: 1fr, rows: (2.1em,) * count, stroke: (bottom: hairline), ..([],) * count)
 #let bubble(letter, shape) = box(
-  width: 1.3em, height: 1.3em, stroke: if shape != "none" { box-stroke },
+  width: 1.3em, height: if shape == "none" { auto } else { 1.3em }, stroke: if shape != "none" { box-stroke },
   radius: if shape == "round" { 50% } else { 1.5pt },
-  align(center + horizon, text(0.8em, weight: "bold", letter)),
+  align(center + horizon, text(if shape == "none" { 0.9em } else { 0.8em }, weight: "bold", letter)),
 )
-#let options(shape, across, ..texts) = {
+#let options(shape, across, gap: 0.25em, ..texts) = {
   show <centred>: it => it.body // a picture stands beside its bubble
   grid(
-    columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: 0.25em, align: horizon,
-    inset: (column, _) => (y: if calc.odd(column) { 0.35em } else { 0.08em }),
+    columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: gap, align: horizon,
+    inset: (column, _) => (y: if calc.odd(column) { 0.2em + 0.6 * gap } else { 0.3 * gap }),
     ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
   )
 }
@@ -46,9 +46,10 @@
 #let notice(body) = block(width: 100%, fill: rgb("#eef3f8"), inset: 0.75em, radius: 3pt, text(0.92em, body))
 #let section(title) = block(above: 1.6em, sticky: true, text(1.35em, weight: "bold", title))
 
+// The logo keeps its size whatever the type's.
 #let letterhead(logo, header, masthead) = {
   let words = { if header != "" { block(below: 0.9em, text(1.05em, weight: "bold", wrapping(header))) }; masthead }
-  if logo == none { words } else { grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, logo, words) }
+  if logo == none { words } else { grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, text(10.5pt, logo), words) }
 }
 
 // A part's box stands beside its prompt, or below if it is wide.
@@ -105,12 +106,13 @@
 #let compact(body) = {
   set page(margin: (x: 13mm, top: 11mm, bottom: 14mm))
   set par(leading: 0.5em, spacing: 0.7em)
-  set block(spacing: 0.65em)
+  set block(spacing: 0.55em)
   body
 }
 #let tight-part = part.with(gap: 0.35em, margin: 2.2em)
-#let side-by-side(..parts) = block(breakable: false, spacing: 0.35em, grid(
-  columns: (1fr, 1fr), column-gutter: 1.4em, align: horizon, ..parts,
+#let tight-options = options.with(gap: 0.1em)
+#let side-by-side(alignment, ..parts) = block(breakable: false, spacing: 0.35em, grid(
+  columns: (1fr, 1fr), column-gutter: 1.4em, align: alignment, ..parts,
 ))
 
 // One question in the table of keys. A real table would lay each cell out twice.
