@@ -48,18 +48,21 @@ def report(label, count, total):
     print(f"  {label:<58}{count / total:9.3%} of {total:,}")
 
 
-def answers(writers, random, count, **conditions):
-    """Return written answers, each with its reading."""
-    texts = [answer(random) for _ in range(count)]
-    crops = (
-        comb(writers, random, lambda hand, cells, text=text: hand.write(cells, text), **conditions)
-        for text in texts
-    )
-    readings = [read_combs([crop])[0] for crop in crops]
-    return [
-        (text.replace(",", "."), read.text.replace(",", "."), read.doubt)
-        for text, read in zip(texts, readings, strict=True)
-    ]
+def answers(writers, random, count, page=30, mixed=False, **conditions):
+    """Return written answers, each with its reading. Each `page` of them is read at once, and has one writer."""
+    results = []
+    for start in range(0, count, page):
+        texts = [answer(random) for _ in range(min(page, count - start))]
+        own = writers if mixed else [writers[random.integers(len(writers))]]
+        crops = [
+            comb(own, random, lambda hand, cells, text=text: hand.write(cells, text), **conditions)
+            for text in texts
+        ]
+        results += [
+            (text.replace(",", "."), read.text.replace(",", "."), read.doubt)
+            for text, read in zip(texts, read_combs(crops), strict=True)
+        ]
+    return results
 
 
 def accepted(label, results):
@@ -184,6 +187,10 @@ def main(data, part, count):
     everything = [result for some in results.values() for result in some]
     accepted("all", everything)
     misreadings(everything)
+    print("The same, where the page does not show the writer's hand")
+    for label, page in (("one comb to a page", 1), ("30 combs by different writers", 30)):
+        accepted(label, some := answers(writers, random, count, page, mixed=True))
+        misreadings(some)
     print("The same, under one condition")
     for device in DEVICES:
         accepted(device, answers(writers, random, count // 8, device=device))

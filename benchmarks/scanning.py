@@ -138,8 +138,9 @@ def measure_fields(page, meant, layout, rates):
         elif part.type == "bubbles":
             texts = in_fields(part, text) if text else [""] * len(fields)
             for field, letters in zip(fields, texts, strict=True):
-                rates.count("Clean rows of bubbles read", field.text == letters and not field.doubt)
-                rates.count("Clean rows of bubbles misread", field.text != letters and not field.doubt)
+                label = "Marked rows of bubbles read" if letters else "Empty rows of bubbles taken as blank"
+                rates.count(label, field.text == letters and not field.doubt)
+                rates.count("Rows of bubbles misread", field.text != letters and not field.doubt)
 
 
 def measure_marks(script, paper, meant, register, rates):

@@ -11,8 +11,8 @@ from training.writing import OVERWRITINGS, SIGNS, STRIKES
 DIGITS = list("0123456789")
 CELL_SIZES = [(5.5, 8), (5.5, 8), (5.5, 9), (6.1, 9), (6.1, 9), (7, 9), (7, 9), (10, 13)]
 CONTENTS = {
-    "digit": 0.53, "-": 0.02, ".": 0.04, ",": 0.025, "empty": 0.105,
-    "struck": 0.04, "overwritten": 0.17, "sign": 0.025, "squeezed": 0.045,
+    "digit": 0.6, "-": 0.02, ".": 0.035, ",": 0.025, "empty": 0.075,
+    "struck": 0.035, "overwritten": 0.15, "sign": 0.02, "squeezed": 0.04,
 }  # fmt: skip
 MARKS = {
     "empty": 0.44, "filled": 0.2, "ticked": 0.08, "crossed": 0.08,
@@ -61,7 +61,7 @@ def _fill_cell(hand, cell, random):
         hand.overwrite(cell, digit, another, random.choice(OVERWRITINGS))
         return "struck"
     elif content == "sign":
-        real = [sign for sign in "+wxyz" if sign in hand.glyphs]
+        real = [sign for sign in "+wxy" if sign in hand.glyphs]
         hand.write([cell], random.choice(real or [*SIGNS, *"()()//e"]))
         return "other"
     elif content == "squeezed":

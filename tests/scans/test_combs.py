@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from quizprop.responses.scans.characters import inked_cells
+from quizprop.responses.scans.characters import CLASSES, in_this_hand, inked_cells
 from quizprop.responses.scans.combs import read_combs
 from quizprop.responses.scans.crop import Crop
 from quizprop.responses.scans.grain import is_grainy
@@ -100,9 +100,34 @@ def test_letters_and_signs_are_doubted(text):
     assert all(doubts(read(written(text.replace("o", "0"), seed)[0]) for seed in range(5)))
 
 
-@pytest.mark.parametrize("text", [".5", "25.", "3-4", "3..4", "--2", "."])
+@pytest.mark.parametrize("text", [".5", "1234567.", "3-4", "3..4", "--2", "."])
 def test_a_point_or_a_minus_out_of_place_is_doubted(text):
     assert all(doubts(read(written(text, seed)[0]) for seed in range(5)))
+
+
+def test_a_point_after_the_last_digit_changes_nothing():
+    assert [read(written("25.", seed)[0])[::2] for seed in range(5)] == [("25", "")] * 5
+
+
+def test_an_unsure_digit_is_read_as_the_writer_writes_it_elsewhere():
+    shapes = np.eye(3)[[0] * 11 + [1] * 10 + [2] * 10]
+    probabilities = np.eye(len(CLASSES))[[1] * 11 + [7] * 10 + [4] * 10]
+    probabilities[0, [1, 7, CLASSES.index("struck")]] = 0.4, 0.5, 0.1
+    first = in_this_hand(probabilities, shapes)[0]
+    assert first[1] > 0.89 and first[CLASSES.index("struck")] == 0.1
+    assert in_this_hand(probabilities[:15], shapes[:15])[0, 1] == 0.4  # too few to show a hand
+
+
+def test_a_digit_that_the_page_shows_only_once_keeps_its_reading():
+    for seed in range(5):
+        field, hand = written("8", seed)
+        crops = [field.scan()]
+        for _ in range(8):
+            field, other = written(seed=seed)
+            other.random = hand.random
+            other.write(field.cells, "330569")
+            crops.append(field.scan())
+        assert read_combs(crops)[0].text == "8"
 
 
 def test_a_gap_is_doubted():

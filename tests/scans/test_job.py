@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 import quizprop
 from examples.fill_sheets import DPI, draw_line, write
@@ -290,6 +290,27 @@ def test_a_dismissed_file_is_no_error_until_another_takes_its_name(exam, course)
     assert outcomes(scanned) == ["left out"] and not scanned.broken
     notes.write_text("Rooms 4 and 5")
     assert exam.scan_files(notes).broken
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_copiers_streak_is_no_answer_and_hides_none(exam, turn):
+    (page,) = exam.sheet(0, {"1b": ""})
+    for id, cell in (("1a", 0), ("1b", 2)):
+        x, _, width, _ = exam.layout.parts[id].fields[0][cell]
+        left = round((x + width / 2) * DPI / 25.4)
+        streak = Image.new("L", page.size, 255)
+        streak.paste(130, (left, 0, left + 2, page.height))
+        page = ImageChops.multiply(page.convert("L"), streak)
+    exam.scan(page.rotate(turn, expand=True))
+    assert [exam.scores(0)[id].verdict for id in ("1a", "1b")] == ["right", "blank"]
+
+
+def test_a_deep_shadow_is_no_writing_outside_the_boxes(exam):
+    (page,) = exam.sheet(0, {"1b": ""})
+    light = Image.new("L", page.size, 160)
+    light.paste(68, (0, page.height * 2 // 3, page.width // 2, page.height))
+    exam.scan(ImageChops.multiply(page.convert("L"), light.filter(ImageFilter.BoxBlur(30))))
+    assert exam.scores(0)["1b"].verdict == "blank"
 
 
 def test_a_kill_loses_nothing(exam, monkeypatch):

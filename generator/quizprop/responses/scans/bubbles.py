@@ -9,7 +9,7 @@ import numpy as np
 
 from quizprop.engine import Conv2D, Dense, Flatten, Network
 from quizprop.responses.scans.crop import Crop
-from quizprop.responses.scans.networks import cut, predict, with_weights
+from quizprop.responses.scans.networks import cut, forward, with_weights
 
 # "faint" is pale or erased. "stray" is any other ink: a dot, a dash, half a filling, a ring round the bubble.
 CLASSES = ("empty", "filled", "ticked", "crossed", "faint", "cancelled", "stray")
@@ -44,7 +44,7 @@ def read_bubbles(crops: Sequence[Crop]) -> list[BubbleReading]:
     """Read all the rows of one page together, since they show how this student marks a bubble."""
     if not crops:
         return []
-    probabilities = predict(_trained(), np.concatenate([bubble_views(crop) for crop in crops]))
+    probabilities = forward(_trained().layers, np.concatenate([bubble_views(crop) for crop in crops]))
     habit = _habit([CLASSES[index] for index in probabilities.argmax(axis=1)])
     ends = np.cumsum([len(crop.cells) for crop in crops])
     return [_reading(row, habit) for row in np.split(probabilities, ends[:-1])]

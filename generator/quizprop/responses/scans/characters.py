@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from quizprop.engine import Conv2D, Dense, Flatten, Network
-from quizprop.responses.scans.networks import cut, predict, with_weights
+from quizprop.responses.scans.networks import cut, forward, with_weights
 from quizprop.responses.scans.ruling import Comb
 
 CHARACTERS = "0123456789-.,"
 # "struck" is struck out or overwritten. "other" is a letter, a sign, or two characters in one cell.
 CLASSES = (*CHARACTERS, "empty", "struck", "other")
 VIEW = (32, 28)
-# One look at a cell is enough when it gives this probability.
-PLAIN = 0.98
+# A page with this many digits shows its writer's hand. A cell is then drawn, this strongly, towards each digit
+# that it is more like than this, as a cosine.
+FEWEST_DIGITS, PULL, NEUTRAL = 20, 15.0, 0.3
 # Ink that is paler than this, or than the paper's grain allows, is not seen at all.
 PALEST = 0.07
 # A point that lies on the lower line makes it at least this many pixels thicker.
@@ -57,15 +58,28 @@ def _trained() -> Network:
 
 
 def classify(views: np.ndarray) -> np.ndarray:
-    """Return each cell's probability of each of `CLASSES`."""
-    probabilities = predict(_trained(), views)
-    # The few cells that are not plain get two more looks, each moved by a pixel, which evens out flukes.
-    hard = probabilities.max(axis=1) < PLAIN
-    padded = np.pad(views[hard], [(0, 0), (1, 1), (1, 1), (0, 0)], "edge")
-    for moved in (padded[:, 2:, 2:], padded[:, :-2, :-2]):
-        probabilities[hard] += predict(_trained(), moved)
-    probabilities[hard] /= 3
-    return probabilities
+    """Return each cell's probability of each of `CLASSES`. The cells are those of one page."""
+    if not len(views):
+        return np.empty((0, len(CLASSES)))
+    *convolutions, hidden, last = _trained().layers
+    shapes = forward(convolutions, views)
+    return in_this_hand(forward([hidden, last], shapes), shapes)
+
+
+def in_this_hand(probabilities: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    """Favour the digit whose other instances on the page a cell looks like, since one writer's 1 is another's 7."""
+    digits = probabilities[:, :10]
+    if digits.sum() < FEWEST_DIGITS:
+        return probabilities
+    shapes = shapes - np.average(shapes, axis=0, weights=digits.sum(axis=1))
+    shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6
+    others = 1 - np.eye(len(shapes), dtype=np.float32)
+    # A digit that the page hardly shows is neither favoured nor held back.
+    likeness = ((shapes @ shapes.T - NEUTRAL) * others) @ digits**2 / (others @ digits**2 + 1)
+    weighted = digits * np.exp(PULL * likeness)
+    # Likeness says little of a correction or a squeezed-in point, so the other classes keep their shares.
+    weighted *= digits.sum(axis=1, keepdims=True) / (weighted.sum(axis=1, keepdims=True) + 1e-30)
+    return np.hstack([weighted, probabilities[:, 10:]])
 
 
 def smoothed(writing: np.ndarray) -> np.ndarray:

@@ -55,7 +55,7 @@ def picture(
     """Return a region of the sheet upright, as it was scanned. What lies beyond the image is grey."""
     size = (max(round(box[2] * pixels_per_mm), 1), max(round(box[3] * pixels_per_mm), 1))
     quads = _quads(_nodes(placement, box), size)
-    return image.transform(size, Image.Transform.MESH, quads, Image.Resampling.BICUBIC, fillcolor=160)
+    return image.transform(size, Image.Transform.MESH, quads, Image.Resampling.BILINEAR, fillcolor=160)
 
 
 class _Page:

@@ -81,9 +81,10 @@ def _on_white(image: Image.Image) -> Image.Image:
 
 def in_grey(image: Image.Image, reduction: int = 1) -> Image.Image:
     """Make an image grey. Brightness alone would all but lose yellow, orange and pale blue ink."""
-    image = image.reduce(reduction)
+    if reduction > 1:
+        image = image.reduce(reduction)
     if image.mode == "L":
         return image
-    red, green, blue = (np.asarray(band) for band in image.split()[:3])
-    darkest = np.minimum(np.minimum(red, green), blue)
-    return Image.fromarray(darkest + (np.maximum(np.asarray(image.convert("L")), darkest) - darkest) // 2)
+    red, green, blue = image.split()[:3]
+    darkest = ImageChops.darker(ImageChops.darker(red, green), blue)
+    return Image.blend(darkest, image.convert("L"), 0.5)

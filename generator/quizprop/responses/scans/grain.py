@@ -15,8 +15,8 @@ STROKE = 0.17
 def is_grainy(crops: Sequence[Crop]) -> bool:
     """Say whether a page is speckled, from the margins of its crops."""
     # Dithering leaves a bare band after each line, which may cover either margin.
-    margins = [np.percentile([crop.ink[:4], crop.ink[-4:]], 99) for crop in crops]
-    return bool(crops) and bool(np.median(margins) > GRAINY)
+    shares = [(np.stack([crop.ink[:4], crop.ink[-4:]]) > GRAINY).mean() for crop in crops]
+    return bool(crops) and bool(np.median(shares) > 0.01)
 
 
 def without_grain(crop: Crop) -> Crop:

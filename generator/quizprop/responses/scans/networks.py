@@ -1,10 +1,11 @@
 """What the networks for characters and for bubbles share: cutting their input, and running them."""
 
+from collections.abc import Sequence
 from importlib.resources import files
 
 import numpy as np
 
-from quizprop.engine import Network
+from quizprop.engine import Layer, Network
 
 # A batch of this size stays in the processor's cache.
 BATCH = 32
@@ -19,16 +20,14 @@ def with_weights(network: Network, name: str) -> Network:
     return network
 
 
-def predict(network: Network, views: np.ndarray) -> np.ndarray:
-    """Return a row of probabilities for each view."""
-    probabilities = np.empty((len(views), *network.output_shape))
-    for start in range(0, len(views), BATCH):
-        values = views[start : start + BATCH]
-        # `Network.forward` would work in float64, which takes twice as long.
-        for layer in network.layers:
+def forward(layers: Sequence[Layer], inputs: np.ndarray) -> np.ndarray:
+    """Take inputs through some of a network's layers. `Network.forward` works in float64, at half the speed."""
+    outputs = []
+    for values in np.split(inputs, range(BATCH, len(inputs), BATCH)):
+        for layer in layers:
             values = layer.forward(values.astype(np.float32, copy=False))
-        probabilities[start : start + BATCH] = values
-    return probabilities
+        outputs.append(values)
+    return np.concatenate(outputs)
 
 
 def cut(ink: np.ndarray, centres: np.ndarray, heights: np.ndarray, shape: tuple[int, int]) -> np.ndarray:

@@ -45,7 +45,8 @@ def is_blank(image: Image.Image, ignored: Image.Image | None = None) -> bool:
     """
     width, height = (max(round(side * 297 / max(image.size)), 1) for side in image.size)
     page = image.resize((4 * width, 4 * height), Image.Resampling.BILINEAR)
-    if min(width, height) < 4 * EDGE or np.median(np.asarray(page.reduce(8))) < 100:
+    tone = np.median(np.asarray(page.reduce(8)))
+    if min(width, height) < 4 * EDGE or tone < 70:
         return False  # too small or too dark to tell
     ink = ink_of(page, 4)
     ink -= np.median(ink[::8], axis=0)  # dirt on the glass draws a streak along the whole page
@@ -55,7 +56,7 @@ def is_blank(image: Image.Image, ignored: Image.Image | None = None) -> bool:
         ink = ink_of(page.filter(ImageFilter.GaussianBlur(1.2)), 4)
     inked = np.asarray(Image.fromarray(ink > WRITING).convert("L").reduce(4)) > 40
     # Where the lid shows, its noise is joined into one patch.
-    inked |= np.asarray(page.reduce(4)) < 80
+    inked |= np.asarray(page.reduce(4)) < tone / 3
     if ignored:
         inked &= ~np.asarray(ignored.resize((width, height)))
     inked = inked[EDGE:-EDGE, EDGE:-EDGE]

@@ -28,6 +28,7 @@ from quizprop.responses.scans.kept import keep
 from quizprop.responses.scans.locating import Placement, locate
 from quizprop.responses.scans.page import Field, Page
 from quizprop.responses.scans.paper import is_blank
+from quizprop.responses.scans.streaks import without_streaks
 
 # Ink is darker than this. A box holds writing if it has more pixels of it than dust would give: in any stretch
 # of this width, or in all.
@@ -92,6 +93,7 @@ def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitti
         return replace(page, kind="unreadable", cause=f"sheet-layouts/{code.layout}.json is missing.")
     if not (placement := locate(image, codes, layout)):
         return replace(page, kind="unreadable", cause="Too little of it shows clearly to find its boxes.")
+    image = without_streaks(image)
     has_id = code.page == 1 and not sitting.is_named[code.paper]
     page = _read_sheet(page, image, placement, layout, has_id)
     return replace(page, parts=with_blanks_checked(page, image, placement, layout))
