@@ -95,7 +95,7 @@ def bubble_examples(random):
     for cell, way in zip(field.cells, ways, strict=True):
         if way != "empty":
             hand.mark(cell, way)
-    field.dust(random.choice([0, 0, 3, 10]))
+    field.dust(random.choice([0, 0, 3, 10]), widest=0.65)
     views = bubbles.bubble_views(field.scan(device, hand.pencil))
     return views, [bubbles.CLASSES.index("faint" if way == "erased" else way) for way in ways]
 

@@ -59,11 +59,13 @@ class Field:
         """Return a new student who writes on this field."""
         return Hand(glyphs, self.random, self.image, FINE * 25.4, pencil)
 
-    def dust(self, count):
-        """Scatter specks of up to a third of a millimetre."""
+    def dust(self, count, widest=0.25):
+        """Scatter specks of up to this many millimetres."""
         draw = ImageDraw.Draw(self.image)
         for spot in self.random.random((count, 2)) * self.image.size:
-            draw.circle(spot.tolist(), self.random.uniform(0.4, 1.5), int(self.random.integers(140)))
+            draw.circle(
+                spot.tolist(), self.random.uniform(0.4, widest * FINE / 2), int(self.random.integers(140))
+            )
 
     def scan(self, device="grey", pencil=False, error=0.5):
         """Return the crop that one of `DEVICES` gives, with cells up to `error` millimetres off.
