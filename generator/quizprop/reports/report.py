@@ -51,6 +51,7 @@ def report_html(book: ClassMarks, reviews: int) -> str:
         histogram=statistics.histogram(book),
         parts=parts,
         topics=statistics.topic_results(parts),
+        topic_names=book.papers.key.settings.topics,
         mistakes=statistics.common_mistakes(book)[:MISTAKES_SHOWN],
     )
 
