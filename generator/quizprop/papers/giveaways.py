@@ -16,6 +16,7 @@ from quizprop.questions.question import Question
 
 LIST_FILE = "giveaways.toml"
 SAMPLES = 2  # papers that are compared: a number on one of them alone is there by chance
+MOST_NAMED = 5
 LISTED_SAMPLES = 20  # for a pair that is known to show on some papers
 
 
@@ -63,7 +64,8 @@ class Giveaways:
                 proof = f" by printing {excerpt(shown)}" if shown else ""
                 answered.setdefault(giver, []).append(f"question {asker + 1} ({pair[1]}){proof}")
         for giver, askers in answered.items():
-            yield f"Question {giver + 1} ({papers[0][giver].template}) can give away {some(askers, 3)}."
+            listed = some(askers, MOST_NAMED, "; ")
+            yield f"Question {giver + 1} ({papers[0][giver].template}) can give away {listed}."
 
     def _shows(self, giver: str, asker: str) -> bool:
         givers, askers = self._sample(giver), self._sample(asker)

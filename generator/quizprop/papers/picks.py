@@ -26,32 +26,39 @@ class Picker:
 
     def pick(self, wanted: Sequence[Wanted]) -> list[str]:
         """A template for each question."""
-        ids, misfits = self._pick(wanted, sparing=False)
+        ids, misfits = self._pick(wanted, tight=set())
         if misfits:  # an early favourite may have ruled out several later ones
-            others, fewer = self._pick(wanted, sparing=True)
-            return others if fewer < misfits else ids
+            others, fewer = self._pick(wanted, tight={tuple(wanted[place].choices) for place in misfits})
+            return others if len(fewer) < len(misfits) else ids
         return ids
 
-    def _pick(self, wanted: Sequence[Wanted], sparing: bool) -> tuple[list[str], int]:
-        """The picks, and how many repeat or answer another. If `sparing`, each rules out as few as it can."""
+    def _pick(self, wanted: Sequence[Wanted], tight: set[tuple[str, ...]]) -> tuple[list[str], list[int]]:
+        """The picks, and the places of those that repeat or answer another.
+
+        Questions whose choices are `tight` pick first, and each rules out as few of those choices as it can.
+        """
         ids = {place: one.choices[0] for place, one in enumerate(wanted) if len(one.choices) == 1}
-        open_to = {id for one in wanted for id in one.choices} if sparing else set()
-        misfits = 0
-        places = [place for place in range(len(wanted)) if place not in ids]
-        for place in sorted(places, key=lambda place: len(wanted[place].choices)) if sparing else places:
+        scarce, misfits = {id for choices in tight for id in choices}, []
+        left = [
+            (tuple(one.choices) not in tight, place) for place, one in enumerate(wanted) if place not in ids
+        ]
+        for is_free, place in sorted(left):
             paper = Counter(ids.values())
-            ranked = self._ranked(wanted[place], paper, open_to)
+            ranked = self._ranked(wanted[place], paper, set() if is_free else scarce)
             fit = self._first_fit(ranked, paper, wanted[place].redraw)
-            ids[place] = fit or ranked[0]
-            misfits += not fit or fit in paper
+            ids[place] = fit or min(
+                ranked, key=lambda id: len(self._giveaways.listed_with(id) & paper.keys())
+            )
+            if not fit or fit in paper:
+                misfits.append(place)
         return [ids[place] for place in range(len(wanted))], misfits
 
-    def _ranked(self, wanted: Wanted, paper: Counter[str], open_to: set[str]) -> list[str]:
+    def _ranked(self, wanted: Wanted, paper: Counter[str], scarce: set[str]) -> list[str]:
         """The choices that the paper has least often, the best first."""
         topics = Counter(map(_topic, paper.elements()))
 
         def rank(id: str) -> tuple[int, tuple[int, int], tuple[int, ...], int]:
-            ruled_out = len(self._giveaways.listed_with(id) & open_to)
+            ruled_out = len(self._giveaways.listed_with(id) & scarce)
             # Topics take turns, or else the last one taught would fill the paper.
             recency = (topics[_topic(id)], -self._taught_at.get(_topic(id), 0)) if self._taught_at else ()
             return ruled_out, self._past.times_set.get(id, (0, 0)), recency, self._chance(id)
