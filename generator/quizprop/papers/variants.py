@@ -76,7 +76,7 @@ class Blueprint(Struct, frozen=True):
 
     def keep_apart(self, work: Batch) -> tuple[dict[tuple[int, int], Question], bool]:
         """Redraw the repeats among one template's draws. Returns the new questions, and whether it ran out."""
-        variety, replacements = Variety(work.used, work.earlier), {}
+        variety, replacements = Variety(work.used, work.earlier, len(work.new)), {}
         for drawn in work.new:
             recipe = self._recipe(drawn.slot)
             if question := variety.replace_if_repeated(recipe, drawn.paper, drawn.attempt, drawn.fingerprint):

@@ -58,8 +58,10 @@ class Variety:
     Those of `earlier` assessments are avoided too, until only they are left: a neighbour is the easier to copy.
     """
 
-    def __init__(self, used: Iterable[bytes] = (), earlier: Iterable[bytes] = ()) -> None:
+    def __init__(self, used: Iterable[bytes] = (), earlier: Iterable[bytes] = (), coming: int = 0) -> None:
+        """`coming` is how many questions are still to be admitted, if that is known."""
         self._used, self._earlier = set(used), set(earlier)
+        self._wanted = len(self._used) + coming
         self._spent: set[str] = set()
         self.ran_out = False
 
@@ -68,7 +70,9 @@ class Variety:
         if self._admit(digest) or recipe.seed in self._spent:
             return None
         last = attempt
-        for _ in range(min(MIN_PATIENCE + 6 * (len(self._used) + len(self._earlier)), MAX_PATIENCE)):
+        # A long search finds only the last few answers, which cannot keep many more papers apart.
+        taken, missing = len(self._used) + len(self._earlier), max(self._wanted - len(self._used), 1)
+        for _ in range(min(MIN_PATIENCE + 6 * taken // missing, MAX_PATIENCE)):
             question = draw(recipe, paper, last + 1)
             last = question.attempt
             if self._admit(fingerprint(question)):
