@@ -13,6 +13,7 @@ CODE_OR_MATHS = r"```.*?```|`[^`]+`|\$\$.+?\$\$|\$[^$]+\$"
 _TAG = re.compile(r"<<.+?>>|<%.+?%>|<#.*?#>", re.S)
 _HOLE = "\ue010"  # stands for a tag while the text around it is disguised
 _TITLE_OR_TICK_BOX = r"^## [^\n]+|\[x\]"
+_CONDITION = r"^ +- (?:needs|not with): [^\n]+"
 _NAMES = rf"(?:^|(?<={_HOLE})) *- [\w{_HOLE}-]+(?:, [\w{_HOLE}-]+)*:"
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 
@@ -28,7 +29,7 @@ def disguised_template(template):
 
 
 def _disguised_section(section):
-    kept = [CODE_OR_MATHS, _TITLE_OR_TICK_BOX]
+    kept = [CODE_OR_MATHS, _TITLE_OR_TICK_BOX, _CONDITION]
     if section.startswith(NAMED_SECTIONS):
         kept.append(_NAMES)
     pieces = re.split(f"({'|'.join(kept)})", section, flags=re.S | re.M)
