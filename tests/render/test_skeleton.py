@@ -39,6 +39,7 @@ def printed(converter, markdown):
         "1. one\n2. two",
         r"$x^23 + \frac12 - 3 \times -4.5$ &#60; 1e-3 **-2** -1{,}000",
         "$-12{,}345$",
+        "$4.54.5^2$",
         r"$\frac 1 2 + \tfrac 3 4 + \binom 5 2 + \frac x 23$",
         "\\[\n1\n- 2\n\\]",
         "7081926300001 and 5",

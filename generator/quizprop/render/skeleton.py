@@ -12,6 +12,7 @@ from quizprop.questions.markdown import BRACKETED_MATH
 _SYNTAX = (
     r"^[ >]*\d+[.)] |#\w+",  # a list item, &#60;
     r"[^\W\d]\.*\d[\w.]*",  # a name
+    r"\d*\.\d+\.\d[\d.]*",  # 1.2.3, which is no number
     r"[\^_] *-?\d+",  # x^23
     r"\\[a-z]*(?:frac|binom)(?!\{)[^$]*",  # \frac x -1
     r"(?:\\[a-z]+(?:\[\d\])?|\.|\{,\}) *-",  # \hat -1

@@ -53,9 +53,8 @@ def _found(pattern: re.Pattern[str], text: str) -> str:
 def _own_lines(lines: list[str], label: str) -> list[str]:
     """The lines below a label, up to the next question or the next part's prompt."""
     letter, following = label[-1], int(label.rstrip(ascii_lowercase)) + 1
-    heading = re.compile(
-        rf"## (?:Question|\D*{following}\D*: .* \(.*\d.*\)\s*$)"
-    )  # it ends an unclosed listing
+    # It ends an unclosed listing.
+    heading = re.compile(rf"## (?:Question|\D*{following}\D*(?:: .*)? \(.*\d.*\)\s*$)")
     fenced = False
     for number, line in enumerate(lines):
         fenced ^= bool(_FENCE.fullmatch(line))
