@@ -10,9 +10,10 @@ from quizprop.papers.giveaways import Giveaways
 from quizprop.papers.shown_answers import Print
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
-from quizprop.questions.limits import covers
+from quizprop.questions.limits import Limits, covers, statement_digest
 from quizprop.questions.pool import EXAM_SIDE, PRACTICE_SIDE
 from quizprop.questions.prose import fill
+from quizprop.questions.shaping import shaped
 from quizprop.questions.statements import read_statements
 
 BANK = Bank()
@@ -71,3 +72,15 @@ def test_a_pool_fills_two_parts_when_nothing_else_is_taught_and_one_on_any_exam(
         assert sum(not one.needs for one in statements(id, [title])) >= 6, title
     for title in EXAM_SIDE[:2]:
         assert sum(not (one.needs or one.not_with) for one in statements(id, [title])) >= 3, title
+
+
+@pytest.mark.parametrize("id", POOLS)
+@pytest.mark.parametrize("times", [1, 2, 12])
+def test_a_pool_can_be_asked_and_pinned_under_the_harshest_limits(id, times):
+    used = frozenset(statement_digest(one.item.text) for one in statements(id))
+    limits = Limits(taught=("nothing",), used=used, paper=(*[id] * times, *BANK.ids), place=times - 1)
+    for exam in (False, True):
+        question = draw(Recipe(BANK.template(id), "harsh", exam=exam, limits=limits))
+        assert len(question.parts[0].options) >= 3
+    recipe = shaped(Recipe(BANK.template(id), "harsh", exam=True, limits=limits), {"written": True}, [])
+    assert draw(recipe).parts[-1].name == "explain"

@@ -7,7 +7,9 @@ import pytest
 
 from quizprop import QuizpropError, exam, quiz
 from quizprop.course.course import Course
+from quizprop.papers import variety
 from quizprop.questions.bank import Bank
+from quizprop.questions.drawing import draw
 from quizprop.web.practice.bank import PracticeBank
 from tests.course import CODE, PROSE, run, snapshot, write_template
 
@@ -241,3 +243,16 @@ def test_any_other_edit_of_avoid_is_noticed(last_year, was, now):
         with pytest.raises(QuizpropError, match="'avoid' is not what it was"):
             make("final", PRODUCT, top=now, make_up=make_up, variants=2)
     assert make("final", replace=True).key.papers[0].id != made.key.papers[0].id
+
+
+@pytest.mark.parametrize("was_set", [False, True])
+def test_a_question_with_every_number_pinned_has_not_run_out(course, monkeypatch, was_set):
+    write_template(course)
+    pinned = PRODUCT + "\npin = { a = 12, b = 7 }"
+    make("midterm", pinned if was_set else PRODUCT + "\npin = { a = 13 }", variants=2)
+    redraws = []
+    monkeypatch.setattr(variety, "draw", lambda *arguments: redraws.append(1) or draw(*arguments))
+    made = make("final", pinned, variants=200, cores=1)
+    assert set(answers(made)) == {"84"} and len(redraws) <= 30
+    same = "Question 1 (own/product) hardly varies: it repeats an earlier assessment on 200 papers."
+    assert made.notes == ([same] if was_set else [])

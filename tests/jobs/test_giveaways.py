@@ -115,3 +115,17 @@ def test_a_pool_that_is_asked_twice_shares_its_statements_out(course):
         for paper in made.key.papers:
             options = [option for part in paper.parts for option in part.options]
             assert len(set(options)) == len(options) == 16
+
+
+def test_a_pick_on_the_teachers_model_avoids_what_is_printed_about_it(course):
+    Path("model.py").write_text("model = Sequential([Input((784,)), Dense(16), Dense(10)])")
+    front = HEAD.replace("about", "own_model = true\nabout")
+    count = front + "## Parts\n- count: How many?\n"
+    write_template(
+        course, count, 'def build(q):\n    q.integer("count", 12730 if q.model else 7)\n', "own/asker"
+    )
+    write_template(course, count, 'def build(q):\n    q.integer("count", 5)\n', "own/other")
+    write_giver(course, "The network has 12,730 parameters.")
+    for redraw in range(2):
+        entries = f'topic = "own"\nmodel = "model.py"\nredraw = {redraw}', *named("told/giver")
+        assert templates(make("final", *entries, draft=True))[0] == "own/other"

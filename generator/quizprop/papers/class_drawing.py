@@ -11,11 +11,9 @@ from quizprop.papers.corrections import Finding, compare
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
-from quizprop.papers.repeats import earlier_notes
+from quizprop.papers.repeats import earlier_notes, fixed_slots
 from quizprop.papers.settings import Settings
-from quizprop.papers.slots import Slot
 from quizprop.papers.variants import Blueprint, by_template, repeats_note
-from quizprop.papers.variety import is_fixed
 from quizprop.questions.question import Question
 from quizprop.workers import Workers
 
@@ -81,16 +79,15 @@ def draw_new_papers(
         papers[number].questions = blueprint.arrange(
             number, [q for q in questions if isinstance(q, Question)]
         )
-    varied = [id for id in spent if not all(_is_fixed(slot) for slot in blueprint.slots if slot.id == id)]
-    return [
-        *notes,
-        *_repeats(varied, [*existing, *papers]),
-        *earlier_notes([papers[number].by_slot for number in numbers], past),
+    everyone = [paper.by_slot for paper in papers]
+    fixed = fixed_slots(everyone, blueprint.slots, spent)
+    varied = [
+        id
+        for id in spent
+        if any(slot.id == id and place not in fixed for place, slot in enumerate(blueprint.slots))
     ]
-
-
-def _is_fixed(slot: Slot) -> bool:
-    return slot.template is not None and is_fixed(slot.template)
+    again = earlier_notes([everyone[number] for number in numbers], past, fixed)
+    return [*notes, *_repeats(varied, [*existing, *papers]), *again]
 
 
 def _keep_apart(

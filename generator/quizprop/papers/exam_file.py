@@ -111,7 +111,8 @@ class ExamFile:
         `saved` are that paper's terms. An exam that was made without a `past` has pools without limits.
         """
         asked = list(self._asked(printed, saved))
-        picker = Picker(seed, past or Past(), Giveaways(self.bank, seed, exam=True))
+        models = {id: one.terms for one in asked if one.terms.network for id in one.wanted.choices}
+        picker = Picker(seed, past or Past(), Giveaways(self.bank, seed, exam=True, on_model=models))
         ids = tuple(picker.pick([one.wanted for one in asked]))
         limits = Limits(past.taught, frozenset(past.statements), ids) if past else NO_LIMITS
         slots: list[Slot] = []
@@ -122,15 +123,15 @@ class ExamFile:
                 self._contents.multiple_choice if entry.multiple_choice is None else entry.multiple_choice
             )
             slot = Slot(
-                id,
-                None,
-                False,
-                seed,
-                sitting,
-                ids[:number].count(id),
-                section,
-                as_choice,
-                replace(limits, place=number),
+                id=id,
+                template=None,
+                is_own=False,
+                seed=seed,
+                sitting=sitting,
+                occurrence=ids[:number].count(id),
+                section=section,
+                multiple_choice=as_choice,
+                limits=replace(limits, place=number),
             )
             slot = self._with_template(slot).with_terms(terms)
             was_printed = number < len(printed) and printed[number].template == id

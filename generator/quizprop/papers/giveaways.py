@@ -1,6 +1,6 @@
 """Questions that answer one another: those that are listed, and those that show in what they print."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import permutations
@@ -10,6 +10,8 @@ from msgspec import Struct
 from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError, excerpt, some
 from quizprop.papers.shown_answers import Print, shown_answer
+from quizprop.papers.slots import model_of
+from quizprop.papers.terms import Terms
 from quizprop.questions.bank import BUNDLED, Bank, template_id
 from quizprop.questions.drawing import Recipe, draw, question_seed
 from quizprop.questions.question import Question
@@ -33,10 +35,16 @@ class _List(Struct, forbid_unknown_fields=True):
 
 
 class Giveaways:
-    """Says which templates should not share a paper that is drawn from this seed."""
+    """Says which templates should not share a paper that is drawn from this seed.
 
-    def __init__(self, bank: Bank, seed: str, exam: bool = False) -> None:
+    `on_model` has the terms of those that would be set on the teacher's model.
+    """
+
+    def __init__(
+        self, bank: Bank, seed: str, exam: bool = False, on_model: Mapping[str, Terms] | None = None
+    ) -> None:
         self._bank, self._seed, self._exam = bank, seed, exam
+        self._on_model = on_model or {}
         self._samples: dict[str, list[Print]] = {}
 
     def clashes(self, id: str, others: Iterable[str]) -> bool:
@@ -44,7 +52,7 @@ class Giveaways:
         others = set(others)
         if not self.listed_with(id).isdisjoint(others):
             return True
-        # The bank's pairs are all listed, so only the course's own templates need to be drawn.
+        # The bank's pairs are all listed, so only the course's own templates and models need to be drawn.
         unlisted = others if id in self._own else others & self._own
         return any(self._shows(id, other) or self._shows(other, id) for other in sorted(unlisted - {id}))
 
@@ -74,7 +82,10 @@ class Giveaways:
     def _sample(self, id: str) -> list[Print]:
         if id not in self._samples:
             try:
-                recipe = Recipe(self._bank.template(id), question_seed(self._seed, id), exam=self._exam)
+                model = model_of(self._on_model.get(id, Terms()))
+                recipe = Recipe(
+                    self._bank.template(id), question_seed(self._seed, id), model=model, exam=self._exam
+                )
                 self._samples[id] = [Print(draw(recipe, paper)) for paper in range(SAMPLES)]
             except QuizpropError:  # its fault is reported if it is asked
                 self._samples[id] = []
@@ -87,7 +98,7 @@ class Giveaways:
 
     @cached_property
     def _own(self) -> set[str]:
-        own = set()
+        own = set(self._on_model)
         for id in self._bank.own_ids:
             with suppress(QuizpropError):
                 if self._bank.is_own(id):

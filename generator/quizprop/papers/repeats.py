@@ -1,6 +1,6 @@
 """Telling the teacher what new papers repeat, because a topic, a template or a pool has run out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -8,13 +8,30 @@ from msgspec.structs import replace
 from quizprop.errors import QuizpropError, counted
 from quizprop.papers.past import Past
 from quizprop.papers.slots import Slot
-from quizprop.papers.variety import fingerprint, is_computed, statement_digests
+from quizprop.papers.variety import fingerprint, is_computed, is_fixed, statement_digests
 from quizprop.questions.drawing import draw
 from quizprop.questions.limits import NO_LIMITS
 from quizprop.questions.question import Question
 
 
-def earlier_notes(papers: Sequence[Sequence[Question]], past: Past) -> Iterator[str]:
+def fixed_slots(
+    papers: Sequence[Sequence[Question]], slots: Sequence[Slot], spent: Collection[str]
+) -> set[int]:
+    """Of the slots whose templates are `spent`, those that are fixed by their template or their terms."""
+    fixed = set()
+    for place, slot in enumerate(slots):
+        if slot.id in spent and slot.template:
+            is_shaped = bool(slot.terms.pin or slot.terms.network or slot.terms.parts)
+            if is_fixed(slot.template) or (
+                is_shaped and len({fingerprint(paper[place]) for paper in papers}) == 1
+            ):
+                fixed.add(place)
+    return fixed
+
+
+def earlier_notes(
+    papers: Sequence[Sequence[Question]], past: Past, fixed: Collection[int] = ()
+) -> Iterator[str]:
     """A line for each question that repeats an earlier assessment, given each paper's in the exam file's order."""
     used = set(past.statements)
     for asked in zip(*papers, strict=True):
@@ -28,7 +45,8 @@ def earlier_notes(papers: Sequence[Sequence[Question]], past: Past) -> Iterator[
                 )
         given = set(past.answers.get(first.template, ()))
         if given and (count := sum(fingerprint(question) in given for question in asked)):
-            cause = "has run out of new answers" if is_computed(first) else "hardly varies"
+            is_spent = is_computed(first) and first.slot not in fixed
+            cause = "has run out of new answers" if is_spent else "hardly varies"
             yield f"{_name(first)} {cause}: it repeats an earlier assessment on {counted(count, 'paper')}."
 
 

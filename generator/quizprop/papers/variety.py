@@ -18,6 +18,7 @@ from quizprop.questions.question import Part, Question
 
 # A template has run out once this many draws in a row are repeats: more if it has given many.
 MIN_PATIENCE, MAX_PATIENCE = 200, 1000
+CONSTANT_AFTER = 30  # draws that are all alike, as when every number is pinned
 PRACTICE_DRAWS = 100  # how often a keen student might practise one template
 VARIED_AFTER = 20  # a template that repeats nothing in this many draws needs no more
 
@@ -69,15 +70,18 @@ class Variety:
         """Admit the question with this fingerprint, or return a new one to take its place."""
         if self._admit(digest) or recipe.seed in self._spent:
             return None
-        last = attempt
+        last, varies = attempt, False
         # A long search finds only the last few answers, which cannot keep many more papers apart.
         taken, missing = len(self._used) + len(self._earlier), max(self._wanted - len(self._used), 1)
-        for _ in range(min(MIN_PATIENCE + 6 * taken // missing, MAX_PATIENCE)):
+        for tries in range(1, min(MIN_PATIENCE + 6 * taken // missing, MAX_PATIENCE) + 1):
             question = draw(recipe, paper, last + 1)
-            last = question.attempt
-            if self._admit(fingerprint(question)):
+            last, other = question.attempt, fingerprint(question)
+            if self._admit(other):
                 return question
-        if self._earlier:
+            varies = varies or other != digest
+            if tries == CONSTANT_AFTER and not varies:
+                break
+        if self._earlier and varies:
             self._earlier.clear()
             return self.replace_if_repeated(recipe, paper, attempt, digest)
         self._spent.add(recipe.seed)
