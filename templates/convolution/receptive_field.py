@@ -1,5 +1,5 @@
 from itertools import accumulate
-from operator import mul
+from operator import le, mul
 
 from quizprop import Draft
 from quizprop.engine import Network
@@ -14,6 +14,7 @@ def build(q: Draft) -> None:
     strides = q.pinned("strides", [q.draw.choice([1, 2, 3]), 2, q.draw.choice([1, 2]), 1])
     if q.model:
         kernels, strides = first_windows(q, q.model)
+    q.require(all(map(le, strides, kernels)), "a stride beyond its window would leave gaps in the field")
     target = q.draw.choice([128, 160, 192, 224, 256, 320])
     q.given(kernels=kernels, strides=strides, target=target)
 
@@ -53,6 +54,9 @@ def first_windows(q: Draft, model: Network) -> tuple[list[int], list[int]]:
         is_square = len(set(options["window"])) == len(set(options["steps"])) == 1
         q.require_model(
             is_square and max(options.get("gaps", [1])) == 1, "with square windows and no dilation"
+        )
+        q.require_model(
+            options["steps"][0] <= options["window"][0], "whose strides are no longer than its windows"
         )
     q.given(model=model)
     q.show(labels=[layer_label(row) for _, row in windowed])

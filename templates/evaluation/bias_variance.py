@@ -19,7 +19,7 @@ def build(q: Draft) -> None:
     least, middle, most = sorted(
         zip([train - best, validation - train, test - validation], PROBLEMS, strict=True)
     )
-    q.require(most[0] >= 2 * middle[0] and most[0] - least[0] >= 1, "one gap must be plainly the largest")
+    q.require(most[0] > 2.5 * middle[0] and most[0] - least[0] >= 1, "one gap must be plainly the largest")
     problem = most[1]
     q.given(best=best, train=train, validation=validation, test=test)
 

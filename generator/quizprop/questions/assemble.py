@@ -20,7 +20,7 @@ from quizprop.questions.former_ids import known_ids
 from quizprop.questions.limits import Limits
 from quizprop.questions.options import OptionShuffler, lay_out
 from quizprop.questions.outline import Item, ProseError, named_items, split_name
-from quizprop.questions.parts import need, reference
+from quizprop.questions.parts import needs, reference
 from quizprop.questions.pictures import Pictures
 from quizprop.questions.pool import Pool, is_pool, written_part
 from quizprop.questions.printing import KEEP_EXACT, Rounded
@@ -116,7 +116,7 @@ def _filled_sections(template: Template, q: Draft) -> dict[str, str]:
         part.name: reference(part.name) if q.asked else f"({letter(index)})"
         for index, part in enumerate(q.parts)
     }
-    values = {"asked": q.asks, "needs": lambda name: "" if q.asks(name) else need(name)} | q.values
+    values = {"asked": q.asks, "needs": needs if q.asked else lambda *names: ""} | q.values
     values |= {"key": _ByPart(**keys), "part": _ByPart(**letters), KEEP_EXACT: bool(q.pins)}
     return fill(template.prose, str(template.prose_file), values, _withheld(q))
 

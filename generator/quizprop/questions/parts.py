@@ -23,7 +23,7 @@ _TYPED_LABEL = re.compile(
     re.I | re.M,
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:your (?:answer|result)|(?:previous|last) (?:part|answer|result)|(?:this|that) (?:answer|result)"
+    r"\b(?:(?:use|using|from|with|of) your (?:answer|result)|(?:previous|last) (?:part|answer|result)|(?:this|that) (?:answer|result)"
     r"|(?:of|is|are|from|by|to|with|using) (?:that|those))\b",
     re.I,
 )
@@ -37,9 +37,9 @@ def reference(name: str) -> str:
     return f"\ue010{name}\ue011"
 
 
-def need(name: str) -> str:
-    """What `<< needs("NAME") >>` prints if that part is not asked."""
-    return f"\ue012{name}\ue011"
+def needs(*names: str) -> str:
+    """What `<< needs("NAME", …) >>` prints until then: the parts that a prompt leans on, which may be none."""
+    return "".join(f"\ue012{name}\ue011" for name in names or [""])
 
 
 def only_parts(question: Question, names: Collection[str], prose: str) -> Question:
@@ -146,6 +146,8 @@ def _missing(question: Question, names: set[str], prose: str) -> Iterator[tuple[
             continue
         for name in referred_to(part.prompt, *part.options):
             yield name, f"{called(part.name)}, refers to {called(name)}"
+        if _NEED.search(part.prompt):
+            continue  # its author has said what it needs, so nothing is guessed
         earlier = [other.name for other in question.parts[:index]]
         if earlier and earlier[-1] not in names and _LOOKS_BACK.search(part.prompt):
             yield earlier[-1], f"{called(part.name)}, goes on from {called(earlier[-1])}"

@@ -25,6 +25,7 @@ from quizprop.questions.survey import MAX_OPTIONS, Form, Survey, flattened, samp
 
 TRIES = 200  # for each form
 NEEDED, ENOUGH = 2, 40  # draws that must be true, and after which tidier ones are no longer looked for
+_MISFIT = "their sizes do not fit each other"
 
 
 def pin(recipe: Recipe, pins: dict[str, Any]) -> Recipe:
@@ -45,7 +46,7 @@ class Pins:
 
     def recipes(self) -> Iterator[Recipe]:
         """Yield the recipes that meet the pins, from the nearest to the seed's own form. Raises if none does."""
-        if found := steer(self._recipe, self._pins):
+        if found := steer(self._recipe, self._pins, lambda *pin: self.survey.never_draws(*pin)):
             yield found
         else:
             self.check()
@@ -160,7 +161,7 @@ class Pins:
         drawn = drafts[0].givens[name]
         takes_any_length = _lengths(self.survey, name) and self.survey.sizing_call(name) is None
         if np.shape(drawn) != np.shape(value) and not takes_any_length:
-            raise Redraw("their sizes do not fit each other")
+            raise Redraw(_MISFIT)
         if name in drafts[0].offered:
             return recipe
         planted = {stream: dict(calls) for stream, calls in recipe.planted.items()}
@@ -189,8 +190,11 @@ class Pins:
                 return QuizpropError(
                     f"{id} cannot draw {as_toml({name: value})}.", f"{name} is {allowed(survey, name)}."
                 )
-        reasons = sorted((-count, reason) for reason, count in self._obstacles.items() if reason)
-        reason = reasons[0][1].rstrip(".") if reasons else "no form of the question has them together"
+        # A form of the wrong size says less than one that fits and still fails.
+        reasons = sorted(
+            (reason == _MISFIT, -count, reason) for reason, count in self._obstacles.items() if reason
+        )
+        reason = reasons[0][-1].rstrip(".") if reasons else "no form of the question has them together"
         ranges = " ".join(f"{name} may be {allowed(survey, name)}." for name in self._free)
         return QuizpropError(
             f"{id} cannot take {as_toml(self._pins)}: {reason}.",
@@ -211,16 +215,15 @@ def allowed(survey: Survey, name: str) -> str:
     shapes, lengths = survey.shapes_of(name), _lengths(survey, name)
     if shapes == [()]:
         return range.describe()
-    if lengths and len(shapes[0]) == 1:
-        return f"a list of {lengths[0]} to {lengths[1]} {range.describe(plural=True)}"
-    sizes = [
-        f"a list of {shape[0]}" if len(shape) == 1 else f"a {shape[0]}×{shape[1]} matrix of"
-        for shape in shapes
-    ]
+    lists = " or ".join(str(shape[0]) for shape in shapes if len(shape) == 1)
+    matrices = " or ".join("×".join(map(str, shape)) for shape in shapes if len(shape) > 1)
+    entries = range.describe(plural=True)
+    if not matrices:
+        return f"a list of {f'{lengths[0]} to {lengths[1]}' if lengths else lists} {entries}"
     if lengths:
         rows = "as many" if _are_square(shapes) else " or ".join(sorted({str(shape[0]) for shape in shapes}))
-        sizes = [f"a matrix, with {lengths[0]} to {lengths[1]} columns and {rows} rows, of"]
-    return f"{' or '.join(sizes)} {range.describe(plural=True)}"
+        return f"a matrix of {entries}, with {lengths[0]} to {lengths[1]} columns and {rows} rows"
+    return f"a {matrices} matrix of {entries}" + (f", or a list of {lists}" if lists else "")
 
 
 def as_toml(pins: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 Saved papers are replayed by the recipe that this search finds, so the order in which it tries must not change.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,17 +19,19 @@ from quizprop.questions.stream import Call
 MAX_POOL = 100_000
 MAX_OPTIONS_TRIED = 40
 CHECKED_PAPERS = 8
+QUICK_TRIES = 4  # most values that a template draws are found by then
 
 
-def steer(recipe: Recipe, pins: dict[str, Any]) -> Recipe | None:
+def steer(recipe: Recipe, pins: dict[str, Any], is_never_drawn: Callable[[str, Any], bool]) -> Recipe | None:
     """Return a recipe that draws these values fairly, if steering one call for each of them gives one.
 
     Some values exist only beside others, so a pin that cannot be met yet waits for the rest.
+    `is_never_drawn` tells of a given's value whether a long search for it would be in vain.
     """
     waiting = dict(pins)
     while waiting:
         for name, value in waiting.items():
-            if steered := _steer(recipe, name, value):
+            if steered := _steer(recipe, name, value, is_never_drawn):
                 recipe = steered
                 del waiting[name]
                 break
@@ -38,10 +40,15 @@ def steer(recipe: Recipe, pins: dict[str, Any]) -> Recipe | None:
     return recipe
 
 
-def _steer(recipe: Recipe, name: str, value: Any) -> Recipe | None:
+def _steer(
+    recipe: Recipe, name: str, value: Any, is_never_drawn: Callable[[str, Any], bool]
+) -> Recipe | None:
     """Add one pin to the recipe, if it can be met."""
     pinned = structs.replace(recipe, pins=recipe.pins | {name: value})
-    for candidate in [pinned, *steered_calls(pinned, _draft(recipe, 0), value, ["form", "draw"])]:
+    candidates = [pinned, *steered_calls(pinned, _draft(recipe, 0), value, ["form", "draw"])]
+    for tried, candidate in enumerate(candidates):
+        if tried == QUICK_TRIES and is_never_drawn(name, value):
+            break
         with suppress(QuizpropError):
             drafts = (_draft(candidate, paper) for paper in range(CHECKED_PAPERS))
             if all(meets(q, candidate.pins) for q in drafts):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, product
+from itertools import product
 from math import inf
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from quizprop.questions.draft import Draft
 from quizprop.questions.drawing import MAX_TRIES, Recipe, draw, new_draft, try_draw
 from quizprop.questions.loading import load_build
 from quizprop.questions.ranges import PROBABILITIES, Range, guessed_range
+from quizprop.questions.steering import MAX_POOL
 from quizprop.questions.stream import Call
 
 SEED = "survey"
@@ -55,11 +56,11 @@ class Survey:
         """The survey's recipe, in this form."""
         return replace(self.recipe, steering={"form": form})
 
-    def samples(self, recipe: Recipe) -> list[Draft]:
+    def samples(self, recipe: Recipe, count: int = SAMPLES) -> list[Draft]:
         """Some finished drafts of a recipe. A template that has none raises, as it would in an exam."""
-        label = repr((recipe.steering, recipe.planted))
+        label = repr((recipe.steering, recipe.planted, count))
         if label not in self._samples:
-            self._samples[label] = samples_of(recipe, SAMPLES)
+            self._samples[label] = samples_of(recipe, count)
             if not self._samples[label] and recipe is self.recipe:
                 draw(recipe)
         return self._samples[label]
@@ -95,11 +96,26 @@ class Survey:
         return None
 
     def choices_of(self, name: str) -> list[Any]:
-        """The values that a given is known to take: all that one call offers it, and those seen."""
-        values = list(self.givens[name])
-        for call in self._calls_behind(name) if not isinstance(values[0], list) else ():
-            values += [option for option in islice(call.pool, MAX_OPTIONS + 1) if option not in values]
-        return values
+        """The values that a given is known to take: those seen, and those at each option of a small call."""
+        drafts = list(self._all_samples())
+        for form in self.forms:
+            samples = self.samples(self.in_form(form))
+            if len({repr(q.givens.get(name)) for q in samples}) > 1:
+                drafts += self._at_each_option(form)
+                break
+        return list({repr(q.givens[name]): q.givens[name] for q in drafts if name in q.givens}.values())
+
+    def never_draws(self, name: str, value: Any) -> bool:
+        """Whether a numeric given is sure not to take this value, which none of the calls behind it offers."""
+        if name not in self.givens or not self.range_of(name):
+            return False
+        calls = self._calls_behind(name)
+        if not calls or any(
+            call.is_shuffle or call.sums_to_one or len(call.pool) > MAX_POOL for call in calls
+        ):
+            return False
+        offered = [option for call in calls for option in call.pool]
+        return any(entry not in offered for entry in flattened(value))
 
     def _guessed_range(self, name: str) -> Range | None:
         calls = self._calls_behind(name)
@@ -128,6 +144,13 @@ class Survey:
                     if _extremes(calls.setdefault(source[:2], call).pool) != _extremes(call.pool):
                         return []
         return list(calls.values())
+
+    def _at_each_option(self, form: Form) -> Iterator[Draft]:
+        """Yield a draft for each option of each small call of q.draw."""
+        recipe = self.in_form(form)
+        for index, call in enumerate(self.samples(recipe)[0].draw.calls):
+            for picks in call.rotations(MAX_OPTIONS):
+                yield from self.samples(replace(recipe, steering={"form": form, "draw": {index: picks}}), 1)
 
     def _all_samples(self) -> Iterator[Draft]:
         for form in self.forms:

@@ -66,7 +66,7 @@ def prepare(source, given):
     assert np.allclose(script[x] * 255, [image.ravel() for image in images])
     assert np.array_equal(script[y], np.eye(10)[labels.ravel()])
     assert np.array_equal(script[f"{x}_test"], test[0]) and np.array_equal(script[f"{y}_test"], test[1])
-    assert len(script[f"{x}_val"]) == len(script[f"{y}_val"]) == round(100 * given.share)
+    assert len(script[f"{x}_val"]) == len(script[f"{y}_val"]) == math.ceil(round(100 * given.share, 9))
     assert math.ceil(given.rows * given.share) == round(given.rows * given.share)
 
 

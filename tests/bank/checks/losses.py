@@ -24,7 +24,8 @@ def binary_cross_entropy(question):
     y, p = (floats(question.given[name])[:, None] for name in "yp")
     losses = keras.losses.binary_crossentropy(y, p)
     loss = keras.losses.BinaryCrossentropy()(y, p)
-    assert keras.metrics.binary_accuracy(y, p).sum() == len(y) - 1, "the solution speaks of one error"
+    if "The one example on the wrong side" in question.whole_solution:
+        assert keras.metrics.binary_accuracy(y, p).sum() == len(y) - 1
     return {"losses": losses, "loss": loss, "share": 100 * losses.max() / len(y) / loss}
 
 
@@ -44,7 +45,9 @@ def from_logits(question):
 def baseline(question):
     given = question.given
     sparse, binary = keras.losses.SparseCategoricalCrossentropy(), keras.losses.BinaryCrossentropy()
-    labels = floats(np.arange(100) < int(re.search(r"(\d+)% of the labels", question.parts[2].prompt)[1]))
+    labels = floats(
+        np.arange(1000) + 0.5 < 10 * float(re.search(r"([\d.]+)% of the", question.parts[2].prompt)[1])
+    )
 
     def gives_the_loss(part):
         p = part.rule.value
@@ -53,7 +56,7 @@ def baseline(question):
     return {
         "guess": sparse(np.array([1]), keras.activations.softmax(np.zeros((1, given["classes"])))),
         "p": gives_the_loss,
-        "prior": binary(labels, floats([given["rare"]] * 100)),
+        "prior": binary(labels, floats([given["rare"]] * 1000)),
     }
 
 

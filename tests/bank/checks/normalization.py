@@ -41,6 +41,8 @@ def batch_norm_forward(question):
 def moving_average(question):
     given, expected = question.given, {}
     layer = BatchNorm(momentum=given["momentum"])
+    if given["start"] != [0, 1]:  # Keras's own
+        built(layer, 1, moving_mean=given["start"][0], moving_variance=given["start"][1])
     for name, batch in zip(["first", "second", "third"], given["batches"], strict=True):
         layer(batch_with(*batch), training=True)
         expected[name] = [layer.moving_mean.numpy()[0], layer.moving_variance.numpy()[0]]

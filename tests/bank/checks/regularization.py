@@ -25,7 +25,7 @@ def dropout(question):
     scale = float(survivors.max())
     assert abs(np.mean(survivors > 0) - 1 / scale) < 0.02
     return {
-        "kept": round(given["units"] / scale),
+        "kept": round(given["units"] / scale, 3),
         "scale": scale,
         "training": np.where(given["mask"], a * scale, 0),
         "inference": layer(a, training=False),
