@@ -1,10 +1,15 @@
+from itertools import product
+
+import numpy as np
+
 from quizprop import Draft
 from quizprop.engine.neurons import dense, perceptron
+from quizprop.engine.values import Values
 from quizprop.helpers.logic_gates import GATES, PAIR_NAMES, binary_inputs, corner_unit
-from quizprop.questions.ranges import pinnable
+from quizprop.questions.ranges import LABEL, pinnable
 
 
-@pinnable()
+@pinnable(wanted=LABEL)
 def build(q: Draft) -> None:
     ask_single_unit(q)
     ask_network(q)
@@ -16,11 +21,25 @@ def ask_single_unit(q: Draft) -> None:
     w = q.draw.integers(-2, 2, 3, nonzero=True)
     sums = dense(triples, w)
     b = -0.5 - q.draw.integer(int(sums.min()), int(sums.max()) - 1)
-    q.given(triples=triples, wanted=perceptron(triples, w, b))
-    q.show(sums=sums)
+    wanted = q.pinned("wanted", perceptron(triples, w, b))
+    if "wanted" in q.pins:
+        w, b = unit_for(q, wanted)
+    q.given(triples=triples, wanted=wanted)
+    q.show(sums=dense(triples, w))
 
     computes = "perceptron(triples, unit[:3], unit[3]) == wanted"
     q.array("unit", [*w, b], decimals=1, names=["$w_1$", "$w_2$", "$w_3$", "$b$"], accept=computes, weight=2)
+
+
+def unit_for(q: Draft, wanted: Values) -> tuple[Values, float]:
+    """Find weights and a bias that compute a truth table. With three inputs, no weight need be beyond 2."""
+    q.require(0 < sum(wanted) < len(wanted), "the truth table must have both outputs")
+    weights = np.array(list(product([0, 1, -1, 2, -2], repeat=3)))
+    sums = weights @ binary_inputs(3).T
+    highest_off = sums[:, wanted == 0].max(axis=1)
+    separates = sums[:, wanted == 1].min(axis=1) > highest_off
+    q.require(separates.any(), "no single unit computes that truth table")
+    return weights[separates.argmax()], -0.5 - highest_off[separates.argmax()]
 
 
 def ask_network(q: Draft) -> None:

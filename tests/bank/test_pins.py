@@ -18,6 +18,7 @@ from tests.bank.test_keys import BANK, COMPUTED, agrees
 # What a lecturer might copy from course notes.
 NOTES = [
     ("activations/derivatives", {"gain": 1, "shift": 0, "at": 0.25}),
+    ("activations/graphs", {"named": 2, "bounded": 3}),
     ("activations/softmax", {"z": [2, 1, 0.1, -1, 3]}),
     ("activations/values", {"z": [-2, 0.5, 3], "alpha": 0.01}),
     ("attention/parameters", {"width": 512, "heads": 8, "key_dim": 64, "hidden": 2048}),
@@ -32,6 +33,7 @@ NOTES = [
     ("evaluation/bias-variance", {"best": 0.25, "train": 1, "validation": 11, "test": 11.5}),
     ("evaluation/confusion-matrix", {"tp": 40, "fp": 10, "fn": 10, "tn": 940}),
     ("evaluation/threshold", {"scores": [0.9, 0.8, 0.625, 0.4, 0.125], "y": [1, 0, 1, 1, 0], "first": 0.5}),
+    ("foundations/build-gate", {"wanted": [0, 0, 0, 1, 0, 1, 1, 1]}),
     ("foundations/neuron", {"w": [1, 1], "b": -1.5}),
     ("foundations/perceptron-update", {"start": [0, 0, 0], "rate": 1, "t": [0, 1, 1]}),
     ("gradients/chain-product", {"factor": 0.25, "times": 10}),
@@ -77,6 +79,7 @@ SENSELESS = [
     ("losses/from-logits", {"z": [1, 2], "label": 2}, "below the number of logits"),
     ("convolution/padding", {"kernel": 4}, "an odd number"),
     ("convolution/operations", {"size": 3, "kernel": 5}, "must fit"),
+    ("foundations/build-gate", {"wanted": [0, 1, 1, 0, 1, 0, 0, 1]}, "no single unit"),
     ("gradients/clipping", {"g": [0.5, 0.25], "limit": 1}, "beyond the limit"),
     ("keras/find-the-bug", {"bug": "keep-rate", "rate": 0.5}, "same as the right one"),
     ("initialization/schemes", {"scheme": "Xavier"}, 'one of "Glorot", "He", "LeCun"'),

@@ -130,7 +130,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
             raise Redraw(f"the question cannot be worked out ({blame(recipe.template, error)})") from error
         raise QuizpropError(blame(recipe.template, error)) from error
     if missed := [name for name, value in recipe.pins.items() if not matches_pin(q.givens.get(name), value)]:
-        raise Redraw(f"the given {missed[0]!r} is not as pinned", missed[0])
+        raise Redraw(f"{missed[0]} does not come out as pinned beside the other givens", missed[0])
     if recipe.multiple_choice:
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt

@@ -23,8 +23,8 @@ _TYPED_LABEL = re.compile(
     re.I | re.M,
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:(?:use|using|from|with|of) your (?:answer|result)|(?:previous|last) (?:part|answer|result)|(?:this|that) (?:answer|result)"
-    r"|(?:of|is|are|from|by|to|with|using) (?:that|those))\b",
+    r"\b(?:(?:use|using|from|with|of) your (?:answer|result)|(?:previous|last) (?:part|answer|result)"
+    r"|(?:this|that) (?:answer|result)|(?:of|is|are|from|by|to|with|using) (?:that|those))\b",
     re.I,
 )
 _PARTS_SECTION = re.compile(r"^## Parts *$(.*?)(?=^## |\Z)", re.S | re.M)

@@ -125,7 +125,15 @@ class Pins:
         for name, value in self._free.items():
             recipe = self._planted(recipe, name, value, [q for q in drafts if name in q.givens])
         recipe = replace(recipe, pins=self._pins, free=self._free)
-        recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
+        try:
+            recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
+        except Redraw:
+            if "draw" not in recipe.steering:
+                raise
+            recipe = replace(
+                recipe, steering={"form": form}
+            )  # steering for one pin may have ruled out another
+            recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
         for name, value in self._free.items():
             self._require_printed_in_full(recipe, name, value, drafts)
         return recipe

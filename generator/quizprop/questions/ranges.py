@@ -107,7 +107,8 @@ def guessed_range(lowest: float, highest: float, is_whole: bool, is_odd: bool) -
         return Range(0, 1, whole=is_whole, open_low=lowest > 0)
     reach = 10 ** math.ceil(math.log10(max(abs(lowest), abs(highest), 10)) + 2)
     if lowest < 0:
-        return Range(-reach, reach if highest > 0 else 0, open_high=highest < 0)
+        is_index = is_whole and highest - lowest <= 2  # such as an axis or a sign
+        return Range(-reach, reach if highest > 0 else 0, whole=is_index, open_high=highest < 0)
     if is_whole:
         return whole(min(int(lowest), 1), reach, odd=is_odd)
     return Range(0, reach, open_low=lowest > 0)
