@@ -79,7 +79,7 @@ def _read_pins(pins: tuple[str, ...]) -> dict[str, Any]:
 
 def _for_exam_files(recipe: "Recipe", question: "Question") -> str:
     """The names of the parts, and each given with what it may be pinned to."""
-    from quizprop.questions.pinning import allowed, as_toml
+    from quizprop.questions.pin_wording import allowed, as_toml
     from quizprop.questions.survey import Survey
 
     survey = Survey(recipe)

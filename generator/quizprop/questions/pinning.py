@@ -14,14 +14,15 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from quizprop.errors import QuizpropError, did_you_mean, some
+from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.declarations import Redraw
 from quizprop.questions.draft import Draft, like
 from quizprop.questions.drawing import Recipe, draw, matches_pin, new_draft, try_draw
+from quizprop.questions.pin_wording import allowed, as_toml
 from quizprop.questions.question import Question
 from quizprop.questions.ranges import too_precise
 from quizprop.questions.steering import meets, steer, steered_calls
-from quizprop.questions.survey import MAX_OPTIONS, Form, Survey, flattened, samples_of, sources
+from quizprop.questions.survey import Form, Survey, flattened, samples_of, sources
 
 TRIES = 200  # for each form
 NEEDED, ENOUGH = 2, 40  # draws that must be true, and after which tidier ones are no longer looked for
@@ -97,19 +98,19 @@ class Pins:
         if name not in survey.givens:
             hint = did_you_mean(name, survey.givens) or f"Its givens are: {', '.join(survey.givens)}."
             raise QuizpropError(f"{id} has no given named {name!r}.", hint)
-        if not (range := survey.range_of(name)):
+        if not (span := survey.range_of(name)):
             return
         refusal = f"{id} cannot take {as_toml({name: value})}"
-        if not range.allows(value) or not self._may_have_shape(name, np.shape(value)):
+        if not span.allows(value) or not self._may_have_shape(name, np.shape(value)):
             raise QuizpropError(f"{refusal}.", f"{name} may be {allowed(survey, name)}.")
         if reason := too_precise(value):
             raise QuizpropError(f"{refusal}: {reason}.", "Round it.")
 
     def _may_have_shape(self, name: str, shape: tuple[int, ...]) -> bool:
-        drawn, lengths = self.survey.shapes_of(name), _lengths(self.survey, name)
+        drawn, lengths = self.survey.shapes_of(name), self.survey.lengths_of(name)
         if not lengths or not shape:
             return shape in drawn
-        others = [(shape[-1],)] if _are_square(drawn) else [one[:-1] for one in drawn]
+        others = [(shape[-1],)] if self.survey.is_square(name) else [one[:-1] for one in drawn]
         return shape[:-1] in others and lengths[0] <= shape[-1] <= lengths[1]
 
     def _plan(self, form: Form) -> Recipe:
@@ -130,9 +131,8 @@ class Pins:
         except Redraw:
             if "draw" not in recipe.steering:
                 raise
-            recipe = replace(
-                recipe, steering={"form": form}
-            )  # steering for one pin may have ruled out another
+            # Steering for one pin may have ruled out another.
+            recipe = replace(recipe, steering={"form": form})
             recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
         for name, value in self._free.items():
             self._require_printed_in_full(recipe, name, value, drafts)
@@ -167,7 +167,7 @@ class Pins:
         if not drafts:
             raise Redraw("")
         drawn = drafts[0].givens[name]
-        takes_any_length = _lengths(self.survey, name) and self.survey.sizing_call(name) is None
+        takes_any_length = self.survey.lengths_of(name) and self.survey.sizing_call(name) is None
         if np.shape(drawn) != np.shape(value) and not takes_any_length:
             raise Redraw(_MISFIT)
         if name in drafts[0].offered:
@@ -208,54 +208,6 @@ class Pins:
             f"{id} cannot take {as_toml(self._pins)}: {reason}.",
             f"Change a value, or pin the givens that go with it too. {ranges}".rstrip(),
         )
-
-
-def allowed(survey: Survey, name: str) -> str:
-    """What a given may be pinned to, in words."""
-    if not (range := survey.range_of(name)):
-        values = [_toml_value(value) for value in survey.choices_of(name)]
-        if len(values) == 1:
-            return f"always {values[0]}" if "\n" not in str(survey.givens[name][0]) else "always the same"
-        if len(values) <= MAX_OPTIONS and max(map(len, values)) <= 40:
-            return f"one of {', '.join(sorted(values))}"
-        short = sorted(value for value in values if len(value) <= 40)
-        return "worked out from the other givens" + (f", as {some(short, 3)}" if short else "")
-    shapes, lengths = survey.shapes_of(name), _lengths(survey, name)
-    if shapes == [()]:
-        return range.describe()
-    lists = " or ".join(str(shape[0]) for shape in shapes if len(shape) == 1)
-    matrices = " or ".join("×".join(map(str, shape)) for shape in shapes if len(shape) > 1)
-    entries = range.describe(plural=True)
-    if not matrices:
-        return f"a list of {f'{lengths[0]} to {lengths[1]}' if lengths else lists} {entries}"
-    if lengths:
-        rows = "as many" if _are_square(shapes) else " or ".join(sorted({str(shape[0]) for shape in shapes}))
-        return f"a matrix of {entries}, with {lengths[0]} to {lengths[1]} columns and {rows} rows"
-    return f"a {matrices} matrix of {entries}" + (f", or a list of {lists}" if lists else "")
-
-
-def as_toml(pins: dict[str, Any]) -> str:
-    """Write pins as they stand in an exam file."""
-    return ", ".join(f"{name} = {_toml_value(value)[:120]}" for name, value in pins.items())
-
-
-def _toml_value(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml_value, value))}]"
-    if isinstance(value, str):
-        return '"' + repr(value)[1:-1] + '"'
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _lengths(survey: Survey, name: str) -> tuple[int, int] | None:
-    """The least and greatest length of a given's last axis, if it is not held to those that are drawn."""
-    range = survey.range_of(name)
-    return range.lengths if range else None
-
-
-def _are_square(shapes: list[tuple[int, ...]]) -> bool:
-    """Whether a matrix is square in each of several sizes."""
-    return len(shapes) > 1 and all(len(shape) == 2 and shape[0] == shape[1] for shape in shapes)
 
 
 def _fewest_flaws(recipe: Recipe) -> int:

@@ -88,7 +88,7 @@ PROBABILITIES = replace(SHARE, sums_to_one=True)
 
 def pinnable(**ranges: Range) -> Callable[[Build], Build]:
     """Decorate `build` with the range of each given that may be pinned to values which it never draws."""
-    if wrong := [name for name, range in ranges.items() if not isinstance(range, Range)]:
+    if wrong := [name for name, span in ranges.items() if not isinstance(span, Range)]:
         raise ValueError(f"{wrong[0]!r} needs a range from quizprop.questions.ranges, such as whole(1, 9)")
 
     def declare(build: Build) -> Build:

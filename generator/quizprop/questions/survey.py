@@ -86,6 +86,16 @@ class Survey:
         """The shapes in which a numeric given is drawn."""
         return sorted({np.shape(value) for value in self.givens[name]})
 
+    def lengths_of(self, name: str) -> tuple[int, int] | None:
+        """The least and greatest length of a given's last axis, if it is not held to those that are drawn."""
+        span = self.range_of(name)
+        return span.lengths if span else None
+
+    def is_square(self, name: str) -> bool:
+        """Whether a given is a square matrix in each of several sizes."""
+        shapes = self.shapes_of(name)
+        return len(shapes) > 1 and all(len(shape) == 2 and shape[0] == shape[1] for shape in shapes)
+
     def sizing_call(self, name: str) -> int | None:
         """The call of q.form that draws the length of a given's last axis, if there is one."""
         drafts = [q for q in self._all_samples() if np.ndim(q.givens.get(name, 0))]

@@ -1,0 +1,45 @@
+"""Pins, and what a given may be pinned to, in words for the teacher."""
+
+from typing import Any
+
+from quizprop.errors import some
+from quizprop.questions.survey import MAX_OPTIONS, Survey
+
+
+def allowed(survey: Survey, name: str) -> str:
+    """What a given may be pinned to, in words."""
+    if not (span := survey.range_of(name)):
+        values = [_toml_value(value) for value in survey.choices_of(name)]
+        if len(values) == 1:
+            return f"always {values[0]}" if "\n" not in str(survey.givens[name][0]) else "always the same"
+        if len(values) <= MAX_OPTIONS and max(map(len, values)) <= 40:
+            return f"one of {', '.join(sorted(values))}"
+        short = sorted(value for value in values if len(value) <= 40)
+        return "worked out from the other givens" + (f", as {some(short, 3)}" if short else "")
+    shapes, lengths = survey.shapes_of(name), survey.lengths_of(name)
+    if shapes == [()]:
+        return span.describe()
+    lists = " or ".join(str(shape[0]) for shape in shapes if len(shape) == 1)
+    matrices = " or ".join("×".join(map(str, shape)) for shape in shapes if len(shape) > 1)
+    entries = span.describe(plural=True)
+    if not matrices:
+        return f"a list of {f'{lengths[0]} to {lengths[1]}' if lengths else lists} {entries}"
+    if lengths:
+        rows = (
+            "as many" if survey.is_square(name) else " or ".join(sorted({str(shape[0]) for shape in shapes}))
+        )
+        return f"a matrix of {entries}, with {lengths[0]} to {lengths[1]} columns and {rows} rows"
+    return f"a {matrices} matrix of {entries}" + (f", or a list of {lists}" if lists else "")
+
+
+def as_toml(pins: dict[str, Any]) -> str:
+    """Write pins as they stand in an exam file."""
+    return ", ".join(f"{name} = {_toml_value(value)[:120]}" for name, value in pins.items())
+
+
+def _toml_value(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml_value, value))}]"
+    if isinstance(value, str):
+        return '"' + repr(value)[1:-1] + '"'
+    return str(value).lower() if isinstance(value, bool) else str(value)
