@@ -10,8 +10,9 @@ from quizprop import engine
 from quizprop.answers import Written
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from quizprop.questions.own_model import FOR_ANY_MODEL
 from tests.bank.disguise import CODE_OR_MATHS, disguised_template
-from tests.bank.test_own_model import MODELS, network
+from tests.bank.test_own_model import MODELS, MODELS_SUITED, network
 from tests.course import CODE, recipe
 from tests.pseudo_language import english_in, pseudo_language
 
@@ -75,11 +76,11 @@ def test_no_english_is_left_and_no_key_changes(id):
     assert left == set()
 
 
-@pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("id", [id for id in BANK.ids if BANK.template(id).front.own_model])
-def test_the_same_holds_for_a_students_own_model(id, name):
-    for seed in range(6):
-        assert english_left(Recipe(BANK.template(id), f"language-{seed}", model=network(name))) == set()
+def test_the_same_holds_for_a_students_own_model(id):
+    for name in MODELS if id in FOR_ANY_MODEL else MODELS_SUITED[id].split():
+        for seed in range(6):
+            assert english_left(Recipe(BANK.template(id), f"language-{seed}", model=network(name))) == set()
 
 
 def test_a_word_from_a_templates_python_is_found(tmp_path):
