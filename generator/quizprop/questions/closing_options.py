@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+# These stay last however they are worded, so that a translation has the same order and key.
+CLOSING_IDS = ("both", "neither")
+
 _OTHERS = r"(?:these|those|them|above|preceding|previous|others?|options?|answers?|choices?|statements?)"
 _VERDICT = r"(?:\ (?:is|are)\ (?:true|false|correct|right|wrong|possible)|\ appl(?:y|ies))?"
 _CLOSING = re.compile(

@@ -1,14 +1,13 @@
 """Laying out options so that, over a class, neither position nor size gives the answer away."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 from typing import Any
 
 from msgspec import Struct
 
 from quizprop.answers import Choice, Order
 from quizprop.answers.numeric import plain_data
-from quizprop.questions.closing_options import staying_last
+from quizprop.questions.closing_options import CLOSING_IDS, staying_last
 from quizprop.questions.declarations import ChoiceDraft, DeclarationError, MistakeDraft, PartDraft, Redraw
 from quizprop.questions.stream import Stream
 
@@ -51,7 +50,7 @@ def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffle
     if len(set(texts.values())) < len(texts):
         raise Redraw(f"two options of {part.name!r} coincide", part.name)
     single = part.right[0] if part.kind == "one" else None
-    last = [] if part.kind == "order" else list(compress(texts, staying_last(tuple(texts.values()))))
+    last = [] if part.kind == "order" else _last(texts)
     ids = shuffler.arrange(part.name, texts, single, last) if part.shuffle else list(texts)
     if part.kind == "order" and part.name not in shuffler.printed and _gives_away(ids, list(part.right)):
         raise Redraw(f"the items of {part.name!r} are printed in order, or nearly", part.name)
@@ -66,6 +65,12 @@ def lay_out(part: ChoiceDraft, texts: Mapping[Any, str], shuffler: OptionShuffle
     conditions = f"[{', '.join(part.follows.get(id, 'False') for id in ids)}]" if part.follows else ""
     option_ids = plain_data(ids) if part.is_followed else []
     return PartDraft(part.name, part.weight, rule(part.right), mistakes, conditions, option_ids=option_ids)
+
+
+def _last(texts: Mapping[Any, str]) -> list[Any]:
+    """The ids of the options that stay at the end."""
+    stays = staying_last(tuple(texts.values()))
+    return [id for id, by_words in zip(texts, stays, strict=True) if by_words or id in CLOSING_IDS]
 
 
 def _gives_away(printed: list[Any], right: list[Any]) -> bool:
