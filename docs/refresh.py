@@ -1,9 +1,11 @@
 """python -m docs.refresh: write again what the repository keeps of the bank's own output.
 
-That is docs/bank.md, the sample worksheet with its key, and the README's picture of it.
+That is docs/bank.md, the sample worksheet with its key, and the pictures of it and of the example final.
 """
 
+import json
 import shutil
+import tempfile
 from itertools import groupby
 from pathlib import Path
 
@@ -26,10 +28,9 @@ SAMPLE = [
 ]
 PICTURE = """
 #set page(width: auto, height: auto, margin: 6pt, fill: luma(225))
-#let sheet(path, number) = box(fill: white, image(path, page: number))
-#stack(dir: ltr, spacing: 6pt,
-  sheet("/out/sample/worksheet.pdf", 1), sheet("/out/sample/worksheet.pdf", 2),
-  sheet("/answer_keys/sample/solutions.pdf", 1))
+#stack(dir: ltr, spacing: 6pt, ..json(bytes(sys.inputs.pages)).map(((path, number)) => (
+  box(fill: white, image("/" + path, page: number))
+)))
 """
 
 
@@ -59,9 +60,30 @@ def make_sample(root):
     return quizprop.quiz(SAMPLE, seed=1, name="sample", root=root)
 
 
+def print_final(root, layout):
+    """Print one paper of the example final in a copy of its folder, and return its path from `root`."""
+    course = shutil.copytree(ROOT / "examples/own-paper", root / layout)
+    exam = course / "final.toml"
+    exam.write_text(f'layout = "{layout}"\n{exam.read_text(encoding="utf-8")}', encoding="utf-8")
+    (course / "answer_keys/final").mkdir(parents=True)
+    (course / "answer_keys/final/draft-seed.txt").write_text("1" * 64, encoding="utf-8")  # the same each time
+    made = quizprop.exam(exam, variants=1, root=course)
+    return (made.folders.out / "print.pdf").relative_to(root).as_posix()
+
+
+def picture(name, root, pages):
+    """Save these pages, each a PDF's path from `root` and a number, side by side."""
+    inputs = {"pages": json.dumps(pages)}
+    typst.compile(PICTURE.encode(), ROOT / "docs" / name, root=root, ppi=70, sys_inputs=inputs)
+
+
 if __name__ == "__main__":
     (ROOT / "docs/bank.md").write_bytes(catalogue().encode())
     for top in ("out", "answer_keys"):
         shutil.rmtree(ROOT / top / "sample", ignore_errors=True)
     make_sample(ROOT)
-    typst.compile(PICTURE.encode(), ROOT / "docs/worksheet.png", root=ROOT, ppi=70)
+    worksheet, solutions = "out/sample/worksheet.pdf", "answer_keys/sample/solutions.pdf"
+    picture("worksheet.png", ROOT, [(worksheet, 1), (worksheet, 2), (solutions, 1)])
+    with tempfile.TemporaryDirectory() as scratch:
+        roomy, compact = (print_final(Path(scratch), layout) for layout in ("roomy", "compact"))
+        picture("own-paper.png", scratch, [(roomy, 1), (compact, 1), (compact, 2)])

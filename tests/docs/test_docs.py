@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from docs.refresh import ROOT, catalogue, make_sample
-from tests.course import page_texts
+from docs.refresh import ROOT, catalogue, make_sample, print_final
+from tests.course import page_texts, run
 
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Pages that carry on from the teachers' page.
@@ -76,3 +76,13 @@ def test_the_sample_is_current(course):
     for path in make_sample(Path()).files:
         if path.suffix != ".xlsx":
             assert content(path) == content(ROOT / path), "run: python -m docs.refresh"
+
+
+@pytest.mark.parametrize(("layout", "most_pages"), [("roomy", 6), ("compact", 3)])
+def test_the_example_final_passes_check_and_prints(tmp_path, monkeypatch, layout, most_pages):
+    pages = [text for text in page_texts(tmp_path / print_final(tmp_path, layout)) if text.strip()]
+    assert len(pages) <= most_pages
+    printed = " ".join(pages)
+    assert all(words in printed for words in ("School of Computing", "Formula sheet", "Block 2", "Conv2D(12"))
+    monkeypatch.chdir(tmp_path / layout)
+    assert run("check").exit_code == 0
