@@ -1,8 +1,8 @@
 from quizprop import Draft
 from quizprop.engine import Conv2D, Dense, Flatten, MaxPooling2D, Network
 from quizprop.helpers.datasets import IMAGES, with_channels
-from quizprop.helpers.own_model import Ask, ask_count, ask_shape, ask_total, layers_of
-from quizprop.helpers.working import explain_count, explain_shape
+from quizprop.helpers.own_model import Ask, ask_count, ask_shape, ask_total, layers_of, shape_working
+from quizprop.helpers.working import explain_count
 from quizprop.locale import gettext
 from quizprop.questions.ranges import pinnable, whole
 
@@ -58,7 +58,8 @@ def ask_about_model(q: Draft, model: Network) -> None:
     asks = [ask_shape(q, "pooled", model, pools[0])]
     flatten = model.rows[flattens[0]]
     q.integer("flat", flatten.output_shape[0])
-    asks.append(Ask("flat", "", explain_shape(model.layers[flattens[0]], flatten)))
+    known = pools[0] + 1 if q.asks("pooled") else 0
+    asks.append(Ask("flat", "", shape_working(model, flattens[0], first=known)))
     counted = dict(zip(["first", "second"], convolutions, strict=False))
     asks += [ask_count(q, name, model, index) for name, index in counted.items()]
     q.show(asks=[*asks, ask_total(q, model, counted)])

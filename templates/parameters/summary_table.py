@@ -27,4 +27,10 @@ def build(q: Draft) -> None:
     if 1 < len(counts) <= LONGEST_SUM:
         q.integer("total", " + ".join(str(line.params) for line in lines if line.params))
     if 0 < len(fixed_counts) <= LONGEST_SUM:
-        q.integer("fixed", model.non_trainable)
+        held = [(line.params, row) for line, row in zip(lines, model.rows, strict=True) if row.non_trainable]
+        # From their own count, a student may take off what is trained, or take the share that is not.
+        q.integer(
+            "fixed",
+            " + ".join(f"({count} - {row.trainable})" for count, row in held),
+            follows=" + ".join(f"{count} * {row.non_trainable} / {row.params}" for count, row in held),
+        )

@@ -11,6 +11,7 @@ from quizprop import QuizpropError, engine
 from quizprop.answers.formulas import evaluate
 from quizprop.answers.keras.model_source import read_model_text
 from quizprop.engine import Network
+from quizprop.marking.marks import mark_question
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.own_model import FOR_ANY_MODEL
@@ -239,3 +240,18 @@ def test_a_model_is_asked_about_or_refused_with_what_is_needed(name):
 def test_a_model_that_would_make_the_text_untrue_is_refused(id, name):
     with pytest.raises(QuizpropError, match="cannot be set on this model"):
         questions(id, name)
+
+
+@pytest.mark.parametrize(("count", "fixed"), [("10", "0"), ("24", "12")])
+def test_the_non_trainable_count_follows_the_students_own_layer(count, fixed):
+    model = Network((5,), [engine.BatchNormalization(), engine.Dense(3)])
+    question = draw(Recipe(BANK.template("parameters/summary-table"), "1", model=model))
+    labels = {part.name: part.label for part in question.parts}
+    marks = mark_question(question, {labels["count_0"]: count, labels["fixed"]: fixed})
+    assert (marks[labels["count_0"]].credit, marks[labels["fixed"]].credit) == (0, 1)
+
+
+def test_a_shape_is_worked_out_from_the_input():
+    (question,) = questions("convolution/network-table", "lenet", seeds=1)
+    working = " ".join(part.working for part in question.parts[:2])
+    assert all(f"becomes `(None, {shape})`" in working for shape in ("28, 28, 6", "7, 7, 16", "3, 3, 16"))

@@ -126,3 +126,7 @@ def test_the_form_follows_the_parts_and_a_letter_never_depends_on_the_seed(seed)
     assert asked("optimizers/momentum", ["D"], seed, rule="average").parts[0].name == "corrected"
     with pytest.raises(QuizpropError, match=r'Name the parts: \["corrected"\] or \["w3"\]'):
         asked("optimizers/momentum", ["d"], seed)
+
+
+def test_a_step_that_only_the_other_method_uses_is_worked_out_too():
+    assert "one update per mini-batch" in asked("training/steps-per-epoch", ["last"]).parts[0].working

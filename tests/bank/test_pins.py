@@ -177,3 +177,10 @@ def test_a_mistake_that_a_pin_makes_right_is_dropped_and_the_others_stay():
         question = draw(recipe, paper)
         mistakes = [[mistake.id for mistake in part.mistakes] for part in question.parts]
         assert mistakes == [["forgot-bias"], ["zero-inputs-counted"], ["sds-added"], ["sd-for-variance"]]
+
+
+def test_a_key_that_pins_make_small_gets_more_decimals():
+    pins = {"y": [3, 5, 7], "y_hat": [2.5, 5, 8]}
+    half = draw(pin(Recipe(BANK.template("losses/regression"), "1"), pins)).parts[2]
+    assert (half.answer, half.rule.instruction) == ("0.63", "2 decimals")
+    assert half.rule.mark("1").credit == 0

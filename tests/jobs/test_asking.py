@@ -88,3 +88,27 @@ def test_an_edit_after_printing_is_refused(old, new, reason):
 def test_a_model_that_will_not_do_is_refused(old, new, reason):
     Path("final.toml").write_text(EXAM.replace(old, new), encoding="utf-8")
     assert reason in run("exam", "final.toml", "--draft").output
+
+
+@pytest.mark.parametrize("options", [["--draft"], ["--variants", 1]])
+def test_parts_that_the_whole_class_shares_are_named(options):
+    Path("final.toml").write_text(EXAM, encoding="utf-8")
+    said = " ".join(run("exam", "final.toml", *options).output.split())
+    assert "(parameters/dense) on your model has the same answer on every paper in (a), (b)." in said
+    assert "forward) with those pins has the same answer on every paper in (a)." in said  # beta still varies
+
+
+def test_quoted_pins_and_parts_in_one_string_mean_the_same():
+    loose = EXAM.replace("[2, 4, 6, 8], gamma = 1", '"[2, 4, 6, 8]", gamma = "1"').replace(
+        '["a", "d"]', '"a, d"'
+    )
+    Path("final.toml").write_text(loose, encoding="utf-8")
+    assert run("exam", "final.toml", "--variants", 1, "--format", "md").exit_code == 0
+    question = key("final").papers[0].questions[1]
+    assert (question.given["z"], question.given["gamma"]) == ([2, 4, 6, 8], 1)
+    assert [part.name for part in question.parts] == ["mu", "out"]
+
+
+def test_a_decimal_without_its_zero_is_explained():
+    Path("final.toml").write_text(EXAM.replace("gamma = 1", "gamma = .5"), encoding="utf-8")
+    assert "Write 0.5, not .5." in run("exam", "final.toml", "--draft").output

@@ -255,4 +255,5 @@ def test_a_question_with_every_number_pinned_has_not_run_out(course, monkeypatch
     made = make("final", pinned, variants=200, cores=1)
     assert set(answers(made)) == {"84"} and len(redraws) <= 30
     same = "Question 1 (own/product) hardly varies: it repeats an earlier assessment on 200 papers."
-    assert made.notes == ([same] if was_set else [])
+    shared = "Question 1 (own/product) with those pins has the same answer on every paper in (a), (b)."
+    assert made.notes == ([same, shared] if was_set else [shared])

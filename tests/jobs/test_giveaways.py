@@ -129,3 +129,12 @@ def test_a_pick_on_the_teachers_model_avoids_what_is_printed_about_it(course):
     for redraw in range(2):
         entries = f'topic = "own"\nmodel = "model.py"\nredraw = {redraw}', *named("told/giver")
         assert templates(make("final", *entries, draft=True))[0] == "own/other"
+
+
+def test_two_questions_that_ask_for_one_count_are_pointed_out(course):
+    Path("model.py").write_text("model = Sequential([Input((784,)), Dense(16), BatchNormalization()])")
+    entries = [
+        f'{entry}\nmodel = "model.py"' for entry in named("parameters/summary-table", "parameters/batch-norm")
+    ]
+    notes = make("final", *entries, variants=2).notes
+    assert "Questions 1 and 2 ask for the same number, such as 12624." in notes

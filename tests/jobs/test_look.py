@@ -155,7 +155,7 @@ def test_a_fault_is_named_with_its_place(top, message):
 def test_a_name_for_no_topic_is_refused():
     write("course.toml", '\n[topics]\nbackprob = "Backpropagation"')
     with pytest.raises(
-        QuizpropError, match=r"course.toml, line 2: There is no topic 'backprob'.\n.*'backprop'"
+        QuizpropError, match=r"course.toml, line 3: There is no topic 'backprob'.\n.*'backprop'"
     ):
         make()
 
@@ -164,3 +164,22 @@ def test_the_command_counts_the_sheets_of_the_print_file():
     write("test.toml", "answer_sheet = true" + QUESTION)
     assert "3 pages a paper · 6 sheets in all" in run("exam", "test.toml", "--variants", 3).stdout
     assert len(page_texts(Path("out/test/print.pdf"))) == 12
+
+
+@pytest.mark.parametrize("key", ["appendix", "instructions"])
+def test_a_picture_given_as_markdown_is_refused_whatever_its_name(key):
+    Path("logo.png").rename("Formula Sheet.PNG")
+    with pytest.raises(QuizpropError, match="is not a Markdown file"):
+        make(f'{key} = "Formula Sheet.PNG"')
+
+
+def test_a_setting_below_the_topics_is_to_be_moved():
+    write("course.toml", '[topics]\nown = "Ours"\nlogo = "logo.png"')
+    with pytest.raises(QuizpropError, match=r"line 3: 'logo' cannot stand here.\nMove it above"):
+        make()
+
+
+def test_a_misspelt_folder_gets_a_suggestion():
+    Path("My Pictures").mkdir()
+    with pytest.raises(QuizpropError, match="Did you mean 'My Pictures'"):
+        make('logo = "My Picture/logo.png"')

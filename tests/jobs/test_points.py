@@ -64,3 +64,9 @@ def test_a_printed_exam_keeps_shares_that_are_less_round(course):
     again = exam("test.toml", variants=3, formats="md")
     assert not [note for note in again.notes if "changed" in note or "repeats" in note]
     assert shares() | shares(variants=2, make_up=1) == {printed}
+
+
+def test_a_part_that_builds_on_others_is_harder_than_one_with_long_working(course):
+    chained = CODE.replace('f"n - {number}"', '"a + 1" if number > 2 else f"n - {number}"')
+    write_template(course, PROSE, chained.replace("HARD", '["a", "b"]'))
+    assert shares(variants=2) == {(0.5, 0.5, 1, 1, 1)}

@@ -14,7 +14,10 @@ from quizprop.errors import QuizpropError, did_you_mean
 
 MAX_BYTES = 1_000_000
 T = TypeVar("T", bound=msgspec.Struct)
-_BADLY_QUOTED = re.compile(r"[“”‘’]|=[ \t\[]*(?!(?:true|false|inf|nan)\b)[^\W\d]")  # curly quotes, or none
+_USUAL_SLIPS = {
+    r"[“”‘’]|=[ \t\[]*(?!(?:true|false|inf|nan)\b)[^\W\d]": 'Put text in straight quotes: "like this".',
+    r"[=\[,][ \t]*-?\.\d": "Write 0.5, not .5.",
+}
 
 
 class _Misfit(NamedTuple):
@@ -44,14 +47,14 @@ def parse_toml(text: str, schema: type[T], path: Path) -> T:
         line = text.count("\n", 0, eaten.start()) + 1
         raise QuizpropError(
             f"{path}, line {line}: between double quotes, TOML does not keep the backslash of {eaten[0]}.",
-            "Put the text in single quotes, as in '$\\beta$', or write every backslash twice. "
+            "Put the text in single quotes, as in '$\\beta$', or write every backslash twice. In a path, write /. "
             "A title, a section and `about` are plain text, so type the sign itself there: β.",
         )
     try:
         settings = _plain_keys(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        hint = 'Put text in straight quotes: "like this".' if _BADLY_QUOTED.search(text) else ""
-        raise QuizpropError(f"{path}: {error}.", hint) from None
+        hints = [hint for slip, hint in _USUAL_SLIPS.items() if re.search(slip, text)]
+        raise QuizpropError(f"{path}: {error}.", " ".join(hints)) from None
     try:
         return msgspec.convert(settings, schema, strict=False)
     except msgspec.ValidationError as error:

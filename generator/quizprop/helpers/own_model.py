@@ -87,12 +87,24 @@ def square_convolution(q: Draft, model: Network) -> tuple[int, int, int, int, in
     return sizes
 
 
+def shape_working(model: Network, index: int, first: int = 0) -> str:
+    """Explain a layer's output shape, after the shapes that lead to it from layer `first`."""
+    pairs = list(zip(model.layers, model.rows, strict=True))
+    steps = [(layer, row) for layer, row in pairs[first:index] if row.output_shape != row.input_shape]
+    if not steps:
+        return explain_shape(*pairs[index])
+    lines = [
+        f"\n  - {layer_label(row)}: {explain_shape(layer, row)}" for layer, row in [*steps, pairs[index]]
+    ]
+    return gettext("Follow the shape through each layer that changes it.") + "".join(lines)
+
+
 def ask_shape(q: Draft, name: str, model: Network, index: int) -> Ask:
     """Declare a part for a layer's output shape, with the mistake `no-batch-axis`."""
-    layer, row = model.layers[index], model.rows[index]
+    row = model.rows[index]
     q.shape(name, (None, *row.output_shape))
     q.mistake("no-batch-axis", row.output_shape or None)
-    return Ask(name, layer_label(row), explain_shape(layer, row))
+    return Ask(name, layer_label(row), shape_working(model, index))
 
 
 def ask_count(q: Draft, name: str, model: Network, index: int) -> Ask:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from msgspec import structs
 
+from quizprop.answers.formulas.evaluator import mentions
 from quizprop.errors import QuizpropError
 from quizprop.questions.question import Part, Question
 
@@ -36,7 +37,8 @@ def worth(question: Question, points: float | None, shares: Sequence[float] = ()
 def shares_by_effort(question: Question, points: float) -> list[float]:
     """Share the points so that the harder parts gain by the rounding. Another draw may rank them otherwise."""
     weights = [part.points for part in question.parts]
-    return share_points(points, weights, [_effort(part, question) for part in question.parts])
+    hardness = [(_depth(part.name, question), _effort(part, question)) for part in question.parts]
+    return share_points(points, weights, [sorted(hardness).index(one) for one in hardness])
 
 
 def share_points(points: float, weights: Sequence[float], efforts: Sequence[float] = ()) -> list[float]:
@@ -70,6 +72,22 @@ def _are_fair(shares: Sequence[Fraction], points: float, weights: Sequence[float
     return all(abs(share - ideal) <= ideal / 2 for share, ideal in pairs) and not any(
         ideal >= 2 * other_ideal and share <= other for share, ideal in pairs for other, other_ideal in pairs
     )
+
+
+def _depth(name: str, question: Question) -> int:
+    """How many results, one built on another, lead up to a part or a step."""
+    formulas = {step: formula for step, formula in question.steps.items() if isinstance(formula, str)}
+    formulas |= {part.name: part.formula for part in question.parts}
+    depths: dict[str, int] = {}
+
+    def depth(name: str) -> int:
+        if name not in depths:
+            depths[name] = 0  # a formula's variable may have the name of its part
+            used = mentions(formulas[name]) & formulas.keys() if formulas[name] else ()
+            depths[name] = max((depth(other) + 1 for other in used), default=0)
+        return depths[name]
+
+    return depth(name)
 
 
 def _effort(part: Part, question: Question) -> float:

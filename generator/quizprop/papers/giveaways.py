@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import permutations
+from itertools import combinations, permutations
 
 from msgspec import Struct
 
 from quizprop.course.settings_file import parse_toml, place, read_text
 from quizprop.errors import QuizpropError, excerpt, some
-from quizprop.papers.shown_answers import Print, shown_answer
+from quizprop.papers.shown_answers import Print, shared_answer, shown_answer
 from quizprop.papers.slots import model_of
 from quizprop.papers.terms import Terms
 from quizprop.questions.bank import BUNDLED, Bank, template_id
@@ -74,10 +74,13 @@ class Giveaways:
         for giver, askers in answered.items():
             listed = some(askers, MOST_NAMED, "; ")
             yield f"Question {giver + 1} ({papers[0][giver].template}) can give away {listed}."
+        for first, second in combinations(range(len(prints)), 2):
+            if number := shared_answer(prints[first][:SAMPLES], prints[second][:SAMPLES]):
+                yield f"Questions {first + 1} and {second + 1} ask for the same number, such as {number}."
 
     def _shows(self, giver: str, asker: str) -> bool:
         givers, askers = self._sample(giver), self._sample(asker)
-        return bool(givers and askers and shown_answer(givers, askers))
+        return bool(givers and askers and (shown_answer(givers, askers) or shared_answer(givers, askers)))
 
     def _sample(self, id: str) -> list[Print]:
         if id not in self._samples:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from quizprop.answers.numeric import SHORT_CREDIT
-from quizprop.course.course import Course, Header
+from quizprop.course.course import Course, CourseSettings, Header
 from quizprop.course.settings_file import place, read_text
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.locale import gettext
@@ -21,7 +21,7 @@ from quizprop.questions.pictures.paths import find_file
 MAX_CHARACTERS = 50_000  # of a Markdown file
 _LOGO_SIZE = "width=45mm height=16mm"
 _MARKDOWN_FILE = re.compile(r".+\.(md|markdown|txt)", re.I)
-_OTHER_FILE = re.compile(r"\S+\.(pdf|docx?|odt|rtf|tex|typ|html?|png|jpe?g|svg)", re.I)
+_OTHER_FILE = re.compile(r".+\.(pdf|docx?|odt|rtf|tex|typ|html?|png|jpe?g|svg)", re.I)
 _SHARED = ("logo", "header", "topics")  # course.toml gives these, unless the exam file does
 
 
@@ -74,10 +74,13 @@ def topic_names(course: Course) -> dict[str, str]:
     """The names that `course.toml` gives to topics, by their ids."""
     names = {template_id(topic): " ".join(name.split()) for topic, name in course.settings.topics.items()}
     known = {id.partition("/")[0] for id in Bank(course).ids} if names else set()
-    if unknown := names.keys() - known:
-        with course.using_setting("topics"):
-            hint = did_you_mean(min(unknown), known) or "`quizprop list` shows them all."
-            raise QuizpropError(f"There is no topic {min(unknown)!r}.", hint)
+    for typed in course.settings.topics:
+        with course.using_setting(typed):
+            if typed.casefold() in CourseSettings.__struct_fields__:
+                raise QuizpropError(f"{typed!r} cannot stand here.", "Move it above [topics].")
+            if template_id(typed) not in known:
+                hint = did_you_mean(typed, known) or "`quizprop list` shows them all."
+                raise QuizpropError(f"There is no topic {typed!r}.", hint)
     return names
 
 
@@ -91,7 +94,7 @@ class _Reader:
         own = {"logo": look.logo, "header": look.header}
         self.sources = {name: typed for name, typed in own.items() if typed is not None}
         for name, typed in ("instructions", look.instructions.strip()), ("appendix", look.appendix.strip()):
-            if self._is_file(name, typed) or "![" in typed:
+            if self._names_markdown(name, typed) or "![" in typed:
                 self.sources[name] = typed
 
     @contextmanager
@@ -149,22 +152,23 @@ class _Reader:
         """The Markdown that a key holds, or that of the file that it names."""
         typed = getattr(self._look, name).strip()
         with self.using_key(name):
-            if _OTHER_FILE.fullmatch(typed):
+            if _OTHER_FILE.fullmatch(typed) and self._names_file(name, typed):
                 raise QuizpropError(
                     f"{excerpt(typed)} is not a Markdown file.",
                     "Give a .md file, or the text itself. Either can show a picture: ![](picture.png).",
                 )
-            file = self._find(typed) if self._is_file(name, typed) else None
+            file = self._find(typed) if self._names_markdown(name, typed) else None
         if file is None:
             return self.pictures.place(typed, self._path)
         if len(markdown := read_text(file)) > MAX_CHARACTERS:
             raise QuizpropError(f"{file} is longer than the limit of {MAX_CHARACTERS:,} characters.")
         return self.pictures.place(markdown.rstrip(), file)  # its lines keep their numbers
 
-    def _is_file(self, name: str, typed: str) -> bool:
-        """Whether a key names a file. Instructions may instead be a sentence that ends in a file's name."""
-        if not _MARKDOWN_FILE.fullmatch(typed):
-            return False
+    def _names_markdown(self, name: str, typed: str) -> bool:
+        return bool(_MARKDOWN_FILE.fullmatch(typed)) and self._names_file(name, typed)
+
+    def _names_file(self, name: str, typed: str) -> bool:
+        """Whether text that ends in a file's name is a path. Instructions may instead be a sentence."""
         if (
             name == "appendix"
             or " " not in typed

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from quizprop.answers.numeric import Numeric
 from quizprop.errors import QuizpropError, counted
 from quizprop.papers.past import Past
 from quizprop.papers.slots import Slot
@@ -12,6 +13,8 @@ from quizprop.papers.variety import fingerprint, is_computed, is_fixed, statemen
 from quizprop.questions.drawing import draw
 from quizprop.questions.limits import NO_LIMITS
 from quizprop.questions.question import Question
+
+SAMPLES = 20
 
 
 def fixed_slots(
@@ -48,6 +51,24 @@ def earlier_notes(
             is_spent = is_computed(first) and first.slot not in fixed
             cause = "has run out of new answers" if is_spent else "hardly varies"
             yield f"{_name(first)} {cause}: it repeats an earlier assessment on {counted(count, 'paper')}."
+
+
+def shared_answer_notes(slots: Sequence[Slot]) -> Iterator[str]:
+    """A line for each question whose pins or model give every paper the same answer to a computed part."""
+    for number, slot in enumerate(slots, 1):
+        if not (slot.recipe and (slot.terms.pin or slot.terms.network)):
+            continue
+        # Not the papers themselves, since a draft or a small class would share answers by chance.
+        samples = [draw(slot.recipe, paper).parts for paper in range(SAMPLES)]
+        letters = [
+            f"({parts[0].letter})"
+            for parts in zip(*samples, strict=False)
+            if isinstance(parts[0].number or parts[0].rule, Numeric)
+            and len({(part.number or part.rule).text for part in parts}) == 1
+        ]
+        if letters:
+            cause = "on your model" if slot.terms.network else "with those pins"
+            yield f"Question {number} ({slot.id}) {cause} has the same answer on every paper in {', '.join(letters)}."
 
 
 def short_pool_notes(paper: Sequence[Question], slots: Sequence[Slot]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import builtins
 import keyword
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from quizprop.answers import Choice, Integer, Number, Order
@@ -41,6 +41,10 @@ class Print:
     def shows_number(self, asker: "Print") -> str:
         """Quote a number here that is one of the other question's answers; or nothing."""
         return min(asker._number_answers & self._numbers, default="")
+
+    def shares_number(self, other: "Print") -> str:
+        """Quote a number that is an answer of both questions; or nothing."""
+        return min(other._number_answers & self._number_answers, default="")
 
     @cached_property
     def _gist(self) -> str:
@@ -90,10 +94,18 @@ def shown_answer(givers: Sequence[Print], askers: Sequence[Print]) -> str:
     papers = list(zip(givers, askers, strict=True))
     if shown := next(filter(None, (giver.shows(asker) for giver, asker in papers)), ""):
         return shown
-    number = givers[0].shows_number(askers[0])
-    if not number or not all(giver.shows_number(asker) for giver, asker in papers[1:]):
-        return ""
-    return number if len(papers) > 1 or _digits(number) > 3 else ""
+    return _on_every_paper(giver.shows_number(asker) for giver, asker in papers)
+
+
+def shared_answer(firsts: Sequence[Print], seconds: Sequence[Print]) -> str:
+    """A number that two questions both ask for, given both as they are on the same few papers."""
+    return _on_every_paper(first.shares_number(second) for first, second in zip(firsts, seconds, strict=True))
+
+
+def _on_every_paper(found: Iterable[str]) -> str:
+    """The first paper's number, if there are so many, or it is so long, that it is no chance."""
+    numbers = list(found)
+    return numbers[0] if all(numbers) and (len(numbers) > 1 or _digits(numbers[0]) > 3) else ""
 
 
 def _judged(part: Part, is_pool: bool) -> list[str]:

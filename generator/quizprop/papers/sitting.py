@@ -23,7 +23,7 @@ from quizprop.papers.giveaways import Giveaways
 from quizprop.papers.key import Key, Paper, load_key
 from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
-from quizprop.papers.repeats import earlier_notes, short_pool_notes
+from quizprop.papers.repeats import earlier_notes, shared_answer_notes, short_pool_notes
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
 from quizprop.papers.settings import Settings
@@ -232,6 +232,7 @@ class KeyPlanner:
         if papers and past and not self._original:
             yield from self._avoiding.notes
             yield from self._exam.pick_notes(blueprint.slots, past)
+            yield from shared_answer_notes(blueprint.slots)
             yield from short_pool_notes(papers[0].by_slot, blueprint.slots)
             yield from Giveaways(self._exam.bank, self._seed).notes([paper.by_slot for paper in papers])
 

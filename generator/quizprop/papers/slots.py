@@ -23,7 +23,7 @@ class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
     points: Annotated[float, Meta(gt=0, le=10_000)] | None = None
     pin: dict[str, Any] = {}
     redraw: int = 0
-    parts: Annotated[list[str], Meta(min_length=1, max_length=26)] | None = None
+    parts: str | Annotated[list[str], Meta(min_length=1, max_length=26)] | None = None
     model: str = ""
 
     @property
@@ -34,7 +34,8 @@ class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
 
     def terms(self, exam_file: Path, course: Course, saved: Terms | None = None) -> Terms:
         """The terms that these keys stand for. If `saved` names the same model, that is not read again."""
-        terms = Terms(self.points, self.pin, self.redraw, self.parts or [], self.model)
+        parts = self.parts.replace(",", " ").split() if isinstance(self.parts, str) else self.parts
+        terms = Terms(self.points, self.pin, self.redraw, parts or [], self.model)
         if saved and saved.model == self.model:
             return replace(terms, network=saved.network)
         return replace(terms, network=self._network(exam_file, course)) if self.model else terms

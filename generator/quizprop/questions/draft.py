@@ -16,6 +16,7 @@ from quizprop.engine import Network
 from quizprop.locale import gettext, ngettext
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.figures import Column, Diagram, Figure
+from quizprop.questions.pinned_precision import decimals_for
 from quizprop.questions.printing import Snippet, prints_exactly
 from quizprop.questions.stream import Stream
 
@@ -298,7 +299,7 @@ class Draft:
         self._use(follows)
         result = self._solve(value)
         if self.pins and rule.get("decimals") is not None:
-            rule["decimals"] = max([rule["decimals"], *_decimals_of_pins(result, self.pins)])
+            rule["decimals"] = decimals_for(result, rule["decimals"], self.pins)
         key = kind(result, **rule)
         if kind is Integer:
             result = key.value
@@ -391,13 +392,6 @@ def like(drawn: Any, pin: Any) -> Any:
     if isinstance(drawn, list | tuple):
         return type(drawn)(like(drawn[0], entry) for entry in pin)
     return int(pin) if isinstance(drawn, int | np.integer) and pin % 1 == 0 else float(pin)
-
-
-def _decimals_of_pins(key: Any, pins: Mapping[str, Any]) -> list[int]:
-    """Count the decimals of each pinned number that a key repeats, since those must not be rounded."""
-    pinned = {abs(number) for pin in pins.values() for number in np.ravel(pin).tolist()}
-    repeated = pinned.intersection(abs(clean(float(number))) for number in np.ravel(key))
-    return [len(np.format_float_positional(float(number)).partition(".")[2]) for number in repeated]
 
 
 def _plain(value: Any, given: str = "") -> Any:

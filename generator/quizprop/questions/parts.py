@@ -90,7 +90,7 @@ def _as_step(part: Part) -> object:
 def _working(part: Part, question: Question, names: Collection[str], shown: set[str]) -> str:
     """A part's working, after that of the steps that lead to it. `shown` gathers what is set out already."""
     pieces = []
-    behind = _behind(part, question, names)
+    behind = _behind(part, question, names, every_way=True)
     for step in question.parts:
         if step.name in behind and step.working and step.working not in shown:
             shown.add(step.working)
@@ -100,10 +100,10 @@ def _working(part: Part, question: Question, names: Collection[str], shown: set[
     return "\n\n".join(filter(None, [*pieces, part.working]))
 
 
-def _behind(part: Part, question: Question, names: Collection[str]) -> set[str]:
-    """Name the givens, steps and unasked parts that a part is worked out from."""
+def _behind(part: Part, question: Question, names: Collection[str], every_way: bool = False) -> set[str]:
+    """Name the givens, steps and unasked parts that a part is worked out from, by its first formula or by any."""
     formulas = {name: [step] for name, step in question.steps.items() if isinstance(step, str)}
-    formulas |= {other.name: other.follows[:1] for other in question.parts}
+    formulas |= {other.name: other.follows[: None if every_way else 1] for other in question.parts}
     found: set[str] = set()
     waiting = list(formulas[part.name])
     while waiting:

@@ -1,9 +1,11 @@
-"""Pins, and what a given may be pinned to, in words for the teacher."""
+"""Pins as the teacher writes them, and what a given may be pinned to, in words."""
 
+import tomllib
+from contextlib import suppress
 from typing import Any
 
 from quizprop.errors import some
-from quizprop.questions.survey import MAX_OPTIONS, Survey
+from quizprop.questions.survey import MAX_OPTIONS, SAMPLES, Survey
 
 
 def allowed(survey: Survey, name: str) -> str:
@@ -12,7 +14,9 @@ def allowed(survey: Survey, name: str) -> str:
         values = [_toml_value(value) for value in survey.choices_of(name)]
         if len(values) == 1:
             return f"always {values[0]}" if "\n" not in str(survey.givens[name][0]) else "always the same"
-        if len(values) <= MAX_OPTIONS and max(map(len, values)) <= 40:
+        # So many different numbers in a few samples are not all that there are.
+        most = SAMPLES * 2 // 3 if isinstance(survey.givens[name][0], int | float) else MAX_OPTIONS
+        if len(values) <= most and max(map(len, values)) <= 40:
             return f"one of {', '.join(sorted(values))}"
         short = sorted(value for value in values if len(value) <= 40)
         return "worked out from the other givens" + (f", as {some(short, 3)}" if short else "")
@@ -35,6 +39,16 @@ def allowed(survey: Survey, name: str) -> str:
 def as_toml(pins: dict[str, Any]) -> str:
     """Write pins as they stand in an exam file."""
     return ", ".join(f"{name} = {_toml_value(value)[:120]}" for name, value in pins.items())
+
+
+def unquoted(value: Any) -> Any:
+    """What a value would be in an exam file without its quotes, or else the value itself."""
+    if isinstance(value, list):
+        return list(map(unquoted, value))
+    if isinstance(value, str):
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(f"value = {value.lower()}")["value"]
+    return value
 
 
 def _toml_value(value: Any) -> str:

@@ -7,6 +7,7 @@ same for every exam. The exam's own seed only chooses among the forms that meet 
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -18,7 +19,7 @@ from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.questions.declarations import Redraw
 from quizprop.questions.draft import Draft, like
 from quizprop.questions.drawing import Recipe, draw, matches_pin, new_draft, try_draw
-from quizprop.questions.pin_wording import allowed, as_toml
+from quizprop.questions.pin_wording import allowed, as_toml, unquoted
 from quizprop.questions.question import Question
 from quizprop.questions.ranges import too_precise
 from quizprop.questions.steering import meets, steer, steered_calls
@@ -38,7 +39,8 @@ class Pins:
     """The pins of one question."""
 
     def __init__(self, recipe: Recipe, pins: dict[str, Any]) -> None:
-        self._recipe, self._pins = recipe, pins
+        self._recipe = recipe
+        self._pins = {name: self._as_meant(name, value) for name, value in pins.items()}
         self._obstacles: Counter[str] = Counter()
 
     @cached_property
@@ -77,6 +79,14 @@ class Pins:
             surveyed = {index: call.picks for index, call in enumerate(self.survey.form_calls)}
             return replace(recipe, steering=plan.steering | {"form": surveyed | form})
         return recipe
+
+    def _as_meant(self, name: str, value: Any) -> Any:
+        """Take the quotes off a number, a list or a truth value, unless the given is text."""
+        bare = unquoted(value)
+        if bare == value:
+            return value
+        is_text = any(isinstance(entry, str) for entry in flattened(self.survey.givens.get(name, [])))
+        return value if is_text else bare
 
     def _distance(self, form: Form) -> int:
         """Count the choices in which a form differs from the seed's own."""
@@ -125,15 +135,7 @@ class Pins:
         drafts = self.survey.samples(recipe)
         for name, value in self._free.items():
             recipe = self._planted(recipe, name, value, [q for q in drafts if name in q.givens])
-        recipe = replace(recipe, pins=self._pins, free=self._free)
-        try:
-            recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
-        except Redraw:
-            if "draw" not in recipe.steering:
-                raise
-            # Steering for one pin may have ruled out another.
-            recipe = replace(recipe, steering={"form": form})
-            recipe = replace(recipe, tolerated=_fewest_flaws(recipe))
+        recipe = _tolerating(replace(recipe, pins=self._pins, free=self._free), form)
         for name, value in self._free.items():
             self._require_printed_in_full(recipe, name, value, drafts)
         return recipe
@@ -208,6 +210,17 @@ class Pins:
             f"{id} cannot take {as_toml(self._pins)}: {reason}.",
             f"Change a value, or pin the givens that go with it too. {ranges}".rstrip(),
         )
+
+
+def _tolerating(recipe: Recipe, form: Form) -> Recipe:
+    """Let the recipe have the flaws that its pins force. Raises Redraw if its draws are untrue."""
+    try:
+        return replace(recipe, tolerated=_fewest_flaws(recipe))
+    except Redraw:
+        if "draw" in recipe.steering:  # steering for one pin may have ruled out another
+            with suppress(Redraw):
+                return _tolerating(replace(recipe, steering={"form": form}), form)
+        raise
 
 
 def _fewest_flaws(recipe: Recipe) -> int:

@@ -191,10 +191,10 @@ def _grid(grid: Grid, names: str, style: Style) -> str:
 
 
 def _cell_width(grid: Grid, style: Style) -> float:
-    """In em."""
-    return min(
-        3.2 if grid.characters == "digits" and not grid.names else 7.2 * style.character, 27 / grid.columns
-    )
+    """In em: enough for handwriting, and for the longest name above a cell."""
+    written = 3.2 if grid.characters == "digits" and not grid.names else 7.2 * style.character
+    named = round(0.42 * max(map(printed_width, grid.names), default=0), 1)
+    return min(max(written, named), 27 / grid.columns)
 
 
 def _options(texts: list[str], shape: str, style: Style) -> str:

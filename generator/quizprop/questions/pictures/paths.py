@@ -32,8 +32,7 @@ def find_file(typed: str, folder: Path, root: Path) -> Path:
     if found is None and (not inside or any(path.is_file() for path in paths)):
         raise QuizpropError("is outside the course folder", _COPY_IT)
     if found is None:
-        beside = (other.name for path in inside for other in path.parent.glob("*.*"))
-        near = did_you_mean(inside[0].name, beside)
+        near = next(filter(None, map(_near_miss, inside)), "")
         raise QuizpropError(
             "does not exist", near or "Give its path from this file's folder, or from the course's."
         )
@@ -41,3 +40,9 @@ def find_file(typed: str, folder: Path, root: Path) -> Path:
     if in_keys or found.is_relative_to((root / KEYS).resolve()):
         raise QuizpropError(f"is in {KEYS}/, which students must not see", "Keep it in another folder.")
     return found
+
+
+def _near_miss(path: Path) -> str:
+    """A hint for the first name in a path that does not exist, be it a folder's or the file's."""
+    missing = next((step for step in (path, *path.parents) if step.parent.is_dir()), path)
+    return did_you_mean(missing.name, (other.name for other in missing.parent.iterdir()))
