@@ -112,6 +112,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         )
     try:
         load_build(recipe.template)(q)
+        _require_pins(q, recipe.pins)  # first, since a pin that cannot be steered fails most attempts
         parts = [part for part in q.parts if isinstance(part, PartDraft)]
         for flaw in unfairness(parts, q.givens) if judged else ():
             q.count_flaw(flaw)
@@ -129,12 +130,17 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         if (recipe.free or recipe.planted) and saved is None:  # and so can a pin make it
             raise Redraw(f"the question cannot be worked out ({blame(recipe.template, error)})") from error
         raise QuizpropError(blame(recipe.template, error)) from error
-    if missed := [name for name, value in recipe.pins.items() if not matches_pin(q.givens.get(name), value)]:
-        raise Redraw(f"{missed[0]} does not come out as pinned beside the other givens", missed[0])
     if recipe.multiple_choice:
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
     return only_parts(question, recipe.parts, recipe.template.prose) if recipe.parts else question
+
+
+def _require_pins(q: Draft, pins: dict[str, Any]) -> None:
+    """Raise Redraw unless the draft's givens have the pinned values."""
+    for name, value in pins.items():
+        if not matches_pin(q.givens.get(name), value):
+            raise Redraw(f"{name} does not come out as pinned beside the other givens", name)
 
 
 def matches_pin(given: Any, pinned: Any) -> bool:
