@@ -152,11 +152,12 @@ def _options_alone(part: Part, style: Style) -> str:
 
 
 def _answer_space(part: Part, style: Style) -> str:
-    """Draw the part's input, as the argument that places it beside or below the prompt."""
+    """Draw the part's input, as the arguments that place it beside or below the prompt."""
     names = _names_argument(part)
     match input := part.rule.input:
         case Line() if input.length <= SHORT_LINE:
-            return f"beside: answer-box({round(input.length * style.character)}em{names})"
+            width = round(input.length * style.character)
+            return f"beside: answer-box({width}em{names}), width: {width}em"
         case Line():
             return f"below: answer-box(100%{names})"
         case Grid():
@@ -184,7 +185,7 @@ def _grid(grid: Grid, names: str, style: Style) -> str:
     width = _cell_width(grid, style)
     cells = f"answer-grid({rows}, {columns}, {width:g}em{names})"
     return (
-        f"beside: {cells}"
+        f"beside: {cells}, width: {columns * width:g}em"
         if columns * width <= (27 if style.compact else 17)
         else f"below: align(right, {cells})"
     )

@@ -4,6 +4,8 @@
 
 #let box-stroke = 0.7pt + luma(70)
 #let one-line(body) = layout(room => shrunk(box(body), room.width))
+// Blocks of known widths, side by side. A grid would set the text of each twice, first to find its height.
+#let row(alignment, ..blocks) = align(alignment, stack(dir: ltr, ..blocks))
 
 // A name takes no room in its box, so whoever places the box leaves `name-height` free above it.
 #let name-height = 1.1em
@@ -22,18 +24,21 @@
   }
 }
 #let answer-lines(count) = grid(columns: 1fr, rows: (2.1em,) * count, stroke: (bottom: hairline), ..([],) * count)
+#let bubble-size = 1.3em
 #let bubble(letter, shape) = box(
-  width: 1.3em, height: if shape == "none" { auto } else { 1.3em }, stroke: if shape != "none" { box-stroke },
+  width: bubble-size, height: if shape == "none" { auto } else { bubble-size }, stroke: if shape != "none" { box-stroke },
   radius: if shape == "round" { 50% } else { 1.5pt },
   align(center + horizon, text(if shape == "none" { 0.9em } else { 0.8em }, weight: "bold", letter)),
 )
 #let options(shape, across, gap: 0.25em, ..texts) = {
   show <centred>: it => it.body // a picture stands beside its bubble
-  grid(
-    columns: (auto, 1fr) * across, column-gutter: 0.55em, row-gutter: gap, align: horizon,
-    inset: (column, _) => (y: if calc.odd(column) { 0.2em + 0.6 * gap } else { 0.3 * gap }),
-    ..texts.pos().enumerate().map(((index, body)) => (bubble(str.from-unicode(65 + index), shape), body)).flatten(),
+  let space = 0.55em
+  let option((index, body)) = (
+    block(inset: (y: 0.3 * gap), bubble(str.from-unicode(65 + index), shape)),
+    block(width: (100% + space) / across - bubble-size - 2 * space, inset: (y: 0.2em + 0.6 * gap), body),
   )
+  let rows = texts.pos().enumerate().chunks(across)
+  stack(spacing: gap, ..rows.map(one => row(horizon, spacing: space, ..one.map(option).flatten())))
 }
 #let hint(body) = text(0.9em, muted, body)
 
@@ -52,16 +57,18 @@
   if logo == none { words } else { grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, text(10.5pt, logo), words) }
 }
 
-// A part's box stands beside its prompt, or below if it is wide.
-#let part(letter, prompt, points, beside: none, below: none, gap: 0.65em, margin: 2.8em) = {
+// A part's box stands beside its prompt, where it takes `width`, or below if it is wide.
+#let part(letter, prompt, points, beside: none, width: 0em, below: none, gap: 0.65em, margin: 2.8em) = {
   let asked = [#h(-1.7em)#box(width: 1.7em, strong("(" + letter + ")"))#prompt]
-  block(breakable: false, spacing: if beside == none { 1.7 * gap } else { gap }, grid(
-    columns: (1fr, auto, margin), row-gutter: 0.85 * gap, align: if beside == none { top } else { horizon },
-    grid.cell(inset: (left: 1.7em, right: 1.7 * gap, y: 0.25em), asked),
-    beside,
-    grid.cell(inset: (y: 0.3em), align(right, hint("[" + points + "]"))),
-    ..if below != none { (grid.cell(colspan: 2, inset: (left: 1.7em), below),) },
-  ))
+  block(breakable: false, width: 100%, spacing: if beside == none { 1.7 * gap } else { gap }, {
+    row(
+      if beside == none { top } else { horizon },
+      block(width: 100% - width - margin, inset: (left: 1.7em, right: 1.7 * gap, y: 0.25em), asked),
+      block(width: width, beside),
+      block(width: margin, inset: (y: 0.3em), align(right, hint("[" + points + "]"))),
+    )
+    if below != none { v(0.85 * gap, weak: true) + block(width: 100% - margin, inset: (left: 1.7em), below) }
+  })
 }
 #let blanks(across, ..parts) = grid(
   columns: (1.7em, 1fr, 2.8em) * across, column-gutter: (0pt, 0pt, 2em, 0pt), row-gutter: 0.45em, align: horizon,
@@ -111,8 +118,8 @@
 }
 #let tight-part = part.with(gap: 0.35em, margin: 2.2em)
 #let tight-options = options.with(gap: 0.1em)
-#let side-by-side(alignment, ..parts) = block(breakable: false, spacing: 0.35em, grid(
-  columns: (1fr, 1fr), column-gutter: 1.4em, align: alignment, ..parts,
+#let side-by-side(alignment, ..parts) = block(breakable: false, width: 100%, spacing: 0.35em, row(
+  alignment, spacing: 1.4em, ..parts.pos().map(block.with(width: 50% - 0.7em)),
 ))
 
 // One question in the table of keys. A real table would lay each cell out twice.
