@@ -184,3 +184,9 @@ def test_a_key_that_pins_make_small_gets_more_decimals():
     half = draw(pin(Recipe(BANK.template("losses/regression"), "1"), pins)).parts[2]
     assert (half.answer, half.rule.instruction) == ("0.63", "2 decimals")
     assert half.rule.mark("1").credit == 0
+
+
+@pytest.mark.parametrize("written", [True, False])
+def test_a_pool_takes_a_pin(written):
+    question = draw(pin(Recipe(BANK.template("normalization/concepts"), "1"), {"written": written}))
+    assert (question.parts[-1].name == "explain") == written

@@ -112,7 +112,8 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         )
     try:
         load_build(recipe.template)(q)
-        _require_pins(q, recipe.pins)  # first, since a pin that cannot be steered fails most attempts
+        # First, since a pin that cannot be steered fails most attempts. A pool has no givens yet.
+        _require_pins(q, {name: value for name, value in recipe.pins.items() if name in q.givens})
         parts = [part for part in q.parts if isinstance(part, PartDraft)]
         for flaw in unfairness(parts, q.givens) if judged else ():
             q.count_flaw(flaw)
@@ -130,6 +131,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         if (recipe.free or recipe.planted) and saved is None:  # and so can a pin make it
             raise Redraw(f"the question cannot be worked out ({blame(recipe.template, error)})") from error
         raise QuizpropError(blame(recipe.template, error)) from error
+    _require_pins(q, recipe.pins)
     if recipe.multiple_choice:
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
