@@ -1,10 +1,11 @@
-"""python benchmarks/commands.py [cold] [drawing] [same] [exam] [paper] [cores] [large]
+"""python benchmarks/commands.py [cold] [drawing] [same] [exam] [shaped] [paper] [cores] [large]
 
 Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds, and
-all but `same` pick templates at random from the whole bank.
+all but `same` and `shaped` pick templates at random from the whole bank.
 Without arguments, all but `large` run. Needs a Unix.
 """
 
+import json
 import os
 import random
 import shutil
@@ -29,6 +30,18 @@ BANK = Bank()
 COLD_RUNS = 11
 EXAMS = 7
 PAPERS = 30
+PINNABLE = [  # each takes a pin on every given
+    "activations/softmax",
+    "attention/shapes",
+    "convolution/by-hand",
+    "gradients/clipping",
+    "keras/build",
+    "losses/regression",
+    "normalization/batch-norm-forward",
+    "optimizers/adam",
+    "parameters/dense",
+    "recurrent/gates",
+]
 
 
 class Cost(NamedTuple):
@@ -116,16 +129,18 @@ def drawing():
 
 def same():
     """The baseline's own ten questions, as an exam."""
-    ratios = []
+    options = {"all cores": [], "one core": ["--cores", 1]}
+    ratios = {cores: [] for cores in options}
     for number in range(EXAMS):
-        with chdir(shutil.copytree(BASELINE_COURSE, f"same{number}")):
-            baseline = timed(*BASELINE, 300, "baseline").cpu
-            cost = timed(*QUIZPROP, "exam", "baseline.toml", "--variants", 300).cpu
-        ratios.append(cost / baseline)
-        report(
-            "the baseline's exam of 300", f"{cost:.1f} s CPU, {ratios[-1]:.2f} × baseline's {baseline:.1f} s"
-        )
-    report("the baseline's exam of 300, median", f"{statistics.median(ratios):.2f} × baseline")
+        baseline = timed(*BASELINE, 300, "baseline").cpu
+        for cores, option in options.items():
+            with chdir(shutil.copytree(BASELINE_COURSE, f"same{number}, {cores}")):
+                cost = timed(*QUIZPROP, "exam", "baseline.toml", "--variants", 300, *option).cpu
+            ratios[cores].append(cost / baseline)
+            figures = f"{cost:.1f} s CPU, {cost / baseline:.2f} × baseline's {baseline:.1f} s"
+            report(f"the baseline's exam of 300, {cores}", figures)
+    for cores, found in ratios.items():
+        report(f"the baseline's exam of 300, {cores}, median", f"{statistics.median(found):.2f} × baseline")
 
 
 def exam():
@@ -146,6 +161,35 @@ def exam():
                 f"{timed(*QUIZPROP, 'export', name, '--to', platform).wall / 0.3:.0f} ms a variant",
             )
     report("exam of 300, median", f"{statistics.median(ratios):.1f} × baseline")
+
+
+def shaped():
+    """One exam of 200 with each key that shapes a question, and then after an earlier exam of 300."""
+    samples = {id: draw(Recipe(BANK.template(id), "sample")) for id in PINNABLE}
+
+    def pin(givens):
+        return f"pin = {{ {', '.join(f'{name} = {json.dumps(value)}' for name, value in givens)} }}"
+
+    def cost(name, shaping, papers=200):
+        entries = (f'[[questions]]\ntemplate = "{id}"\n{shaping(one)}\n' for id, one in samples.items())
+        Path(f"{name}.toml").write_text("".join(entries), encoding="utf-8")
+        return timed(*QUIZPROP, "exam", f"{name}.toml", "--variants", papers).cpu
+
+    shapings = {
+        "plain": lambda question: "",
+        "one given pinned": lambda question: pin(list(question.given.items())[-1:]),
+        "every given pinned": lambda question: pin(question.given.items()),
+        "first part only": lambda question: f'parts = ["{question.parts[0].name}"]',
+    }
+    costs = {}
+    for label, shaping in shapings.items():
+        with chdir(tempfile.mkdtemp(dir=".")):
+            costs[label] = cost("exam", shaping)
+    with chdir(tempfile.mkdtemp(dir=".")):
+        cost("earlier", shapings["plain"], 300)
+        costs["after an exam of 300"] = cost("exam", shapings["plain"])
+    for label, seconds in costs.items():
+        report(f"exam of 200, {label}", f"{seconds:.1f} s CPU, {seconds / costs['plain']:.2f} × plain")
 
 
 def paper():
@@ -192,6 +236,6 @@ def large():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        parts = {part.__name__: part for part in (cold, drawing, same, exam, paper, cores, large)}
+        parts = {part.__name__: part for part in (cold, drawing, same, exam, shaped, paper, cores, large)}
         for name in sys.argv[1:] or [name for name in parts if name != "large"]:
             parts[name]()
