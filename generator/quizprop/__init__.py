@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from quizprop.jobs.exam import exam
     from quizprop.jobs.export import export
     from quizprop.jobs.grade import grade
+    from quizprop.jobs.gradebook import gradebook
+    from quizprop.jobs.pack import pack
     from quizprop.jobs.quiz import quiz
     from quizprop.jobs.scan import scan
     from quizprop.questions.draft import Draft
@@ -31,6 +33,8 @@ __all__ = [
     "exam",
     "export",
     "grade",
+    "gradebook",
+    "pack",
     "quiz",
     "scan",
 ]

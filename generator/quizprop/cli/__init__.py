@@ -26,6 +26,8 @@ COMMANDS = (
     "scan",
     "mark",
     "grade",
+    "pack",
+    "gradebook",
 )
 
 

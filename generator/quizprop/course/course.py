@@ -27,6 +27,7 @@ class CourseSettings(Struct, frozen=True, forbid_unknown_fields=True):
     logo: str = ""  # a picture for the head of every paper
     header: Header = ""
     topics: dict[str, Annotated[str, Meta(min_length=1, max_length=80)]] = {}  # the name to show for each
+    reading: dict[str, Annotated[str, Meta(max_length=500)]] = {}  # what to read, by topic or template
 
 
 class Course:

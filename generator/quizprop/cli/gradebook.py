@@ -1,0 +1,8 @@
+"""`quizprop gradebook`"""
+
+import click
+
+
+@click.command("gradebook")
+def command() -> None:
+    raise NotImplementedError

@@ -1,0 +1,8 @@
+"""`quizprop pack`"""
+
+import click
+
+
+@click.command("pack")
+def command() -> None:
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def gradebook() -> None:
+    raise NotImplementedError
