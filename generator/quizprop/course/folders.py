@@ -14,7 +14,7 @@ from quizprop.errors import QuizpropError
 
 OUT, KEYS, KEY_FILE = "out", "answer_keys", "key.json"
 PAGES_LOG = "pages.jsonl"
-EXPORT_FILES = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
+EXPORT_FILES = {"moodle": "moodle.xml", "moodle backup": "moodle.mbz", "canvas": "canvas.zip"}
 LOCK_WAIT_SECONDS = 600
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I)
 _MAKE_UP = re.compile(r"-makeup(?:-(\d+))?$", re.I)
