@@ -21,7 +21,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--renamed", multiple=True, metavar="ID or OLD=NEW", help="The same student, with a new name or a new id."
 )
-@click.option("--format", "formats", default="pdf", show_default=True, help="pdf, md or pdf,md.")
+@click.option(
+    "--format", "formats", default="pdf", show_default=True, help="pdf, md, html, or several: pdf,html."
+)
 @click.option("--draft", is_flag=True, help="One watermarked paper to look at. Saves no key.")
 @click.option("--replace", is_flag=True, help="Allow printed papers to change. Keeps the old key and marks.")
 @click.option(
@@ -38,6 +40,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def command(file: Path, who: str | None, **options: Any) -> None:
     """Make a different but equally hard paper for every student."""
     from quizprop.jobs.exam import exam, large_print
+    from quizprop.papers.deadline import show_time
     from quizprop.papers.variety import public_notes
     from quizprop.questions.bank import Bank
 
@@ -55,13 +58,15 @@ def command(file: Path, who: str | None, **options: Any) -> None:
     minutes, allowed = round(sum(question.minutes for question in questions)), made.key.settings.duration
     time = f"about {counted(minutes, 'minute')}" + (f" of the {allowed} allowed" if allowed else "")
     click.echo(f"{counted(len(papers), 'paper')} · {counted(papers[0].points, 'point')} · {time}")
+    if deadline := made.key.settings.deadline:
+        click.echo(f"Deadline: {show_time(deadline)}")
     if made.pages:
         click.echo(_paper_used(made.pages))
     for place in made.places:
         click.echo(f"  {place}")
     for note in made.notes:
         click.echo(note)
-    for note in public_notes(papers, Bank()) if not who else ():
+    for note in public_notes(papers, Bank()) if not (who or made.key.settings.homework) else ():
         click.echo(note)
 
 

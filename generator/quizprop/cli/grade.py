@@ -38,6 +38,11 @@ from quizprop.errors import QuizpropError
     metavar="PART",
     help="Take a part (3a) or a whole question (3) out of every total and maximum.",
 )
+@click.option("--accept-late", multiple=True, metavar="WHO", help="Count a late submission, or 'all'.")
+@click.option(
+    "--accept-paper", multiple=True, metavar="WHO", help="Count a file that was held for its paper, or 'all'."
+)
+@click.option("--refuse", multiple=True, metavar="WHO", help="Leave a held submission uncounted, or 'all'.")
 @click.option("--undo", multiple=True, metavar="ID", help="Take back a decision.")
 @click.option("--forget", multiple=True, metavar="FILE", help="Take back the answers read from a file.")
 @click.option("--reason", default="", help="Why; it is logged with this run's decisions.")
@@ -53,8 +58,9 @@ def command(
 ) -> None:
     """Mark responses against a saved key.
 
-    RESPONSES are spreadsheets, downloads from online forms, answered Markdown worksheets, an
-    assistant's logs, or folders of these. With none, what was read before is graded again, with
+    RESPONSES are spreadsheets, downloads from online forms, answers files, answered Markdown
+    worksheets, Moodle's or Canvas's zip of submissions, an assistant's logs, or folders of these.
+    With none, what was read before is graded again, with
     the points typed into review.csv. Parts are named as in marks.csv.
     """
     from quizprop.cli.grade_results import show_results

@@ -98,6 +98,7 @@ def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     `waiting` are the codes of papers whose scanned pages are on no script yet.
     """
     papers, records = register.papers, register.records
+    waiting = {*waiting, *register.awaited_papers}
     scores = [score_script(papers, script, records) for script in register.scripts(records.script_ids())]
     scores.sort(key=lambda score: (papers.place[score.id.paper], score.id.student))
     swaps = find_swaps(papers, scores)

@@ -49,7 +49,7 @@ def record_absence(records: Records, script: ScriptId) -> None:
 
 def clear_script(records: Records, script: ScriptId) -> None:
     """Undo all of a script's answers and points, wherever they came from."""
-    entries: list[Entry] = [*records.answers_of(script), *records.overrides_of(script)]
+    entries: list[Entry] = [*records.all_answers_of(script), *records.overrides_of(script)]
     if not entries:
         raise QuizpropError("Nothing is entered on this script.")
     _undo(records, [entry.id for entry in entries], clears=True)

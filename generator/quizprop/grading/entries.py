@@ -7,17 +7,19 @@ A `part` is a class-wide id (see `papers.index.part_id`), which shuffling does n
 import secrets
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct, field
 
 from quizprop.errors import excerpt
 from quizprop.locale import message, sentences
+from quizprop.papers.deadline import in_zone_of
 
 FORMAT = 1
 BLANK_SIGN, NOT_ENTERED = "/", "?"
 
 Subject = tuple[str, ...]
+Ground = Literal["late", "paper", "unreadable"]  # why a submission is held
 
 
 class ScriptId(NamedTuple):
@@ -67,6 +69,23 @@ class Answers(Entry, kw_only=True):
     scan_number: int = 0  # that page's number in its file
     caution: str = ""  # why nothing on that page may lose marks until a person has looked
     inferred: bool = False  # the student is the one whom the scanned pages point to, and no person has named
+    sender: str = ""  # the platform, and its number for whoever handed this in
+    handed_in: datetime | None = None  # by the clock of a form or a platform, which may not say its zone
+    submitted: datetime | None = None  # the same by Moodle's grading worksheet, which has the teacher's zone
+    upload: int = 0  # Canvas gives no times, but numbers files as they arrive
+    late: bool = False  # and says which are past its own due date
+    query: str = ""  # why it does not count unless the teacher accepts it
+
+    @property
+    def is_receipted(self) -> bool:
+        """Whether a form or a platform says when it was handed in, or by whom."""
+        return bool(self.sender or self.handed_in)
+
+    @property
+    def receipt(self) -> str:
+        """What tells it from the student's other submissions, whichever download it is read from."""
+        when = self.handed_in.replace(tzinfo=None).isoformat() if self.handed_in else str(self.upload or "")
+        return " ".join(filter(None, [self.paper, self.sender, when]))
 
     @property
     def script(self) -> ScriptId:
@@ -78,6 +97,12 @@ class Answers(Entry, kw_only=True):
         place += f", page {self.scan_number}" if self.scan_number > 1 else ""
         place += f" (copy {self.copy + 1})" if self.copy else ""
         return f"{place} in {self.via}" if self.via else place
+
+    def is_later_than(self, other: "Answers") -> bool:
+        """Whether it is known to have been handed in after the other."""
+        if self.handed_in and other.handed_in:
+            return in_zone_of(other.handed_in, self.handed_in) > in_zone_of(self.handed_in, other.handed_in)
+        return self.upload > other.upload > 0
 
     def is_seen_blank(self, part: str) -> bool:
         """Whether a marker said that the part is blank, as against leaving its cell empty."""
@@ -263,4 +288,26 @@ class Absence(Decision, kw_only=True):
         return f"{self.student}: absent"
 
 
-AnyEntry = Answers | Undo | Points | Override | Accept | Credit | Drop | Absence
+class Admission(Decision, kw_only=True):
+    """Submissions that were held are accepted, or refused. One that comes after them is held again."""
+
+    paper: str
+    student: str
+    ground: Ground
+    receipts: list[str]
+    accepted: bool
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [("admission", "", self.student, self.ground, receipt) for receipt in self.receipts]
+
+    @property
+    def value(self) -> Decimal:
+        return Decimal(self.accepted)
+
+    def __str__(self) -> str:
+        what = f"file for paper {self.paper}" if self.ground == "paper" else f"{self.ground} submission"
+        return f"{self.student or self.paper}: {what} {'accepted' if self.accepted else 'refused'}"
+
+
+AnyEntry = Answers | Admission | Undo | Points | Override | Accept | Credit | Drop | Absence

@@ -1,8 +1,8 @@
 """What one run of `grade` is given: responses, other copies' logs, and the points in review lists."""
 
 import shlex
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,10 +18,13 @@ from quizprop.grading.review_list import FilledRow, OwnList, read_own_list, read
 from quizprop.papers.index import Papers, read_label
 from quizprop.papers.key import load_key
 from quizprop.papers.sheet_layout import SHEET_FILE
+from quizprop.responses.downloads import NoAnswers, read_archive, read_unpacked, unpacked_downloads
+from quizprop.responses.moodle_worksheet import Participant, add_participants, read_participants
 from quizprop.responses.readers import TableReader, may_be_table, read_file, read_table
 from quizprop.responses.sheets import LONG_ROLES
-from quizprop.responses.sources import LOG_SUFFIX, files_in, source_name
+from quizprop.responses.sources import LOG_SUFFIX, files_in, is_wanted, source_name
 from quizprop.responses.submission import Submission
+from quizprop.responses.timestamps import clock_notes
 from quizprop.tables.columns import check_named
 from quizprop.tables.people import ROLES, heading
 from quizprop.tables.read import read_tables
@@ -48,6 +51,13 @@ class Inbox:
     def sources(self) -> set[str]:
         return {*self.submissions, *(row.source for row in self.filled)}
 
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except QuizpropError as error:
+            self.unreadable.append(error)
+
 
 def read_inbox(
     paths: Sequence[Path],
@@ -62,15 +72,20 @@ def read_inbox(
     headings = {_role(role, register.papers): title for role, title in (columns or {}).items()}
     reader = _InboxReader(register, headings, platform_readers)
     inbox = reader.inbox
-    for path, was_named in dict(files_in(paths, register.folders)).items():
-        try:
-            if reader.read(path):
-                continue
-            if was_named:
+    files = dict(files_in(paths, register.folders))
+    # What students handed in is never read as a sheet or a log, in which points can stand.
+    for folder, handed_in in unpacked_downloads(files).items():
+        with inbox.noting_errors():
+            reader.read_unpacked(folder, handed_in)
+        for path in handed_in:
+            del files[path]
+    for path, was_named in files.items():
+        with inbox.noting_errors():
+            if was_named and not reader.read(path):
                 raise _no_responses(path, register.papers)
-            inbox.problems.append(f"{path} holds no responses, and is passed over.")
-        except QuizpropError as error:
-            inbox.unreadable.append(error)
+            if not was_named and is_wanted(path):
+                reader.read_found(path)
+    reader.add_participants()
     if inbox.submissions or not inbox.unreadable:
         check_named(headings, [role for table in inbox.summaries for role in table.columns], "the responses")
     _leave_out_other_exams(inbox, register)
@@ -89,6 +104,32 @@ class _InboxReader:
         self._folders, self._papers = register.folders, register.papers
         self._headings, self._platform_readers = headings, platform_readers
         self.inbox = Inbox(read_own_list(self._folders.review_list))
+        self._participants: dict[str, Participant] = {}  # from Moodle's grading worksheets
+
+    def read_unpacked(self, folder: Path, paths: list[Path]) -> None:
+        submissions = read_unpacked(folder, paths, self._papers, self.inbox.problems)
+        self.inbox.submissions[source_name(folder, self._folders)] = submissions
+
+    def read_found(self, path: Path) -> None:
+        """Take in a file that was found in a folder, where other archives and the papers' pages may lie too."""
+        if path.suffix.lower() == ".zip" and not path.name.lower().endswith(".csv.zip"):
+            try:
+                self._read_archive(path, source_name(path, self._folders))
+            except NoAnswers:
+                self.inbox.problems.append(f"{path} holds no responses, and is passed over.")
+        elif path.suffix == ".html" and path.resolve().is_relative_to(self._folders.out.resolve()):
+            return
+        elif not self.read(path):
+            self.inbox.problems.append(f"{path} holds no responses, and is passed over.")
+
+    def add_participants(self) -> None:
+        """Join Moodle's worksheets to its downloads, and say where the deadline cannot be checked."""
+        files, deadline = self.inbox.submissions, self._papers.key.settings.deadline
+        everything = [one for submissions in files.values() for one in submissions]
+        if self._participants and not add_participants(everything, self._participants):
+            hint = "Give it together with the same assignment's zip of submissions."
+            self.inbox.unreadable.append(QuizpropError("Moodle's grading worksheet holds no answers.", hint))
+        self.inbox.problems += clock_notes(files, deadline) if deadline else []
 
     def read(self, path: Path) -> bool:
         """Take in one file. False if it holds nothing that is known."""
@@ -96,6 +137,8 @@ class _InboxReader:
         if suffix in _SCAN_SUFFIXES and self._folders.keys.joinpath(SHEET_FILE).exists():
             command = shlex.join(["quizprop", "scan", self._folders.name, str(path)])
             raise QuizpropError(f"{path} is not a file of typed responses.", f"For a scan, run: {command}")
+        if suffix == ".zip" and self._read_archive(path, source):
+            return True
         if suffix == LOG_SUFFIX and path.is_file():
             self._read_log(path, source)
         elif submissions := read_file(path, self._papers):
@@ -104,6 +147,11 @@ class _InboxReader:
         elif path.resolve() != self._folders.review_list.resolve():
             return may_be_table(path) and self._read_tables(path, source)
         return True
+
+    def _read_archive(self, path: Path, source: str) -> bool:
+        if submissions := read_archive(path, self._papers, self.inbox.problems):
+            self.inbox.submissions[source] = submissions
+        return bool(submissions)
 
     def _read_log(self, path: Path, source: str) -> None:
         entries = read_log(path)
@@ -136,6 +184,9 @@ class _InboxReader:
     def _read_table(self, table: Table, source: str) -> bool:
         if (filled := read_review(table)) is not None:
             self.inbox.filled += [row._replace(source=source) for row in filled]
+            return True
+        if participants := read_participants(table, self._papers.key.settings.deadline):
+            self._participants |= participants
             return True
         submissions = read_table(table, self._papers, self._platform_readers)
         self.inbox.problems += table.summary.problems

@@ -11,7 +11,10 @@ from quizprop.grading.copies import filled_cells, is_another_copy
 from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
 from quizprop.grading.register import Register
+from quizprop.grading.senders import sign_submissions
 from quizprop.responses.submission import Submission
+
+RowKey = tuple[ScriptId, int, str]  # by which a row is known when its file is read again
 
 
 class Intake:
@@ -46,6 +49,9 @@ class Intake:
 
     def take(self, files: Mapping[str, list[Submission]]) -> None:
         """Log what each file says that it did not say before."""
+        for submissions in files.values():
+            if any(submission.sender for submission in submissions):
+                sign_submissions(submissions, self._people)
         if files:
             self._people.unify_ids(self._records, chain.from_iterable(files.values()))
         for source, submissions in files.items():
@@ -82,17 +88,19 @@ class Intake:
         self, source: str, on_record: list[Answers], rows: list[Answers], listed: set[ScriptId]
     ) -> None:
         """Log the rows that have changed, and withdraw those that the file has replaced or emptied."""
-        earlier: dict[tuple[ScriptId, int], list[Answers]] = defaultdict(list)
+        earlier: dict[RowKey, list[Answers]] = defaultdict(list)
         for entry in on_record:
-            earlier[entry.script, entry.repeat].append(entry)
+            earlier[self._key(entry)].append(entry)
         rows = self._without_cleared(source, rows, earlier)
-        newcomers = [entry for entry in rows if (entry.script, entry.repeat) not in earlier]
+        newcomers = [entry for entry in rows if self._key(entry) not in earlier]
         changed = defaultdict(list)  # by row number, which each sheet of a workbook has
         for entry in rows:
-            if self._record(entry, earlier.pop((entry.script, entry.repeat), [])):
+            if self._record(entry, earlier.pop(self._key(entry), [])):
                 changed[entry.row].append(entry)
         kept = []
-        for (script, _), entries in earlier.items():
+        for (script, *_), entries in earlier.items():
+            if self._papers.key.settings.takes_hand_ins and _was_handed_in_again(entries[-1], rows):
+                continue  # it still counts if the new one is late
             if (
                 script in listed
                 or any(_is_same_row(entries, entry) for entry in changed[entries[-1].row])
@@ -113,17 +121,20 @@ class Intake:
                 f"to remove them, grade it again with --forget {source}"
             )
 
+    def _key(self, entry: Answers) -> RowKey:
+        return entry.script, entry.repeat, entry.receipt if self._papers.key.settings.takes_hand_ins else ""
+
     def _without_cleared(
-        self, source: str, rows: list[Answers], on_record: Container[tuple[ScriptId, int]]
+        self, source: str, rows: list[Answers], on_record: Container[RowKey]
     ) -> list[Answers]:
         """Leave out the rows that a marker cleared at the desk, unless they have changed since."""
         cleared = defaultdict(list)
         for entry in self._records.cleared():
             if isinstance(entry, Answers) and entry.source == source and not entry.via:
-                cleared[entry.script, entry.repeat].append(entry)
+                cleared[self._key(entry)].append(entry)
         kept = []
         for row in rows:
-            key = row.script, row.repeat
+            key = self._key(row)
             if key in cleared and key not in on_record and _is_unchanged(cleared[key], row):
                 self.problems.append(
                     f"{row.place} is not graded: the script of {row.script} was cleared at the desk. "
@@ -143,20 +154,24 @@ class Intake:
             try:
                 script = self._people.identify(submission)
             except QuizpropError as error:
-                if not submission.is_empty:
+                if submission.query:
+                    self.problems.append(f"{submission.query} {submission.sender} is not graded.")
+                elif not submission.is_empty:
                     self.problems.append(
                         f"{submission.place} is not graded: {error.message}. {error.hint}".strip()
                     )
                 continue
             listed.add(script)
-            if submission.is_empty:
+            if submission.is_empty and not submission.query:
                 self.empty_rows[script.student] = submission.place
                 continue
-            self.problems += self._people.surprises(submission, script)
+            if not submission.query:
+                self.problems += self._people.surprises(submission, script)
+            is_resent = script.student and submission.handed_in and self._papers.key.settings.takes_hand_ins
             if places[script] and not script.student and len(self._papers.by_code) == 1 and submission.row:
                 script = ScriptId(script.paper, f"{source}, row {submission.row}")
                 self.problems.append(f"{submission.place} names nobody, so it is listed by its row.")
-            elif places[script]:
+            elif places[script] and not is_resent:
                 self.problems.append(
                     f"{submission.place} repeats {script} from {places[script][0]}. Answers that differ go to review."
                 )
@@ -184,6 +199,12 @@ class Intake:
             mangled=sorted(ids[label] for label in submission.mangled if label in ids),
             doubts={ids[label]: cause for label, cause in submission.doubts.items() if label in ids},
             variants=submission.variants,
+            sender=f"{sender.platform} {sender.number}" if (sender := submission.sender) else "",
+            handed_in=submission.handed_in,
+            submitted=submission.submitted,
+            upload=submission.upload,
+            late=submission.late,
+            query=submission.query,
         )
 
     def _record(self, entry: Answers, earlier: list[Answers]) -> bool:
@@ -195,8 +216,7 @@ class Intake:
                 part: text for part, (text, sign) in _said([entry]).items() if said.get(part) != (text, sign)
             }
             last = earlier[-1]
-            signed_alike = (entry.name, entry.contact) == (last.name, last.contact)
-            if not changed and signed_alike and last.id not in self._records.renamed:
+            if not changed and _signature(entry) == _signature(last) and last.id not in self._records.renamed:
                 return False
             signs = {part: sign for part, sign in entry.signs.items() if part in changed}
             entry = replace(entry, answers=changed, signs=signs, replaces=[old.id for old in earlier])
@@ -233,6 +253,17 @@ class Intake:
 def _said(entries: list[Answers]) -> dict[str, tuple[str, str]]:
     """Each part's latest text and sign."""
     return {part: (text, one.signs.get(part, "")) for one in entries for part, text in one.answers.items()}
+
+
+def _signature(entry: Answers) -> tuple[object, ...]:
+    """All that an entry says besides its answers."""
+    return entry.name, entry.contact, entry.handed_in, entry.submitted, entry.late, entry.query
+
+
+def _was_handed_in_again(old: Answers, rows: list[Answers]) -> bool:
+    """Whether a submission has left its file because a later one took its place, as against being corrected."""
+    is_corrected = old.row and any((new.row, new.handed_in) == (old.row, old.handed_in) for new in rows)
+    return not is_corrected and any(new.student == old.student and new.is_later_than(old) for new in rows)
 
 
 def _is_unchanged(old: list[Answers], new: Answers) -> bool:

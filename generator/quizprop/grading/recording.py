@@ -6,6 +6,7 @@ from pathlib import Path
 from quizprop.errors import QuizpropError
 from quizprop.grading.cell_points import take_points_from_cells
 from quizprop.grading.entries import Decision, ScriptId
+from quizprop.grading.held import held_problems, replacement_problems
 from quizprop.grading.inbox import Inbox
 from quizprop.grading.intake import Intake
 from quizprop.grading.make_ups import inherit_drops
@@ -46,6 +47,8 @@ def put_on_record(inbox: Inbox, requests: Requests, register: Register) -> Recor
     carry_out(requests, register)
 
     problems = [*map(str, refused), *intake.problems]
+    problems += replacement_problems(register, {entry.id for entry in intake.logged})
+    problems += held_problems(register)
     if not records.entries and (inbox.problems or problems or not intake.empty_rows):
         causes = [*inbox.problems, *problems][:20]
         raise QuizpropError(

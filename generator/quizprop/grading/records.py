@@ -49,6 +49,7 @@ class Records:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.entries: dict[str, Entry] = {}
         self.undone: set[str] = set()
+        self.set_aside: set[str] = set()  # submissions that are held or replaced: see `hand_ins.py`
         self.clearings: dict[str, Undo] = {}  # by the id of each entry that was cleared with its script
         self._restored: dict[str, str] = {}
         self.renamed: set[str] = set()  # entries that the log has under another student
@@ -137,7 +138,11 @@ class Records:
         return {part for part in self.decided_parts if self.rulings("drop", part)}
 
     def answers_of(self, script: ScriptId) -> list[Answers]:
-        """The script's entries that were not undone, oldest first."""
+        """The script's entries that count, oldest first."""
+        return [entry for entry in self.all_answers_of(script) if entry.id not in self.set_aside]
+
+    def all_answers_of(self, script: ScriptId) -> list[Answers]:
+        """The script's entries that were not undone, with those that are set aside."""
         return self._live(self._answers.get(script, ()))
 
     def readings(self, script: ScriptId, part: str) -> list[Answers]:

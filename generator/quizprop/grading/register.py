@@ -5,6 +5,7 @@ from functools import partial
 
 from quizprop.course.folders import Folders
 from quizprop.grading.entries import ScriptId
+from quizprop.grading.hand_ins import choose_hand_ins
 from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script
 from quizprop.papers.index import Papers
@@ -22,6 +23,18 @@ class Register:
         self.records.rename_sources(partial(present_source, folders=folders))
         self.people = People(self.papers)
         self.people.unify_ids(self.records)
+        self.choose_hand_ins()
+
+    def choose_hand_ins(self) -> None:
+        """Settle which submissions count. Call it again after adding submissions, or decisions on them."""
+        self.hand_ins = choose_hand_ins(self.records, self.people, self.papers.key.settings)
+        self.records.set_aside = self.hand_ins.set_aside
+
+    @property
+    def awaited_papers(self) -> set[str]:
+        """The codes of the papers that were made for students whose submissions wait for the teacher."""
+        students = {one.last.student for one in self.hand_ins.held if not one.is_refused}
+        return {self.people.roster[student].id for student in students & self.people.roster.keys()}
 
     def scripts(self, ids: Iterable[ScriptId]) -> list[Script]:
         """These scripts with their students' names, leaving out any whose paper the key lacks."""

@@ -9,7 +9,8 @@ from string import ascii_lowercase
 from quizprop.answers import Choice, Order
 from quizprop.answers.inputs import is_code
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
-from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, ScriptId, Undo
+from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Ground, ScriptId, Undo
+from quizprop.grading.held import admissions
 from quizprop.grading.people import People
 from quizprop.grading.points import Award, read_points
 from quizprop.grading.records import Records
@@ -31,6 +32,9 @@ class Requests:
     like: str = ""  # for `accept`: a student or paper with the question that is meant, or "all"
     credit: Sequence[tuple[str, str]] = ()  # mistake or part:mistake, share
     drop: Sequence[str] = ()  # parts, and the numbers of whole questions
+    accept_late: Sequence[str] = ()  # students, or "all"
+    accept_paper: Sequence[str] = ()  # the same, for files that answer another student's paper
+    refuse: Sequence[str] = ()  # the same, for any submission that is held
     undo: Sequence[str] = ()  # decisions' ids
     forget: Sequence[str] = ()  # files of responses
     reason: str = ""
@@ -42,6 +46,8 @@ def carry_out(requests: Requests, register: Register) -> None:
     papers, people, records, reason = register.papers, register.people, register.records, requests.reason
     for id in requests.undo:
         records.add(_undo(id, records, reason))
+    register.choose_hand_ins()
+    _settle_held(requests, register)
     for part in requests.drop:
         records.decide(_drop(str(part), papers, reason))
     for mistake, share in requests.credit:
@@ -58,6 +64,17 @@ def carry_out(requests: Requests, register: Register) -> None:
         if score is None:
             raise QuizpropError(f"Paper {script.id.paper} has no part {id}.")
         records.decide(override_of(script.id, score, Award(str(points), reason, requests.note)))
+
+
+def _settle_held(requests: Requests, register: Register) -> None:
+    """Accept and refuse held submissions. Named students come first, so that `all` means all the others."""
+    options: dict[Ground | None, Sequence[str]]
+    options = {"late": requests.accept_late, "paper": requests.accept_paper, None: requests.refuse}
+    asked = [(who, ground) for ground, students in options.items() for who in dict.fromkeys(students)]
+    for who, ground in sorted(asked, key=lambda pair: pair[0].casefold() == "all"):
+        for admission in admissions(who, ground, register, requests.reason):
+            register.records.decide(admission)
+        register.choose_hand_ins()
 
 
 def _drop(text: str, papers: Papers, reason: str) -> Drop:

@@ -14,6 +14,7 @@ from quizprop.errors import QuizpropError
 from quizprop.papers.exam_file import ExamFile
 from quizprop.papers.index import find_paper
 from quizprop.papers.key import Key, load_key
+from quizprop.papers.reserved import Reserved
 from quizprop.papers.sitting import KeyPlanner
 from quizprop.questions.bank import Bank
 from quizprop.render.exam_files import exam_formats, write_draft, write_exam, write_large_print
@@ -48,7 +49,9 @@ def exam(
         raise QuizpropError("--renamed needs the roster that has the new name or id.", "Add --roster FILE.")
     if columns and not has_roster:
         raise QuizpropError("--column names a column of the roster.", "Add --roster FILE.")
-    exam_file = ExamFile(file, Bank(course))
+    bank = Bank(course)
+    reserved = Reserved(bank)
+    exam_file = ExamFile(file, bank, reserved.leave_out)
     people = course.roster(roster, columns) if has_roster else Roster()
     _refuse_second_exam(file, course)
 
@@ -61,7 +64,9 @@ def exam(
         else:
             planner.enrol(people.students, [renamed] if isinstance(renamed, str) else renamed)
             key, pages = _write_papers(planner, spares if variants is None else variants, formats, cores)
-    made = Made(output.folders, key, output.written, output.notes, people.summaries, pages)
+    made = Made(
+        output.folders, key, output.written, [*reserved.notes(), *output.notes], people.summaries, pages
+    )
     if planner.corrected:
         made.notes += _correct_others(exam_file, assessment, make_up, formats, cores)
     return made

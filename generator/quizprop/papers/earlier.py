@@ -23,9 +23,14 @@ class _Paper(Struct):
     questions: list[Raw]  # most are never needed, and a large class has thousands
 
 
+class _Settings(Struct, frozen=True):
+    homework: bool = False
+
+
 class _Key(Struct):
     seed: str
     papers: list[_Paper]
+    settings: _Settings = _Settings()
 
 
 class _Head(Struct):
@@ -37,8 +42,8 @@ class Earlier:
 
     def __init__(self, folders: Folders) -> None:
         self._file = folders.key_file
-        self.is_quiz = not (folders.keys / "papers.csv").exists()
         key = self._decode(self._file.read_bytes(), _Key)
+        self.is_quiz = key.settings.homework or not (folders.keys / "papers.csv").exists()
         self.seed = key.seed
         self.digest = hashlib.blake2b(
             repr([key.seed, *(one.id for one in key.papers[:1])]).encode(), digest_size=6

@@ -14,8 +14,8 @@ from quizprop.questions.drawing import matches_pin
 from quizprop.questions.question import Question
 
 REDRAWS_TRIED, PAPERS_TRIED = 20, 10
-# The first is not printed, and a change of the others shows in another setting.
-_NO_EDITS = ("short_credit", "figures", "sources")
+# The first two are not printed, and a change of the others shows in another setting.
+_NO_EDITS = ("short_credit", "deadline", "figures", "sources")
 
 
 def layout_edit(saved: Key, blueprint: Blueprint, settings: Settings) -> str:

@@ -1,6 +1,6 @@
 """The teacher's exam file, and the recipes that it stands for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -20,6 +20,7 @@ from quizprop.papers.terms import Terms
 from quizprop.questions.bank import Bank, Template, template_id
 from quizprop.questions.limits import NO_LIMITS, Limits
 from quizprop.questions.own_model import suits
+from quizprop.questions.pool import is_for_exams_only
 from quizprop.questions.question import Question
 
 MAX_QUESTIONS = 200
@@ -84,14 +85,15 @@ class _Asked(NamedTuple):
 
 
 class ExamFile:
-    """An exam file that has been read and checked."""
+    """An exam file that has been read and checked. Homework picks only among what `practised` keeps."""
 
-    def __init__(self, path: Path, bank: Bank) -> None:
+    def __init__(self, path: Path, bank: Bank, practised: Callable[[list[str]], list[str]] = list) -> None:
+        self._practised = practised
         self.path, self.bank, self._text = path, bank, read_text(path)
         contents = self._contents = parse_toml(self._text, Contents, path)
         if sum(entry.count for entry in contents.questions) > MAX_QUESTIONS:
             raise QuizpropError(f"{path} asks for more than the limit of {MAX_QUESTIONS} questions.")
-        self.shuffle = contents.shuffle
+        self.shuffle, self.is_homework = contents.shuffle, contents.homework
         self.avoid = [contents.avoid] if isinstance(contents.avoid, str) else contents.avoid
 
     def settings(self, printed: Settings | None = None) -> tuple[Settings, list[str]]:
@@ -112,7 +114,8 @@ class ExamFile:
         """
         asked = list(self._asked(printed, saved))
         models = {id: one.terms for one in asked if one.terms.network for id in one.wanted.choices}
-        picker = Picker(seed, past or Past(), Giveaways(self.bank, seed, exam=True, on_model=models))
+        giveaways = Giveaways(self.bank, seed, exam=not self.is_homework, on_model=models)
+        picker = Picker(seed, past or Past(), giveaways)
         ids = tuple(picker.pick([one.wanted for one in asked]))
         limits = Limits(past.taught, frozenset(past.statements), ids) if past else NO_LIMITS
         slots: list[Slot] = []
@@ -131,6 +134,7 @@ class ExamFile:
                 occurrence=ids[:number].count(id),
                 section=section,
                 multiple_choice=as_choice,
+                is_homework=self.is_homework,
                 limits=replace(limits, place=number),
             )
             slot = self._with_template(slot).with_terms(terms)
@@ -208,7 +212,13 @@ class ExamFile:
     def _choices(self, entry: Entry, terms: Terms) -> list[str]:
         """The templates that the entry can ask."""
         if entry.template:
-            return [self.bank.template(entry.template).id]
+            template = self.bank.template(entry.template)
+            if self.is_homework and is_for_exams_only(template.prose):
+                raise QuizpropError(
+                    f"{template.id} has only an exam side, and homework draws on the practice side.",
+                    "Give it '## True' and '## False', or '## Written'.",
+                )
+            return [template.id]
         topic = self.bank.named(entry.topic) if entry.topic else self.bank.ids
         fitting = [id for id in topic if entry.can_ask(self.bank.template(id))]
         if not fitting:
@@ -222,4 +232,5 @@ class ExamFile:
                 raise QuizpropError(
                     f"{entry.topic or 'that level'} has no question that suits {entry.model}."
                 )
-        return self.bank.taught_among(fitting)
+        taught = self.bank.taught_among(fitting)
+        return self._practised(taught) if self.is_homework else taught

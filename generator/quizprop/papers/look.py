@@ -13,6 +13,7 @@ from quizprop.course.course import Course, CourseSettings, Header
 from quizprop.course.settings_file import place, read_text
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.locale import gettext
+from quizprop.papers.deadline import read_deadline
 from quizprop.papers.settings import Settings, layout_name, paper_size
 from quizprop.questions.bank import Bank, template_id
 from quizprop.questions.pictures import Pictures
@@ -39,6 +40,8 @@ class Look(Struct, kw_only=True, forbid_unknown_fields=True):
     paper: str = "a4"
     answer_sheet: bool = False
     short_credit: Annotated[float, Meta(ge=0, le=1)] = SHORT_CREDIT
+    homework: bool = False
+    deadline: Any = None  # a TOML date, a date and time, or either as text
 
     def settings(
         self, path: Path, text: str, course: Course, printed: Settings | None = None
@@ -52,6 +55,8 @@ class Look(Struct, kw_only=True, forbid_unknown_fields=True):
             size = paper_size(self.paper)
         with reader.using_key("layout"):
             layout = layout_name(self.layout)
+        with reader.using_key("deadline"):
+            deadline = None if self.deadline is None else read_deadline(self.deadline)
         contents = reader.contents()
         figures = (printed.figures if printed else {}) | reader.pictures.figures
         shown = " ".join(contents[name] for name in ("logo", "instructions", "appendix"))
@@ -65,6 +70,8 @@ class Look(Struct, kw_only=True, forbid_unknown_fields=True):
             show_topics=self.show_topics,
             figures={name: figures[name] for name in sorted(figures) if name in shown},
             sources=reader.sources,
+            homework=self.homework,
+            deadline=deadline,
             **contents,
         )
         return settings, reader.notes

@@ -1,4 +1,4 @@
-"""The course's own templates that are kept for its exams, and so left out of `quiz` and `practice`."""
+"""The course's own templates that are kept for its exams, and so left out of practice and homework's picks."""
 
 import os
 import re
@@ -87,7 +87,8 @@ def _toml_files(root: Path) -> Iterator[Path]:
 
 def _asked_in_file(path: Path) -> list[Entry]:
     text = read_text(path)
-    return parse_toml(text, Contents, path).questions if _HAS_QUESTIONS.search(text) else []
+    contents = parse_toml(text, Contents, path) if _HAS_QUESTIONS.search(text) else None
+    return contents.questions if contents and not contents.homework else []
 
 
 class _Question(Struct):
@@ -98,11 +99,17 @@ class _Paper(Struct):
     questions: list[_Question]
 
 
+class _Settings(Struct):
+    homework: bool = False
+
+
 class _Key(Struct):
+    settings: _Settings
     papers: list[_Paper]
 
 
 def _asked_in_key(path: Path) -> list[Entry]:
-    papers = msgspec.json.decode(path.read_bytes(), type=_Key).papers
+    key = msgspec.json.decode(path.read_bytes(), type=_Key)
+    papers = [] if key.settings.homework else key.papers
     ids = {question.template for paper in papers for question in paper.questions}
     return [Entry(template=id) for id in ids]

@@ -1,6 +1,7 @@
 """What all papers of a quiz or exam have in common. `look.py` reads it from the teacher's files."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -29,6 +30,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     topics: dict[str, str] = {}  # the course's own names for them
     show_topics: bool = True
     sources: dict[str, str] = {}  # the exam file's own logo and header, and its keys that name files
+    homework: bool = False
+    deadline: datetime | None = None  # with its offset. It is not printed, so that it can be extended
+
+    @property
+    def takes_hand_ins(self) -> bool:
+        """Whether a student may hand in again, so that the latest submission counts."""
+        return self.homework or self.deadline is not None
 
 
 def paper_size(name: str) -> str:

@@ -106,6 +106,8 @@ class KeyPlanner:
         others = self._relatives
         settings, look_notes = self._exam.settings(self._printed)
         self.output.notes += look_notes
+        if self._original:  # a make-up is set after the deadline
+            settings = replace(settings, deadline=None)
         if self._lost:
             self._start_afresh(self._lost, "Restore key.json from a backup")
         if self.saved:

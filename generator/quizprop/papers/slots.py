@@ -69,6 +69,7 @@ class Slot(Struct, frozen=True):
     occurrence: int  # how many earlier questions have the same template
     section: str
     multiple_choice: bool
+    is_homework: bool = False
     limits: Limits = NO_LIMITS
     terms: Terms = Terms()
     recipe: Recipe | None = None
@@ -80,7 +81,12 @@ class Slot(Struct, frozen=True):
             return replace(self, terms=terms)
         seed = question_seed(self.seed, self.id, self.occurrence, terms.redraw)
         recipe = Recipe(
-            self.template, seed, self.sitting, self.multiple_choice, exam=True, limits=self.limits
+            self.template,
+            seed,
+            self.sitting,
+            self.multiple_choice,
+            exam=not self.is_homework,
+            limits=self.limits,
         )
         try:
             recipe = shaped(replace(recipe, model=model_of(terms)), terms.pin, terms.parts)

@@ -1,7 +1,12 @@
-"""Telling a download from an online form from a sheet that a marker typed."""
+"""Telling a download from an online form from a sheet that a marker typed, and when its rows were sent."""
 
 import re
+from collections.abc import Iterable
+from datetime import datetime
 
+from quizprop.responses.timestamps import read_times
+from quizprop.tables.columns import Columns
+from quizprop.tables.people import heading
 from quizprop.tables.table import Row, Table
 
 _CLOCK = re.compile(r"(?<![\d:\[])\d\d?:[0-5]\d(?![\d\]])|\s\d\d?\.[0-5]\d\.[0-5]\d")
@@ -16,6 +21,19 @@ def is_form(table: Table, header: Row) -> bool:
     rows = [row for row in table.rows[: _SAMPLED + 1] if row.number > header.number]
     columns = ([row.cell(column) for row in rows] for column in range(len(header.cells)))
     return any(2 * sum(map(_is_stamp, cells)) > len(rows) for cells in columns)
+
+
+def hand_in_times(columns: Columns, others: Iterable[int], deadline: datetime | None) -> dict[int, datetime]:
+    """By row number, when a form says that each row was sent. `others` are the columns that hold no answers.
+
+    Google Forms has one column of times. Microsoft Forms has the start, the completion and the last edit.
+    """
+    stamped = [x for x in others if columns.mostly(x, _is_stamp)]
+    # The form's own come first, side by side. One further on is a question, which students fill in.
+    own = [x for x in stamped if x <= stamped[0] + 1 or heading(columns.header.cell(x)) == "lastmodifiedtime"]
+    read = [read_times([row.cell(x) for row in columns.rows], deadline) for x in own]
+    rows = zip(columns.rows, zip(*read, strict=True), strict=False)
+    return {row.number: max(filter(None, times)) for row, times in rows if any(times)}
 
 
 def _is_stamp(text: str) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from quizprop.papers.index import Papers
+from quizprop.responses.answers_file import read_answers_file
+from quizprop.responses.handed_files import MAX_BYTES
 from quizprop.responses.sheets import read_long, read_wide
 from quizprop.responses.submission import Submission
 from quizprop.responses.worksheet import read_worksheet
@@ -17,12 +19,21 @@ FileReader = Callable[[Path, Papers], list[Submission] | None]
 TableReader = Callable[[Table, Papers], list[Submission] | None]
 
 
-def _read_worksheet_file(path: Path, papers: Papers) -> list[Submission] | None:
-    return read_worksheet(read_text(path), str(path)) or None
+def _read_typed_file(path: Path, papers: Papers) -> list[Submission] | None:
+    text = read_text(path)
+    return read_answers_file(text, str(path), papers) or read_worksheet(text, str(path)) or None
+
+
+def _read_page_file(path: Path, papers: Papers) -> list[Submission] | None:
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return read_answers_file(file.read(MAX_BYTES), str(path), papers)
 
 
 # By the file's suffix. Files of any other suffix are read as tables.
-FILE_READERS: dict[str, FileReader] = dict.fromkeys([".md", ".markdown", ".txt"], _read_worksheet_file)
+FILE_READERS: dict[str, FileReader] = {
+    **dict.fromkeys([".json", ".md", ".markdown", ".txt"], _read_typed_file),
+    **dict.fromkeys([".html", ".htm"], _read_page_file),
+}
 TABLE_READERS: list[TableReader] = [read_long, read_wide]
 
 

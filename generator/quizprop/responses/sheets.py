@@ -6,7 +6,7 @@ from collections import defaultdict
 from quizprop.answers.inputs import Input, Line
 from quizprop.errors import excerpt
 from quizprop.papers.index import Papers, read_label
-from quizprop.responses.online_forms import is_form
+from quizprop.responses.online_forms import hand_in_times, is_form
 from quizprop.responses.part_columns import labels_of, part_columns
 from quizprop.responses.respondents import find_respondents
 from quizprop.responses.submission import Submission
@@ -48,8 +48,10 @@ def read_wide(table: Table, papers: Papers) -> list[Submission] | None:
     table.summary.parts = list(parts)
     submissions = []
     mangled, by_marker = _mangled(table), not is_form(table, header)
+    times = {} if by_marker else hand_in_times(columns, others, papers.key.settings.deadline)
     for row in rows:
         submission = _submission(table, row, people, by_marker)
+        submission.handed_in = times.get(row.number)
         if _is_extra(row, submission):
             table.summary.leave_out(row.number, row.cells)
             continue

@@ -11,12 +11,12 @@ from quizprop.tables.read import SUFFIXES
 
 LOG_SUFFIX = ".jsonl"
 _RESULT = re.compile(
-    r"(answers|decisions|key|sheet|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?"
+    r"(answers|decisions|draft-past|key|sheet(-large)?|marks(-moodle|-canvas)?|papers|report|solutions)(-edited)?(-\d+)?"
 )
 
 
 def files_in(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bool]]:
-    """Each file that may hold responses, and whether it was named itself or found in a folder."""
+    """Each file that is not hidden or one of our results, and whether it was named itself or found in a folder."""
     for path in paths:
         if not path.exists():
             raise QuizpropError(f"There is no file or folder {path}.")
@@ -25,9 +25,13 @@ def files_in(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bo
             continue
         for file in sorted(path.rglob("*")):
             is_hidden = any(name.startswith((".", "~$")) for name in file.relative_to(path).parts)
-            is_wanted = file.name.lower().endswith((*SUFFIXES, ".csv.zip", *FILE_READERS, LOG_SUFFIX))
-            if is_wanted and not is_hidden and file.is_file() and not _is_result(file, folders):
+            if not is_hidden and file.is_file() and not _is_result(file, folders):
                 yield file, False
+
+
+def is_wanted(file: Path) -> bool:
+    """Whether a file that was found in a folder is of a kind that may hold responses."""
+    return file.suffix.lower() in (*SUFFIXES, *FILE_READERS, ".zip", LOG_SUFFIX)
 
 
 def source_name(path: Path, folders: Folders) -> str:

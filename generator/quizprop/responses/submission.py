@@ -1,6 +1,21 @@
 """What a reader of responses hands on, before anyone is identified."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+
+class Sender(NamedTuple):
+    """Who a platform says handed a file in."""
+
+    platform: Literal["Moodle", "Canvas"]
+    number: str  # Moodle's for the participant in this assignment, or Canvas's for the user
+    name: str
+    id: str = ""  # these two come from Moodle's grading worksheet
+    contact: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.platform} {self.number})".strip()
 
 
 @dataclass
@@ -22,6 +37,13 @@ class Submission:
     sheet: str = ""  # the table's name. With one, `grading/empty_cells.py` reads its empty cells and signs
     by_marker: bool = False  # as against typed by the student
     variants: dict[int, str] = field(default_factory=dict)  # a question's slot, and the paper it came from
+    # The rest is a form's or a platform's word, and never the student's. See `grading.entries.Answers`.
+    sender: Sender | None = None
+    handed_in: datetime | None = None
+    submitted: datetime | None = None
+    upload: int = 0
+    late: bool = False
+    query: str = ""
 
     @property
     def is_empty(self) -> bool:

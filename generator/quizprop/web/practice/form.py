@@ -7,7 +7,7 @@ from quizprop.answers.answer import visible
 from quizprop.answers.inputs import Grid, Line, is_code
 from quizprop.marking.marks import mark_question
 from quizprop.questions.question import Part, Question
-from quizprop.web.practice.cells import BadCells, cell_rule, join_cells
+from quizprop.responses.cells import BadCells, cell_rule, join_cells
 from quizprop.web.practice.progress import Fields
 
 

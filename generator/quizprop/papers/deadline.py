@@ -1,0 +1,45 @@
+"""An exam file's `deadline`, as the last moment at which a submission is on time."""
+
+from datetime import date, datetime, time, timedelta
+
+from quizprop.errors import QuizpropError, excerpt
+
+_END_OF_DAY = time(23, 59)
+_YEARS = range(2000, 2200)  # a Buddhist year, such as 2570, would make nobody late
+
+
+def read_deadline(typed: object) -> datetime:
+    """The moment that a TOML date, time or text stands for.
+
+    A date alone lasts to the end of its day. Without an offset, it is in this computer's time zone.
+    """
+    text = str(typed).strip()
+    try:
+        is_day = len(text) <= len("2027-02-01")
+        moment = (
+            datetime.combine(date.fromisoformat(text), _END_OF_DAY)
+            if is_day
+            else datetime.fromisoformat(text)
+        )
+    except ValueError:
+        raise QuizpropError(
+            f"{excerpt(text)} is not a deadline.", "Write it as 2027-02-01T23:59:00+07:00, or as 2027-02-01."
+        ) from None
+    if moment.year not in _YEARS:
+        raise QuizpropError(f"the deadline is in the year {moment.year}.", "Give the year as in 2027.")
+    return moment if moment.tzinfo else moment.astimezone()
+
+
+def is_after(moment: datetime, deadline: datetime) -> bool:
+    """Whether the moment is past the deadline's minute. Some platforms show no seconds, so none count."""
+    return in_zone_of(deadline, moment) >= deadline.replace(second=0, microsecond=0) + timedelta(minutes=1)
+
+
+def in_zone_of(other: datetime, moment: datetime) -> datetime:
+    """The moment, with the other's time zone if it has none of its own."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=other.tzinfo)
+
+
+def show_time(moment: datetime) -> str:
+    """Such as `2027-02-01 23:59+07:00`."""
+    return moment.isoformat(" ", "minutes")
