@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from quizprop.course.output import Output
+from quizprop.course.packed import remove_packed
 from quizprop.errors import QuizpropError
 from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.comments import Comments
@@ -57,7 +58,10 @@ def write_feedback(
     for path in folder.glob("*.pdf"):
         if path.name not in digests:
             output.remove(path)
-    made = {} if afresh else _read_ledger(ledger)
+    made = _read_ledger(ledger)
+    if not made or not made.items() <= digests.items():
+        remove_packed(output, "feedback")
+    made = {} if afresh else made
     due = [feedback for name, feedback in by_file.items() if made.get(name) != digests[name]]
     with Workers(len(due)) as workers:
         results = _typeset_all(due, crops, settings, workers)
@@ -105,10 +109,14 @@ def _read_ledger(path: Path) -> dict[str, str]:
 
 
 def file_name(script: ScriptId) -> str:
-    """Name a script's PDF. A student's id never steers the path, and two ids never share a file."""
+    return f"{file_stem(script)}.pdf"
+
+
+def file_stem(script: ScriptId) -> str:
+    """Name a script's files. A student's id never steers the path, and two ids never share a file."""
     student = re.sub(r"[^A-Za-z0-9_@]+", "-", script.student).strip("-")[:60]
     digest = hashlib.sha256(script.student.encode()).hexdigest()[:8] if student != script.student else ""
-    return "-".join(filter(None, [student, digest, script.paper])) + ".pdf"
+    return "-".join(filter(None, [student, digest, script.paper]))
 
 
 def _typeset(settings: Settings, feedback: Feedback) -> tuple[bytes, str]:
