@@ -43,6 +43,10 @@ from quizprop.errors import QuizpropError
     "--accept-paper", multiple=True, metavar="WHO", help="Count a file that was held for its paper, or 'all'."
 )
 @click.option("--refuse", multiple=True, metavar="WHO", help="Leave a held submission uncounted, or 'all'.")
+@click.option(
+    "--absent", multiple=True, metavar="WHO", help="Record an absence, which the gradebook counts as 0."
+)
+@click.option("--excuse", multiple=True, metavar="WHO", help="Leave this out of a student's term total.")
 @click.option("--undo", multiple=True, metavar="ID", help="Take back a decision.")
 @click.option("--forget", multiple=True, metavar="FILE", help="Take back the answers read from a file.")
 @click.option("--reason", default="", help="Why; it is logged with this run's decisions.")

@@ -19,15 +19,27 @@ if TYPE_CHECKING:
 Header = Annotated[str, Meta(max_length=500)]  # plain text above a paper's title
 
 
+class Group(Struct, frozen=True, forbid_unknown_fields=True):
+    """Assessments that together make up one share of the term's total."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=80)]
+    of: Annotated[list[str], Meta(min_length=1, max_length=200)]
+    weight: Annotated[float, Meta(ge=0, le=1_000_000)]
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0
+
+
 class CourseSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """What `course.toml` may say."""
 
     taught: list[str] = []  # topics and templates; none means all
     roster: str = ""  # the class list, from the course folder
+    roster_columns: dict[str, str] = {}  # headings by role, as `--column` gives them
+    renamed: list[str] = []  # as `--renamed` takes them, for every assessment
     logo: str = ""  # a picture for the head of every paper
     header: Header = ""
     topics: dict[str, Annotated[str, Meta(min_length=1, max_length=80)]] = {}  # the name to show for each
     reading: dict[str, Annotated[str, Meta(max_length=500)]] = {}  # what to read, by topic or template
+    gradebook: list[Group] = []
 
 
 class Course:
@@ -43,12 +55,12 @@ class Course:
         return parse_toml(self._settings_text, CourseSettings, self.settings_file)
 
     @contextmanager
-    def using_setting(self, key: str) -> Iterator[None]:
-        """Put the setting's file and line before any error that the block raises."""
+    def using_setting(self, key: str, table: str = "", entry: int = 0) -> Iterator[None]:
+        """Put the setting's file and line before any error that the block raises. It may be in an array of tables."""
         try:
             yield
         except QuizpropError as error:
-            where = place(self.settings_file, self._settings_text, key=key)
+            where = place(self.settings_file, self._settings_text, table, entry, key)
             raise QuizpropError(f"{where}: {error.message}", error.hint) from None
 
     def roster(self, file: Path | str | None = None, columns: Mapping[str, str] | None = None) -> "Roster":
@@ -56,7 +68,10 @@ class Course:
         from quizprop.course.roster import read_roster  # the table readers are slow to import
 
         if file is None:
-            file = self.root / self.settings.roster
+            file, columns = (
+                self.root / self.settings.roster,
+                {**self.settings.roster_columns, **(columns or {})},
+            )
             with self.using_setting("roster"):
                 if not file.is_file():
                     raise QuizpropError(f"There is no file {file}.")

@@ -85,17 +85,22 @@ def _plain_keys(table: dict[str, Any]) -> dict[str, Any]:
     return plain
 
 
-def _misfits(settings: dict[str, Any], schema: type[T], known: Collection[str] = ()) -> Iterator[_Misfit]:
+def _misfits(
+    settings: dict[str, Any], schema: type[T], known: Collection[str] = (), table: str = ""
+) -> Iterator[_Misfit]:
     """Try each key alone, to find those that are unknown, missing or of the wrong type."""
     fields = {field.name: field for field in msgspec.structs.fields(schema)}
     tables = {name: inner for name, field in fields.items() if (inner := _entry_schema(field.type))}
+    table = table or next(iter(tables), "")
     known = known or {*fields, *(name for inner in tables.values() for name in inner.__struct_fields__)}
     for key, value in settings.items():
         if key not in fields:
-            yield _unknown(key, known)
+            yield _unknown(key, known, table)
             continue
         for index, entry in enumerate(value) if key in tables and _is_array_of_tables(value) else ():
-            yield from (one._replace(table=key, entry=index) for one in _misfits(entry, tables[key], known))
+            yield from (
+                one._replace(table=key, entry=index) for one in _misfits(entry, tables[key], known, key)
+            )
         try:
             msgspec.convert(value, fields[key].type, strict=False)
         except msgspec.ValidationError as error:
@@ -105,11 +110,9 @@ def _misfits(settings: dict[str, Any], schema: type[T], known: Collection[str] =
             yield _Misfit("", f"`{name}` is missing")
 
 
-def _unknown(key: str, known: Collection[str]) -> _Misfit:
+def _unknown(key: str, known: Collection[str], table: str) -> _Misfit:
     if key in known:
-        hint = (
-            "It is in the wrong place: general settings go above the first [[questions]], the others below."
-        )
+        hint = f"It is in the wrong place: general settings go above the first [[{table}]], the others below."
         return _Misfit(key, f"{key!r} cannot stand here", hint)
     hint = did_you_mean(key, known) or f"The keys are: {', '.join(sorted(known))}."
     return _Misfit(key, f"unknown key {key!r}", hint)

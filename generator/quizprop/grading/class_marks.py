@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from quizprop.grading.absences import excused_students
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.people import People
 from quizprop.grading.points import show_points
@@ -38,6 +39,7 @@ class ClassMarks:
     awaited: list[Paper] = field(
         default_factory=list
     )  # with no script yet, since their pages wait for a person
+    excused: set[str] = field(default_factory=set)  # students, with a script or without
 
     @cached_property
     def printed(self) -> PrintedMarks:
@@ -63,7 +65,9 @@ class ClassMarks:
                     *(marks.get(id, "").replace(_DROPPED, "") for id in ids),
                 ]
             )
-        for status, papers in (("absent", self.absent), ("provisional", self.awaited)):
+        excused = [paper for paper in self.absent if paper.student in self.excused]
+        absent = [paper for paper in self.absent if paper.student not in self.excused]
+        for status, papers in (("absent", absent), ("excused", excused), ("provisional", self.awaited)):
             rows += [
                 [paper.id, paper.student, paper.name, "", "", status, *[""] * len(ids)] for paper in papers
             ]
@@ -111,7 +115,8 @@ def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     roster = register.people.roster
     unseen = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]
     absent = [paper for paper in unseen if paper.id not in waiting]
-    return ClassMarks(papers, scores, absent, problems, [paper for paper in unseen if paper.id in waiting])
+    awaited = [paper for paper in unseen if paper.id in waiting]
+    return ClassMarks(papers, scores, absent, problems, awaited, excused_students(records, register.people))
 
 
 def _misfiled(swaps: list[Swap], scripts: list[ScriptScore], records: Records) -> dict[ScriptId, str]:

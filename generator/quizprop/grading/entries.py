@@ -273,8 +273,9 @@ class Absence(Decision, kw_only=True):
 
     SUBJECT: ClassVar[Subject] = ("absent", "")  # shared by all, since none replaces another; it has no part
 
-    paper: str  # the one that was printed for the student
+    paper: str  # the one that was printed for the student; any one if there was none
     student: str
+    excused: bool = False  # the gradebook leaves this sitting out for them, even if they have a script
 
     @property
     def script(self) -> ScriptId:
@@ -285,7 +286,7 @@ class Absence(Decision, kw_only=True):
         return [self.SUBJECT]
 
     def __str__(self) -> str:
-        return f"{self.student}: absent"
+        return f"{self.student}: {'excused' if self.excused else 'absent'}"
 
 
 class Admission(Decision, kw_only=True):

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from quizprop.course.identity import CONTACTS, Names, id_key, is_another_name, may_be_one_name, name_key
+from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
 from quizprop.grading.entries import Answers, ScriptId
 from quizprop.grading.newcomers import Newcomers
@@ -19,18 +20,22 @@ from quizprop.tables.table import folded
 _COMPARED = 20  # rows about one script
 
 
-class People:
-    """The roster as the key has it, and the students whom only responses have named."""
+class Roll:
+    """The students of some papers, found by any of their ids, names and contacts."""
 
-    def __init__(self, papers: Papers) -> None:
-        self._papers = papers
-        self._codes = {_code(paper.id): paper for paper in papers.key.papers}
-        self.newcomers = Newcomers()
+    def __init__(self, papers: Iterable[Paper]) -> None:
         self.roster: dict[str, Paper] = {}
-        for paper in sorted(papers.key.papers, key=lambda paper: paper.withdrawn):
+        for paper in sorted(papers, key=lambda paper: paper.withdrawn):
             if paper.student:
                 self.roster.setdefault(paper.student, paper)
         self._ids = {folded(student): student for student in self.roster}
+
+    @staticmethod
+    def of(students: Iterable[Student]) -> "Roll":
+        """The students of a roster, who need not have papers."""
+        return Roll(
+            Paper(id="", student=s.id, name=s.name, aliases=s.aliases, questions=[]) for s in students
+        )
 
     @cached_property
     def _aliases(self) -> dict[str, set[str]]:
@@ -43,13 +48,6 @@ class People:
                 aliases[_alias(alias)].add(student)
         return aliases
 
-    @cached_property
-    def _names(self) -> Names:
-        return Names({student: paper.name for student, paper in self.roster.items()})
-
-    def paper(self, text: str) -> Paper | None:
-        return self._codes.get(_code(text))
-
     def student(self, text: str) -> str:
         """The one student of the roster with this id, name, email or login, if there is just one."""
         if not text or text in self.roster:
@@ -58,6 +56,23 @@ class People:
             return student
         found = self._aliases.get(_alias(text), ())
         return next(iter(found)) if len(found) == 1 else ""
+
+
+class People(Roll):
+    """The roster as the key has it, and the students whom only responses have named."""
+
+    def __init__(self, papers: Papers) -> None:
+        super().__init__(papers.key.papers)
+        self._papers = papers
+        self._codes = {_code(paper.id): paper for paper in papers.key.papers}
+        self.newcomers = Newcomers()
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names({student: paper.name for student, paper in self.roster.items()})
+
+    def paper(self, text: str) -> Paper | None:
+        return self._codes.get(_code(text))
 
     def anyone(self, text: str) -> str:
         """The student who is known by this text, on the roster or off it; else the text itself."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from quizprop.course.course import Course
 from quizprop.course.folders import Folders
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.hand_ins import choose_hand_ins
@@ -10,6 +11,7 @@ from quizprop.grading.people import People
 from quizprop.grading.records import Records, Script
 from quizprop.papers.index import Papers
 from quizprop.papers.key import load_key
+from quizprop.papers.roster_changes import follow_roster
 from quizprop.responses.sources import present_source
 
 
@@ -19,8 +21,10 @@ class Register:
     def __init__(self, folders: Folders, papers: Papers | None = None) -> None:
         self.folders = folders
         self.papers = papers or Papers(load_key(folders))
+        self.owners_in_key = [paper.owner for paper in self.papers.key.papers if paper.student]
         self.records = Records.read(folders)
         self.records.rename_sources(partial(present_source, folders=folders))
+        self.roster_notes = follow_roster(self.papers.key.papers, Course(folders.root))
         self.people = People(self.papers)
         self.people.unify_ids(self.records)
         self.choose_hand_ins()

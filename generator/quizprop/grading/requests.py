@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from quizprop.answers import Choice, Order
 from quizprop.answers.inputs import is_code
 from quizprop.errors import QuizpropError, did_you_mean, excerpt
+from quizprop.grading.absences import new_absences
 from quizprop.grading.entries import Accept, Credit, Decision, Drop, Entry, Ground, ScriptId, Undo
 from quizprop.grading.held import admissions
 from quizprop.grading.people import People
@@ -39,6 +40,8 @@ class Requests:
     forget: Sequence[str] = ()  # files of responses
     reason: str = ""
     note: str = ""  # for `override`: shown to markers alone
+    absent: Sequence[str] = ()  # students, or "all" who have no script
+    excuse: Sequence[str] = ()
 
 
 def carry_out(requests: Requests, register: Register) -> None:
@@ -48,6 +51,10 @@ def carry_out(requests: Requests, register: Register) -> None:
         records.add(_undo(id, records, reason))
     register.choose_hand_ins()
     _settle_held(requests, register)
+    for who in requests.absent:
+        records.add(*new_absences(who, register, reason))
+    for who in requests.excuse:
+        records.add(*new_absences(who, register, reason, excused=True))
     for part in requests.drop:
         records.decide(_drop(str(part), papers, reason))
     for mistake, share in requests.credit:

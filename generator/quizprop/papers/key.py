@@ -29,6 +29,7 @@ class Paper(Struct, kw_only=True):
     former_ids: list[str] = []  # under which the logs and old sheets may still know the student
     former_names: list[str] = []
     withdrawn: bool = False  # no longer printed, but still graded if a script turns up
+    joined_late: bool | UnsetType = UNSET  # it was made when the class's answers were already in
     questions: list[Question]
     # For each slot that repeats another paper's question: the sitting and paper that it was drawn for.
     borrowed: dict[int, tuple[int, int]] | UnsetType = UNSET
@@ -36,6 +37,11 @@ class Paper(Struct, kw_only=True):
     @property
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts]
+
+    @property
+    def owner(self) -> "Paper":
+        """A copy that says whose it is, and has no questions."""
+        return replace(self, questions=[], borrowed=UNSET)
 
     @property
     def by_slot(self) -> list[Question]:

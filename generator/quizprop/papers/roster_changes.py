@@ -2,35 +2,73 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from quizprop.course.course import Course
 from quizprop.course.identity import CONTACTS, Names, are_comparable, id_key, may_be_one_name, name_key
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, some
 from quizprop.papers.key import Paper
+from quizprop.papers.seating import update_owner
 from quizprop.tables.table import folded
 
 _LISTED = 5  # doubts or notes, before the rest are counted
+RENAME_HINT = (
+    'If it is the same person, say so once in course.toml: renamed = ["ID"] for a new name, '
+    'or renamed = ["OLD=NEW"] for a new id.'
+)
 _Lookup = Callable[[Student], Iterable[str]]
+
+
+def follow_roster(papers: Sequence[Paper], course: Course) -> list[str]:
+    """Give these papers, in memory, the ids, names and leavers of the course's roster. Returns why it cannot."""
+    try:
+        if not any(paper.student for paper in papers) or not course.settings.roster:
+            return []
+        students = course.roster().students
+    except QuizpropError as error:
+        return [f"{error.message} Students are named as in the key."]
+    changes = RosterChanges(students, papers, (), marked=True, standing=course.settings.renamed)
+    if changes.problem:
+        return [f"{changes.problem} Students are named as in the key. {RENAME_HINT}"]
+    if changes.pairs:  # or else the papers are another class's
+        listed = {student.id: student for student in changes.students}
+        changes.give_new_ids()
+        for paper in papers:
+            if paper.student in listed:
+                update_owner(paper, listed[paper.student])
+            elif paper.student:
+                paper.withdrawn = True
+    return []
 
 
 class RosterChanges:
     """`renamed` holds the teacher's word for the rest: `ID` has a new name, and `OLD=NEW` a new id.
 
     Once anything is `marked`, a new name that cannot be compared with the old one needs that word too.
+    The `standing` words are the whole course's, so each is taken only where it fits these papers.
     """
 
     def __init__(
-        self, students: Sequence[Student], saved: Sequence[Paper], renamed: Sequence[str], marked: bool
+        self,
+        students: Sequence[Student],
+        saved: Sequence[Paper],
+        renamed: Sequence[str],
+        marked: bool,
+        standing: Iterable[str] = (),
     ) -> None:
         self._papers = {paper.student: paper for paper in saved if paper.student}
         self._before = {id: Student(id, paper.name, paper.aliases) for id, paper in self._papers.items()}
         self._now = {student.id: student for student in students}
-        self._pairs = {id: id for id in self._now if id in self._before}  # from the roster's id to the key's
+        self.pairs = {id: id for id in self._now if id in self._before}  # from the roster's id to the key's
         self._vouched_for = {self._take_word(word) for word in renamed}
+        for word in standing:
+            with suppress(QuizpropError):
+                self._vouched_for.add(self._take_word(word))
         self._pair_by(lambda old: map(id_key, [old.id, *self._papers[old.id].former_ids]), _plain_id)
         self._pair_by(_contacts, _contacts)
-        self._doubts = self._pair_by_name() + self._doubt_pairs(marked)
+        self.doubts = self._pair_by_name() | self._doubt_pairs(marked)  # by the roster's id
 
     @property
     def students(self) -> list[Student]:
@@ -40,14 +78,14 @@ class RosterChanges:
     @property
     def problem(self) -> str:
         """Why marks could end up on another person; empty if they cannot."""
-        if not self._doubts:
+        if not self.doubts:
             return ""
-        return f"The roster would put marks on other people: {some(self._doubts, _LISTED, '; ')}."
+        return f"The roster would put marks on other people: {some([*self.doubts.values()], _LISTED, '; ')}."
 
     @property
     def notes(self) -> list[str]:
         """The corrections that are taken."""
-        pairs = [(self._before[old], self._now[new]) for new, old in self._pairs.items()]
+        pairs = [(self._before[old], self._now[new]) for new, old in self.pairs.items()]
         names = [
             f"{old.id} was {old.name} and is {new.name}"
             for old, new in pairs
@@ -59,7 +97,7 @@ class RosterChanges:
 
     def give_new_ids(self) -> None:
         """Change the saved papers of those who have one."""
-        for new, old in self._pairs.items():
+        for new, old in self.pairs.items():
             if (id := self._lasting_id(self._now[new])) != old:
                 paper = self._papers[old]
                 paper.student, paper.former_ids = id, sorted({*paper.former_ids, old} - {id})
@@ -80,15 +118,15 @@ class RosterChanges:
                 f"--renamed {word}: one id would stand for two people in this exam's records.",
                 "Keep the ids that the papers were made with, and give newcomers ids of their own.",
             )
-        self._pairs[new] = old
+        self.pairs[new] = old
         return new
 
     def _unpaired(self) -> tuple[list[Student], list[Student]]:
         """Those of the key, and those of the roster."""
-        paired = set(self._pairs.values())
+        paired = set(self.pairs.values())
         return (
             [old for old in self._before.values() if old.id not in paired],
-            [new for new in self._now.values() if new.id not in self._pairs],
+            [new for new in self._now.values() if new.id not in self.pairs],
         )
 
     def _pair_by(self, of_old: _Lookup, of_new: _Lookup) -> None:
@@ -105,30 +143,30 @@ class RosterChanges:
         for new, olds in candidates.items():
             for old in olds:
                 claims.setdefault(old, []).append(new)
-        self._pairs |= {
+        self.pairs |= {
             news[0]: old for old, news in claims.items() if len(news) == len(candidates[news[0]]) == 1
         }
 
-    def _pair_by_name(self) -> list[str]:
+    def _pair_by_name(self) -> dict[str, str]:
         """A name decides where one side has no real id. Between two ids it only raises a doubt."""
         gone, arrived = self._unpaired()
         names = Names({old.id: old.name for old in gone})
-        candidates, doubts = {}, []
+        candidates, doubts = {}, {}
         for new in arrived:
             alike = [self._before[id] for id in names.like(new.name)]
             alike = [old for old in alike if not _contacts_differ(old, new)]
             candidates[new.id] = {old.id for old in alike if min(_strength(old), _strength(new)) < 2}
-            doubts += [
-                f"{new.name} had the id {old.id} and would have {new.id}"
-                for old in alike
-                if old.id not in candidates[new.id]
-                and name_key(old.name) == name_key(new.name)
-                and not self._papers[old.id].withdrawn
-            ]
+            for old in alike:
+                is_namesake = old.id not in candidates[new.id] and name_key(old.name) == name_key(new.name)
+                if is_namesake and not self._papers[old.id].withdrawn:
+                    doubts[new.id] = f"{new.name} had the id {old.id} and would have {new.id}"
         self._pair_unique(candidates)
         return doubts
 
-    def _doubt_pairs(self, marked: bool) -> list[str]:
+    def _doubt_pairs(self, marked: bool) -> dict[str, str]:
+        pairs = [(self._before[old], self._now[new]) for new, old in self.pairs.items()]
+        if all(old == new for old, new in pairs):
+            return {}
         names_before = Names({id: old.name for id, old in self._before.items()})
         names_now = Names({id: new.name for id, new in self._now.items()})
         owners = Counter(contact for old in self._before.values() for contact in _contacts(old))
@@ -142,16 +180,15 @@ class RosterChanges:
                 return False
             return may_be_one_name(old.name, new.name) or not (marked or are_comparable(old.name, new.name))
 
-        pairs = ((self._before[old], self._now[new]) for new, old in self._pairs.items())
-        return [
-            f"{old.id} was {_described(old)} and would be {_described(new)}"
+        return {
+            new.id: f"{old.id} was {_described(old)} and would be {_described(new)}"
             for old, new in pairs
             if new.id not in self._vouched_for and not is_same_person(old, new)
-        ]
+        }
 
     def _lasting_id(self, new: Student) -> str:
         """The key's id stays where the roster's is a poorer form of it."""
-        if (old := self._before.get(self._pairs.get(new.id, ""))) is None or old.id == new.id:
+        if (old := self._before.get(self.pairs.get(new.id, ""))) is None or old.id == new.id:
             return new.id
         if id_key(old.id) == id_key(new.id):
             return max(old.id, new.id, key=len)  # with its zeros

@@ -27,8 +27,7 @@ def seat(
         for id, paper in named.items():
             paper.withdrawn = id not in listed
             if student := listed.get(id):
-                paper.former_names = sorted({*paper.former_names, paper.name} - {student.name, ""})
-                paper.name, paper.aliases = student.name, paper.aliases | student.aliases
+                update_owner(paper, student)
     if unnamed is not None:
         for index, paper in enumerate(spares):
             paper.withdrawn = index >= unnamed
@@ -40,3 +39,9 @@ def seat(
     if all(paper.withdrawn for paper in papers):
         raise QuizpropError("There is nobody to make a paper for.", "Give --roster FILE or --variants N.")
     return papers
+
+
+def update_owner(paper: Paper, student: Student) -> None:
+    """Give a paper the name and the contacts that its student has now."""
+    paper.former_names = sorted({*paper.former_names, paper.name} - {student.name, ""})
+    paper.name, paper.aliases = student.name, paper.aliases | student.aliases

@@ -79,15 +79,16 @@ class KeyPlanner:
 
     def enrol(self, students: list[Student], renamed: Sequence[str]) -> None:
         """Take a roster, giving each student the id that the key is to have. Call this before `papers`."""
+        standing = self._exam.bank.course.settings.renamed
         if students and self._original:
-            in_exam = RosterChanges(students, self._original.papers, renamed=(), marked=False)
+            in_exam = RosterChanges(students, self._original.papers, (), marked=False, standing=standing)
             if in_exam.problem:
                 raise QuizpropError(in_exam.problem, "Give a make-up the ids and names that its exam has.")
             students = in_exam.students
         if students and self.saved:
             folders = self.output.folders
             marked = folders.answers_log.exists() or folders.decisions_log.exists()
-            changes = RosterChanges(students, self.saved.papers, renamed, marked)
+            changes = RosterChanges(students, self.saved.papers, renamed, marked, standing)
             self._other_people = changes.problem
             if not changes.problem:
                 changes.give_new_ids()
@@ -130,6 +131,9 @@ class KeyPlanner:
         papers = seat(
             kept, students, unnamed, paper_codes(self._seed, number, {paper.id for paper in existing})
         )
+        if kept and self.output.folders.answers_log.exists():
+            for paper in papers[len(kept) :]:
+                paper.joined_late = True
         terms = [slot.terms for slot in blueprint.slots]
         key = Key(
             seed=self._seed, sitting=number, settings=settings, terms=terms, past=past or UNSET, papers=papers

@@ -39,7 +39,9 @@ def write_results(
     folders, groups = register.folders, open_groups(marks.scripts)
     last_marks = _last_marks(folders)
     changes = marks.changes_since(last_marks.read_bytes(), register.people) if last_marks.exists() else []
-    problems = _absences(marks, register, recorded) + _changed_sources(recorded, folders)
+    problems = (
+        register.roster_notes + _absences(marks, register, recorded) + _changed_sources(recorded, folders)
+    )
 
     output.write(folders.keys / MARKS_FILE, csv_bytes(marks.rows()))
     output.write(folders.keys / "report.html", report_html(marks, len(groups)))
@@ -81,17 +83,25 @@ def _absences(marks: ClassMarks, register: Register, recorded: Recorded) -> list
     """Say who has no script, and who has one despite a recorded absence."""
     absences, lines = recorded_absences(register.records, register.people), []
     for student in (paper.student for paper in marks.absent):
-        if student in absences:
+        if student in marks.excused:
+            lines.append(f"{student} has no script, and is excused.")
+        elif student in absences:
             lines.append(f"{student} was recorded as absent on {absences[student][0].time[:10]}.")
         elif place := recorded.empty_rows.get(student):
             lines.append(f"{place}: no answers, so {student} is absent.")
         else:
             lines.append(f"{student} has no script, and is absent.")
+    lines += [
+        f"{script.id} is excused, so the gradebook leaves this script out."
+        for script in marks.scripts
+        if script.id.student in marks.excused
+    ]
     return lines + [
         f"{script.id} was recorded as absent, but has a script, which is graded. "
         f"If it is theirs, grade again with --undo {absence.id}"
         for script in marks.scripts
         for absence in absences.get(script.id.student, ())
+        if script.id.student not in marks.excused
     ]
 
 
