@@ -46,6 +46,15 @@ def test_statistics(tmp_path):
     assert common_mistakes(book) == [("forgot-bias", "Forgot bias", "You left out the biases.", 2, ["1a"])]
 
 
+def test_the_report_says_what_was_asked_and_leaves_unmarked_parts_out(course):
+    graded = course.grade(course.sheet(["001", "110", "440", "0.5", "A", "It waits for a marker."]))
+    assert histogram(graded.marks) == [0] * 9 + [1]
+    report = (course.folder / "report.html").read_text(encoding="utf-8")
+    assert "Mean</span><b>100%" in report  # and not 5 of 8
+    assert all(words in report for words in ("What is count?", "What is why?", "Share right"))
+    assert "Difficulty" not in report
+
+
 def test_typed_text_stays_text_everywhere(tmp_path):
     course = Course(tmp_path, [paper(0, named=False)])
     who = f"=../{MARKUP}"

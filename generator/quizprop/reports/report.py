@@ -22,27 +22,28 @@ _MEASURES: dict[str, Callable[[list[float]], float]] = {
     "Highest": max,
 }
 
-_layouts = Environment(
+layouts = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("layouts")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_layouts.filters |= {
+layouts.filters |= {
     "markdown": to_html,
     "topic": topic_title,
     "counted": counted,
     "percent": "{:.0%}".format,
+    "prompt": lambda part: part.prompt or f"What goes in blank ({part.letter})?",
 }
 
 
 @using(ENGLISH)
 def report_html(book: ClassMarks, reviews: int) -> str:
     """Write the class report as one page that needs no other file. It holds nothing that anyone typed."""
-    shares = [float(script.total / script.out_of) for script in book.scripts if script.out_of]
+    shares = list(map(float, statistics.marked_shares(book)))
     parts = statistics.part_statistics(book)
-    return _layouts.get_template("report.html").render(
+    return layouts.get_template("report.html").render(
         title=book.papers.key.settings.title,
         book=book,
         provisional=sum(script.provisional for script in book.scripts),

@@ -1,6 +1,7 @@
 """What the class's marks say about the exam. Parts that are open or dropped count in nothing."""
 
 from collections import Counter, defaultdict
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -32,39 +33,48 @@ class MistakeCount(NamedTuple):
     parts: list[str]
 
 
+def marked_shares(book: ClassMarks) -> list[Decimal]:
+    """Each script's share of the points of its marked parts, if it has any."""
+    possible = (sum(p.out_of for p in script.parts if p.points is not None) for script in book.scripts)
+    return [script.total / out_of for script, out_of in zip(book.scripts, possible, strict=True) if out_of]
+
+
 def histogram(book: ClassMarks) -> list[int]:
-    """Count the scripts that earned each tenth of the maximum. Full marks count in the top tenth."""
-    tenths = Counter(min(int(10 * s.total / s.out_of), 9) for s in book.scripts if s.out_of)
+    """Count the scripts that earned each tenth of their marked points. Full marks count in the top tenth."""
+    tenths = Counter(min(int(10 * share), 9) for share in marked_shares(book))
     return [tenths[tenth] for tenth in range(10)]
 
 
 def part_statistics(book: ClassMarks) -> list[PartStatistics]:
-    """Work out each part's difficulty and discrimination, in the order of the exam file."""
-    row_of = {id: row for row, id in enumerate(book.papers.part_ids)}
-    scores: dict[str, list[PartScore]] = defaultdict(list)
-    # Each has a row for each part and a column for each script. A part without a mark is worth 0.
-    points, worth = np.zeros((2, len(row_of), len(book.scripts)))
+    """Work out each part's share right and discrimination, in the order of the exam file."""
+    # By template too, since students' own worksheets ask different things under one number.
+    scores: dict[tuple[str, str], list[PartScore]] = defaultdict(list)
+    columns: dict[tuple[str, str], list[int]] = defaultdict(list)
     for column, script in enumerate(book.scripts):
         for score in script.parts:
-            scores[score.id].append(score)
-            if score.points is not None:
-                cell = row_of[score.id], column
-                points[cell], worth[cell] = float(score.points), score.part.points
+            scores[asked := (score.id, score.question.template)].append(score)
+            columns[asked].append(column)
+    place = {id: place for place, id in enumerate(book.papers.part_ids)}
+    order = sorted(scores, key=lambda asked: (scores[asked][0].question.slot, asked[1], place[asked[0]]))
+    # Each has a row for each part and a column for each script. A part without a mark is worth 0.
+    points, worth = np.zeros((2, len(order), len(book.scripts)))
+    for row, asked in enumerate(order):
+        points[row, columns[asked]] = [float(score.points or 0) for score in scores[asked]]
+        worth[row, columns[asked]] = [0 if s.points is None else s.part.points for s in scores[asked]]
     other_points, other_worth = points.sum(axis=0) - points, worth.sum(axis=0) - worth
 
-    def statistics_of(id: str) -> PartStatistics:
-        row = row_of[id]
+    def statistics_of(row: int, answers: list[PartScore]) -> PartStatistics:
         marked = worth[row] > 0
         both = row, marked & (other_worth[row] > 1e-9)  # scripts with marks here and elsewhere
         return PartStatistics(
-            example=scores[id][0],
+            example=answers[0],
             marked=int(marked.sum()),
             mean=float(points[row].sum() / worth[row].sum()) if marked.any() else None,
             discrimination=_correlation(points[both] / worth[both], other_points[both] / other_worth[both]),
-            verdicts=Counter(score.verdict for score in scores[id]),
+            verdicts=Counter(score.verdict for score in answers),
         )
 
-    return [statistics_of(id) for id in row_of if id in scores]
+    return [statistics_of(row, scores[asked]) for row, asked in enumerate(order)]
 
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> float | None:
