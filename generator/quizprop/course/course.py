@@ -86,6 +86,11 @@ class Course:
         keys = sorted((self.root / KEYS).glob(f"*/{KEY_FILE}"))
         return [Folders(key.parent.name, self.root) for key in keys if Folders.is_name(key.parent.name)]
 
+    def keyless(self) -> list[Folders]:
+        """The sittings that have answers on record, but have lost their key."""
+        names = sorted(path.name for path in (self.root / KEYS).glob("*") if Folders.is_name(path.name))
+        return [one for one in map(self.folders, names) if one.has_logs and not one.key_file.exists()]
+
     def sitting(self, name: str) -> Folders:
         """The quiz, exam or make-up of this name. It is an error if it has no key."""
         folders = self.folders(name)

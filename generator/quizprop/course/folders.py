@@ -80,6 +80,15 @@ class Folders:
         return self.keys / "review.csv"
 
     @property
+    def is_exam(self) -> bool:
+        """Whether it was made from an exam file, as a homework is too. Worksheets have no list of papers."""
+        return (self.keys / "papers.csv").exists()
+
+    @property
+    def has_logs(self) -> bool:
+        return self.answers_log.exists() or self.decisions_log.exists()
+
+    @property
     def in_use(self) -> bool:
         """Whether anything but a draft has been written here."""
         names = (path.name for folder in (self.out, self.keys) for path in folder.glob("*"))
@@ -144,3 +153,11 @@ class Folders:
             ) from None
         with closing(lock):
             yield
+
+
+class TermFolders(Folders):
+    """The gradebook's files stand in `answer_keys/` itself, and only their ledger has a folder."""
+
+    @property
+    def keys(self) -> Path:
+        return self.root / KEYS / f".{self.name}"

@@ -33,4 +33,6 @@ def read_ledger(folder: Path) -> Ledger:
     for entry, digests in saved.items():
         if path := re.fullmatch(r"(out|answer_keys)/[^/]+/(.+)", entry):
             ledger.setdefault(f"{path[1]}/{folder.name}/{path[2]}", []).extend(digests)
+        else:  # a file of the whole course
+            ledger[entry] = digests
     return ledger

@@ -40,6 +40,7 @@ class ClassMarks:
         default_factory=list
     )  # with no script yet, since their pages wait for a person
     excused: set[str] = field(default_factory=set)  # students, with a script or without
+    has_stray_pages: bool = False  # some wait for a person, and may be anybody's
 
     @cached_property
     def printed(self) -> PrintedMarks:
@@ -116,7 +117,9 @@ def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     unseen = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]
     absent = [paper for paper in unseen if paper.id not in waiting]
     awaited = [paper for paper in unseen if paper.id in waiting]
-    return ClassMarks(papers, scores, absent, problems, awaited, excused_students(records, register.people))
+    excused = excused_students(records, register.people)
+    has_stray_pages = not {paper.id for paper in roster.values()}.issuperset(waiting)
+    return ClassMarks(papers, scores, absent, problems, awaited, excused, has_stray_pages)
 
 
 def _misfiled(swaps: list[Swap], scripts: list[ScriptScore], records: Records) -> dict[ScriptId, str]:

@@ -1,23 +1,19 @@
 """One worksheet with its key and solutions."""
 
-import itertools
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
 
 from quizprop.course.course import Course
-from quizprop.course.folders import Folders
 from quizprop.course.output import writing
-from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, load_key
 from quizprop.papers.look import Look
-from quizprop.papers.printed import print_alike
 from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
 from quizprop.papers.settings import layout_name, paper_size
+from quizprop.papers.worksheet_home import worksheet_home
 from quizprop.questions.bank import Bank
 from quizprop.render.paper_files import (
     FORMATS,
@@ -62,7 +58,7 @@ def quiz(
 
     asked = course.folders("quiz" if name is None else name)
     with writing(asked, is_blank) as output:
-        folders = output.folders = _home(key, asked, may_move=name is None)
+        folders = output.folders = worksheet_home(key, asked, may_move=name is None)
         if folders.key_file.exists():
             drawn.id = load_key(folders).papers[0].id  # which answered copies and the logs have
         write_key(output, key)
@@ -72,27 +68,3 @@ def quiz(
             output.write(path, content)
         output.write(folders.keys / "responses.xlsx", responses_sheet(key.papers))
     return Made(folders, key, output.written, [*reserved.notes(), *output.notes])
-
-
-def _home(key: Key, asked: Folders, may_move: bool) -> Folders:
-    """The first of quiz, quiz-2, … that is free or holds this very worksheet."""
-    if _can_hold(asked, key):
-        return asked
-    if not may_move:
-        raise QuizpropError(
-            f"{asked.name} is the name of a different worksheet, so it is kept and nothing is written.",
-            "Choose another --name, or leave it out to get the next free one.",
-        )
-    others = (Folders(f"{asked.name}-{number}", asked.root) for number in itertools.count(2))
-    return next(folders for folders in others if _can_hold(folders, key))
-
-
-def _can_hold(folders: Folders, key: Key) -> bool:
-    """Whether the folders are unused, or already hold this worksheet."""
-    if not folders.key_file.exists():
-        return not folders.in_use
-    with suppress(QuizpropError):  # a key that cannot be read is still somebody's key
-        saved = load_key(folders)
-        if saved.seed == key.seed and len(saved.papers) == 1:
-            return print_alike(saved.papers[0].questions, key.papers[0].questions)
-    return False

@@ -15,6 +15,7 @@ from quizprop.grading.register import Register
 from quizprop.grading.review import open_groups
 from quizprop.grading.review_list import OwnList, review_rows
 from quizprop.reports.report import decision_rows, report_html
+from quizprop.reports.term.summary import summarize, summary_file
 from quizprop.tables.write import csv_bytes
 
 MARKS_FILE = "marks.csv"
@@ -55,6 +56,7 @@ def write_results(
     rows = review_rows(groups, [refused.row for refused in recorded.refused], register.papers)
     output.write(folders.review_list, csv_bytes(rows), overwrite=own_list.is_taken_in())
     output.write(last_marks, msgspec.json.encode(marks.printed), overwrite=True)
+    output.write(summary_file(folders), msgspec.json.encode(summarize(marks, register)), overwrite=True)
     return Results(len(groups), changes, problems)
 
 

@@ -47,7 +47,7 @@ def read_tables(path: Path) -> list[Table]:
 
 def read_text(path: Path, hint: str = "Save it as text in UTF-8.") -> str:
     """`hint` says what to give instead of a file that is not text."""
-    return _decode(path, _read_bytes(path), hint)[0]
+    return decode_text(path, _read_bytes(path), hint)[0]
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -89,7 +89,7 @@ def _unpacked(path: Path, data: bytes) -> Iterator[Table]:
 
 
 def _text_table(path: Path, data: bytes) -> Table:
-    text, encoding = _decode(path, data, "Save it as XLSX or CSV UTF-8.")
+    text, encoding = decode_text(path, data, "Save it as XLSX or CSV UTF-8.")
     if text.lstrip().startswith("<") and "<table" in text.lower():
         from quizprop.tables.html import html_rows
 
@@ -100,7 +100,7 @@ def _text_table(path: Path, data: bytes) -> Table:
     return Table(path, filled_rows(grid), encoding="" if is_sure else encoding)
 
 
-def _decode(path: Path, data: bytes, hint: str) -> tuple[str, str]:
+def decode_text(path: Path, data: bytes, hint: str) -> tuple[str, str]:
     """The text, and its encoding."""
     import chardet
 

@@ -1,0 +1,1 @@
+"""The gradebook of a term: from each sitting's summary to totals, tables and a page."""
