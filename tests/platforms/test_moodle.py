@@ -16,6 +16,7 @@ from quizprop import (
 from quizprop.course.folders import Folders
 from quizprop.papers.key import load_key
 from quizprop.platforms.moodle import moodle_xml
+from quizprop.platforms.moodle_bank import question_bank
 from quizprop.questions.figures import Column, Diagram
 from quizprop.questions.question import Mistake
 from tests.course import run
@@ -123,6 +124,12 @@ def test_neither_position_nor_width_tells_the_answer(tmp_path):
     assert len({[one.fraction for one in cloze.blanks[0].alternatives].index(1) for cloze in pool}) == 4
 
 
+def test_a_code_box_is_as_wide_as_its_own_answers_need(exported):
+    keys = "3", "500", "{'a key that is rather long': 'and its value'}"
+    cloze = exported("moodle", *(part(Code("y = ___", key)) for key in keys))
+    assert [blank.width for blank in cloze.blanks] == [12, 12, 48]
+
+
 def test_what_moodle_cannot_mark_is_an_essay_with_the_question_repeated(exported):
     tilde = Code("y = x[___]", "~mask")
     parts = part(Integer(3)), part(Written("Because."), points=2), part(tilde, prompt="")
@@ -166,12 +173,12 @@ def test_workers_write_the_same_file(tmp_path):
     papers = [[question(part(Number(n / 7))), question(part(Shape((n,))))] for n in range(1, 101)]
     save_key(tmp_path, papers)
     key = load_key(Folders("exam", tmp_path))
-    assert export("exam", "moodle", root=tmp_path).path.read_bytes() == moodle_xml(key)[0]
+    assert export("exam", "moodle", root=tmp_path).path.read_bytes() == moodle_xml(question_bank(key))
 
 
 def test_the_command_lists_changes_and_repeats_its_bytes(course):
     save_key(course, [[question(part(Integer(1)), part(Shape((2, 3))))]])
-    for to, file in (("Moodle", "moodle.xml"), ("canvas", "canvas.zip")):
+    for to, file in (("Moodle", "moodle.xml"), ("moodle", "moodle.mbz"), ("canvas", "canvas.zip")):
         assert "1b: a shape is matched" in run("export", "exam", "--to", to).output
         first = (course / "answer_keys/exam" / file).read_bytes()
         run("export", "exam", "--to", to)

@@ -5,8 +5,8 @@ import click
 from quizprop.errors import counted
 
 _NEXT_STEPS = {
-    "moodle": "Import it into the question bank as Moodle XML. Then add one random question from each "
-    "category to a quiz,\nand give it the points in the category's name: Moodle starts each at 1.",
+    "moodle": "In the course, open More > Course reuse > Restore, and restore moodle.mbz. The quiz arrives hidden: "
+    "set its dates,\npreview it, and show it. moodle.xml holds the questions alone, for a question bank.",
     "canvas": "Import it under Settings > Import Course Content, as a QTI .zip file.",
 }
 
@@ -21,7 +21,8 @@ def command(name: str, to: str) -> None:
     from quizprop.jobs.export import export
 
     exported = export(name, to)
-    click.echo(f"{counted(exported.variants, 'variant')} of each question, with the keys: {exported.path}")
+    files = " and ".join(str(path) for path in (exported.backup, exported.path) if path)
+    click.echo(f"{counted(exported.variants, 'variant')} of each question, with the keys: {files}")
     parts: dict[str, list[str]] = {}
     for change in exported.changes:
         parts.setdefault(change.what, []).append(change.part)

@@ -1,15 +1,14 @@
 """A Canvas QTI 1.2 package: one quiz, with a question group for each pool."""
 
 import hashlib
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
 from quizprop.papers.key import Key, encode_key
 from quizprop.platforms import qti
+from quizprop.platforms.archive import Member, zipped
 from quizprop.platforms.canvas_forms import adapt, fit_pool, lone_field
 from quizprop.platforms.fields import NumberBox
 from quizprop.platforms.page import Page, TextField, fill, front_page, typing_rules
@@ -23,22 +22,16 @@ MAX_TEXT = 16_384  # Canvas's cap on a text field
 def canvas_zip(key: Key, share: Share = map) -> tuple[bytes, list[Change]]:
     """Make the package for a key, and list the parts that it asks otherwise than the paper."""
     package = _Package(key)
-    file = io.BytesIO()
-    with ZipFile(file, "w") as archive:
+    return zipped(_members(package, share)), list(dict.fromkeys(package.changes))
 
-        def add(name: str, chunks: Iterable[bytes]) -> None:
-            member = ZipInfo(name)  # undated, so that the same key gives the same bytes
-            member.compress_type, member.external_attr = ZIP_DEFLATED, 0o644 << 16
-            with archive.open(member, "w") as stream:
-                stream.writelines(chunks)
 
-        add(package.quiz_file, map(legal, package.quiz()))
-        add(package.settings_file, [legal(package.settings())])
-        add("imsmanifest.xml", [legal(package.manifest())])
-        images = list(package.images.values())
-        for image, pixels in zip(images, share(as_pixels, images), strict=True):
-            add(_path(image), [pixels.data])
-    return file.getvalue(), list(dict.fromkeys(package.changes))
+def _members(package: "_Package", share: Share) -> Iterator[Member]:
+    yield package.quiz_file, map(legal, package.quiz())
+    yield package.settings_file, [legal(package.settings())]
+    yield "imsmanifest.xml", [legal(package.manifest())]
+    images = list(package.images.values())
+    for image, pixels in zip(images, share(as_pixels, images), strict=True):
+        yield _path(image), [pixels.data]
 
 
 def _path(image: ImageFile) -> str:

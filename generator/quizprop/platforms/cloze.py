@@ -1,4 +1,4 @@
-"""Moodle's syntax for the blanks of a cloze question: `{weight:TYPE:=right~%50%half#feedback}`."""
+"""The blanks of a Moodle cloze question, and their syntax: `{weight:TYPE:=right~%50%half#feedback}`."""
 
 import math
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from html import escape
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,12 +22,46 @@ from quizprop.questions.question import Mistake
 
 MAX_WEIGHT = 9_999  # of a question: Moodle's marks have five digits before the point
 CHOSEN_LETTER = re.compile(r"(?:^|;)\s*([A-Z])\)")
-_BLANK = re.compile(r"(\{\d+:[A-Z_]+:.*?(?<!\\)\})")
-_CODE_WIDTH, _TEXT_WIDTH, _NUMBER_WIDTH, _ENTRY_WIDTH = 24, 24, 12, 6
+_TEXT_WIDTH, _NUMBER_WIDTH, _ENTRY_WIDTH = 24, 12, 6
+_CODE_WIDTH_STEP = 12
 # An option cannot hold a figure or a block, and `<` would cost a CSV download the text after it.
 _UNFIT_OPTION = re.compile(r"!\[|\n\n|```|<|;\s*[A-Z]\)")
 
-Alternative = tuple[float, str, str]  # the credit, the answer as written in the blank, and feedback
+
+class Alternative(NamedTuple):
+    """An answer that a blank knows, as Moodle stores it."""
+
+    percent: int
+    answer: str  # a number, a pattern for typed text, or an option's HTML
+    feedback: str = ""  # HTML
+    tolerance: str = "0"  # of a number
+
+
+class Blank(NamedTuple):
+    """One box or set of options. The first alternative that matches wins, and the first right one shows as the key."""
+
+    weight: int
+    type: str  # such as NUMERICAL or MULTICHOICE_V
+    alternatives: list[Alternative]
+
+    @property
+    def source(self) -> str:
+        """The blank as it is written in a question's text."""
+        return f"{{{self.weight}:{self.type}:{'~'.join(map(self._written, self.alternatives))}}}"
+
+    def _written(self, alternative: Alternative) -> str:
+        percent, answer, feedback, tolerance = alternative
+        if self.type == "NUMERICAL":
+            answer = f"{answer}:{tolerance}"
+        elif self.type.startswith("SHORTANSWER"):
+            answer = _escaped(escape(answer, quote=False))
+        else:
+            answer = _escaped_html(answer)
+        return (
+            ("=" if percent == 100 else f"%{percent}%")
+            + answer
+            + (feedback and f"#{_escaped_html(feedback)}")
+        )
 
 
 def adapt(form: Form) -> Form:
@@ -39,26 +74,15 @@ def adapt(form: Form) -> Form:
     return form
 
 
-def blanks(forms: Sequence[Form], short_credit: float) -> list[list[str]]:
-    """Write the blanks of each of a question's forms."""
-    fields = [field for form in forms for field in form.fields]
-    code = [text for field in fields if isinstance(field, TextBox) and field.is_code for text in field.right]
-    code_width = max([_CODE_WIDTH, *map(len, code)])
+def blanks(forms: Sequence[Form], short_credit: float) -> list[list[Blank]]:
+    """Make the blanks of each of a question's forms."""
     result = []
     weights = _weights([(form.part.points, len(form.fields)) for form in forms])
     for form, weight in zip(forms, weights, strict=True):
         listed = [list(_alternatives(field, form, short_credit)) for field in form.fields]
-        blank_type, decoy = _blank_type(form, listed, code_width)
-        written = ("~".join([*map(_written, alternatives), *decoy]) for alternatives in listed)
-        result.append([f"{{{weight}:{blank_type}:{text}}}" for text in written])
+        decoys = _decoys(form.fields[0], listed)
+        result.append([Blank(weight, _blank_type(form), [*alternatives, *decoys]) for alternatives in listed])
     return result
-
-
-def unfiltered_around_blanks(html: str) -> str:
-    """Apply `unfiltered` to all but the blanks. Moodle takes those out first, so no span may enclose one."""
-    pieces = _BLANK.split(html)
-    pieces[::2] = map(unfiltered, pieces[::2])
-    return "".join(pieces)
 
 
 def outside_blanks(html: str) -> str:
@@ -76,82 +100,103 @@ def _weights(parts: list[tuple[float, int]]) -> list[int]:
     return [max(round(share * scale), 1) for share in shares]
 
 
-def _blank_type(form: Form, listed: list[list[Alternative]], code_width: int) -> tuple[str, list[str]]:
-    """The type of a form's blanks, and any decoy to add to their answers.
-
-    A box is as wide as its longest answer, so a long wrong one hides how long the key is.
-    """
+def _blank_type(form: Form) -> str:
     field = form.fields[0]
     if isinstance(field, Pick):
         across = "_H" if form.listed else "" if field.many else "_V"
-        return ("MULTIRESPONSE" if field.many else "MULTICHOICE") + across, []
+        return ("MULTIRESPONSE" if field.many else "MULTICHOICE") + across
     if isinstance(field, TextBox):
-        width = code_width if field.is_code else max(_TEXT_WIDTH, *map(len, field.right))
-        return "SHORTANSWER_C" if field.is_code else "SHORTANSWER", ["%0%" + "?" * width]
-    longest = max(len(text.partition(":")[0]) for alternatives in listed for _, text, _ in alternatives)
-    width = max(_NUMBER_WIDTH if len(listed) == 1 else _ENTRY_WIDTH, longest)
-    return "NUMERICAL", [f"%0%-{'9' * (min(width, 15) - 1)}:0"]
+        return "SHORTANSWER_C" if field.is_code else "SHORTANSWER"
+    return "NUMERICAL"
+
+
+def _decoys(field: Field, listed: list[list[Alternative]]) -> list[Alternative]:
+    """A long wrong answer that hides the key's length, since a box is as wide as its longest answer."""
+    if isinstance(field, Pick):
+        return []
+    longest = max(len(one.answer) for alternatives in listed for one in alternatives)
+    if isinstance(field, NumberBox):
+        width = max(_NUMBER_WIDTH if len(listed) == 1 else _ENTRY_WIDTH, longest)
+        return [Alternative(0, "-" + "9" * (min(width, 15) - 1))]
+    if field.is_code:
+        return [Alternative(0, "?" * math.ceil(longest / _CODE_WIDTH_STEP) * _CODE_WIDTH_STEP)]
+    return [Alternative(0, "?" * max(_TEXT_WIDTH, longest))]
 
 
 def _alternatives(field: Field, form: Form, short_credit: float) -> Iterator[Alternative]:
-    """List the answers that a blank knows. The first that matches wins, and the first right one is shown as the key."""
+    """List the answers that a field knows."""
     if isinstance(field, NumberBox):
         yield from _numbers(field, short_credit)
     elif isinstance(field, TextBox):
-        yield from ((1, _typed(text), "") for text in field.right if "~" not in text)
+        yield from (Alternative(100, _pattern(text)) for text in field.right if "~" not in text)
         for texts, mistake in field.mistakes:
             listed = texts if mistake.credit else texts[:2]  # any other spelling loses only the feedback
             usual = [text for text in dict.fromkeys(listed) if "~" not in text and "\n" not in text]
-            yield from ((mistake.credit, _typed(text), _feedback(mistake)) for text in usual)
+            yield from (
+                Alternative(_percent(mistake.credit), _pattern(text), _feedback(mistake)) for text in usual
+            )
     else:
-        # As on paper, ticking everything earns nothing. Old releases read only whole percentages.
-        cost = -math.ceil(100 / (len(field.options) - len(field.right) or 1)) / 100 if field.many else 0
+        # As on paper, ticking everything earns nothing.
+        cost = -math.ceil(100 / (len(field.options) - len(field.right) or 1)) if field.many else 0
         for index, option in enumerate(field.options):
             letter = "" if field.answers else f"{ascii_uppercase[index]}) "
             named = field.mistakes.get(index)
-            credit = 1 if index in field.right else named.credit if named else cost
-            yield credit, _shown(letter + ("" if form.listed else html_of(option))), _feedback(named)
+            percent = 100 if index in field.right else _percent(named.credit) if named else cost
+            shown = _shown(letter + ("" if form.listed else html_of(option)))
+            yield Alternative(percent, shown, _feedback(named))
 
 
 def _numbers(box: NumberBox, short_credit: float) -> Iterator[Alternative]:
     if box.place is not None:
-        yield 1, f"{_number(box.value, box.place)}:0", ""
-    yield 1, _range(box.value, box.place), ""
+        yield Alternative(100, _number(box.value, box.place))
+    yield _range(100, box.value, box.place)
     for mistake in box.mistakes:
         place = last_place(mistake.value, box.digits, box.decimals)
-        yield mistake.credit, _range(mistake.value, place), _feedback(mistake)
+        yield _range(_percent(mistake.credit), mistake.value, place, _feedback(mistake))
     if box.place is not None and short_credit:
         short = round_half_away(box.value, decimals=-box.place - 1)
         if abs(short - box.value) > 0.99 * 10.0**box.place and is_one_short(
             short, box.value, box.place, box.decimals
         ):
-            yield short_credit, f"{show(short)}:0", _shown(escape(translated(ONE_DIGIT_SHORT), quote=False))
+            feedback = _shown(escape(translated(ONE_DIGIT_SHORT), quote=False))
+            yield Alternative(_percent(short_credit), show(short), feedback)
 
 
-def _range(value: float, place: int | None) -> str:
+def _range(percent: int, value: float, place: int | None, feedback: str = "") -> Alternative:
     """A value and its tolerance, which stops a thousandth of a unit short because Moodle includes both ends."""
-    return f"{show(value)}:0" if place is None else f"{_number(value, place - 3)}:{0.999 * 10.0**place:.3g}"
+    if place is None:
+        return Alternative(percent, show(value), feedback)
+    return Alternative(percent, _number(value, place - 3), feedback, f"{0.999 * 10.0**place:.3g}")
 
 
 def _number(value: float, place: int) -> str:
     return f"{round_half_away(value, decimals=-place):.12g}"
 
 
-def _written(alternative: Alternative) -> str:
-    credit, answer, feedback = alternative
-    return ("=" if credit >= 1 else f"%{round(100 * credit)}%") + answer + (feedback and f"#{feedback}")
+def _percent(credit: float) -> int:
+    """Credit as a whole percentage: old releases read no other."""
+    return round(100 * credit)
 
 
 def _feedback(mistake: Mistake | None) -> str:
     return _shown(html_of(mistake.explanation)) if mistake else ""
 
 
-def _typed(text: str) -> str:
-    """Escape an answer to be typed. The closing space keeps a final backslash from swallowing the delimiter."""
-    return re.sub(r"[*}#]", r"\\\g<0>", escape(text, quote=False)) + " "
+def _pattern(text: str) -> str:
+    """The pattern that matches only this text. To Moodle, `*` is a wildcard."""
+    return text.strip().replace("*", r"\*")
 
 
 def _shown(html: str) -> str:
-    """Escape HTML to show in a blank. Moodle decodes its entities once, before the browser does."""
-    html = unfiltered(" ".join(html.split())).replace("~", "&#126;").replace("&", "&amp;")
-    return html.replace("}", r"\}").replace("#", r"\#") + " "
+    """HTML to show in a blank, where no escape for `~` works in every release."""
+    return unfiltered(" ".join(html.split())).replace("~", "&#126;")
+
+
+def _escaped_html(html: str) -> str:
+    """Escape HTML for a blank's source. Moodle decodes its entities once, before the browser does."""
+    return _escaped(html.replace("&", "&amp;"))
+
+
+def _escaped(text: str) -> str:
+    """Escape what would end an alternative. The closing space keeps a final backslash from swallowing the delimiter."""
+    return text.replace("}", r"\}").replace("#", r"\#") + " "
