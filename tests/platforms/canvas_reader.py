@@ -1,4 +1,4 @@
-"""Canvas's QTI 1.2 importer and marker, written from a description of the format.
+"""Canvas's QTI 1.2 importer, marker and Student Analysis, written from a description of the format.
 
 It shares no code with the exporter.
 """
@@ -9,6 +9,11 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 QTI = "{http://www.imsglobal.org/xsd/ims_qtiasiv1p2}"
+
+
+def without_tags(markup):
+    """Canvas drops named entities along with the tags."""
+    return re.sub(r"</?[^<>\n]*>?|&\w+;", "", markup)
 
 
 class Item:
@@ -54,6 +59,20 @@ class Item:
         }
         chosen = {list(self.labels["response1"])[index] for index in responses[0]}
         return max(0, len(chosen & right) - len(chosen - right)) / len(right)
+
+    def summary(self, responses):
+        """The response's cell in a Student Analysis."""
+        if self.blanks:
+            typed = dict(zip(self.blanks, responses, strict=True))
+            texts = [typed[ident.removeprefix("response_")] for ident in self.labels]
+            texts = [text for text in texts if text or ("dropdowns" not in self.kind and any(texts))]
+        elif self.labels:
+            texts = [without_tags(list(self.labels["response1"].values())[index]) for index in responses[0]]
+        else:
+            texts = responses
+        if self.blanks or self.kind == "multiple_answers_question":
+            texts = [text.replace(",", r"\,") for text in texts]
+        return " ".join(re.sub(r"<[a-zA-Z][^>]*>?", "", ",".join(texts)).split())
 
     def _is_right(self, name, text):
         labels = self.labels[f"response_{name}"]

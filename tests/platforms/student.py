@@ -7,6 +7,7 @@ import re
 from decimal import Decimal
 from string import ascii_uppercase
 
+from tests.platforms.canvas_reader import without_tags
 from tests.platforms.moodle_reader import NUMBER, as_text
 from tests.pseudo_language import disguised
 
@@ -106,6 +107,29 @@ def report(attempts, *, identity=("ID number", "Email address")):
             ]
         rows.append(row)
     return rows
+
+
+def analysis(attempts):
+    """Canvas's Student Analysis. An attempt is (number, [(item, responses)])."""
+    items = list(dict.fromkeys(item for _, answered in attempts for item, _ in answered))
+    rows = [["name", "id", "sis_id", "section", "section_id", "section_sis_id", "submitted", "attempt"]]
+    for id, item in enumerate(items, 7001):
+        rows[0] += [f"{id}: {without_tags(item.html)}", str(item.points)]
+    rows[0] += ["n correct", "n incorrect", "score"]
+    for number, answered in attempts:
+        row = [f"Name {number}", f"1{number:02}", f"0090{number:02}", "A", "11", "SEC-A"]
+        row += ["2027-01-02 09:25:00 UTC", "1"]
+        responses = dict(answered)
+        for item in items:
+            row += [item.summary(responses[item]), "0.0"] if item in responses else ["", ""]
+        rows.append([*row, "0", str(len(answered)), "0.0"])
+    return rows
+
+
+def save_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
+    return path
 
 
 def download(path, rows):

@@ -7,12 +7,16 @@ from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, WRONG
 from quizprop.marking.marks import mark_question
 from quizprop.papers.assembly import numbered
+from quizprop.papers.index import Papers
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_plan import plan_sheet
+from quizprop.platforms.attempts import Tags
 from quizprop.platforms.canvas import canvas_zip
 from quizprop.platforms.moodle import moodle_xml
 from quizprop.platforms.moodle_answers import Typed, read_cell
+from quizprop.platforms.moodle_bank import question_bank
+from quizprop.platforms.pools import TAG
 from quizprop.questions.question import Mistake
 from quizprop.render.markdown import paper_markdown, solutions_markdown
 from quizprop.render.pages import key_sheet_source, paper_source, solutions_source
@@ -83,7 +87,8 @@ def test_it_is_marked_with_its_named_mistakes():
 
 
 def test_it_is_a_text_box_on_moodle_and_comes_back(tmp_path):
-    xml, (change,) = moodle_xml(KEY)
+    bank = question_bank(KEY)
+    xml, (change,) = moodle_xml(bank), bank.changes
     (tmp_path / "moodle.xml").write_bytes(xml)
     ((cloze,),) = read_moodle(tmp_path / "moodle.xml").values()
     assert "eight bits" in cloze.visible and "in base 2" in cloze.visible and "00101101" not in cloze.visible
@@ -91,7 +96,8 @@ def test_it_is_a_text_box_on_moodle_and_comes_back(tmp_path):
     assert "the wrong end" in cloze.blanks[0].match("10110100").feedback
     assert "list of spellings" in change.what
     cell = cloze.summary(["0010 1101"])
-    assert read_cell(cell, PAPER.questions[0], "a", "", "seed", is_html=True) == {"a": Typed("0010 1101")}
+    asked = Tags(Papers(KEY)).asked(TAG.search(cloze.visible))
+    assert read_cell(cell, asked, is_html=True) == {"a": Typed("0010 1101")}
 
 
 def test_it_is_a_blank_on_canvas(tmp_path):

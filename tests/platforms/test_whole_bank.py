@@ -1,4 +1,4 @@
-"""The whole bank goes out both ways, is read by the separate readers, and comes back from Moodle."""
+"""The whole bank goes out both ways, is read by the separate readers, and comes back."""
 
 import os
 import re
@@ -13,7 +13,17 @@ from quizprop.questions.drawing import Recipe, draw
 from tests.platforms.canvas_reader import read_canvas
 from tests.platforms.conftest import save_key
 from tests.platforms.moodle_reader import read_moodle
-from tests.platforms.student import asked, download, is_made_choice, on_canvas, on_moodle, report, typed
+from tests.platforms.student import (
+    analysis,
+    asked,
+    download,
+    is_made_choice,
+    on_canvas,
+    on_moodle,
+    report,
+    save_csv,
+    typed,
+)
 
 FORMS = int(os.environ.get("QUIZPROP_EXPORT_FORMS", 1))  # raise it for a wider sweep
 
@@ -100,4 +110,24 @@ def test_keys_and_mistakes_come_back_from_moodle(course, moodle, suffix):
     assert len({score.paper for score in right.parts}) == 2
     for score in wrong.parts:
         if score.part.mistakes and not score.carried and "HTML table" not in score.reason:
+            assert score.mistake == score.part.mistakes[0].id, (score.question.template, score.answer)
+
+
+def test_keys_and_mistakes_come_back_from_canvas(course, canvas):
+    root, key = course
+    drawn = [pool[index % len(pool)] for index, pool in enumerate(canvas.values())]
+    made = [{p.letter: p.mistakes[0].answer for p in asked(key, q.html)[1] if p.mistakes} for q in drawn]
+    rows = analysis(
+        [
+            (1, [(q, on_canvas(key, q)) for q in drawn]),
+            (2, [(q, on_canvas(key, q, mistakes)) for q, mistakes in zip(drawn, made, strict=True)]),
+        ]
+    )
+    (root / "answer_keys/exam/answers.jsonl").unlink(missing_ok=True)
+    right, wrong = grade("exam", save_csv(root / "analysis.csv", rows), root=root).scripts
+    assert [s.id for s in right.parts if s.verdict != "right"] == [
+        s.id for s in right.parts if s.part.kind == "written"
+    ]
+    for score in wrong.parts:
+        if score.part.mistakes and not score.carried and "drops text" not in score.reason:
             assert score.mistake == score.part.mistakes[0].id, (score.question.template, score.answer)

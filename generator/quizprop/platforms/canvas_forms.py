@@ -3,7 +3,7 @@
 An item has one numeric range, or one set of options, or several blanks that are compared as text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from string import ascii_uppercase
 
@@ -34,15 +34,16 @@ def adapt(form: Form) -> Form:
 def fit_pool(pool: Pool) -> tuple[Pool, int]:
     """Fit a pool to Canvas's items. Also give the power of ten by which a lone number's answer is multiplied."""
     # One scale for the whole pool says less about any one answer.
-    places = [
-        box.place
-        for v in pool.variants
-        if isinstance(box := lone_field(v), NumberBox) and box.place is not None
-    ]
-    needed = max([0, *(KEPT_PLACE + 1 - place for place in places)])
-    scale = -(-needed // 3) * 3
+    scale = scale_for(map(lone_field, pool.variants))
     variants = [replace(v, forms=[_fitted(form, v, scale) for form in v.forms]) for v in pool.variants]
     return Pool(pool.label, variants), scale
+
+
+def scale_for(fields: Iterable[Field | None]) -> int:
+    """The power of ten, a multiple of three, that brings these numbers within the decimals that Canvas keeps."""
+    places = [box.place for box in fields if isinstance(box, NumberBox) and box.place is not None]
+    needed = max([0, *(KEPT_PLACE + 1 - place for place in places)])
+    return -(-needed // 3) * 3
 
 
 def lone_field(variant: Variant) -> Field | None:

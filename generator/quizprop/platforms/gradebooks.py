@@ -1,4 +1,4 @@
-"""Where grading meets the platforms: Moodle's responses coming in, and both gradebooks' files going out."""
+"""The files that take one sitting's marks into Moodle's and Canvas's gradebooks."""
 
 from collections import Counter
 
@@ -8,35 +8,11 @@ from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.people import People
 from quizprop.grading.points import show_points
 from quizprop.grading.scores import ScriptScore
-from quizprop.papers.index import Papers
 from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
-from quizprop.platforms.moodle_reports import first_attempt
-from quizprop.responses.submission import Submission
-from quizprop.tables.table import Table
+from quizprop.platforms.readers import read_moodle as read_moodle
 from quizprop.tables.write import csv_bytes
 
 MOODLE_FILE, CANVAS_FILE = "marks-moodle.csv", "marks-canvas.csv"
-
-
-def read_moodle(table: Table, papers: Papers) -> list[Submission] | None:
-    """The attempts in Moodle's responses report. None if the table is not one."""
-    if not (first := first_attempt(table)):
-        return None
-    from quizprop.platforms.moodle_responses import read_attempts
-
-    return [
-        Submission(
-            table.place(attempt.row),
-            attempt.row.number,
-            student=attempt.student,
-            name=attempt.name,
-            contact=attempt.email,
-            answers={part: typed.text for part, typed in attempt.answers.items()},
-            doubts={part: typed.doubt for part, typed in attempt.answers.items() if typed.doubt},
-            variants=attempt.variants,
-        )
-        for attempt in read_attempts(table, first, papers.key, table.summary.problems)
-    ]
 
 
 def write_grade_files(book: ClassMarks, people: People, output: Output) -> list[str]:

@@ -2,18 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from html import unescape
-from typing import NamedTuple
 
-from quizprop.answers import Number
-from quizprop.answers.inputs import Grid
-from quizprop.answers.rounding import show
-from quizprop.answers.typed.plain import PLAIN
+from quizprop.platforms.answers_back import Typed, from_boxes, may_be_cut, plain_text
+from quizprop.platforms.attempts import Asked
 from quizprop.platforms.cloze import CHOSEN_LETTER
-from quizprop.platforms.fields import Form, NumberBox, Pick, TextBox
-from quizprop.platforms.forms import form_to_read
-from quizprop.platforms.page import html_of, in_page_order
-from quizprop.questions.question import Question
+from quizprop.platforms.fields import Form, Pick
+from quizprop.platforms.page import in_page_order
 
 NO_RESPONSE = ("", "-")
 FIRST_BOX = re.compile(r"(\D{0,30})1(\D{0,10}?[:：])")  # "part 1:", in the site's language
@@ -21,24 +15,12 @@ _SEE_MOODLE = "Look at the attempt in Moodle."
 _DAMAGED = "Moodle drops text between < and > from every download but the HTML table."
 
 
-class Typed(NamedTuple):
-    """A student's answer to one part."""
-
-    text: str
-    doubt: str = ""  # why a person should mark it
-
-
-def read_cell(
-    cell: str, question: Question, letters: str, joined: str, seed: str, is_html: bool
-) -> dict[str, Typed]:
-    """Read a response into answers, by part letter.
-
-    `letters` are the parts that this Moodle question asked, and `joined` those that it asked in one box.
-    """
-    parts = [part for part in question.parts if part.letter in letters]
+def read_cell(cell: str, asked: Asked, is_html: bool) -> dict[str, Typed]:
+    """Read a response into answers, by part letter."""
+    parts = [form.part for form in asked.forms]
     if cell in NO_RESPONSE:
         return {part.letter: Typed("") for part in parts}
-    forms = in_page_order(question, [form_to_read(part, seed, part.letter in joined) for part in parts])
+    forms = in_page_order(asked.question, asked.forms)
     if len(parts) == 1 and (parts[0].rule.needs_marker or not FIRST_BOX.match(cell)):
         return {parts[0].letter: _doubted_if_damaged(forms[0], Typed(cell), is_html)}  # an essay
     boxes = iter(_split(cell, sum(len(form.fields) for form in forms)))
@@ -71,8 +53,8 @@ def _split(cell: str, count: int) -> list[str | None]:
 
 
 def _as_on_paper(form: Form, texts: Sequence[str]) -> Typed:
-    """Put the texts of a part's boxes together as one answer."""
-    field, input, text = form.fields[0], form.part.rule.input, texts[0]
+    """Read the texts of a part's fields as one answer."""
+    field, text = form.fields[0], texts[0]
     if not any(texts):
         return Typed("")
     if isinstance(field, Pick):
@@ -82,39 +64,13 @@ def _as_on_paper(form: Form, texts: Sequence[str]) -> Typed:
         return (
             Typed(", ".join(chosen)) if chosen else Typed(text, f"This is not an option now. {_SEE_MOODLE}")
         )
-    if isinstance(input, Grid) and (boxes := [box for box in form.fields if isinstance(box, NumberBox)]):
-        numbers = [_entry(text, box, form.unit) for text, box in zip(texts, boxes, strict=True)]
-        shown = [number or f"«{text}»" for number, text in zip(numbers, texts, strict=True)]
-        array = _bracketed(shown, input.shape)
-        return Typed(array, "" if all(numbers) else "The boxes shown as « » are empty or cannot be read.")
-    return Typed(text)
+    return from_boxes(form, texts)
 
 
 def _shows(markdown: str, text: str) -> bool:
     """Whether `text` is what Moodle's report makes of this Markdown."""
-    return "".join(unescape(re.sub("<[^>]*>", "", html_of(markdown))).split()) == "".join(text.split())
-
-
-def _entry(text: str, box: NumberBox, unit: str) -> str:
-    """Read a box as a plain number, so that a decimal comma cannot pass for the gap between two entries."""
-    if PLAIN.fullmatch(text):
-        return text
-    readings = Number(box.value, unit=unit, allow=box.allow).readings(text)
-    return show(float(min(readings, key=lambda reading: abs(reading - box.value)))) if readings else ""
-
-
-def _bracketed(texts: list[str], shape: tuple[int, ...]) -> str:
-    """Write entries, given row after row, as nested lists of this shape."""
-    for size in reversed(shape):
-        texts = [f"[{', '.join(texts[start : start + size])}]" for start in range(0, len(texts), size)]
-    return texts[0]
+    return "".join(plain_text(markdown).split()) == "".join(text.split())
 
 
 def _doubted_if_damaged(form: Form, typed: Typed, is_html: bool) -> Typed:
-    """Send code to review if it is not right and the download may have dropped a piece of it."""
-    match form.fields:
-        case [TextBox(is_code=True) as box] if typed.text and not is_html:
-            compares = any(re.search("[<>&]", text) for text in (typed.text, *box.right))
-            if compares and form.part.rule.mark(typed.text).verdict != "right":
-                return Typed(typed.text, _DAMAGED)
-    return typed
+    return Typed(typed.text, _DAMAGED) if not is_html and may_be_cut(form, typed) else typed
