@@ -6,8 +6,8 @@ import pytest
 from msgspec import structs
 
 from quizprop.answers import Array
+from quizprop.render.browser.prose import prose, shown_key
 from quizprop.render.mathml import to_mathml
-from quizprop.web.prose import prose, shown_key
 
 
 def text(html):

@@ -10,7 +10,7 @@ import click
 @click.option("-n", "count", type=int, help="How many questions.  [default: 10, or each named template once]")
 @click.option("--seed", help="The same seed gives the same worksheet.  [default: a new one]")
 @click.option("--name", help="The folder under out/ and answer_keys/.  [default: quiz, quiz-2, ...]")
-@click.option("--format", "formats", default="pdf,md", show_default=True)
+@click.option("--format", "formats", default="pdf,md", show_default=True, help="Any of pdf, md and html.")
 @click.option("--model", type=click.Path(exists=True, dir_okay=False), help="Ask about this Keras model.")
 @click.option("--title", help="The heading of the worksheet.")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")

@@ -16,6 +16,7 @@ from quizprop.grading.recording import put_on_record
 from quizprop.grading.register import Register
 from quizprop.grading.requests import Requests
 from quizprop.grading.scores import ScriptScore
+from quizprop.papers.deadline import unsaved_deadline_notes
 from quizprop.platforms.gradebooks import CANVAS_FILE, MOODLE_FILE, read_moodle, write_grade_files
 from quizprop.reports.results import MARKS_FILE, write_results
 from quizprop.tables.summary import TableSummary
@@ -61,6 +62,9 @@ def grade(
         recorded = put_on_record(inbox, requests or Requests(), register)
         warnings, waiting = _check_scans(register, inbox.scan_folders)
         recorded.problems += warnings
+        recorded.problems += unsaved_deadline_notes(
+            course.root / f"{folders.name}.toml", register.papers.key.settings.deadline
+        )
         marks = mark_class(register, waiting)
         results = write_results(marks, register, recorded, inbox.own_list, output, feedback)
         import_notes = write_grade_files(marks, register.people, output)

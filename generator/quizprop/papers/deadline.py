@@ -1,7 +1,12 @@
 """An exam file's `deadline`, as the last moment at which a submission is on time."""
 
+import shlex
+import tomllib
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from pathlib import Path
 
+from quizprop.course.settings_file import read_text
 from quizprop.errors import QuizpropError, excerpt
 
 _END_OF_DAY = time(23, 59)
@@ -28,6 +33,18 @@ def read_deadline(typed: object) -> datetime:
     if moment.year not in _YEARS:
         raise QuizpropError(f"the deadline is in the year {moment.year}.", "Give the year as in 2027.")
     return moment if moment.tzinfo else moment.astimezone()
+
+
+def unsaved_deadline_notes(exam_file: Path, saved: datetime | None) -> list[str]:
+    """A line if the exam file has another deadline than its key. The file may be gone, or kept elsewhere."""
+    with suppress(OSError, ValueError, QuizpropError):
+        typed = tomllib.loads(read_text(exam_file)).get("deadline")
+        if (typed and read_deadline(typed)) != saved:
+            command = shlex.join(["quizprop", "exam", exam_file.name])
+            return [
+                f"The deadline in {exam_file.name} is not the one in force. To change that, run: {command}"
+            ]
+    return []
 
 
 def is_after(moment: datetime, deadline: datetime) -> bool:

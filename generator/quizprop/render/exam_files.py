@@ -17,6 +17,7 @@ from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_layout import write_layout
 from quizprop.render.answer_sheet import Sheet, overlong_notes, sheet_of
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
+from quizprop.render.browser.files import answer_table_html
 from quizprop.render.document import LARGE_SIZE
 from quizprop.render.pages import key_sheet_source, paper_source
 from quizprop.render.paper_files import FORMATS, paper_files, with_earlier_formats, write_key
@@ -69,6 +70,8 @@ def write_exam(
         _write_class_pdfs(output, joins, by_code, key.settings, workers)
     if "md" in formats:
         output.write(folders.keys / "answers.md", answer_table_markdown(by_code, key.settings))
+    if "html" in formats:
+        output.write(folders.keys / "answers.html", answer_table_html(by_code, key.settings))
     output.write(folders.keys / "responses.xlsx", responses_sheet(printed))
     owners = [[paper.id, paper.student, paper.name] for paper in printed]
     output.write(folders.keys / "papers.csv", csv_bytes([["paper", "student", "name"], *owners]))

@@ -20,7 +20,7 @@ from quizprop.tables.summary import TableSummary
 if TYPE_CHECKING:
     from quizprop.render.answer_sheet import Sheet
 
-FORMATS = ("pdf", "md")
+FORMATS = ("pdf", "md", "html")
 
 
 class Made(Struct):
@@ -58,7 +58,7 @@ def read_formats(formats: str | Iterable[str]) -> list[str]:
     for name in wanted or [""]:
         if name not in FORMATS:
             raise QuizpropError(
-                f"{name!r} is not a format.", did_you_mean(name, FORMATS) or "Use pdf, md or both."
+                f"{name!r} is not a format.", did_you_mean(name, FORMATS) or "Use pdf, md, html, or several."
             )
     return wanted
 
@@ -118,6 +118,11 @@ def paper_files(
             files |= {
                 stem.parent / path: data for path, data in figure_files(paper, settings, markdown).items()
             }
+    if "html" in formats:
+        from quizprop.render.browser.files import paper_html, solutions_html
+
+        for stem, render in zip(stems, (paper_html, solutions_html), strict=True):
+            files[stem.with_suffix(".html")] = render(paper, settings).encode()
     return files
 
 

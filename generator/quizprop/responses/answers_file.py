@@ -1,4 +1,4 @@
-"""The file that a paper's HTML page saves. `render/static/paper.js` writes it.
+"""The file that a paper's HTML page saves. `render/browser/static/paper.js` writes it.
 
 A student can edit it, so it holds nothing but what they answered, and on which paper.
 """
@@ -17,7 +17,7 @@ from quizprop.questions.question import Part
 from quizprop.responses.cells import BadCells, join_cells
 from quizprop.responses.submission import Submission
 
-FORMAT = 1
+FORMAT = 1  # `render/browser/files.py` puts it into the page
 _MARK = re.compile(r'"quizprop"\s*:\s*"answers"')
 # The page keeps its answers here too, so a browser's "Save page as" can carry them.
 _IN_PAGE = re.compile(r'<meta name="quizprop-answers" content="([^"]*)"')

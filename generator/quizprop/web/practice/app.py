@@ -6,7 +6,7 @@ from flask import Flask
 from werkzeug.routing import BaseConverter
 
 from quizprop.locale import gettext
-from quizprop.render.wording import marking_rules, points, topic_title
+from quizprop.render.wording import topic_title
 from quizprop.web.practice import drill, overview
 from quizprop.web.practice.bank import PracticeBank
 from quizprop.web.practice.form import echo, has_echo, shows_reason
@@ -33,7 +33,7 @@ def practice_site(bank: PracticeBank, progress: Progress) -> Flask:
     app = new_site(__package__)
     app.extensions["practice"] = State(bank, progress)
     app.url_map.converters.update(seed=Seed, template=TemplateId)
-    app.jinja_env.filters.update(points=points, topic_title=partial(topic_title, names=bank.topic_names))
+    app.jinja_env.filters.update(topic_title=partial(topic_title, names=bank.topic_names))
     app.jinja_env.globals.update(
         bank=bank,
         level_names=level_names,
@@ -41,7 +41,6 @@ def practice_site(bank: PracticeBank, progress: Progress) -> Flask:
         echo=echo,
         has_echo=has_echo,
         shows_reason=shows_reason,
-        marking_rules=marking_rules,
     )
     app.register_blueprint(overview.pages)
     app.register_blueprint(drill.pages)

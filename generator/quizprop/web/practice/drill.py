@@ -9,19 +9,17 @@ from flask import Blueprint, abort, get_template_attribute, redirect, render_tem
 from flask.typing import ResponseReturnValue
 
 from quizprop.answers import Mark
-from quizprop.answers.inputs import is_code
 from quizprop.answers.mark import earning
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
-from quizprop.questions.question import Part, Question
-from quizprop.render.html import BROWSER
-from quizprop.render.markup import BLANK
+from quizprop.questions.question import Question
+from quizprop.render.browser.pieces import Listing
+from quizprop.render.browser.prose import prose
 from quizprop.web.practice.bank import new_seed, question_digest
 from quizprop.web.practice.form import Problem, echo, mark_form
 from quizprop.web.practice.mastery import candidates
 from quizprop.web.practice.progress import Fields
 from quizprop.web.practice.state import selection, state
-from quizprop.web.prose import prose
 
 pages = Blueprint("drill", __name__)
 
@@ -95,7 +93,7 @@ def marked(number: int) -> str:
         self_marked=self_marked,
         earned=sum(part.points * marks[part.label].credit for part in question.parts),
         self_credits=SELF_CREDITS,
-        listing=_Listing(question, attempt.fields, {}, marks),
+        listing=_listing(question, attempt.fields, {}, marks),
     )
 
 
@@ -130,29 +128,15 @@ def _question_page(
         problems=problems,
         changed=changed,
         seen=state().progress.has_seen(question, seed, time.time()),
-        listing=_Listing(question, fields, problems, {}),
+        listing=_listing(question, fields, problems, {}),
     )
 
 
-class _Listing:
-    """Puts the input of a code part into its gap in the question's text."""
-
-    def __init__(
-        self, question: Question, fields: Fields, problems: Mapping[str, Problem], marks: Mapping[str, Mark]
-    ) -> None:
-        gaps = BLANK.findall(question.text)
-        self._waiting = {
-            part.letter: part for part in question.parts if is_code(part.rule.input) and part.letter in gaps
-        }
-        render: Callable[..., str] = get_template_attribute("inputs.html", "gap")
-        self._input: Callable[[Part], str] = lambda part: render(
-            part, fields.get(part.label, []), problems.get(part.label), marks.get(part.label)
-        )
-        self.labels: list[str] = []  # of the parts that have their input here
-        self.html = prose(question.text, question.figures, self._fill)
-
-    def _fill(self, letter: str) -> str:
-        if not (part := self._waiting.pop(letter, None)):  # a gap that comes twice is typed once
-            return BROWSER.blank(letter)
-        self.labels.append(part.label)
-        return self._input(part)
+def _listing(
+    question: Question, fields: Fields, problems: Mapping[str, Problem], marks: Mapping[str, Mark]
+) -> Listing:
+    gap: Callable[..., str] = get_template_attribute("inputs.html", "gap")
+    return Listing(
+        question,
+        lambda part: gap(part, fields.get(part.label, []), problems.get(part.label), marks.get(part.label)),
+    )
