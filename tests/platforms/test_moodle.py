@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from quizprop import (
@@ -128,6 +130,14 @@ def test_a_code_box_is_as_wide_as_its_own_answers_need(exported):
     keys = "3", "500", "{'a key that is rather long': 'and its value'}"
     cloze = exported("moodle", *(part(Code("y = ___", key)) for key in keys))
     assert [blank.width for blank in cloze.blanks] == [12, 12, 48]
+
+
+def test_a_code_box_has_room_for_a_named_mistake_but_not_for_every_spelling(exported):
+    loss = Code("model.compile(loss=___)", "'mse'")
+    mistake = Mistake("other", "'binary_crossentropy'", "No.")
+    cloze = exported("moodle", part(loss), part(loss, mistake))
+    assert cloze.blanks[0].width > 24
+    assert re.findall(r"max-width:(\d+)ch", cloze.html) == ["15", "27"]
 
 
 def test_what_moodle_cannot_mark_is_an_essay_with_the_question_repeated(exported):

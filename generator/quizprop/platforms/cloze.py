@@ -23,7 +23,7 @@ from quizprop.questions.question import Mistake
 MAX_WEIGHT = 9_999  # of a question: Moodle's marks have five digits before the point
 CHOSEN_LETTER = re.compile(r"(?:^|;)\s*([A-Z])\)")
 _TEXT_WIDTH, _NUMBER_WIDTH, _ENTRY_WIDTH = 24, 12, 6
-_CODE_WIDTH_STEP = 12
+_CODE_WIDTH_STEP, _BOX_PADDING = 12, 3
 # An option cannot hold a figure or a block, and `<` would cost a CSV download the text after it.
 _UNFIT_OPTION = re.compile(r"!\[|\n\n|```|<|;\s*[A-Z]\)")
 
@@ -85,6 +85,15 @@ def blanks(forms: Sequence[Form], short_credit: float) -> list[list[Blank]]:
     return result
 
 
+def sized(field: Field, placeholder: str) -> str:
+    """Narrow a code box to what its key and named mistakes need: its longest spelling would wrap the listing."""
+    if not isinstance(field, TextBox) or not field.is_code:
+        return placeholder
+    longest = max(map(len, [field.right[0], *(mistake.answer for _, mistake in field.mistakes)]))
+    width = _rounded_width(longest) + _BOX_PADDING
+    return f'<span style="display:inline-block;max-width:{width}ch">{placeholder}</span>'
+
+
 def outside_blanks(html: str) -> str:
     """Escape text that Moodle would take for a blank, or for its own placeholder."""
     return re.sub(r"\{(?=#|\d*:[A-Z])", "&#123;", html)
@@ -119,8 +128,12 @@ def _decoys(field: Field, listed: list[list[Alternative]]) -> list[Alternative]:
         width = max(_NUMBER_WIDTH if len(listed) == 1 else _ENTRY_WIDTH, longest)
         return [Alternative(0, "-" + "9" * (min(width, 15) - 1))]
     if field.is_code:
-        return [Alternative(0, "?" * math.ceil(longest / _CODE_WIDTH_STEP) * _CODE_WIDTH_STEP)]
+        return [Alternative(0, "?" * _rounded_width(longest))]
     return [Alternative(0, "?" * max(_TEXT_WIDTH, longest))]
+
+
+def _rounded_width(characters: int) -> int:
+    return math.ceil(characters / _CODE_WIDTH_STEP) * _CODE_WIDTH_STEP
 
 
 def _alternatives(field: Field, form: Form, short_credit: float) -> Iterator[Alternative]:

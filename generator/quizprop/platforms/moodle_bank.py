@@ -100,9 +100,12 @@ def _question(variant: Variant, short_credit: float) -> BankQuestion:
     blanks = [blank for own in cloze.blanks(forms, short_credit) for blank in own]
     indexes = count()
     inputs = {
-        form.part.letter: laid_out(form, [f"{{#{next(indexes)}}}" for _ in form.fields]) for form in forms
+        form.part.letter: laid_out(
+            form, [cloze.sized(field, f"{{#{next(indexes)}}}") for field in form.fields]
+        )
+        for form in forms
     }
-    # Moodle numbers blanks as they stand on the page, and takes them out first, so no span may enclose one.
+    # Moodle numbers blanks as they stand on the page, and takes them out first, so no nolink span may enclose one.
     pieces = PLACEHOLDER.split(fill(html, question, inputs))
     in_order = tuple(blanks[int(index)] for index in pieces[1::2])
     pieces[1::2] = (f"{{#{number}}}" for number in range(1, len(in_order) + 1))
