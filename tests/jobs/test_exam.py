@@ -163,7 +163,7 @@ def test_a_correction_leaves_no_copy_of_the_wrong_key(course):
     product, half = load_key(Folders("midterm-makeup-2")).papers[0].parts[:2]
     assert half.rule.value == product.rule.value / 2
     assert not exported.exists()
-    assert [note.split()[0] for note in notes] == ["The", "moodle.xml", "midterm-makeup-2:"]
+    assert [note.split()[0] for note in notes] == ["The", "moodle.xml", "moodle.mbz", "midterm-makeup-2:"]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from quizprop.grading.register import Register
 from quizprop.grading.requests import Requests
 from quizprop.grading.scores import ScriptScore
 from quizprop.papers.deadline import unsaved_deadline_notes
-from quizprop.platforms.gradebooks import CANVAS_FILE, MOODLE_FILE, read_moodle, write_grade_files
+from quizprop.platforms.gradebooks import CANVAS_FILE, MOODLE_FILE, write_grade_files
+from quizprop.platforms.readers import PLATFORM_READERS
 from quizprop.reports.results import MARKS_FILE, write_results
 from quizprop.tables.summary import TableSummary
 
@@ -58,7 +59,7 @@ def grade(
     paths = [Path(path) for path in ([responses] if isinstance(responses, str | Path) else responses)]
     with writing(folders) as output:
         register = _open(folders)
-        inbox = read_inbox(paths, register, columns, platform_readers=[read_moodle])
+        inbox = read_inbox(paths, register, columns, platform_readers=PLATFORM_READERS)
         recorded = put_on_record(inbox, requests or Requests(), register)
         warnings, waiting = _check_scans(register, inbox.scan_folders)
         recorded.problems += warnings
