@@ -10,7 +10,7 @@ import pytest
 
 from quizprop import Array
 from quizprop.errors import QuizpropError
-from quizprop.responses import downloads
+from quizprop.responses import download_files
 from quizprop.responses.download_names import read_label
 from tests.grading.course import arranged, paper, part, question, said
 from tests.grading.homework import IN_TIME, LATE, LATER_IN_TIME, Homework, answers, canvas, moodle
@@ -207,6 +207,34 @@ def test_the_worksheets_clock_overrules_the_sites_and_is_remembered(homework):
     assert said(homework.grade(download), "late, at 2027-02-02 03:00")
 
 
+def test_a_file_with_no_answers_that_took_the_place_of_one_with_answers_is_listed(homework):
+    other = moodle(2), answers(2)
+    homework.grade(homework.zip(other, (moodle(1), answers(1))))
+    graded = homework.grade(homework.zip(other, (moodle(1, "better.pdf"), b"%PDF", LATER_IN_TIME)))
+    assert said(graded, "better.pdf", "Their other answers count") and homework.standing()["001"] == "5"
+
+
+@pytest.mark.parametrize("name", [moodle(2, "answers.md"), "answers.json", "mailed/answers-2.json"])
+def test_a_students_file_beside_the_key_is_not_taken_for_one_of_the_results(homework, name):
+    (file := homework.folder / name).parent.mkdir(exist_ok=True)
+    file.write_text(answers(2))
+    homework.grade(homework.folder)
+    assert homework.standing()["002"] == "5"
+
+
+def test_a_zip_that_the_teacher_made_of_mailed_files_is_read(homework):
+    homework.grade(
+        homework.zip(("mail/a.json", answers(1, name="Student 03")), ("mail/b.json", answers(2, 4), LATE))
+    )
+    assert homework.standing() == {"001": "5", "002": "4", "003": "absent"}
+
+
+def test_a_sheet_with_bracketed_headings_is_not_taken_for_moodles_worksheet(homework):
+    header = ["name", "Q1 (a)", "Q1 (b)", "2a", "3a", "4a"]
+    homework.grade(homework.sheet(["Student 01", "110", "440", "/", "/", "/"], header=header))
+    assert homework.standing()["001"] == "3"
+
+
 def test_a_zip_is_found_in_a_folder_and_can_be_forgotten(homework):
     (folder := homework.root / "inbox").mkdir()
     download = homework.zip((moodle(1), answers(1)), name="inbox/a.zip")
@@ -225,7 +253,7 @@ def test_no_entry_reaches_the_disk_and_a_download_past_its_limits_is_refused(hom
     )
     assert homework.standing()["001"] == "5"
     for limit in ("MAX_MEGABYTES", "MAX_FILES"):
-        monkeypatch.setattr(downloads, limit, 1)
+        monkeypatch.setattr(download_files, limit, 1)
         with pytest.raises(QuizpropError, match=r"more than 1 .* the limit for one download"):
             homework.grade(download)
 

@@ -27,8 +27,9 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
             one_line(f"Decision {decision.id}, {decision.time[:10]}, {_described(decision, graded)}{because}")
         )
     _show_changes(graded.changes)
-    if len(scripts) != 1 or graded.marks.absent:
+    if len(scripts) != 1 or graded.marks.absent or graded.marks.awaited:
         counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.marks.absent)}
+        counts["waiting"] = len(graded.marks.awaited)
         extras = "".join(f", {count} {what}" for what, count in counts.items() if count)
         click.secho(f"Graded {counted(len(scripts), 'script')}{extras}.", bold=True)
     if graded.marks.papers.shuffled:

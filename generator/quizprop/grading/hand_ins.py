@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from quizprop.course.identity import is_another_name
 from quizprop.grading.entries import Admission, Answers, Ground
@@ -29,7 +30,7 @@ class HandIn:
     def last(self) -> Answers:
         return self.entries[-1]
 
-    @property
+    @cached_property
     def answers(self) -> dict[str, str]:
         return {part: text for entry in self.entries for part, text in entry.answers.items()}
 
@@ -60,11 +61,10 @@ class Choice:
 def choose_hand_ins(records: Records, people: People, settings: Settings) -> Choice:
     """Work out which entries count, by the deadline and the teacher's decisions."""
     choice = Choice()
-    by_student = _by_student(records, people)
-    if not any(one.last.is_receipted for own in by_student.values() for one in own):
+    if not any(isinstance(entry, Answers) and entry.is_receipted for entry in records.entries.values()):
         return choice
     rulings = _rulings(records, people)
-    for student, own in by_student.items():
+    for student, own in _by_student(records, people).items():
         for one in own:
             said = {
                 ground: rulings[student, one.last.receipt, ground]
@@ -118,8 +118,10 @@ def _grounds(one: HandIn, deadline: datetime | None) -> Iterator[Ground]:
 
 
 def _adds_nothing(held: HandIn, counted: HandIn) -> bool:
-    """Whether it is empty, or the very submission that counts, as another download has it."""
-    return not held.answers or (held.last.sender == counted.last.sender and held.answers == counted.answers)
+    """Whether it is the very submission that counts, as another download has it, or is empty and no later."""
+    if not held.answers:
+        return not held.last.is_later_than(counted.last)
+    return held.last.sender == counted.last.sender and held.answers == counted.answers
 
 
 def _is_same_hand(one: Answers, other: Answers) -> bool:

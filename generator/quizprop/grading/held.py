@@ -15,25 +15,15 @@ _OPTIONS = {"late": "--accept-late", "paper": "--accept-paper"}
 
 def admissions(who: str, ground: Ground | None, register: Register, reason: str) -> list[Admission]:
     """Accept a student's held submissions on one ground, or with none, refuse them. `all` is all that wait."""
-    people = register.people
-    everyone, student, paper = who.casefold() == "all", people.anyone(who), people.paper(who)
+    if who.casefold() == "all":
+        meant = [one for one in register.hand_ins.held if not one.is_refused]
+    else:
+        meant = _held_of(who, ground, register)
     receipts: dict[tuple[ScriptId, Ground], dict[str, None]] = defaultdict(dict)
-    for one in register.hand_ins.held:
-        is_named = one.last.student == student or bool(
-            paper and one.last.paper == paper.id and not one.last.student
-        )
-        if not one.is_refused if everyone else is_named:
-            for obstacle in one.obstacles:
-                if ground in (None, obstacle):
-                    receipts[one.last.script, obstacle][one.last.receipt] = None
-    if not receipts and not everyone:
-        waiting = dict.fromkeys(
-            _who(one) for one in register.hand_ins.held if ground in (None, *one.obstacles)
-        )
-        raise QuizpropError(
-            f"{who!r} has no submission for {_OPTIONS.get(ground or '', '--refuse')}.",
-            f"Those who have one: {some(list(waiting)) or 'nobody'}.",
-        )
+    for one in meant:
+        for obstacle in one.obstacles:
+            if ground in (None, obstacle):
+                receipts[one.last.script, obstacle][one.last.receipt] = None
     return [
         Admission(
             paper=id.paper,
@@ -87,6 +77,23 @@ def replacement_problems(register: Register, new: Container[str]) -> Iterator[st
     yield from (
         f"{place}: {what}, which an earlier submission had answered." for place, what in emptied.items()
     )
+
+
+def _held_of(who: str, ground: Ground | None, register: Register) -> list[HandIn]:
+    """The held submissions of a student, or of a paper's code. Raises QuizpropError if they never had any."""
+    people, paper = register.people, register.people.paper(who)
+    name = people.student(who) or ((paper.student or paper.id) if paper else people.anyone(who))
+    held = [one for one in register.hand_ins.held if ground in (None, *one.obstacles)]
+    own = [one for one in held if _who(one) == name]
+    decided = (one for one in register.records.decisions() if isinstance(one, Admission))
+    if not own and not any(
+        name == (one.student or one.paper) and ground in (None, one.ground) for one in decided
+    ):
+        raise QuizpropError(
+            f"{who!r} has no submission for {_OPTIONS.get(ground or '', '--refuse')}.",
+            f"Those who have one: {some(list(dict.fromkeys(map(_who, held)))) or 'nobody'}.",
+        )
+    return own
 
 
 def _who(one: HandIn) -> str:

@@ -74,7 +74,7 @@ def read_inbox(
     inbox = reader.inbox
     files = dict(files_in(paths, register.folders))
     # What students handed in is never read as a sheet or a log, in which points can stand.
-    for folder, handed_in in unpacked_downloads(files).items():
+    for folder, handed_in in unpacked_downloads(files, register.papers).items():
         with inbox.noting_errors():
             reader.read_unpacked(folder, handed_in)
         for path in handed_in:
@@ -127,8 +127,9 @@ class _InboxReader:
         files, deadline = self.inbox.submissions, self._papers.key.settings.deadline
         everything = [one for submissions in files.values() for one in submissions]
         if self._participants and not add_participants(everything, self._participants):
-            hint = "Give it together with the same assignment's zip of submissions."
-            self.inbox.unreadable.append(QuizpropError("Moodle's grading worksheet holds no answers.", hint))
+            self.inbox.problems.append(
+                "Moodle's grading worksheet is passed over. Give it with the same assignment's zip of submissions."
+            )
         self.inbox.problems += clock_notes(files, deadline) if deadline else []
 
     def read(self, path: Path) -> bool:
@@ -150,6 +151,8 @@ class _InboxReader:
 
     def _read_archive(self, path: Path, source: str) -> bool:
         if submissions := read_archive(path, self._papers, self.inbox.problems):
+            for one in submissions:
+                self._name_unsigned([one], path, one.place)
             self.inbox.submissions[source] = submissions
         return bool(submissions)
 

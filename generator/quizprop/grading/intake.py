@@ -171,7 +171,7 @@ class Intake:
             if places[script] and not script.student and len(self._papers.by_code) == 1 and submission.row:
                 script = ScriptId(script.paper, f"{source}, row {submission.row}")
                 self.problems.append(f"{submission.place} names nobody, so it is listed by its row.")
-            elif places[script] and not is_resent:
+            elif places[script] and not (is_resent or submission.query):
                 self.problems.append(
                     f"{submission.place} repeats {script} from {places[script][0]}. Answers that differ go to review."
                 )

@@ -49,10 +49,9 @@ def read_answers_file(text: str, place: str, papers: Papers) -> list[Submission]
             f"{place} has format {saved.format}, and this quizprop reads up to format {FORMAT}."
         )
     paper = papers.by_code.get(saved.paper)
+    name = "" if paper and paper.student else saved.name.strip()
     parts = {part.label: part for part in paper.parts} if paper else {}
-    submission = Submission(
-        place, paper=saved.paper, name=saved.name.strip(), answers=dict.fromkeys(parts, "")
-    )
+    submission = Submission(place, paper=saved.paper, name=name, answers=dict.fromkeys(parts, ""))
     for label, boxes in saved.answers.items():
         _put(submission, label, parts.get(label), boxes)
     if page and submission.is_empty:

@@ -12,6 +12,7 @@ from quizprop.tables.people import heading, person_columns
 from quizprop.tables.table import Table
 
 _IDENTIFIER = re.compile(r"\D{2,40}?(\d{1,18})")
+_CLOCK = re.compile(r"\d{4}.*\d[:.]\d\d")
 _FEWEST_COLUMNS = 5
 
 
@@ -32,6 +33,9 @@ def read_participants(table: Table, deadline: datetime | None) -> dict[str, Part
     if len(header.cells) < _FEWEST_COLUMNS or not all(participant_number(row.cell(0)) for row in rows):
         return None
     if (modified := _submission_column(header.cells)) is None:
+        return None
+    # A sheet of answers may have such headings too: `Q1 (a)` and `Q1 (b)`.
+    if not all(row.cell(modified) == "-" or _CLOCK.search(row.cell(modified)) for row in rows):
         return None
     roles = {role: x + 1 for role, x in person_columns(header.cells[1:]).items()}
     times = read_times([row.cell(modified) for row in rows], deadline)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from quizprop.course.folders import KEY_FILE, KEYS, OUT, PAGES_LOG, Folders
 from quizprop.errors import QuizpropError
+from quizprop.responses.download_names import read_label
 from quizprop.responses.readers import FILE_READERS
 from quizprop.tables.read import SUFFIXES
 
@@ -58,6 +59,8 @@ def _is_result(file: Path, folders: Folders) -> bool:
         return True
     if file.is_relative_to(keys.parent) and not file.is_relative_to(keys):
         return file.parent != keys.parent
+    if read_label(file.parts) or (file.suffix == ".json" and file.stem.startswith("answers")):
+        return False  # a student's
     if file.parent == keys and (file.suffix == LOG_SUFFIX or file.stem.startswith("review")):
         return True
     is_beside_key = any((folder / KEY_FILE).exists() for folder in file.parents[:2])
