@@ -1,6 +1,7 @@
 """The report, the feedback, and the note on swapped papers."""
 
 import random
+import re
 import statistics
 
 import pypdfium2
@@ -53,6 +54,15 @@ def test_the_report_says_what_was_asked_and_leaves_unmarked_parts_out(course):
     assert "Mean</span><b>100%" in report  # and not 5 of 8
     assert all(words in report for words in ("What is count?", "What is why?", "Share right"))
     assert "Difficulty" not in report
+
+
+def test_the_report_shows_a_blank_in_its_line_of_code(tmp_path):
+    asked = question("keras/fit", [part("a", "epochs", Integer(5), 1)])
+    asked.text, asked.parts[0].prompt = "```python\nmodel = build()\nmodel.fit(x, epochs=⟦a⟧)\n```", ""
+    course = Course(tmp_path, [Paper(id="AAAA", questions=arranged([asked]))])
+    course.grade(course.sheet(["s1", "5"], header=["student", "1a"]))
+    report = re.sub("<.*?>", "", (course.folder / "report.html").read_text(encoding="utf-8"))
+    assert "model.fit(x, epochs=(a))" in report
 
 
 def test_typed_text_stays_text_everywhere(tmp_path):

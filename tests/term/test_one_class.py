@@ -1,6 +1,9 @@
 """A change of the roster is made once, and holds for every assessment."""
 
+import pytest
+
 import quizprop
+from quizprop import QuizpropError
 from tests.term.course import ROSTER, rows, write
 
 
@@ -57,6 +60,22 @@ def test_an_unchanged_email_or_one_exams_renaming_says_so_too(term):
     assert term.book("total", "status") == {"901": ("75", "final"), "902": ("37.5", "final")}
 
 
+def test_a_student_with_a_paper_under_each_id_is_one_student(term):
+    term.hold("hw1", 4, 2, 1)
+    write("roster.csv", ROSTER.replace("001,Ann Lee", "901,Anna Smith"))
+    term.set("hw1")
+    term.settings('renamed = ["001=901"]\n')
+    assert term.book("total") == {"901": "100", "002": "50", "003": "25"}
+
+
+def test_a_newcomer_does_not_inherit_the_marks_of_a_namesake(term):
+    term.hold("hw1", 4, 2, 1)
+    write("roster.csv", ROSTER.replace("001", "901"))
+    term.hold("hw2", 1, 1, 1)
+    term.settings('renamed = ["901"]\n')
+    assert term.book("hw1 %", "total", "status")["901"] == ("not set", "25", "final")
+
+
 def test_a_renumbered_roster_settles_nobodys_total(term):
     term.hold("hw1", 4, 2, 1)
     write("roster.csv", "id,name\n001,Bo Chan\n002,Ann Lee\n003,Cy Diaz\n")
@@ -80,6 +99,13 @@ def test_without_a_roster_the_class_is_whoever_the_keys_name(term):
     term.hold("hw2", 2, 2, 4, roster="roster.csv")
     totals = sorted(term.book("name", "total").values())
     assert totals == [("Ann Lee", "75"), ("Bo Chan", "50"), ("Cy Diaz", "25"), ("Di Eng", "100")]
+
+
+def test_scripts_that_name_nobody_make_no_class(term):
+    write("course.toml", "")
+    term.sit("hw1", term.set("hw1", variants=2)[1:], {" ": 4})
+    with pytest.raises(QuizpropError, match="No paper or script names a student"):
+        quizprop.gradebook()
 
 
 def test_the_rosters_columns_are_named_once(term):

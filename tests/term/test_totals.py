@@ -134,6 +134,20 @@ def test_homework_is_not_missed_before_its_deadline(term):
     assert term.book("hw2 %", "total", "status")["002"] == ("not due", "50", "so far")
 
 
+def test_late_homework_is_provisional_until_it_is_decided(term):
+    papers = term.set("hw1", head="homework = true\ndeadline = 2024-01-10T12:00:00Z\n")
+    lines = ["Timestamp,paper,1a,1b,2a,2b"]
+    for paper, day in zip(papers, (9, 11, 11), strict=True):
+        lines.append(
+            f"2024-01-{day:02}T12:00:00Z,{paper.id}," + ",".join(f'"{p.answer}"' for p in paper.parts)
+        )
+    write("form.csv", "\n".join(lines))
+    quizprop.grade("hw1", "form.csv")
+    assert list(term.book("hw1 %").values()) == ["100", "provisional", "provisional"]
+    term.decide("hw1", accept_late=["002"], refuse=["003"])
+    assert list(term.book("hw1 %").values()) == ["100", "100", "absent"]
+
+
 def test_current_marks_are_not_worked_out_again_even_in_a_copy(term, tmp_path_factory):
     term.hold("hw1", 4, 2, 0)
     copy = shutil.copytree(".", tmp_path_factory.mktemp("copy") / "course", copy_function=shutil.copy)

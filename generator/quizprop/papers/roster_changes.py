@@ -48,6 +48,7 @@ class RosterChanges:
 
     Once anything is `marked`, a new name that cannot be compared with the old one needs that word too.
     The `standing` words are the whole course's, so each is taken only where it fits these papers.
+    A standing `ID` also says that its student is not a namesake who has left.
     """
 
     def __init__(
@@ -56,7 +57,7 @@ class RosterChanges:
         saved: Sequence[Paper],
         renamed: Sequence[str],
         marked: bool,
-        standing: Iterable[str] = (),
+        standing: Sequence[str] = (),
     ) -> None:
         self._papers = {paper.student: paper for paper in saved if paper.student}
         self._before = {id: Student(id, paper.name, paper.aliases) for id, paper in self._papers.items()}
@@ -68,7 +69,8 @@ class RosterChanges:
                 self._vouched_for.add(self._take_word(word))
         self._pair_by(lambda old: map(id_key, [old.id, *self._papers[old.id].former_ids]), _plain_id)
         self._pair_by(_contacts, _contacts)
-        self.doubts = self._pair_by_name() | self._doubt_pairs(marked)  # by the roster's id
+        doubts = self._pair_by_name() | self._doubt_pairs(marked)
+        self.doubts = {id: doubt for id, doubt in doubts.items() if id not in standing}  # by the roster's id
 
     @property
     def students(self) -> list[Student]:

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from quizprop.errors import counted
 from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.entries import Decision
+from quizprop.grading.scores import PartScore
 from quizprop.locale import ENGLISH, using
 from quizprop.render.html import to_html
 from quizprop.render.wording import topic_title
@@ -22,6 +23,14 @@ _MEASURES: dict[str, Callable[[list[float]], float]] = {
     "Highest": max,
 }
 
+
+def _asked(score: PartScore) -> str:
+    """What a part asked, as Markdown. A blank with no prompt is shown in its line of code."""
+    part = score.part
+    lines = [line.strip() for line in score.question.text.splitlines() if f"⟦{part.letter}⟧" in line]
+    return part.prompt or "\n".join([f"The blank for `{part.name}`:", "```python", *lines, "```"])
+
+
 layouts = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("layouts")),
     autoescape=True,
@@ -34,7 +43,7 @@ layouts.filters |= {
     "topic": topic_title,
     "counted": counted,
     "percent": "{:.0%}".format,
-    "prompt": lambda part: part.prompt or f"What goes in blank ({part.letter})?",
+    "asked": _asked,
 }
 
 

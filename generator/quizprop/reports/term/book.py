@@ -44,6 +44,10 @@ def make_book(course: Course, scheme: Scheme, summaries: Sequence[Summary]) -> B
     make_ups = [one for one in summaries if one.name not in names and one.seed in seeds]
     make_ups.sort(key=lambda one: scheme.saved[one.name].make_up_number)
     enrolment = Enrolment(course, [*reversed(exams), *make_ups])
+    if len(enrolment.everyone) == len(enrolment.outside):
+        raise QuizpropError(
+            "No paper or script names a student.", 'Put roster = "roster.csv" in course.toml.'
+        )
     graded = {
         exam.name: Outcomes(exam, [one for one in make_ups if seeds[one.seed] == exam.name], enrolment)
         for exam in exams

@@ -58,7 +58,11 @@ class Enrolment:
         self._also_known |= {id_key(old): new for old, new in ids.items() if old != new}
         self.doubts |= {id: f"in {summary.name}, {doubt}" for id, doubt in changes.doubts.items()}
         for owner in summary.owners:
-            if owner.student not in ids:
+            if owner.student in ids:
+                continue
+            if (today := self._also_known.get(id_key(owner.student), "")) in self._everyone:
+                ids[owner.student] = today  # the key has another paper for their new id
+            else:
                 ids[owner.student] = owner.student
                 self._everyone[owner.student] = Student(owner.student, owner.name, owner.aliases)
                 if self._has_roster or (owner.withdrawn and summary.exam == summary.name):

@@ -55,7 +55,8 @@ class Outcomes:
         everyone = self._exam.expected if self._is_named else {student.id for student in enrolment.everyone}
         expected = everyone - enrolment.outside.keys()
         seen = set[str]().union(*({*one.scripts, *one.awaited, *one.absent} for one in self._sittings))
-        self._lacks_most = 2 * len(expected - seen) > len(expected)
+        self._unseen = expected - seen
+        self._lacks_most = 2 * len(self._unseen) > len(expected)
 
     def of(self, student: str) -> Outcome:
         sat = [one for one in self._sittings if student in one.scripts and student not in one.excused]
@@ -101,11 +102,7 @@ class Outcomes:
             if not sitting.is_graded and student in sitting.with_paper:
                 return f"{sitting.name} is not graded yet; if they did not sit it, grade it with --absent"
             if sitting.has_strays:
-                return f"{sitting.name} has a script or page of nobody on the roster; if it is not theirs, use --absent"
-        if (
-            self._lacks_most
-            and student not in self._exam.absent
-            and self._as_it_stands(student).share is not None
-        ):
+                return f"{sitting.name} has a stray script or page; if it is not theirs, use --absent or --excuse"
+        if self._lacks_most and student in self._unseen:
             return f"most of the class has no script in {self.name}; if none is to come, use --absent all"
         return ""
