@@ -3,13 +3,13 @@
 from collections import Counter
 
 from quizprop.course.output import Output
+from quizprop.course.roster import Student
 from quizprop.errors import some
 from quizprop.grading.class_marks import ClassMarks
 from quizprop.grading.people import People
 from quizprop.grading.points import show_points
 from quizprop.grading.scores import ScriptScore
-from quizprop.platforms.grade_files import Grade, canvas_rows, moodle_rows
-from quizprop.platforms.readers import read_moodle as read_moodle
+from quizprop.platforms.grade_files import Grade, canvas_rows, grade_of, moodle_notes, moodle_rows
 from quizprop.tables.write import csv_bytes
 
 MOODLE_FILE, CANVAS_FILE = "marks-moodle.csv", "marks-canvas.csv"
@@ -33,8 +33,7 @@ def write_grade_files(book: ClassMarks, people: People, output: Output) -> list[
     grades = [_grade(script, people) for script in final]
     title = book.papers.key.settings.title
     out_of = show_points(max((script.out_of for script in book.scripts), default=None))
-    moodle = moodle_rows(title, grades)
-    output.write(output.folders.keys / MOODLE_FILE, csv_bytes(moodle))
+    output.write(output.folders.keys / MOODLE_FILE, csv_bytes(moodle_rows(title, grades)))
     output.write(output.folders.keys / CANVAS_FILE, csv_bytes(canvas_rows(title, out_of, grades)))
 
     notes = []
@@ -45,13 +44,7 @@ def write_grade_files(book: ClassMarks, people: People, output: Output) -> list[
         notes.append(
             f"{MOODLE_FILE} and {CANVAS_FILE} leave out those no longer on the roster: {some(withdrawn)}."
         )
-    if len(moodle) > 1 and not any(all(g[column] for g in moodle[1:]) for column in range(3)):
-        notes.append(
-            f"{MOODLE_FILE} has no one column that identifies everyone. Fill one in before importing."
-        )
-    if len(moodle) > 1 and (nameless := [g.name for g in grades if not (g.id or g.email or g.login)]):
-        notes.append(f"{MOODLE_FILE} leaves out those with no id, email or login: {some(nameless)}.")
-    return notes
+    return notes + moodle_notes(MOODLE_FILE, grades)
 
 
 def _grade(script: ScriptScore, people: People) -> Grade:
@@ -59,7 +52,4 @@ def _grade(script: ScriptScore, people: People) -> Grade:
     aliases = people.roster[student].aliases if student in people.roster else {}
     addresses = (text for text in (student, people.newcomers.contact(student)) if "@" in text)
     email = aliases.get("email") or next(addresses, "")
-    login = aliases.get("login", "")
-    id = "" if student in (email, login, script.name) else student
-    canvas_id, section = aliases.get("canvas_id", ""), aliases.get("section", "")
-    return Grade(id, script.name or student, email, login, canvas_id, section, show_points(script.total))
+    return grade_of(Student(student, script.name, aliases | {"email": email}), show_points(script.total))
