@@ -43,7 +43,7 @@ class Earlier:
     def __init__(self, folders: Folders) -> None:
         self._file = folders.key_file
         key = self._decode(self._file.read_bytes(), _Key)
-        self.is_quiz = key.settings.homework or not (folders.keys / "papers.csv").exists()
+        self.is_quiz = key.settings.homework or not folders.is_exam
         self.seed = key.seed
         self.digest = hashlib.blake2b(
             repr([key.seed, *(one.id for one in key.papers[:1])]).encode(), digest_size=6

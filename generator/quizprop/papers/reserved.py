@@ -58,7 +58,7 @@ class Reserved:
     def _exams(self) -> list[tuple[str, list[Entry]]]:
         """What each exam can ask. Keys count too, since an exam's file may be kept outside the course."""
         root, exams = self._bank.course.root, []
-        keys = [one.key_file for one in self._bank.course.sittings() if (one.keys / "papers.csv").exists()]
+        keys = [one.key_file for one in self._bank.course.sittings() if one.is_exam]
         for path in [*_toml_files(root), *keys]:
             name = path.relative_to(root).as_posix()
             try:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 
 from quizprop.errors import some
-from quizprop.papers.deadline import in_zone_of
+from quizprop.papers.deadline import in_zone_of, show_time
 from quizprop.responses.submission import Submission
 from quizprop.tables.table import folded
 
@@ -63,15 +63,13 @@ def clock_notes(files: Mapping[str, list[Submission]], deadline: datetime) -> It
             )
         elif rows := [str(one.row) for one in untimed if one.row and not one.by_marker]:
             yield f"{source} has no time that can be read in row {some(rows)}, so the deadline is not checked there."
-        if any(one.handed_in and not (one.handed_in.tzinfo or one.submitted) for one in submissions):
-            remedy = (
-                "give Moodle's grading worksheet too"
-                if submissions[0].sender
-                else "write the deadline in theirs"
-            )
+        times = (one.handed_in for one in submissions if not one.submitted)
+        if local := [time for time in times if time and not time.tzinfo]:
+            is_moodle = bool(submissions[0].sender)
+            remedy = "give Moodle's grading worksheet too" if is_moodle else "write the deadline in theirs"
             yield (
-                f"The times in {source} are taken to be in the deadline's zone, {deadline:%z}. "
-                f"If they are not, {remedy}."
+                f"The times in {source}, from {show_time(min(local))} to {show_time(max(local))}, are taken to be "
+                f"in the deadline's zone, {deadline:%z}. If they are not, {remedy}."
             )
 
 
