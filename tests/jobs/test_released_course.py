@@ -1,12 +1,14 @@
 """A whole course that commit 32f21a4 made, under today's code and bank. It is never regenerated."""
 
+import csv
 import json
 import shutil
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
-from quizprop import QuizpropError, exam, export, grade
+from quizprop import QuizpropError, exam, export, grade, gradebook
 from quizprop.course.folders import Folders
 from quizprop.papers.key import load_key
 from quizprop.papers.printed import structure
@@ -103,3 +105,12 @@ def test_an_edit_of_its_exam_file_is_refused_with_the_cause(course, old, new, ca
     with pytest.raises(QuizpropError, match=f"The exam file would change the printed papers: {cause}"):
         exam("midterm.toml", formats="md")
     assert snapshot(course) == snapshot(RELEASED)
+
+
+def test_its_marks_reach_the_gradebook():
+    with Path("answer_keys/midterm/marks.csv").open(encoding="utf-8-sig") as file:
+        marked = [row for row in csv.DictReader(file) if row["total"]]
+    totals = gradebook().totals
+    assert marked
+    for row in marked:
+        assert totals[row["student"]] == round(100 * Decimal(row["total"]) / Decimal(row["max"]), 2)
