@@ -121,6 +121,27 @@ def test_a_make_up_that_nobody_sat_is_settled_by_an_absence(term):
     assert term.book("midterm %", "status")["003"] == ("absent", "final")
 
 
+def test_a_make_up_that_is_missed_counts_only_for_those_who_owed_it(term):
+    term.hold("midterm", 2, None, None)
+    term.decide("midterm", excuse=["002"])
+    write("roster.csv", ROSTER + "004,Di Eng,B\n")
+    term.sit("midterm-makeup", term.set("midterm", make_up=1, roster="roster.csv"), {"003": 4})
+    assert term.book("midterm %") == {"001": "50", "002": "excused", "003": "100", "004": "absent"}
+    term.decide("midterm-makeup", absent=["002"])
+    assert term.book("midterm %")["002"] == "absent"
+
+
+def test_a_script_with_no_name_or_a_second_script_holds_totals_back(term):
+    *papers, spare, other = term.set("midterm", spares=2)
+    term.sit("midterm", papers, {"001": 4, "002": 2})
+    write("spares.csv", f"paper,student,1a,1b,2a,2b\n{spare.id},,1,/,/,/\n{other.id},002,1,/,/,/\n")
+    quizprop.grade("midterm", "spares.csv")
+    assert term.book("midterm %") == {"001": "100", "002": "50 provisional", "003": "provisional"}
+    assert all(words in term.notes for words in ("several scripts", "stray script"))
+    term.decide("midterm", absent=["003"])
+    assert term.book("midterm %")["003"] == "absent"
+
+
 def test_an_exam_that_is_mostly_not_entered_gives_no_final_zeros(term):
     term.hold("midterm", 4, None, None)
     assert list(term.book("status").values()) == ["final", "provisional", "provisional"]
@@ -144,6 +165,9 @@ def test_late_homework_is_provisional_until_it_is_decided(term):
     write("form.csv", "\n".join(lines))
     quizprop.grade("hw1", "form.csv")
     assert list(term.book("hw1 %").values()) == ["100", "provisional", "provisional"]
+    term.decide("hw1", excuse=["003"])
+    assert term.book("hw1 %")["003"] == "excused"
+    term.decide("hw1", undo=[rows("hw1/decisions.csv")[0]["id"]])
     term.decide("hw1", accept_late=["002"], refuse=["003"])
     assert list(term.book("hw1 %").values()) == ["100", "100", "absent"]
 

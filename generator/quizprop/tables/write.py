@@ -3,26 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from decimal import Decimal
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d+(\.\d+)?\Z)")
 # Where Excel splits at semicolons it pays no heed to our quotes, so a cell could start after any of these.
 _INNER_FORMULA = re.compile(r'(?<=[;\t\r\n])(?="*[=+\-@])')
-
-
-class Amount(NamedTuple):
-    """A number that can be added up, with a word that is shown after it."""
-
-    number: Decimal
-    remark: str = ""
-
-
-Cell = str | Amount
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -46,7 +35,7 @@ def xlsx_bytes(rows: Sequence[Sequence[str | None]]) -> bytes:
     A cell that is None does not apply to its row, and is shaded.
     """
     file = io.BytesIO()
-    with _workbook(file) as book:
+    with new_workbook(file) as book:
         text = book.add_format({"num_format": "@"})
         header = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
         shaded = book.add_format({"num_format": "@", "bg_color": "#BFBFBF"})
@@ -66,35 +55,9 @@ def xlsx_bytes(rows: Sequence[Sequence[str | None]]) -> bytes:
     return file.getvalue()
 
 
-def workbook_bytes(sheets: Mapping[str, Sequence[Sequence[Cell]]]) -> bytes:
-    """Sheets of results, by name, whose header and first two columns stay in view."""
-    file = io.BytesIO()
-    with _workbook(file) as book:
-        header = book.add_format({"bold": True, "bottom": 1})
-        shown_with = cache(
-            lambda remark: book.add_format({"num_format": f'0.00" {remark}"' if remark else "0.00"})
-        )
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 2 if len(rows[0]) > 2 else 0)
-            sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
-            widths = [8] * len(rows[0])
-            for y, row in enumerate(rows):
-                for x, cell in enumerate(row):
-                    if isinstance(cell, Amount):
-                        sheet.write_number(y, x, float(cell.number), shown_with(cell.remark))
-                    elif cell:
-                        sheet.write_string(y, x, cell, None if y else header)
-                    widths[x] = max(
-                        widths[x], len(cell.remark) + 6 if isinstance(cell, Amount) else len(cell)
-                    )
-            for x, width in enumerate(widths):
-                sheet.set_column(x, x, min(width + 2, 60))
-    return file.getvalue()
-
-
 @contextmanager
-def _workbook(file: io.BytesIO) -> Iterator[Any]:
+def new_workbook(file: io.BytesIO) -> Iterator[Any]:
+    """An empty workbook, which is written to the file when the block ends."""
     from xlsxwriter import Workbook
 
     with Workbook(file, {"in_memory": True}) as book:

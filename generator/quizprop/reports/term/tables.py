@@ -7,7 +7,8 @@ from quizprop.grading.points import show_points
 from quizprop.reports.term.book import Book
 from quizprop.reports.term.outcomes import Outcome
 from quizprop.reports.term.totals import Standing, percent
-from quizprop.tables.write import Amount, Cell, csv_bytes, workbook_bytes
+from quizprop.tables.workbook import Amount, Cell, workbook_bytes
+from quizprop.tables.write import csv_bytes
 
 
 def gradebook_csv(book: Book) -> bytes:
