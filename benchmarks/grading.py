@@ -2,6 +2,7 @@
 
 python benchmarks/grading.py [STUDENTS]           one set of templates, with fresh numbers
 python benchmarks/grading.py random [STUDENTS]    five exams of templates picked at random from the whole bank
+python benchmarks/grading.py feedback [STUDENTS]  the CPU and pages of a PDF for each student, in one run
 """
 
 import os
@@ -17,6 +18,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import pypdfium2
 from classroom import answers
 
 import quizprop
@@ -123,8 +125,34 @@ def time_class(students: int, templates: list[str]) -> None:
         show("the command again", lambda: time_command(root))
 
 
+def command_cpu(root: Path, *arguments: str) -> float:
+    """The CPU of one `grade`, with its workers."""
+    before = cpu_seconds()
+    command = [sys.executable, "-m", "quizprop", "grade", "exam", *arguments]
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    return cpu_seconds() - before
+
+
+def time_feedback(students: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        first = quizprop.grade("exam", write_class(root, students), root=root).scripts[0]
+        alone, whole = command_cpu(root), command_cpu(root, "--feedback")
+        pages = [len(pypdfium2.PdfDocument(pdf)) for pdf in Folders("exam", root).keys.glob("feedback/*.pdf")]
+        appeal = command_cpu(root, "--feedback", "--override", first.id.student, "1a", "0.5")
+        print(f"Feedback for {len(pages):,} scripts of {len(first.parts)} parts")
+        print(f"  pages: {statistics.mean(pages):.1f} ({min(pages)} to {max(pages)})")
+        print(f"  CPU: {whole:.1f} s, of which {alone:.1f} s is grading")
+        print(f"    that is {(whole - alone) / students * 1000:.0f} ms for each PDF")
+        print(f"  CPU after one appeal: {appeal:.1f} s")
+
+
 if __name__ == "__main__":
     size = int(sys.argv[-1]) if sys.argv[-1].isdigit() else 1000
-    ids = list(Bank().ids)
-    for chosen in [random.sample(ids, 40) for _ in range(5)] if "random" in sys.argv else [TEMPLATES]:
-        time_class(size, chosen)
+    if "feedback" in sys.argv:
+        time_feedback(size)
+    elif "random" in sys.argv:
+        for _ in range(5):
+            time_class(size, random.sample(list(Bank().ids), 40))
+    else:
+        time_class(size, TEMPLATES)

@@ -7,7 +7,7 @@ import pytest
 from quizprop import QuizpropError, pack
 from quizprop.course.roster import Student
 from quizprop.platforms.packing.matching import Matches
-from quizprop.platforms.packing.worksheet import Participant, Worksheet
+from quizprop.platforms.packing.worksheet import Worksheet, WorksheetRow
 from tests.course import run, snapshot
 from tests.packing.conftest import NUMBERS, ROSTER, WORKSHEET, Exam, read_csv, unzipped, words, write_csv
 
@@ -98,7 +98,7 @@ def worksheet(header, *rows, **dialect):
 )
 def test_columns_are_found_in_any_language(header, row):
     read = worksheet(header, row, delimiter=";")
-    assert read.participants == [Participant("7", "Al", "", "a@b.c", "")] and read.maximum == 30
+    assert read.participants == [WorksheetRow("7", "Al", "", "a@b.c", "")] and read.maximum == 30
     assert ",10,30" in read.filled({"7": (1, 3)}).decode().replace('"', "")
 
 
@@ -166,7 +166,7 @@ def test_an_assignment_with_a_scale_gets_files_but_no_grades():
 )
 def test_a_row_is_a_student_only_if_nothing_speaks_against_it(students, rows, expected):
     roster = [Student(id, name, {"email": email}) for id, name, email in (one.split("|") for one in students)]
-    listed = [Participant(str(number), *row.split("|"), "") for number, row in enumerate(rows)]
+    listed = [WorksheetRow(str(number), *row.split("|"), "") for number, row in enumerate(rows)]
     assert {id: row.number for id, row in Matches(listed, roster).rows.items()} == expected
 
 

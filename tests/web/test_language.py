@@ -24,8 +24,8 @@ WEB = Path(web.__file__).parent
 
 
 def english_words(text):
-    """The English in a text. Paper codes, the time zone and quizprop's name are none."""
-    return english_in(re.sub(r"\b[A-Z0-9]{4}\b", "", text)) - {"quizprop", *time.tzname}
+    """The English in a text. Paper codes, the time zone, and quizprop's name and commands are none."""
+    return english_in(re.sub(r"\b[A-Z0-9]{4}\b|quizprop quiz", "", text)) - {"quizprop", *time.tzname}
 
 
 def english_in_pdf(pdf):
@@ -208,10 +208,11 @@ def test_the_markers_screens_stay_english(marked_exam):
 
 
 def test_feedback(marked_exam, course):
-    ledger = course / "answer_keys/exam/.feedback.json"
+    folder = course / "answer_keys/exam/feedback"
     run("grade", "exam", "--feedback")
-    in_english = ledger.read_bytes()
+    in_english = [pdf.read_bytes() for pdf in sorted(folder.iterdir())]
     with pseudo_language():
         run("grade", "exam", "--feedback")
-    assert [english_in_pdf(pdf) for pdf in (course / "answer_keys/exam/feedback").iterdir()] == [set(), set()]
-    assert ledger.read_bytes() == in_english
+    assert [english_in_pdf(pdf) for pdf in folder.iterdir()] == [set(), set()]
+    run("grade", "exam")
+    assert [pdf.read_bytes() for pdf in sorted(folder.iterdir())] == in_english

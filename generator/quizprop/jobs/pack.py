@@ -61,6 +61,10 @@ def pack(
     folder = packed_folder(folders, what, "moodle" if worksheet else "mail")
     with writing(folders) as output:
         register = Register(folders)
+        if register.roster_notes:  # so a leaver, or an address that has changed, would go unnoticed
+            raise QuizpropError(
+                "Nothing is packed until the roster is in order.", " ".join(register.roster_notes)
+            )
         contents = Contents(register, file_stem)
         found = list(contents.feedback(marks) if marks else contents.papers())
         parcels, students = [one for one in found if isinstance(one, Parcel)], [*contents.students.values()]

@@ -4,12 +4,13 @@ import hashlib
 import re
 from collections.abc import Iterator
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
+from quizprop.course.course import Course
 from quizprop.course.output import Output
 from quizprop.course.packed import remove_packed
 from quizprop.errors import QuizpropError
@@ -18,22 +19,16 @@ from quizprop.grading.comments import Comments
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.loose_ends import LooseEnds
 from quizprop.grading.scanned import Scans
-from quizprop.grading.scores import ScriptScore
+from quizprop.locale import gettext
 from quizprop.papers.settings import Settings
 from quizprop.render.pdf import compile_pdf
-from quizprop.reports.feedback import feedback_source
+from quizprop.reports.feedback import Feedback, feedback_source
 from quizprop.reports.own_crops import OwnCrops
+from quizprop.reports.revision import advice_on, weak_spots
 from quizprop.workers import Workers
 
 _SCRIPTS_CUT_AT_ONCE = 250
-
-
-class Feedback(NamedTuple):
-    """What one student's PDF shows."""
-
-    script: ScriptScore
-    comments: dict[str, list[str]]
-    crops: dict[str, bytes]  # empty until the PDF is about to be made
+_IMPERFECT = "?"  # in the ledger, after the digest of a PDF that shows some characters by number
 
 
 def write_feedback(
@@ -41,39 +36,52 @@ def write_feedback(
 ) -> list[str]:
     """Write every PDF that is not made from what is on record now, and remove those of withdrawn scripts.
 
-    Returns what went wrong.
+    `afresh` also makes those that have been deleted, or that lacked a font. Returns what went wrong.
     """
     folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
     settings, crops = book.papers.key.settings, OwnCrops(scans)
+    templates = {score.question.template for script in book.scripts for score in script.parts}
+    advice, problems = advice_on(templates, Course(output.folders.root))
     # With the keys in hand, a student could fill in a page that has not turned up yet.
     held = {one.script: "a page of its sheet is missing" for one in LooseEnds(scans).incomplete}
     held |= {script.id: "the script may be somebody else's" for script in book.scripts if script.dispute}
-    problems = [f"Feedback for {script}: not written while {why}." for script, why in held.items()]
+    problems += [f"Feedback for {script}: not written while {why}." for script, why in held.items()]
     by_file = {
-        file_name(s.id): Feedback(s, comments.for_feedback(s), {}) for s in book.scripts if s.id not in held
+        file_name(script.id): Feedback(
+            script,
+            comments.for_feedback(script),
+            {spot.template: advice[spot.template] for spot in weak_spots(script)},
+            crops={},  # until the PDF is about to be made
+        )
+        for script in book.scripts
+        if script.id not in held
     }
-    digests = {
-        name: _digest(feedback, crops.stamps(feedback.script), settings) for name, feedback in by_file.items()
-    }
+    # A word of the catalogue tells the language.
+    common = [version("quizprop"), gettext("Feedback"), settings]
+    digests = {name: _digest(one, crops.stamps(one.script), common) for name, one in by_file.items()}
     for path in folder.glob("*.pdf"):
         if path.name not in digests:
             output.remove(path)
     made = _read_ledger(ledger)
-    if not made or not made.items() <= digests.items():
+    current = {name for name, digest in made.items() if digest.removesuffix(_IMPERFECT) == digests.get(name)}
+    if not made or current != made.keys():
         remove_packed(output, "feedback")
-    made = {} if afresh else made
-    due = [feedback for name, feedback in by_file.items() if made.get(name) != digests[name]]
+    if afresh:
+        current = {name for name in current if made[name] == digests[name] and (folder / name).exists()}
+    digests |= {name: made[name] for name in current}
+    due = [feedback for name, feedback in by_file.items() if name not in current]
     with Workers(len(due)) as workers:
         results = _typeset_all(due, crops, settings, workers)
         for (script, *_), (pdf, trouble) in zip(due, results, strict=True):
             path = folder / file_name(script.id)
+            if trouble:
+                problems.append(f"Feedback for {script.id}: {trouble}")
+                digests[path.name] += _IMPERFECT
             if pdf:
                 output.write(path, pdf)
             else:
                 output.remove(path)
                 del digests[path.name]
-            if trouble:
-                problems.append(f"Feedback for {script.id}: {trouble}")
     output.write(ledger, msgspec.json.encode(digests), overwrite=True)
     return problems
 
@@ -88,7 +96,7 @@ def _typeset_all(
         yield from workers.map(partial(_typeset, settings), batch, "Feedback")
 
 
-def _digest(feedback: Feedback, stamps: dict[str, str], settings: Settings) -> str:
+def _digest(feedback: Feedback, stamps: dict[str, str], common: object) -> str:
     """Hash all that a PDF is made from. A question is taken once, and not with each of its parts.
 
     The catalogue's words are left out, since they follow from the rest: the reasons for marks, and all
@@ -97,7 +105,7 @@ def _digest(feedback: Feedback, stamps: dict[str, str], settings: Settings) -> s
     script = feedback.script
     questions = {score.question.slot: score.question for score in script.parts}
     marks = [replace(score, question=None, part=None, reason="") for score in script.parts]
-    content = [settings, questions, replace(script, parts=marks), feedback.comments, stamps]
+    content = [common, questions, feedback._replace(script=replace(script, parts=marks)), stamps]
     return hashlib.sha256(msgspec.json.encode(content, enc_hook=lambda message: message.values)).hexdigest()
 
 
@@ -121,7 +129,7 @@ def file_stem(script: ScriptId) -> str:
 
 def _typeset(settings: Settings, feedback: Feedback) -> tuple[bytes, str]:
     """Make one PDF, and say what went wrong, if anything. Characters that no font has are shown by number."""
-    source = partial(feedback_source, feedback.script, feedback.comments, settings, crops=feedback.crops)
+    source = partial(feedback_source, feedback, settings)
     try:
         return compile_pdf(source()), ""
     except QuizpropError as error:

@@ -14,7 +14,7 @@ from quizprop.grading.entries import ScriptId
 from quizprop.grading.register import Register
 from quizprop.grading.scores import ScriptScore
 from quizprop.papers.key import Paper
-from quizprop.platforms.packing.archives import zip_bytes
+from quizprop.platforms.archive import zipped
 from quizprop.platforms.packing.parcel import LeftOut, Parcel
 from quizprop.render.markdown import figure_files, paper_markdown
 
@@ -92,7 +92,8 @@ class Contents:
         settings = self._register.papers.key.settings
         markdown = paper_markdown(paper, settings)
         files, figures = {f"{stem}.md": markdown.encode()}, figure_files(paper, settings, markdown)
-        return {f"{stem}-markdown.zip": zip_bytes(files | figures)} if figures else files
+        members = ((name, [data]) for name, data in (files | figures).items())
+        return {f"{stem}-markdown.zip": zipped(members)} if figures else files
 
     def _held(self, script: ScriptScore, scripts: Counter[str]) -> str:
         """Why the script's feedback must wait; empty if it need not."""
@@ -129,9 +130,8 @@ def _everyone(register: Register) -> dict[str, Student]:
     people, course = register.people, Course(register.folders.root)
     students = {id: Student(id, paper.name, paper.aliases) for id, paper in people.roster.items()}
     listed = course.roster().students if course.settings.roster else []
-    if not students or any(
-        people.student(one.id) for one in listed
-    ):  # or else the papers are another class's
+    is_this_class = not students or any(people.student(one.id) for one in listed)
+    if is_this_class:
         students |= {one.id: one for one in listed if not people.student(one.id)}
     if students:
         return students

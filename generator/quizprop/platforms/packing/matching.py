@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from quizprop.course.identity import id_key, is_another_name, name_key
 from quizprop.course.roster import Student
-from quizprop.platforms.packing.worksheet import Participant
+from quizprop.platforms.packing.worksheet import WorksheetRow
 
 
 class Matches:
     """`students` are all who are known, leavers too, since their namesakes must not be taken for them."""
 
-    def __init__(self, participants: Sequence[Participant], students: Sequence[Student]) -> None:
-        self.rows: dict[str, Participant] = {}  # by student id
+    def __init__(self, participants: Sequence[WorksheetRow], students: Sequence[Student]) -> None:
+        self.rows: dict[str, WorksheetRow] = {}  # by student id
         self.doubts: dict[str, str] = {}  # by student id: why a row that may be theirs is not taken
         self.by_name_alone: set[str] = set()
-        self.strangers: list[Participant] = []
+        self.strangers: list[WorksheetRow] = []
         self._students = {student.id: student for student in students}
         self._by_sign: dict[str, set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
@@ -26,7 +26,7 @@ class Matches:
                 self._by_name[name_key(student.name)].add(student.id)
         self._rows_called = Counter(name_key(row.name) for row in participants)
 
-        claims: dict[str, list[Participant]] = defaultdict(list)
+        claims: dict[str, list[WorksheetRow]] = defaultdict(list)
         signed = [(row, self._signed(row)) for row in participants]
         surely_listed = {id for _, ids in signed if len(ids) == 1 for id in ids}
         for row, ids in signed:
@@ -44,12 +44,12 @@ class Matches:
             elif id not in self.doubts:
                 self.rows[id] = rows[0]
 
-    def _signed(self, row: Participant) -> set[str]:
+    def _signed(self, row: WorksheetRow) -> set[str]:
         """The students whom the row's id, address and login point to. One that several share points to nobody."""
         owners = (self._by_sign.get(sign, set()) for sign in _signs(row.id, row.email, row.login))
         return {id for ids in owners if len(ids) == 1 for id in ids}
 
-    def _doubt_of_signs(self, row: Participant, ids: set[str]) -> str:
+    def _doubt_of_signs(self, row: WorksheetRow, ids: set[str]) -> str:
         if len(ids) > 1:
             return "one row of the worksheet has their id or address, and another student's too"
         student = self._students[min(ids)]
@@ -58,7 +58,7 @@ class Matches:
             return "the worksheet has their id or address beside another name"
         return ""
 
-    def _doubt_of_name(self, row: Participant) -> str:
+    def _doubt_of_name(self, row: WorksheetRow) -> str:
         called = self._by_name[name_key(row.name)]
         if len(called) > 1 or self._rows_called[name_key(row.name)] > 1:
             return "they have a namesake, and no id or address in the worksheet tells the two apart"

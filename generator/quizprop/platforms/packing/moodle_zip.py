@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError, counted, some
 from quizprop.grading.points import show_points
-from quizprop.platforms.packing.archives import zip_bytes
+from quizprop.platforms.archive import Member, zipped
 from quizprop.platforms.packing.matching import Matches
 from quizprop.platforms.packing.parcel import Delivery, LeftOut, Parcel
-from quizprop.platforms.packing.worksheet import Participant, Worksheet
+from quizprop.platforms.packing.worksheet import Worksheet, WorksheetRow
 
 ZIP_FILE, WORKSHEET_FILE = "files.zip", "worksheet.csv"
 FOLDER_NUMBER = re.compile(r"_(\d+)_assignsubmission_file")
@@ -24,7 +24,7 @@ def for_moodle(parcels: Sequence[Parcel], students: Sequence[Student], worksheet
             "Is it the worksheet of another course?",
         )
     delivery, marks = Delivery(), {}
-    members: dict[str, bytes] = {}
+    members: list[Member] = []
     for parcel in parcels:
         student = parcel.student
         if not (row := matches.rows.get(student.id)):
@@ -32,14 +32,14 @@ def for_moodle(parcels: Sequence[Parcel], students: Sequence[Student], worksheet
             delivery.left_out.append(LeftOut.of(student, why))
             continue
         delivery.students.append(student.id)
-        members |= {f"{_folder(row)}/{name}": data for name, data in parcel.files.items()}
+        members += [(f"{_folder(row)}/{name}", [data]) for name, data in parcel.files.items()]
         if parcel.marks:
             marks[row.number] = parcel.marks
     delivery.left_out += [
         LeftOut(row.name, "they are in the worksheet, but not known in this class")
         for row in matches.strangers
     ]
-    delivery.files[ZIP_FILE] = zip_bytes(members)
+    delivery.files[ZIP_FILE] = zipped(members)
     if by_name := [id for id in delivery.students if id in matches.by_name_alone]:
         delivery.notes.append(
             f"Found in the worksheet by name alone: {some(by_name)}. Addresses in the roster would be surer."
@@ -56,7 +56,7 @@ def for_moodle(parcels: Sequence[Parcel], students: Sequence[Student], worksheet
     return delivery
 
 
-def _folder(row: Participant) -> str:
+def _folder(row: WorksheetRow) -> str:
     """Moodle reads only the number. The name loses all that could pass for one, or for a path."""
     name = " ".join(re.sub(r"[\x00-\x1f!-,./:-@\[-`{-\x9f]", " ", row.name[:50]).split())
     return f"{name or 'Participant'}_{row.number}_assignsubmission_file"

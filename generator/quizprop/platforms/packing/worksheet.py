@@ -27,7 +27,7 @@ _DOWNLOAD = "In the assignment, choose Submissions > Actions > Download grading 
 _IN_ENGLISH = "Switch Moodle to English, both to download the worksheet and to upload it."
 
 
-class Participant(NamedTuple):
+class WorksheetRow(NamedTuple):
     """One row. Whatever the worksheet does not show is empty."""
 
     number: str  # Moodle's for this student in this assignment alone
@@ -110,7 +110,7 @@ class Worksheet:
                 else f"If they do not: {_IN_ENGLISH}",
             )
 
-    def _participants(self, status: int) -> list[Participant]:
+    def _participants(self, status: int) -> list[WorksheetRow]:
         if status == 1:
             raise QuizpropError(
                 f"{self.path} does not say who its participants are, as the assignment is marked anonymously.",
@@ -121,7 +121,7 @@ class Worksheet:
         columns = {role: contacts[x] for role, x in known.items()}
         email = columns.get("email") or next(filter(self._has_addresses, contacts), None)
         return [
-            Participant(
+            WorksheetRow(
                 participant_number(row.cell(0)),
                 row.cell(1),
                 person_id(row, columns),

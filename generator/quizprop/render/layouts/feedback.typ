@@ -1,6 +1,12 @@
 // One student's marked paper. Its words are passed in, already translated.
 
 #import "paper.typ": *
+#import "prose.typ"
+
+// Typst reuses a layout from an earlier student's pages only if it does not depend on its place.
+// That of `strong` does, and so does that of a block that may break.
+#let strong = text.with(weight: "bold")
+#let question-heading(..arguments) = { set block(breakable: false); prose.question-heading(..arguments) }
 
 #let verdict-colours = (right: rgb("#24724d"), partial: rgb("#94690a"), wrong: rgb("#b23c22"))
 #let colour-of(verdict) = verdict-colours.at(verdict, default: muted)
@@ -19,22 +25,29 @@
   ),
 ))
 
-// Each line is (what it is, its text).
-#let marked(letter, prompt, verdict, words, points, ..lines) = block(
-  width: 100%, inset: (left: 0.8em, y: 0.3em), stroke: (left: 2pt + colour-of(verdict)),
+#let to-revise(heading) = block(above: 1.3em, sticky: true, text(1.15em, accent, weight: "bold", heading))
+
+// Labels hang in the margin of their text. A grid would set each text twice, first to find its height.
+#let hanging(width, label, body) = block(inset: (left: width), spacing: 0.6em, h(-width) + box(width: width, label) + body)
+#let labelled(label, body) = hanging(6.2em, text(muted, label), body)
+#let gap = h(0.8em)
+
+#let weak-spot(rank, about, body) = block(breakable: false, hanging(1.4em, strong(str(rank) + "."), strong(about) + gap + body))
+
+#let result(verdict, words, points) = box(text(colour-of(verdict), words + "  " + strong(points)))
+#let part-letter(letter) = strong("(" + letter + ")")
+#let one-line-part(letter, verdict, words, points, answer) = block(
+  breakable: false, inset: (left: 0.7em), spacing: 0.6em,
+  box(width: 1.7em, part-letter(letter)) + answer + h(1fr) + result(verdict, words, points),
+)
+#let marked(letter, verdict, words, points, prompt, may-break, body) = block(
+  width: 100%, breakable: may-break, inset: (left: 2.4em), outset: (y: 0.2em), stroke: (left: 2pt + colour-of(verdict)),
   {
-    block(sticky: true, below: 0.7em, grid(
-      columns: (1.7em, 1fr, auto), inset: (column, _) => if column == 1 { (right: 1em) } else { 0pt },
-      strong("(" + letter + ")"), prompt, text(colour-of(verdict))[#words #h(0.5em) *#points*],
-    ))
-    pad(left: 1.7em, grid(
-      columns: (auto, 1fr), column-gutter: 0.8em, row-gutter: 0.6em,
-      ..lines.pos().map(((what, body)) => (text(muted, what), body)).flatten(),
-    ))
+    set block(breakable: false) if not may-break
+    block(width: 100%, sticky: true, below: 0.6em, inset: (right: 9em), {
+      place(right, dx: 9em, result(verdict, words, points))
+      h(-1.7em) + box(width: 1.7em, part-letter(letter)) + prompt
+    })
+    body
   },
 )
-
-#let worked(heading, body) = {
-  block(sticky: true, above: 1.1em, text(accent, weight: "bold", heading))
-  body
-}
