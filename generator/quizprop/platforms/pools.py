@@ -18,7 +18,7 @@ from quizprop.questions.question import Part, Question
 # The paper's code, the question's number in the exam file, the parts asked, a check on the numbers,
 # and any parts that are joined into one box. It is read back, so it is never translated.
 TAG = re.compile(
-    r"\[ref (?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})"
+    r"\[ref\s(?P<paper>[A-Z0-9]+)-(?P<number>\d{1,4})(?P<letters>[a-z]+)-(?P<check>[0-9a-f]{4})"
     r"(?:-(?P<joined>[a-z]+))?\]"
 )
 
