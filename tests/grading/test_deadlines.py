@@ -112,6 +112,10 @@ def test_microsoft_forms_is_timed_by_completion_and_not_by_the_start(homework):
     assert homework.standing()["001"] == "provisional"
 
 
+def test_a_timestamp_that_lost_its_format_in_a_spreadsheet_is_still_read(homework):
+    assert said(homework.grade(form(homework, row("46420.375", 1, 5))), "late, at 2027-02-02 09:00")
+
+
 def test_two_forms_for_different_parts_add_up(homework):
     one = homework.sheet(
         ["2027-02-01 08:00:00", "001", 110, 440], header=["Timestamp", "student", "1a", "1b"], name="a.csv"

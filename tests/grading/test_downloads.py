@@ -48,7 +48,7 @@ def test_an_answers_file_is_graded_by_itself(homework, encoding):
 
 def test_a_grid_is_read_cell_by_cell_and_a_gap_in_it_goes_to_review(tmp_path):
     one = paper(0)
-    grids = [part(letter, letter, Array([[0.5, 1.25]], decimals=2), 1) for letter in "abc"]
+    grids = [part(letter, letter, Array([[[0.5]], [[1.25]]], decimals=2), 1) for letter in "abc"]
     one.questions = arranged([question("data/grid", grids)])
     homework = Homework(tmp_path, [one])
     typed = {"1a": ["0,5", "5/4"], "1b": ["0.5", ""], "1c": ["", ""]}

@@ -71,6 +71,17 @@ def test_extending_the_deadline_changes_no_paper_and_a_make_up_has_none():
     assert make(extended, make_up=1).key.settings.deadline is None
 
 
+def test_extending_the_deadline_outdates_a_quiz_that_closes_at_it():
+    make("deadline = 2027-02-01T23:59:00Z")
+    run("export", "hw", "--to", "moodle")
+    assert any("moodle.mbz is out of date" in note for note in make("deadline = 2027-02-08T23:59:00Z").notes)
+    assert not Path("answer_keys/hw/moodle.mbz").exists()
+
+
+def test_a_quiz_has_a_page_only_if_it_is_asked_for():
+    assert not [path for path in quizprop.quiz(["own/product"]).files if path.suffix == ".html"]
+
+
 def test_grading_says_when_the_exam_file_has_a_deadline_that_the_key_lacks():
     paper = make("deadline = 2027-02-01T23:59:00Z").key.papers[0]
     Path("a.csv").write_text(f"paper,1a,1b\n{paper.id},1,1\n")

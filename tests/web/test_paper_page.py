@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 import quizprop
 from quizprop.answers import Array, Choice, Integer, Number, Order, Shape
+from quizprop.questions.bank import Bank
 from quizprop.render.browser.files import paper_html, solutions_html
 from tests.pseudo_language import english_in, pseudo_language
 from tests.render import every_kind
@@ -100,6 +101,27 @@ def test_a_saved_file_carries_the_work_to_a_browser_that_keeps_nothing(page, pap
     page.set_input_files("#file", file)
     page.get_by_text("Parts answered: 10 of 10").wait_for()
     assert json.loads(save(page).read_text(encoding="utf-8")) == saved
+
+
+@pytest.mark.parametrize("multiple_choice", ["false", "true"])
+def test_every_key_of_the_bank_fits_its_boxes_and_earns_full_marks(page, course, multiple_choice):
+    questions = "".join(f"[[questions]]\ntemplate = '{id}'\n" for id in Bank().ids)
+    Path("hw.toml").write_text(
+        f"homework = true\nshuffle = true\nmultiple_choice = {multiple_choice}\n{questions}"
+    )
+    (paper,) = quizprop.exam("hw.toml", variants=1, formats="html", cores=1).key.papers
+    page.goto(address(paper))
+    page.evaluate(
+        """keys => Object.entries(keys).forEach(([label, texts]) =>
+            document.getElementsByName(label).forEach((box, index) => {
+                if (box.matches("[type=radio], [type=checkbox]")) box.checked = texts.includes(box.value);
+                else box.value = texts[index];
+            }))""",
+        {part.label: part.rule.cells if part.kind == "array" else keystrokes(part) for part in paper.parts},
+    )
+    (script,) = quizprop.grade("hw", save(page)).scripts
+    assert {score.part.kind for score in script.parts if score.verdict != "right"} <= {"written"}
+    assert len(script.parts) == len(paper.parts)
 
 
 def test_a_second_tab_follows_the_first(page, papers):

@@ -53,9 +53,8 @@ class Choice:
 
     set_aside: set[str] = field(default_factory=set)  # the ids of the entries that do not count
     held: list[HandIn] = field(default_factory=list)  # those that would count if they were accepted
-    replaced: list[tuple[HandIn, HandIn]] = field(
-        default_factory=list
-    )  # an earlier one, and what counts instead
+    # Each earlier submission, with the one that counts instead.
+    replaced: list[tuple[HandIn, HandIn]] = field(default_factory=list)
 
 
 def choose_hand_ins(records: Records, people: People, settings: Settings) -> Choice:

@@ -83,8 +83,8 @@ def read_inbox(
         with inbox.noting_errors():
             if was_named and not reader.read(path):
                 raise _no_responses(path, register.papers)
-            if not was_named and is_wanted(path):
-                reader.read_found(path)
+            if not was_named and is_wanted(path, register.folders) and not reader.read_found(path):
+                inbox.problems.append(f"{path} holds no responses, and is passed over.")
     reader.add_participants()
     if inbox.submissions or not inbox.unreadable:
         check_named(headings, [role for table in inbox.summaries for role in table.columns], "the responses")
@@ -110,17 +110,13 @@ class _InboxReader:
         submissions = read_unpacked(folder, paths, self._papers, self.inbox.problems)
         self.inbox.submissions[source_name(folder, self._folders)] = submissions
 
-    def read_found(self, path: Path) -> None:
-        """Take in a file that was found in a folder, where other archives and the papers' pages may lie too."""
-        if path.suffix.lower() == ".zip" and not path.name.lower().endswith(".csv.zip"):
-            try:
-                self._read_archive(path, source_name(path, self._folders))
-            except NoAnswers:
-                self.inbox.problems.append(f"{path} holds no responses, and is passed over.")
-        elif path.suffix == ".html" and path.resolve().is_relative_to(self._folders.out.resolve()):
-            return
-        elif not self.read(path):
-            self.inbox.problems.append(f"{path} holds no responses, and is passed over.")
+    def read_found(self, path: Path) -> bool:
+        """Like `read`, for a file in a folder. There a zip may be an export, or papers to hand back."""
+        if path.suffix.lower() != ".zip" or path.name.lower().endswith(".csv.zip"):
+            return self.read(path)
+        with suppress(NoAnswers):
+            return self._read_archive(path, source_name(path, self._folders))
+        return False
 
     def add_participants(self) -> None:
         """Join Moodle's worksheets to its downloads, and say where the deadline cannot be checked."""

@@ -16,7 +16,6 @@ from quizprop.papers.settings import layout_name, paper_size
 from quizprop.papers.worksheet_home import worksheet_home
 from quizprop.questions.bank import Bank
 from quizprop.render.paper_files import (
-    FORMATS,
     Made,
     paper_files,
     read_formats,
@@ -33,7 +32,7 @@ def quiz(
     count: int | None = None,
     seed: int | str | None = None,
     name: str | None = None,
-    formats: str | Iterable[str] = FORMATS,
+    formats: str | Iterable[str] = "pdf,md",
     model: Path | str | None = None,
     title: str | None = None,
     paper: str = "a4",

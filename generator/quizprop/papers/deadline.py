@@ -3,13 +3,12 @@
 import shlex
 import tomllib
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from quizprop.course.settings_file import read_text
 from quizprop.errors import QuizpropError, excerpt
 
-_END_OF_DAY = time(23, 59)
 _YEARS = range(2000, 2200)  # a Buddhist year, such as 2570, would make nobody late
 
 
@@ -20,18 +19,15 @@ def read_deadline(typed: object) -> datetime:
     """
     text = str(typed).strip()
     try:
-        is_day = len(text) <= len("2027-02-01")
-        moment = (
-            datetime.combine(date.fromisoformat(text), _END_OF_DAY)
-            if is_day
-            else datetime.fromisoformat(text)
-        )
+        moment = datetime.fromisoformat(text)
     except ValueError:
         raise QuizpropError(
             f"{excerpt(text)} is not a deadline.", "Write it as 2027-02-01T23:59:00+07:00, or as 2027-02-01."
         ) from None
     if moment.year not in _YEARS:
         raise QuizpropError(f"the deadline is in the year {moment.year}.", "Give the year as in 2027.")
+    if len(text) <= len("2027-02-01"):
+        moment = moment.replace(hour=23, minute=59)
     return moment if moment.tzinfo else moment.astimezone()
 
 

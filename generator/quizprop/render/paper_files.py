@@ -81,9 +81,7 @@ def write_key(output: Output, key: Key) -> None:
 
 def _exported(key: Key) -> bytes:
     """All that an export is made from, as today's code would save it."""
-    return encode_key(
-        structs.replace(key, terms=UNSET, settings=structs.replace(key.settings, deadline=None))
-    )
+    return encode_key(structs.replace(key, terms=UNSET))
 
 
 def with_earlier_formats(formats: Sequence[str], stem: Path) -> list[str]:

@@ -88,19 +88,12 @@ def _read_own(
     sender: Sender, files: list[File], path: Path, papers: Papers, problems: list[str]
 ) -> list[Submission]:
     """One student's submissions. If their files hold no answers, there is one that says so."""
-    if len(files) > MAX_EACH:
-        found, faults = (
-            list[Submission](),
-            [f"{path} has more than the limit of {MAX_EACH} files from {sender}."],
-        )
-    else:
-        found, faults = _read_files(files, path, papers)
+    found, faults = _read_files(files, path, papers)
     if found:
         problems += [f"{fault} The student's other files are graded." for fault in faults]
     else:
-        found = [
-            Submission(f"{path}: {files[0].name}", handed_in=files[0].uploaded, query=some(faults, 3, " "))
-        ]
+        place, query = f"{path}: {files[0].name}", some(faults, 3, " ")
+        found = [Submission(place, handed_in=files[0].uploaded, query=query)]
     labels = [file.label for file in files if file.label]
     for one in found:
         one.sender, one.late = sender, any(label.late for label in labels)
@@ -110,6 +103,8 @@ def _read_own(
 
 def _read_files(files: list[File], path: Path, papers: Papers) -> tuple[list[Submission], list[str]]:
     """The submissions in these files, without a copy of the one before, and why any file gave none."""
+    if len(files) > MAX_EACH:
+        return [], [f"{path} has more than the limit of {MAX_EACH} files from this student."]
     found, faults, previous = [], [], None
     for file in sorted(files, key=lambda file: file.time or datetime.min):
         place = f"{path}: {file.name}"

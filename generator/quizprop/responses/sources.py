@@ -30,8 +30,10 @@ def files_in(paths: Sequence[Path], folders: Folders) -> Iterator[tuple[Path, bo
                 yield file, False
 
 
-def is_wanted(file: Path) -> bool:
+def is_wanted(file: Path, folders: Folders) -> bool:
     """Whether a file that was found in a folder is of a kind that may hold responses."""
+    if file.suffix == ".html" and file.resolve().is_relative_to(folders.out.resolve()):
+        return False  # a paper as it was handed out
     return file.suffix.lower() in (*SUFFIXES, *FILE_READERS, ".zip", LOG_SUFFIX)
 
 

@@ -33,6 +33,8 @@ _MONTHS = [
     )
 ]
 _BUDDHIST_ERA = 543
+SERIAL = re.compile(r"[45]\d{4}[.,]\d+")  # a time that has lost its format in a spreadsheet: days from day 0
+_DAY_0 = datetime(1899, 12, 30)
 
 
 def read_times(texts: Sequence[str], deadline: datetime | None) -> list[datetime | None]:
@@ -75,6 +77,8 @@ def clock_notes(files: Mapping[str, list[Submission]], deadline: datetime) -> It
 
 def _time(text: str, day_first: bool) -> datetime | None:
     text = folded(text[:100])
+    if SERIAL.fullmatch(text):
+        return _DAY_0 + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
     if not (clock := _CLOCK.search(text)):
         return None
     hour, minute, second = [*(int(group) for group in clock.groups() if group), 0][:3]
