@@ -14,7 +14,7 @@ from tests.course import page_texts, run
 
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Pages that carry on from the teachers' page.
-AFTER_AN_EXAM = {"desk.md", "grading.md", "platforms.md"}
+AFTER_AN_EXAM = {"handing-back.md", "desk.md", "grading.md", "platforms.md"}
 
 
 def blocks(page, language):

@@ -54,6 +54,11 @@ def test_only_lost_points_get_their_question_and_working(course):
         assert absent not in shown
 
 
+def test_a_right_part_keeps_its_prompt_where_a_lost_one_follows(course):
+    course.grade(course.sheet(["001", "110", "7"]), feedback=True)
+    assert "(a) What is count? 110 Right 2 / 2 (b) What is size?" in text(course).replace("Wrong 0 / 1 ", "")
+
+
 def test_full_marks_leave_nothing_to_revise_and_a_dropped_question_has_no_points(course):
     course.grade(course.sheet(RIGHT), drop=["2"], feedback=True)
     shown = text(course)

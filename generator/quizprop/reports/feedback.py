@@ -112,7 +112,10 @@ def _question(number: int, scores: list[PartScore], parts: MarkedParts) -> str:
     if lost:
         blocks.append(f"#{content(question.text)}\n")
         solutions = _solutions(question, lost)
-    blocks += [parts.source(score, solutions.get(score.id, "")) for score in scores]
+    for place, score in enumerate(scores):
+        # A prompt may carry on from an earlier one, as in "And after the second batch?"
+        leads_to_a_loss = any(map(lost_points, scores[place:]))
+        blocks.append(parts.source(score, solutions.get(score.id, ""), with_prompt=leads_to_a_loss))
     return with_figures(question, "\n".join(blocks))
 
 

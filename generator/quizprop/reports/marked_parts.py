@@ -35,14 +35,14 @@ class MarkedParts:
     crops: Mapping[str, bytes]
     printable: Callable[[str], str]
 
-    def source(self, score: PartScore, solution: str) -> str:
-        """`solution` is the Markdown that explains a part that lost points."""
+    def source(self, score: PartScore, solution: str, with_prompt: bool) -> str:
+        """`solution` is the Markdown that explains a part that lost points. `with_prompt` is for one that did not."""
         part, is_lost = score.part, lost_points(score) > 0
         words = carried_verdict_name(score.verdict) if score.carried else verdict_name(score.verdict)
         points = fraction(score.points, score.out_of) if score.out_of else ""
         result = f'"{part.letter}", "{score.verdict}", {string(words)}, {string(points)}'
         if not is_lost and score.verdict != "review" and not self.comments.get(score.id):
-            return f"#one-line-part({result}, {self._one_line(score)})"
+            return f"#one-line-part({result}, {self._one_line(score, with_prompt)})"
         prompt = content(part.prompt or gettext("Blank ({letter})", letter=part.letter))
         below = "".join(labelled(*line) for line in self._lines(score, is_lost, solution))
         if is_lost and part.options and not _is_explained_pool(score):
@@ -50,10 +50,12 @@ class MarkedParts:
             below = f'#options("none", {options_across(part.options)}, {options}){below}'
         return f"#marked({result}, {prompt}, {str(self._is_long(score, prompt + below)).lower()})[{below}]"
 
-    def _one_line(self, score: PartScore) -> str:
+    def _one_line(self, score: PartScore, with_prompt: bool) -> str:
         """The answer as written and as read, and for a carried mark the key, as Typst content."""
         crop, answer = self.crops.get(score.id), self._answer(score, ONE_LINE)
-        pieces = [_picture(crop)] if crop else []
+        pieces = [content(score.part.prompt)] if with_prompt and score.part.prompt else []
+        if crop:
+            pieces.append(_picture(crop))
         if answer:
             pieces += [f"hint({string(gettext('Read as'))})", answer] if crop else [answer]
         if score.carried:

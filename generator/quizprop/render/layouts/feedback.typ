@@ -37,8 +37,8 @@
 #let result(verdict, words, points) = box(text(colour-of(verdict), words + "  " + strong(points)))
 #let part-letter(letter) = strong("(" + letter + ")")
 #let one-line-part(letter, verdict, words, points, answer) = block(
-  breakable: false, inset: (left: 0.7em), spacing: 0.6em,
-  box(width: 1.7em, part-letter(letter)) + answer + h(1fr) + result(verdict, words, points),
+  breakable: false, inset: (left: 2.4em), spacing: 0.6em,
+  h(-1.7em) + box(width: 1.7em, part-letter(letter)) + answer + gap + h(1fr) + result(verdict, words, points),
 )
 #let marked(letter, verdict, words, points, prompt, may-break, body) = block(
   width: 100%, breakable: may-break, inset: (left: 2.4em), outset: (y: 0.2em), stroke: (left: 2pt + colour-of(verdict)),
