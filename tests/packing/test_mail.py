@@ -57,6 +57,21 @@ def test_packing_again_leaves_no_draft_for_a_leaver_or_an_old_address():
     assert len(list(packed.folder.glob("files/*/*"))) == 2
 
 
+def test_the_courses_roster_of_today_decides_who_gets_what(course):
+    (course / "course.toml").write_text('roster = "roster.csv"')
+    Exam(roster=ROSTER[:3]).sit(s101=2, s102=2, s103=2)
+    write_csv(
+        "roster.csv", [["id", "name", "email"], ROSTER[0], [*ROSTER[1][:2], "new@example.com"], ROSTER[3]]
+    )
+    for what, left_out in ("papers", ["103", "104"]), ("feedback", ["103"]):
+        packed = pack("hw1", what, mail=True)
+        assert drafts(packed).keys() == {"s1@example.com", "new@example.com"}
+        assert [one.who[:3] for one in packed.left_out] == left_out
+    (course / "roster.csv").unlink()
+    with pytest.raises(QuizpropError, match="roster is in order"):
+        pack("hw1", "papers", mail=True)
+
+
 def test_packed_feedback_is_never_stale():
     Exam(roster=ROSTER[:1]).sit(s101=1)
     packed = pack("hw1", "feedback", mail=True)
@@ -79,6 +94,13 @@ def test_a_script_that_may_be_anothers_is_not_packed():
     packed = pack("hw1", "feedback", mail=True)
     assert packed.students == ["104"]
     assert [why[:12] for _, why in packed.left_out] == ["only an id s", "the script m", "they have no"]
+
+
+def test_a_make_up_does_not_go_to_an_address_that_someone_in_its_exam_shares():
+    roster = [["1", "Al Fox", "home@example.com"], ["2", "Bo Fox", "home@example.com"]]
+    Exam(roster=roster).make(roster[1:], make_up=1)
+    with pytest.raises(QuizpropError, match="same address: 2 Bo Fox"):
+        pack("hw1-makeup", "papers", mail=True)
 
 
 def test_feedback_waits_for_a_make_up():

@@ -1,6 +1,8 @@
 """The zip and the grading worksheet."""
 
+import io
 import shutil
+from zipfile import ZipFile
 
 import pytest
 
@@ -28,6 +30,16 @@ def test_each_participant_gets_their_own_paper_in_every_format(course):
     shutil.copy(*(f"out/hw1/papers/{exam.papers[id].id}.pdf" for id in ("104", "105")))
     packed = pack("hw1", "papers", moodle=WORKSHEET)
     assert "5" not in unzipped(packed) and [one.who for one in packed.left_out] == ["105 Sam Twin"]
+
+
+def test_a_page_goes_as_it_is_and_markdown_takes_its_figures_along(course):
+    exam = Exam(roster=ROSTER[:1], settings='[[questions]]\ntemplate = "backprop/forward"', formats="html,md")
+    code = exam.papers["101"].id
+    [files] = unzipped(pack("hw1", "papers", moodle=WORKSHEET)).values()
+    assert files[f"hw1-{code}.html"] == (course / f"out/hw1/papers/{code}.html").read_bytes()
+    with ZipFile(io.BytesIO(files[f"hw1-{code}-markdown.zip"])) as archive:
+        markdown, figure = archive.namelist()
+        assert f"({figure})" in archive.read(markdown).decode()
 
 
 def test_feedback_and_scaled_grades_go_to_those_whose_totals_are_final(course):
@@ -133,6 +145,17 @@ def test_columns_are_found_in_any_language(header, row):
 def test_a_worksheet_that_could_misdirect_a_file_is_refused(header, rows, cause):
     with pytest.raises(QuizpropError, match=cause):
         worksheet(header, *rows)
+
+
+def test_moodles_own_worksheets_of_other_settings():
+    def of(settings):
+        return Worksheet(WORKSHEET.with_stem(f"moodle-worksheet-{settings}"))
+
+    assert of("scale").maximum is None and of("workflow").maximum
+    assert {row.email for row in of("workflow").participants} == {email for *_, email in ROSTER}
+    for settings, cause in ("group", "in groups"), ("blind", "anonymously"):
+        with pytest.raises(QuizpropError, match=cause):
+            of(settings)
 
 
 def test_an_assignment_with_a_scale_gets_files_but_no_grades():

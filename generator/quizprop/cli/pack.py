@@ -7,8 +7,10 @@ import click
 from quizprop.errors import counted, one_line
 
 _NEXT_STEPS = {
-    "files.zip": "in the assignment, Submissions > Actions > Upload feedback files in a zip",
-    "worksheet.csv": "then Actions > Upload grading worksheet",
+    # Uploading the zip counts as a change of each grade, after which Moodle would pass over the worksheet's.
+    "worksheet.csv": "first, Submissions > Actions > Upload grading worksheet.\n"
+    "    Moodle passes over any grade that has changed since the download, so pack a fresh worksheet each time",
+    "files.zip": "Submissions > Actions > Upload feedback files in a zip",
     "drafts": "a mail for each student, to open and send",
     "mail-merge.csv": "or the same mails as a table, for a mail merge",
     "left-out.csv": "who gets nothing, and why",

@@ -24,7 +24,8 @@ from quizprop.responses.scans.crop import PIXELS_PER_MM
 MAX_SHOWN = 5000  # characters of one answer
 ONE_LINE = 64  # characters of a right answer
 KEPT_WHOLE = 1800  # characters of Typst source, up to which a part stays on one page
-CROP_SCALE, WIDEST_CROP = 0.75, 135  # of its size on the sheet; in millimetres
+CROP_SCALE = 0.75  # of its size on the sheet
+WIDEST_CROP, WIDEST_IN_A_LINE = 135, 85  # in millimetres
 
 
 @dataclass
@@ -55,7 +56,7 @@ class MarkedParts:
         crop, answer = self.crops.get(score.id), self._answer(score, ONE_LINE)
         pieces = [content(score.part.prompt)] if with_prompt and score.part.prompt else []
         if crop:
-            pieces.append(_picture(crop))
+            pieces.append(_picture(crop, WIDEST_IN_A_LINE))
         if answer:
             pieces += [f"hint({string(gettext('Read as'))})", answer] if crop else [answer]
         if score.carried:
@@ -133,11 +134,11 @@ def _is_explained_pool(score: PartScore) -> bool:
     return score.question.is_pool and bool(score.part.working)
 
 
-def _picture(jpeg: bytes) -> str:
+def _picture(jpeg: bytes, widest: float = WIDEST_CROP) -> str:
     """Give a crop as Typst content. Source is text, so the JPEG travels inside an SVG."""
     width, height = Image.open(io.BytesIO(jpeg)).size
     size = f'width="{width}" height="{height}"'
     data = base64.b64encode(jpeg).decode()
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="data:image/jpeg;base64,{data}"/></svg>'
-    millimetres = min(width / PIXELS_PER_MM * CROP_SCALE, WIDEST_CROP)
+    millimetres = min(width / PIXELS_PER_MM * CROP_SCALE, widest)
     return f"box(baseline: 35%, image(bytes({string(svg)}), width: {millimetres:.1f}mm))"

@@ -40,8 +40,8 @@ class Contents:
             )
         for id, student in self.students.items():
             if not (paper := roster.get(id)):
-                if not self._register.papers.key.sitting:  # a make-up is not for everyone
-                    yield LeftOut.of(student, "they have no paper: run `quizprop exam` again")
+                if not self._folders.is_make_up:  # which is not for everyone
+                    yield LeftOut.of(student, "no paper has been made for them")
             elif paper.withdrawn:
                 yield LeftOut.of(student, _LEFT)
             else:
@@ -126,13 +126,15 @@ class Contents:
 
 
 def _everyone(register: Register) -> dict[str, Student]:
-    """The students of the key and of the course's roster. With neither, those whom the responses name."""
+    """The students of the key, of a make-up's exam, and of the course's roster. With none, those whom the responses name."""
     people, course = register.people, Course(register.folders.root)
-    students = {id: Student(id, paper.name, paper.aliases) for id, paper in people.roster.items()}
+    exam = course.assessment_of(register.folders).main
+    roster = people.roster if exam == register.folders else Register(exam).people.roster | people.roster
+    students = {id: Student(id, paper.name, paper.aliases) for id, paper in roster.items()}
     listed = course.roster().students if course.settings.roster else []
-    is_this_class = not students or any(people.student(one.id) for one in listed)
+    is_this_class = not students or any(one.id in roster for one in listed)
     if is_this_class:
-        students |= {one.id: one for one in listed if not people.student(one.id)}
+        students |= {one.id: one for one in listed if one.id not in roster}
     if students:
         return students
     for script in register.scripts(id for id in register.records.script_ids() if id.student):
