@@ -126,7 +126,7 @@ class Contents:
 
 
 def _everyone(register: Register) -> dict[str, Student]:
-    """The students of the key, of a make-up's exam, and of the course's roster. With none, those whom the responses name."""
+    """The students of the key, a make-up's exam and the course's roster; or else those whom responses name."""
     people, course = register.people, Course(register.folders.root)
     exam = course.assessment_of(register.folders).main
     roster = people.roster if exam == register.folders else Register(exam).people.roster | people.roster
