@@ -78,6 +78,14 @@ def test_extending_the_deadline_outdates_a_quiz_that_closes_at_it():
     assert not Path("answer_keys/hw/moodle.mbz").exists()
 
 
+def test_packed_papers_are_removed_only_when_the_key_changes():
+    make()
+    (packed := Path("answer_keys/hw/packed/papers-mail")).mkdir(parents=True)
+    (packed / "a.eml").touch()
+    assert not any("pack the papers again" in note for note in make().notes)
+    assert any("pack the papers again" in note for note in make(variants=3).notes)
+
+
 def test_a_quiz_has_a_page_only_if_it_is_asked_for():
     assert not [path for path in quizprop.quiz(["own/product"]).files if path.suffix == ".html"]
 

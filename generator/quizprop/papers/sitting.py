@@ -32,7 +32,8 @@ from quizprop.workers import Workers
 
 _KEEP_IDS = (
     "Keep each student's id, and give newcomers ids of their own. "
-    "If it is the same person, add --renamed ID for a new name or --renamed OLD=NEW for a new id"
+    "If it is the same person, add --renamed ID for a new name or --renamed OLD=NEW for a new id, "
+    "or list them once for all assessments under `renamed` in course.toml"
 )
 _EDITED = "The exam file would change the printed papers: {}."
 _OTHER_STRUCTURE = "The make-up differs from the exam in its questions, parts or points."

@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, structs
 
 from quizprop.course.folders import EXPORT_FILES, Folders
 from quizprop.course.output import Output
+from quizprop.course.packed import remove_packed
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Key, Paper, encode_key, load_key
@@ -64,18 +65,15 @@ def read_formats(formats: str | Iterable[str]) -> list[str]:
 
 
 def write_key(output: Output, key: Key) -> None:
-    """Stage the key, and remove exports of an earlier one. Call it first, so that no paper is without its key."""
+    """Stage the key, and remove what was made from an earlier one. Call it first, so that no paper lacks its key."""
     folders, content = output.folders, encode_key(key)
-    exports = [path for name in EXPORT_FILES.values() if (path := folders.keys / name).exists()]
-    if (
-        exports
-        and not output.old
-        and folders.key_file.exists()
-        and _exported(load_key(folders)) != _exported(key)
-    ):
-        for path in exports:
-            output.remove(path)
-            output.notes.append(f"{path.name} is out of date: export again, and import the new file.")
+    if not output.old and folders.key_file.exists() and folders.key_file.read_bytes() != content:
+        remove_packed(output, "papers")
+        exports = [path for name in EXPORT_FILES.values() if (path := folders.keys / name).exists()]
+        if exports and _exported(load_key(folders)) != _exported(key):
+            for path in exports:
+                output.remove(path)
+                output.notes.append(f"{path.name} is out of date: export again, and import the new file.")
     output.write(folders.key_file, content, overwrite=True)
 
 
