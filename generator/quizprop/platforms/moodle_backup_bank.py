@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterator
+from html import escape
 from itertools import count
 
 from quizprop.platforms.archive import Member
 from quizprop.platforms.cloze import Blank
 from quizprop.platforms.moodle_bank import ESSAY_OPTIONS, BankQuestion, QuestionBank, Text
-from quizprop.platforms.moodle_records import HTML, QUIZ_CONTEXT, Record, document, element
+from quizprop.platforms.moodle_records import HTML, QUIZ_CONTEXT, Record, Written, document, element
 from quizprop.platforms.xml_text import DECLARATION, legal
 
 _TOP, _EXAM = 1, 2  # the categories above those that hold questions
@@ -99,20 +100,7 @@ class BackupBank:
         id = next(self._ids)
         answer_ids = [next(self._ids) for _ in blank.alternatives]
         question_type, options = _blank_options(blank, id, answer_ids)
-        # Ticked options add up, so the right ones share the marks.
-        shares = sum(one.percent > 0 for one in blank.alternatives) if "MULTIRESPONSE" in blank.type else 1
-        answers = [
-            {
-                "@id": answer_id,
-                "answertext": one.answer,
-                "answerformat": HTML if question_type == "multichoice" else 0,
-                "fraction": f"{one.percent / 100 / (shares if one.percent > 0 else 1):.7f}",
-                "feedback": one.feedback,
-                "feedbackformat": HTML,
-            }
-            for answer_id, one in zip(answer_ids, blank.alternatives, strict=True)
-        ]
-        typed = _typed(question_type, blank.weight, {"answers": {"answer": answers}, **options})
+        typed = _typed(question_type, blank.weight, {"answers": _answers(blank, answer_ids), **options})
         return {**self._question(id, name, blank.source), "parent": parent, **typed}
 
     def _add_files(self, question: int, component: str, area: str, text: Text) -> None:
@@ -163,6 +151,21 @@ def _typed(question_type: str, mark: float, options: Record) -> Record:
 def _essay(id: int, solution: Text) -> Record:
     texts = {"graderinfo": solution.html, "responsetemplate": ""}
     return {"essay": {"@id": id, **ESSAY_OPTIONS, "attachmentsrequired": 0, **_html_fields(texts)}}
+
+
+def _answers(blank: Blank, ids: list[int]) -> Written:
+    """A blank's answers. They are most of a backup, so they are written directly."""
+    # Ticked options add up, so the right ones share the marks.
+    shares = sum(one.percent > 0 for one in blank.alternatives) if "MULTIRESPONSE" in blank.type else 1
+    text_format = HTML if blank.type.startswith("MULTI") else 0
+    answers = (
+        f'<answer id="{id}"><answertext>{escape(answer, quote=False)}</answertext>'
+        f"<answerformat>{text_format}</answerformat>"
+        f"<fraction>{percent / 100 / (shares if percent > 0 else 1):.7f}</fraction>"
+        f"<feedback>{escape(feedback, quote=False)}</feedback><feedbackformat>{HTML}</feedbackformat></answer>\n"
+        for id, (percent, answer, feedback, _) in zip(ids, blank.alternatives, strict=True)
+    )
+    return Written("".join(answers))
 
 
 def _blank_options(blank: Blank, id: int, answer_ids: list[int]) -> tuple[str, Record]:

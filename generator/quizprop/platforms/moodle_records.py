@@ -19,14 +19,21 @@ def document(root: str, record: Record) -> list[bytes]:
     return [legal(DECLARATION + element(root, record))]
 
 
-def element(name: str, value: Any) -> str:
-    """Write one field of a record."""
-    if value is None:
-        return f"<{name}>$@NULL@$</{name}>"
+class Written(str):
+    """Content that is XML already."""
+
+
+def element(name: str, value: Record | list[Record]) -> str:
+    """Write a record, or several of one kind."""
     if isinstance(value, list):
-        return "".join(element(name, one) for one in value)
-    if not isinstance(value, dict):
-        return f"<{name}>{escape(str(value), quote=False)}</{name}>"
-    attributes = "".join(f' {field[1:]}="{one}"' for field, one in value.items() if field[0] == "@")
-    fields = "".join(element(field, one) for field, one in value.items() if field[0] != "@")
-    return f"<{name}{attributes}>{fields}</{name}>\n"
+        return "".join([element(name, one) for one in value])
+    opening, fields = name, []
+    for field, one in value.items():
+        if field[0] == "@":
+            opening += f' {field[1:]}="{one}"'
+        elif type(one) in (dict, list):
+            fields.append(element(field, one))
+        else:
+            content = escape(one, quote=False) if type(one) is str else "$@NULL@$" if one is None else one
+            fields.append(f"<{field}>{content}</{field}>")
+    return f"<{opening}>{''.join(fields)}</{name}>\n"
