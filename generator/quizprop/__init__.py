@@ -1,5 +1,6 @@
 """Exam-practice questions for deep-learning courses."""
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from quizprop.jobs.quiz import quiz
     from quizprop.jobs.scan import scan
     from quizprop.questions.draft import Draft
+
+IMPORTED_AT = time.time()  # a file of ours that changes later may not be the code that runs
 
 __all__ = [
     "Array",

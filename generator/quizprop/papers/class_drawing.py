@@ -1,13 +1,12 @@
-"""Drawing and replaying a class's papers on every core, with the same result as on one."""
+"""Drawing a class's papers on every core, with the same result as on one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from quizprop.errors import QuizpropError, some
 from quizprop.papers.borrowing import lend
-from quizprop.papers.corrections import Finding, compare
+from quizprop.papers.corrections import compare
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
@@ -19,11 +18,6 @@ from quizprop.workers import Workers
 
 Draws = dict[int, list[Question | str]]  # by paper and slot; a fault stands where there is no question
 PrintTest = Callable[[Question, Settings], None]  # raises QuizpropError if the question cannot be printed
-
-
-def replay_papers(papers: Sequence[Paper], blueprint: Blueprint, workers: Workers) -> list[list[Finding]]:
-    """For each saved paper, where today's templates give something else."""
-    return list(workers.map(partial(compare, blueprint), list(enumerate(papers)), "Checking saved papers"))
 
 
 def without_unprintable(blueprint: Blueprint, saved: Key, try_to_print: PrintTest) -> Blueprint:

@@ -14,7 +14,7 @@ from quizprop.course.output import Output
 from quizprop.course.roster import Student
 from quizprop.errors import QuizpropError
 from quizprop.papers.avoiding import Avoiding
-from quizprop.papers.class_drawing import PrintTest, draw_new_papers, replay_papers, without_unprintable
+from quizprop.papers.class_drawing import PrintTest, draw_new_papers, without_unprintable
 from quizprop.papers.codes import paper_codes
 from quizprop.papers.corrections import compare, corrected, finding_notes
 from quizprop.papers.edits import layout_edit, structure_edit, terms_edit
@@ -24,6 +24,7 @@ from quizprop.papers.key import Key, Paper, load_key
 from quizprop.papers.past import Past
 from quizprop.papers.printed import structure
 from quizprop.papers.repeats import earlier_notes, shared_answer_notes, short_pool_notes
+from quizprop.papers.replaying import Replayer
 from quizprop.papers.roster_changes import RosterChanges
 from quizprop.papers.seating import seat
 from quizprop.papers.settings import Settings
@@ -61,6 +62,7 @@ class KeyPlanner:
         self._seed = source.seed if source else drafted or secrets.token_hex(32)
         self._past_file = folders.keys / "draft-past.json"  # and here what its picks went by
         self._avoiding = Avoiding(exam_file, folders, self._seed)
+        self._replayer = Replayer(output, exam_file.bank)
         self._printed = source.settings if source and not may_replace else None
         self._relatives = _relatives(assessment, folders, self._seed)
         self._next_number = max((key.sitting + 1 for key in [*self._relatives, self.saved] if key), default=0)
@@ -144,6 +146,7 @@ class KeyPlanner:
         ]
         notes = draw_new_papers(papers, blueprint, existing, lenders, past or Past(), workers)
         self.output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
+        self._replayer.remember(papers, blueprint, self._changed if kept else ())
         if kept or self._original:
             self.output.notes += self._exam.model_notes(blueprint.slots)
         if not kept:
@@ -171,7 +174,7 @@ class KeyPlanner:
 
     def _replayed(self, saved: Key, blueprint: Blueprint, workers: Workers) -> list[Paper]:
         """The saved papers with the templates' corrections; none if they are being replaced."""
-        findings = replay_papers(saved.papers, blueprint, workers)
+        findings = self._replayer.findings(saved.papers, blueprint, workers)
         found = [finding for paper in findings for finding in paper]
         self._changed = sorted({finding.slot for finding in found if not finding.prints_alike})
         if edit := terms_edit(saved, blueprint, self._changed):

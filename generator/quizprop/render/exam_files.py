@@ -1,6 +1,6 @@
 """The files of an exam, of its draft, and of a reprint in large type."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from quizprop.locale import gettext
 from quizprop.papers.key import Key, Paper
 from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_layout import write_layout
+from quizprop.papers.work_record import Files, WorkRecord
 from quizprop.render.answer_sheet import Sheet, overlong_notes, sheet_of
 from quizprop.render.answer_table import answer_table_markdown, answer_table_source
 from quizprop.render.browser.files import answer_table_html
@@ -54,12 +55,10 @@ def write_exam(
     large_sheet = _stage_sheet(output, key, large=True) if has_large_print else None
 
     staged: dict[Path, Path] = {}
-    pages: list[int] = []
-    for files in workers.map(
-        partial(_files_of, folders, key.settings, formats, sheet, large_sheet), printed, "Typesetting papers"
-    ):
+    pages: dict[str, list[int]] = {}
+    for paper, files in _files_of_all(output, printed, key.settings, formats, (sheet, large_sheet), workers):
         staged |= {path: output.write(path, content) for path, content in files.items()}
-        pages += _pages_in(files, folders.out / "papers")
+        pages[paper.id] = _pages_in(files, folders.out / "papers")
     by_code = sorted(printed, key=lambda paper: paper.id)
     if "pdf" in formats:
         joins = {
@@ -88,7 +87,36 @@ def write_exam(
         output.notes.append(
             f"Not printed, but still in the key: {some([p.student or p.id for p in withdrawn])}."
         )
-    return pages
+    return [count for paper in printed for count in pages[paper.id]]
+
+
+def _files_of_all(
+    output: Output,
+    papers: Sequence[Paper],
+    settings: Settings,
+    formats: Sequence[str],
+    sheets: tuple[Sheet | None, Sheet | None],
+    workers: Workers,
+) -> Iterator[tuple[Paper, Files]]:
+    """Each paper with its files. Only those that an earlier run has not left as they should be are typeset."""
+    folders, (sheet, large_sheet) = output.folders, sheets
+    record = WorkRecord(output, "typeset", [settings, formats, sheet])
+
+    def inputs(paper: Paper) -> object:
+        return paper, [large_sheet] if _large_print(folders, paper).exists() else []
+
+    due = []
+    for paper in papers:
+        if files := record.recall(paper.id, inputs(paper)):
+            record.add(paper.id, inputs(paper), files)
+            yield paper, files
+        else:
+            due.append(paper)
+    typeset = partial(_files_of, folders, settings, formats, sheet, large_sheet)
+    for paper, files in zip(due, workers.map(typeset, due, "Typesetting papers" if due else ""), strict=True):
+        record.add(paper.id, inputs(paper), files)
+        yield paper, files
+    record.save()
 
 
 def _write_class_pdfs(

@@ -42,7 +42,7 @@ class Made(Struct):
             path
             for top in tops
             for path in self.files
-            if path.is_relative_to(top) and path.parent.name != "figures"
+            if path.is_relative_to(top) and path.parent.name != "figures" and not path.name.startswith(".")
         ]
         crowded = [path.parent for path in shown if path.parent not in tops]
         return list(
