@@ -246,6 +246,13 @@ def test_work_done_by_old_code_after_an_upgrade_is_not_trusted(work, monkeypatch
     assert work == EVERYTHING
 
 
+def test_a_change_that_no_hash_shows_is_still_found_on_the_first_paper():
+    make()
+    sys.modules[next(name for name in sys.modules if name.endswith("._shared"))].divisor = lambda given: 4
+    loading._load.cache_clear()
+    assert "changed on 3 papers" in make().notes[0]
+
+
 def test_another_language_has_everything_done_again(work):
     make()
     work.clear()
