@@ -156,7 +156,7 @@ def test_large_print_and_feedback_outlive_the_files(printed):
     large_print("exam", paper.id)
     assert colours_under(printed / "out/exam/large-print", "*.pdf") == ASKED
     added = sum(paper.questions[0].given.values())
-    (printed / "typed.csv").write_text(f"paper,student,1a,1b,1c\n{paper.id},007,{added},1,A\n")
+    (printed / "typed.csv").write_text(f"paper,student,1a,1b,1c\n{paper.id},007,{added},1,/\n")
     assert run("grade", "exam", "typed.csv", "--feedback").exit_code == 0
     assert colours_under(printed / "answer_keys/exam/feedback", "*.pdf") == ASKED | SOLVED
 
