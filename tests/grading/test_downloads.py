@@ -118,18 +118,60 @@ def test_a_stranger_cannot_hand_in_for_a_student_but_the_worksheet_can_say_who_t
     assert homework.standing()["001"] == "5"
 
 
-def test_students_of_one_name_are_told_apart_only_by_papers_of_their_own(tmp_path):
+@pytest.fixture
+def twins(tmp_path):
     papers = [paper(0), paper(1)]
     papers[0].name = papers[1].name = "Sam Twin"
-    homework = Homework(tmp_path, papers)
-    first, second = (f"Sam Twin_{number}_assignsubmission_file/a.json" for number in (1, 2))
-    assert said(
-        homework.grade(homework.zip((first, answers(1)), (second, answers(1, 3)))),
-        "another student of that name",
-    )
+    return Homework(tmp_path, papers)
+
+
+def twin(number):
+    return f"Sam Twin_{number}_assignsubmission_file/a.json"
+
+
+def test_namesakes_wait_for_the_worksheet_which_is_then_remembered(twins):
+    download = twins.zip((twin(1), answers(1)), (twin(2), answers(2, 3)))
+    assert said(twins.grade(download), "another student of that name", "grading worksheet")
+    assert twins.standing() == {"001": "provisional", "002": "provisional"}
+    time = "Monday, 1 February 2027, 8:00 PM"
+    twins.grade(download, grading_worksheet(twins, (1, "s1@example.com", time), (2, "s2@example.com", time)))
+    twins.grade(download)
+    assert twins.standing() == {"001": "5", "002": "3"}
+
+
+def test_namesakes_who_swapped_papers_stay_held(twins):
+    download, time = twins.zip((twin(1), answers(2)), (twin(2), answers(1, 3))), "1 February 2027, 8:00 PM"
+    twins.grade(download, grading_worksheet(twins, (1, "s1@example.com", time), (2, "s2@example.com", time)))
+    assert said(twins.grade(download), "001", "made for 002")
+    assert twins.standing() == {"001": "provisional", "002": "provisional"}
+
+
+def test_a_file_from_one_of_two_namesakes_leaves_neither_absent(twins):
+    twins.grade(twins.zip((twin(2), answers(1))))
+    assert twins.standing() == {"001": "provisional", "002": "provisional"}
+
+
+def test_a_mailed_file_cannot_fill_in_what_a_submission_left_blank(homework):
+    homework.grade(homework.zip((moodle(1), answers(1, answers={"1a": "110"}))))
+    (mailed := homework.root / "mailed.json").write_text(answers(1))
+    graded = homework.grade(mailed)
+    assert said(graded, "Conflict in 1b") and said(graded, "mailed.json", "deadline is not checked")
     assert homework.standing()["001"] == "provisional"
-    homework.grade(homework.zip((first, answers(1)), (second, answers(2, 3))))
-    assert homework.standing() == {"001": "5", "002": "3"}
+
+
+def test_a_student_who_is_graded_after_the_others_is_named(homework):
+    homework.grade(homework.zip((moodle(1), answers(1)), (moodle(2), answers(2), LATE)))
+    homework.set_deadline("2027-02-03T23:59:00+07:00")
+    assert said(homework.grade(), "Graded for the first time: 002")
+
+
+def test_refusing_what_was_accepted_needs_the_acceptance_undone(homework):
+    homework.grade(homework.zip((moodle(1), answers(1)), (moodle(2), answers(2), LATE)))
+    (accepted,) = homework.grade(accept_late=["002"]).decisions
+    with pytest.raises(QuizpropError, match=f"--undo {accepted.id}"):
+        homework.grade(refuse=["002"])
+    homework.grade(refuse=["002"], undo=[accepted.id])
+    assert homework.standing()["002"] == "absent"
 
 
 def test_without_a_roster_the_platform_names_the_students(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 import quizprop
 from quizprop.errors import QuizpropError
+from quizprop.tables.write import csv_bytes
 from tests.course import run, write_template
 
 HEAD = '+++\nabout = "Statements"\n+++\n'
@@ -135,3 +136,18 @@ def test_homework_does_not_pick_what_is_kept_for_an_exam(course):
     made = make(entry='topic = "own"\ncount = 2')
     assert [question.template for question in made.key.papers[0].questions] == ["own/spare"] * 2
     assert "Kept for exams (named by final.toml): own/product." in made.notes
+
+
+def test_a_classmates_answers_under_a_mistyped_id_do_not_silently_replace_a_submission(course):
+    entries = "".join(
+        f'[[questions]]\ntemplate = "{id}"\n' for id in ("parameters/batch-norm", "training/total-updates")
+    )
+    Path("hw9.toml").write_text(f"homework = true\n{entries}", encoding="utf-8")
+    Path("class.csv").write_text("id\n" + "\n".join(map(str, range(101, 111))), encoding="utf-8")
+    own, classmates, *_ = quizprop.exam("hw9.toml", roster="class.csv", formats="md").key.papers
+    rows = [["Timestamp", "Student ID", *(part.label for part in own.parts)]]
+    for day, paper in enumerate((own, classmates), 1):
+        rows.append([f"2027-02-0{day} 10:00:00", own.student, *(part.answer for part in paper.parts)])
+    Path("form.csv").write_bytes(csv_bytes(rows))
+    (script,) = quizprop.grade("hw9", "form.csv").scripts
+    assert script.provisional and classmates.id in script.dispute

@@ -138,3 +138,11 @@ def test_mail_is_in_the_students_language():
         "Ada",
         "Example",
     }
+
+
+def test_feedback_for_one_more_student_outdates_the_pack():
+    exam = Exam(roster=ROSTER[:2])
+    exam.sit(s101=1)
+    packed = pack("hw1", "feedback", mail=True)
+    exam.sit(s102=2)
+    assert not drafts(packed)

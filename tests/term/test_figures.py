@@ -24,7 +24,10 @@ def test_topics_sections_and_who_is_falling_behind(term):
     behind = figures.falling_behind(book, figures.cohort("", book.standings))
     assert [(standing.student.id, why) for standing, why in behind] == [
         ("003", ["Total below 50"]),
-        ("002", ["Lost 52 points on the class in hw2 and hw3"]),  # 25 ahead; then 12.5 and 41.7 behind
+        (
+            "002",
+            ["Down 52 points against the class's mean, over hw2 and hw3"],
+        ),  # 25 ahead; then 12.5 and 41.7 behind
         ("004", ["Missed hw3"]),
     ]
     page = Path("answer_keys/gradebook.html").read_text(encoding="utf-8")

@@ -96,7 +96,7 @@ def test_absent_excused_provisional_and_zero_stay_distinct(term):
 
     term.decide("hw2", undo=[rows("hw2/decisions.csv")[0]["id"]])
     assert term.book("hw2 %")["002"] == "absent"
-    with pytest.raises(QuizpropError, match="No student is called '009'"):
+    with pytest.raises(QuizpropError, match="'009' does not name one student"):
         term.decide("hw2", excuse=["009"])
 
 
@@ -228,3 +228,12 @@ def test_files_repeat_keep_edits_and_hold_names_as_text(term):
     write("answer_keys/gradebook.csv", "mine")
     quizprop.gradebook()
     assert Path("answer_keys/gradebook-edited-1.csv").read_text(encoding="utf-8") == "mine"
+
+
+def test_a_group_that_is_left_out_of_a_total_is_named(term):
+    term.settings(group("Homework", "hw1", 40), group("Exams", "midterm", 60))
+    term.hold("hw1", 4, 1, 0)
+    term.hold("midterm", 2, 4, 1)
+    assert run("grade", "midterm", "--excuse", "001").exit_code == 0
+    assert term.book("total", "status")["001"] == ("100", "final")
+    assert "Nothing in Exams counts, so its weight goes to their other groups: 001." in term.notes

@@ -28,8 +28,13 @@ def show_results(graded: Graded, decisions: list[Decision]) -> None:
         )
     _show_changes(graded.changes)
     if len(scripts) != 1 or graded.marks.absent or graded.marks.awaited:
-        counts = {"provisional": sum(s.provisional for s in scripts), "absent": len(graded.marks.absent)}
-        counts["waiting"] = len(graded.marks.awaited)
+        excused = sum(paper.student in graded.marks.excused for paper in graded.marks.absent)
+        counts = {
+            "provisional": sum(script.provisional for script in scripts),
+            "absent": len(graded.marks.absent) - excused,
+            "excused": excused,
+            "waiting": len(graded.marks.awaited),
+        }
         extras = "".join(f", {count} {what}" for what, count in counts.items() if count)
         click.secho(f"Graded {counted(len(scripts), 'script')}{extras}.", bold=True)
     if graded.marks.papers.shuffled:

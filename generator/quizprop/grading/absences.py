@@ -50,7 +50,7 @@ def _student(who: str, register: Register) -> str:
     if student := _course_roll(register).student(who):
         return student
     hint = did_you_mean(who, people.roster) or "Give an id from the roster that course.toml names."
-    raise QuizpropError(f"No student is called {who!r}.", hint)
+    raise QuizpropError(f"{who!r} does not name one student.", hint)
 
 
 def _course_roll(register: Register) -> Roll:

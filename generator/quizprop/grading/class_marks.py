@@ -77,14 +77,10 @@ class ClassMarks:
 
     def changes_since(self, saved: bytes, people: People) -> list[Change]:
         """How the marks differ from those that an earlier run saved."""
-        try:
-            earlier = msgspec.json.decode(saved, type=PrintedMarks)
-        except msgspec.DecodeError:
-            return []  # it only serves this list, and is written anew
         now = dict(self.printed)
         by_student = {script.student: script for script in now}
         changes = []
-        for known_as, before in earlier:
+        for known_as, before in _read_marks(saved):
             student = known_as.student if known_as in now else people.anyone(known_as.student)
             script = by_student.get(student, known_as) if student != known_as.student else known_as
             if not student and script not in now:  # it may have been given its student since
@@ -96,6 +92,18 @@ class ClassMarks:
                 changes += [Change(script, part, before.get(part, ""), after[part]) for part in parts]
         return changes
 
+    def new_since(self, saved: bytes) -> list[str]:
+        """Name the scripts whose papers an earlier run had no marks for."""
+        earlier = {script.paper for script, _ in _read_marks(saved)}
+        return [str(script.id) for script in self.scripts if script.id.paper not in earlier]
+
+
+def _read_marks(saved: bytes) -> PrintedMarks:
+    try:
+        return msgspec.json.decode(saved, type=PrintedMarks)
+    except msgspec.DecodeError:
+        return []  # they only serve to list changes, and are written anew
+
 
 def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     """Score every script on record, and hold back those that seem to be filed under the wrong paper.
@@ -106,7 +114,7 @@ def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     waiting = {*waiting, *register.awaited_papers}
     scores = [score_script(papers, script, records) for script in register.scripts(records.script_ids())]
     scores.sort(key=lambda score: (papers.place[score.id.paper], score.id.student))
-    swaps = find_swaps(papers, scores)
+    swaps = find_swaps(papers, scores, suspects=register.hand_ins.replaced_on_trust)
     misfiled = _misfiled(swaps, scores, records)
     problems = [*script_problems(scores, register), *swap_problems(swaps, misfiled)]
     for score in scores:

@@ -30,6 +30,9 @@ def read_signs(rows: Sequence[tuple[Submission, Answers]], papers: Papers) -> No
     """Fill in the `signs` of one file's entries."""
     sheets = defaultdict(list)
     for submission, entry in rows:
+        if papers.key.settings.takes_hand_ins and not (submission.by_marker or submission.variants):
+            # A submission counts whole, so another cannot quietly fill in what it left blank.
+            entry.signs |= {part: BLANK_SIGN for part, text in entry.answers.items() if not text}
         if submission.sheet:
             sheets[submission.sheet, submission.by_marker].append(entry)
     written = {id: part for id, _, part in printed_parts(papers.key.papers[0]) if part.rule.needs_marker}

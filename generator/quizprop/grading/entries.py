@@ -70,6 +70,7 @@ class Answers(Entry, kw_only=True):
     caution: str = ""  # why nothing on that page may lose marks until a person has looked
     inferred: bool = False  # the student is the one whom the scanned pages point to, and no person has named
     sender: str = ""  # the platform, and its number for whoever handed this in
+    sender_signs: list[str] = []  # their id and address by Moodle's grading worksheet
     handed_in: datetime | None = None  # by the clock of a form or a platform, which may not say its zone
     submitted: datetime | None = None  # the same by Moodle's grading worksheet, which has the teacher's zone
     upload: int = 0  # Canvas gives no times, but numbers files as they arrive

@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cached_property
 
 from quizprop.course.identity import is_another_name
-from quizprop.grading.entries import Admission, Answers, Ground
+from quizprop.grading.entries import Admission, Answers, Ground, ScriptId
 from quizprop.grading.people import People
 from quizprop.grading.records import Records
 from quizprop.papers.deadline import is_after
@@ -55,6 +55,11 @@ class Choice:
     held: list[HandIn] = field(default_factory=list)  # those that would count if they were accepted
     # Each earlier submission, with the one that counts instead.
     replaced: list[tuple[HandIn, HandIn]] = field(default_factory=list)
+
+    @property
+    def replaced_on_trust(self) -> set[ScriptId]:
+        """The scripts that were handed in again under a typed id alone, which may be a classmate's slip."""
+        return {new.last.script for _, new in self.replaced if not (new.last.sender or new.last.contact)}
 
 
 def choose_hand_ins(records: Records, people: People, settings: Settings) -> Choice:

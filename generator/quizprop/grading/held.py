@@ -85,10 +85,17 @@ def _held_of(who: str, ground: Ground | None, register: Register) -> list[HandIn
     name = people.student(who) or ((paper.student or paper.id) if paper else people.anyone(who))
     held = [one for one in register.hand_ins.held if ground in (None, *one.obstacles)]
     own = [one for one in held if _who(one) == name]
-    decided = (one for one in register.records.decisions() if isinstance(one, Admission))
-    if not own and not any(
-        name == (one.student or one.paper) and ground in (None, one.ground) for one in decided
-    ):
+    decided = [
+        one
+        for one in register.records.decisions()
+        if isinstance(one, Admission) and name == (one.student or one.paper) and ground in (None, one.ground)
+    ]
+    if not own and (contrary := [one for one in decided if one.accepted and not ground]):
+        raise QuizpropError(
+            f"Decision {contrary[-1].id} is in force ({contrary[-1]}).",
+            f"To refuse it after all, add --undo {contrary[-1].id}",
+        )
+    if not own and not decided:
         raise QuizpropError(
             f"{who!r} has no submission for {_OPTIONS.get(ground or '', '--refuse')}.",
             f"Those who have one: {some(list(dict.fromkeys(map(_who, held)))) or 'nobody'}.",

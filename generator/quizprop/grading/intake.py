@@ -11,7 +11,7 @@ from quizprop.grading.copies import filled_cells, is_another_copy
 from quizprop.grading.empty_cells import read_signs
 from quizprop.grading.entries import Answers, ScriptId, Undo
 from quizprop.grading.register import Register
-from quizprop.grading.senders import sign_submissions
+from quizprop.grading.senders import recall_senders, sign_submissions
 from quizprop.responses.submission import Submission
 
 RowKey = tuple[ScriptId, int, str]  # by which a row is known when its file is read again
@@ -51,6 +51,7 @@ class Intake:
         """Log what each file says that it did not say before."""
         for submissions in files.values():
             if any(submission.sender for submission in submissions):
+                recall_senders(submissions, self._records.entries.values())
                 sign_submissions(submissions, self._people)
         if files:
             self._people.unify_ids(self._records, chain.from_iterable(files.values()))
@@ -199,7 +200,8 @@ class Intake:
             mangled=sorted(ids[label] for label in submission.mangled if label in ids),
             doubts={ids[label]: cause for label, cause in submission.doubts.items() if label in ids},
             variants=submission.variants,
-            sender=f"{sender.platform} {sender.number}" if (sender := submission.sender) else "",
+            sender=submission.sender.account if submission.sender else "",
+            sender_signs=submission.sender.signs if submission.sender else [],
             handed_in=submission.handed_in,
             submitted=submission.submitted,
             upload=submission.upload,

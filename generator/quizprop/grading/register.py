@@ -5,6 +5,7 @@ from functools import partial
 
 from quizprop.course.course import Course
 from quizprop.course.folders import Folders
+from quizprop.course.identity import name_key
 from quizprop.grading.entries import ScriptId
 from quizprop.grading.hand_ins import choose_hand_ins
 from quizprop.grading.people import People
@@ -36,9 +37,13 @@ class Register:
 
     @property
     def awaited_papers(self) -> set[str]:
-        """The codes of the papers that were made for students whose submissions wait for the teacher."""
-        students = {one.last.student for one in self.hand_ins.held if not one.is_refused}
-        return {self.people.roster[student].id for student in students & self.people.roster.keys()}
+        """The codes of the papers that were made for students whose submissions may wait for the teacher."""
+        roster, held = self.people.roster, [one for one in self.hand_ins.held if not one.is_refused]
+        students = {one.last.student for one in held} & roster.keys()
+        doubted = {one.last.student for one in held if "paper" in one.obstacles} & students
+        names = {name_key(roster[student].name) for student in doubted if roster[student].name}
+        namesakes = {id for id, paper in roster.items() if names and name_key(paper.name) in names}
+        return {roster[student].id for student in students | namesakes}
 
     def scripts(self, ids: Iterable[ScriptId]) -> list[Script]:
         """These scripts with their students' names, leaving out any whose paper the key lacks."""

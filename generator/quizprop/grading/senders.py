@@ -2,13 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from quizprop.course.identity import Names, name_words
 from quizprop.errors import excerpt
+from quizprop.grading.entries import Answers, Entry
 from quizprop.grading.people import People
 from quizprop.papers.key import Paper
 from quizprop.responses.submission import Sender, Submission
+
+_TO_TELL_APART = {
+    "Moodle": "Moodle's grading worksheet, given with the zip, would tell.",
+    "Canvas": "A roster that is Canvas's gradebook export would tell.",
+}
+
+
+def recall_senders(submissions: Sequence[Submission], entries: Iterable[Entry]) -> None:
+    """Give each sender the id and address that a grading worksheet gave on an earlier run."""
+    known = {one.sender: one.sender_signs for one in entries if isinstance(one, Answers) and one.sender_signs}
+    for one in submissions:
+        if one.sender and not one.sender.signs and (signs := known.get(one.sender.account)):
+            one.sender = one.sender._replace(id=signs[0], contact=signs[1])
 
 
 def sign_submissions(submissions: Sequence[Submission], people: People) -> None:
@@ -16,12 +30,10 @@ def sign_submissions(submissions: Sequence[Submission], people: People) -> None:
     roster = _Roster(people)
     sent = [(one, one.sender, people.paper(one.paper)) for one in submissions if one.sender]
     called = {sender: roster.candidates(sender, paper) for _, sender, paper in sent}
-    claimants: dict[str, set[Sender]] = defaultdict(set)  # who handed in each student's paper in their name
     namesakes: dict[str, set[Sender]] = defaultdict(set)
-    for _, sender, paper in sent:
+    for _, sender, _ in sent:
         namesakes[sender.name].add(sender)
-        if paper and paper.student in called[sender]:
-            claimants[paper.student].add(sender)
+
     for one, sender, paper in sent:
         owner, candidates = paper.student if paper else "", called[sender]
         one.name = one.contact = ""
@@ -30,9 +42,11 @@ def sign_submissions(submissions: Sequence[Submission], people: People) -> None:
             one.paper, one.answers = "", {}
         if owner in candidates:
             one.student = owner
-            # Students of one name are told apart by their papers, if each has handed in one.
-            if any(len(claimants[student]) != 1 for student in candidates):
-                one.query = f"{one.place} has their paper, but {sender} may be another student of that name."
+            if len(candidates) > 1:  # their papers cannot tell them apart: they may have mixed those up too
+                one.query = (
+                    f"{one.place} has their paper, but {sender} may be another student of that name. "
+                    f"{_TO_TELL_APART[sender.platform]}"
+                )
         elif len(candidates) == 1:
             one.student = candidates[0]
             if paper and owner:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from quizprop.questions.question import Part
 MIN_GAIN = 3  # parts that only the other paper's key makes right
 GAIN_PER_LOSS = 3  # and this many for each that only the script's own paper makes right
 FALSE_ALARM_ODDS = 20_000  # against an honest script fitting any other paper this well
+ODDS_IF_SUSPECT = 20  # the same, where there is another reason for doubt
 _COMMON = 40  # an answer that more papers share than this points to none of them
 _UNSEEN = 100  # answers that no paper has, which is what makes a match count in a small class
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|\.\d+")
@@ -31,10 +32,16 @@ class Swap(NamedTuple):
     right_here: int
 
 
-def find_swaps(papers: Papers, scripts: Iterable[ScriptScore]) -> list[Swap]:
+def find_swaps(
+    papers: Papers, scripts: Iterable[ScriptScore], suspects: Container[ScriptId] = ()
+) -> list[Swap]:
     """Find such scripts. A table of the keys proposes one other paper for each, and only that one is marked."""
     keys = _Keys(papers)
-    swaps = (_check(script, keys) for script in scripts if len(keys.papers) > 1)
+    swaps = (
+        _check(script, keys, ODDS_IF_SUSPECT if script.id in suspects else FALSE_ALARM_ODDS)
+        for script in scripts
+        if len(keys.papers) > 1
+    )
     return [swap for swap in swaps if swap]
 
 
@@ -83,7 +90,7 @@ def _roughly(number: str) -> str:
     return f"{float(number):.2g}" if "." in number else number
 
 
-def _check(script: ScriptScore, keys: _Keys) -> Swap | None:
+def _check(script: ScriptScore, keys: _Keys, odds: float) -> Swap | None:
     """The paper that the script fits far better than its own, if luck cannot explain that."""
     right, missed = [], {}
     for score in script.parts:
@@ -116,7 +123,7 @@ def _check(script: ScriptScore, keys: _Keys) -> Swap | None:
         return None
     evidence = sum(_surprise(parts, keys) for parts in fitting if parts)
     ways_to_be_lucky = (len(keys.papers) - 1) * math.comb(len(fitting), sum(map(bool, fitting)))
-    if evidence < math.log(FALSE_ALARM_ODDS * ways_to_be_lucky):
+    if evidence < math.log(odds * ways_to_be_lucky):
         return None
     return Swap(script.id, other.id, gained + len(right) - int(lost[best]), len(right))
 

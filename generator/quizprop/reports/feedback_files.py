@@ -64,7 +64,7 @@ def write_feedback(
             output.remove(path)
     made = _read_ledger(ledger)
     current = {name for name, digest in made.items() if digest.removesuffix(_IMPERFECT) == digests.get(name)}
-    if not made or current != made.keys():
+    if not current == made.keys() == digests.keys():
         remove_packed(output, "feedback")
     if afresh:
         current = {name for name in current if made[name] == digests[name] and (folder / name).exists()}

@@ -7,6 +7,7 @@ import msgspec
 
 from quizprop.course.folders import Folders
 from quizprop.course.output import Output, saved_at
+from quizprop.errors import some
 from quizprop.grading.absences import recorded_absences
 from quizprop.grading.class_marks import Change, ClassMarks
 from quizprop.grading.comments import Comments
@@ -40,9 +41,11 @@ def write_results(
     folders, groups = register.folders, open_groups(marks.scripts)
     last_marks = _last_marks(folders)
     changes = marks.changes_since(last_marks.read_bytes(), register.people) if last_marks.exists() else []
-    problems = (
-        register.roster_notes + _absences(marks, register, recorded) + _changed_sources(recorded, folders)
-    )
+    problems = register.roster_notes + _absences(marks, register, recorded)
+    problems += _changed_sources(recorded, folders)
+    is_regraded = last_marks.exists() and register.papers.key.settings.takes_hand_ins
+    if is_regraded and (newcomers := marks.new_since(last_marks.read_bytes())):
+        problems.append(f"Graded for the first time: {some(newcomers, 50)}.")
 
     output.write(folders.keys / MARKS_FILE, csv_bytes(marks.rows()))
     output.write(folders.keys / "report.html", report_html(marks, len(groups)))

@@ -14,8 +14,17 @@ class Sender(NamedTuple):
     id: str = ""  # these two come from Moodle's grading worksheet
     contact: str = ""
 
+    @property
+    def account(self) -> str:
+        return f"{self.platform} {self.number}"
+
+    @property
+    def signs(self) -> list[str]:
+        """The id and the address, if either is known."""
+        return [self.id, self.contact] if self.id or self.contact else []
+
     def __str__(self) -> str:
-        return f"{self.name} ({self.platform} {self.number})".strip()
+        return f"{self.name} ({self.account})".strip()
 
 
 @dataclass

@@ -65,6 +65,8 @@ def clock_notes(files: Mapping[str, list[Submission]], deadline: datetime) -> It
             )
         elif rows := [str(one.row) for one in untimed if one.row and not one.by_marker]:
             yield f"{source} has no time that can be read in row {some(rows)}, so the deadline is not checked there."
+        elif any(not (one.row or one.sender) for one in untimed):
+            yield f"{source} does not say when it was handed in, so the deadline is not checked."
         times = (one.handed_in for one in submissions if not one.submitted)
         if local := [time for time in times if time and not time.tzinfo]:
             is_moodle = bool(submissions[0].sender)

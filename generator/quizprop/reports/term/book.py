@@ -88,6 +88,9 @@ def _student_notes(book: Book) -> Iterator[str]:
             if meaning := f"provisional, as {outcome.why}" if outcome.why else _MEANINGS.get(outcome.status):
                 students[meaning].append(standing.student.id)
         yield from (f"{name}: {meaning}: {some(ids)}." for meaning, ids in students.items())
+    for group in (group for group in book.groups if group.weight and set(group.of) & set(book.graded)):
+        if ids := [one.student.id for one in book.standings if one.groups[group.name] is None]:
+            yield f"Nothing in {group.name} counts, so its weight goes to their other groups: {some(ids)}."
     if doubts := [standing.doubt for standing in book.standings if standing.doubt]:
         yield f"Provisional, as marks may be on other people: {some(doubts, 5, '; ')}. {RENAME_HINT}"
     for status in dict.fromkeys(standing.status for standing in book.outside):

@@ -98,7 +98,7 @@ def _concerns(standing: Standing, graded: list[str], whole_class: Cohort) -> Ite
     if len(leads) > RECENT:
         recent = fmean(leads[-RECENT:])
         if (lost := fmean(leads[:-RECENT]) - recent) >= SLIDE and recent < 0:
-            yield f"Lost {100 * lost:.0f} points on the class in {' and '.join(names[-RECENT:])}"
+            yield f"Down {100 * lost:.0f} points against the class's mean, over {' and '.join(names[-RECENT:])}"
 
 
 def _settled(standing: Standing) -> dict[str, float]:
