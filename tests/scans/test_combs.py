@@ -153,6 +153,18 @@ def test_a_minus_before_the_comb_does_not_vanish():
     assert read(field, error=0).doubt == "stray"
 
 
+@pytest.mark.parametrize("outside", [0.5, 0.8])
+@pytest.mark.parametrize("text", ["25", "101", " 94"])
+def test_a_minus_across_the_line_before_the_number_does_not_vanish(text, outside):
+    for seed in range(5):
+        field, _ = written(text, seed)
+        x, y, _, height = np.array(field.cells[text.count(" ")]) * FINE
+        start, middle = x - outside * FINE, y + height / 2
+        ImageDraw.Draw(field.image).line([start, middle, start + 1.7 * FINE, middle], 40, round(0.35 * FINE))
+        reading = read(field)
+        assert reading.doubt or reading.text.startswith("-")
+
+
 def test_writing_below_the_comb_is_doubted():
     def write_below(hand, cells):
         hand.write([(x, y + 6.8, width, 9) for x, y, width, _ in cells[4:]], "35")

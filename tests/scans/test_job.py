@@ -1,5 +1,6 @@
 """Every page is accounted for, and its answers reach the right script."""
 
+import io
 import os
 import shutil
 
@@ -22,6 +23,7 @@ from quizprop.grading.scanned import Scans
 from quizprop.jobs import scan as job
 from quizprop.jobs.exam import large_print
 from quizprop.papers.sheet_layout import bounds
+from quizprop.reports.own_crops import OwnCrops
 from quizprop.responses.scans import pile
 from tests.scans.exam import Exam
 from training.scanning import Copier, back_of, rendered, scan
@@ -412,3 +414,25 @@ def test_the_terminal_says_what_was_read_what_waits_and_what_is_next(exam, cours
     assert (
         "quizprop scan exam class.pdf" in CliRunner().invoke(command, ["grade", "exam", "class.pdf"]).output
     )
+
+
+def test_an_unused_named_sheet_cannot_give_a_final_zero_to_a_student_who_sat_a_spare(exam):
+    student = exam.papers[2].student
+    exam.scan(*exam.sheet(3, student=student), rendered(exam.pdf(2), -1, DPI))
+    (empty,) = LooseEnds(exam.scans()).unplaced.values()
+    assert f"{student} has a script on paper {exam.papers[3].id}" in empty.why
+    exam.scans().assign(empty.digest, exam.papers[2].id, 1)
+    exam.grade()
+    assert [row["status"] for row in exam.rows("marks.csv") if row["student"] == student] == ["provisional"]
+    assert exam.rows("marks-moodle.csv") == []
+
+
+def test_a_clean_scan_after_an_unreadable_one_gives_the_student_their_crops(exam):
+    (page,) = exam.sheet(0)
+    exam.scan(page.filter(ImageFilter.GaussianBlur(12)))
+    (blurred,) = exam.scans().pages.values()
+    exam.scans().assign(blurred.digest, exam.papers[0].id, 1)
+    assert not OwnCrops(exam.scans()).stamps(exam.grade().scripts[0])
+    exam.scan(page)
+    crop = OwnCrops(exam.scans()).picture(exam.grade().scripts[0], "1a")
+    assert Image.open(io.BytesIO(crop)).height < page.height / 10

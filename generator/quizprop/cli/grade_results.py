@@ -1,6 +1,6 @@
 """What `quizprop grade` says in the terminal about a run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import click
 
@@ -10,6 +10,8 @@ from quizprop.grading.class_marks import Change
 from quizprop.grading.entries import Decision, Drop, Override, ScriptId
 from quizprop.jobs.grade import Graded
 from quizprop.papers.index import printed_parts
+
+MOST_NEW_LISTED = 5  # parts of one script that had no mark before
 
 
 def show_results(graded: Graded, decisions: list[Decision]) -> None:
@@ -69,10 +71,16 @@ def _described(decision: Decision, graded: Graded) -> str:
 
 def _show_changes(changes: list[Change]) -> None:
     by_script: dict[ScriptId, list[str]] = defaultdict(list)
+    newly_marked = Counter(change.script for change in changes if change.part and not change.before)
     for script, part, before, after in changes:
+        if part and not before and newly_marked[script] > MOST_NEW_LISTED:
+            continue  # or they would hide a mark that has really changed
         by_script[script].append(
             f"{part} {before or 'no mark'} → {after or 'no mark'}" if part else "withdrawn"
         )
+    for script, count in newly_marked.items():
+        if count > MOST_NEW_LISTED:
+            by_script[script].append(f"{count} parts newly marked")
     if changes:
         click.echo("Marks changed:")
     for script, listed in by_script.items():

@@ -105,10 +105,13 @@ def _read_marks(saved: bytes) -> PrintedMarks:
         return []  # they only serve to list changes, and are written anew
 
 
-def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
+def mark_class(
+    register: Register, waiting: Collection[str] = (), claimed: Collection[str] = ()
+) -> ClassMarks:
     """Score every script on record, and hold back those that seem to be filed under the wrong paper.
 
-    `waiting` are the codes of papers whose scanned pages are on no script yet.
+    `waiting` are the codes of papers whose scanned pages are on no script yet, and `claimed` the students whose
+    id may be on a scanned spare.
     """
     papers, records = register.papers, register.records
     waiting = {*waiting, *register.awaited_papers}
@@ -120,6 +123,11 @@ def mark_class(register: Register, waiting: Collection[str] = ()) -> ClassMarks:
     for score in scores:
         if score.id in misfiled:
             score.provisional, score.dispute = True, f"its answers fit paper {misfiled[score.id]}"
+        if score.id.student in claimed:
+            score.provisional = True
+            problems.append(
+                f"{score.id} is provisional, since a spare may be theirs too. Name it at the desk."
+            )
     present = {score.id.student for score in scores}
     roster = register.people.roster
     unseen = [paper for student, paper in roster.items() if student not in present and not paper.withdrawn]

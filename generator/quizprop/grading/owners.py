@@ -29,6 +29,7 @@ class Owners:
         self.scripts: dict[str, ScriptId] = {}
         self.waiting: dict[str, str] = {}
         self.id_doubts: dict[str, str] = {}  # for each first page whose id was not taken
+        self.claimed: set[str] = set()  # the students whom those ids name
         self._register, self._filed = register, filed
         self._papers, self._records = register.papers.by_code, register.records
         by_paper = self._written_on(pages)
@@ -39,6 +40,7 @@ class Owners:
                 self._own_named(code, sheets)
             else:
                 self._own_unnamed(code, sheets)
+        self._note_unused(pages)
 
     def _written_on(self, pages: Sequence[Page]) -> dict[str, list[Page]]:
         """Sort the pages by paper, leaving out empty ones that belong to no script."""
@@ -56,6 +58,17 @@ class Owners:
             elif self._papers[page.paper].student or not page.is_untouched:
                 self.waiting[page.digest] = _EMPTY
         return by_paper
+
+    def _note_unused(self, pages: Sequence[Page]) -> None:
+        """Say of an empty named sheet if its student sat a spare."""
+        sat = {script.student: script.paper for script in self.scripts.values() if script.student}
+        for page in (page for page in pages if self.waiting.get(page.digest) == _EMPTY):
+            student = self._papers[page.paper].student
+            if (other := sat.get(student, page.paper)) != page.paper:
+                self.waiting[page.digest] = (
+                    f"No answer shows on it, and {student} has a script on paper {other}. "
+                    "If this sheet was not used, dismiss it."
+                )
 
     def _said_by_person(self, page: Page) -> str:
         entry = self._filed.get(page.digest)
@@ -123,6 +136,7 @@ class Owners:
             student = read[page.digest]
             if doubt := self._id_doubt(page, student, sat.get(student, set()), unseen, absent):
                 self.id_doubts[page.digest] = doubt
+                self.claimed |= {student} - {""}
             elif not self._is_kept_nameless(page):
                 self._students[page.digest] = student
 

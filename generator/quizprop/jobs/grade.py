@@ -61,12 +61,12 @@ def grade(
         register = _open(folders)
         inbox = read_inbox(paths, register, columns, platform_readers=PLATFORM_READERS)
         recorded = put_on_record(inbox, requests or Requests(), register)
-        warnings, waiting = _check_scans(register, inbox.scan_folders)
+        warnings, waiting, claimed = _check_scans(register, inbox.scan_folders)
         recorded.problems += warnings
         recorded.problems += unsaved_deadline_notes(
             course.root / f"{folders.name}.toml", register.papers.key.settings.deadline
         )
-        marks = mark_class(register, waiting)
+        marks = mark_class(register, waiting, claimed)
         results = write_results(marks, register, recorded, inbox.own_list, output, feedback)
         import_notes = write_grade_files(marks, register.people, output)
     regraded = _grade_make_ups(course, name) if recorded.drops_changed else []
@@ -94,11 +94,14 @@ def _open(folders: Folders) -> Register:
     return Register(folders)
 
 
-def _check_scans(register: Register, copies: list[Path]) -> tuple[list[str], set[str]]:
-    """Take in the pages that assistants scanned. Return warnings, and the papers whose pages are in nobody's marks."""
+def _check_scans(register: Register, copies: list[Path]) -> tuple[list[str], set[str], set[str]]:
+    """Take in the pages that assistants scanned.
+
+    Returns warnings, the papers whose pages are in nobody's marks, and the students whose id may be on such a page.
+    """
     folders = register.folders
     if not copies and not folders.pages_log.exists():
-        return [], set()
+        return [], set(), set()
     from quizprop.grading.loose_ends import LooseEnds  # the readers of pictures are slow to import
     from quizprop.grading.scanned import Scans
 
@@ -106,7 +109,7 @@ def _check_scans(register: Register, copies: list[Path]) -> tuple[list[str], set
     for folder in dict.fromkeys(copies):
         scans.copy_from(folder)
     ends = LooseEnds(scans)
-    return ends.problems(), {page.paper for page in ends.unplaced.values()}
+    return ends.problems(), {page.paper for page in ends.unplaced.values()}, ends.owners.claimed
 
 
 def _grade_make_ups(course: Course, name: str) -> list[str]:

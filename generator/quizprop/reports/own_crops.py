@@ -53,16 +53,16 @@ class OwnCrops:
     def _own_parts(self, pages: list[Page]) -> list[str]:
         """List the parts to show from the scans of one page of a sheet."""
         scans = self._scans
-        for page in pages:
-            # A page that was not placed has no crops. Its whole picture may show a neighbour's sheet too.
-            can_be_cut = page.is_placed and page.layout in scans.layouts
-            if not can_be_cut or not picture_file(scans.folders.scans, page.digest).exists():
-                return []
-        if not all(_read_alike(*pair) for pair in combinations(pages, 2)):
+        # A page that was not placed has no crops. Its whole picture may show a neighbour's sheet too.
+        placed = [page for page in pages if page.is_placed and page.layout in scans.layouts]
+        if not placed or not all(picture_file(scans.folders.scans, page.digest).exists() for page in placed):
             return []
+        if not all(_read_alike(*pair) for pair in combinations(placed, 2)):
+            return []
+        parts, first = scans.layouts[placed[0].layout].parts, placed[0].parts
         # Nothing in a plain box is read, so nothing shows that two scans of one have the same writer.
-        parts = scans.layouts[pages[0].layout].parts
-        return [id for id in pages[0].parts if len(pages) == 1 or parts[id].type != "box"]
+        own = [id for id in first if len(placed) == 1 or parts[id].type != "box"]
+        return [id for id in own if placed == pages or all(field.is_seen for field in first[id])]
 
 
 def _read_alike(one: Page, other: Page) -> bool:

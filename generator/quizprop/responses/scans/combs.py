@@ -17,7 +17,7 @@ from quizprop.responses.scans.characters import (
     visible,
 )
 from quizprop.responses.scans.crop import Crop
-from quizprop.responses.scans.ruling import SPREAD, Comb, dot_on_line, find_ruling
+from quizprop.responses.scans.ruling import SPREAD, Comb, dash_across_line, dot_on_line, find_ruling
 
 MINUS, POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, ("-", ".", ",", "empty", "struck", "other"))
 # A reading is unsure below this confidence.
@@ -86,7 +86,9 @@ def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading
     smudged |= (classes == EMPTY) & (comb.bulges[cells.places] > 1.3 * BULGE)
     doubts = {
         "corrected": STRUCK in classes,
-        "other": OTHER in classes or _squeezed_point(comb, cells, classes),
+        "other": OTHER in classes
+        or _squeezed_point(comb, cells, classes)
+        or _squeezed_minus(comb, cells, classes),
         "faint": (strokes < max(FAINT, FAINT_SHARE * strokes.max(initial=0))).any(),
         "stray": smudged.any() or not WELL_FORMED.fullmatch(text) or _ink_outside(comb),
         "gap": (np.diff(cells.places[written]) > 1).any(),
@@ -132,6 +134,14 @@ def _squeezed_point(comb: Comb, cells: Cells, classes: np.ndarray) -> bool:
     digits, commas = cells.places[classes < MINUS], cells.places[classes == COMMA]
     lines = {*digits, *(digits + 1)} - {*commas, *(commas + 1)}
     return bool(lines) and dot_on_line(comb, np.array(list(lines)), cells.darkness[classes < MINUS].max())
+
+
+def _squeezed_minus(comb: Comb, cells: Cells, classes: np.ndarray) -> bool:
+    """Say whether a minus lies across the line before the first digit, where it passes for part of that digit."""
+    written = np.flatnonzero(classes != EMPTY)
+    if not len(written) or classes[written[0]] >= MINUS:
+        return False
+    return dash_across_line(comb, cells.places[written[0]], cells.darkness[written[0]])
 
 
 def _ink_outside(comb: Comb) -> bool:

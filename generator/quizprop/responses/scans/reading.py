@@ -82,7 +82,9 @@ def read_image(page: Page, image: Image.Image, codes: Sequence[FoundCode], sitti
             )
         return replace(page, kind="not a sheet")
     if not (own := main_codes(codes)):
-        return replace(page, kind="unreadable", cause="It shows the corners of more than one sheet.")
+        return replace(
+            page, kind="unreadable", cause="It shows the corners of more than one sheet. Scan each by itself."
+        )
     code = own[0].code
     page = replace(page, exam=code.exam, paper=code.paper, page=code.page, layout=code.layout)
     if code.exam != sitting.exam:

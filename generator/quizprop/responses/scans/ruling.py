@@ -11,6 +11,7 @@ from quizprop.responses.scans.crop import Crop
 SEARCH = 4
 SPREAD = 3
 LONE = 5  # a dot has no other ink at this distance
+THIN = 3  # a dash has none this far above or below its middle
 PADDING = SEARCH + SPREAD + 1
 ACROSS = np.arange(-SPREAD, SPREAD + 1)
 SHIFTS = np.arange(-SEARCH, SEARCH + 1)
@@ -115,3 +116,15 @@ def dot_on_line(comb: Comb, lines: np.ndarray, darkness: float) -> bool:
     beside = ends[rows[:, None] + np.arange(-LONE, LONE + 1)].max(axis=1)
     square = np.maximum(beside, np.maximum(across[rows - LONE], across[rows + LONE]))
     return bool(((dots > max(0.9 * darkness, 0.3)) & (square < 0.18 * dots)).any())
+
+
+def dash_across_line(comb: Comb, line: int, darkness: float) -> bool:
+    """Say whether a thin stroke of about this darkness crosses an upright line, as a minus that is squeezed in does."""
+    top, bottom = comb.tops.max() + SPREAD, comb.bottoms.min() - SPREAD
+    strip = comb.ink[top:bottom, comb.sides[line] + np.arange(-SPREAD, SPREAD + 1)]
+    extra = np.maximum(strip - np.median(strip, axis=0), 0)
+    before, after = extra[:, :2].mean(axis=1), extra[:, -2:].mean(axis=1)
+    rows = np.arange(len(strip) // 4, len(strip) * 4 // 5)
+    around = np.maximum(before[rows - THIN], before[np.minimum(rows + THIN, len(strip) - 1)])
+    crosses = np.minimum(before[rows], after[rows]) > max(0.35 * darkness, 0.15)
+    return bool((crosses & (around < 0.4 * before[rows])).any())
