@@ -24,7 +24,7 @@ class Plan(NamedTuple):
     bend: float  # how far a warp moves the parts of a view, in pixels
 
 
-PLANS = {"characters": Plan(character_network(), 30, 1.15), "bubbles": Plan(bubble_network(), 8, 0.4)}
+PLANS = {"characters": Plan(character_network(), 24, 1.15), "bubbles": Plan(bubble_network(), 8, 0.4)}
 # Each round simulates this many new examples, then trains on this many batches from all that there are.
 NEW_EXAMPLES, STEPS, BATCH = 20_000, 900, 256
 KERNEL_RATE, OTHER_RATE = 0.02, 0.003

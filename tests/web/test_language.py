@@ -25,7 +25,7 @@ WEB = Path(web.__file__).parent
 
 def english_words(text):
     """The English in a text. Paper codes, the time zone, and quizprop's name and commands are none."""
-    return english_in(re.sub(r"\b[A-Z0-9]{4}\b|quizprop quiz", "", text)) - {"quizprop", *time.tzname}
+    return english_in(re.sub(r"\b[A-Z0-9]{4}\b|quizprop quiz\b", "", text)) - {"quizprop", *time.tzname}
 
 
 def english_in_pdf(pdf):

@@ -15,7 +15,7 @@ CLASSES = (*CHARACTERS, "empty", "struck", "other")
 VIEW = (32, 28)
 # A page with this many digits shows its writer's hand. A cell is then drawn, this strongly, towards each digit
 # that it is more like than this, as a cosine.
-FEWEST_DIGITS, PULL, NEUTRAL = 20, 15.0, 0.3
+FEWEST_DIGITS, PULL, NEUTRAL = 20, 22.0, 0.3
 # Ink that is paler than this, or than the paper's grain allows, is not seen at all.
 PALEST = 0.07
 # A point that lies on the lower line makes it at least this many pixels thicker.
@@ -41,12 +41,13 @@ def character_network() -> Network:
         (*VIEW, 2),
         [
             Conv2D(24, 4, 2, "same", activation="relu"),
-            Conv2D(48, 3, 2, "same", activation="relu"),
-            Conv2D(48, 3, 1, "same", activation="relu"),
-            Conv2D(80, 3, 2, "same", activation="relu"),
-            Conv2D(112, 3, activation="relu"),
+            Conv2D(32, 3, 1, "same", activation="relu"),
+            Conv2D(64, 3, 2, "same", activation="relu"),
+            Conv2D(64, 3, 1, "same", activation="relu"),
+            Conv2D(96, 3, 2, "same", activation="relu"),
+            Conv2D(160, 3, activation="relu"),
             Flatten(),
-            Dense(128, "relu"),
+            Dense(160, "relu"),
             Dense(len(CLASSES), "softmax"),
         ],
     )

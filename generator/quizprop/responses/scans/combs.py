@@ -24,8 +24,6 @@ MINUS, POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, ("-", ".", ",", "
 CONFIDENT = 0.75
 # How likely an empty cell is between digits, as a share of how likely it is elsewhere.
 GAP_WEIGHT = 0.15
-# How likely a letter or a sign is, and a correction, against how often training showed them.
-OTHER_WEIGHT, STRUCK_WEIGHT = 1.0, 1.0
 # A character is faint below this darkness, or below this share of the darkest in its comb.
 FAINT, FAINT_SHARE = 0.16, 0.33
 # Ink that is no character is dust up to this many pixels, and stray beyond.
@@ -113,7 +111,6 @@ def _count_before_dust(comb: Comb, cells: Cells, classes: np.ndarray) -> int:
 def _in_context(probabilities: np.ndarray) -> np.ndarray:
     """Reweigh the probabilities by what the network cannot see: between digits, a small dot is seldom dust."""
     weighted = probabilities.copy()
-    weighted[:, [OTHER, STRUCK]] *= OTHER_WEIGHT, STRUCK_WEIGHT
     digits = np.flatnonzero(probabilities.argmax(axis=1) < MINUS)
     if len(digits):
         weighted[digits[0] : digits[-1], EMPTY] *= GAP_WEIGHT
