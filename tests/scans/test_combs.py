@@ -118,6 +118,14 @@ def test_an_unsure_digit_is_read_as_the_writer_writes_it_elsewhere():
     assert in_this_hand(probabilities[:15], shapes[:15])[0, 1] == 0.4  # too few to show a hand
 
 
+@pytest.mark.parametrize(("corrected", "doubt"), [(0.01, ""), (0.15, "unsure"), (0.6, "corrected")])
+def test_a_digit_that_may_be_written_over_another_is_doubted(monkeypatch, corrected, doubt):
+    probabilities = np.zeros((1, len(CLASSES)))
+    probabilities[0, [8, CLASSES.index("struck")]] = 1 - corrected, corrected
+    monkeypatch.setattr("quizprop.responses.scans.combs.classify", lambda views: probabilities)
+    assert read(written("8")[0]).doubt == doubt
+
+
 def test_a_digit_that_the_page_shows_only_once_keeps_its_reading():
     for seed in range(5):
         field, hand = written("8", seed)

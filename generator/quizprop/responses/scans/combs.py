@@ -22,6 +22,8 @@ from quizprop.responses.scans.ruling import SPREAD, Comb, dash_across_line, dot_
 MINUS, POINT, COMMA, EMPTY, STRUCK, OTHER = map(CLASSES.index, ("-", ".", ",", "empty", "struck", "other"))
 # A reading is unsure below this confidence.
 CONFIDENT = 0.75
+# And when a cell is this likely to be a correction, since a digit written over another often looks like one of the two.
+MAYBE_CORRECTED = 0.08
 # How likely an empty cell is between digits, as a share of how likely it is elsewhere.
 GAP_WEIGHT = 0.15
 # A character is faint below this darkness, or below this share of the darkest in its comb.
@@ -44,7 +46,7 @@ class CombReading(NamedTuple):
     - "faint": some ink is pale, and may have been erased.
     - "stray": there is ink outside the comb or in an unread cell, or a point or a minus is out of place.
     - "gap": an empty cell lies between characters.
-    - "unsure": the confidence is too low, or a 1 is short enough to be a comma.
+    - "unsure": the confidence is too low, a cell may be a correction, or a 1 is short enough to be a comma.
     """
 
     text: str  # the best guess, of "0123456789-.,", without empty or struck-out cells
@@ -90,7 +92,9 @@ def _reading(comb: Comb, cells: Cells, probabilities: np.ndarray) -> CombReading
         "faint": (strokes < max(FAINT, FAINT_SHARE * strokes.max(initial=0))).any(),
         "stray": smudged.any() or not WELL_FORMED.fullmatch(text) or _ink_outside(comb),
         "gap": (np.diff(cells.places[written]) > 1).any(),
-        "unsure": confidence < CONFIDENT or _has_short_one(cells, classes),
+        "unsure": confidence < CONFIDENT
+        or (probabilities[:, STRUCK] > MAYBE_CORRECTED).any()
+        or _has_short_one(cells, classes),
     }
     return CombReading(text, confidence, next((doubt for doubt, holds in doubts.items() if holds), ""))
 
