@@ -78,9 +78,10 @@ def faults_of(bank: Bank, draws: int, id: str, exam: bool = False) -> list[Fault
 def condition_faults(bank: Bank, template: Template) -> Iterator[Fault]:
     """Report a name after a statement's `needs:` or `not with:` that is no topic or template."""
     for number, line in enumerate(template.prose.split("\n"), 1):
-        for name in condition(line.strip()[2:])[1] if line.startswith((" ", "\t")) else ():
+        word, names = condition(line.strip()[2:])
+        for name in names if line.startswith((" ", "\t")) and word != "framework" else ():
             try:
-                bank.named(name)
+                bank.named_in_any(name)
             except QuizpropError as error:
                 yield Fault(
                     template.id, f"{template.prose_file}, line {number}: {error.message} {error.hint}"

@@ -66,7 +66,11 @@ def command(file: Path, who: str | None, **options: Any) -> None:
         click.echo(f"  {place}")
     for note in made.notes:
         click.echo(note)
-    for note in public_notes(papers, Bank()) if not (who or made.key.settings.homework) else ():
+    for note in (
+        public_notes(papers, Bank(framework=made.key.settings.framework))
+        if not (who or made.key.settings.homework)
+        else ()
+    ):
         click.echo(note)
 
 

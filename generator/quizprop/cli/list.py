@@ -5,15 +5,18 @@ from itertools import groupby
 
 import click
 
+from quizprop.cli.options import framework_option
+
 
 @click.command("list")
 @click.argument("topics", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
-def command(topics: tuple[str, ...], as_json: bool) -> None:
+@framework_option
+def command(topics: tuple[str, ...], as_json: bool, framework: str | None) -> None:
     """List the templates by topic, with their level from 1 to 3."""
     from quizprop.questions.bank import Bank
 
-    bank = Bank()
+    bank = Bank(framework=framework)
     ids = dict.fromkeys(id for topic in topics for id in bank.named(topic)) if topics else bank.ids
     templates = [bank.template(id) for id in ids]
     if as_json:

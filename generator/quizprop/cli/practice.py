@@ -2,13 +2,16 @@
 
 import click
 
+from quizprop.cli.options import framework_option
+
 
 @click.command("practice")
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8642, show_default=True, help="0 takes any free one."
 )
 @click.option("--no-browser", is_flag=True, help="Print the link without opening it.")
-def command(port: int, no_browser: bool) -> None:
+@framework_option
+def command(port: int, no_browser: bool, framework: str | None) -> None:
     """Practise in the browser, with marks and solutions at once."""
     from quizprop.questions.bank import Bank
     from quizprop.web.practice.app import practice_site
@@ -16,7 +19,7 @@ def command(port: int, no_browser: bool) -> None:
     from quizprop.web.practice.progress import Progress, progress_file
     from quizprop.web.server import serve
 
-    practice_bank = PracticeBank(Bank())
+    practice_bank = PracticeBank(Bank(framework=framework))
     for problem in practice_bank.problems:
         click.echo(f"Left out: {problem}", err=True)
     for note in practice_bank.notes:

@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+from quizprop.cli.options import framework_option
+
 
 @click.command("quiz")
 @click.argument("names", nargs=-1, metavar="[TOPIC or TEMPLATE]...")
@@ -20,6 +22,7 @@ import click
     default="roomy",
     help="Compact has no room to work, and takes about half the pages.",
 )
+@framework_option
 def command(**options: Any) -> None:
     """Make a worksheet, with its key and worked solutions."""
     from quizprop.jobs.quiz import quiz

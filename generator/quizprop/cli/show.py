@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from quizprop.cli.options import framework_option
 from quizprop.errors import QuizpropError
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 @click.option("--pin", "pins", multiple=True, metavar="NAME=VALUE", help="Fix a given, as in an exam file.")
 @click.option("--parts", default="", metavar="A,B", help="Ask only these parts, by name or letter.")
 @click.option("--model", type=click.Path(path_type=Path), help="Set it on the Keras model in this file.")
+@framework_option
 def command(
     template: str,
     seed: str | None,
@@ -28,6 +30,7 @@ def command(
     pins: tuple[str, ...],
     parts: str,
     model: Path | None,
+    framework: str | None,
 ) -> None:
     """Print one question with its solution, its parts' names and what can be pinned."""
     from quizprop.answers.keras.model_source import read_model
@@ -40,7 +43,7 @@ def command(
     from quizprop.questions.shaping import shaped
     from quizprop.render.markdown import key_line, question_markdown, solution_markdown
 
-    bank = Bank()
+    bank = Bank(framework=framework)
     found, seed = bank.template(template), seed or new_seed()
     if not exam and is_for_exams_only(found.prose):
         raise click.ClickException(f"{found.id} has only an exam side. Add --exam to see it.")

@@ -32,6 +32,7 @@ class CourseSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """What `course.toml` may say."""
 
     taught: list[str] = []  # topics and templates; none means all
+    framework: str = ""  # "keras" or "pytorch"
     roster: str = ""  # the class list, from the course folder
     roster_columns: dict[str, str] = {}  # headings by role, as `--column` gives them
     renamed: list[str] = []  # as `--renamed` takes them, for every assessment

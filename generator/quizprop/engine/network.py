@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from quizprop.engine import printing
+from quizprop.engine.frameworks import current
 from quizprop.engine.layers.arguments import count
 from quizprop.engine.layers.base import Layer
 from quizprop.engine.rows import trace
@@ -23,6 +24,7 @@ class Network:
         self.input_shape: Shape = tuple(
             None if n is None else count("An input length", n) for n in input_shape
         )
+        self.framework = current()
         self.layers = list(layers)
         self.rows = trace(self.input_shape, self.layers)
         self.output_shape = self.rows[-1].output_shape if self.rows else self.input_shape

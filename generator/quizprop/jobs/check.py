@@ -23,14 +23,19 @@ class Checked(Struct):
 
 
 def check(
-    names: str | Sequence[str] = (), *, draws: int = DEFAULT_DRAWS, root: Path | str = Path()
+    names: str | Sequence[str] = (),
+    *,
+    draws: int = DEFAULT_DRAWS,
+    framework: str | None = None,
+    root: Path | str = Path(),
 ) -> Checked:
     """Check these topics and templates; with none, the course's own, or else the bundled bank."""
     if not 1 <= draws <= MAX_DRAWS:
         raise QuizpropError(f"Ask for 1 to {MAX_DRAWS:,} draws.")
-    bank = Bank(Course(root))
+    bank = Bank(Course(root), framework)
     named = [id for name in ([names] if isinstance(names, str) else names) for id in bank.named(name)]
-    ids = list(dict.fromkeys(named or bank.own_ids or bank.ids))
+    own = [id for id in bank.own_ids if bank.suits(id) or not bank.chosen]
+    ids = list(dict.fromkeys(named or own or bank.ids))
     with Workers(size=len(ids) * draws // 100 if len(ids) > 1 else 1) as workers:
         found = workers.map(partial(_faults_of_both_sides, bank, draws), ids, "Checking templates")
         return Checked(ids, [fault for faults in found for fault in faults])

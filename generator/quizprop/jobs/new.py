@@ -22,6 +22,6 @@ def new(name: str, kind: str = "computed", root: Path = Path()) -> list[Path]:
     path = course.templates / topic / stem.replace("-", "_")
     if id in bank.own_ids or path.with_suffix(".py").exists():
         raise QuizpropError(f"The course already has {id}, in {path.parent}.")
-    sources = [bank.template(id).prose_file] if id in bank.ids else sorted(STARTERS.glob(f"{kind}.*"))
+    sources = [bundled.prose_file] if (bundled := bank.bundled(id)) else sorted(STARTERS.glob(f"{kind}.*"))
     path.parent.mkdir(parents=True, exist_ok=True)
     return [copyfile(source, path.with_suffix(source.suffix)) for source in sources]

@@ -37,6 +37,7 @@ def quiz(
     title: str | None = None,
     paper: str = "a4",
     layout: str = "roomy",
+    framework: str | None = None,
     root: Path | str = Path(),
 ) -> Made:
     """Make a worksheet on these topics or templates, under `root`."""
@@ -47,13 +48,17 @@ def quiz(
         from quizprop.answers.keras.model_source import read_model
 
         network = read_model(Path(model))
-    bank = Bank(course)
+    bank = Bank(course, framework)
     reserved = Reserved(bank)
     drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
     title = gettext("Deep learning practice") if title is None else title
     look = Look(paper=paper_size(paper), layout=layout_name(layout))
     settings, _ = look.settings(course.settings_file, "", course)
-    key = Key(seed=seed, settings=structs.replace(settings, title=title), papers=[drawn])
+    key = Key(
+        seed=seed,
+        settings=structs.replace(settings, title=title, framework=bank.framework.id),
+        papers=[drawn],
+    )
 
     asked = course.folders("quiz" if name is None else name)
     with writing(asked, is_blank) as output:

@@ -70,6 +70,7 @@ class Contents(Look, kw_only=True):
     """What an exam file may say."""
 
     questions: Annotated[list[Entry], Meta(min_length=1)]
+    framework: str = ""  # none takes the course's
     shuffle: bool = False
     multiple_choice: bool = False
     avoid: str | Annotated[list[str], Meta(max_length=MAX_AVOIDED)] | None = None
@@ -93,12 +94,26 @@ class ExamFile:
         contents = self._contents = parse_toml(self._text, Contents, path)
         if sum(entry.count for entry in contents.questions) > MAX_QUESTIONS:
             raise QuizpropError(f"{path} asks for more than the limit of {MAX_QUESTIONS} questions.")
+        if contents.framework:
+            with self.blaming("framework"):
+                self.bank = Bank(bank.course, contents.framework)
         self.shuffle, self.is_homework = contents.shuffle, contents.homework
         self.avoid = [contents.avoid] if isinstance(contents.avoid, str) else contents.avoid
 
     def settings(self, printed: Settings | None = None) -> tuple[Settings, list[str]]:
         """What all papers have in common, and notes on what those that are `printed` keep."""
-        return self._contents.settings(self.path, self._text, self.bank.course, printed)
+        settings, notes = self._contents.settings(self.path, self._text, self.bank.course, printed)
+        return replace(settings, framework=self.bank.framework.id), notes
+
+    def keep_framework(self, printed: Settings) -> list[str]:
+        """Go on in the framework of papers that are printed, if only the course's has changed. Returns a note."""
+        if self._contents.framework or self.bank.framework.id == printed.framework:
+            return []
+        self.bank = Bank(self.bank.course, printed.framework)
+        return [
+            "'framework' in course.toml has changed since papers were made. "
+            f"They stay in {self.bank.framework}; --replace makes new ones."
+        ]
 
     def slots(
         self,

@@ -97,7 +97,7 @@ class Giveaways:
     def _known(self, name: str) -> str:
         """The id of a listed template. Only a name that is none is looked up, for the error."""
         id = template_id(name)
-        return id if id in self._bank.ids else self._bank.template(name).id
+        return id if id in self._bank.all_ids else self._bank.template(name).id
 
     @cached_property
     def _own(self) -> set[str]:

@@ -80,7 +80,7 @@ class Look(Struct, kw_only=True, forbid_unknown_fields=True):
 def topic_names(course: Course) -> dict[str, str]:
     """The names that `course.toml` gives to topics, by their ids."""
     names = {template_id(topic): " ".join(name.split()) for topic, name in course.settings.topics.items()}
-    known = {id.partition("/")[0] for id in Bank(course).ids} if names else set()
+    known = {id.partition("/")[0] for id in Bank(course).all_ids} if names else set()
     for typed in course.settings.topics:
         with course.using_setting(typed):
             if typed.casefold() in CourseSettings.__struct_fields__:

@@ -84,7 +84,7 @@ def _choose(bank: Bank, reserved: Reserved, names: Sequence[str], count: int | N
         apart = max(apart, _apart(sparing, most, giveaways), key=len)
     if count is None:
         count = max(len(apart), len(names)) if names else DEFAULT_QUESTIONS
-    return sorted(islice(cycle(dict.fromkeys([*apart, *turns])), count), key=bank.ids.index)
+    return sorted(islice(cycle(dict.fromkeys([*apart, *turns])), count), key=bank.all_ids.index)
 
 
 def _apart(groups: list[list[str]], most: int, giveaways: Giveaways) -> list[str]:

@@ -44,7 +44,7 @@ class Reserved:
         try:
             if not self._bank.is_own(id):
                 return ""
-            template = self._bank.template(id)
+            template = self._bank.read(id)
         except QuizpropError:  # it cannot be drawn either, and that gives the error
             return ""
         if is_for_exams_only(template.prose):

@@ -59,4 +59,5 @@ def revision_key(
     codes = paper_codes(seed + "".join(paper.id for paper in papers), 0)
     papers = [replace(paper, id=next(codes)) for paper in papers]
     settings, _ = Look().settings(bank.course.settings_file, "", bank.course)
-    return Key(seed=seed, settings=replace(settings, title=gettext("Your revision worksheet")), papers=papers)
+    settings = replace(settings, title=gettext("Your revision worksheet"), framework=bank.framework.id)
+    return Key(seed=seed, settings=settings, papers=papers)

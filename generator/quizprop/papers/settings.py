@@ -22,6 +22,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     paper: str = "a4"  # or "letter"
     answer_sheet: bool = False
     short_credit: float = SHORT_CREDIT  # for a number that is rightly rounded but one digit short
+    framework: str = "keras"
     layout: str = "roomy"  # or "compact"
     logo: str = ""  # Markdown that shows the picture
     header: str = ""  # plain text, perhaps of several lines

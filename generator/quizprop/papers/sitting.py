@@ -61,9 +61,11 @@ class KeyPlanner:
         source = self.saved or self._original
         self._seed = source.seed if source else drafted or secrets.token_hex(32)
         self._past_file = folders.keys / "draft-past.json"  # and here what its picks went by
+        self._printed = source.settings if source and not may_replace else None
+        if followed := self._original.settings if self._original else self._printed:
+            output.notes += exam_file.keep_framework(followed)
         self._avoiding = Avoiding(exam_file, folders, self._seed)
         self._replayer = Replayer(output, exam_file.bank)
-        self._printed = source.settings if source and not may_replace else None
         self._relatives = _relatives(assessment, folders, self._seed)
         self._next_number = max((key.sitting + 1 for key in [*self._relatives, self.saved] if key), default=0)
 
@@ -112,6 +114,8 @@ class KeyPlanner:
         self.output.notes += look_notes
         if self._original:  # a make-up is set after the deadline
             settings = replace(settings, deadline=None)
+            if settings.framework != self._original.settings.framework:
+                _refuse_make_up(f"'framework' is not what it was ({self._original.settings.framework!r})")
         if self._lost:
             self._start_afresh(self._lost, "Restore key.json from a backup")
         if self.saved:

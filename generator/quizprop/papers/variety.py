@@ -13,7 +13,7 @@ from quizprop.questions.bank import Bank, Template
 from quizprop.questions.declarations import Redraw
 from quizprop.questions.drawing import Recipe, draw, new_draft
 from quizprop.questions.limits import statement_digest
-from quizprop.questions.loading import load_build
+from quizprop.questions.loading import run_build
 from quizprop.questions.question import Part, Question
 
 # A template has run out once this many draws in a row are repeats: more if it has given many.
@@ -49,7 +49,7 @@ def is_fixed(template: Template) -> bool:
         return True
     q = new_draft(Recipe(template, ""), 0, 0, strict=False)
     with suppress(Redraw):
-        load_build(template)(q)
+        run_build(template, q)
     return not (q.form.calls or q.draw.calls)
 
 

@@ -116,8 +116,8 @@ def _filled_sections(template: Template, q: Draft) -> dict[str, str]:
         part.name: reference(part.name) if q.asked else f"({letter(index)})"
         for index, part in enumerate(q.parts)
     }
-    values = {"asked": q.asks, "needs": needs if q.asked else lambda *names: ""} | q.values
-    values |= {"key": _ByPart(**keys), "part": _ByPart(**letters), KEEP_EXACT: bool(q.pins)}
+    usual = {"asked": q.asks, "needs": needs if q.asked else lambda *names: "", "framework": q.framework}
+    values = usual | q.values | {"key": _ByPart(**keys), "part": _ByPart(**letters), KEEP_EXACT: bool(q.pins)}
     return fill(template.prose, str(template.prose_file), values, _withheld(q))
 
 

@@ -3,15 +3,19 @@
 import re
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from quizprop.course.course import Course
-from quizprop.course.settings_file import parse_toml, read_text
+from quizprop.course.settings_file import parse_toml, place, read_text
+from quizprop.engine.frameworks import KERAS, Framework
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.questions.framework_choice import framework_named, implied_framework
 
 _PACKAGE = Path(__file__).parents[1]
 BUNDLED = _PACKAGE / "bank" if (_PACKAGE / "bank").is_dir() else _PACKAGE.parents[1] / "templates"
@@ -27,6 +31,7 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     practice: bool = False  # `quiz` and `practice` offer it even though an exam can ask it
     shuffle: bool = True  # false prints tick-box options in the order in which they are written
     fixed: bool = False  # it is meant to be the same, or nearly, on every paper
+    framework: str = ""  # the only one that it suits
 
 
 class Template(Struct, frozen=True):
@@ -37,6 +42,7 @@ class Template(Struct, frozen=True):
     code: str
     code_file: Path | None
     catalogues: Catalogues = ()
+    framework: Framework = KERAS  # the one that it is drawn in
 
     @property
     def topic(self) -> str:
@@ -55,8 +61,12 @@ def template_id(name: str) -> str:
 
 
 class Bank:
-    def __init__(self, course: Course | None = None) -> None:
+    """The templates of a course. A `framework` takes the place of the one in its settings."""
+
+    def __init__(self, course: Course | None = None, framework: str | None = None) -> None:
         self.course = course or Course()
+        self._asked_for = framework_named(framework) if framework else None
+        self._templates: dict[str, Template] = {}
         own = self.course.templates
         own = BUNDLED if own.resolve() == BUNDLED.resolve() else own
         self._bundled_prose, self._bundled_code = _files(BUNDLED, "md"), _files(BUNDLED, "py")
@@ -67,7 +77,25 @@ class Bank:
         self.own_ids = [id for id in own_prose | own_code if id in self._prose_files]
 
     @cached_property
+    def chosen(self) -> Framework | None:
+        """The framework, if anyone has chosen it. Only then are another's templates refused by name too."""
+        if self._asked_for or not (name := self.course.settings.framework):
+            return self._asked_for
+        with self.course.using_setting("framework"):
+            return framework_named(name)
+
+    @property
+    def framework(self) -> Framework:
+        return self.chosen or KERAS
+
+    @cached_property
     def ids(self) -> list[str]:
+        """The templates that suit the framework."""
+        return [id for id in self.all_ids if self.suits(id)]
+
+    @cached_property
+    def all_ids(self) -> list[str]:
+        """The templates of every framework, in the order of their topics."""
         order = tomllib.loads(read_text(BUNDLED / "topics.toml"))["order"]
         rank = {topic: index for index, topic in enumerate(order)}
         return sorted(self._prose_files, key=lambda id: (rank.get(id.partition("/")[0], len(rank)), id))
@@ -84,7 +112,24 @@ class Bank:
             inside = [other for other in self.ids if other.startswith(f"{id}/")]
             hint = f"That is a topic. It has {', '.join(inside)}." if inside else self._suggest(id, self.ids)
             raise QuizpropError(f"There is no template {name!r}.", hint)
-        return _read(id, self._prose_files[id], self._code_files.get(id), self.catalogues)
+        if self.chosen and self.read(id).framework is not self.chosen:
+            raise self._for_other_framework(id)
+        return self.read(id)
+
+    def read(self, id: str) -> Template:
+        """The template of a known id, in the framework that it is written for, or else in the course's."""
+        if id not in self._templates:
+            found = _read(id, self._prose_files[id], self._code_files.get(id), self.catalogues)
+            reworded = self.bundled(id) if found.prose_file != self._bundled_prose.get(id) else None
+            self._templates[id] = replace(found, framework=_written_for(found, reworded) or self.framework)
+        return self._templates[id]
+
+    def suits(self, id: str) -> bool:
+        """Whether a template can be drawn in the framework. One that cannot be read tells its fault when asked."""
+        framework = self.framework
+        with suppress(QuizpropError):
+            return self.read(id).framework is framework
+        return True
 
     def bundled(self, id: str) -> Template | None:
         """The template of this id as every student has it, whatever the course has made of it."""
@@ -95,13 +140,21 @@ class Bank:
         """Whether the course wrote or changed it. A plain copy, as in a clone of quizprop, is not its own."""
         if id not in self.own_ids:
             return False
-        ours, bundled = self.template(id), self.bundled(id)
+        ours, bundled = self.read(id), self.bundled(id)
         return not bundled or (ours.prose, ours.code) != (bundled.prose, bundled.code)
 
     def named(self, name: str) -> list[str]:
-        """The ids of a template or of a whole topic."""
+        """The ids of a template, or those of a topic that suit the framework."""
+        found = self.named_in_any(name)
+        suited = [id for id in found if self.suits(id)]
+        if self.chosen and not suited:
+            raise self._for_other_framework(template_id(name))
+        return suited or found
+
+    def named_in_any(self, name: str) -> list[str]:
+        """The ids of a template or of a whole topic, whatever their framework."""
         wanted = template_id(name)
-        found = [id for id in self.ids if wanted in (id, id.partition("/")[0])]
+        found = [id for id in self.all_ids if wanted in (id, id.partition("/")[0])]
         if not found:
             known = self.ids if "/" in wanted else {id.partition("/")[0] for id in self.ids}
             raise QuizpropError(f"There is no topic or template {name!r}.", self._suggest(wanted, known))
@@ -109,11 +162,8 @@ class Bank:
 
     @cached_property
     def taught(self) -> list[str]:
-        """What `course.toml` says has been taught so far; without it, everything."""
-        names = self.course.settings.taught
-        with self.course.using_setting("taught"):
-            wanted = {id for name in names for id in self.named(name)}
-        return [id for id in self.ids if id in wanted or not names]
+        """What `course.toml` says has been taught so far, of what suits the framework; without it, all that does."""
+        return [id for id in self.ids if self._is_taught(id)]
 
     @cached_property
     def taught_names(self) -> tuple[str, ...]:
@@ -122,7 +172,22 @@ class Bank:
 
     def taught_among(self, ids: list[str]) -> list[str]:
         """What has been taught of these; all of them if none has, since they were asked for by name."""
-        return [id for id in ids if id in self.taught] or ids
+        return list(filter(self._is_taught, ids)) or ids
+
+    def _is_taught(self, id: str) -> bool:
+        return not self._listed_as_taught or id in self._listed_as_taught
+
+    @cached_property
+    def _listed_as_taught(self) -> set[str]:
+        names = self.course.settings.taught
+        with self.course.using_setting("taught"):
+            return {id for name in names for id in self.named_in_any(name)}
+
+    def _for_other_framework(self, name: str) -> QuizpropError:
+        return QuizpropError(
+            f"{name} is written for {self.framework.other}, and the framework here is {self.framework}.",
+            f"`quizprop list --framework {self.framework.id}` shows what there is.",
+        )
 
     def _suggest(self, name: str, known: Iterable[str]) -> str:
         near = did_you_mean(name, known) or did_you_mean(name, self.ids)
@@ -142,6 +207,20 @@ def _read(id: str, prose_file: Path, code_file: Path | None, catalogues: Catalog
     return Template(
         id, front, prose, prose_file, read_text(code_file) if code_file else "", code_file, catalogues
     )
+
+
+def _written_for(template: Template, reworded: Template | None) -> Framework | None:
+    """The only framework that a template suits, if there is one. It may reword a bundled template."""
+    name = template.front.framework or (reworded.front.framework if reworded else "")
+    if not name:
+        return implied_framework(
+            template.id, template.prose, template.code, reworded.prose if reworded else ""
+        )
+    try:
+        return framework_named(name)
+    except QuizpropError as error:
+        where = place(template.prose_file, read_text(template.prose_file), key="framework")
+        raise QuizpropError(f"{where}: {error.message}", error.hint) from None
 
 
 def _files(folder: Path, suffix: str) -> dict[str, Path]:

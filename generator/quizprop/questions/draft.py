@@ -13,6 +13,7 @@ from quizprop.answers.formulas.evaluator import CONSTANTS, mentions
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
+from quizprop.engine.frameworks import KERAS, Framework
 from quizprop.locale import gettext, ngettext
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.figures import Column, Diagram, Figure
@@ -44,10 +45,12 @@ class Draft:
         tolerated: float = 0,
         pins: Mapping[str, Any] | None = None,
         asked: Collection[str] = (),
+        framework: Framework = KERAS,
     ) -> None:
         self.form = form  # decides the difficulty, and is the same on every paper of an exam
         self.draw = draw  # gives each paper its own numbers
         self.model = model  # the network of `quiz --model`, or of `model` in an exam file
+        self.framework = framework  # whose conventions the question follows
         self.givens: dict[str, Any] = {}
         self.steps: dict[str, Any] = {}
         self.parts: list[PartDraft | ChoiceDraft] = []

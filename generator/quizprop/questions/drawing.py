@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizprop.engine import Network
+from quizprop.engine.frameworks import Framework
 from quizprop.errors import QuizpropError
 from quizprop.questions.assemble import assemble
 from quizprop.questions.bank import Template
@@ -15,7 +16,7 @@ from quizprop.questions.declarations import PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import require_writable, unfairness
 from quizprop.questions.limits import NO_LIMITS, Limits
-from quizprop.questions.loading import blame, load_build, locate_declaration
+from quizprop.questions.loading import blame, locate_declaration, run_build
 from quizprop.questions.multiple_choice import as_multiple_choice
 from quizprop.questions.options import OptionShuffler
 from quizprop.questions.parts import only_parts
@@ -45,6 +46,11 @@ class Recipe(Struct, frozen=True):
     model: Network | None = None
     exam: bool = False  # a pool then draws from its exam side
     limits: Limits = NO_LIMITS  # which of a pool's statements it may ask
+
+    @property
+    def framework(self) -> Framework:
+        """A question about someone's model follows that model's framework."""
+        return self.model.framework if self.model else self.template.framework
 
 
 def question_seed(seed: str, template: str, occurrence: int = 0, redraw: int = 0) -> str:
@@ -96,7 +102,14 @@ def new_draft(recipe: Recipe, paper: int, attempt: int, strict: bool = True) -> 
     )
     tolerated = inf if recipe.model else recipe.tolerated
     return Draft(
-        form, numbers, recipe.model, strict, tolerated=tolerated, pins=recipe.free, asked=recipe.parts
+        form,
+        numbers,
+        recipe.model,
+        strict,
+        tolerated=tolerated,
+        pins=recipe.free,
+        asked=recipe.parts,
+        framework=recipe.framework,
     )
 
 
@@ -111,7 +124,7 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
             "Those that can have `own_model = true`, and the manual's page on your own model lists them.",
         )
     try:
-        load_build(recipe.template)(q)
+        run_build(recipe.template, q)
         # First, since a pin that cannot be steered fails most attempts. A pool has no givens yet.
         _require_pins(q, {name: value for name, value in recipe.pins.items() if name in q.givens})
         parts = [part for part in q.parts if isinstance(part, PartDraft)]

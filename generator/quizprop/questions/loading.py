@@ -11,6 +11,7 @@ from types import ModuleType
 
 import jinja2
 
+from quizprop.engine.frameworks import using
 from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import DeclarationError
@@ -22,6 +23,13 @@ from quizprop.questions.pictures import PictureError
 def load_build(template: Template) -> Callable[[Draft], None]:
     """The template's `build` function, or one that declares nothing if it has no Python."""
     return _load(template.code, template.code_file) if template.code_file else lambda q: None
+
+
+def run_build(template: Template, q: Draft) -> None:
+    """Run the template's Python on a draft, with the draft's framework in force."""
+    build = load_build(template)
+    with using(q.framework):
+        build(q)
 
 
 @lru_cache(maxsize=512)

@@ -12,7 +12,7 @@ from quizprop.questions.declarations import ChoiceDraft, PartDraft
 from quizprop.questions.draft import Draft, letter
 from quizprop.questions.limits import NO_LIMITS, Limits, gist
 from quizprop.questions.outline import Item, ProseError, items, split_sections
-from quizprop.questions.statements import Statement, askable, read_statements, standing
+from quizprop.questions.statements import Statement, askable, standing, statements_in
 
 OPTIONS = 4
 PRACTICE_SIDE = ("True", "False", "Written")
@@ -48,7 +48,7 @@ class Pool:
         true_title, false_title, written_title = _side(sections, exam)
         true = q.draw.shuffled(self._statements(sections, true_title, is_true=True))
         false = q.draw.shuffled(self._statements(sections, false_title, is_true=False))
-        written = read_statements(sections.get(written_title, ""))
+        written = statements_in(sections.get(written_title, ""), q.framework)
         if not (true and false) and (true or false or not written):
             raise ProseError(
                 f"a pool needs statements under both '## {true_title}' and '## {false_title}', "
@@ -94,7 +94,7 @@ class Pool:
 
     def _statements(self, sections: Mapping[str, str], title: str, is_true: bool) -> Sequence[Statement]:
         """Read a section's statements, and note what is said of each."""
-        statements = read_statements(sections.get(title, ""))
+        statements = statements_in(sections.get(title, ""), self._q.framework)
         for statement in statements:
             text, reason = statement.item.text, " ".join(statement.item.children)
             if not statement.item.children:

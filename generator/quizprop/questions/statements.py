@@ -6,12 +6,15 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from quizprop.engine.frameworks import Framework
+from quizprop.errors import QuizpropError
 from quizprop.questions.bank import template_id
+from quizprop.questions.framework_choice import framework_named
 from quizprop.questions.limits import Limits, statement_digest
-from quizprop.questions.outline import Item, items
+from quizprop.questions.outline import Item, ProseError, items
 
 _NAME = r"`?[\w/\\.-]*\w`?"
-_CONDITION = re.compile(rf"(needs|not with) *: *({_NAME}(?: *, *{_NAME})*)\.?", re.I)
+_CONDITION = re.compile(rf"(needs|not with|framework) *: *({_NAME}(?: *, *{_NAME})*)\.?", re.I)
 
 
 class Statement(NamedTuple):
@@ -19,6 +22,7 @@ class Statement(NamedTuple):
     item: Item  # without its conditions
     needs: tuple[str, ...]  # topics and templates that must have been taught
     not_with: tuple[str, ...]  # those that answer it, or that it answers
+    framework: Framework | None  # the only one in which it is asked
 
 
 class Standing(IntEnum):
@@ -32,11 +36,11 @@ class Standing(IntEnum):
 
 @lru_cache(maxsize=1024)
 def read_statements(section: str) -> tuple[Statement, ...]:
-    """Read a section's list, taking `- needs: …` and `- not with: …` out of what is nested below each item."""
+    """Read a section's list, taking the conditions out of what is nested below each item."""
     statements = []
     for number, item in enumerate(items(section), 1):
         rest: list[str] = []
-        names: dict[str, list[str]] = {"needs": [], "not with": []}
+        names: dict[str, list[str]] = {"needs": [], "not with": [], "framework": []}
         for child in item.children:
             word, listed = condition(child)
             if word:
@@ -44,12 +48,28 @@ def read_statements(section: str) -> tuple[Statement, ...]:
             else:
                 rest.append(child)
         plain = Item(item.text, tuple(rest))
-        statements.append(Statement(number, plain, tuple(names["needs"]), tuple(names["not with"])))
+        framework = _only_framework(names["framework"], item)
+        statements.append(
+            Statement(number, plain, tuple(names["needs"]), tuple(names["not with"]), framework)
+        )
     return tuple(statements)
 
 
+def statements_in(section: str, framework: Framework) -> list[Statement]:
+    """The statements of a section that may be asked in this framework."""
+    return [one for one in read_statements(section) if one.framework in (None, framework)]
+
+
+def _only_framework(names: list[str], item: Item) -> Framework | None:
+    try:
+        frameworks = set(map(framework_named, names))
+    except QuizpropError as error:
+        raise ProseError(f"{error.message} {error.hint}".rstrip("."), item.text[:40]) from None
+    return frameworks.pop() if len(frameworks) == 1 else None
+
+
 def condition(text: str) -> tuple[str, list[str]]:
-    """Read `needs: a, b` or `not with: a, b` as its word and ids. Any other text has neither."""
+    """Read `needs: a, b`, `not with: a, b` or `framework: a` as its word and ids. Any other text has neither."""
     match = _CONDITION.fullmatch(text)
     return (
         (match[1].lower(), list(map(template_id, match[2].replace("`", "").split(","))))

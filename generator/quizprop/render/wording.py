@@ -24,6 +24,7 @@ TOPIC_TITLES = {
     "gradients": message("Gradients"),
     "initialization": message("Initialization"),
     "keras": message("Keras"),
+    "pytorch": message("PyTorch"),
     "losses": message("Losses"),
     "normalization": message("Normalization"),
     "optimizers": message("Optimizers"),

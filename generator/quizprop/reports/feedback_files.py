@@ -41,7 +41,7 @@ def write_feedback(
     folder, ledger = output.folders.keys / "feedback", output.folders.keys / ".feedback.json"
     settings, crops = book.papers.key.settings, OwnCrops(scans)
     templates = {score.question.template for script in book.scripts for score in script.parts}
-    advice, problems = advice_on(templates, Course(output.folders.root))
+    advice, problems = advice_on(templates, Course(output.folders.root), settings.framework)
     # With the keys in hand, a student could fill in a page that has not turned up yet.
     held = {one.script: "a page of its sheet is missing" for one in LooseEnds(scans).incomplete}
     held |= {script.id: "the script may be somebody else's" for script in book.scripts if script.dispute}

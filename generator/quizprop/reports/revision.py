@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from quizprop.course.course import Course
+from quizprop.engine.frameworks import KERAS
 from quizprop.errors import QuizpropError, did_you_mean
 from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.questions.bank import Bank, template_id
@@ -39,10 +40,10 @@ def weak_spots(script: ScriptScore) -> list[WeakSpot]:
     return sorted(spots, key=lambda spot: -spot.lost)[:MOST_TO_REVISE]
 
 
-def advice_on(templates: set[str], course: Course) -> tuple[dict[str, Advice], list[str]]:
+def advice_on(templates: set[str], course: Course, framework: str) -> tuple[dict[str, Advice], list[str]]:
     """The advice for each of these templates, and what is wrong with the course's `[reading]`."""
-    bank = Bank(course)
-    reading, problems = _reading(course, {*templates, *bank.ids})
+    bank = Bank(course, framework)
+    reading, problems = _reading(course, {*templates, *bank.all_ids})
     return {
         id: Advice(reading.get(id) or reading.get(_topic(id), ""), _command(id, bank)) for id in templates
     }, problems
@@ -68,15 +69,19 @@ def _reading(course: Course, templates: set[str]) -> tuple[dict[str, str], list[
 def _command(id: str, bank: Bank) -> str:
     """Students cannot draw a template that is kept for exams, so its topic stands in, if they have that."""
     if _is_offered(id, bank):
-        return f"quizprop quiz {id} -n 3"
-    has_topic = any(_is_offered(other, bank) for other in bank.ids if _topic(other) == _topic(id))
-    return f"quizprop quiz {_topic(id)}" if has_topic else ""
+        command, framework = f"quizprop quiz {id} -n 3", bank.read(id).framework
+    elif any(_is_offered(other, bank) for other in bank.ids if _topic(other) == _topic(id)):
+        command, framework = f"quizprop quiz {_topic(id)}", bank.framework
+    else:
+        return ""
+    # A student need not have the course's settings.
+    return command if framework is KERAS else f"{command} --framework {framework.id}"
 
 
 def _is_offered(id: str, bank: Bank) -> bool:
     try:
-        return (not bank.is_own(id) and id in bank.ids) or bank.template(id).front.practice
-    except QuizpropError:  # it has been removed or broken since the papers were made
+        return id in bank.all_ids and (bank.read(id).front.practice or not bank.is_own(id))
+    except QuizpropError:  # it has been broken since the papers were made
         return False
 
 

@@ -1,0 +1,31 @@
+"""Which framework a course has chosen, and which one a template is written for."""
+
+import re
+
+from quizprop.engine.frameworks import FRAMEWORKS, KERAS, Framework
+from quizprop.errors import QuizpropError
+
+_ASKS_FRAMEWORK = re.compile(r"<[<%][^<>]*\bframework\b|^[ \t]+- framework *:|\bq\.framework\b", re.M)
+_SHOWS_KERAS = re.compile(r"keras|\.compile\(|\.fit\(", re.I)
+
+
+def framework_named(name: str) -> Framework:
+    """The framework that a name stands for, however it was typed."""
+    id = re.sub(r"[\s_-]", "", name.casefold())
+    id = "pytorch" if id == "torch" else id
+    if id not in FRAMEWORKS:
+        raise QuizpropError(f"There is no framework {name!r}.", f"Use {' or '.join(FRAMEWORKS)}.")
+    return FRAMEWORKS[id]
+
+
+def implied_framework(id: str, prose: str, code: str, reworded: str = "") -> Framework | None:
+    """Keras, for a template that shows it and never asks which framework is in force. Else it suits any.
+
+    `reworded` is the bundled Markdown that the prose replaces. If that adapts to the framework and the prose
+    does not, the prose states Keras's conventions, and another framework's keys would not fit it.
+    """
+    if _ASKS_FRAMEWORK.search(prose):
+        return None
+    if _ASKS_FRAMEWORK.search(reworded) or _SHOWS_KERAS.search(id + prose):
+        return KERAS
+    return KERAS if _SHOWS_KERAS.search(code) and not _ASKS_FRAMEWORK.search(code) else None
