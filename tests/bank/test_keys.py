@@ -34,13 +34,17 @@ def agrees(part, expected):
     )
 
 
-@pytest.mark.parametrize("id", COMPUTED)
-def test_key_agrees_with_an_independent_check(id):
-    topic, name = id.replace("-", "_").split("/")
-    module = import_module(f"tests.bank.checks.{topic}")
+def assert_keys_agree(template, package):
+    topic, name = template.id.replace("-", "_").split("/")
+    module = import_module(f"{package}.{topic}")
     for seed in range(getattr(module, "SEEDS", {}).get(name, SEEDS)):
-        question = draw(Recipe(BANK.template(id), f"check-{seed}"))
+        question = draw(Recipe(template, f"check-{seed}"))
         expected = getattr(module, name)(question)
         for part in question.parts:
             if part.kind != "written":
                 assert agrees(part, expected[part.name]), (seed, part.name, part.answer, expected[part.name])
+
+
+@pytest.mark.parametrize("id", COMPUTED)
+def test_key_agrees_with_an_independent_check(id):
+    assert_keys_agree(BANK.template(id), "tests.bank.checks")

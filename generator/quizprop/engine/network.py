@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from quizprop.engine import printing
-from quizprop.engine.frameworks import current
 from quizprop.engine.layers.arguments import count
 from quizprop.engine.layers.base import Layer
 from quizprop.engine.rows import trace
 from quizprop.engine.values import Shape, Values, floats
+from quizprop.frameworks import current
 
 
 class Network:

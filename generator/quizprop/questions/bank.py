@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from quizprop.course.course import Course
 from quizprop.course.settings_file import parse_toml, place, read_text
-from quizprop.engine.frameworks import KERAS, Framework
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.frameworks import KERAS, Framework
 from quizprop.questions.framework_choice import framework_named, implied_framework
 
 _PACKAGE = Path(__file__).parents[1]

@@ -13,7 +13,7 @@ from quizprop.answers.formulas.evaluator import CONSTANTS, mentions
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.rounding import clean
 from quizprop.engine import Network
-from quizprop.engine.frameworks import KERAS, Framework
+from quizprop.frameworks import KERAS, Framework
 from quizprop.locale import gettext, ngettext
 from quizprop.questions.declarations import ChoiceDraft, MistakeDraft, PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.figures import Column, Diagram, Figure

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizprop.engine import Network
-from quizprop.engine.frameworks import Framework
 from quizprop.errors import QuizpropError
+from quizprop.frameworks import Framework
 from quizprop.questions.assemble import assemble
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import PartDraft, Redraw, UnsuitableModel

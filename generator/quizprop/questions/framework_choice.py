@@ -2,8 +2,8 @@
 
 import re
 
-from quizprop.engine.frameworks import FRAMEWORKS, KERAS, Framework
 from quizprop.errors import QuizpropError
+from quizprop.frameworks import FRAMEWORKS, KERAS, Framework
 
 _ASKS_FRAMEWORK = re.compile(r"<[<%][^<>]*\bframework\b|^[ \t]+- framework *:|\bq\.framework\b", re.M)
 _SHOWS_KERAS = re.compile(r"keras|\.compile\(|\.fit\(", re.I)

@@ -11,8 +11,8 @@ from types import ModuleType
 
 import jinja2
 
-from quizprop.engine.frameworks import using
 from quizprop.errors import QuizpropError
+from quizprop.frameworks import using
 from quizprop.questions.bank import Template
 from quizprop.questions.declarations import DeclarationError
 from quizprop.questions.draft import Draft

@@ -6,8 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from quizprop.engine.frameworks import Framework
 from quizprop.errors import QuizpropError
+from quizprop.frameworks import Framework
 from quizprop.questions.bank import template_id
 from quizprop.questions.framework_choice import framework_named
 from quizprop.questions.limits import Limits, statement_digest

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from quizprop.course.course import Course
-from quizprop.engine.frameworks import KERAS
 from quizprop.errors import QuizpropError, did_you_mean
+from quizprop.frameworks import KERAS
 from quizprop.grading.scores import PartScore, ScriptScore
 from quizprop.questions.bank import Bank, template_id
 

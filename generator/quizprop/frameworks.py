@@ -8,8 +8,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from quizprop.engine.values import Shape
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Framework:
@@ -46,11 +44,11 @@ class Framework:
         """The framework whose answer is a mistake in this one."""
         return KERAS if self is PYTORCH else PYTORCH
 
-    def shape(self, channels_last: Shape) -> Shape:
+    def shape(self, channels_last: tuple[Any, ...]) -> tuple[Any, ...]:
         """Return an image's or a sequence's shape in the order that a convolution takes."""
         return (*channels_last[-1:], *channels_last[:-1]) if self.channels_first else tuple(channels_last)
 
-    def weight_shape(self, kernel: Shape) -> Shape:
+    def weight_shape(self, kernel: tuple[Any, ...]) -> tuple[Any, ...]:
         """Return the shape in which a kernel of (*window, in, out) is stored."""
         return (*kernel[:-3:-1], *kernel[:-2]) if self.outputs_first else tuple(kernel)
 
