@@ -31,6 +31,12 @@ FRAMEWORKS = {
         "quizprop.answers.matplotlib.library",
         "quizprop.answers.numpy.library",
     ),
+    "pytorch": (
+        "quizprop.answers.pytorch.library",
+        "quizprop.answers.sklearn.library",
+        "quizprop.answers.matplotlib.library",
+        "quizprop.answers.numpy.library",
+    ),
 }
 
 # A shape, a number, or a small example written as source: (4, 3), 0.1, "[0, 2, 1, 2]".

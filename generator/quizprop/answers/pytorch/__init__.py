@@ -1,0 +1,1 @@
+"""PyTorch, as `quizprop.source` needs to know it."""
