@@ -53,7 +53,7 @@ class Framework:
         return (*kernel[:-3:-1], *kernel[:-2]) if self.outputs_first else tuple(kernel)
 
     def layer_name(self, kind: str) -> str:
-        """Return the name of the class that does the work of one of the engine's layers."""
+        """Return the name of the class that does the work of one of the engine's layers or activations."""
         return self.layer_names.get(kind, kind)
 
     def __repr__(self) -> str:
@@ -129,6 +129,9 @@ PYTORCH = Framework(
         "adam": {"learning_rate": 0.001, "epsilon": 1e-8},
     },
     layer_names={
+        **{name.lower(): name for name in ("Sigmoid", "Tanh", "ReLU", "ELU", "SELU", "GELU", "SiLU")},
+        **{"linear": "Identity", "leaky_relu": "LeakyReLU", "swish": "SiLU"},
+        **{"softplus": "Softplus", "softmax": "Softmax"},
         "Dense": "Linear",
         "BatchNormalization": "BatchNorm",
         "LayerNormalization": "LayerNorm",

@@ -1,4 +1,4 @@
-"""A small neural network library in NumPy, with the names and conventions of Keras 3.
+"""A small neural network library in NumPy, with the names of Keras 3 and the conventions of the framework in force.
 
 The topic modules (`activations`, `losses`, …) hold the formulas, and the layers are built from them.
 `optimizers`, `training`, `datasets` and `symbolic` are imported by those who need them.

@@ -10,6 +10,7 @@ import numpy as np
 from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.values import Shape, Values
 from quizprop.engine.variances import scheme_variance, uniform_limit
+from quizprop.frameworks import current
 
 # The standard deviation of a standard normal variable that is cut off at ±2.
 TRUNCATED_STD = 0.87962566103423978
@@ -74,6 +75,11 @@ def fans(shape: Shape) -> tuple[int, int]:
     return window * shape[-2], window * shape[-1]
 
 
+def fan_in_uniform(fan_in: int) -> RandomUniform:
+    """Return U(±1/√fan_in), from which PyTorch draws a layer's weights and its biases alike."""
+    return RandomUniform(-(fan_in**-0.5), fan_in**-0.5)
+
+
 def initial_weights(initializer: Initializer, shape: Shape, random: np.random.RandomState) -> Values:
     """Draw an array of weights, by an initializer or by Keras's name for one."""
     if not isinstance(initializer, str):
@@ -82,11 +88,15 @@ def initial_weights(initializer: Initializer, shape: Shape, random: np.random.Ra
         return FIXED[initializer].draw(shape, random)
     if initializer == "orthogonal":
         return _orthogonal(shape, random)
+    if initializer == "standard_normal":  # a default of PyTorch's, for which Keras has no name
+        return random.standard_normal(shape)
     if initializer not in SCALED:
         raise ValueError(f"Unknown initializer {initializer!r}: expected one of {', '.join(INITIALIZERS)}.")
     variance = scheme_variance(initializer, *fans(shape))
     if initializer.endswith("uniform"):
         return random.uniform(-uniform_limit(variance), uniform_limit(variance), shape)
+    if not current().truncates_normal:
+        return random.normal(0, math.sqrt(variance), shape)
     # Cutting off the tails narrows the spread, so Keras widens it again to the variance it promised.
     return _truncated_normal(shape, random) * math.sqrt(variance) / TRUNCATED_STD
 

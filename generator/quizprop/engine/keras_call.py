@@ -6,19 +6,28 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from quizprop.frameworks import KERAS, Framework
+
 
 class KerasCall:
     """Keeps each argument of `__init__` in an attribute of the same name, and prints those that matter."""
 
     # Printed by name even at their default, because a reader could not be expected to know them.
     always_shown: ClassVar[tuple[str, ...]] = ()
+    defaults_row: ClassVar[str] = ""  # in `Framework.defaults`, for the arguments whose defaults differ
+    framework: Framework = KERAS
+
+    def or_default(self, name: str, value: Any) -> Any:
+        """Return an argument's value, or the framework's default if it is None."""
+        return self.framework.defaults[self.defaults_row][name] if value is None else value
 
     def arguments(self) -> list[str]:
         """List the arguments that a reader needs, as source."""
         shown = []
         kind: type = type(self)
-        for name, default in _defaults(kind).items():
-            value = _plain(getattr(self, name))
+        usual = self.framework.defaults.get(self.defaults_row, {})
+        for name, declared in _defaults(kind).items():
+            value, default = _plain(getattr(self, name)), usual.get(name, declared)
             if default is Parameter.empty and name not in self.always_shown:
                 shown.append(repr(value))
             elif name in self.always_shown or not _is_default(value, default):

@@ -8,6 +8,7 @@ from quizprop.engine.layers.core import Dense
 from quizprop.engine.layers.tokens import MultiHeadAttention
 from quizprop.engine.rows import Row
 from quizprop.engine.values import Shape
+from quizprop.frameworks import Framework
 
 WIDEST_LINE = 84
 
@@ -24,13 +25,13 @@ def keras_code(shape: Shape, layers: Sequence[Layer], style: str, input_style: s
     else:
         calls.insert(0, ("Input", [f"shape={shape}"]))
     if style == "add":
-        lines = [_wrapped(f"model.add({name}(", arguments, "))") for name, arguments in calls]
+        lines = [wrapped(f"model.add({name}(", arguments, "))") for name, arguments in calls]
         return "\n".join(["model = Sequential()", *lines])
-    lines = [_wrapped(f"    {name}(", arguments, "),") for name, arguments in calls]
+    lines = [wrapped(f"    {name}(", arguments, "),") for name, arguments in calls]
     return "\n".join(["model = Sequential([", *lines, "])"])
 
 
-def _wrapped(opening: str, arguments: list[str], closing: str) -> str:
+def wrapped(opening: str, arguments: list[str], closing: str) -> str:
     """Write one call. Arguments that do not fit go on further lines, under the first."""
     indent = " " * min(len(opening), WIDEST_LINE - len(closing) - max(map(len, arguments), default=0))
     lines = [opening]
@@ -43,10 +44,20 @@ def _wrapped(opening: str, arguments: list[str], closing: str) -> str:
     return "\n".join(lines).removesuffix(",") + closing
 
 
-def summary(rows: Sequence[Row]) -> str:
+def open_batch(shape: Shape, framework: Framework) -> str:
+    """Write a shape for a batch of any size. PyTorch has no None in its shapes, and its manual uses letters."""
+    if framework.batch is None:
+        return str((None, *shape))
+    return f"({', '.join(['N', *('L' if length is None else str(length) for length in shape)])})"
+
+
+def summary(rows: Sequence[Row], framework: Framework) -> str:
     """Lay the rows out as Keras's `summary()` does, in Keras's own words."""
     table = [("Layer (type)", "Output Shape", "Param #")]
-    table += [(f"{row.name} ({row.kind})", str((None, *row.output_shape)), f"{row.params:,}") for row in rows]
+    table += [
+        (f"{row.name} ({row.type_name})", open_batch(row.output_shape, framework), f"{row.params:,}")
+        for row in rows
+    ]
     first, second, third = (max(map(len, column)) for column in zip(*table, strict=True))
     heading, *body = (
         f"{layer:<{first}}   {shape:<{second}}   {params:>{third}}" for layer, shape, params in table
@@ -58,6 +69,8 @@ def summary(rows: Sequence[Row]) -> str:
         "Non-trainable": sum(row.non_trainable for row in rows),
     }
     footer = [f"{label} params: {total:,} ({size_text(total)})" for label, total in totals.items()]
+    if buffers := sum(row.buffers for row in rows):
+        footer.append(f"Buffers, which are not parameters: {buffers:,}")
     return "\n".join([heading, rule, *body, rule, *footer])
 
 

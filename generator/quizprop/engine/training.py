@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from quizprop.engine.activations import activate, activate_backward
 from quizprop.engine.batching import training_rows
 from quizprop.engine.data import one_hot
 from quizprop.engine.layers.arguments import count, one_of
@@ -32,7 +33,9 @@ class EarlyStopping(NamedTuple):
 
 def evaluate(network: Network, x: Values, y: Values, loss: str) -> Scores:
     """Return the scores at inference. As in Keras, the loss includes the penalties."""
-    return _scores(network, _targets(network, y, loss), network.forward(x), loss)
+    return _scores(
+        network, _targets(network, y, loss), activate(_applied_by(loss, network), network.forward(x)), loss
+    )
 
 
 def backpropagate(network: Network, x: Values, y: Values, loss: str) -> Scores:
@@ -107,10 +110,19 @@ def _epoch(
 
 
 def _backpropagate(network: Network, x: Values, targets: Values, loss: str) -> Scores:
-    output = network.forward(x, training=True)
-    _, gradient = LOSSES[loss]
-    network.backward(gradient(targets, output))
+    z, activation = network.forward(x, training=True), _applied_by(loss, network)
+    output, (_, gradient) = activate(activation, z), LOSSES[loss]
+    network.backward(activate_backward(activation, z, gradient(targets, output)))
     return _scores(network, targets, output, loss)
+
+
+def _applied_by(loss: str, network: Network) -> str | None:
+    """Return the activation that the loss applies first: in PyTorch, to a network that ends in logits."""
+    wanted = "sigmoid" if loss.startswith("binary") else "softmax"
+    gives_logits = getattr(network.layers[-1], "activation", None) not in ("sigmoid", "softmax")
+    return (
+        wanted if network.framework.takes_logits and loss.endswith("crossentropy") and gives_logits else None
+    )
 
 
 def _targets(network: Network, y: Values, loss: str) -> Values:

@@ -3,6 +3,7 @@
 from quizprop import Draft
 from quizprop.engine import GRU, LSTM, Dense, Flatten, Layer, Network, Row, SimpleRNN
 from quizprop.engine.layers.recurrent import Recurrent
+from quizprop.frameworks import current
 from quizprop.helpers.datasets import Dataset
 
 WIDTHS = [16, 20, 24, 32, 40, 48, 50, 64, 80, 96, 100, 128, 200, 256]
@@ -16,9 +17,19 @@ def hidden_widths(q: Draft, depth: int) -> list[int]:
 
 
 def classifier(data: Dataset, hidden: list[Layer]) -> Network:
-    """Put the hidden layers between a Flatten, if the data needs one, and a softmax layer."""
+    """Put the hidden layers between a Flatten, if the data needs one, and the output layer.
+
+    That has a softmax, unless the framework's loss applies it.
+    """
     flatten = [Flatten()] if len(data.shape) > 1 else []
-    return Network(data.shape, [*flatten, *hidden, Dense(data.classes, activation="softmax")])
+    return Network(
+        data.shape, [*flatten, *hidden, Dense(data.classes, activation=output_activation("softmax"))]
+    )
+
+
+def output_activation(name: str) -> str | None:
+    """Return a classifier's last activation, or None if the framework's loss takes logits."""
+    return None if current().takes_logits else name
 
 
 def relu_classifier(data: Dataset, widths: list[int]) -> Network:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from quizprop import Draft
 from quizprop.engine import Network, Row
 from quizprop.helpers.models import weighted_layers
+from quizprop.helpers.shape_working import explain_shape
 from quizprop.helpers.summary_table import LONGEST_SUM
-from quizprop.helpers.working import bias_count, count_sum, explain_count, explain_shape, layer_label
+from quizprop.helpers.working import bias_count, count_sum, explain_count, layer_label
 from quizprop.locale import gettext
 from quizprop.questions.printing import print_value
 

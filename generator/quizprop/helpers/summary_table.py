@@ -6,7 +6,8 @@ from typing import NamedTuple
 from quizprop import Draft
 from quizprop.engine import Layer, Network, Row
 from quizprop.engine.layers.recurrent import Recurrent
-from quizprop.helpers.working import bias_count, explain_count, explain_shape, layer_label
+from quizprop.helpers.shape_working import explain_shape
+from quizprop.helpers.working import bias_count, explain_count, layer_label
 
 BLANK_SHAPES, BLANK_COUNTS = 2, 3  # at most; one count of a layer without weights is added
 LONGEST_SUM = 12  # nobody is asked to add up more layers than this

@@ -406,7 +406,7 @@ def _plain(value: Any, given: str = "") -> Any:
     if isinstance(value, dict):
         return {str(name): _plain(item, given) for name, item in value.items()}
     if isinstance(value, Network):
-        return value.keras_code()
+        return value.code()
     if isinstance(value, float):
         if not np.isfinite(value):
             raise ValueError(f"{given or 'a step'} is not finite")

@@ -48,7 +48,7 @@ def print_value(value: Any, place: Place) -> str:
     if isinstance(value, _NUMBERS) and not isinstance(value, bool):
         return _standalone(value, place, None, None)
     if hasattr(value, "keras_code"):
-        value = Snippet(value.keras_code())
+        value = Snippet(value.code())
     if isinstance(value, Snippet):
         source = value.source.strip("\n")
         return source if place == "code" else f"\n```python\n{source}\n```\n"

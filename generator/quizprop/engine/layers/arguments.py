@@ -7,6 +7,7 @@ import numpy as np
 
 from quizprop.engine.activations import ACTIVATIONS
 from quizprop.engine.initializers import INITIALIZERS, Distribution, Initializer
+from quizprop.frameworks import Framework
 
 # One size for every axis, or one for each.
 Sizes: TypeAlias = int | Sequence[int]
@@ -44,6 +45,15 @@ def known_initializer(value: Initializer) -> Initializer:
     return value if isinstance(value, Distribution) else one_of("initializer", value, INITIALIZERS)
 
 
-def known_padding(value: str, *more: str) -> str:
-    """Check that a padding is 'valid', 'same' or one of `more`, and return it in lower case."""
+def known_padding(value: str | Sizes, framework: Framework, *more: str) -> str | Sizes:
+    """Check that a padding is 'valid', 'same', one of `more` or else sizes, if the framework takes those."""
+    if framework.pads_evenly and not isinstance(value, str):
+        return value
     return one_of("padding", str(value).lower(), ("valid", "same", *more))
+
+
+def even_margins(reach: Sequence[int]) -> tuple[int, ...]:
+    """Return the padding on each side with which windows of these sizes give what 'same' does."""
+    if not all(size % 2 for size in reach):
+        raise ValueError("'same' cannot pad a window of even size evenly: give the padding as a number.")
+    return tuple(size // 2 for size in reach)

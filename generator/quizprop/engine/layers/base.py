@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, ClassVar
 
 import numpy as np
 
-from quizprop.engine.initializers import Initializer, initial_weights
+from quizprop.engine.initializers import Initializer, fan_in_uniform, initial_weights
 from quizprop.engine.keras_call import KerasCall
 from quizprop.engine.layers.arguments import known_initializer
 from quizprop.engine.regularizers import Regularizer
 from quizprop.engine.values import Shape, Values
+from quizprop.frameworks import current, using
 
 
 class Layer(KerasCall):
-    """One step of a network. Shapes leave out the batch axis; the arrays that pass through have it first."""
+    """One step of a network. Shapes leave out the batch axis; the arrays that pass through have it first.
+
+    A layer computes with the channels last in any framework. Its network turns shapes and arrays round.
+    """
 
     # Weights that the layer keeps up to date itself, and that no optimizer touches.
     statistics: ClassVar[tuple[str, ...]] = ()
+    # Whether it takes the channels first, in a framework that has them so. None if it takes them as they come.
+    channels_first: ClassVar[bool | None] = None
 
     def __init__(self, *, trainable: bool = True, name: str | None = None) -> None:
+        self.framework = current()
         self.trainable, self.name = trainable, name
         self.weights: dict[str, Values] = {}
         self.gradients: dict[str, Values] = {}
@@ -32,20 +40,42 @@ class Layer(KerasCall):
         """Return each weight's name and shape, in Keras's order."""
         return {}
 
+    def parameter_shapes(self, shape: Shape) -> dict[str, Shape]:
+        """Return the weights that the framework counts as parameters, in the shapes that it gives them."""
+        return {
+            weight: self.framework.weight_shape(size) if weight.endswith("kernel") else size
+            for weight, size in self.weight_shapes(shape).items()
+            if self.framework.counts_statistics or weight not in self.statistics
+        }
+
     def trains(self, weight: str) -> bool:
         """Say whether an optimizer changes this weight."""
         return self.trainable and weight not in self.statistics
 
     def initializer(self, weight: str) -> Initializer:
         """Return the initializer of this weight."""
-        return "zeros" if weight.endswith("bias") else "glorot_uniform"
+        return str(
+            self.framework.defaults["kernel"][
+                "bias_initializer" if weight.endswith("bias") else "kernel_initializer"
+            ]
+        )
+
+    def fan_in(self, weight: str, shape: Shape) -> int:
+        """Return the inputs to one unit, by which PyTorch scales a kernel's starting values and its bias's."""
+        kernels = {
+            name: size for name, size in self.parameter_shapes(shape).items() if name.endswith("kernel")
+        }
+        return math.prod(kernels.get(weight, [*kernels.values()][-1])[1:])
 
     def build(self, shape: Shape, random: np.random.RandomState) -> None:
         """Draw the layer's weights for inputs of this shape."""
-        self.weights = {
-            weight: initial_weights(self.initializer(weight), size, random)
-            for weight, size in self.weight_shapes(shape).items()
-        }
+        self.weights = {}
+        for weight, size in self.weight_shapes(shape).items():
+            initializer = self.initializer(weight)
+            if initializer == "fan_in_uniform":  # a bias's own shape does not tell its fan-in
+                initializer = fan_in_uniform(self.fan_in(weight, shape))
+            with using(self.framework):
+                self.weights[weight] = initial_weights(initializer, size, random)
 
     def forward(self, x: Values, training: bool = False) -> Values:
         """Return the output for a batch. The layer remembers whatever `backward` will need."""
@@ -63,19 +93,23 @@ class Layer(KerasCall):
 class KernelLayer(Layer):
     """A layer with one kernel and a bias, and Keras's options for them."""
 
+    defaults_row = "kernel"
+
     def __init__(
         self,
         *,
-        kernel_initializer: Initializer = "glorot_uniform",
-        bias_initializer: Initializer = "zeros",
+        kernel_initializer: Initializer | None = None,
+        bias_initializer: Initializer | None = None,
         kernel_regularizer: Regularizer | None = None,
         **common: Any,
     ) -> None:
         super().__init__(**common)
         if not isinstance(kernel_regularizer, Regularizer | None):
             raise ValueError(f"kernel_regularizer must be an L1, L2 or L1L2, not {kernel_regularizer!r}.")
-        self.kernel_initializer = known_initializer(kernel_initializer)
-        self.bias_initializer = known_initializer(bias_initializer)
+        for initializer in filter(None, [kernel_initializer, bias_initializer]):
+            known_initializer(initializer)
+        self.kernel_initializer: Initializer = self.or_default("kernel_initializer", kernel_initializer)
+        self.bias_initializer: Initializer = self.or_default("bias_initializer", bias_initializer)
         self.kernel_regularizer = kernel_regularizer
 
     def initializer(self, weight: str) -> Initializer:

@@ -17,6 +17,8 @@ from quizprop.engine.values import Shape, Values
 class Dense(KernelLayer):
     """Computes activation(xW + b) on the last axis, whatever axes come before it."""
 
+    channels_first = False
+
     def __init__(
         self, units: int, activation: str | None = None, use_bias: bool = True, **options: Any
     ) -> None:
@@ -78,16 +80,17 @@ class Softmax(_NamedActivation):
 
 
 class LeakyReLU(Layer):
-    """Scales negative values down. The default slope is 0.3, though the activation 'leaky_relu' has 0.2."""
+    """Scales negative values down. Keras's default slope is 0.3, though its activation 'leaky_relu' has 0.2."""
 
     always_shown = ("negative_slope",)
+    defaults_row = "leaky_relu"
     activation = "leaky_relu"  # for a diagram's caption
 
-    def __init__(self, negative_slope: float = 0.3, **common: Any) -> None:
+    def __init__(self, negative_slope: float | None = None, **common: Any) -> None:
         super().__init__(**common)
-        if negative_slope < 0:
+        self.negative_slope = self.or_default("negative_slope", negative_slope)
+        if self.negative_slope < 0:
             raise ValueError(f"negative_slope must not be negative, but is {negative_slope!r}.")
-        self.negative_slope = negative_slope
 
     def forward(self, x: Values, training: bool = False) -> Values:
         self.z = x

@@ -13,11 +13,13 @@ from quizprop.engine.values import Shape, Values
 class _Normalization(Layer):
     """What both normalizations share: a γ and a β for each feature on the last axis."""
 
+    defaults_row = "normalization"
+
     def __init__(
-        self, *, epsilon: float = 1e-3, center: bool = True, scale: bool = True, **common: Any
+        self, *, epsilon: float | None = None, center: bool = True, scale: bool = True, **common: Any
     ) -> None:
         super().__init__(**common)
-        self.epsilon, self.center, self.scale = epsilon, center, scale
+        self.epsilon, self.center, self.scale = self.or_default("epsilon", epsilon), center, scale
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
         learned = [weight for weight, used in (("gamma", self.scale), ("beta", self.center)) if used]
@@ -42,26 +44,30 @@ class _Normalization(Layer):
 
 
 class BatchNormalization(_Normalization):
-    """Normalizes each feature by the batch's statistics, or by moving ones at inference and when frozen."""
+    """Normalizes each feature by the batch's statistics, or by moving ones at inference."""
 
     statistics = ("moving_mean", "moving_variance")
+    channels_first = True
 
-    def __init__(self, *, momentum: float = 0.99, **options: Any) -> None:
+    def __init__(self, *, momentum: float | None = None, **options: Any) -> None:
         super().__init__(**options)
-        self.momentum = momentum
+        self.momentum = self.or_default("momentum", momentum)  # the old value's share, in any framework
 
     def forward(self, x: Values, training: bool = False) -> Values:
-        if not (training and self.trainable):
+        if not training or (self.framework.freezes_statistics and not self.trainable):
             return self._normalize(x, self.weights["moving_mean"], self.weights["moving_variance"], ())
         axes = tuple(range(x.ndim - 1))
         mean, variance = x.mean(axes), x.var(axes)
-        for weight, value in zip(self.statistics, (mean, variance), strict=True):
+        stored = x.var(axes, ddof=1) if self.framework.unbiased_moving_variance else variance
+        for weight, value in zip(self.statistics, (mean, stored), strict=True):
             self.weights[weight] = moving_average(self.weights[weight], value, self.momentum)
         return self._normalize(x, mean, variance, axes)
 
 
 class LayerNormalization(_Normalization):
     """Normalizes each example by its own statistics, so training and inference agree."""
+
+    channels_first = False
 
     def forward(self, x: Values, training: bool = False) -> Values:
         return self._normalize(x, x.mean(-1, keepdims=True), x.var(-1, keepdims=True), (-1,))

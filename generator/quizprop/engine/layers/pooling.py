@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from quizprop.engine import windows
-from quizprop.engine.layers.arguments import Sizes, known_padding, per_axis
+from quizprop.engine.layers.arguments import Sizes, even_margins, known_padding, per_axis
 from quizprop.engine.layers.base import Layer, spatial_axes
 from quizprop.engine.layers.convolution import size_after_window
 from quizprop.engine.values import Shape, Values
@@ -13,23 +13,45 @@ class _Pooling(Layer):
     """Reduces each window to one value. The stride is the pool size by default."""
 
     always_shown = ("pool_size",)
+    channels_first = True
     rank: ClassVar[int]
     average: ClassVar[bool]
 
     def __init__(
-        self, pool_size: Sizes = 2, strides: Sizes | None = None, padding: str = "valid", **common: Any
+        self,
+        pool_size: Sizes = 2,
+        strides: Sizes | None = None,
+        padding: str | Sizes = "valid",
+        **common: Any,
     ) -> None:
         super().__init__(**common)
-        self.pool_size, self.strides, self.padding = pool_size, strides, known_padding(padding)
+        self.pool_size, self.strides, self.padding = (
+            pool_size,
+            strides,
+            known_padding(padding, self.framework),
+        )
         self.window = per_axis("pool_size", pool_size, self.rank)
         self.steps = self.window if strides is None else per_axis("strides", strides, self.rank)
+        self.pads = self._pads()
+
+    def _pads(self) -> windows.Padding:
+        """Return the padding as the framework applies it."""
+        if not isinstance(self.padding, str):
+            pads = per_axis("padding", self.padding, self.rank, least=0)
+            if any(2 * pad > size for pad, size in zip(pads, self.window, strict=True)):
+                raise ValueError("padding must be at most half the pool size.")
+            return pads
+        halves = {*self.window, *self.steps} == {2}  # for which 'same' only rounds the length up
+        if self.padding == "same" and self.framework.pads_evenly and not halves:
+            return even_margins(self.window)
+        return self.padding
 
     def output_shape(self, shape: Shape) -> Shape:
-        axes = zip(spatial_axes(shape, self.rank), self.window, self.steps, strict=True)
-        return (*(size_after_window(*axis, self.padding) for axis in axes), shape[-1])
+        sizes, pads = spatial_axes(shape, self.rank), windows.by_axis(self.pads, self.rank)
+        return (*map(size_after_window, sizes, self.window, self.steps, pads), shape[-1])
 
     def forward(self, x: Values, training: bool = False) -> Values:
-        return windows.pool(x, self.window, self.steps, self.padding, self.average)
+        return windows.pool(x, self.window, self.steps, self.pads, self.average)
 
 
 class MaxPooling1D(_Pooling):
@@ -59,6 +81,7 @@ class AveragePooling2D(_Pooling):
 class _GlobalPooling(Layer):
     """Reduces each channel to one value."""
 
+    channels_first = True
     rank: ClassVar[int]
     average: ClassVar[bool]
 

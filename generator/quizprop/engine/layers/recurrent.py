@@ -19,6 +19,8 @@ from quizprop.engine.values import Shape, Values
 class Recurrent(Layer):
     """Reads a sequence step by step, and carries a state from each step to the next."""
 
+    defaults_row = "recurrent"
+    channels_first = False
     blocks: ClassVar[int]  # the gates and the candidate
 
     def __init__(
@@ -39,16 +41,23 @@ class Recurrent(Layer):
         return (steps, self.units) if self.return_sequences else (self.units,)
 
     def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        width = self.blocks * self.units
+        width, biases = self.blocks * self.units, self.biases_per_unit()
         return with_bias(
             self.use_bias,
-            (width,),
+            (biases, width) if biases > 1 else (width,),
             kernel=(feature_count(shape), width),
             recurrent_kernel=(self.units, width),
         )
 
+    def biases_per_unit(self) -> int:
+        """Return 1, or 2 if the input's product and the state's product each have a bias."""
+        return self.framework.recurrent_biases
+
     def initializer(self, weight: str) -> Initializer:
-        return "orthogonal" if weight == "recurrent_kernel" else super().initializer(weight)
+        return str(self.or_default(weight, None))
+
+    def fan_in(self, weight: str, shape: Shape) -> int:
+        return self.units
 
     def forward(self, x: Values, training: bool = False) -> Values:
         h = cell = np.zeros((len(x), self.units))
@@ -63,8 +72,8 @@ class Recurrent(Layer):
         raise NotImplementedError
 
     def _sums(self, x: Values, h: Values) -> Values:
-        weights = self.weights
-        return rnn_sum(x, h, weights["kernel"], weights["recurrent_kernel"], weights.get("bias", 0))
+        bias = np.atleast_2d(self.weights.get("bias", 0)).sum(axis=0)
+        return rnn_sum(x, h, self.weights["kernel"], self.weights["recurrent_kernel"], bias)
 
 
 class SimpleRNN(Recurrent):
@@ -83,7 +92,7 @@ class LSTM(Recurrent):
 
     def build(self, shape: Shape, random: np.random.RandomState) -> None:
         super().build(shape, random)
-        if self.use_bias:  # The forget gate starts open, so that the cell remembers until it learns not to.
+        if self.use_bias and self.framework.opens_forget_gate:  # so that it remembers until it learns not to
             self.weights["bias"][self.units : 2 * self.units] = 1
 
     def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
@@ -106,12 +115,11 @@ class GRU(Recurrent):
     ) -> None:
         super().__init__(units, activation, **options)
         self.reset_after = reset_after
+        if not reset_after and self.framework.recurrent_biases > 1:
+            raise ValueError(f"{self.framework}'s GRU always resets after the recurrent product.")
 
-    def weight_shapes(self, shape: Shape) -> dict[str, Shape]:
-        shapes = super().weight_shapes(shape)
-        if self.use_bias and self.reset_after:
-            shapes["bias"] = (2, *shapes["bias"])
-        return shapes
+    def biases_per_unit(self) -> int:
+        return 2 if self.reset_after else 1
 
     def step(self, x: Values, h: Values, cell: Values) -> tuple[Values, Values]:
         bias, recurrent = self.weights.get("bias", 0), self.weights["recurrent_kernel"]
@@ -134,6 +142,8 @@ DIRECTIONS = ("forward_", "backward_")
 
 class Bidirectional(Layer):
     """Two copies of a recurrent layer, of which one reads the sequence from its end."""
+
+    channels_first = False
 
     def __init__(self, layer: Layer, merge_mode: str = "concat", **common: Any) -> None:
         super().__init__(**common)

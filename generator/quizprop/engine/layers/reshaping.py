@@ -11,23 +11,44 @@ from quizprop.engine.layers.base import Layer, spatial_axes
 from quizprop.engine.values import Shape, Values
 
 
-class _Rearranging(Layer):
+def channels_to_front(x: Values, wanted: bool) -> Values:
+    """Move a batch's last axis to just after the batch axis, if that is wanted."""
+    return np.moveaxis(x, -1, 1) if wanted else x
+
+
+def channels_to_back(x: Values, wanted: bool) -> Values:
+    """Undo `channels_to_front`."""
+    return np.moveaxis(x, 1, -1) if wanted else x
+
+
+class Rearranging(Layer):
+    """Reads an example's values in order and lays them out anew, so it matters where the channels stand."""
+
+    takes_first = gives_first = False  # its network sets these
+
     def forward(self, x: Values, training: bool = False) -> Values:
         self.batch_shape = x.shape
-        return x.reshape(len(x), *self.output_shape(x.shape[1:]))
+        shape = (len(x), *self.output_shape(x.shape[1:]))
+        return _rearranged(x, self.takes_first, shape, self.gives_first)
 
     def backward(self, gradient: Values) -> Values:
-        return gradient.reshape(self.batch_shape)
+        return _rearranged(gradient, self.gives_first, self.batch_shape, self.takes_first)
 
 
-class Flatten(_Rearranging):
+def _rearranged(x: Values, is_first: bool, shape: Shape, becomes_first: bool) -> Values:
+    """Reshape a batch as if its channels, and those of the result, stood first where that is said."""
+    order = (shape[0], shape[-1], *shape[1:-1]) if becomes_first else shape
+    return channels_to_back(channels_to_front(x, is_first).reshape(order), becomes_first)
+
+
+class Flatten(Rearranging):
     """Lays each example's values out as one vector."""
 
     def output_shape(self, shape: Shape) -> Shape:
         return (None if None in shape else math.prod(shape),)
 
 
-class Reshape(_Rearranging):
+class Reshape(Rearranging):
     """Gives each example another shape. One length may be -1, which stands for whatever is left."""
 
     def __init__(self, target_shape: Sequence[int], **common: Any) -> None:
@@ -49,6 +70,7 @@ class Reshape(_Rearranging):
 
 class _ZeroPadding(Layer):
     always_shown = ("padding",)
+    channels_first = True
     rank: ClassVar[int]
 
     def __init__(self, padding: Sizes | Sequence[Sizes] = 1, **common: Any) -> None:
@@ -84,6 +106,7 @@ class UpSampling2D(Layer):
     """Repeats each row and column."""
 
     always_shown = ("size",)
+    channels_first = True
 
     def __init__(self, size: Sizes = 2, **common: Any) -> None:
         super().__init__(**common)

@@ -15,6 +15,9 @@ from quizprop.engine.values import Shape, Values
 class Embedding(Layer):
     """A table with one row for each token."""
 
+    defaults_row = "embedding"
+    channels_first = False
+
     def __init__(self, input_dim: int, output_dim: int, **common: Any) -> None:
         super().__init__(**common)
         self.input_dim, self.output_dim = count("input_dim", input_dim), count("output_dim", output_dim)
@@ -26,7 +29,7 @@ class Embedding(Layer):
         return {"embeddings": (self.input_dim, self.output_dim)}
 
     def initializer(self, weight: str) -> Initializer:
-        return "uniform"
+        return str(self.or_default(weight, None))
 
     def forward(self, x: Values, training: bool = False) -> Values:
         return embed(self.weights["embeddings"], x)
@@ -36,6 +39,7 @@ class MultiHeadAttention(Layer):
     """Self-attention: Keras's `layer(x, x)`. `key_dim` is the width of one head."""
 
     always_shown = ("num_heads", "key_dim")
+    channels_first = False
 
     def __init__(
         self,
@@ -67,6 +71,14 @@ class MultiHeadAttention(Layer):
             if self.use_bias:
                 shapes[f"{role}_bias"] = outputs
         return shapes
+
+    def parameter_shapes(self, shape: Shape) -> dict[str, Shape]:
+        shapes, width = self.weight_shapes(shape), feature_count(shape)
+        if not self.framework.outputs_first:
+            return shapes
+        if {self.key_dim, self.value_dim or self.key_dim} != {width / self.num_heads}:
+            raise ValueError(f"in {self.framework} the heads share the width equally")
+        return {weight: (width, width) if weight.endswith("kernel") else (width,) for weight in shapes}
 
     def forward(self, x: Values, training: bool = False, use_causal_mask: bool = False) -> Values:
         # Each head attends by itself, so the heads go before the tokens and back again.
