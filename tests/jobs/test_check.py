@@ -99,6 +99,11 @@ def test_a_planted_fault_is_found(course, old, new, fault):
     assert any(re.search(f"product.{fault}", message) for message in messages), messages
 
 
+def test_code_may_name_infinity(course):
+    write_template(course, PROSE.replace("Take", "After `best = float('inf')`, take"))
+    assert check(draws=40).faults == []
+
+
 def test_the_reported_seed_shows_the_fault(course):
     write_template(course, code=CODE + "    1 / (q.givens['a'] % 23)\n")
     result = run("check")

@@ -10,7 +10,9 @@ from quizprop.render.markup import parser
 from quizprop.render.spans import SPANS
 
 _PARSER = parser()
-_NOT_A_NUMBER = re.compile(r"(?<![\w\\.-])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x")
+_NOT_A_NUMBER = re.compile(
+    r"(?<![\w\\.-])(?<!float\(['\"])(?:nan|inf)\b|np\.(?:float|int)\d+\(\d| object at 0x"
+)
 _OTHER_BRACES = re.compile(r"\{\{ *[A-Za-z_][\w.]+ *\}\}|\{\{ +\w +\}\}|\{% ")
 _STRAY = re.compile(r"\\[A-Za-z]{2,}|\\\(|\$\S|\$ [^$\n]*[\^_=][^$\n]*\$|[⟦⟧]")
 # What Python and Jinja make of "\alpha", "\beta", "\vec", "\frac", "\rho", "\times" and "\nabla".
