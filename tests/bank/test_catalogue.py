@@ -18,7 +18,7 @@ from tests.course import CODE, PROSE, drawn, write_template
 BANK = Bank()
 EXPLAINED = {
     id: re.findall(r"^(?:<%.*?%>)*- ([\w-]+):", BANK.template(id).prose.partition("## Mistakes")[2], re.M)
-    for id in BANK.ids
+    for id in BANK.all_ids
 }
 
 
@@ -32,7 +32,7 @@ def test_each_name_is_short_and_names_one_mistake():
     assert max(map(len, names)) <= 55
 
 
-@pytest.mark.parametrize("id", [id for id in BANK.ids if EXPLAINED[id]])
+@pytest.mark.parametrize("id", [id for id in BANK.all_ids if EXPLAINED[id]])
 def test_a_drawn_mistake_has_its_name(id):
     for seed in "123":
         for part in draw(Recipe(BANK.template(id), seed)).parts:
