@@ -64,7 +64,7 @@ def gradebook(
         output.write(folder / "gradebook.html", gradebook_html(book, course.settings.topics))
         output.write(folder / "gradebook.csv", gradebook_csv(book))
         notes += [*book.notes, *_write_imports(book, folder, output)]
-    made = _write_worksheets(course, book, summaries[0].seed, formats, cores) if worksheets else None
+    made = _write_worksheets(course, book, summaries, formats, cores) if worksheets else None
     return Gradebook(book, output.written, [*notes, *output.notes], made)
 
 
@@ -109,7 +109,7 @@ def _write_imports(book: Book, folder: Path, output: Output) -> list[str]:
 
 
 def _write_worksheets(
-    course: Course, book: Book, secret: str, formats: str | Iterable[str], cores: int | None
+    course: Course, book: Book, summaries: list[Summary], formats: str | Iterable[str], cores: int | None
 ) -> "Made":
     """Write each student a worksheet on their weak spots. Earlier ones that differ keep their folders and key."""
     from quizprop.papers.reserved import Reserved  # templates and Typst are slow to import
@@ -122,7 +122,10 @@ def _write_worksheets(
     from quizprop.responses.blank_forms import is_blank
     from quizprop.workers import Workers
 
-    formats, bank = read_formats(formats), Bank(course)
+    # The exam files may name a framework where the course does not.
+    latest = max(summaries, key=lambda summary: summary.started)
+    formats, bank = read_formats(formats), Bank(course, course.settings.framework or latest.framework)
+    secret = summaries[0].seed
     reserved = Reserved(bank)
     key = revision_key(bank, reserved, [one.student for one in book.standings], weak_spots(book), secret)
     asked = course.folders("revision")

@@ -184,10 +184,14 @@ class Bank:
             return {id for name in names for id in self.named_in_any(name)}
 
     def _for_other_framework(self, name: str) -> QuizpropError:
-        return QuizpropError(
-            f"{name} is written for {self.framework.other}, and the framework here is {self.framework}.",
-            f"`quizprop list --framework {self.framework.id}` shows what there is.",
-        )
+        ours, theirs = self.framework, self.framework.other
+        if name in self.own_ids and name not in self._bundled_prose:
+            hint = f'If it suits {ours}, put framework = "{ours.id}" in its front matter.'
+        elif (counterpart := name.replace(theirs.id, ours.id)) in self.ids:
+            hint = f"Its counterpart is {counterpart}."
+        else:
+            hint = f"`quizprop list --framework {ours.id}` shows what there is."
+        return QuizpropError(f"{name} is written for {theirs}, and the framework here is {ours}.", hint)
 
     def _suggest(self, name: str, known: Iterable[str]) -> str:
         near = did_you_mean(name, known) or did_you_mean(name, self.ids)

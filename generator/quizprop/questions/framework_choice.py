@@ -6,7 +6,8 @@ from quizprop.errors import QuizpropError
 from quizprop.frameworks import FRAMEWORKS, KERAS, Framework
 
 _ASKS_FRAMEWORK = re.compile(r"<[<%][^<>]*\bframework\b|^[ \t]+- framework *:|\bq\.framework\b", re.M)
-_SHOWS_KERAS = re.compile(r"keras|\.compile\(|\.fit\(", re.I)
+_SHOWS_KERAS = re.compile(r"keras|model\.(compile|fit)\(", re.I)
+_SHOWS_PYTORCH = re.compile(r"torch\b|(?<!\.)\bnn\.[A-Z]|\bPyTorch")
 
 
 def framework_named(name: str) -> Framework:
@@ -19,13 +20,14 @@ def framework_named(name: str) -> Framework:
 
 
 def implied_framework(id: str, prose: str, code: str, reworded: str = "") -> Framework | None:
-    """Keras, for a template that shows it and never asks which framework is in force. Else it suits any.
+    """Keras, for a template that shows Keras alone and never asks which framework is in force. Else it suits any.
 
     `reworded` is the bundled Markdown that the prose replaces. If that adapts to the framework and the prose
     does not, the prose states Keras's conventions, and another framework's keys would not fit it.
     """
     if _ASKS_FRAMEWORK.search(prose):
         return None
-    if _ASKS_FRAMEWORK.search(reworded) or _SHOWS_KERAS.search(id + prose):
+    if _ASKS_FRAMEWORK.search(reworded):
         return KERAS
-    return KERAS if _SHOWS_KERAS.search(code) and not _ASKS_FRAMEWORK.search(code) else None
+    shown = id + prose if _ASKS_FRAMEWORK.search(code) else id + prose + code
+    return KERAS if _SHOWS_KERAS.search(shown) and not _SHOWS_PYTORCH.search(shown) else None

@@ -45,6 +45,7 @@ class Summary(Struct, kw_only=True):
     sources: list[str] = []  # the files whose answers were read
     started: str = ""  # when the first entry was logged
     deadline: datetime | None = None
+    framework: str = "keras"
     scripts: list[ScriptSummary] = []
     awaited: list[str] = []  # students whose work is in, but waits for a person
     absent: list[str] = []  # those who are recorded as absent
@@ -85,6 +86,7 @@ def summarize(marks: ClassMarks, register: Register) -> Summary:
         sources=list(Intake(register).typed_sources()),
         started=min((entry.time for entry in register.records.entries.values()), default=""),
         deadline=key.settings.deadline,
+        framework=key.settings.framework,
         scripts=scripts,
         awaited=[saved_id(paper.student) for paper in marks.awaited],
         absent=sorted(map(saved_id, recorded_absences(register.records, people))),
@@ -98,7 +100,7 @@ def ungraded_summary(folders: Folders) -> Summary:
     """The summary of a sitting that has only its key."""
     key = load_key(folders)
     owners = [paper.owner for paper in key.papers if paper.student]
-    return Summary(name=folders.name, seed=key.seed, owners=owners)
+    return Summary(name=folders.name, seed=key.seed, owners=owners, framework=key.settings.framework)
 
 
 def current_summary(folders: Folders) -> Summary | None:
