@@ -2,19 +2,14 @@
 
 import re
 
-import pytest
-
 from quizprop import check
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
-
-BANK = Bank()
-TEMPLATES = [BANK.template(id) for id in BANK.ids]
+from tests.bundled import TEMPLATES, for_each
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_check_finds_no_fault(id):
-    assert check(id, draws=40).faults == []
+@for_each(TEMPLATES)
+def test_check_finds_no_fault(template):
+    assert check(template.id, draws=40, framework=template.framework.id).faults == []
 
 
 def test_a_key_is_right_with_its_unit():

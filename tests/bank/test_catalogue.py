@@ -13,12 +13,12 @@ from quizprop.questions.bank import BUNDLED, Bank
 from quizprop.questions.catalogue import mistake_names
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.former_ids import FORMER_IDS
+from tests.bundled import BANK, TEMPLATES, for_each
 from tests.course import CODE, PROSE, drawn, write_template
 
-BANK = Bank()
 EXPLAINED = {
-    id: re.findall(r"^(?:<%.*?%>)*- ([\w-]+):", BANK.template(id).prose.partition("## Mistakes")[2], re.M)
-    for id in BANK.all_ids
+    one.id: re.findall(r"^(?:<%.*?%>)*- ([\w-]+):", one.prose.partition("## Mistakes")[2], re.M)
+    for one in TEMPLATES
 }
 
 
@@ -32,10 +32,10 @@ def test_each_name_is_short_and_names_one_mistake():
     assert max(map(len, names)) <= 55
 
 
-@pytest.mark.parametrize("id", [id for id in BANK.all_ids if EXPLAINED[id]])
-def test_a_drawn_mistake_has_its_name(id):
+@for_each([template for template in TEMPLATES if EXPLAINED[template.id]])
+def test_a_drawn_mistake_has_its_name(template):
     for seed in "123":
-        for part in draw(Recipe(BANK.template(id), seed)).parts:
+        for part in draw(Recipe(template, seed)).parts:
             assert all(
                 mistake.name == mistake_names(BANK.catalogues)[mistake.id] for mistake in part.mistakes
             )

@@ -3,28 +3,25 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 from quizprop.course.course import Course
 from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from tests.bundled import BANK, TEMPLATES, for_each
 from tests.course import CODE, drawn
 
-BANK = Bank()
 # The Markdown of every computed template as version 0.1.0 shipped it. It is never regenerated.
 RELEASED_MARKDOWN = Path(__file__).with_name("markdown-0.1.0.zip")
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_a_template_copied_alone_draws_as_the_original(id, tmp_path):
-    original = BANK.template(id)
+@for_each(TEMPLATES)
+def test_a_template_copied_alone_draws_as_the_original(template, tmp_path):
     folder = tmp_path / "templates" / "own"
     folder.mkdir(parents=True)
-    for path in filter(None, [original.prose_file, original.code_file]):
+    for path in filter(None, [template.prose_file, template.code_file]):
         shutil.copy(path, folder / f"copy{path.suffix}")
 
-    question = draw(Recipe(Bank(Course(tmp_path)).template("own/copy"), "copied"))
-    expected = draw(Recipe(original, "copied"))
+    question = draw(Recipe(Bank(Course(tmp_path), template.framework.id).template("own/copy"), "copied"))
+    expected = draw(Recipe(template, "copied"))
     assert question.template == "own/copy"
     assert (question.text, question.whole_solution) == (expected.text, expected.whole_solution)
     assert [part.answer for part in question.parts] == [part.answer for part in expected.parts]

@@ -1,16 +1,17 @@
 """Every computed template against its independent check."""
 
+from collections.abc import Callable
 from importlib import import_module
+from importlib.util import find_spec
+from typing import NamedTuple
 
 import numpy as np
-import pytest
 
 from quizprop.answers import Choice, Order
-from quizprop.questions.bank import Bank
+from quizprop.frameworks import PYTORCH
 from quizprop.questions.drawing import Recipe, draw
+from tests.bundled import COMPUTED, for_each
 
-BANK = Bank()
-COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
 SEEDS = 40
 
 
@@ -34,17 +35,26 @@ def agrees(part, expected):
     )
 
 
-def assert_keys_agree(template, package):
+class Check(NamedTuple):
+    solve: Callable  # from a question to its answers, by part
+    seeds: int
+
+
+def check_of(template):
+    """The template's independent check. A PyTorch form that has none of its own must pass the usual one."""
     topic, name = template.id.replace("-", "_").split("/")
-    module = import_module(f"{package}.{topic}")
-    for seed in range(getattr(module, "SEEDS", {}).get(name, SEEDS)):
+    own = f"tests.bank.pytorch_checks.{topic}"
+    has_own = template.framework is PYTORCH and find_spec(own) and hasattr(import_module(own), name)
+    module = import_module(own if has_own else f"tests.bank.checks.{topic}")
+    return Check(getattr(module, name), getattr(module, "SEEDS", {}).get(name, SEEDS))
+
+
+@for_each(COMPUTED)
+def test_key_agrees_with_an_independent_check(template):
+    check = check_of(template)
+    for seed in range(check.seeds):
         question = draw(Recipe(template, f"check-{seed}"))
-        expected = getattr(module, name)(question)
+        expected = check.solve(question)
         for part in question.parts:
             if part.kind != "written":
                 assert agrees(part, expected[part.name]), (seed, part.name, part.answer, expected[part.name])
-
-
-@pytest.mark.parametrize("id", COMPUTED)
-def test_key_agrees_with_an_independent_check(id):
-    assert_keys_agree(BANK.template(id), "tests.bank.checks")

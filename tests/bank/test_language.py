@@ -8,15 +8,14 @@ from msgspec.structs import replace
 
 from quizprop import engine
 from quizprop.answers import Written
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.own_model import FOR_ANY_MODEL
 from tests.bank.disguise import CODE_OR_MATHS, disguised_template
 from tests.bank.test_own_model import MODELS, MODELS_SUITED, network
+from tests.bundled import BANK, TEMPLATES, for_each
 from tests.course import CODE, recipe
 from tests.pseudo_language import english_in, pseudo_language
 
-BANK = Bank()
 SEEDS = 24
 # What is written alike in every language.
 LAYER_CLASSES = [name for name in engine.__all__ if engine.Layer in getattr(engine, name).__mro__[1:]]
@@ -68,11 +67,11 @@ def english_left(english):
     return english_in(" ".join(words)) - PROPER_NAMES - SYMBOLS
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_no_english_is_left_and_no_key_changes(id):
+@for_each(TEMPLATES)
+def test_no_english_is_left_and_no_key_changes(template):
     left = set()
     for seed in range(SEEDS):
-        left |= english_left(Recipe(BANK.template(id), f"language-{seed}", multiple_choice=seed % 3 == 0))
+        left |= english_left(Recipe(template, f"language-{seed}", multiple_choice=seed % 3 == 0))
     assert left == set()
 
 

@@ -15,7 +15,7 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.question import Question
 from quizprop.questions.shaping import shaped
 from quizprop.questions.solving import result_of
-from tests.bank.test_keys import BANK
+from tests.bundled import BANK, TEMPLATES, for_each
 
 
 def cut(recipe, names):
@@ -34,10 +34,10 @@ def subsets(names):
     return alone + [[other for other in names if other != name] for name in names if len(names) > 2]
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_parts_are_marked_as_in_the_whole_question_with_the_others_left_blank(id):
+@for_each(TEMPLATES)
+def test_parts_are_marked_as_in_the_whole_question_with_the_others_left_blank(template):
     for seed, as_choice in ("1", False), ("2", True):
-        recipe = Recipe(BANK.template(id), seed, multiple_choice=as_choice)
+        recipe = Recipe(template, seed, multiple_choice=as_choice)
         whole = draw(recipe)
         by_name = {part.name: part for part in whole.parts}
         for names in subsets(list(by_name)):

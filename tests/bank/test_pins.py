@@ -1,7 +1,6 @@
 """The bank with its givens pinned to values that it never draws, against the independent checks."""
 
 import random
-from importlib import import_module
 
 import numpy as np
 import pytest
@@ -13,7 +12,8 @@ from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.loading import load_build
 from quizprop.questions.pinning import pin
 from quizprop.questions.survey import Survey
-from tests.bank.test_keys import BANK, COMPUTED, agrees
+from tests.bank.test_keys import agrees, check_of
+from tests.bundled import BANK, COMPUTED, for_each
 
 # What a lecturer might copy from course notes.
 NOTES = [
@@ -89,10 +89,9 @@ SENSELESS = [
 ]
 
 
-def assert_true(question):
+def assert_true(question, template):
     """The key agrees with its independent check, earns full marks, and no mistake does."""
-    topic, name = question.template.replace("-", "_").split("/")
-    expected = getattr(import_module(f"tests.bank.checks.{topic}"), name)(question)
+    expected = check_of(template).solve(question)
     marks = mark_question(question, {part.label: part.answer for part in question.parts})
     for part in question.parts:
         assert agrees(part, expected[part.name]), (
@@ -120,9 +119,9 @@ def undrawn(values, range, chance):
     yield from values[:2]  # some ranges hold little else
 
 
-@pytest.mark.parametrize("id", COMPUTED)
-def test_each_range_holds_what_is_drawn_and_gives_true_keys_beyond_it(id):
-    recipe, chance = Recipe(BANK.template(id), "pins"), random.Random(id)
+@for_each(COMPUTED)
+def test_each_range_holds_what_is_drawn_and_gives_true_keys_beyond_it(template):
+    recipe, chance = Recipe(template, "pins"), random.Random(template.id)
     survey = Survey(recipe)
     ranges = getattr(load_build(recipe.template), "ranges", {})
     assert {name for name in survey.givens if survey.range_of(name)} == ranges.keys()
@@ -136,7 +135,7 @@ def test_each_range_holds_what_is_drawn_and_gives_true_keys_beyond_it(id):
                 refusals.append(error.message)
                 continue
             assert question.given[name] == value
-            assert_true(question)
+            assert_true(question, template)
             break
         else:
             pytest.fail(str(refusals))
@@ -148,7 +147,7 @@ def test_the_numbers_of_course_notes_are_taken_on_every_seed(id, pins):
         recipe = pin(Recipe(BANK.template(id), seed), pins)
         questions = [draw(recipe, paper) for paper in range(6)]
         assert all(structure(question) == structure(questions[0]) for question in questions)
-    assert_true(questions[0])
+    assert_true(questions[0], recipe.template)
 
 
 @pytest.mark.parametrize(("id", "pins", "reason"), SENSELESS)

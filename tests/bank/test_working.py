@@ -3,14 +3,12 @@
 import ast
 
 import numpy as np
-import pytest
 
 from quizprop.answers import Array, Number
 from quizprop.answers.formulas.evaluator import evaluate, parse
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from tests.bundled import COMPUTED, for_each
 
-BANK = Bank()
 PAPERS = 25
 
 
@@ -61,10 +59,10 @@ def worked_answers(question):
     return [(part, solve(part.name)) for part in rounded if part.formula]
 
 
-@pytest.mark.parametrize("id", [id for id in BANK.ids if BANK.template(id).code])
-def test_five_digit_working_reaches_the_key(id):
+@for_each(COMPUTED)
+def test_five_digit_working_reaches_the_key(template):
     for seed in range(PAPERS):
-        answers = worked_answers(draw(Recipe(BANK.template(id), f"working-{seed}")))
+        answers = worked_answers(draw(Recipe(template, f"working-{seed}")))
         for part, value in answers:
             typed = part.rule.with_value(value).text
             assert part.rule.mark(typed).verdict == "right", (seed, part.name, typed, part.answer)

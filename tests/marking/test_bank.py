@@ -7,32 +7,30 @@ from quizprop.answers import Code
 from quizprop.answers.code import libraries_of
 from quizprop.answers.numeric import Numeric, entries
 from quizprop.marking.marks import mark_question
-from quizprop.questions.bank import Bank
 from quizprop.questions.declarations import MistakeDraft, PartDraft
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.fairness import unfairness
 from quizprop.questions.question import Question
 from quizprop.source.blanks.checker import BlankChecker
 from quizprop.source.values import SAME
+from tests.bundled import BANK, COMPUTED, TEMPLATES, for_each
 
-BANK = Bank()
-COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
-WITH_CODE = [id for id in COMPUTED if "q.listing" in BANK.template(id).code]
-
-
-def drawn(id, count):
-    return [draw(Recipe(BANK.template(id), str(seed))) for seed in range(count)]
+WITH_CODE = [template for template in COMPUTED if "q.listing" in template.code]
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_checking_a_saved_question_leaves_it_as_it_was_saved(id):
-    saved = json.encode(drawn(id, 2))
+def drawn(template, count):
+    return [draw(Recipe(template, str(seed))) for seed in range(count)]
+
+
+@for_each(TEMPLATES)
+def test_checking_a_saved_question_leaves_it_as_it_was_saved(template):
+    saved = json.encode(drawn(template, 2))
     assert json.encode(json.decode(saved, type=list[Question])) == saved
 
 
-@pytest.mark.parametrize("id", COMPUTED)
-def test_keys_and_mistakes_are_recognised_by_value(id):
-    (question,) = drawn(id, 1)
+@for_each(COMPUTED)
+def test_keys_and_mistakes_are_recognised_by_value(template):
+    (question,) = drawn(template, 1)
     parts = [part for part in question.parts if isinstance(part.rule, Numeric) or part.kind == "formula"]
     key = {part.label: f"answer: {part.answer}" for part in parts}
     assert all(mark_question(question, key)[label].verdict == "right" for label in key)
@@ -42,9 +40,9 @@ def test_keys_and_mistakes_are_recognised_by_value(id):
             assert marks[part.label].mistake == mistake.id
 
 
-@pytest.mark.parametrize("id", COMPUTED)
-def test_one_digit_in_every_box_is_never_carried(id):
-    for question in drawn(id, 6 if id.endswith(("-update", "saturation", "stopping")) else 1):
+@for_each(COMPUTED)
+def test_one_digit_in_every_box_is_never_carried(template):
+    for question in drawn(template, 6 if template.id.endswith(("-update", "saturation", "stopping")) else 1):
         parts = [part for part in question.parts if isinstance(part.rule, Numeric)]
         if any(getattr(part.rule, "accept", "") for part in parts):
             continue  # such an array may be right, and is then the student's own
@@ -53,9 +51,9 @@ def test_one_digit_in_every_box_is_never_carried(id):
             assert not any(mark.carried and mark.credit for mark in mark_question(question, typed).values())
 
 
-@pytest.mark.parametrize("id", WITH_CODE)
-def test_code_keys_and_mistakes_are_told_apart_by_meaning(id):
-    for part in (part for question in drawn(id, 2) for part in question.parts if part.kind == "code"):
+@for_each(WITH_CODE)
+def test_code_keys_and_mistakes_are_told_apart_by_meaning(template):
+    for part in (part for question in drawn(template, 2) for part in question.parts if part.kind == "code"):
         rule = part.rule
         checker = BlankChecker(
             libraries_of(rule.framework), rule.context, (rule.value, *rule.also), tuple(rule.arrays.items())
@@ -65,7 +63,7 @@ def test_code_keys_and_mistakes_are_told_apart_by_meaning(id):
 
 
 def test_a_code_mistake_is_recognised_in_another_spelling():
-    (question,) = drawn("keras/batch-norm-block", 1)
+    (question,) = drawn(BANK.template("keras/batch-norm-block"), 1)
     part = next(part for part in question.parts if part.name == "dropout")
     typed = {part.label: f"layers.Dropout(rate={question.given['keep']})"}
     assert mark_question(question, typed)[part.label].mistake == "keep-rate"

@@ -12,15 +12,12 @@ from quizprop.answers.formulas import evaluate
 from quizprop.answers.formulas.inlining import inlined
 from quizprop.grading.marking import _inputs
 from quizprop.marking.marks import mark_question
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw, replay
 from quizprop.questions.question import Question
 from quizprop.questions.solving import solve
 from quizprop.render.wording import marking_rules
+from tests.bundled import BANK, COMPUTED, for_each
 from tests.marking.test_marks import outcome, part, question
-
-BANK = Bank()
-COMPUTED = [id for id in BANK.ids if BANK.template(id).code]
 
 
 def drawn(id, seed=0, paper=0, **recipe):
@@ -201,10 +198,10 @@ def test_the_option_that_an_earlier_option_leads_to_is_right():
     assert offered >= 12
 
 
-@pytest.mark.parametrize("id", COMPUTED)
-def test_with_every_earlier_answer_right_a_choice_has_one_right_option(id):
+@for_each(COMPUTED)
+def test_with_every_earlier_answer_right_a_choice_has_one_right_option(template):
     for paper, multiple_choice in product(range(2), (False, True)):
-        q = drawn(id, paper, paper, multiple_choice=multiple_choice)
+        q = draw(Recipe(template, str(paper), multiple_choice=multiple_choice), paper)
         key = {one.label: one.answer for one in q.parts}
         for choice in (one for one in q.parts if one.kind == "choice" and one.formula):
             for letter in set(ascii_uppercase[: len(choice.options)]) - {choice.answer}:

@@ -12,13 +12,11 @@ from quizprop import Array, Number
 from quizprop.answers import typed
 from quizprop.locale import translated
 from quizprop.marking.marks import mark_question
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from tests.answers import test_bank_answers, test_cases, test_sentences
+from tests.bundled import TEMPLATES, for_each
 from tests.marking.test_marks import part, question
 from tests.pseudo_language import english_in, pseudo_language
-
-BANK = Bank()
 
 
 def english_left(mark, rule, text):
@@ -39,10 +37,10 @@ def assert_translated(drawn, texts):
         assert not english_left(mark, one.rule, texts.get(one.label, "")), mark.reason
 
 
-@pytest.mark.parametrize("id", BANK.ids)
-def test_a_class_is_told_nothing_in_english(id):
-    own, other = (draw(Recipe(BANK.template(id), "1"), paper) for paper in range(2))
-    rng = random.Random(id)
+@for_each(TEMPLATES)
+def test_a_class_is_told_nothing_in_english(template):
+    own, other = (draw(Recipe(template, "1"), paper) for paper in range(2))
+    rng = random.Random(template.id)
     for _ in range(20):
         assert_translated(own, answers(own, other, 0.4, rng))
 

@@ -11,7 +11,6 @@ from PIL import Image
 from quizprop import check
 from quizprop.papers.key import as_saved
 from quizprop.papers.settings import Settings
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.figures import Column, Diagram, Panel, Plot, Series
 from quizprop.render.document import document, with_figures
@@ -19,6 +18,7 @@ from quizprop.render.pdf import compile_pdf
 from quizprop.render.pictures import as_pixels, image_file
 from quizprop.render.svg import sketch_of, to_svg
 from quizprop.render.typst_text import to_typst
+from tests.bundled import TEMPLATES
 from tests.course import CODE, PROSE, drawn, page_texts, write_template
 from tests.pictures.files import pages
 
@@ -87,8 +87,7 @@ def test_a_long_legend_wraps():
 
 
 def test_the_banks_figures_need_no_typesetting():
-    bank = Bank()
-    for template in (one for one in map(bank.template, bank.ids) if "q.figure" in one.code):
+    for template in (one for one in TEMPLATES if "q.figure" in one.code):
         assert all(sketch_of(figure).is_plain for figure in draw(Recipe(template, "1")).figures.values())
 
 

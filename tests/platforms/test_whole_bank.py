@@ -6,10 +6,9 @@ import re
 import pytest
 
 from quizprop import export, grade
-from quizprop.course.course import Course
 from quizprop.platforms.page import convert, html_of
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
+from tests.bundled import TEMPLATES
 from tests.platforms.canvas_reader import read_canvas
 from tests.platforms.conftest import save_key
 from tests.platforms.moodle_reader import read_moodle
@@ -31,8 +30,7 @@ FORMS = int(os.environ.get("QUIZPROP_EXPORT_FORMS", 1))  # raise it for a wider 
 @pytest.fixture(scope="module", params=range(FORMS))
 def course(request, tmp_path_factory):
     root = tmp_path_factory.mktemp("bank")
-    bank = Bank(Course(root))
-    recipes = [Recipe(bank.template(id), f"{request.param}/{id}") for id in bank.ids]
+    recipes = [Recipe(one, f"{request.param}/{one.id}") for one in TEMPLATES]
     return root, save_key(root, [[draw(recipe, paper) for recipe in recipes] for paper in range(2)])
 
 

@@ -23,17 +23,17 @@ from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_codes import CornerCode, exam_id
 from quizprop.papers.sheet_layout import bounds, read_layouts
 from quizprop.papers.sheet_plan import plan_sheet
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.answer_sheet import Sheet, comb_keys, overlong_notes
 from quizprop.render.document import LARGE_SIZE, NORMAL_SIZE
 from quizprop.render.pages import key_sheet_source, paper_source
 from quizprop.render.pdf import compile_pdf
+from tests.bundled import TEMPLATES
 from tests.grading.course import arranged, paper, part, question
 from tests.render import every_kind
 
 SETTINGS = Settings(title="Exam", answer_sheet=True)
-TEMPLATES = """
+ASKED = """
 parameters/dense keras/compile-fit backprop/symbolic normalization/batch-norm-forward foundations/milestones
 data/broadcasting backprop/concepts losses/cross-entropy initialization/schemes training/steps-per-epoch
 """
@@ -113,7 +113,7 @@ def assert_lines_are_printed(layout, sheet_pages, *, clean):
 
 
 def make(root, variants=2, **options):
-    questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in TEMPLATES.split())
+    questions = "".join(f'[[questions]]\ntemplate = "{name}"\n' for name in ASKED.split())
     questions = questions.replace('concepts"', 'concepts"\npin = { written = false }')
     head = 'title = "Exam"\nanswer_sheet = true\nshuffle = true\n'
     (root / "exam.toml").write_text(head + questions, encoding="utf-8")
@@ -135,9 +135,8 @@ def made(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bank_papers():
-    bank = Bank()
     return [
-        Paper(id="AAAA", questions=arranged([draw(Recipe(bank.template(id), seed)) for id in bank.ids]))
+        Paper(id="AAAA", questions=arranged([draw(Recipe(template, seed)) for template in TEMPLATES]))
         for seed in ("one", "two", "three")
     ]
 

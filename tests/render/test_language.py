@@ -69,7 +69,7 @@ def test_the_reasons_of_the_kinds_are_kept_in_english_and_can_be_translated():
 
 
 def test_every_topic_of_the_bank_has_a_title_to_translate():
-    assert {id.partition("/")[0] for id in Bank().ids} == TOPIC_TITLES.keys()
+    assert {id.partition("/")[0] for id in Bank().all_ids} == TOPIC_TITLES.keys()
 
 
 def filled(worksheet, answers):

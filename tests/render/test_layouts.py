@@ -6,11 +6,11 @@ import pytest
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper
 from quizprop.papers.settings import Settings
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.document import LARGE_SIZE
 from quizprop.render.pages import paper_source
 from quizprop.render.pdf import compile_pdf
+from tests.bundled import TEMPLATES
 from tests.course import drawn, page_texts
 
 ROOMY, COMPACT = Settings(title="Test"), Settings(title="Test", layout="compact")
@@ -19,8 +19,7 @@ CHOICE = '+++\nabout = "A choice"\n+++\n{}\n\n## Parts\n{}\n## Solution\nSo it i
 
 @pytest.fixture(scope="module")
 def whole_bank():
-    bank = Bank()
-    return Paper(id="K7QX", questions=numbered([draw(Recipe(bank.template(id), "1")) for id in bank.ids]))
+    return Paper(id="K7QX", questions=numbered([draw(Recipe(template, "1")) for template in TEMPLATES]))
 
 
 def printed(paper, settings, **options):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from quizprop import QuizpropError
 from quizprop.platforms import page
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.typst_text import convert, to_typst
+from tests.bundled import TEMPLATES
 from tests.render.test_maths_fuzz import MATHS
 
 NUMBERS = ["0", "7", "-1", "23", "-4.5", "1{,}000"]
@@ -51,9 +51,8 @@ def test_digits_that_are_syntax(text):
 
 
 def test_the_whole_bank():
-    bank = Bank()
-    for id in bank.ids:
-        question = draw(Recipe(bank.template(id), "numbers"))
+    for template in TEMPLATES:
+        question = draw(Recipe(template, "numbers"))
         for text in (question.text, question.whole_solution, *(part.prompt for part in question.parts)):
             assert printed(to_typst, text) == printed(convert, text)
 

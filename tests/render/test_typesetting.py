@@ -7,7 +7,6 @@ from quizprop import QuizpropError
 from quizprop.papers.assembly import numbered
 from quizprop.papers.key import Paper
 from quizprop.papers.settings import Settings
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.render.document import NORMAL_SIZE, document
 from quizprop.render.height import parts_bound, stem_bound
@@ -17,6 +16,7 @@ from quizprop.render.pages import paper_source, solutions_source
 from quizprop.render.pdf import compile_pdf
 from quizprop.render.question_block import MOST_ROOM, Style, question_source
 from quizprop.render.typst_text import to_typst
+from tests.bundled import TEMPLATES
 from tests.course import PROSE, drawn, page_texts
 
 SETTINGS = Settings(title="Test")
@@ -80,8 +80,7 @@ def test_nothing_runs_off_the_page(wide):
 
 
 def test_nothing_in_the_bank_runs_off_the_page():
-    bank = Bank()
-    questions = [draw(Recipe(bank.template(id), seed)) for id in bank.ids for seed in ("wide", "wider")]
+    questions = [draw(Recipe(template, seed)) for template in TEMPLATES for seed in ("wide", "wider")]
     paper = Paper(id="K7QX", questions=numbered(questions))
     assert (
         max(right_edge(compile_pdf(source(paper, SETTINGS))) for source in (paper_source, solutions_source))
@@ -106,8 +105,7 @@ def test_a_question_is_torn_only_if_it_is_taller_than_a_page(tmp_path):
 
 
 def test_no_question_is_taller_than_its_bound():
-    bank = Bank()
-    questions = [numbered([draw(Recipe(bank.template(id), "height"))])[0] for id in bank.ids]
+    questions = [numbered([draw(Recipe(template, "height"))])[0] for template in TEMPLATES]
     style = Style.of(SETTINGS)
     pages = [
         f"#page(height: auto, margin: (x: 18mm, y: 0mm))[{question_source(1, q, style)}]" for q in questions

@@ -103,11 +103,13 @@ def test_a_saved_file_carries_the_work_to_a_browser_that_keeps_nothing(page, pap
     assert json.loads(save(page).read_text(encoding="utf-8")) == saved
 
 
-@pytest.mark.parametrize("multiple_choice", ["false", "true"])
-def test_every_key_of_the_bank_fits_its_boxes_and_earns_full_marks(page, course, multiple_choice):
-    questions = "".join(f"[[questions]]\ntemplate = '{id}'\n" for id in Bank().ids)
+@pytest.mark.parametrize(
+    ("framework", "multiple_choice"), [("keras", "false"), ("keras", "true"), ("pytorch", "false")]
+)
+def test_every_key_of_the_bank_fits_its_boxes_and_earns_full_marks(page, course, framework, multiple_choice):
+    questions = "".join(f"[[questions]]\ntemplate = '{id}'\n" for id in Bank(framework=framework).ids)
     Path("hw.toml").write_text(
-        f"homework = true\nshuffle = true\nmultiple_choice = {multiple_choice}\n{questions}"
+        f"framework = '{framework}'\nhomework = true\nshuffle = true\nmultiple_choice = {multiple_choice}\n{questions}"
     )
     (paper,) = quizprop.exam("hw.toml", variants=1, formats="html", cores=1).key.papers
     page.goto(address(paper))
