@@ -23,18 +23,26 @@ def build(q: Draft) -> None:
     q.require(given["row"] < height and given["column"] < width, "the pixel must lie inside the image")
     q.require(max(given["taken"], given["classes"]) <= given["rows"], "there would be too few images")
     q.show(subject=image_kind(q))
-    q.let("loaded", "(rows, height, width)")
+    # Where the channels come first, the images are in colour, so that their place matters.
+    in_colour = q.framework.channels_first
+    if in_colour:
+        q.given(channels=3, channel=q.draw.integer(1, 2))
+    image = "channels, height, width" if in_colour else "height, width"
+    q.let("loaded", f"(rows, {image})")
 
     q.shape("flat", "flat_shape(loaded)")
     q.mistake("no-batch-axis", "(element_count(loaded),)")
 
-    q.shape("sample", "(taken, height, width)")
-    q.mistake("slice-drops-axis", "(height, width)")
-    q.mistake("end-included", "(taken + 1, height, width)")
+    q.shape("sample", f"(taken, {image})")
+    q.mistake("slice-drops-axis", f"({image})")
+    q.mistake("end-included", f"(taken + 1, {image})")
+    q.mistake("channels-last", "(taken, height, width, channels)" if in_colour else None)
 
     q.shape("targets", "(rows, classes)")
     q.mistake("largest-label", "(rows, classes - 1)")
 
-    q.integer("index", "flat_index(row, column, width)")
-    q.mistake("column-major", "column * height + row")
-    q.mistake("counted-from-one", "(row - 1) * width + column" if given["row"] else None)
+    before = "channel * height * width + " if in_colour else ""
+    q.integer("index", f"{before}flat_index(row, column, width)")
+    q.mistake("column-major", f"{before}column * height + row")
+    q.mistake("counted-from-one", f"{before}(row - 1) * width + column" if given["row"] else None)
+    q.mistake("channels-last", "flat_index(row, column, width) * channels + channel" if in_colour else None)

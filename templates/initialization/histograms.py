@@ -35,7 +35,10 @@ def build(q: Draft) -> None:
     panels: list[Panel] = []
     for name, case in zip(["first", "second"], q.draw.sample(sds, 2), strict=True):
         start = RandomNormal(stddev=sds[case])
-        layers = [Dense(width, activation=activation, kernel_initializer=start) for _ in range(max(LAYERS))]
+        layers = [
+            Dense(width, activation=activation, kernel_initializer=start, bias_initializer="zeros")
+            for _ in range(max(LAYERS))
+        ]
         outputs = (
             Network((width,), layers).build(random).activations(random.standard_normal((EXAMPLES, width)))
         )

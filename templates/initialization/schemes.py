@@ -14,18 +14,25 @@ RULES = {
     ),
     "He": ("he_variance({n})", {"fan-out": "he_variance({m})", "no-relu-half": "lecun_variance({n})"}),
 }
+# What a layer starts with by default, where that is none of them: uniform between ±1/√n.
+FAN_IN_UNIFORM = (
+    "1 / (3 * {n})",
+    {"fan-out": "1 / (3 * {m})", "limit-for-sd": "1 / {n}", "other-scheme": "glorot_variance({n}, {m})"},
+)
 
 
 @pinnable(inputs=COUNT, first=whole(1, 100_000), second=whole(1, 100_000))
 def build(q: Draft) -> None:
-    scheme = q.form.choice(RULES)
+    default = q.framework.defaults["kernel"]["kernel_initializer"]
+    rules = RULES | ({"default": FAN_IN_UNIFORM} if default == "fan_in_uniform" else {})
+    scheme = q.form.choice(rules)
     inputs = q.draw.integer(140, 900, step=4)
     first, second = q.draw.integer(56, 128, step=8), q.draw.integer(16, 48, step=4)
     if q.model:
         inputs, first, second = dense_widths(q, q.model, fewest=2)[:3]
         q.given(model=q.model)
     q.given(scheme=scheme, inputs=inputs, first=first, second=second)
-    rule, wrong_rules = RULES[scheme]
+    rule, wrong_rules = rules[scheme]
     fans, next_fans = {"n": "inputs", "m": "first"}, {"n": "first", "m": "second"}
 
     q.number("var", rule.format(**fans))

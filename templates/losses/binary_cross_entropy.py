@@ -22,6 +22,8 @@ def build(q: Draft) -> None:
     q.mistake("other-label", "-ln(p)")
     q.mistake("log-base-10", "binary_cross_entropy_each(y, p) / ln(10)")
     q.mistake("log-sign", "-binary_cross_entropy_each(y, p)")
+    if q.framework.takes_logits:
+        q.mistake("activation-twice", "binary_cross_entropy_each(y, sigmoid(p))")
 
     q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
     q.mistake("sum-for-mean", "sum(losses)")

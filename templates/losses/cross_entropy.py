@@ -25,6 +25,12 @@ def build(q: Draft) -> None:
     q.mistake("log-base-10", "-log10(p_true)")
     q.mistake("log-base-2", "-log2(p_true)")
     q.mistake("log-sign", "ln(p_true)")
+    takes_logits = q.framework.takes_logits
+    q.mistake("activation-twice", "ln(sum(exp(p), 1)) - p_true" if takes_logits else None)
 
     q.number("loss", "mean(losses)", decimals=3, unit=gettext("nats"))
     q.mistake("sum-for-mean", "sum(losses)")
+
+    if takes_logits:
+        q.number("twice", "ln(sum(exp(p[0]))) - p_true[0]", decimals=3, unit=gettext("nats"))
+        q.mistake("loss-takes-probabilities", "-ln(p_true[0])")

@@ -12,7 +12,7 @@ def build(q: Draft) -> None:
     q.let("y", "one_hot(label, len(z))")
     names = [gettext("class {number}", number=number) for number in range(classes)]
     p = q.array("p", "softmax(z)", decimals=3, names=names)
-    q.require(p[q.givens["label"]] > 1e-6, "Keras would clip the true class's probability")
+    q.require(p[q.givens["label"]] > 1e-6, "the true class's probability is too near 0")
     q.mistake("sigmoid-for-softmax", "sigmoid(z)")
 
     q.number("loss", "sparse_cross_entropy(label, p)", decimals=2, unit=gettext("nats"))

@@ -9,7 +9,7 @@ def build(q: Draft) -> None:
         z=q.draw.integers(-6, 12, size=size, distinct=True),
         gamma=q.draw.choice([0.5, 1.5, 2, 3]),
         beta=q.draw.integer(-3, 3, nonzero=True),
-        eps=q.pinned("eps", 0.001),
+        eps=q.pinned("eps", q.framework.defaults["normalization"]["epsilon"]),
     )
 
     q.number("mu", "mean(z)", decimals=2)

@@ -4,7 +4,8 @@ from quizprop.questions.ranges import NUMBER, POSITIVE, between, pinnable
 
 @pinnable(z=NUMBER, eps=between(0, 0.1), moving_mean=NUMBER, moving_var=POSITIVE, gamma=NUMBER, beta=NUMBER)
 def build(q: Draft) -> None:
-    q.given(z=q.draw.integers(-4, 12, size=3, distinct=True), eps=q.pinned("eps", 0.001))
+    q.given(z=q.draw.integers(-4, 12, size=3, distinct=True))
+    q.given(eps=q.pinned("eps", q.framework.defaults["normalization"]["epsilon"]))
     q.given(moving_mean=q.draw.decimal(1, 6, step=0.5), moving_var=q.draw.integer(2, 16))
     q.given(gamma=q.draw.choice([0.5, 1.5, 2, 2.5, 3]), beta=q.draw.integer(-3, 3, nonzero=True))
 

@@ -5,7 +5,8 @@ from quizprop.questions.ranges import NUMBER, between, pinnable
 @pinnable(z=NUMBER.list(2, 8), eps=between(0, 0.1), gamma=NUMBER.list(2, 8), beta=NUMBER.list(2, 8))
 def build(q: Draft) -> None:
     size = q.form.choice([4, 5])
-    q.given(z=q.draw.integers(-5, 10, size=(2, size), distinct=True), eps=q.pinned("eps", 0.001))
+    q.given(z=q.draw.integers(-5, 10, size=(2, size), distinct=True))
+    q.given(eps=q.pinned("eps", q.framework.defaults["normalization"]["epsilon"]))
     q.given(gamma=q.draw.decimals(0.5, 3, size, step=0.5), beta=q.draw.integers(-2, 2, size=size))
 
     q.let("x", "z[0]")

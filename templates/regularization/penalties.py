@@ -1,4 +1,5 @@
 from quizprop import Draft
+from quizprop.frameworks import PYTORCH
 from quizprop.questions.ranges import NUMBER, above, pinnable
 
 
@@ -28,3 +29,7 @@ def build(q: Draft) -> None:
     q.array("new", "descent_step(w, g + pull, rate)", decimals=4)
     q.mistake("no-penalty", "descent_step(w, g, rate)")
     q.mistake("uphill", "descent_step(w, g + pull, -rate)")
+
+    if q.framework is PYTORCH:
+        q.number("decay", "l2_gradient(1, factor)", decimals=3)
+        q.mistake("decay-as-penalty", "factor")

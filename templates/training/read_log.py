@@ -2,7 +2,8 @@ import numpy as np
 
 from quizprop import Draft
 from quizprop.engine.batching import training_rows
-from quizprop.helpers.datasets import require_exact_split
+from quizprop.frameworks import PYTORCH
+from quizprop.helpers.datasets import require_exact_shares, require_exact_split
 from quizprop.questions.ranges import SHARE, pinnable, whole
 
 EPOCHS = 6
@@ -16,6 +17,7 @@ def build(q: Draft) -> None:
     rows = q.pinned("rows", 20 * batch * q.draw.integer(5, 40))
     train = training_rows(rows, split)
     require_exact_split(q, train, rows * (1 - split))
+    require_exact_shares(q, rows, split)
     q.require(train % batch == 0, "every training mini-batch must be full")
     losses = q.draw.decimal(0.6, 1.2, step=0.01) * np.cumprod(q.draw.decimals(0.7, 0.9, EPOCHS, step=0.001))
     best = q.draw.integer(1, EPOCHS - 2)
@@ -27,6 +29,7 @@ def build(q: Draft) -> None:
         val_losses=val_losses.round(4),
         test_rows=q.draw.integer(1_100, 12_000, step=100),
     )
+    has_loaders = q.framework is PYTORCH  # its log counts the steps of the whole run, too
 
     if unknown == "batch":
         q.given(rows=rows)
@@ -42,6 +45,7 @@ def build(q: Draft) -> None:
 
         q.integer("train", "most_rows(steps, batch)")
         q.mistake("steps-as-rows", "steps")
+        q.mistake("steps-of-all-epochs", "most_rows(steps * len(losses), batch)" if has_loaders else None)
 
         q.integer("rows", "round(train / (1 - split))")
         q.mistake("split-ignored", "train")
@@ -50,6 +54,10 @@ def build(q: Draft) -> None:
     q.integer("best", "best_epoch(val_losses)")
     q.mistake("training-for-held-out", "best_epoch(losses)")
 
-    q.integer("test_steps", "steps_per_epoch(test_rows, 32)")
+    if has_loaders:
+        q.given(test_batch=q.draw.choice([200, 250, 256, 500, 512]))
+    test_batch = "test_batch" if has_loaders else "32"
+    q.integer("test_steps", f"steps_per_epoch(test_rows, {test_batch})")
     q.mistake("fit-batch", "steps_per_epoch(test_rows, batch)")
-    q.mistake("rounded-down", "test_rows // 32")
+    q.mistake("rounded-down", f"test_rows // {test_batch}")
+    q.mistake("rows-for-steps", "test_rows" if has_loaders else None)

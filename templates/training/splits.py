@@ -1,5 +1,6 @@
 from quizprop import Draft
-from quizprop.helpers.datasets import require_exact_split
+from quizprop.frameworks import KERAS
+from quizprop.helpers.datasets import require_exact_shares, require_exact_split
 from quizprop.locale import gettext
 from quizprop.questions.ranges import COUNT, SHARE, pinnable, whole
 
@@ -21,10 +22,12 @@ def build(q: Draft) -> None:
     q.mistake("split-from-the-start", "clip(held - (cumsum(counts) - counts), 0, counts)")
 
     require_exact_split(q, q.let("test", "held_out_rows(rows, test_size)"), sum(counts) * test_size)
+    require_exact_shares(q, sum(counts), test_size)
+    returns_four = q.framework is KERAS  # that form splits with scikit-learn
     q.shape("second", "(test, features)")
-    q.mistake("unpacked-in-wrong-order", "(rows - test,)")
+    q.mistake("unpacked-in-wrong-order", "(rows - test,)" if returns_four else None)
     q.mistake("split-reversed", "(rows - test, features)")
 
     q.shape("third", "(rows - second[0],)")
-    q.mistake("unpacked-in-wrong-order", "(test, features)")
+    q.mistake("unpacked-in-wrong-order", "(test, features)" if returns_four else None)
     q.mistake("split-reversed", "(test,)")

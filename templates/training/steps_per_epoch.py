@@ -1,5 +1,5 @@
 from quizprop import Draft
-from quizprop.helpers.datasets import require_exact_split
+from quizprop.helpers.datasets import require_exact_shares, require_exact_split
 from quizprop.questions.ranges import between, pinnable, whole
 
 
@@ -13,14 +13,33 @@ def build(q: Draft) -> None:
         batch=batch,
         epochs=q.draw.choice([5, 10, 20, 30]),
     )
+    if q.framework.can_drop_last:
+        q.given(drop_last=q.form.choice([False, True]))
 
     train = q.integer("train", "training_rows(rows, split)")
     q.mistake("split-ignored", "rows")
     q.mistake("split-reversed", "validation_rows(rows, split)")
     require_exact_split(q, train, q.givens["rows"] * (1 - q.givens["split"]))
+    require_exact_shares(q, q.givens["rows"], q.givens["split"])
     q.require(train > batch, "there must be more training examples than one batch holds")
     q.prefer(train % batch > 1, "the last batch should be smaller, and hold several examples")
 
+    if q.givens.get("drop_last"):
+        ask_with_last_dropped(q)
+    else:
+        ask_with_last_kept(q)
+
+
+def ask_with_last_dropped(q: Draft) -> None:
+    q.integer("steps", "train // batch")
+    q.mistake("split-ignored", "rows // batch")
+    q.mistake("last-batch-kept", "steps_per_epoch(train, batch)")
+
+    q.integer("last", "train % batch", follows="train - steps * batch")
+    q.mistake("last-batch-kept", 0)
+
+
+def ask_with_last_kept(q: Draft) -> None:
     q.integer("steps", "steps_per_epoch(train, batch)")
     q.mistake("split-ignored", "steps_per_epoch(rows, batch)")
     q.mistake("rounded-down", "train // batch")

@@ -1,9 +1,10 @@
 """The data sets that questions tell their stories about. No data is loaded."""
 
-from math import prod
+from math import floor, prod
 from typing import NamedTuple
 
 from quizprop import Draft
+from quizprop.frameworks import PYTORCH
 from quizprop.locale import message, nmessage, translated
 
 
@@ -91,6 +92,14 @@ def described(features: int, classes: int, drawn: Dataset | None = None) -> Data
 def require_exact_split(q: Draft, rows: int, exact: float) -> None:
     """Draw again unless a library's count of rows is the one that exact arithmetic gives."""
     q.require(abs(rows - exact) < 1e-6, "the split must give whole numbers of rows, in floating point too")
+
+
+def require_exact_shares(q: Draft, rows: int, share: float) -> None:
+    """In PyTorch, draw again unless `random_split` with `[1 - share, share]` holds out exactly that share."""
+    if q.framework is PYTORCH:
+        # It rounds both counts down, and hands out what is left over, starting with the first.
+        kept, held = floor(rows * round(1 - share, 9)), floor(rows * share)
+        require_exact_split(q, held + (rows - kept - held) // 2, rows * share)
 
 
 def text_kind(q: Draft) -> str:

@@ -11,6 +11,7 @@ from quizprop.engine.datasets import blobs
 from quizprop.engine.optimizers import SGD, Adam
 from quizprop.engine.training import fit
 from quizprop.engine.values import Values
+from quizprop.frameworks import KERAS, using
 from quizprop.locale import gettext
 from quizprop.questions.figures import Panel, Plot, Series
 
@@ -29,8 +30,9 @@ class Run(NamedTuple):
 def faulty_run(fault: str, seed: int) -> Run:
     """Train from this seed until a run shows the fault: "overfits", "too-small", "rate-low" or "rate-high"."""
     random = np.random.RandomState(seed)
-    while not _shows_clearly(fault, run := _train(fault, random)):
-        continue
+    with using(KERAS):  # the settings are tuned to its defaults, and the curves show no framework
+        while not _shows_clearly(fault, run := _train(fault, random)):
+            continue
     return run
 
 
