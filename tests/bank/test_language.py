@@ -23,6 +23,7 @@ PROPER_NAMES = {
     *("relu", "softmax", "tanh", "ELU", "SELU"),
     *("Adam", "Adagrad", "AdaGrad", "RMSprop", "SGD", "Glorot", "He", "LeCun"),
     *("AND", "NAND", "NOR", "OR"),
+    *("Keras", "PyTorch"),
 }
 SYMBOLS = {"None", "KB", "MB", "km", "MAE", "MSE", "TP", "FP", "FN"}
 NOT_PROSE = re.compile(rf"{CODE_OR_MATHS}|\(figure:\w+\)|\b({'|'.join(LAYER_CLASSES)})\b", re.S)
