@@ -153,6 +153,7 @@ def test_the_other_frameworks_template_is_refused_by_name(name):
         ("", True),
         ("In Keras,", False),
         ("After `model.fit(x, y)`,", False),
+        ("With `lstm_params(a, b)`,", False),
         ("After `scaler.fit(x)`,", True),
         ("After `torch.compile(model)`,", True),
         ("Unlike Keras, PyTorch has buffers.", True),

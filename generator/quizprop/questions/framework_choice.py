@@ -6,7 +6,8 @@ from quizprop.errors import QuizpropError
 from quizprop.frameworks import FRAMEWORKS, KERAS, Framework
 
 _ASKS_FRAMEWORK = re.compile(r"<[<%][^<>]*\bframework\b|^[ \t]+- framework *:|\bq\.framework\b", re.M)
-_SHOWS_KERAS = re.compile(r"keras|model\.(compile|fit)\(", re.I)
+# The formula functions count as Keras does, so their keys would not fit a model printed in PyTorch.
+_SHOWS_KERAS = re.compile(r"keras|model\.(compile|fit)\(|\b(batch_norm|rnn|lstm|gru)_params\(", re.I)
 _SHOWS_PYTORCH = re.compile(r"torch\b|(?<!\.)\bnn\.[A-Z]|\bPyTorch")
 
 
