@@ -1,13 +1,11 @@
 """The templates that can be set on a model, on PyTorch models that they did not draw, against real PyTorch."""
 
 import re
-from importlib import import_module
 
 import pytest
 
 from quizprop import QuizpropError, engine
 from quizprop.frameworks import PYTORCH, using
-from quizprop.questions.bank import Bank
 from quizprop.questions.drawing import Recipe, draw
 from tests.bank.pytorch_checks import parameters
 from tests.bank.pytorch_checks.printed_models import (
@@ -18,13 +16,12 @@ from tests.bank.pytorch_checks.printed_models import (
     printed_model,
     traced,
 )
-from tests.bank.test_keys import agrees
+from tests.bank.test_keys import agrees, check_of
 from tests.bank.test_language import english_left, texts
 from tests.bank.test_own_model import LECTURES
 from tests.bank.test_own_model import MODELS as KERAS_MODELS
-from tests.bank.test_pytorch_keys import package_of
+from tests.bundled import PYTORCH_BANK
 
-BANK = Bank(framework="pytorch")
 MODELS = LECTURES | {
     "cnn": KERAS_MODELS["cnn"],
     "decoder": KERAS_MODELS["decoder"],
@@ -59,7 +56,9 @@ each_pair = pytest.mark.parametrize(
 
 def recipe(id, name):
     with using(PYTORCH):
-        return Recipe(BANK.template(id), "own", model=eval(f"Network({MODELS[name]})", dict(vars(engine))))
+        return Recipe(
+            PYTORCH_BANK.template(id), "own", model=eval(f"Network({MODELS[name]})", dict(vars(engine)))
+        )
 
 
 def passed_on(seen, module):
@@ -121,8 +120,7 @@ def in_pytorch(question):
 
 
 def usual_check(question):
-    topic, name = question.template.replace("-", "_").split("/")
-    return getattr(import_module(f"{package_of(question.template)}.{topic}"), name)(question)
+    return check_of(PYTORCH_BANK.template(question.template)).solve(question)
 
 
 @each_pair
@@ -143,7 +141,7 @@ def test_keys_agree_with_pytorch(id, name):
 def test_the_words_are_pytorchs_and_can_be_translated(id, name):
     assert KERAS_WORDS.findall(" ".join(texts(draw(recipe(id, name))))) == []
     layer_names = {row.type_name for row in recipe(id, name).model.rows}
-    assert english_left(recipe(id, name)) <= {"PyTorch", *re.findall("[A-Za-z]+", " ".join(layer_names))}
+    assert english_left(recipe(id, name)) <= set(re.findall("[A-Za-z]+", " ".join(layer_names)))
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -6,8 +6,9 @@ SEEDS = {"parameters": 15}
 
 
 def parameters(question):
-    block = torch_model(listing(question) + "model = Block()")
-    x = torch.zeros(2, question.given["length"], question.given["width"])
+    with torch.device("meta"):  # which holds no values, so that a pinned width may be huge
+        block = torch_model(listing(question) + "model = Block()")
+        x = torch.zeros(2, question.given["length"], question.given["width"])
     assert block(x).shape == x.shape
     attention = block.attention
     return {
