@@ -13,7 +13,7 @@ CODE_OR_MATHS = r"```.*?```|`[^`]+`|\$\$.+?\$\$|\$[^$]+\$"
 _TAG = re.compile(r"<<.+?>>|<%.+?%>|<#.*?#>", re.S)
 _HOLE = "\ue010"  # stands for a tag while the text around it is disguised
 _TITLE_OR_TICK_BOX = r"^## [^\n]+|\[x\]"
-_CONDITION = r"^ +- (?:needs|not with): [^\n]+"
+_CONDITION = r"^ +- (?:needs|not with|framework): [^\n]+"
 _NAMES = rf"(?:^|(?<={_HOLE})) *- [\w{_HOLE}-]+(?:, [\w{_HOLE}-]+)*:"
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 

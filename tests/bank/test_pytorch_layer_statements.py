@@ -69,7 +69,7 @@ TRIALS = {
     "raises an error": lambda: not runs(lambda: nn.Conv2d(3, 4, 3, stride=2, padding="same")),
     "whatever the stride": lambda: nn.Conv2d(3, 4, 3, stride=2, padding=1)(images(8)).shape[2:] == (8, 8),
     "images of any size": takes_any_size,
-    "Packing": packing_skips_padding,
+    "packed batch": packing_skips_padding,
     "output at each step": returns_steps_and_states,
     "share one set": shares_directions,
     "to be the batch": takes_batch_first,

@@ -48,7 +48,9 @@ MODELS_SUITED = {
     "recurrent/parameters": "text signal frozen",
     "recurrent/shapes": "text signal frozen",
 }
-KERAS_WORDS = re.compile(r"Keras|Dense|Conv2D|SimpleRNN|BatchNormalization|None|summary\(\)|moving|use_bias")
+KERAS_WORDS = re.compile(
+    r"Keras|Dense|Conv2D|SimpleRNN|BatchNormalization|None|summary\(\)|moving|on-trainable|use_bias"
+)
 each_pair = pytest.mark.parametrize(
     ("id", "name"), [(id, name) for id, names in MODELS_SUITED.items() for name in names.split()]
 )
@@ -140,8 +142,7 @@ def test_keys_agree_with_pytorch(id, name):
 @each_pair
 def test_the_words_are_pytorchs_and_can_be_translated(id, name):
     assert KERAS_WORDS.findall(" ".join(texts(draw(recipe(id, name))))) == []
-    layer_names = {row.type_name for row in recipe(id, name).model.rows}
-    assert english_left(recipe(id, name)) <= set(re.findall("[A-Za-z]+", " ".join(layer_names)))
+    assert english_left(recipe(id, name)) == set()
 
 
 @pytest.mark.parametrize("name", MODELS)
