@@ -27,7 +27,6 @@ def batch_norm_forward(question):
     def output(gamma, beta):
         return holding(nn.BatchNorm1d(1, eps=given["eps"]), weight=gamma, bias=beta)(z)[:, 0]
 
-    assert given["eps"] == nn.BatchNorm1d(1).eps
     z_norm = output(1, 0)
     return {
         "mu": z.mean(),
@@ -40,7 +39,8 @@ def batch_norm_forward(question):
 def moving_average(question):
     given, expected = question.given, {}
     layer = holding(nn.BatchNorm1d(1, momentum=given["momentum"]))
-    assert [layer.running_mean.item(), layer.running_var.item()] == given["start"]
+    if given["start"] != [0, 1]:  # PyTorch's own
+        holding(layer, running_mean=given["start"][0], running_var=given["start"][1])
     steps = column(range(given["size"]))
     standard = (steps - steps.mean()) / steps.std(correction=0)
     for name, (mean, variance) in zip(["first", "second", "third"], given["batches"], strict=True):
@@ -101,7 +101,7 @@ def layer_norm_forward(question):
 
     def output(gamma, beta):
         layer = holding(value_in(question.text), weight=gamma, bias=beta)
-        assert layer.eps == given["eps"]
+        layer.eps = given["eps"]
         return layer(z)[0]
 
     return {
