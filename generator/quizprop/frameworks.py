@@ -23,6 +23,7 @@ class Framework:
     # Counts
     recurrent_biases: int  # for each unit of each block
     counts_statistics: bool  # batch normalization's moving mean and variance are parameters, and not buffers
+    heads_share_width: bool  # an attention head's size is the width over the heads, and no argument
     # Batch normalization
     momentum_weighs_new: bool  # its `momentum` is the new batch's share of a moving average
     unbiased_moving_variance: bool  # the variance that it stores divides by n - 1
@@ -75,6 +76,7 @@ KERAS = Framework(
     pads_evenly=False,
     recurrent_biases=1,
     counts_statistics=True,
+    heads_share_width=False,
     momentum_weighs_new=False,
     unbiased_moving_variance=False,
     freezes_statistics=True,
@@ -107,6 +109,7 @@ PYTORCH = Framework(
     pads_evenly=True,
     recurrent_biases=2,
     counts_statistics=False,
+    heads_share_width=True,
     momentum_weighs_new=True,
     unbiased_moving_variance=True,
     freezes_statistics=False,

@@ -5,8 +5,12 @@ from quizprop.questions.ranges import COUNT, pinnable, whole
 @pinnable(width=whole(1, 100_000), heads=whole(1, 256), key_dim=whole(1, 4096), hidden=COUNT, length=COUNT)
 def build(q: Draft) -> None:
     heads, key_dim = q.draw.choice([2, 3, 4, 5, 6, 8]), q.draw.choice([8, 12, 16, 20, 24, 32, 40, 48, 64])
-    # Keras does not need the heads to add up to the width, though they often do.
-    width = q.pinned("width", max(heads * key_dim * q.draw.choice([1, 2, 2, 4]) // 2, 1))
+    if q.framework.heads_share_width:
+        width = q.pinned("width", heads * key_dim)
+        q.require(width % heads == 0, "the heads must share the width equally")
+        key_dim = width // heads
+    else:  # the heads need not add up to the width, though they often do
+        width = q.pinned("width", max(heads * key_dim * q.draw.choice([1, 2, 2, 4]) // 2, 1))
     q.given(
         width=width,
         heads=heads,
@@ -18,6 +22,8 @@ def build(q: Draft) -> None:
     q.integer("query", "dense_params(width, heads * key_dim)")
     q.mistake("one-head", "dense_params(width, key_dim)")
     q.mistake("forgot-bias", "width * heads * key_dim")
+    if q.framework.heads_share_width:
+        q.mistake("heads-not-split", "dense_params(width, heads * width)")
 
     q.integer("attention", "3 * query + dense_params(heads * key_dim, width)")
     q.mistake("layer-left-out", "3 * query")

@@ -15,7 +15,7 @@ def build(q: Draft) -> None:
         n = dense_widths(q, q.model, fewest=2)
         q.require_model(
             all(bias_count(row) for row in q.model.rows if row.kind == "Dense"),
-            "whose Dense layers have biases",
+            f"whose {q.framework.layer_name('Dense')} layers have biases",
         )
         q.given(model=q.model)
         q.require(batch not in n or "batch" in q.pins, "equal sizes would hide a swap of axes")
@@ -24,19 +24,21 @@ def build(q: Draft) -> None:
     q.given(n=n, batch=batch, layers=[i, j, k])
     q.show(data=data, i=i, j=j, k=k)
 
-    q.shape("kernel", (n[i - 1], n[i]))
-    q.mistake("transposed", (n[i], n[i - 1]))
+    kernel = q.shape("kernel", q.framework.weight_shape((n[i - 1], n[i])))
+    q.mistake("transposed", kernel[::-1])
 
     q.shape("dz", (batch, n[j]))
     q.mistake("batch-last", (n[j], batch))
     q.mistake("no-batch-axis", (n[j],))
 
-    q.shape("dw", (n[k - 1], n[k]))
-    q.mistake("transposed", (n[k], n[k - 1]))
-    q.mistake("needless-batch-axis", (batch, n[k - 1], n[k]))
+    dw = q.shape("dw", q.framework.weight_shape((n[k - 1], n[k])))
+    q.mistake("transposed", dw[::-1])
+    q.mistake("needless-batch-axis", (batch, *dw))
 
-    q.shape("db", "(kernel[-1],)")
+    q.shape("db", "(kernel[0],)" if q.framework.outputs_first else "(kernel[-1],)")
     q.mistake("needless-batch-axis", (batch, n[i]))
 
-    q.choice("product", "right")
+    q.choice("product", "plain" if q.framework.outputs_first else "right")
     q.mistake("kernel-for-input-gradient", "kernel")
+    if q.framework.outputs_first:
+        q.mistake("transposed", "right")

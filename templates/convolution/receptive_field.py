@@ -43,7 +43,7 @@ def first_windows(q: Draft, model: Network) -> tuple[list[int], list[int]]:
     windowed = [
         (vars(layer), row)
         for layer, row in pairs
-        if hasattr(layer, "window") or row.input_shape[:2] != row.output_shape[:2]
+        if hasattr(layer, "window") or row.input_channels_last[:2] != row.output_channels_last[:2]
     ][:4]
     kinds = {"Conv2D", "SeparableConv2D", "DepthwiseConv2D", "MaxPooling2D", "AveragePooling2D"}
     q.require_model(

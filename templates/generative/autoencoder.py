@@ -50,8 +50,10 @@ def sizes_of(q: Draft, model: Network) -> tuple[tuple[int, ...], int, int]:
     """Return the model's input shape, and the widths of its hidden layers and its code."""
     widths = plain_dense_widths(q, model, fewest=4, most=4)
     is_mirrored = widths == widths[::-1] and widths[2] < min(widths[:2])
+    dense = q.framework.layer_name("Dense")
     q.require_model(
-        is_mirrored, "that narrows to a code in two Dense layers, and widens again in their mirror image"
+        is_mirrored,
+        f"that narrows to a code in two {dense} layers, and widens again in their mirror image",
     )
     q.given(model=model)
     return (widths[0],), widths[1], widths[2]

@@ -25,10 +25,17 @@ def build(q: Draft) -> None:
     else:
         q.given(model=model, placement=placement, use_bias=use_bias)
 
-    features = [row.input_shape[-1] for row in model.rows if row.non_trainable]
-    counts = [(row.kind, count_sum(layer, row), row.params) for layer, row in weighted_layers(model)]
+    features = [model.rows[index].features for index in layers_of(model, "BatchNormalization")]
+    counts = [(row.type_name, count_sum(layer, row), row.params) for layer, row in weighted_layers(model)]
     q.show(data=data, features=features, counts=counts)
+    if q.framework.counts_statistics:
+        ask_with_statistics(q, model, features)
+    else:
+        ask_with_buffers(q, model, features)
 
+
+def ask_with_statistics(q: Draft, model: Network, features: list[int]) -> None:
+    """Declare the parts for a framework in which the statistics are parameters that are not trained."""
     first = q.integer("first", f"batch_norm_params({features[0]})")
     q.mistake("no-moving-statistics", 2 * features[0])
     q.mistake("four-per-layer", 4)
@@ -46,11 +53,32 @@ def build(q: Draft) -> None:
     q.mistake("statistics-trained", "total")
 
 
+def ask_with_buffers(q: Draft, model: Network, features: list[int]) -> None:
+    """Declare the parts for a framework in which the statistics are not parameters."""
+    first = q.integer("first", 2 * features[0])
+    q.mistake("statistics-as-parameters", 4 * features[0])
+    q.mistake("four-per-layer", 2)
+
+    q.integer("total", f"first + {model.total - first}")
+    q.mistake("statistics-as-parameters", model.total + 2 * sum(features))
+    q.mistake("no-normalization", model.total - 2 * sum(features))
+
+    q.integer("buffered", 2 * sum(features))
+    q.mistake("parameters-as-buffers", 4 * sum(features))
+
+    q.integer("saved", "total + buffered")
+    q.mistake("buffers-not-saved", "total")
+
+
 def suitable(q: Draft, model: Network) -> Network:
     norms = [model.rows[index] for index in layers_of(model, "BatchNormalization")]
-    q.require_model(norms, "with a BatchNormalization layer")
+    q.require_model(norms, f"with a {q.framework.layer_name('BatchNormalization')} layer")
     q.require_model(
-        all(len(row.weight_shapes) == 4 for row in norms), "whose batch normalization both scales and shifts"
+        all({"gamma", "beta"} <= row.weight_shapes.keys() for row in norms),
+        "whose batch normalization both scales and shifts",
+    )
+    q.require_model(
+        all(row.buffers or row.non_trainable for row in norms), "whose batch normalization keeps statistics"
     )
     q.require_model(all(layer.trainable for layer, _ in weighted_layers(model)), "with no frozen layer")
     require_short_sum(q, model)

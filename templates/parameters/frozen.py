@@ -24,7 +24,8 @@ def build(q: Draft) -> None:
         hidden.append(BatchNormalization())
     model = classifier(data, [*hidden, ReLU()])
     first, second, new = (row.params for row in model.rows[:3])
-    statistics = model.non_trainable - first - second  # batch normalization's, if there is any
+    statistics = model.non_trainable - first - second  # batch normalization's, if they are parameters
+    buffered = 2 * widths[2] if model.buffers else 0
     q.given(model=model, widths=widths, head=head)
     q.show(data=data, statistics=statistics)
 
@@ -35,11 +36,15 @@ def build(q: Draft) -> None:
     q.mistake("frozen-counted", model.total)
     if statistics:
         q.mistake("statistics-trained", model.trainable + statistics)
+    if buffered:
+        q.mistake("statistics-as-parameters", model.trainable + buffered)
 
     q.integer("fixed", model.non_trainable)
     q.mistake("biases-not-frozen", model.non_trainable - sum(widths[:2]))
     if statistics:
         q.mistake("statistics-trained", first + second)
+    if buffered:
+        q.mistake("statistics-as-parameters", model.non_trainable + buffered)
 
     q.integer("tuned", f"trainable + {second}")
     q.mistake("layer-left-out", second)

@@ -1,8 +1,8 @@
 from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
 from quizprop.helpers.datasets import text_kind
-from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS
-from quizprop.helpers.own_model import RECURRENT_KINDS, ask_count, ask_total, layers_of
+from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS, output_activation
+from quizprop.helpers.own_model import ask_count, ask_total, layers_of, recurrent_layers
 from quizprop.questions.ranges import pinnable, whole
 
 COUNTS = {"SimpleRNN": "rnn_params", "GRU": "gru_params", "LSTM": "lstm_params"}
@@ -27,7 +27,8 @@ def build(q: Draft) -> None:
     classes = q.draw.integer(3, 7)
     recurrent = RECURRENT_LAYERS[cell](units)
     layer = Bidirectional(recurrent) if directions == 2 else recurrent
-    model = Network((steps,), [Embedding(vocabulary, width), layer, Dense(classes, activation="softmax")])
+    head = Dense(classes, activation=output_activation("softmax"))
+    model = Network((steps,), [Embedding(vocabulary, width), layer, head])
     q.given(model=model, cell=cell, directions=directions, vocabulary=vocabulary, steps=steps)
     q.given(width=width, units=units, classes=classes)
     q.show(texts=text_kind(q), blocks=recurrent.blocks)
@@ -36,12 +37,18 @@ def build(q: Draft) -> None:
     q.mistake("needless-bias", "dense_params(vocabulary, width)")
     q.mistake("sequence-for-vocabulary", "steps * width")
 
-    count = f"{COUNTS[cell]}(width, units)"
+    count, simple = f"{COUNTS[cell]}(width, units)", "rnn_params(width, units)"
+    always_two_biases = q.framework.recurrent_biases == 2
+    if always_two_biases:
+        simple = "(rnn_params(width, units) + units)"
+        count = f"{recurrent.blocks} * {simple}"
     q.integer("recurrent", f"directions * {count}", weight=2)
     q.mistake("no-recurrent-weights", f"directions * ({count} - {recurrent.blocks} * units^2)")
     if cell != "SimpleRNN":
-        q.mistake("no-gates", "directions * rnn_params(width, units)")
-    if cell == "GRU":
+        q.mistake("no-gates", f"directions * {simple}")
+    if always_two_biases:
+        q.mistake("one-recurrent-bias", f"directions * {recurrent.blocks} * rnn_params(width, units)")
+    elif cell == "GRU":
         q.mistake("one-bias-per-gate", "directions * gru_params(width, units, False)")
     if directions == 2:
         q.mistake("one-direction", count)
@@ -55,8 +62,7 @@ def build(q: Draft) -> None:
 
 
 def ask_about_model(q: Draft, model: Network) -> None:
-    recurrent = layers_of(model, *RECURRENT_KINDS)
-    q.require_model(recurrent, "with a SimpleRNN, GRU or LSTM layer")
+    recurrent = recurrent_layers(q, model)
     q.given(model=model)
     found = {
         "table": layers_of(model, "Embedding"),

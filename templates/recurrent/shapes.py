@@ -1,9 +1,11 @@
 from quizprop import Draft
 from quizprop.engine import Bidirectional, Dense, Embedding, Network
 from quizprop.helpers.datasets import text_kind
-from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS
-from quizprop.helpers.own_model import RECURRENT_KINDS, ask_shape, layers_of
+from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS, output_activation
+from quizprop.helpers.own_model import ask_shape, layers_of, recurrent_layers
 from quizprop.questions.ranges import pinnable, whole
+
+STEPS = 120  # for a model that takes sequences of any length
 
 
 @pinnable(batch=whole(1, 100_000))
@@ -21,7 +23,7 @@ def build(q: Draft) -> None:
         Embedding(vocabulary, width),
         Bidirectional(cell(first, return_sequences=True)),
         cell(second, return_sequences=tagging),
-        Dense(classes, activation="softmax"),
+        Dense(classes, activation=output_activation("softmax")),
     ]
     model = Network((steps,), layers)
     batch = q.draw.choice([4, 14, 36, 128, 256])
@@ -47,9 +49,11 @@ def build(q: Draft) -> None:
 
 
 def ask_about_model(q: Draft, model: Network) -> None:
-    recurrent = layers_of(model, *RECURRENT_KINDS)
-    q.require_model(recurrent, "with a SimpleRNN, GRU or LSTM layer")
+    recurrent = recurrent_layers(q, model)
     q.given(model=model)
+    if q.framework.batch and None in model.input_shape:  # its shapes have no way to leave a length open
+        q.given(steps=STEPS)
+        model = Network([size or STEPS for size in model.rows[0].input_channels_last], model.layers)
     names = dict.fromkeys(layers_of(model, "Embedding")[:1], "embedded")
     names |= dict(zip(recurrent, ["recurrent", "stacked"], strict=False)) | {len(model.rows) - 1: "output"}
     q.show(asks=[ask_shape(q, names[index], model, index) for index in sorted(names)])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from quizprop import engine
 from quizprop.answers import Written
+from quizprop.frameworks import PYTORCH
 from quizprop.questions.drawing import Recipe, draw
 from quizprop.questions.own_model import FOR_ANY_MODEL
 from tests.bank.disguise import CODE_OR_MATHS, disguised_template
@@ -19,6 +20,7 @@ from tests.pseudo_language import english_in, pseudo_language
 SEEDS = 24
 # What is written alike in every language.
 LAYER_CLASSES = [name for name in engine.__all__ if engine.Layer in getattr(engine, name).__mro__[1:]]
+LAYER_CLASSES += [*PYTORCH.layer_names.values(), "BatchNorm1d", "BatchNorm2d"]
 PROPER_NAMES = {
     *("relu", "softmax", "tanh", "ELU", "SELU"),
     *("Adam", "Adagrad", "AdaGrad", "RMSprop", "SGD", "Glorot", "He", "LeCun"),

@@ -66,7 +66,7 @@ def summary(rows: Sequence[Row], framework: Framework) -> str:
     totals = {
         "Total": sum(row.params for row in rows),
         "Trainable": sum(row.trainable for row in rows),
-        "Non-trainable": sum(row.non_trainable for row in rows),
+        "Non-trainable" if framework.counts_statistics else "Frozen": sum(row.non_trainable for row in rows),
     }
     footer = [f"{label} params: {total:,} ({size_text(total)})" for label, total in totals.items()]
     if buffers := sum(row.buffers for row in rows):

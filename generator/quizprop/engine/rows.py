@@ -49,6 +49,11 @@ class Row(NamedTuple):
         return (*self.input_shape[1:], self.input_shape[0]) if self.takes_first else self.input_shape
 
     @property
+    def output_channels_last(self) -> Shape:
+        """The output's shape as the layer's own methods give it."""
+        return (*self.output_shape[1:], self.output_shape[0]) if self.gives_first else self.output_shape
+
+    @property
     def features(self) -> Any:
         """The number of the input's channels or features."""
         return self.input_channels_last[-1]

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quizprop import Draft
 from quizprop.engine import Network, Row
+from quizprop.engine.values import Shape
+from quizprop.engine.windows import by_axis
+from quizprop.frameworks import KERAS
 from quizprop.helpers.models import weighted_layers
 from quizprop.helpers.shape_working import explain_shape
 from quizprop.helpers.summary_table import LONGEST_SUM
@@ -29,6 +32,14 @@ def layers_of(model: Network, *kinds: str) -> list[int]:
     return [index for index, row in enumerate(model.rows) if row.kind in kinds]
 
 
+def recurrent_layers(q: Draft, model: Network) -> list[int]:
+    """List the indexes of the recurrent layers, and refuse a model that has none."""
+    found = layers_of(model, *RECURRENT_KINDS)
+    kinds = "a SimpleRNN, GRU or LSTM" if q.framework is KERAS else "an RNN, GRU or LSTM"
+    q.require_model(found, f"with {kinds} layer")
+    return found
+
+
 def require_short_sum(q: Draft, model: Network) -> None:
     """Refuse a model with more counts than anyone should be asked to add up."""
     q.require_model(
@@ -39,10 +50,11 @@ def require_short_sum(q: Draft, model: Network) -> None:
 def dense_widths(q: Draft, model: Network, fewest: int) -> list[int]:
     """Return the number of inputs of the first Dense layer, and then each Dense layer's units."""
     rows = [model.rows[index] for index in layers_of(model, "Dense")]
-    q.require_model(len(rows) >= fewest, f"with at least {fewest} Dense layers")
+    dense = q.framework.layer_name("Dense")
+    q.require_model(len(rows) >= fewest, f"with at least {fewest} {dense} layers")
     is_chain = all(first.output_shape == second.input_shape for first, second in pairwise(rows))
     q.require_model(
-        is_chain and len(rows[0].input_shape) == 1, "whose Dense layers pass vectors on to each other"
+        is_chain and len(rows[0].input_shape) == 1, f"whose {dense} layers pass vectors on to each other"
     )
     return [shape[0] or 0 for shape in (rows[0].input_shape, *(row.output_shape for row in rows))]
 
@@ -53,7 +65,7 @@ def plain_dense_widths(q: Draft, model: Network, fewest: int, most: int) -> list
     count = fewest if fewest == most else f"{fewest} to {most}"
     q.require_model(
         fewest <= len(rows) <= most and all(row.kind == "Dense" and bias_count(row) for row in rows),
-        f"whose parameters are all in {count} Dense layers with biases",
+        f"whose parameters are all in {count} {q.framework.layer_name('Dense')} layers with biases",
     )
     return dense_widths(q, model, fewest)
 
@@ -61,31 +73,25 @@ def plain_dense_widths(q: Draft, model: Network, fewest: int, most: int) -> list
 def first_dense(q: Draft, model: Network) -> Row:
     """Return the first Dense layer's row, and give the Markdown `model` and `about`, that layer's label."""
     found = layers_of(model, "Dense")
-    q.require_model(found, "with a Dense layer")
+    q.require_model(found, f"with a {q.framework.layer_name('Dense')} layer")
     return _about(q, model, found[0])
 
 
 def square_convolution(q: Draft, model: Network) -> tuple[int, int, int, int, int, bool]:
-    """Return the last square Conv2D's input side, channels, filters, kernel, stride, and whether it pads.
+    """Return the last square Conv2D's input side, channels, filters, kernel, stride, and whether it pads 'same'.
 
     The Markdown gets `model` and `about`, that layer's label.
     """
-    found = []
-    for index in layers_of(model, "Conv2D"):
-        options, (height, width, channels) = vars(model.layers[index]), model.rows[index].input_shape
-        (kernel, *_), (stride, *_) = window, steps = options["window"], options["steps"]
-        if (
-            height
-            and channels
-            and (width, *window, *steps, max(options["gaps"])) == (height, kernel, kernel, stride, stride, 1)
-        ):
-            found.append(
-                (index, (height, channels, options["filters"], kernel, stride, options["padding"] == "same"))
-            )
-    q.require_model(found, "with a Conv2D layer that has a square input, a square kernel and no dilation")
-    index, sizes = found[-1]
-    _about(q, model, index)
-    return sizes
+    index = _last_square_convolution(q, model)
+    layer: Any = model.layers[index]
+    side, _, channels = _about(q, model, index).input_channels_last
+    return side, channels, layer.filters, layer.window[0], layer.steps[0], layer.pads == "same"
+
+
+def square_padding(q: Draft, model: Network) -> int:
+    """Return the zeros that `square_convolution`'s layer adds to each side; 0 unless its padding is a number."""
+    pads = vars(model.layers[_last_square_convolution(q, model)])["pads"]
+    return 0 if isinstance(pads, str) else int(pads[0])
 
 
 def shape_working(model: Network, index: int, first: int = 0) -> str:
@@ -103,9 +109,14 @@ def shape_working(model: Network, index: int, first: int = 0) -> str:
 def ask_shape(q: Draft, name: str, model: Network, index: int) -> Ask:
     """Declare a part for a layer's output shape, with the mistake `no-batch-axis`."""
     row = model.rows[index]
-    q.shape(name, (None, *row.output_shape))
+    q.shape(name, row.batch_output)
     q.mistake("no-batch-axis", row.output_shape or None)
     return Ask(name, layer_label(row), shape_working(model, index))
+
+
+def with_channels_last(row: Row) -> Shape | None:
+    """Return the output shape of the mistake `channels-last`, or None if the channels do come last."""
+    return (row.framework.batch, *row.output_channels_last) if row.gives_first else None
 
 
 def ask_count(q: Draft, name: str, model: Network, index: int) -> Ask:
@@ -130,6 +141,25 @@ def ask_total(q: Draft, model: Network, counted: Mapping[str, int]) -> Ask:
         "total",
         "",
         gettext("The layers that have parameters add up to {total}.", total=total) + "".join(lines),
+    )
+
+
+def _last_square_convolution(q: Draft, model: Network) -> int:
+    found = [
+        index for index in layers_of(model, "Conv2D") if _is_square(model.layers[index], model.rows[index])
+    ]
+    q.require_model(
+        found,
+        f"with a {q.framework.layer_name('Conv2D')} layer that has a square input, a square kernel and no dilation",
+    )
+    return found[-1]
+
+
+def _is_square(layer: Any, row: Row) -> bool:
+    """Say whether a convolution has an input of known size and no dilation, and treats height and width alike."""
+    pairs = [row.input_channels_last[:2], layer.window, layer.steps, by_axis(layer.pads, 2)]
+    return (
+        None not in row.input_shape and max(layer.gaps) == 1 and all(down == across for down, across in pairs)
     )
 
 

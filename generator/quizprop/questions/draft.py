@@ -288,7 +288,9 @@ class Draft:
     def figure(self, name: str, figure: Figure | Network) -> None:
         """Declare a figure, which `<< name >>` places."""
         if isinstance(figure, Network):
-            columns = [Column(size, _caption(size, role)) for size, role in figure.diagram()]
+            columns = [
+                Column(size, _caption(size, role, figure.framework)) for size, role in figure.diagram()
+            ]
             sizes = ", ".join(str(column.size) for column in columns)
             figure = Diagram(
                 columns, gettext("A fully connected network with layers of {sizes}", sizes=sizes)
@@ -418,11 +420,14 @@ def _plain(value: Any, given: str = "") -> Any:
     raise TypeError(f"a {type(value).__name__} cannot be saved in the key; pass it to q.show instead")
 
 
-def _caption(size: int, role: str) -> str:
+def _caption(size: int, role: str, framework: Framework) -> str:
     """What stands below a layer of a diagram. `role` is "input", or the Keras name of an activation."""
     if role == "input":
         return ngettext("{count} input", "{count} inputs", size)
-    return ngettext("{count} unit", "{count} units", size) + f"\n{role}"
+    units = ngettext("{count} unit", "{count} units", size)
+    if role == "linear" and framework is not KERAS:  # which has no name for the lack of an activation
+        return units
+    return f"{units}\n{framework.layer_name(role)}"
 
 
 def _carries(part: PartDraft | ChoiceDraft) -> bool:

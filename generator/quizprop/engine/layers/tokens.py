@@ -74,7 +74,7 @@ class MultiHeadAttention(Layer):
 
     def parameter_shapes(self, shape: Shape) -> dict[str, Shape]:
         shapes, width = self.weight_shapes(shape), feature_count(shape)
-        if not self.framework.outputs_first:
+        if not self.framework.heads_share_width:
             return shapes
         if {self.key_dim, self.value_dim or self.key_dim} != {width / self.num_heads}:
             raise ValueError(f"in {self.framework} the heads share the width equally")
