@@ -25,7 +25,7 @@ def build(q: Draft) -> None:
     model = classifier(data, [*hidden, ReLU()])
     first, second, new = (row.params for row in model.rows[:3])
     statistics = model.non_trainable - first - second  # batch normalization's, if they are parameters
-    buffered = 2 * widths[2] if model.buffers else 0
+    buffered = buffered_statistics(model)
     q.given(model=model, widths=widths, head=head)
     q.show(data=data, statistics=statistics)
 
@@ -50,6 +50,11 @@ def build(q: Draft) -> None:
     q.mistake("layer-left-out", second)
 
 
+def buffered_statistics(model: Network) -> int:
+    """Count the running means and variances that are not among the parameters."""
+    return sum(2 * row.features for row in model.rows if row.buffers)
+
+
 def ask_about_model(q: Draft, model: Network) -> None:
     frozen = [
         index for index, row in enumerate(model.rows) if row.params and not model.layers[index].trainable
@@ -62,6 +67,8 @@ def ask_about_model(q: Draft, model: Network) -> None:
     q.integer("trainable", f"new + {model.trainable - model.rows[trained[0]].params}")
     q.mistake("frozen-counted", model.total)
     q.integer("fixed", model.non_trainable)
+    if buffered := buffered_statistics(model):
+        q.mistake("statistics-as-parameters", model.non_trainable + buffered)
 
     layer, row = model.layers[frozen[-1]], model.rows[frozen[-1]]
     gained = sum(prod(shape) for weight, shape in row.weight_shapes.items() if weight not in layer.statistics)

@@ -3,6 +3,7 @@ from quizprop.engine import Bidirectional, Dense, Embedding, Network
 from quizprop.helpers.datasets import text_kind
 from quizprop.helpers.models import RECURRENT_LAYERS, RECURRENT_WIDTHS, output_activation
 from quizprop.helpers.own_model import ask_count, ask_total, layers_of, recurrent_layers
+from quizprop.helpers.working import bias_count
 from quizprop.questions.ranges import pinnable, whole
 
 COUNTS = {"SimpleRNN": "rnn_params", "GRU": "gru_params", "LSTM": "lstm_params"}
@@ -70,5 +71,10 @@ def ask_about_model(q: Draft, model: Network) -> None:
         "head": layers_of(model, "Dense")[-1:],
     }
     counted = {name: indexes[0] for name, indexes in found.items() if indexes}
-    asks = [ask_count(q, name, model, index) for name, index in counted.items()]
+    asks = []
+    for name, index in counted.items():
+        asks.append(ask_count(q, name, model, index))
+        if name == "recurrent" and q.framework.recurrent_biases == 2:
+            row = model.rows[index]
+            q.mistake("one-recurrent-bias", row.params - bias_count(row) // 2)
     q.show(asks=[*asks, ask_total(q, model, counted)])

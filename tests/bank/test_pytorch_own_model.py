@@ -155,7 +155,8 @@ def test_a_model_is_asked_about_or_refused_in_pytorchs_words(name):
             assert not KERAS_WORDS.search(error.hint)
 
 
-def test_a_table_does_not_print_the_flattened_size_that_it_asks_for():
-    question = draw(recipe("convolution/network-table", "lenet"))
-    (flat,) = [part for part in question.parts if part.name == "flat"]
-    assert flat.answer not in question.text
+@pytest.mark.parametrize(("id", "name"), [("network-table", "flat"), ("operations", "outputs")])
+def test_the_code_does_not_print_a_flattened_size_that_is_asked_for(id, name):
+    question = draw(recipe(f"convolution/{id}", "padded"))
+    assert {part.name: part.answer for part in question.parts}[name] == "980"
+    assert "980" not in question.text
