@@ -58,6 +58,21 @@ SOURCES = {
         stack += [Dense(3), Dense(2)]
         model = Sequential([*stack[:-1], Softmax()])
     """,
+    "loops that jump, and comprehensions": """
+        sizes = [n * m for n in (1, 2, 3) for m in (4, 5) if n not in (2,)]
+        sizes.insert(0, 9)
+        sizes.pop()
+        dense = lambda i, units: Dense(units, name='layer_%d' % i)
+        model = Sequential([Input((3,))])
+        for i, size in enumerate(sizes, start=1):
+            if size == 4:
+                continue
+            model.add(dense(i, size))
+            if 1 < i < 4:
+                break
+        for layer in model.layers:
+            layer.trainable = layer.name.endswith('{}'.format(3))
+    """,
     "frozen": """
         first = Dense(4, input_dim=3)
         model = Sequential([first, BatchNormalization(), Dense(5, name='b'), Dense(6, trainable=False), Dense(7)])

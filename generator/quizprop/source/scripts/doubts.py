@@ -8,6 +8,10 @@ from quizprop.source.values import Budget, Unevaluated
 CONDITIONAL = "this may or may not run, or may run any number of times"
 
 
+class Sources(list[Any]):
+    """All that an unknown value can come from: it is one of these, or is taken out of one."""
+
+
 def unknown(why: str, line: int, *held: Any) -> Unevaluated:
     """Stand for a value that cannot be told. `held` is what it might be."""
     return Unevaluated("unknown", (why, line, *held))
@@ -15,6 +19,11 @@ def unknown(why: str, line: int, *held: Any) -> Unevaluated:
 
 def is_unknown(value: Any) -> bool:
     return isinstance(value, Unevaluated) and value.operation == "unknown"
+
+
+def sources_of(value: Unevaluated) -> Sources | None:
+    """Return all that an unknown can come from, if that much is known."""
+    return next((part for part in value.parts if isinstance(part, Sources)), None)
 
 
 class Doubts:

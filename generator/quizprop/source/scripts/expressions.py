@@ -1,7 +1,6 @@
-"""A script's expressions: calls, lists and dictionaries, and those that choose, repeat or format."""
+"""A script's expressions: calls, and those that choose, compare or format."""
 
 import ast
-from collections import ChainMap
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,22 +8,26 @@ from typing import Any
 from quizprop.source.arrays import is_array
 from quizprop.source.evaluator import has_unknown_length
 from quizprop.source.lazy import LazyArray
-from quizprop.source.scripts.doubts import CONDITIONAL, unknown
-from quizprop.source.scripts.scopes import PLAIN, ScriptScopes
+from quizprop.source.scripts.containers import ScriptContainers
+from quizprop.source.scripts.doubts import CONDITIONAL, Sources, unknown
+from quizprop.source.scripts.scopes import KNOWN
+from quizprop.source.trees import nodes_in
 from quizprop.source.values import Call, DefinedFunction, LibraryName, Unevaluated, WouldRaise
 
-KNOWN = (PLAIN, tuple, list, dict)  # values whose truth can be told
-_ON_LISTS: dict[str, Callable[..., Any]] = {
-    f"builtins.{one.__name__}": one for one in (len, list, tuple, enumerate, zip, reversed)
-}
 
 
-class ScriptEvaluator(ScriptScopes):
+class ScriptEvaluator(ScriptContainers):
     """Evaluates a script's expressions. What would raise an error, or cannot be followed, gives an unknown."""
 
     def builds_model(self, function: DefinedFunction) -> bool:
         """Tell whether a function's own code makes a model. This is for a library to override."""
         raise NotImplementedError
+
+    def is_same(self, left: Any, right: Any) -> bool | None:
+        """Work out `left is right`, or return None if it cannot be told."""
+        if isinstance(right, bool | None) and isinstance(left, (KNOWN, Call, DefinedFunction)):
+            return left is right
+        return False if right is None and self.is_harmless(left) else None
 
     def evaluate(self, node: ast.expr) -> Any:
         try:
@@ -33,6 +36,8 @@ class ScriptEvaluator(ScriptScopes):
             return failed(failure, node.lineno)
         if isinstance(found, tuple | list) and has_unknown_length(found):
             return unknown("the number of items here is not known", node.lineno, found)
+        if isinstance(node, ast.List | ast.Dict):
+            self.made(found)
         return found if isinstance(found, Call) else self.doubts.about(found) or found
 
     def compute(self, operation: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
@@ -73,9 +78,8 @@ class ScriptEvaluator(ScriptScopes):
     ) -> Any:
         if function.name in ("shuffle", "setattr", "map", "filter"):
             return self.call_unknown(function, args, keywords, line)
-        are_lists = args and not keywords and all(isinstance(one, tuple | list) for one in args)
-        if function.path in _ON_LISTS and are_lists:
-            return self._call_on_lists(function, args)
+        if (found := self.call_on_containers(function, args, keywords)) is not NotImplemented:
+            return found
         return super().call_library(function, args, keywords, line)
 
     def call_unknown(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
@@ -92,15 +96,8 @@ class ScriptEvaluator(ScriptScopes):
         )
 
     def call_method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
-        if isinstance(owner, dict) and name in ("items", "keys", "values") and not args:
-            return list(getattr(owner, name)())
-        if isinstance(owner, dict) and name == "get" and args and isinstance(args[0], str):
-            return owner.get(args[0], args[1] if len(args) > 1 else None)
-        if isinstance(owner, list) and name in ("append", "extend") and len(args) == 1:
-            more = args if name == "append" else args[0]
-            if isinstance(more, tuple | list) and not self.is_conditional:
-                self.extend(owner, more)
-                return None
+        if not keywords and (found := self.call_container_method(owner, name, args)) is not NotImplemented:
+            return found
         if name in self.changing_methods or name == "__setattr__":
             return self.call_changing_method(owner, name, line)
         if isinstance(owner, Unevaluated) and name not in self.libraries.array_members:
@@ -116,73 +113,72 @@ class ScriptEvaluator(ScriptScopes):
         self.doubts.add(owner, CONDITIONAL if self.is_conditional else f"{name} is not understood here", line)
         return unknown(f"the result of {name} is not known", line, owner)
 
-    def extend(self, items: list[Any], more: Any) -> None:
-        self.budget.spend(len(more))
-        items.extend(more)
-
     def evaluate_other(self, node: ast.expr) -> Any:
         match node:
             case ast.IfExp(test, body, orelse):
-                if isinstance(condition := self.evaluate(test), KNOWN):
+                if (condition := self.truth(self.evaluate(test))) is not None:
                     return self.evaluate(body if condition else orelse)
                 return self._one_of(node, [body, orelse])
             case ast.BoolOp(op, [*firsts, last]):
                 for place, one in enumerate(firsts):
-                    if not isinstance(found := self.evaluate(one), KNOWN):
+                    if (holds := self.truth(found := self.evaluate(one))) is None:
                         return self._one_of(node, node.values[place + 1 :], found)
-                    if bool(found) == isinstance(op, ast.Or):
+                    if holds == isinstance(op, ast.Or):
                         return found
                 return self.evaluate(last)
             case ast.UnaryOp(ast.Not(), operand):
-                return (
-                    not found
-                    if isinstance(found := self.evaluate(operand), KNOWN)
-                    else self._not_understood(node)
+                return self._plain(node, _unless(True, self.truth(self.evaluate(operand))))
+            case ast.Compare(left, [ast.Is() | ast.IsNot() as op], [right]):
+                holds = self.is_same(self.evaluate(left), self.evaluate(right))
+                return self._plain(node, _unless(isinstance(op, ast.IsNot), holds))
+            case ast.Compare(left, [ast.In() | ast.NotIn() as op], [right]):
+                holds = self.contains(self.evaluate(left), self.evaluate(right))
+                return self._plain(node, _unless(isinstance(op, ast.NotIn), holds))
+            case ast.Compare(left, [op, *ops], [middle, *rest]) if ops and isinstance(middle, ast.Name):
+                pairs: list[ast.expr] = [ast.Compare(left, [op], [middle]), ast.Compare(middle, ops, rest)]
+                both = ast.copy_location(ast.BoolOp(ast.And(), pairs), node)
+                return self.evaluate(ast.fix_missing_locations(both))
+            case ast.Dict(keys, values):
+                return self.dictionary(
+                    [(self.evaluate(key) if key else ..., self.evaluate(one)) for key, one in zip(keys, values, strict=True)]
                 )
-            case ast.Compare(left, [ast.Is() | ast.IsNot() as op], [ast.Constant(value=None)]):
-                if isinstance(found := self.evaluate(left), (KNOWN, Call)):
-                    return (found is None) == isinstance(op, ast.Is)
-                return self._not_understood(node)
             case ast.NamedExpr(target, value):
                 self.assign(target, found := self.evaluate(value))
                 return found
             case ast.JoinedStr(values):
                 pieces = [self._formatted(one) for one in values]
-                return self._not_understood(node) if None in pieces else "".join(map(str, pieces))[:200]
-            case ast.ListComp(element, [ast.comprehension(target, source, [], 0)]):
-                if (items := self.loop_items(self.evaluate(source))) is not None:
-                    return [self._comprehension_item(element, target, item) for item in items]
+                return self._plain(node, None if None in pieces else "".join(map(str, pieces))[:200])
+            case ast.ListComp() | ast.GeneratorExp() | ast.DictComp() if not any(
+                isinstance(one, ast.NamedExpr) for one in nodes_in(node)
+            ):
+                found = self.comprehension(node)
+                return self.dictionary(found) if isinstance(node, ast.DictComp) else found
         self.skip(node)
         walruses = {one.target.id for one in ast.walk(node) if isinstance(one, ast.NamedExpr)}
         self.forget(walruses, "is set by code that is not followed")
         held = [self.scope.get(one.id) for one in ast.walk(node) if isinstance(one, ast.Name)]
         if isinstance(node, ast.Lambda):
-            return unknown("a lambda is not followed", node.lineno)
+            return self.define(_as_definition(node))
         return self._not_understood(node, [one for one in held if self.is_model(one)])
 
     def _not_understood(self, node: ast.expr, *held: Any) -> Any:
         return unknown("this expression is not understood", node.lineno, *held)
 
+    def _plain(self, node: ast.expr, found: bool | str | None) -> Any:
+        """Return the truth value or the text that was found, or for None an unknown one."""
+        return self._not_understood(node, Sources()) if found is None else found
+
     def _one_of(self, node: ast.expr, options: list[ast.expr], *held: Any) -> Any:
         """Stand for whichever of these options an unknown condition chooses."""
         found = list(held)
         self.either(*(partial(lambda one: found.append(self.evaluate(one)), one) for one in options), None)
-        return unknown("which way this goes is not known", node.lineno, found)
+        return unknown("which way this goes is not known", node.lineno, Sources(found))
 
     def _formatted(self, node: ast.expr) -> str | int | None:
         """Work out one piece of an f-string, if it is plain."""
         plain = not isinstance(node, ast.FormattedValue) or (node.conversion < 0 and not node.format_spec)
         found = self.evaluate(node.value if isinstance(node, ast.FormattedValue) else node)
         return found if plain and isinstance(found, str | int) else None
-
-    def _comprehension_item(self, element: ast.expr, target: ast.expr, item: Any) -> Any:
-        outer = self.scope
-        self.scope = ChainMap({}, outer)
-        try:
-            self.assign(target, item)
-            return self.evaluate(element)
-        finally:
-            self.scope = outer
 
     def _call_defined(
         self, function: DefinedFunction, args: list[Any], keywords: dict[str, Any], line: int
@@ -201,18 +197,22 @@ class ScriptEvaluator(ScriptScopes):
         except WouldRaise:
             return self.call_unknown(function, args, keywords, line)
 
-    def _call_on_lists(self, function: LibraryName, lists: list[Any]) -> Any:
-        """Apply a built-in function that does not look at the items, which may therefore be anything."""
-        if len(lists) > 1 and function.name != "zip":
-            raise WouldRaise(f"{function.name} is given too many arguments.")
-        self.budget.spend(sum(map(len, lists)))
-        found = _ON_LISTS[function.path](*lists)
-        return found if isinstance(found, int | tuple) else list(found)
-
 
 def failed(failure: WouldRaise, line: int) -> Unevaluated:
     """Stand for the value of code that would raise an error."""
     return unknown(str(failure).removesuffix("."), line)
+
+
+def _as_definition(node: ast.Lambda) -> ast.FunctionDef:
+    """Write a lambda as the function that it stands for."""
+    definition = ast.parse("def anonymous(): pass").body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    definition.args, definition.body = node.args, [ast.copy_location(ast.Return(node.body), node)]
+    return ast.copy_location(definition, node)
+
+
+def _unless(is_negated: bool, holds: bool | None) -> bool | None:
+    return None if holds is None else holds != is_negated
 
 
 def parameters_of(function: DefinedFunction) -> list[str]:

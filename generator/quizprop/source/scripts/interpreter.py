@@ -8,10 +8,10 @@ from typing import Any
 
 from quizprop.source.libraries import Libraries
 from quizprop.source.python import OPERATORS
-from quizprop.source.scripts.doubts import CONDITIONAL, unknown
-from quizprop.source.scripts.expressions import KNOWN, ScriptEvaluator, failed, parameters_of
-from quizprop.source.scripts.scopes import Returned
-from quizprop.source.trees import names_in
+from quizprop.source.scripts.doubts import CONDITIONAL, Sources, unknown
+from quizprop.source.scripts.expressions import ScriptEvaluator, failed, parameters_of
+from quizprop.source.scripts.scopes import Jumped, Returned
+from quizprop.source.trees import names_in, nodes_in
 from quizprop.source.values import (
     Budget,
     Call,
@@ -31,31 +31,32 @@ class ScriptInterpreter(ScriptEvaluator):
 
     def __init__(self, libraries: Libraries, budget: Budget) -> None:
         super().__init__(libraries, budget)
-        self._functions: list[DefinedFunction] = []
+        self.functions: list[DefinedFunction] = []
         self._call_depth = 0
+        self._is_in_loop = False
 
     def run_script(self, statements: list[ast.stmt]) -> None:
         """Run a whole file and then, if it made no model, those of its functions that would."""
         self.run(statements)
-        if not self.models:
-            self._call_builders()
+        self.call_builders()
         for node in list(self.unfollowed_code.values()):  # it may run late, and then reach names set after it
             self.skip(node)
 
     def run(self, block: Sequence[ast.stmt]) -> None:
         for place, statement in enumerate(block):
-            exits = len(self.early_results)
+            exits = len(self.early_results) + self.early_jumps
             self.line = statement.lineno
             self.budget.spend(3)
             self._run_statement(statement)
-            if len(self.early_results) > exits:  # it may have returned, so the rest may not run
+            if len(self.early_results) + self.early_jumps > exits:  # it may have left, so the rest may not run
                 self.either(partial(self.run, block[place + 1 :]), None)
                 return
 
     def run_function(self, function: DefinedFunction, arguments: dict[str, Any]) -> Any:
         if self._call_depth >= MAX_CALL_DEPTH:
             raise OverBudget
-        outer = self.scope, self.declared_global, self.early_results, self.line
+        outer = self.scope, self.declared_global, self.early_results, self.line, self._is_in_loop
+        self._is_in_loop = False
         self.scope, self.declared_global, self.early_results = (
             ChainMap(arguments, function.enclosing_scope or {}),
             set(),
@@ -69,17 +70,53 @@ class ScriptInterpreter(ScriptEvaluator):
             result = returned.args[0]
         finally:
             possible = self.early_results
-            self.scope, self.declared_global, self.early_results, self.line = outer
+            self.scope, self.declared_global, self.early_results, self.line, self._is_in_loop = outer
             self._call_depth -= 1
         return (
-            unknown("the function may return in several places", self.line, result, possible)
+            unknown("the function may return in several places", self.line, Sources([result, *possible]))
             if possible
             else result
         )
 
+    def function_defined(self, node: ast.FunctionDef) -> Any:
+        """Return what a `def` gives its name."""
+        wrappers = [self.evaluate(one) for one in node.decorator_list]
+        is_generator = any(isinstance(one, ast.Yield | ast.YieldFrom) for one in nodes_in(node))
+        if is_generator or any(isinstance(one, DefinedFunction) for one in wrappers):
+            self.skip(node)
+            return unknown(f"the function {node.name} is not understood", self.line)
+        return self.define(node)
+
+    def class_defined(self, node: ast.ClassDef) -> Any:
+        """Return what a `class` gives its name. Here that is an unknown: `classes` follows them."""
+        self.skip(node)
+        self.functions += [self.define(one) for one in node.body if isinstance(one, ast.FunctionDef)]
+        return unknown(f"the class {node.name} is not understood", self.line)
+
+    def update_in_place(self, old: Any, operator: str, change: Any) -> bool:
+        """Carry out an update such as `+=` that changes an object and not the name. Say whether it was one."""
+        is_extended = isinstance(old, list) and operator == "add"
+        return is_extended and self.call_container_method(old, "extend", [change]) is not NotImplemented
+
+    def call_builders(self) -> None:
+        """If there is no model yet, call with its defaults each function that makes one and that no other calls."""
+        builders = [] if self.has_model() else list(filter(self.builds_model, self.functions))
+        for function in builders:  # grows as it goes
+            callers = [
+                one for one in self.functions if one is not function and _calls(one, function.node.name)
+            ]
+            if callers:
+                builders += [one for one in callers if all(one is not known for known in builders)]
+            else:
+                unknowns = {name: variable(name) for name in parameters_of(function)}
+                self.run_function(function, unknowns | function.defaults)
+
+    def has_model(self) -> bool:
+        return bool(self.models)
+
     def _run_statement(self, statement: ast.stmt) -> None:
         match statement:
-            case ast.Expr(value):
+            case ast.Expr(value) | ast.Assert(value):
                 self.evaluate(value)
             case ast.Assign(targets, value):
                 found = self.evaluate(value)
@@ -92,7 +129,7 @@ class ScriptInterpreter(ScriptEvaluator):
             case ast.Import() | ast.ImportFrom():
                 self._run_import(statement)
             case ast.If(test, body, orelse):
-                if isinstance(condition := self.evaluate(test), KNOWN):
+                if (condition := self.truth(self.evaluate(test))) is not None:
                     self.run(body if condition else orelse)
                 else:
                     self.either(partial(self.run, body), partial(self.run, orelse))
@@ -100,7 +137,7 @@ class ScriptInterpreter(ScriptEvaluator):
                 self._run_loop(statement)
             case ast.With(items, body):
                 for one in items:
-                    found = unknown("this is not known", self.line, self.evaluate(one.context_expr))
+                    found = unknown("this is not known", self.line, Sources([self.evaluate(one.context_expr)]))
                     if one.optional_vars:
                         self.assign(one.optional_vars, found)
                 self.run(body)
@@ -112,7 +149,11 @@ class ScriptInterpreter(ScriptEvaluator):
                     self.run(body)
                 self.run(finalbody)
             case ast.FunctionDef():
-                self._run_definition(statement)
+                self.bind(statement.name, function := self.function_defined(statement))
+                if isinstance(function, DefinedFunction):
+                    self.functions.append(function)
+            case ast.Break() | ast.Continue() if self._is_in_loop:
+                raise Jumped(isinstance(statement, ast.Break))
             case ast.Return(value) if self._call_depth:
                 raise Returned(self.evaluate(value) if value else None)
             case ast.Global(names):
@@ -125,11 +166,7 @@ class ScriptInterpreter(ScriptEvaluator):
                     if isinstance(target, ast.Subscript):
                         self.doubts.add(self.evaluate(target.value), "an item is deleted here", self.line)
             case ast.ClassDef(name=name):
-                self.skip(statement)
-                self._functions += [
-                    self.define(one) for one in statement.body if isinstance(one, ast.FunctionDef)
-                ]
-                self.bind(name, unknown(f"the class {name} is not understood", self.line))
+                self.bind(name, self.class_defined(statement))
             case _:
                 self.skip(statement)
                 self.forget(names_in(statement, how=ast.Store), "is set by code that is not followed")
@@ -137,13 +174,7 @@ class ScriptInterpreter(ScriptEvaluator):
     def _run_update(self, statement: ast.AugAssign) -> None:
         old, change = self.evaluate(statement.target), self.evaluate(statement.value)
         operator = OPERATORS.get(type(statement.op), "")
-        if (
-            isinstance(old, list)
-            and operator == "add"
-            and isinstance(change, tuple | list)
-            and not self.is_conditional
-        ):
-            self.extend(old, change)
+        if self.update_in_place(old, operator, change):
             return
         if isinstance(old, list | dict):
             self.doubts.add(
@@ -168,58 +199,25 @@ class ScriptInterpreter(ScriptEvaluator):
         for name, thing in self.libraries.imported(statement).items():
             self.bind(name, thing)
 
-    def _run_definition(self, node: ast.FunctionDef) -> None:
-        wrappers = [self.evaluate(one) for one in node.decorator_list]
-        is_generator = any(isinstance(one, ast.Yield | ast.YieldFrom) for one in ast.walk(node))
-        if is_generator or any(isinstance(one, DefinedFunction) for one in wrappers):
-            self.skip(node)
-            self.bind(node.name, unknown(f"the function {node.name} is not understood", self.line))
-        else:
-            self._functions.append(self.define(node))
-            self.bind(node.name, self._functions[-1])
-
     def _run_loop(self, loop: ast.For | ast.While) -> None:
-        source: Any = self.evaluate(loop.iter) if isinstance(loop, ast.For) else Unevaluated("endless", ())
-        inside = list(ast.walk(loop))
-        self.budget.spend(len(inside))
-        jumps = any(isinstance(one, ast.Break | ast.Continue | ast.Return) for one in inside)
-        if isinstance(loop, ast.For) and not jumps and (items := self.loop_items(source)) is not None:
-            for item in items:
-                self.assign(loop.target, item)
-                self.run(loop.body)
-            if not isinstance(source, range) and len(source) != len(items):
-                raise OverBudget  # the list changed under its own loop
-            self.run(loop.orelse)
-            return
+        source = self.evaluate(loop.iter) if isinstance(loop, ast.For) else Unevaluated("endless", ())
 
-        def one_turn() -> None:
+        def turn(item: Any) -> None:
             if isinstance(loop, ast.For):
-                self.assign(loop.target, unknown("the turns of this loop are not known", loop.lineno, source))
+                self.assign(loop.target, item)
             else:
                 self.evaluate(loop.test)
             self.run(loop.body)
 
-        # Twice, so that the second turn sees as unknown whatever the first could change.
-        for _ in range(2):
-            self.line = loop.lineno
-            self.forget(names_in(loop, how=ast.Store), "changes in this loop, whose turns are not known")
-            self.either(one_turn, None)
-        self.line = loop.lineno
-        self.forget(names_in(loop, how=ast.Store), "changes in this loop, whose turns are not known")
-        self.either(partial(self.run, loop.orelse), None)
-
-    def _call_builders(self) -> None:
-        """Call each function that makes a model and that no other one calls, with its default arguments."""
-        builders = list(filter(self.builds_model, self._functions))
-        for function in builders:  # grows as it goes
-            callers = [
-                one for one in self._functions if one is not function and _calls(one, function.node.name)
-            ]
-            if callers:
-                builders += [one for one in callers if all(one is not known for known in builders)]
-            else:
-                unknowns = {name: variable(name) for name in parameters_of(function)}
-                self.run_function(function, unknowns | function.defaults)
+        outer, self._is_in_loop = self._is_in_loop, True
+        try:
+            is_finished = self.repeat(loop, source, turn)
+        finally:
+            self._is_in_loop = outer
+        if is_finished:
+            self.run(loop.orelse)
+        elif is_finished is None and loop.orelse:
+            self.either(partial(self.run, loop.orelse), None)
 
 
 def _calls(function: DefinedFunction, name: str) -> bool:

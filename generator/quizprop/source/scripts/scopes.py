@@ -4,21 +4,26 @@ import ast
 import builtins
 from collections import ChainMap
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from quizprop.source.arrays import is_array
 from quizprop.source.evaluator import Evaluator
 from quizprop.source.libraries import Libraries
-from quizprop.source.scripts.doubts import CONDITIONAL, Doubts, unknown
+from quizprop.source.scripts.doubts import CONDITIONAL, Doubts, Sources, unknown
 from quizprop.source.trees import names_in
 from quizprop.source.values import Budget, Call, DefinedFunction, LibraryName, Unevaluated, variable, words
 
-MAX_TURNS = 5000  # of all loops together; later loops are not unrolled
 PLAIN = bool | int | float | str | None
+KNOWN = (PLAIN, tuple, list, dict)  # values whose truth can be told
+Made = TypeVar("Made")
 
 
 class Returned(Exception):
     """Carries a function's result out of the blocks around its `return`."""
+
+
+class Jumped(Exception):
+    """Leaves the turn of a loop. The argument says whether by `break`."""
 
 
 class ScriptScopes(Evaluator):
@@ -37,7 +42,7 @@ class ScriptScopes(Evaluator):
     def __init__(self, libraries: Libraries, budget: Budget) -> None:
         super().__init__(libraries, budget)
         self.models: list[Call] = []  # in the order in which they were made
-        self.doubts = Doubts(budget, self._inside, self._can_change)
+        self.doubts = Doubts(budget, self.inside, self.can_change)
         self.refusal: tuple[int, str] | None = None  # a line and a reason why the file cannot be read at all
         self.line = 0
         self.globals: dict[str, Any] = {"__name__": "__main__"}
@@ -46,7 +51,8 @@ class ScriptScopes(Evaluator):
         self.early_results: list[Any] = []  # what that function may have returned already
         self.is_conditional = False  # inside code that may not run exactly once
         self.models_before_condition = 0  # how many were made before that code began
-        self.loop_turns = 0
+        self.made_in_branch: dict[int, Any] = {}  # by id, the lists and objects made since then
+        self.early_jumps = 0  # how often the loops that are running may have left a turn already
         self.unfollowed_code: dict[int, ast.AST] = {}
 
     def is_model(self, value: Any) -> bool:
@@ -55,7 +61,7 @@ class ScriptScopes(Evaluator):
     def is_layer(self, value: Any) -> bool:
         raise NotImplementedError
 
-    def layers_in(self, holder: Call) -> list[Any]:
+    def layers_in(self, holder: Any) -> list[Any]:
         """List what a model or a layer holds."""
         raise NotImplementedError
 
@@ -69,6 +75,26 @@ class ScriptScopes(Evaluator):
     def is_harmless(self, value: Any) -> bool:
         """Tell whether the value is something from one of the `harmless_packages`."""
         return isinstance(value, LibraryName) and value.path.split(".")[0] in self.harmless_packages
+
+    def made(self, thing: Made) -> Made:
+        """Note that a list or an object is new, and return it."""
+        if self.is_conditional:
+            self.made_in_branch[id(thing)] = thing
+        return thing
+
+    def is_certain(self, thing: Any) -> bool:
+        """Tell whether the code that is running runs exactly once in the life of this list or object."""
+        return not self.is_conditional or id(thing) in self.made_in_branch
+
+    def truth(self, value: Any) -> bool | None:
+        """Say whether the value counts as true, or None if that cannot be told."""
+        return bool(value) if isinstance(value, KNOWN) else None
+
+    def items_of(self, value: Any) -> list[Any] | None:
+        """List what a loop over the value gives, if that is known and short."""
+        if not isinstance(value, tuple | list | dict | range):
+            return None
+        return list(value) if len(value[:1000] if isinstance(value, range) else value) < 1000 else None
 
     def look_up(self, name: str) -> Any:
         if name in self.scope:
@@ -86,17 +112,19 @@ class ScriptScopes(Evaluator):
         """Follow alternatives, None being to do nothing. Afterwards a name is known only if they agree."""
         own, line = self.scope.maps[0], self.line  # type: ignore[attr-defined]
         before, outcomes = dict(own), []
-        outer = self.is_conditional, self.models_before_condition
+        outer = self.is_conditional, self.models_before_condition, self.made_in_branch
         for branch in branches:
-            self.is_conditional, self.models_before_condition = True, len(self.models)
+            self.is_conditional, self.models_before_condition, self.made_in_branch = True, len(self.models), {}
             self.budget.spend(len(own) / 4)
             try:
                 if branch:
                     branch()
             except Returned as returned:
                 self.early_results.append(returned.args[0])
+            except Jumped:
+                self.early_jumps += 1
             finally:
-                self.is_conditional, self.models_before_condition = outer
+                self.is_conditional, self.models_before_condition, self.made_in_branch = outer
             outcomes.append(dict(own))
             own.clear()
             own.update(before)
@@ -106,9 +134,8 @@ class ScriptScopes(Evaluator):
                 one is first or (isinstance(one, PLAIN | LibraryName) and repr(one) == repr(first))
                 for one in others
             )
-            own[name] = (
-                first if agreed else unknown(f"{name} depends on which way this goes", line, first, others)
-            )
+            why = f"{name} depends on which way this goes"
+            own[name] = first if agreed else unknown(why, line, Sources([first, *others]))
 
     def bind(self, name: str, value: Any) -> None:
         if name not in self.declared_global:
@@ -138,7 +165,7 @@ class ScriptScopes(Evaluator):
             if isinstance(value, DefinedFunction) and id(value.node) not in self.unfollowed_code:
                 self.skip(value.node)
         for one in inside:
-            if isinstance(one, ast.expr) and (touched := self._touched_by(one, outside)):
+            if isinstance(one, ast.expr) and (touched := self.touched_by(one, outside)):
                 self.doubts.add(touched, "this code is not followed, and could change it", one.lineno)
 
     def assign(self, target: ast.expr, value: Any) -> None:
@@ -147,39 +174,28 @@ class ScriptScopes(Evaluator):
                 self.bind(name, value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 is_starred = any(isinstance(one, ast.Starred) for one in targets)
-                if isinstance(value, tuple | list) and len(value) == len(targets) and not is_starred:
-                    parts = list(value)
-                else:
-                    parts = [unknown("what is unpacked here is not known", target.lineno, value)] * len(
-                        targets
-                    )
+                parts = self.items_of(value)
+                if parts is None or len(parts) != len(targets) or is_starred:
+                    part = unknown("what is unpacked here is not known", target.lineno, Sources([value]))
+                    parts = [part] * len(targets)
                 for one, part in zip(targets, parts, strict=True):
                     self.assign(one.value if isinstance(one, ast.Starred) else one, part)
             case ast.Attribute(value=owner, attr=name):
                 self.set_attribute(self.evaluate(owner), name, value)
             case ast.Subscript(value=owner, slice=place):
-                self._set_item(self.evaluate(owner), self.evaluate(place), value)
+                self.set_item(self.evaluate(owner), self.evaluate(place), value)
 
-    def loop_items(self, value: Any) -> list[Any] | None:
-        """List the turns of a loop over the value, if they are known and few."""
-        if (
-            isinstance(value, tuple | list | dict | range)
-            and len(value[:1000] if isinstance(value, range) else value) < 1000
-        ):
-            self.loop_turns += len(value)
-            return list(value) if self.loop_turns < MAX_TURNS else None
-        return None
-
-    def _set_item(self, whole: Any, key: Any, value: Any) -> None:
+    def set_item(self, whole: Any, key: Any, value: Any) -> None:
+        """Carry out `whole[key] = value`."""
         is_in_list = isinstance(whole, list) and isinstance(key, int) and -len(whole) <= key < len(whole)
-        if not self.is_conditional and (is_in_list or (isinstance(whole, dict) and isinstance(key, PLAIN))):
+        if self.is_certain(whole) and (is_in_list or (isinstance(whole, dict) and isinstance(key, PLAIN))):
             whole[key] = value
             return
         self.doubts.add(whole, "an item is set here in a way that is not understood", self.line)
         if self.is_model(value):  # it may be taken out again, and changed
             self.doubts.add(value, "it is stored here, where it cannot be followed", self.line)
 
-    def _touched_by(self, node: ast.expr, outside: dict[str, Any]) -> list[Any]:
+    def touched_by(self, node: ast.expr, outside: dict[str, Any]) -> list[Any]:
         """List those of the values from `outside` some unfollowed code that this one node of it could change."""
         match node:
             case ast.Name(id="setattr"):
@@ -198,12 +214,13 @@ class ScriptScopes(Evaluator):
         found = self.scope.get(name)
         return self.is_harmless(found) if isinstance(found, LibraryName) else hasattr(builtins, name)
 
-    def _can_change(self, value: Any) -> bool:
+    def can_change(self, value: Any) -> bool:
+        """Tell whether the value is an object that code could change."""
         if isinstance(value, PLAIN):
             return False
         return self.is_model_or_layer(value) or isinstance(value, list | dict) or is_array(value)
 
-    def _inside(self, value: Any) -> list[Any]:
+    def inside(self, value: Any) -> list[Any]:
         """List what can be reached, and so changed, through a value."""
         if isinstance(value, tuple | list):
             return list(value)
