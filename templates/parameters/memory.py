@@ -32,7 +32,7 @@ def build(q: Draft) -> None:
 
 def ask_params(q: Draft, model: Network) -> None:
     """Ask for the total, or print it if there are too many layers to add up."""
-    layers = [(row.kind, explain_count(layer, row)) for layer, row in weighted_layers(model)]
+    layers = [(row.type_name, explain_count(layer, row)) for layer, row in weighted_layers(model)]
     # parameters/summary-table has the same limit, so a worksheet with both never prints what it asks.
     counted = len(layers) <= LONGEST_SUM
     q.show(layers=layers, counted=counted)

@@ -13,6 +13,7 @@ from tests.bank.pytorch_checks.printed_models import (
     modules_of,
     named_module,
     nn,
+    passed_on,
     printed_model,
     traced,
 )
@@ -61,14 +62,6 @@ def recipe(id, name):
         return Recipe(
             PYTORCH_BANK.template(id), "own", model=eval(f"Network({MODELS[name]})", dict(vars(engine)))
         )
-
-
-def passed_on(seen, module):
-    """The shape of a module's output, or for a recurrent one of what the next module receives."""
-    order = list(seen)
-    return (
-        seen[order[order.index(module) + 1]][0] if isinstance(module, nn.RNNBase) else seen[module][1]
-    ).shape
 
 
 def sizes_of(id, model, seen):

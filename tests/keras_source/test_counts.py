@@ -6,7 +6,7 @@ import warnings
 
 import pytest
 
-from quizprop.answers.keras.model_source import read_model_text
+from quizprop.answers.models import read_model_text
 from tests.oracle import keras
 
 IMPORTS = (
@@ -90,6 +90,7 @@ SOURCES = {
         model = Sequential([Input((6, 3)), Bidirectional(GRU(2, trainable=False)), Dense(4, trainable=False)])
         model.trainable = True
     """,
+    "groups": "model = Sequential([Input((6, 4)), Conv1D(6, 3, groups=2)])",
     "frozen wrapper": "model = Sequential([Input((6, 3)), Bidirectional(GRU(2), trainable=False), Dense(4)])",
     "frozen inside a wrapper": "model = Sequential([Input((6, 3)), Bidirectional(GRU(2, trainable=False)), Dense(4)])",
     "built later": """

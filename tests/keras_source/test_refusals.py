@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizprop.answers.keras.model_source import read_model_text
+from quizprop.answers.models import read_model_text
 from quizprop.errors import QuizpropError
 
 START = "n = 4\nsizes = [3]\nmodel = Sequential([Input((5,)), Dense(2)])\n"
@@ -29,7 +29,7 @@ REFUSED = [
     ("model.add(Conv2D(3, 3))", 1, "cannot take"),
     ("model.add(Reshape((2, 1)))\nmodel.add(BatchNormalization(axis=1))", 2, "last axis"),
     ("model.add(Reshape((2, 1)))\nmodel.add(LSTM(2, return_state=True))", 2, "return_state"),
-    ("model.add(Reshape((1, 2)))\nmodel.add(Conv1D(2, 1, groups=2))", 2, "groups"),
+    ("model.add(Reshape((1, 2)))\nmodel.add(Conv1D(4, 1, groups=4))", 2, "groups"),
     ("model.add(Input((2,)))", 1, "first layer"),
     ("model.build((None, 6))", 1, "two different"),
     ("d = Dense(2)\nmodel.add(d)\nmodel.add(d)", 1, "twice"),
@@ -69,7 +69,7 @@ REFUSED = [
     ("sizes.insert(k, 9)\nmodel.add(Dense(sizes[0]))", 2, "insert"),
     ("(x, y), _ = mnist.load_data()\nmodel.add(Dense(y[:3].max()))", 2, "units"),
     ("keras.config.set_image_data_format('channels_first')", 1, "channels-last"),
-    ("i = Input((5,))\nwhole = keras.Model(i, Dense(1)(model(i)))", 2, "functional"),
+    ("i = Input((5,))\nwhole = keras.Model(i, Dense(1)(model(i) * 2))", 2, "arithmetic"),
     ("other = Sequential([Input((5,)), Dense(3)])", 1, "several models"),
     ("model.add(Dense(3)", 1, "not valid Python"),
     ("for i in range(40):\n    for j in range(40):\n        model.add(Dense(2))", 3, "1,000 layers"),
@@ -88,7 +88,7 @@ def test_the_error_names_the_line(more, line, words):
 @pytest.mark.parametrize(
     ("source", "words"),
     [
-        ("from torch.nn import Sequential, Linear\nSequential(Linear(2, 3))", "no Keras Sequential"),
+        ("from mine import Sequential\nSequential(2, 3)", "no Keras or PyTorch model"),
         ("model = Sequential([Dense(2)])", "input is not given"),
         ("model = Sequential([Dense(2, input_dim=X.shape[1])])", "X is given no value"),
         ("for n in (2, 3):\n    Sequential([Dense(n, input_dim=1)])", "built again"),

@@ -56,7 +56,7 @@ def test_a_notebook_with_magics(tmp_path):
         ("m.ipynb", notebook(SCRIPT, "%%timeit\nmodel.add(Dense(1))"), "cell 3, line 2: the model cannot"),
         ("m.ipynb", notebook("x = 1", "y = 2\nz = (", SCRIPT), "cell 3, line 2: this is not valid Python"),
         ("m.ipynb", SCRIPT, "not a Jupyter notebook"),
-        ("m.py", "", "no Keras Sequential"),
+        ("m.py", "", "no Keras or PyTorch model"),
         ("m.keras", bytes(range(256)) * 9, "a saved model"),
     ],
     ids=range(6),

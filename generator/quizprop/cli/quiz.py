@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from quizprop.cli.options import framework_option
+from quizprop.cli.options import framework_option, input_option
 
 
 @click.command("quiz")
@@ -13,7 +13,8 @@ from quizprop.cli.options import framework_option
 @click.option("--seed", help="The same seed gives the same worksheet.  [default: a new one]")
 @click.option("--name", help="The folder under out/ and answer_keys/.  [default: quiz, quiz-2, ...]")
 @click.option("--format", "formats", default="pdf,md", show_default=True, help="Any of pdf, md and html.")
-@click.option("--model", type=click.Path(exists=True, dir_okay=False), help="Ask about this Keras model.")
+@click.option("--model", type=click.Path(exists=True, dir_okay=False), help="Ask about this model.")
+@input_option
 @click.option("--title", help="The heading of the worksheet.")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
 @click.option(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from quizprop.cli.options import framework_option
+from quizprop.cli.options import framework_option, input_option
 from quizprop.errors import QuizpropError
 
 if TYPE_CHECKING:
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 @click.option("--exam", is_flag=True, help="For teachers: draw a pool's statements from its exam side.")
 @click.option("--pin", "pins", multiple=True, metavar="NAME=VALUE", help="Fix a given, as in an exam file.")
 @click.option("--parts", default="", metavar="A,B", help="Ask only these parts, by name or letter.")
-@click.option("--model", type=click.Path(path_type=Path), help="Set it on the Keras model in this file.")
+@click.option("--model", type=click.Path(path_type=Path), help="Set it on the model in this file.")
+@input_option
 @framework_option
 def command(
     template: str,
@@ -30,24 +31,23 @@ def command(
     pins: tuple[str, ...],
     parts: str,
     model: Path | None,
+    input: str | None,
     framework: str | None,
 ) -> None:
     """Print one question with its solution, its parts' names and what can be pinned."""
-    from quizprop.answers.keras.model_source import read_model
     from quizprop.locale import gettext
     from quizprop.papers.quiz import new_seed
-    from quizprop.questions.bank import Bank
     from quizprop.questions.drawing import Recipe, draw, question_seed
     from quizprop.questions.limits import Limits
+    from quizprop.questions.own_model import bank_and_model
     from quizprop.questions.pool import is_for_exams_only
     from quizprop.questions.shaping import shaped
     from quizprop.render.markdown import key_line, question_markdown, solution_markdown
 
-    bank = Bank(framework=framework)
+    bank, network = bank_and_model(None, framework, model, input)
     found, seed = bank.template(template), seed or new_seed()
     if not exam and is_for_exams_only(found.prose):
         raise click.ClickException(f"{found.id} has only an exam side. Add --exam to see it.")
-    network = read_model(model) if model else None
     limits = Limits(bank.taught_names)
     recipe = Recipe(found, question_seed(seed, found.id), model=network, exam=exam, limits=limits)
     question = draw(shaped(recipe, _read_pins(pins), parts.replace(",", " ").split()), variant)

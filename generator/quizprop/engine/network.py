@@ -24,6 +24,9 @@ class Network:
     last; every shape and array that the network reports or takes after that is in the framework's own order.
     """
 
+    is_chain = True  # each layer takes the output of the one before, and every shape is known
+    no_chain = ""
+
     def __init__(self, input_shape: Sequence[int | None], layers: Iterable[Layer]) -> None:
         if not isinstance(input_shape, tuple | list):
             raise ValueError(f"input_shape must be a tuple such as (784,), not {input_shape!r}.")
@@ -35,6 +38,9 @@ class Network:
         self._takes_first = starts_channels_first(shape, self.layers, self.framework)
         self.input_shape: Shape = self.framework.shape(shape) if self._takes_first else shape
         self.rows = trace(shape, self.layers, self.framework)
+        self._add_up()
+
+    def _add_up(self) -> None:
         self.output_shape = self.rows[-1].output_shape if self.rows else self.input_shape
         self.trainable = sum(row.trainable for row in self.rows)
         self.non_trainable = sum(row.non_trainable for row in self.rows)
@@ -62,7 +68,7 @@ class Network:
 
     def summary(self) -> str:
         """Return a table of the layers' shapes and counts, as Keras's `summary()` prints it."""
-        return printing.summary(self.rows, self.framework)
+        return printing.summary(self.rows, self.framework, self.buffers)
 
     def diagram(self) -> list[tuple[int, str]]:
         """Return (units, role) for each column of a diagram of the Dense layers."""

@@ -51,12 +51,13 @@ def open_batch(shape: Shape, framework: Framework) -> str:
     return f"({', '.join(['N', *('L' if length is None else str(length) for length in shape)])})"
 
 
-def summary(rows: Sequence[Row], framework: Framework) -> str:
+def summary(rows: Sequence[Row], framework: Framework, buffers: int) -> str:
     """Lay the rows out as Keras's `summary()` does, in Keras's own words."""
-    table = [("Layer (type)", "Output Shape", "Param #")]
+    shapes = [open_batch(row.output_shape, framework) if row.has_shapes else "" for row in rows]
+    table = [("Layer (type)", "Output Shape" if any(shapes) or not rows else "", "Param #")]
     table += [
-        (f"{row.name} ({row.type_name})", open_batch(row.output_shape, framework), f"{row.params:,}")
-        for row in rows
+        (f"{row.name} ({row.type_name})", shape, f"{row.params:,}")
+        for row, shape in zip(rows, shapes, strict=True)
     ]
     first, second, third = (max(map(len, column)) for column in zip(*table, strict=True))
     heading, *body = (
@@ -69,7 +70,7 @@ def summary(rows: Sequence[Row], framework: Framework) -> str:
         "Non-trainable" if framework.counts_statistics else "Frozen": sum(row.non_trainable for row in rows),
     }
     footer = [f"{label} params: {total:,} ({size_text(total)})" for label, total in totals.items()]
-    if buffers := sum(row.buffers for row in rows):
+    if buffers:
         footer.append(f"Buffers, which are not parameters: {buffers:,}")
     return "\n".join([heading, rule, *body, rule, *footer])
 

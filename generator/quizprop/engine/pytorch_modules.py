@@ -7,6 +7,7 @@ from quizprop.engine.layers.core import Activation, Dense, Dropout, LeakyReLU, R
 from quizprop.engine.layers.normalization import BatchNormalization, LayerNormalization
 from quizprop.engine.layers.recurrent import Bidirectional, Recurrent, SimpleRNN
 from quizprop.engine.layers.reshaping import Flatten, Reshape, UpSampling2D, ZeroPadding1D, ZeroPadding2D
+from quizprop.engine.layers.stand_ins import StandIn
 from quizprop.engine.layers.tokens import Embedding, MultiHeadAttention
 from quizprop.engine.rows import Row
 from quizprop.engine.values import Shape
@@ -27,6 +28,8 @@ def modules(layer: Layer, row: Row) -> list[Module]:
     if getattr(layer, "kernel_regularizer", None):
         raise ValueError("PyTorch's layers take no regularizer, so one cannot be printed.")
     match layer:
+        case StandIn():
+            return [Module(name, list(layer.shown))]
         case Dense():
             return [_weighted(name, row.features, layer.units, **_bias(layer.use_bias))]
         case Activation() | ReLU() | Softmax():

@@ -42,6 +42,7 @@ class Row(NamedTuple):
     takes_first: bool = False  # the channels of its input stand first
     gives_first: bool = False
     framework: Framework = KERAS
+    has_shapes: bool = True  # if not, only its counts mean anything
 
     @property
     def input_channels_last(self) -> Shape:
@@ -79,7 +80,7 @@ class ShapeError(ValueError):
 def trace(shape: Shape, layers: Sequence[Layer], framework: Framework) -> list[Row]:
     """Follow an input shape, with its channels last, through the layers. Return a row for each."""
     rows = []
-    names = _keras_names(layers) if framework is KERAS else _short_names(layers)
+    names = keras_names(layers) if framework is KERAS else _short_names(layers)
     is_first = starts_channels_first(shape, layers, framework)
     for index, (layer, name) in enumerate(zip(layers, names, strict=True)):
         if framework.channels_first and layer.channels_first is not None:
@@ -149,7 +150,7 @@ def _short_names(layers: Sequence[Layer]) -> list[str]:
     return names
 
 
-def _keras_names(layers: Sequence[Layer]) -> list[str]:
+def keras_names(layers: Sequence[Layer]) -> list[str]:
     """Name the layers as a fresh Keras session would."""
     used: dict[str, int] = {}
 

@@ -8,6 +8,7 @@ import re
 
 from quizprop.engine import Bidirectional, Layer, Row
 from quizprop.engine.layers.recurrent import Recurrent
+from quizprop.engine.layers.stand_ins import StandIn
 from quizprop.engine.values import Shape
 from quizprop.locale import gettext, message, translated
 from quizprop.questions.printing import print_value
@@ -126,7 +127,7 @@ def layer_label(row: Row) -> str:
 
 def bias_count(row: Row) -> int:
     """Count the biases among a layer's parameters."""
-    return sum(math.prod(shape) for name, shape in row.weight_shapes.items() if name.endswith("bias"))
+    return sum(math.prod(shape) for name, shape in row.weight_shapes.items() if "bias" in name)
 
 
 def count_sum(layer: Layer, row: Row) -> str:
@@ -163,6 +164,9 @@ def explain_count(layer: Layer, row: Row) -> str:
 
 def _count_rule(layer: Layer, row: Row) -> str:
     kind = type(layer).__name__
+    if isinstance(layer, StandIn):
+        arrays = ", ".join(f"`{name}` `{shape}`" for name, shape in row.weight_shapes.items())
+        return gettext("Count every value in its own arrays of parameters, which are {arrays}", arrays=arrays)
     if row.buffers:
         return translated(_BUFFERED_RULES[tuple(row.weight_shapes)])
     if kind.endswith("Normalization"):
@@ -190,4 +194,4 @@ def _recurrent_sum(layer: Recurrent, row: Row) -> str:
 
 
 def _product(shape: Shape) -> str:
-    return r" \times ".join(print_value(length, "math") for length in shape)
+    return r" \times ".join(print_value(length, "math") for length in shape or (1,))

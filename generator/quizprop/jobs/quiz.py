@@ -14,7 +14,7 @@ from quizprop.papers.quiz import new_seed, quiz_paper
 from quizprop.papers.reserved import Reserved
 from quizprop.papers.settings import layout_name, paper_size
 from quizprop.papers.worksheet_home import worksheet_home
-from quizprop.questions.bank import Bank
+from quizprop.questions.own_model import bank_and_model
 from quizprop.render.paper_files import (
     Made,
     paper_files,
@@ -34,6 +34,7 @@ def quiz(
     name: str | None = None,
     formats: str | Iterable[str] = "pdf,md",
     model: Path | str | None = None,
+    input: str | None = None,
     title: str | None = None,
     paper: str = "a4",
     layout: str = "roomy",
@@ -43,12 +44,7 @@ def quiz(
     """Make a worksheet on these topics or templates, under `root`."""
     course, formats = Course(root), read_formats(formats)
     seed = new_seed() if seed is None else str(seed)
-    network = None
-    if model is not None:
-        from quizprop.answers.keras.model_source import read_model
-
-        network = read_model(Path(model))
-    bank = Bank(course, framework)
+    bank, network = bank_and_model(course, framework, model, input)
     reserved = Reserved(bank)
     drawn = quiz_paper(bank, reserved, [names] if isinstance(names, str) else names, count, seed, network)
     title = gettext("Deep learning practice") if title is None else title

@@ -72,6 +72,8 @@ def terms_edit(saved: Key, blueprint: Blueprint, slots: Sequence[int]) -> str:
         if was.parts != now.parts:
             return f"'parts' of {_name(question)} is not what it was ({was.parts or 'all'})"
         if was.network != now.network:
+            if was.model == now.model and was.input != now.input:
+                return f"'input' of {_name(question)} is not what it was ({was.input or 'none'})"
             return f"'model' of {_name(question)} is not what it was ({was.model or 'none'})"
         if was.pin.keys() != now.pin.keys() or not all(
             matches_pin(was.pin[name], now.pin[name]) for name in was.pin
@@ -84,7 +86,7 @@ def _likely_terms(saved: Key, blueprint: Blueprint, question: Question) -> Terms
     """For a key that does not record its terms: the exam file's, unless the papers show otherwise."""
     slot = blueprint.slots[question.slot]
     if slot.terms.parts or slot.terms.model:  # such a key has neither
-        return replace(slot.terms, parts=[], model="", network="")
+        return replace(slot.terms, parts=[], model="", network="", input="")
     asked = [paper.by_slot[question.slot] for paper in saved.papers]
     givens = [each.given for each in asked]
     common = {name: value for name, value in givens[0].items() if all(g.get(name) == value for g in givens)}

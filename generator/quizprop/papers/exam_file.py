@@ -177,9 +177,9 @@ class ExamFile:
     def model_notes(self, slots: Sequence[Slot]) -> list[str]:
         """A line for each model whose file no longer has the network that these slots ask about."""
         pairs = zip(self._questions(), slots, strict=True)
-        by_model = {entry.model: (entry, slot.terms) for (_, entry), slot in pairs}
-        notes = (entry.model_note(terms, self.path, self.bank.course) for entry, terms in by_model.values())
-        return list(filter(None, notes))
+        by_model = {(entry.model, str(entry.input)): (entry, slot.terms) for (_, entry), slot in pairs}
+        notes = (entry.model_note(terms, self.path, self.bank) for entry, terms in by_model.values())
+        return list(dict.fromkeys(filter(None, notes)))
 
     @contextmanager
     def blaming(self, key: str, index: int | None = None) -> Iterator[None]:
@@ -198,7 +198,7 @@ class ExamFile:
         first = 0
         for index, entry in enumerate(self._contents.questions):
             with self.blaming("model", index):
-                terms = entry.terms(self.path, self.bank.course, saved[first] if first < len(saved) else None)
+                terms = entry.terms(self.path, self.bank, saved[first] if first < len(saved) else None)
             with self.blaming(entry.naming_key, index):
                 entry.require_naming()
                 kept = {

@@ -151,8 +151,7 @@ class KeyPlanner:
         notes = draw_new_papers(papers, blueprint, existing, lenders, past or Past(), workers)
         self.output.notes += [*self._change_notes(blueprint, papers[len(kept) :]), *notes]
         self._replayer.remember(papers, blueprint, self._changed if kept else ())
-        if kept or self._original:
-            self.output.notes += self._exam.model_notes(blueprint.slots)
+        self.output.notes += self._exam.model_notes(blueprint.slots)
         if not kept:
             self.output.notes += self._choice_notes(blueprint, papers, past)
         self.output.remove(self._seed_file)

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from quizprop.course.course import Course
 from quizprop.engine import Network
 from quizprop.errors import QuizpropError
 from quizprop.papers.terms import Terms
-from quizprop.questions.bank import Template
+from quizprop.questions.bank import Bank, Template
 from quizprop.questions.drawing import Recipe, question_seed
 from quizprop.questions.limits import NO_LIMITS, Limits
+from quizprop.questions.own_model import model_for
 from quizprop.questions.shaping import shaped
 
 
@@ -25,6 +25,7 @@ class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
     redraw: int = 0
     parts: str | Annotated[list[str], Meta(min_length=1, max_length=26)] | None = None
     model: str = ""
+    input: str | int | list[int] = ""
 
     @property
     def shaping_key(self) -> str:
@@ -32,30 +33,37 @@ class Shaping(Struct, kw_only=True, forbid_unknown_fields=True):
         keys = [key for key in ("pin", "parts", "model") if getattr(self, key)]
         return keys[0] if len(keys) == 1 else ""
 
-    def terms(self, exam_file: Path, course: Course, saved: Terms | None = None) -> Terms:
+    def terms(self, exam_file: Path, bank: Bank, saved: Terms | None = None) -> Terms:
         """The terms that these keys stand for. If `saved` names the same model, that is not read again."""
         parts = self.parts.replace(",", " ").split() if isinstance(self.parts, str) else self.parts
-        terms = Terms(self.points, self.pin, self.redraw, parts or [], self.model)
-        if saved and saved.model == self.model:
+        if self.input and not self.model:
+            raise QuizpropError("'input' is the shape of a model's input, but there is no 'model'.")
+        terms = Terms(self.points, self.pin, self.redraw, parts or [], self.model, input=self.input)
+        if saved and (saved.model, saved.input) == (self.model, self.input):
             return replace(terms, network=saved.network)
-        return replace(terms, network=self._network(exam_file, course)) if self.model else terms
+        return replace(terms, network=self._network(exam_file, bank)) if self.model else terms
 
-    def model_note(self, terms: Terms, exam_file: Path, course: Course) -> str:
-        """A note if the model's file no longer has the network of these terms; else empty."""
+    def model_note(self, terms: Terms, exam_file: Path, bank: Bank) -> str:
+        """A note if the file no longer has the network of these terms, or has another framework's; else empty."""
+        if not (model := model_of(terms)):
+            return ""
         with suppress(QuizpropError):
-            if not self.model or self._network(exam_file, course) == terms.network:
-                return ""
+            if self._network(exam_file, bank) == terms.network:
+                if model.framework is bank.framework:
+                    return ""
+                return (
+                    f"{self.model} builds a {model.framework} model, but the other questions are in "
+                    f'{bank.framework}. To change that, write framework = "{model.framework.id}".'
+                )
         return (
             f"{self.model} has changed or gone since papers were made. "
             "Every paper, new or saved, has the model as it was then; --replace makes new ones."
         )
 
-    def _network(self, exam_file: Path, course: Course) -> str:
+    def _network(self, exam_file: Path, bank: Bank) -> str:
         """Read the model's file, which is looked for beside the exam file and then in the course folder."""
-        from quizprop.answers.keras.model_source import read_model
-
-        paths = [folder / self.model.replace("\\", "/") for folder in (exam_file.parent, course.root)]
-        return read_model(next((path for path in paths if path.exists()), paths[0])).keras_code()
+        paths = [folder / self.model.replace("\\", "/") for folder in (exam_file.parent, bank.course.root)]
+        return model_for(bank, next((path for path in paths if path.exists()), paths[0]), self.input).code()
 
 
 class Slot(Struct, frozen=True):
@@ -99,6 +107,6 @@ def model_of(terms: Terms) -> Network | None:
     """The teacher's model that these terms hold, if any."""
     if not terms.network:
         return None
-    from quizprop.answers.keras.model_source import read_model_text
+    from quizprop.answers.models import read_model_text
 
     return read_model_text(terms.network, terms.model)

@@ -13,4 +13,5 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     redraw: int = 0
     parts: list[str] = []  # names or letters, as the exam file has them
     model: str = ""  # the file, as the exam file names it
-    network: str = ""  # that model as Keras code, so that the exam outlives the file
+    network: str = ""  # that model as code, so that the exam outlives the file
+    input: str | int | list[int] = ""  # the shape of its input, as the exam file gives it

@@ -28,6 +28,7 @@ class FrontMatter(Struct, frozen=True, forbid_unknown_fields=True):
     level: Annotated[int, Meta(ge=1, le=3)] = 2
     minutes: Annotated[float, Meta(gt=0, le=600)] = 3
     own_model: bool = False  # it can ask about the network in `quiz --model`
+    any_model: bool = False  # even about one that branches, or whose shapes are not known
     practice: bool = False  # `quiz` and `practice` offer it even though an exam can ask it
     shuffle: bool = True  # false prints tick-box options in the order in which they are written
     fixed: bool = False  # it is meant to be the same, or nearly, on every paper

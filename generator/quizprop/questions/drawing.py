@@ -15,6 +15,7 @@ from quizprop.questions.bank import Template
 from quizprop.questions.declarations import PartDraft, Redraw, UnsuitableModel
 from quizprop.questions.draft import Draft
 from quizprop.questions.fairness import require_writable, unfairness
+from quizprop.questions.framework_choice import implied_framework
 from quizprop.questions.limits import NO_LIMITS, Limits
 from quizprop.questions.loading import blame, locate_declaration, run_build
 from quizprop.questions.multiple_choice import as_multiple_choice
@@ -124,6 +125,8 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
             "Those that can have `own_model = true`, and the manual's page on your own model lists them.",
         )
     try:
+        if recipe.model:
+            _require_usable(recipe.template, recipe.model)
         run_build(recipe.template, q)
         # First, since a pin that cannot be steered fails most attempts. A pool has no givens yet.
         _require_pins(q, {name: value for name, value in recipe.pins.items() if name in q.givens})
@@ -149,6 +152,19 @@ def try_draw(recipe: Recipe, paper: int, attempt: int, q: Draft, saved: Question
         question.parts = as_multiple_choice(question, shuffler, saved)
     question.attempt = attempt
     return only_parts(question, recipe.parts, recipe.template.prose) if recipe.parts else question
+
+
+def _require_usable(template: Template, model: Network) -> None:
+    """Refuse a model of a kind that the template was not written for."""
+    is_for_one = template.front.framework or implied_framework(template.id, template.prose, template.code)
+    if is_for_one and model.framework is not template.framework:
+        raise UnsuitableModel(f"in {template.framework}")
+    if not (model.is_chain or template.front.any_model):
+        has_shapes = model.input_shape or model.no_chain
+        how = "" if has_shapes else ' (give one, as in --input 3x32x32, or input = "3x32x32" in an exam file)'
+        raise UnsuitableModel(
+            f"that is a plain chain of the usual layers, each used once, with an input shape{how}"
+        )
 
 
 def _require_pins(q: Draft, pins: dict[str, Any]) -> None:

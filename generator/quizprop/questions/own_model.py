@@ -1,5 +1,8 @@
 """Which templates can be set on a teacher's or a student's own model."""
 
+from pathlib import Path
+
+from quizprop.course.course import Course
 from quizprop.engine import Network
 from quizprop.errors import QuizpropError
 from quizprop.questions.bank import Bank, Template
@@ -7,6 +10,32 @@ from quizprop.questions.drawing import Recipe, draw
 
 # These suit any model, and neither prints what the other asks.
 FOR_ANY_MODEL = ("parameters/memory", "parameters/summary-table")
+
+
+def bank_and_model(
+    course: Course | None, framework: str | None, file: Path | str | None, input: str | None
+) -> tuple[Bank, Network | None]:
+    """Open the bank and read the model, if there is one. Unless a framework is chosen, it is the model's."""
+    bank = Bank(course, framework)
+    if file is None:
+        if input:
+            raise QuizpropError("An input shape needs a model.", "Name its file with --model.")
+        return bank, None
+    model = model_for(bank, Path(file), input)
+    return (bank if model.framework is bank.framework else Bank(course, model.framework.id)), model
+
+
+def model_for(bank: Bank, file: Path, input: str | int | list[int] | None) -> Network:
+    """Read a model, and refuse it if another framework has been chosen."""
+    from quizprop.answers.models import read_model
+
+    model = read_model(file, input)
+    if bank.chosen and bank.chosen is not model.framework:
+        raise QuizpropError(
+            f"{file.name} builds a {model.framework} model, but the questions are to be in {bank.chosen}.",
+            f"Give a {bank.chosen} model, or choose the framework {model.framework.id}.",
+        )
+    return model
 
 
 def suits(template: Template, model: Network) -> bool:

@@ -229,10 +229,11 @@ class Evaluator:
     def _evaluate_call(self, node: ast.Call) -> Any:
         callee, line = node.func, node.lineno
         owner = self.evaluate(callee.value) if isinstance(callee, ast.Attribute) else None
+        made = self.evaluate(callee) if isinstance(callee, ast.Call) else None  # before its arguments are
         args, keywords = self._evaluate_items(node.args), self._evaluate_keywords(node.keywords)
         are_known = "**" not in keywords and not has_unknown_length(args)
         if not isinstance(callee, ast.Attribute):
-            function = self.evaluate(callee)
+            function = made if isinstance(callee, ast.Call) else self.evaluate(callee)
         elif not are_known:
             function = self.attribute(owner, callee.attr)
         elif isinstance(owner, LibraryName):

@@ -1,7 +1,16 @@
 import re
 
 from tests.bank.pytorch_checks import torch_model
-from tests.bank.pytorch_checks.printed_models import count, modules_of, nn, printed_model, size
+from tests.bank.pytorch_checks.printed_models import (
+    count,
+    modules_of,
+    named_module,
+    nn,
+    passed_on,
+    printed_model,
+    size,
+    traced,
+)
 
 
 def dense(question):
@@ -45,3 +54,52 @@ def frozen_counts(model, new, tuned):
     expected = {"new": count(new), "trainable": trainable(), "fixed": count(model) - trainable()}
     tuned.requires_grad_(True)
     return expected | {"tuned": trainable()}
+
+
+def summary_table(question):
+    """Reads the printed table: every cell is PyTorch's value, withheld, or the blank of a part."""
+    model = printed_model(question)
+    names = {f"**({part.letter})**": part.name for part in question.parts}
+    rows = re.findall(r"^\| `(\w+)` \((\w+)\) \|(?: (.+) \|)? (.+) \|$", question.text, re.M)
+    seen = traced(question, model) if rows[0][2] else {}
+    expected = {
+        "total": count(model),
+        "fixed": size(one for one in model.parameters() if not one.requires_grad),
+    }
+    counted = set()
+    for name, kind, shape, params in rows:
+        part = named_module(question, model, name)
+        assert kind == type(part).__name__
+        held = {part} if kind == "Parameter" else set(part.parameters())
+        if params in names:
+            expected[names[params]] = size(held - counted)
+        else:
+            assert params.replace(",", "") == str(size(held - counted))
+        counted |= held
+        if shape in names:
+            expected[names[shape]] = tuple(passed_on(seen, part))
+        elif shape:
+            assert shape in ("…", f"`{tuple(passed_on(seen, part))}`")
+    assert counted == set(model.parameters())
+    return expected
+
+
+def memory(question):
+    given, model = question.given, printed_model(question)
+    assert given.get("params") in (None, count(model))
+    unit = {"KB": 1024, "MB": 1024 * 1024}[given["unit"]]
+    if given["change"] == "width":
+        first, second, *rest = modules_of(model, nn.Linear)
+        wider = [nn.Linear(first.in_features, given["units"]), nn.Linear(given["units"], second.out_features)]
+        changed = list(nn.Sequential(*wider, *rest).parameters())
+    else:
+        changed = [one.detach().numpy().astype(given["dtype"]) for one in model.parameters()]
+    loose = [one.numel() for one in model.parameters(recurse=False)]
+    first = next(filter(None, [*loose, *map(count, model.children())]))
+    return {
+        "params": count(model),
+        "size": sum(one.nbytes for one in model.parameters()) / unit,
+        "first": first,
+        "share": 100 * first / count(model),
+        "changed": sum(one.nbytes for one in changed) / unit,
+    }

@@ -53,3 +53,11 @@ def traced(question, model):
     with torch.no_grad():
         model(torch.zeros(int(batch[1]) if batch else 2, *map(int, shape), dtype=dtype))
     return seen
+
+
+def passed_on(seen, module):
+    """The shape of a module's output, or for a recurrent one of what the next module receives."""
+    order = list(seen)
+    return (
+        seen[order[order.index(module) + 1]][0] if isinstance(module, nn.RNNBase) else seen[module][1]
+    ).shape

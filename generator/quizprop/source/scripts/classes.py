@@ -32,7 +32,9 @@ class ClassInterpreter(ScriptInterpreter):
     """Also follows classes. A library says which of its own may be a base, and what their methods do."""
 
     # A class that defines one of these could do anything.
-    unfollowed_methods = frozenset(words("__new__ __setattr__ __getattr__ __getattribute__ __init_subclass__"))
+    unfollowed_methods = frozenset(
+        words("__new__ __setattr__ __getattr__ __getattribute__ __init_subclass__")
+    )
 
     def __init__(self, libraries: Libraries, budget: Budget) -> None:
         super().__init__(libraries, budget)
@@ -46,12 +48,18 @@ class ClassInterpreter(ScriptInterpreter):
         """Make an instance that `__init__` has not yet seen."""
         return self.made(Instance(of, line))
 
-    def call_inherited(self, owner: Instance, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
+    def call_inherited(
+        self, owner: Instance, name: str, args: list[Any], keywords: dict[str, Any], line: int
+    ) -> Any:
         """Call a method that the script does not define."""
         return None if name == "__init__" else self.call_unknown(owner, args, keywords, line)
 
     def class_defined(self, node: ast.ClassDef) -> Any:
-        bases = [base for base in map(self.evaluate, node.bases) if not any(base == one for one in _EMPTY_BASES if isinstance(base, LibraryName))]
+        bases = [
+            base
+            for base in map(self.evaluate, node.bases)
+            if not any(base == one for one in _EMPTY_BASES if isinstance(base, LibraryName))
+        ]
         wrappers = [_last_name(one) for one in node.decorator_list]
         methods = [one for one in node.body if isinstance(one, ast.FunctionDef)]
         if (
@@ -59,7 +67,10 @@ class ClassInterpreter(ScriptInterpreter):
             or node.keywords
             or not all(isinstance(base, DefinedClass) or self.is_followed_base(base) for base in bases)
             or set(wrappers) - {"dataclass"}
-            or any(one.name in self.unfollowed_methods or "setter" in map(_last_name, one.decorator_list) for one in methods)
+            or any(
+                one.name in self.unfollowed_methods or "setter" in map(_last_name, one.decorator_list)
+                for one in methods
+            )
         ):
             return self.class_not_followed(node, bases)
         defined = self.made(DefinedClass(node, bases[0] if bases else None, is_dataclass=bool(wrappers)))
@@ -145,9 +156,9 @@ class ClassInterpreter(ScriptInterpreter):
         return super().compute(operation, function, *args, **keywords)
 
     def binary(self, name: str, left: Any, right: Any) -> Any:
-        if name in ("eq", "ne") and (same := self.is_same(left, right)) is not None:
-            if not isinstance(left, KNOWN):
-                return same == (name == "eq")
+        is_about_objects = name in ("eq", "ne") and not isinstance(left, KNOWN)
+        if is_about_objects and (same := self.is_same(left, right)) is not None:
+            return same == (name == "eq")
         return super().binary(name, left, right)
 
     def is_same(self, left: Any, right: Any) -> bool | None:
@@ -163,7 +174,11 @@ class ClassInterpreter(ScriptInterpreter):
         """Work out `isinstance(value, kind)` for one class, or return None if it cannot be told."""
         if isinstance(kind, DefinedClass) and isinstance(value, (KNOWN, ScriptObject)):
             return isinstance(value, Instance) and value.of is not None and kind in value.of.lineage()
-        if isinstance(kind, LibraryName) and kind.path in _PLAIN_TYPES and isinstance(value, (KNOWN, ScriptObject)):
+        if (
+            isinstance(kind, LibraryName)
+            and kind.path in _PLAIN_TYPES
+            and isinstance(value, (KNOWN, ScriptObject))
+        ):
             return isinstance(value, _PLAIN_TYPES[kind.path])
         return None
 
@@ -214,11 +229,15 @@ class ClassInterpreter(ScriptInterpreter):
             case "type", [value] if isinstance(value, KNOWN) and type(value) in _PLAIN_TYPES.values():
                 return LibraryName(f"builtins.{type(value).__name__}")
             case "isinstance", [value, kinds]:
-                found = [self.is_instance(value, one) for one in (kinds if isinstance(kinds, tuple) else [kinds])]
+                found = [
+                    self.is_instance(value, one) for one in (kinds if isinstance(kinds, tuple) else [kinds])
+                ]
                 return True if any(found) else NotImplemented if None in found else False
             case "hasattr", [Instance() as instance, str(name)]:
                 return NotImplemented if (has := self.has_attribute(instance, name)) is None else has
-            case "getattr", [owner, str(name), *default] if not default or (isinstance(owner, Instance) and self.has_attribute(owner, name)):
+            case "getattr", [owner, str(name), *default] if not default or (
+                isinstance(owner, Instance) and self.has_attribute(owner, name)
+            ):
                 return self.attribute(owner, name)
             case "getattr", [owner, *rest]:
                 return unknown("which attribute this is cannot be told", line, Sources([owner, *rest[1:]]))
@@ -228,12 +247,16 @@ class ClassInterpreter(ScriptInterpreter):
                 return self.made(Instance(None, line, dict(keywords)))
         return NotImplemented
 
-    def _fill_fields(self, instance: Instance, of: DefinedClass, args: list[Any], keywords: dict[str, Any], line: int) -> None:
+    def _fill_fields(
+        self, instance: Instance, of: DefinedClass, args: list[Any], keywords: dict[str, Any], line: int
+    ) -> None:
         """Do what the `__init__` of a dataclass does."""
         fields = of.fields()
         defaults = {name: found for name in fields if (found := self._member(of, name)) is not _MISSING}
         try:
-            instance.attributes |= Signature(fields, frozenset(fields), defaults, "").bind(of.name, args, keywords, ())
+            instance.attributes |= Signature(fields, frozenset(fields), defaults, "").bind(
+                of.name, args, keywords, ()
+            )
         except WouldRaise as failure:
             self.doubts.add(instance, str(failure).removesuffix("."), line)
         if (finish := self._member(instance, "__post_init__")) is not _MISSING:

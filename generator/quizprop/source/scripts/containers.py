@@ -27,7 +27,9 @@ class ScriptContainers(ScriptLoops):
         """Apply a built-in function to lists, or make a dictionary."""
         path = function.path
         if path in ("builtins.dict", "collections.OrderedDict") and len(args) < 2:
-            found = self.dictionary([(..., args[0])] if args and isinstance(args[0], dict) else args and args[0])
+            found = self.dictionary(
+                [(..., args[0])] if args and isinstance(args[0], dict) else args and args[0]
+            )
             return self.made(found | keywords) if isinstance(found, dict) else found
         if path == "builtins.str" and len(args) == 1 and isinstance(args[0], PLAIN):
             return str(args[0])
@@ -46,7 +48,9 @@ class ScriptContainers(ScriptLoops):
         self.budget.spend(sum(map(len, lists)))
         if path not in _ON_LISTS:
             truths = list(map(self.truth, lists[0]))
-            return NotImplemented if None in truths else any(truths) if function.name == "any" else all(truths)
+            return (
+                NotImplemented if None in truths else any(truths) if function.name == "any" else all(truths)
+            )
         found = _ON_LISTS[path](*lists)
         return found if isinstance(found, int | tuple) else self.made(list(found))
 

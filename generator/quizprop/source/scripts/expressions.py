@@ -3,17 +3,19 @@
 import ast
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from quizprop.source.arrays import is_array
 from quizprop.source.evaluator import has_unknown_length
 from quizprop.source.lazy import LazyArray
 from quizprop.source.scripts.containers import ScriptContainers
-from quizprop.source.scripts.doubts import CONDITIONAL, Sources, unknown
+from quizprop.source.scripts.doubts import CONDITIONAL, Sources, is_unknown, unknown
 from quizprop.source.scripts.scopes import KNOWN
 from quizprop.source.trees import nodes_in
-from quizprop.source.values import Call, DefinedFunction, LibraryName, Unevaluated, WouldRaise
+from quizprop.source.values import Call, DefinedFunction, LibraryName, Unevaluated, WouldRaise, words
 
+_ONLY_LOOK = frozenset(words("int float str len id isinstance startswith endswith numel size dim"))
 
 
 class ScriptEvaluator(ScriptContainers):
@@ -66,6 +68,11 @@ class ScriptEvaluator(ScriptContainers):
     def call(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         if isinstance(function, DefinedFunction):
             return self._call_defined(function, args, keywords, line)
+        if (
+            isinstance(function, LibraryName)
+            and (found := self._over_items(function, args, line)) is not None
+        ):
+            return found
         for one in (*args, *keywords.values()):
             if isinstance(one, DefinedFunction):
                 self.skip(one.node)  # someone else may call it
@@ -89,6 +96,8 @@ class ScriptEvaluator(ScriptContainers):
             if not self.refusal and self.builds_model(function):
                 self.refusal = (line, "the arguments of this call are not known.")
         self.doubts.add([function, args, keywords], "this call is not understood, and could change it", line)
+        if is_unknown(function):  # it keeps its reason
+            return unknown(*function.parts[:2], args, keywords)
         is_variable = isinstance(function, Unevaluated) and function.operation == "name"
         name = function.name if isinstance(function, LibraryName) else "this call"
         return unknown(
@@ -140,7 +149,10 @@ class ScriptEvaluator(ScriptContainers):
                 return self.evaluate(ast.fix_missing_locations(both))
             case ast.Dict(keys, values):
                 return self.dictionary(
-                    [(self.evaluate(key) if key else ..., self.evaluate(one)) for key, one in zip(keys, values, strict=True)]
+                    [
+                        (self.evaluate(key) if key else ..., self.evaluate(one))
+                        for key, one in zip(keys, values, strict=True)
+                    ]
                 )
             case ast.NamedExpr(target, value):
                 self.assign(target, found := self.evaluate(value))
@@ -160,6 +172,29 @@ class ScriptEvaluator(ScriptContainers):
         if isinstance(node, ast.Lambda):
             return self.define(_as_definition(node))
         return self._not_understood(node, [one for one in held if self.is_model(one)])
+
+    def _over_items(self, builtin: LibraryName, args: list[Any], line: int) -> list[Any] | None:
+        """Work out `filter` or `map` with a lambda or a built-in function that only looks at each item."""
+        if builtin.path not in ("builtins.filter", "builtins.map") or len(args) != 2:
+            return None
+        if (items := self.items_of(args[1])) is None:
+            return None
+        function = args[0]
+        if isinstance(
+            function, DefinedFunction
+        ):  # both are lazy, so they are followed only where that cannot matter
+            called = [one.func for one in nodes_in(function.node) if isinstance(one, ast.Call)]
+            if function.node.name != "anonymous" or any(
+                getattr(one, "id", getattr(one, "attr", "")) not in _ONLY_LOOK for one in called
+            ):
+                return None
+        elif not (isinstance(function, LibraryName) and function.name in _ONLY_LOOK):
+            return None
+        results = [self.call(function, [one], {}, line) for one in items]
+        if builtin.name == "map":
+            return self.made(results)
+        truths = list(map(self.truth, results))
+        return None if None in truths else self.made(list(compress(items, truths)))
 
     def _not_understood(self, node: ast.expr, *held: Any) -> Any:
         return unknown("this expression is not understood", node.lineno, *held)

@@ -48,7 +48,9 @@ class ScriptInterpreter(ScriptEvaluator):
             self.line = statement.lineno
             self.budget.spend(3)
             self._run_statement(statement)
-            if len(self.early_results) + self.early_jumps > exits:  # it may have left, so the rest may not run
+            if (
+                len(self.early_results) + self.early_jumps > exits
+            ):  # it may have left, so the rest may not run
                 self.either(partial(self.run, block[place + 1 :]), None)
                 return
 
@@ -137,7 +139,9 @@ class ScriptInterpreter(ScriptEvaluator):
                 self._run_loop(statement)
             case ast.With(items, body):
                 for one in items:
-                    found = unknown("this is not known", self.line, Sources([self.evaluate(one.context_expr)]))
+                    found = unknown(
+                        "this is not known", self.line, Sources([self.evaluate(one.context_expr)])
+                    )
                     if one.optional_vars:
                         self.assign(one.optional_vars, found)
                 self.run(body)

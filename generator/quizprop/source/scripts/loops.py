@@ -32,7 +32,9 @@ class ScriptLoops(ScriptScopes):
                 return is_finished
             inside = nodes_in(loop)
             self.budget.spend(len(inside))
-            stored = {one.id for one in inside if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)}
+            stored = {
+                one.id for one in inside if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)
+            }
             item = unknown(UNKNOWN_TURNS, loop.lineno, Sources([source]))
             # Twice, so that the second turn sees as unknown whatever the first could change.
             for branch in (partial(turn, item), partial(turn, item), None):
@@ -54,8 +56,10 @@ class ScriptLoops(ScriptScopes):
             """Follow the first of these `for` and `if` clauses, and inside it the others."""
             nonlocal is_known
             if not clauses:
-                is_pair = isinstance(node, ast.DictComp)
-                found.append((self.evaluate(node.key), self.evaluate(node.value)) if is_pair else self.evaluate(node.elt))  # type: ignore[union-attr]
+                if isinstance(node, ast.DictComp):
+                    found.append((self.evaluate(node.key), self.evaluate(node.value)))
+                else:
+                    found.append(self.evaluate(node.elt))
             elif isinstance(clause := clauses[0], ast.comprehension):
                 if self.repeat(node, self.evaluate(clause.iter), partial(turn, clauses)) is None:
                     is_known = False

@@ -11,7 +11,7 @@ from quizprop.source.evaluator import Evaluator
 from quizprop.source.libraries import Libraries
 from quizprop.source.scripts.doubts import CONDITIONAL, Doubts, Sources, unknown
 from quizprop.source.trees import names_in
-from quizprop.source.values import Budget, Call, DefinedFunction, LibraryName, Unevaluated, variable, words
+from quizprop.source.values import Budget, DefinedFunction, LibraryName, Unevaluated, variable, words
 
 PLAIN = bool | int | float | str | None
 KNOWN = (PLAIN, tuple, list, dict)  # values whose truth can be told
@@ -41,7 +41,7 @@ class ScriptScopes(Evaluator):
 
     def __init__(self, libraries: Libraries, budget: Budget) -> None:
         super().__init__(libraries, budget)
-        self.models: list[Call] = []  # in the order in which they were made
+        self.models: list[Any] = []  # in the order in which they were made
         self.doubts = Doubts(budget, self.inside, self.can_change)
         self.refusal: tuple[int, str] | None = None  # a line and a reason why the file cannot be read at all
         self.line = 0
@@ -114,7 +114,11 @@ class ScriptScopes(Evaluator):
         before, outcomes = dict(own), []
         outer = self.is_conditional, self.models_before_condition, self.made_in_branch
         for branch in branches:
-            self.is_conditional, self.models_before_condition, self.made_in_branch = True, len(self.models), {}
+            self.is_conditional, self.models_before_condition, self.made_in_branch = (
+                True,
+                len(self.models),
+                {},
+            )
             self.budget.spend(len(own) / 4)
             try:
                 if branch:

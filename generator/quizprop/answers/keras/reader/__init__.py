@@ -1,1 +1,1 @@
-"""Finds the Sequential model in a script or notebook. What is not understood is unknown, never guessed."""
+"""Finds the Keras model in a script or notebook. What is not understood is unknown, never guessed."""

@@ -8,10 +8,11 @@ from typing import Any
 from quizprop import engine
 from quizprop.answers.keras.arguments import CALLS
 from quizprop.answers.keras.names import snake_case
+from quizprop.answers.keras.reader.functional import MERGES
+from quizprop.engine.layers.stand_ins import StandIn, stand_in_class
 from quizprop.errors import did_you_mean
+from quizprop.source.scripts.refusals import MAX_SIZE, NotUnderstood
 from quizprop.source.values import Call, DefinedFunction, LibraryName, is_symbolic, words
-
-MAX_SIZE = 10**9
 
 # These leave shapes alone and have no weights.
 _SHAPE_PRESERVING = frozenset(
@@ -29,25 +30,10 @@ _NO_EFFECT = frozenset(
 )
 
 
-class NotUnderstood(Exception):
-    """A layer cannot be counted. `value` is the argument that is to blame, if one is."""
-
-    def __init__(self, message: str, value: Any = None, hint: str = "") -> None:
-        super().__init__(message)
-        self.message, self.value, self.hint = message, value, hint
-
-
-class ShapePreservingLayer(engine.Layer):
-    """Stands in for a layer that the engine does not compute, in a table of shapes and counts."""
-
-    shown: tuple[str, ...] = ()
-
-    def arguments(self) -> list[str]:
-        return [*self.shown, *super().arguments()]
-
-
 def engine_layer(call: Call, trainable: bool) -> engine.Layer:
     name = call.name
+    if name in MERGES:
+        return _merge(call)
     if name not in (understood := _understood_layers()) or not call.has_signature:
         hint = did_you_mean(name, understood) or f"The layers understood are {', '.join(sorted(understood))}."
         raise NotUnderstood(f"the layer {name} is not understood", hint=hint)
@@ -58,7 +44,7 @@ def engine_layer(call: Call, trainable: bool) -> engine.Layer:
     if name == "LeakyReLU" and "alpha" in given:
         given["negative_slope"] = given.pop("alpha")
     activation = _activation_name(given.pop("activation")) if "activation" in given else None
-    kind: Any = _shape_preserving_class(name) if name in _SHAPE_PRESERVING else getattr(engine, name)
+    kind: Any = stand_in_class(name) if name in _SHAPE_PRESERVING else getattr(engine, name)
     options: dict[str, Any] = {"activation": None} if name == "Activation" else {}
     shown = []
     for key, value in given.items():
@@ -86,8 +72,15 @@ def engine_layer(call: Call, trainable: bool) -> engine.Layer:
         raise NotUnderstood(f"{name} would fail: {str(error).rstrip('.')}") from None
     if activation:
         layer.activation = activation  # type: ignore[attr-defined]  # any of Keras's, for showing
-    if isinstance(layer, ShapePreservingLayer):
+    if isinstance(layer, StandIn):
         layer.shown = tuple(shown)
+    return layer
+
+
+def _merge(call: Call) -> engine.Layer:
+    name, axis = call.arguments.get("name"), call.arguments.get("axis", -1)
+    layer = stand_in_class(call.name)(name=name if isinstance(name, str) else None)
+    layer.shown = [] if type(axis) is not int or axis == -1 else [f"axis={axis}"]
     return layer
 
 
@@ -142,11 +135,6 @@ def _understood_layers() -> frozenset[str]:
         frozenset(name for name in classes if CALLS.defaults(f"keras.layers.{name}")) - {"MultiHeadAttention"}
         | _SHAPE_PRESERVING
     )
-
-
-@cache
-def _shape_preserving_class(name: str) -> type[ShapePreservingLayer]:
-    return type(name, (ShapePreservingLayer,), {})
 
 
 @cache

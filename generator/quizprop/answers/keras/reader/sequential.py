@@ -1,23 +1,20 @@
 """Follows what a script does to Sequential models and their layers."""
 
-import ast
 import re
 from typing import Any
 
-from quizprop.source.arrays import is_array
 from quizprop.source.lazy import LazyArray
-from quizprop.source.libraries import Libraries
 from quizprop.source.scripts.doubts import CONDITIONAL, unknown
 from quizprop.source.scripts.interpreter import ScriptInterpreter
 from quizprop.source.scripts.scopes import PLAIN
-from quizprop.source.values import Budget, Call, DefinedFunction, LibraryName, Unevaluated, words
+from quizprop.source.values import Call, LibraryName, Unevaluated, words
 
 _OLD_PATH = re.compile(r"^(?:tf_keras|keras(?:\.api|\.src)?)\.(layers|models)\.(?:\w+\.)*(?=\w+$)")
 _HARMLESS_ATTRIBUTES = words("_name name stop_training history lr learning_rate")
 
 
 def is_model(value: Any) -> bool:
-    return isinstance(value, Call) and value.path == "keras.models.Sequential"
+    return isinstance(value, Call) and value.path in ("keras.models.Sequential", "keras.models.Model")
 
 
 def is_layer(value: Any) -> bool:
@@ -43,10 +40,6 @@ class SequentialInterpreter(ScriptInterpreter):
     layer_attributes = frozenset({"layers"})
     counted_attributes = frozenset({"trainable"})
 
-    def __init__(self, libraries: Libraries, budget: Budget) -> None:
-        super().__init__(libraries, budget)
-        self._has_applied_layer = False  # whether a layer has been called on a tensor
-
     def outermost_models(self) -> list[Call]:
         """List the models that are not a layer of another."""
         inner = {id(layer) for model in self.models for layer in model.arguments["layers"] if is_model(layer)}
@@ -61,9 +54,9 @@ class SequentialInterpreter(ScriptInterpreter):
     def layers_in(self, holder: Call) -> list[Any]:
         return [holder.arguments.get("layers"), holder.arguments.get("layer")]
 
-    def builds_model(self, function: DefinedFunction) -> bool:
-        nodes = ast.walk(function.node)
-        return any("Sequential" in (getattr(one, "id", ""), getattr(one, "attr", "")) for one in nodes)
+    def current_name(self, function: LibraryName) -> LibraryName:
+        """Return the name that Keras 3 has for a layer or a model from one of its older modules."""
+        return self.libraries.resolve(_OLD_PATH.sub(r"keras.\1.", function.path))
 
     def attribute(self, owner: Any, name: str) -> Any:
         if is_model(owner) and name == "layers" and not self.doubts.about(owner):
@@ -84,20 +77,12 @@ class SequentialInterpreter(ScriptInterpreter):
     def call_library(
         self, function: LibraryName, args: list[Any], keywords: dict[str, Any], line: int
     ) -> Any:
-        function = self.libraries.resolve(_OLD_PATH.sub(r"keras.\1.", function.path))
+        function = self.current_name(function)
         if function.name == "image_data_format":
             return "channels_last"
         if function.name == "set_image_data_format" and [*args, *keywords.values()] != ["channels_last"]:
             self.refusal = (line, "only channels-last images are understood.")
-        if function.path == "keras.models.Model" and self._has_applied_layer:
-            self.refusal = (line, "this model uses the functional API; only Sequential models can be read.")
         return super().call_library(function, args, keywords, line)
-
-    def call_object(self, made: Call, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
-        if not self.is_model_or_layer(made):
-            return super().call_object(made, args, keywords, line)
-        self._has_applied_layer |= is_layer(made) or not (args and is_array(args[0]))
-        return Unevaluated("output", ())
 
     def call_method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         if is_model(owner):
@@ -138,7 +123,9 @@ class SequentialInterpreter(ScriptInterpreter):
         is_certain = not self.is_conditional or any(
             model is one for one in self.models[self.models_before_condition :]
         )
-        if name in ("add", "pop", "build") and not is_certain:
+        if name in ("add", "pop") and model.name != "Sequential":
+            self.doubts.add(model, f"a functional model has no {name}", line)
+        elif name in ("add", "pop", "build") and not is_certain:
             self.doubts.add(model, CONDITIONAL, line)
         elif name == "add" and len(given) == 1:
             layers.append(
@@ -154,7 +141,11 @@ class SequentialInterpreter(ScriptInterpreter):
         ):
             model.arguments.setdefault("fed", x.shape[1:])
         elif name == "get_layer" and len(given) == 1:
-            own = [layer for layer in layers if isinstance(layer, Call) and not is_input(layer)]
+            own = [
+                one
+                for one in layers
+                if isinstance(one, Call) and (model.name == "Model" or not is_input(one))
+            ]
             if "index" in keywords:
                 return self.item(own, given[0])
             named = [
