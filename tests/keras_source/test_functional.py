@@ -24,14 +24,14 @@ SOURCES = {
         def block(x, filters, stride):
             y = BatchNormalization()(Conv2D(filters, 3, stride, padding='same')(x))
             y = Conv2D(filters, 3, padding='same')(y)
-            if stride > 1:
+            if x.shape[-1] != filters:
                 x = Conv2D(filters, 1, stride)(x)
             return ReLU()(Add()([x, y]) if stride > 1 else layers.add([y, x]))
 
         def build():
             inputs = Input((8, 8, 3))
             x = block(block(inputs, 3, 1), 6, 2)
-            return Model(inputs, Dense(2)(GlobalAveragePooling2D()(x)))
+            return Model(inputs, Dense(x.shape[1] + inputs.shape[3])(GlobalAveragePooling2D()(x)))
         model = build()
         for layer in model.layers[:-5]:
             layer.trainable = False

@@ -288,6 +288,28 @@ OTHERS = {
         })
         model['n'] = nn.Linear(np.prod((2, 3)), 2)
     """,
+    "more of Python": """
+        from itertools import chain, pairwise
+
+        class Net(nn.Module):
+            def __init__(self, width, sizes):
+                nn.Module.__init__(self)
+                sizes.reverse()
+                first, *rest = sorted(sizes, reverse=True)
+                pairs = pairwise([first, *sizes, rest[-1]])
+                self.body = nn.Sequential(*chain.from_iterable((nn.Linear(*p), nn.BatchNorm1d(p[1])) for p in pairs))
+                while width > 2:
+                    self.body.append(nn.Linear(width, width // 2))
+                    width //= 2
+                self.back = nn.Parameter(self.body[0].weight.t())
+                self.attention = nn.MultiheadAttention(4, 2)
+
+        X = torch.randn(30, 16)
+        model = Net(X[:20].shape[1], [3, 9, 5])
+        for m in model.modules():
+            if isinstance(m, nn.modules.batchnorm._BatchNorm) or type(m) == nn.Linear:
+                m.bias.requires_grad = False
+    """,
     "subclasses, copies and a new head": """
         class Scaled(nn.Linear):
             def __init__(self, *sizes, **options):

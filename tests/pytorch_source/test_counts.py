@@ -71,6 +71,7 @@ WHOLE = CLASS.format("Whole", "self.a, self.b = Net(), Net(1)")
     [
         (NET, 9),
         (NET + NET, 9),
+        (NET + "kept = []\nfor fold in folds:\n    kept.append(Net())", 9),
         (NET + WHOLE, 15),
         (NET + WHOLE + "Net(7)", 15),
         (NET + "def main():\n    Net(4)", 15),

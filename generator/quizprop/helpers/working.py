@@ -165,8 +165,8 @@ def explain_count(layer: Layer, row: Row) -> str:
 def _count_rule(layer: Layer, row: Row) -> str:
     kind = type(layer).__name__
     if isinstance(layer, StandIn):
-        arrays = ", ".join(f"`{name}` `{shape}`" for name, shape in row.weight_shapes.items())
-        return gettext("Count every value in its own arrays of parameters, which are {arrays}", arrays=arrays)
+        arrays = ", ".join(f"`{name}: {shape}`" for name, shape in row.weight_shapes.items())
+        return gettext("Count every value of its own parameters, whose shapes are {arrays}", arrays=arrays)
     if row.buffers:
         return translated(_BUFFERED_RULES[tuple(row.weight_shapes)])
     if kind.endswith("Normalization"):

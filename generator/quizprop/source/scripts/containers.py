@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain, pairwise
 from typing import Any
 
 from quizprop.source.python import MAX_ITEMS
@@ -14,7 +15,9 @@ from quizprop.source.values import LibraryName, Unevaluated, WouldRaise, words
 
 # Built-in functions that do not look at the items.
 _ON_LISTS: dict[str, Callable[..., Any]] = {
-    f"builtins.{one.__name__}": one for one in (len, list, tuple, enumerate, zip, reversed)
+    **{f"builtins.{one.__name__}": one for one in (len, list, tuple, enumerate, zip, reversed)},
+    "itertools.pairwise": pairwise,
+    "itertools.chain": chain,
 }
 _TEXT_METHODS = frozenset(words("startswith endswith find split lower upper strip isdigit count"))
 _SHORT_FIELDS = re.compile(r"(?:[^{}%]|\{\d?\}|%[dsi])*")  # a format without widths, which could be huge
@@ -31,6 +34,12 @@ class ScriptContainers(ScriptLoops):
                 [(..., args[0])] if args and isinstance(args[0], dict) else args and args[0]
             )
             return self.made(found | keywords) if isinstance(found, dict) else found
+        if path == "itertools.chain.from_iterable" and len(args) == 1 and (items := self.items_of(args[0])):
+            return self.call_on_containers(LibraryName("itertools.chain"), items, keywords)
+        if path == "builtins.sorted" and len(args) == 1 and keywords.keys() <= {"reverse"}:
+            items, reverse = self.items_of(args[0]), self.truth(keywords.get("reverse"))
+            if items and reverse is not None and all(isinstance(one, int | float) for one in items):
+                return self.made(sorted(items, reverse=reverse))
         if path == "builtins.str" and len(args) == 1 and isinstance(args[0], PLAIN):
             return str(args[0])
         if path == "builtins.list" and not args:
@@ -43,7 +52,7 @@ class ScriptContainers(ScriptLoops):
         lists: list[Any] = [one if isinstance(one, tuple | list) else self.items_of(one) for one in args]
         if any(one is None for one in lists):
             return NotImplemented
-        if len(lists) > 1 and function.name != "zip":
+        if len(lists) > 1 and function.name not in ("zip", "chain"):
             raise WouldRaise(f"{function.name} is given too many arguments.")
         self.budget.spend(sum(map(len, lists)))
         if path not in _ON_LISTS:
@@ -67,7 +76,7 @@ class ScriptContainers(ScriptLoops):
         if not isinstance(owner, list) or not self.is_certain(owner):
             return NotImplemented
         match name, args:
-            case ("append", [_]) | ("insert", [int(), _]):
+            case ("append", [_]) | ("insert", [int(), _]) | ("reverse", []):
                 return getattr(owner, name)(*args)
             case ("pop", [] | [int()]) if -len(owner) <= (args[0] if args else -1) < len(owner):
                 return owner.pop(*args)

@@ -24,6 +24,7 @@ from quizprop.source.values import (
 )
 
 MAX_CALL_DEPTH = 20
+MAX_WHILE_TURNS = 50  # a longer `while` trains a model, and does not build one
 
 
 class ScriptInterpreter(ScriptEvaluator):
@@ -204,18 +205,24 @@ class ScriptInterpreter(ScriptEvaluator):
             self.bind(name, thing)
 
     def _run_loop(self, loop: ast.For | ast.While) -> None:
-        source = self.evaluate(loop.iter) if isinstance(loop, ast.For) else Unevaluated("endless", ())
+        endless = Unevaluated("endless", ())
+        source = self.evaluate(loop.iter) if isinstance(loop, ast.For) else endless
+        body = loop.body
+        if isinstance(loop, ast.While):
+            source = endless if loop.orelse else range(MAX_WHILE_TURNS)
+            test = ast.If(loop.test, [], [ast.copy_location(ast.Break(), loop)])
+            body = [ast.copy_location(test, loop), *body]
 
         def turn(item: Any) -> None:
             if isinstance(loop, ast.For):
                 self.assign(loop.target, item)
-            else:
-                self.evaluate(loop.test)
-            self.run(loop.body)
+            self.run(body)
 
         outer, self._is_in_loop = self._is_in_loop, True
         try:
             is_finished = self.repeat(loop, source, turn)
+            if is_finished and isinstance(loop, ast.While):
+                is_finished = self.repeat(loop, endless, turn)
         finally:
             self._is_in_loop = outer
         if is_finished:

@@ -177,9 +177,15 @@ class ScriptScopes(Evaluator):
             case ast.Name(id=name):
                 self.bind(name, value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
-                is_starred = any(isinstance(one, ast.Starred) for one in targets)
                 parts = self.items_of(value)
-                if parts is None or len(parts) != len(targets) or is_starred:
+                star = next((at for at, one in enumerate(targets) if isinstance(one, ast.Starred)), None)
+                if (
+                    parts is not None
+                    and star is not None
+                    and (end := star + len(parts) - len(targets) + 1) >= star
+                ):
+                    parts[star:end] = [self.made(parts[star:end])]
+                if parts is None or len(parts) != len(targets):
                     part = unknown("what is unpacked here is not known", target.lineno, Sources([value]))
                     parts = [part] * len(targets)
                 for one, part in zip(targets, parts, strict=True):

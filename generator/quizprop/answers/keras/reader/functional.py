@@ -2,10 +2,14 @@
 
 import ast
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from quizprop.answers.keras.reader.sequential import SequentialInterpreter, is_input, is_layer, is_model
+from quizprop.engine.values import Shape
+from quizprop.errors import QuizpropError
 from quizprop.source.arrays import is_array
 from quizprop.source.libraries import Libraries
 from quizprop.source.scripts.doubts import is_unknown, unknown
@@ -32,8 +36,9 @@ class FunctionalInterpreter(SequentialInterpreter):
 
     _has_applied = False  # whether a layer or a model has been called on a tensor
 
-    def __init__(self, libraries: Libraries, budget: Budget) -> None:
+    def __init__(self, libraries: Libraries, budget: Budget, output_shape: Callable[[Call], Shape]) -> None:
         super().__init__(libraries, budget)
+        self.output_shape = output_shape  # of a model; it may raise QuizpropError
         self.layers: list[Call] = []  # in the order in which they were made, which gives them their names
 
     def outermost_models(self) -> list[Call]:
@@ -98,6 +103,8 @@ class FunctionalInterpreter(SequentialInterpreter):
         return super().compute(operation, function, *args, **keywords)
 
     def attribute(self, owner: Any, name: str) -> Any:
+        if name == "shape" and _is_tensor(owner):
+            return self._shape_of(owner)
         if is_model(owner) and owner.path == FUNCTIONAL and not self.doubts.about(owner):
             if name == "layers":
                 return list(owner.arguments["layers"])
@@ -105,14 +112,21 @@ class FunctionalInterpreter(SequentialInterpreter):
                 return owner.arguments["nodes"][0 if name == "input" else -1]
         return super().attribute(owner, name)
 
-    def inside(self, value: Any) -> list[Any]:
-        return [] if isinstance(value, Applied) else super().inside(value)
-
     def result(self, call: Call) -> Any:
         if is_layer(call) or call.path in _OPERATORS.values():
             self.layers.append(call)
             return call if call.name in MERGES else super().result(call)
         return super().result(call)
+
+    def _shape_of(self, tensor: Any) -> Any:
+        """Work out a tensor's shape, as the output of a model that ends with it."""
+        nodes, strangers = self._nodes_before(tensor)
+        if not strangers and sum(map(is_input, nodes)) == 1:
+            nodes.sort(key=lambda one: not is_input(one))
+            with suppress(QuizpropError):
+                model = Call(FUNCTIONAL, {"layers": [], "trainable": True, "nodes": nodes}, self.line)
+                return (None, *self.output_shape(model))
+        return unknown("the shape of this tensor is not known", self.line)
 
     def _make_model(self, given: dict[str, Any], line: int) -> Any:
         start, end = (_only(given.get(name)) for name in ("inputs", "outputs"))

@@ -68,6 +68,12 @@ class NetworkBuilder:
                 raise self.source.error(call.line, f"{call.name} is understood only on the last axis.")
         return network
 
+    def output_shape(self, model: Call) -> tuple[int | None, ...]:
+        """Return the shape that a functional model gives. It may be no more than an Input."""
+        start, *rest = model.arguments["nodes"]
+        self.interpreter.budget.spend(30 * len(rest))
+        return self.build(model).output_shape if rest else self._input_shape(model, start)
+
     def _network(self, shape: tuple[int | None, ...], layers: list[Layer]) -> Network:
         is_chain = all(own == [index - 1] for index, own in enumerate(self._sources))
         if is_chain and not any(call.name in MERGES for call in self._calls):

@@ -12,7 +12,10 @@ from quizprop.source.values import Budget
 
 def keras_model(source: SourceFile, shape: tuple[int, ...]) -> Network | None:
     """Read the one Keras model in a file, if it has any. `shape` is that of one example, or is empty."""
-    interpreter = FunctionalInterpreter(libraries_of("keras"), Budget(WORK_PER_FILE))
+    interpreter = FunctionalInterpreter(
+        libraries_of("keras"), Budget(WORK_PER_FILE), lambda model: builder.output_shape(model)
+    )
+    builder: NetworkBuilder = NetworkBuilder(source, interpreter, shape)
     with within_limits(source, interpreter), using(KERAS):
         interpreter.run_script(source.statements)
         if interpreter.refusal:
@@ -23,7 +26,6 @@ def keras_model(source: SourceFile, shape: tuple[int, ...]) -> Network | None:
             for one in models
             if one.path == FUNCTIONAL or one.arguments["layers"] or interpreter.doubts.about(one)
         ] or models
-        builder = NetworkBuilder(source, interpreter, shape)
         networks = [builder.build(model) for model in begun]
     if not networks:
         return None

@@ -12,7 +12,7 @@ from quizprop.answers.pytorch.reader.layers import (
     inner_layers,
     parameter_shapes,
 )
-from quizprop.answers.pytorch.reader.objects import Module, Parameter, Tensor, plain_unknown
+from quizprop.answers.pytorch.reader.objects import Module, Parameter, Tensor, Yielded, plain_unknown
 from quizprop.answers.pytorch.reader.tensors import TensorInterpreter
 from quizprop.source.libraries import Libraries
 from quizprop.source.scripts.doubts import CONDITIONAL, unknown
@@ -26,6 +26,7 @@ _CHANGE_NOTHING = re.compile(
     r"(load_)?state_dict|zero_grad|(named_)?buffers|register_\w*hook|_?reset_parameters|flatten_parameters"
     r"|compile|extra_repr|__repr__|__str__|save_hyperparameters|log|log_dict"
 )
+_OUTPUT_PROJECTION = LibraryName("torch.nn.NonDynamicallyQuantizableLinear")  # a subclass of Linear
 
 
 def class_in_nn(value: Any) -> str:
@@ -91,6 +92,8 @@ class ModuleInterpreter(TensorInterpreter):
         for name, (kind, arguments) in inner_layers(layer).items():
             layer.attributes.pop(name, None)
             layer.attributes[name] = self.make_layer(kind, [], arguments, layer.line)
+        if layer.kind == "MultiheadAttention":
+            layer.attributes["out_proj"].attributes["__class__"] = _OUTPUT_PROJECTION
         if layer.kind.startswith("Transformer") and not layer.kind.endswith("Layer"):
             self._set_up_stack(layer)
 
@@ -113,8 +116,16 @@ class ModuleInterpreter(TensorInterpreter):
         elif isinstance(value, dict):
             return self.made({name: self.copy_of(one, copies) for name, one in value.items()})
         elif isinstance(value, tuple | list):
-            return self.made(type(value)([self.copy_of(one, copies) for one in value]))
+            return self.made(type(value)(self.copy_of(one, copies) for one in value))
         return copies.get(id(value), value)
+
+    def look_up(self, name: str) -> Any:
+        found = super().look_up(name)
+        if isinstance(found, Yielded):
+            if name in found.read_as:
+                return unknown(f"{name} is a generator, which may be used up", self.line, found)
+            found.read_as += (name,)
+        return found
 
     def is_followed_base(self, base: Any) -> bool:
         return bool(class_in_nn(base))
@@ -179,7 +190,7 @@ class ModuleInterpreter(TensorInterpreter):
 
     def class_of(self, instance: Instance) -> Any:
         if isinstance(instance, Module) and not instance.of:
-            return LibraryName(f"torch.nn.{instance.kind}")
+            return instance.attributes.get("__class__") or LibraryName(f"torch.nn.{instance.kind}")
         return super().class_of(instance)
 
     def is_same(self, left: Any, right: Any) -> bool | None:
@@ -193,6 +204,8 @@ class ModuleInterpreter(TensorInterpreter):
 
     def is_instance(self, value: Any, kind: Any) -> bool | None:
         name = class_in_nn(kind)
+        if isinstance(value, Module) and isinstance(kind, LibraryName) and kind.path.endswith("._BatchNorm"):
+            return "BatchNorm" in value.kind
         if name and isinstance(value, Module):
             is_told = name in SIGNATURES and not value.kind.startswith("Lazy")
             return True if name in ("Module", value.kind) else False if is_told else None
@@ -242,4 +255,4 @@ class ModuleInterpreter(TensorInterpreter):
             return unknown(f"these arguments of {method} are not understood", self.line, module)
         pairs = module.own_parameters() if given else getattr(module, f"named_{name}")()
         self.budget.spend(2 * len(pairs))
-        return self.made(pairs if name != method else [one for _, one in pairs])
+        return self.made(Yielded(pairs if name != method else [one for _, one in pairs]))

@@ -89,6 +89,12 @@ class Module(Instance):
         )
 
 
+class Yielded(list[Any]):
+    """What a generator such as `parameters()` gives. It can be gone through only once."""
+
+    read_as: tuple[str, ...] = ()  # the variables through which it has been used
+
+
 def dotted(path: str, name: str) -> str:
     return f"{path}.{name}" if path and name else path or name
 

@@ -115,6 +115,8 @@ class TorchInterpreter(ContainerInterpreter):
             return args[0]
         if kind := class_in_nn(function):
             return self.make_layer(kind, args, keywords, line)
+        if args and isinstance(args[0], Module) and path == f"torch.nn.{args[0].kind}.__init__":
+            return self.call_inherited(args[0], "__init__", args[1:], keywords, line)
         if path == "copy.deepcopy" and len(args) == 1 and not self._may_be_module(args[0]):
             return self.copy_of(args[0], {})
         if path == "torch.nn.Embedding.from_pretrained":
@@ -148,7 +150,8 @@ class TorchInterpreter(ContainerInterpreter):
             return self.call_changing_method(owner, name, line)
         if name in ("watch", "add_graph", "add_histogram", "fit", "test", "validate"):  # loggers and trainers
             return unknown(f"the result of {name} is not known", line)
-        if name not in self.changing_methods:
+        is_list = is_unknown(owner) and any(type(one) in (list, dict) for one in owner.parts[2:3])
+        if not (is_list and name in self.changing_methods):
             listed = [one for given in (*args, *keywords.values()) for one in _with_items(given)]
             parts = list(filter(self.is_model_or_layer, listed))
             self.doubts.add(parts, "this call is not understood, and could change it", line)

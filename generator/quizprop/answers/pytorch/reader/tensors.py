@@ -97,6 +97,8 @@ class TensorInterpreter(ClassInterpreter):
             return owner.requires_grad
         if name == "data":
             return Tensor(owner.shape)
+        if name == "T":
+            return self._call_tensor_method(owner, "t", [], {})
         if name in ("shape", "ndim") and owner.shape is not None:
             return owner.shape if name == "shape" else len(owner.shape)
         return plain_unknown(f"the {name} of this tensor", self.line)
@@ -123,7 +125,11 @@ class TensorInterpreter(ClassInterpreter):
             and key in ((everything, -1), (everything, -1, everything))
         ):
             return self.apply(Module(None, self.line, kind="last_step"), whole)
-        return self.not_followed("this indexing", whole)
+        other = self.not_followed("this indexing", whole)
+        if isinstance(key, slice) and whole.shape:  # some of the examples, such as a training set
+            with suppress(TypeError, ValueError):
+                return Tensor((len(range(whole.shape[0])[key]), *whole.shape[1:]))
+        return other
 
     def set_item(self, whole: Any, key: Any, value: Any) -> None:
         if not isinstance(whole, Tensor):
@@ -143,6 +149,8 @@ class TensorInterpreter(ClassInterpreter):
     def _call_tensor_method(self, x: Tensor, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
         if name in FUNCTIONS:
             return self.apply(function_as_layer(name, args, keywords, self.line), x)
+        if name == "t" and len(x.shape or ()) == 2:
+            return self._call_tensor_method(x, "transpose", [0, 1], {})
         if name in _KEEP_SHAPE:
             return self.apply(Module(None, self.line, kind="arithmetic"), x)
         if name in RESHAPE_IN_PLACE:
