@@ -28,6 +28,8 @@ MODELS = LECTURES | {
     "decoder": KERAS_MODELS["decoder"],
     "padded": """(30, 30, 3), [Conv2D(8, 3, padding=1), MaxPooling2D(3, strides=2, padding=1), Dropout(0.1),
         Conv2D(12, 3, padding='same'), Conv2D(20, 5, strides=2, padding=1), Flatten(), Dense(4)]""",
+    "frozen-head": """(12, 12, 1), [Conv2D(4, 3), MaxPooling2D(), Flatten(), BatchNormalization(trainable=False),
+        Dense(6, kernel_initializer='he_normal', trainable=False), Dense(2)]""",
     "text": """(None,), [Embedding(500, 12), Bidirectional(LSTM(7, return_sequences=True)),
         Bidirectional(GRU(6)), Dense(1)]""",
     "signal": "(50, 2), [Conv1D(4, 5), MaxPooling1D(3, strides=2), SimpleRNN(3, use_bias=False), Dense(2)]",
@@ -36,7 +38,7 @@ MODELS = LECTURES | {
 }
 MODELS_SUITED = {
     "backprop/shapes": "mlp one-hidden deep lenet",
-    "convolution/network-table": "lenet cnn padded",
+    "convolution/network-table": "lenet cnn padded frozen-head",
     "convolution/operations": "lenet padded",
     "convolution/output-shape": "lenet cnn decoder padded",
     "convolution/parameters": "lenet padded",
@@ -44,7 +46,7 @@ MODELS_SUITED = {
     "generative/autoencoder": "autoencoder",
     "parameters/batch-norm": "lenet cnn",
     "parameters/dense": "mlp one-hidden deep autoencoder",
-    "parameters/frozen": "frozen",
+    "parameters/frozen": "frozen frozen-head",
     "parameters/missing-width": "mlp",
     "recurrent/parameters": "text signal frozen",
     "recurrent/shapes": "text signal frozen",

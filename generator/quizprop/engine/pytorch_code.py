@@ -40,7 +40,8 @@ def _hide_flat_sizes(calls: list[list[Module]], rows: Sequence[Row]) -> None:
     for index, row in enumerate(rows):
         if is_flat and row.type_name in ("Linear", "BatchNorm1d"):
             [module] = calls[index]
-            calls[index] = [Module(f"Lazy{module.name}", module.arguments[1:], has_weights=True)]
+            # It has no weights before its first batch, so PyTorch could neither freeze nor initialize them.
+            calls[index] = [Module(f"Lazy{module.name}", module.arguments[1:])]
         is_flat = row.kind == "Flatten" or (is_flat and row.kind != "Dense")
 
 
@@ -49,8 +50,8 @@ def _sequential(layers: Sequence[Layer], rows: Sequence[Row], calls: list[list[M
     entries, starts, place = [], list[str](), 0
     for layer, row, own in zip(layers, rows, calls, strict=True):
         own = [*own, *filter(None, [activation_after(layer, row)])]
-        first = next((index for index, module in enumerate(own) if module.has_weights), 0)
-        starts += _initializers(layer, f"model[{place + first}]")
+        if weighted := [index for index, module in enumerate(own) if module.has_weights]:
+            starts += _initializers(layer, f"model[{place + weighted[0]}]")
         place += len(own)
         room = len(f"  # {row.name}")
         pieces = [wrapped(f"    nn.{one.name}(", one.arguments, f"){_frozen(one, row)},") for one in own]
@@ -80,7 +81,8 @@ def _class(layers: Sequence[Layer], rows: Sequence[Row], calls: list[list[Module
         if index and rows[index - 1].gives_first != row.takes_first:
             steps.append(_move_channels(row))
         steps += _steps(layer, row, f"self.{name}")
-        starts += _initializers(layer, f"model.{name}" + ("[-1]" if len(own) > 1 else ""))
+        if any(module.has_weights for module in own):
+            starts += _initializers(layer, f"model.{name}" + ("[-1]" if len(own) > 1 else ""))
     return [
         "class Model(nn.Module):",
         "    def __init__(self):",
