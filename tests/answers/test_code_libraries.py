@@ -7,7 +7,6 @@ import textwrap
 from pathlib import Path
 from types import ModuleType
 
-import msgspec
 import pytest
 
 import quizprop.source
@@ -20,10 +19,11 @@ ARRAYS = {"x": (4, 3)}
 def toy_framework(monkeypatch):
     monkeypatch.setitem(FRAMEWORKS, "toy", ("tests.answers.toy_library",))
     monkeypatch.setitem(FRAMEWORKS, "mixed", ("tests.answers.toy_library", "quizprop.answers.numpy.library"))
+    monkeypatch.setattr("quizprop.answers.code.framework_of", lambda code: code.split()[1])
 
 
 def toy(context, key, framework="toy"):
-    return Code(context, key, ARRAYS, framework=framework)
+    return Code(f"# {framework}\n{context}", key, ARRAYS)
 
 
 @pytest.mark.parametrize(
@@ -88,17 +88,6 @@ def test_the_example_in_the_manual_works(monkeypatch):
         toy("y = ___", "toy.exp(x)", "manual").mark(text).verdict for text in ("x.exp()", "x", "toy.log(x)")
     ]
     assert verdicts == ["right", "wrong", "review"]
-
-
-def test_a_key_saves_its_framework_unless_that_is_keras():
-    code = toy("y = ___", "x.exp()")
-    assert msgspec.json.decode(msgspec.json.encode(code), type=Code) == code
-    assert b"framework" not in msgspec.json.encode(Code("y = ___", "x"))
-
-
-def test_an_unknown_framework_is_refused():
-    with pytest.raises(ValueError, match="Choose from: keras"):
-        Code("y = ___", "x", framework="os")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from quizprop.answers import typed
 from quizprop.answers.answer import Answer, visible
+from quizprop.answers.code_signs import framework_of
 from quizprop.answers.escaping import code_span
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark, unreadable
@@ -63,13 +64,17 @@ class Code(Answer):
     value: str
     arrays: dict[str, Example] = {}  # noqa: RUF012 - msgspec copies empty defaults
     also: list[str] = []  # noqa: RUF012
-    framework: str = "keras"
 
     max_length: ClassVar[int] = 1000
 
     @property
     def input(self) -> Line:
         return Line("code", 30)
+
+    @property
+    def framework(self) -> str:
+        """The row of `FRAMEWORKS` that the listing and the key are written for."""
+        return _framework_for(self.context, self.value)
 
     @property
     def text(self) -> str:
@@ -106,12 +111,6 @@ class Code(Answer):
             return False
         code = _as_source(visible(text))
         return lexemes(code) == lexemes(other) or self._checker.means(code, other)
-
-    def _check(self) -> None:
-        if self.framework not in FRAMEWORKS:
-            raise ValueError(
-                f"There is no framework {self.framework!r}. Choose from: {', '.join(FRAMEWORKS)}."
-            )
 
     def _judge(self, text: str, asked: Asked) -> Mark:
         if text == self.value.strip() or text in self.also:
@@ -153,6 +152,11 @@ def libraries_of(framework: str) -> "Libraries":
     from quizprop.source.libraries import Libraries
 
     return Libraries(*(import_module(module).LIBRARY for module in FRAMEWORKS[framework]))
+
+
+@lru_cache(maxsize=512)
+def _framework_for(context: str, key: str) -> str:
+    return framework_of(re.sub("_{3,}", lambda _: key, context))
 
 
 @lru_cache(maxsize=512)  # a blank's key and mistakes are followed once for all the texts that are tried in it

@@ -255,7 +255,6 @@ class Draft:
         arrays: Mapping[str, Any] | None = None,
         also: Mapping[str, Sequence[str]] | None = None,
         mistakes: Mapping[str, Mapping[str, str | None]] | None = None,
-        framework: str = "keras",
     ) -> None:
         """Print code in which each `⟦name:answer⟧` is a blank and a part. `also` and `mistakes` go by those names."""
         source = source.strip("\n")
@@ -263,7 +262,7 @@ class Draft:
         for blank in _BLANK.finditer(source):
             context = _filled(source[: blank.start()]) + "___" + _filled(source[blank.end() :])
             accepted = list((also or {}).get(blank[1], ()))
-            rule = Code(context, blank[2], arrays=dict(arrays or {}), also=accepted, framework=framework)
+            rule = Code(context, blank[2], arrays=dict(arrays or {}), also=accepted)
             letters[blank[1]] = letter(len(self.parts))
             self.parts.append(PartDraft(blank[1], 1, rule, prompt=""))
             self._add_mistakes(self.parts[-1], (mistakes or {}).get(blank[1]))

@@ -77,7 +77,7 @@ def noise(shape: tuple[int, ...], seed: int, spread: Callable[[Any], Any]) -> An
         flat = np.ravel_multi_index(place, shape) if shape and all(shape) else np.zeros(shape, int)
         bits = np.asarray(flat).astype(np.uint64) + np.uint64(seed << 20)
         for odd in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-            bits = (bits ^ (bits >> np.uint64(29))) * np.uint64(odd)
+            bits = np.multiply(bits ^ (bits >> np.uint64(29)), np.uint64(odd))  # wraps without a warning
         return spread(((bits >> np.uint64(12)) + 0.5) / 2**52)
 
     return build(shape, at)

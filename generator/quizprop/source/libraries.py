@@ -26,6 +26,14 @@ class Libraries:
         self.array_methods = self._merged(lambda one: one.array_methods)
         self.array_attributes = self._merged(lambda one: one.array_attributes)
         self.array_members = frozenset({*self.array_methods, *self.array_attributes})
+        self.methods = {name for one in self.all for name in one.other_methods}
+        self.methods |= {*self.array_methods, *(path[1:] for path in self.parameters if path[0] == ".")}
+        paths = [
+            *self.usual_imports.values(),
+            *self.aliases,
+            *(name for one in self.all for name in one.packages),
+        ]
+        self.packages = {path.partition(".")[0] for path in paths}
         self.traits = {
             trait: frozenset(name for one in self.all for name in one.traits.get(trait, ()))
             for trait in Trait

@@ -11,6 +11,7 @@ from quizprop.source.values import DIFFERENT, SAME, Call, Likeness
 if TYPE_CHECKING:
     from quizprop.source.blanks.comparison import ValueComparer
     from quizprop.source.blanks.interpreter import ListingInterpreter
+    from quizprop.source.blanks.listing import Listing
     from quizprop.source.evaluator import Evaluator
 
 
@@ -20,6 +21,7 @@ class Trait(Enum):
     # Of words:
     ALWAYS_IMPORTED = auto()  # a usual import that even a listing with imports need not show
     NEVER_A_VARIABLE = auto()  # a string, in lower case: without its quotes it is wrong, not unknown
+    PLAIN_RESULT = auto()  # a member that gives ordinary data, even on an object of an unknown library
     # Of paths:
     OPEN_ENDED = auto()  # can compute anything, so it is never wrong by name alone: a module, or `.name`
     RANDOM = auto()  # the function is first given `draw(shape, spread)`, as in `Samples.drawing`
@@ -53,6 +55,8 @@ class Library:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # Strings that may be passed in place of a module's members: module → string → member.
     strings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # Methods of its objects that have no signature here. An object with any other is an unknown library's.
+    other_methods: Collection[str] = ()
     # Path → plain value.
     constants: Mapping[str, Any] = field(default_factory=dict)
 
@@ -74,6 +78,10 @@ class Library:
     traits: Mapping[Trait, Collection[str]] = field(default_factory=dict)
     # Patterns and replacements that propose other spellings of an answer, for platforms that compare strings.
     rewrites: Sequence[tuple[str, str]] = ()
+
+    def listing_type(self) -> "type[Listing] | None":
+        """Return the class that follows listings when this library comes first, if the plain one will not do."""
+        return None
 
     def result(self, call: Call, evaluator: "Evaluator") -> Any:
         """Return what one of this library's calls gives, if more can be said than that it is this call."""

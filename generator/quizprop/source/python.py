@@ -81,6 +81,7 @@ def _on_sequences(function: Callable[..., Any], *sources: Any) -> Any:
 PYTHON = Library(
     packages=("builtins.print",),
     usual_imports={"math": "math"},
+    other_methods={name for kind in (str, list, dict, set) for name in dir(kind)},
     constants={f"math.{name}": getattr(math, name) for name in ("pi", "e", "inf")},
     functions={
         "builtins.len": length,

@@ -4,9 +4,12 @@ import ast
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from quizprop.source.blanks.comparison import ValueComparer
 
 # What an operation on arrays raises when its operands do not suit it.
 ARRAY_ERRORS = (ArithmeticError, LookupError, TypeError, ValueError)
@@ -87,6 +90,22 @@ class DefinedFunction:
     enclosing_scope: MutableMapping[str, Any] | None = field(default=None, repr=False)
 
 
+class Modelled:
+    """A value that says for itself what it holds and what it equals, such as an object or a library's own array."""
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return ()
+
+    def compare(self, typed: Any, comparer: "ValueComparer") -> Likeness:
+        """Compare this value of the key's with a typed one of any type."""
+        raise NotImplementedError
+
+    def compare_to_plain(self, key: Any, comparer: "ValueComparer") -> Likeness:
+        """Compare this typed value with one of the key's that is not modelled."""
+        return self.compare(key, comparer)
+
+
 class Budget:
     """Bounds work by counting it, so that a verdict never depends on the machine. A unit is about 1 µs."""
 
@@ -136,7 +155,7 @@ def contents(value: Any, budget: Budget) -> Iterator[Any]:
             waiting.extend(item.values())
         elif isinstance(item, Call):
             waiting.extend(item.arguments.values())
-        elif isinstance(item, Unevaluated):
+        elif isinstance(item, (Unevaluated, Modelled)):
             waiting.extend(item.parts)
         elif isinstance(item, slice):
             waiting.extend((item.start, item.stop, item.step))

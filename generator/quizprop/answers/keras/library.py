@@ -73,6 +73,11 @@ LIBRARY = Keras(
     usual_imports=USUAL_IMPORTS,
     aliases=ALIASES,
     strings=STRINGS,
+    other_methods=words(
+        "add summary build call adapt count_params get_layer get_config get_weights set_weights add_weight "
+        "save_weights load_weights to_json export train_on_batch test_on_batch predict_on_batch apply_gradients "
+        "gradient assign assign_add assign_sub update_state result numpy batch shuffle prefetch cache map"
+    ),
     signatures=CALLS,
     implied_defaults={"batch_size": DEFAULT_BATCH_SIZE, "activation": "linear"},
     traits={

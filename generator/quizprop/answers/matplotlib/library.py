@@ -27,6 +27,7 @@ class Matplotlib(Library):
 LIBRARY = Matplotlib(
     packages=("matplotlib",),
     usual_imports={"plt": "matplotlib.pyplot"},
+    other_methods=words("plot imshow legend set_title set_xlabel set_ylabel"),
     aliases={"matplotlib.pylab": "matplotlib.pyplot"},
     traits={
         Trait.HARMLESS: words("style color linestyle linewidth marker"),

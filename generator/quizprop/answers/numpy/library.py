@@ -55,6 +55,7 @@ LIBRARY = NumPy(
     traits={
         Trait.ALWAYS_IMPORTED: ["np"],  # anyone who is given arrays takes it for granted
         Trait.NEVER_A_VARIABLE: ["float32"],
+        Trait.PLAIN_RESULT: words("values to_numpy numpy"),
         Trait.OPEN_ENDED: ["numpy"],
         Trait.RANDOM: RANDOM_FUNCTIONS.keys(),
         Trait.THRESHOLD: words("numpy.minimum numpy.maximum numpy.clip numpy.greater numpy.less"),

@@ -159,4 +159,18 @@ _OTHERS = _in(
     },
 )
 
-SIGNATURES = LAYERS | LOSSES | OPTIMIZERS | SCHEDULERS | DATA | _OTHERS
+SIGNATURES = LAYERS | LOSSES | OPTIMIZERS | SCHEDULERS | DATA | _OTHERS | {"copy.deepcopy": "x, memo=None"}
+
+# The methods of modules, optimizers and schedulers that are followed.
+METHODS = {
+    **dict.fromkeys([".eval", ".children", ".state_dict", ".cpu", ".cuda"], ""),
+    ".train": "mode=True",
+    ".parameters": "recurse=True",
+    ".named_parameters": "",
+    ".zero_grad": "set_to_none=True",
+    ".step": "metrics=None, *, epoch=None, closure=None",
+    ".load_state_dict": "state_dict, strict=True, assign=False",
+    ".requires_grad_": "requires_grad=True",
+    ".apply": "fn",
+    ".to": "device=None, dtype=None, non_blocking=False",
+}

@@ -54,6 +54,7 @@ def _read_argument(path: str, name: str, value: Any) -> Any:
 LIBRARY = ScikitLearn(
     packages=("sklearn",),
     usual_imports={"train_test_split": _SPLIT},
+    other_methods=("fit_transform", "transform", "inverse_transform", "score"),
     signatures=Signatures(
         {_SPLIT: "*arrays, test_size=None, train_size=None, random_state=None, shuffle=True, stratify=None"},
         _read_argument,

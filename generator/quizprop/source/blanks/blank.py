@@ -33,6 +33,7 @@ class Blank:
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self.nodes = nodes_in(tree)
         self.names = frozenset(node.id for node in self.nodes if isinstance(node, ast.Name))
+        self.has_imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in tree.body)
         self.statements = self._statements_at_blank(tree.body)
         # The span of those statements, without the body of a compound one.
         self.first, self.last = self._span(self.statements[0])[0], self._header_end(self.statements[-1])
@@ -90,6 +91,11 @@ class Blank:
             if isinstance(one, ast.Subscript) and isinstance(one.ctx, ast.Store)
         )
         return {one.id for one in written if isinstance(one, ast.Name)}
+
+    def touches(self, node: ast.expr) -> bool:
+        """Tell whether an expression overlaps the blank."""
+        start, end = self._span(node)
+        return start < self.end and self.start < end
 
     def is_inside(self, node: ast.stmt) -> bool:
         start, end = self._span(node)

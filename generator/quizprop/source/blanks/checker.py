@@ -10,8 +10,6 @@ from quizprop.source.blanks.listing import Examples, Listing
 from quizprop.source.libraries import Libraries
 from quizprop.source.values import SAME, Budget, CannotFollow
 
-WORK_PER_ANSWER = 12_000
-
 
 class BlankChecker:
     """Checks answers to one blank. It keeps what it has worked out about the listing, so it is worth reusing."""
@@ -21,9 +19,11 @@ class BlankChecker:
     ) -> None:
         self.libraries = libraries
         self._accepted: list[ExpectedAnswer] = []  # those with which the listing is valid Python
+        listing_type = libraries.all[0].listing_type() or Listing
+        self._work = listing_type.work_per_answer
         for answer in map(str.strip, answers):
             with suppress(CannotFollow):
-                listing = Listing(libraries, Blank(context, answer, libraries), examples)
+                listing = listing_type(libraries, Blank(context, answer, libraries), examples)
                 self._accepted.append(ExpectedAnswer(listing, answer))
         self._follows_all = len(self._accepted) == len(answers)
         self._mistakes: dict[str, ExpectedAnswer | None] = {}
@@ -32,7 +32,7 @@ class BlankChecker:
         """Compare typed text with the accepted answers."""
         if not text:
             return NOT_PYTHON
-        budget = Budget(WORK_PER_ANSWER)
+        budget = Budget(self._work)
         judgement = self._best_judgement(text, budget)
         if judgement.likeness != SAME:
             variants = (
@@ -49,7 +49,7 @@ class BlankChecker:
         if mistake not in self._mistakes:
             self._mistakes[mistake] = self._as_expected(mistake)
         expected = self._mistakes[mistake]
-        return expected is not None and expected.judge(text, Budget(WORK_PER_ANSWER)).likeness == SAME
+        return expected is not None and expected.judge(text, Budget(self._work)).likeness == SAME
 
     def _as_expected(self, mistake: str) -> ExpectedAnswer | None:
         if not self._accepted:

@@ -23,6 +23,7 @@ from quizprop.source.values import (
     DefinedFunction,
     LibraryName,
     Likeness,
+    Modelled,
     Unevaluated,
     contents,
     is_number,
@@ -51,6 +52,10 @@ class ValueComparer:
             return self._compare_unevaluated(key, typed)
         if isinstance(key, DefinedFunction) or isinstance(typed, DefinedFunction):
             return UNSURE
+        if isinstance(key, Modelled):
+            return key.compare(typed, self)
+        if isinstance(typed, Modelled):
+            return typed.compare_to_plain(key, self)
         if isinstance(key, Call) and isinstance(typed, Call):
             return self._compare_calls(self._canonical(key), self._canonical(typed))
         if isinstance(key, LibraryName) and isinstance(typed, LibraryName) and key == typed:
@@ -174,7 +179,7 @@ class ValueComparer:
                 return DIFFERENT
             self.interpreter.budget.spend(60 + 25 * (wanted.work + given.work))
             with np.errstate(all="ignore"):
-                return _compare_entries(lazy.entries(wanted), lazy.entries(given))
+                return compare_entries(lazy.entries(wanted), lazy.entries(given))
         except CannotFollow:
             return UNSURE
         except ARRAY_ERRORS:
@@ -194,7 +199,8 @@ def _compare_paths(key: str, typed: Any) -> Likeness:
     return UNSURE if PurePosixPath(key) == PurePosixPath(typed.replace("\\", "/")) else DIFFERENT
 
 
-def _compare_entries(wanted: Any, typed: Any) -> Likeness:
+def compare_entries(wanted: Any, typed: Any) -> Likeness:
+    """Compare the finite entries of two arrays of one shape."""
     is_single_precision = np.float32 in (wanted.dtype, typed.dtype)
     wanted, typed = wanted.astype(float), typed.astype(float)
     gap = np.where(wanted == typed, 0, np.abs(wanted - typed))

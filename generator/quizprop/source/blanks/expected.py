@@ -3,7 +3,7 @@
 import ast
 import re
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from quizprop.source.blanks.comparison import all_of
 from quizprop.source.blanks.judgement import (
@@ -18,7 +18,7 @@ from quizprop.source.blanks.limits import LimitCoverage, differs_in_one_number
 from quizprop.source.blanks.listing import Listing
 from quizprop.source.blanks.outline import Outline
 from quizprop.source.blanks.trial import Trial
-from quizprop.source.parsing import parse, tokens
+from quizprop.source.parsing import tokens
 from quizprop.source.values import (
     ARRAY_ERRORS,
     DIFFERENT,
@@ -47,7 +47,7 @@ class ExpectedAnswer:
     def __init__(self, listing: Listing, text: str) -> None:
         self.listing, self.blank, self.libraries = listing, listing.blank, listing.libraries
         self.text = text
-        tree = parse(self.blank.filled(text))
+        tree = listing.parse(self.blank.filled(text))
         if tree is None:
             raise CannotFollow
         self.tree = tree
@@ -76,7 +76,7 @@ class ExpectedAnswer:
         try:
             for source in self.blank.possible_statements(text):
                 budget.spend(20 + len(source) / 2 + 4 * len(text))
-                if tree := parse(source):
+                if tree := self.listing.parse(source):
                     judgements.append(self._judge_statement(tree, text, budget))
                     if judgements[-1] is EQUIVALENT:
                         return EQUIVALENT
@@ -88,10 +88,13 @@ class ExpectedAnswer:
         is_hedged = _CHOICE.search(text) and Outline(tree, self.libraries).choices > self._outline.choices
         if is_hedged or len(tree.body) > len(self.tree.body):
             return UNDECIDED  # a hedge such as `'a' or 'b'`, or further statements
+        if self.listing.unknown_libraries.are_used_by(tree):
+            return UNDECIDED
         try:
             found = self._compare_on_declared_data(tree.body, budget)
             if is_guessed := found == UNSURE:
-                found = self._compare_on_guessed_data(tree.body, Outline(tree, self.libraries), budget)
+                compare = partial(self._compare_on_one_guess, tree.body, budget)
+                found = self.listing.compare_on_guesses(self.tree, tree, compare)
         except WouldRaise as failure:
             return would_raise(failure)
         except UnknownName:  # no other sample or guess would settle it
@@ -125,21 +128,6 @@ class ExpectedAnswer:
             results.append(large.compare(statements, budget, coverage)[0])
         found = min(results, default=UNSURE)
         return self._compare_past_thresholds(statements, budget, coverage) if found == SAME else found
-
-    def _compare_on_guessed_data(
-        self, statements: list[ast.stmt], outline: Outline, budget: Budget
-    ) -> Likeness:
-        """Take undeclared data to be matrices, and trust the result only if every such trial agrees."""
-        results = []
-        for guess in ((5, 3), (4, 4)):
-            try:
-                results += self._compare_on_one_guess(statements, budget, guess)
-            except WouldRaise:
-                results.append(UNSURE)  # perhaps only because of the guess
-            if DIFFERENT in results:
-                # Another variable, or a literal size, may be what the guess should have been.
-                return DIFFERENT if outline.variables == self._outline.variables else UNSURE
-        return min(results, default=UNSURE)
 
     def _compare_on_one_guess(
         self, statements: list[ast.stmt], budget: Budget, guess: tuple[int, ...], may_grow: bool = True

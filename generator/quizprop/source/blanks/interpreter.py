@@ -1,16 +1,18 @@
 """Follows a listing's statements on sample values, and reports what they do."""
 
 import ast
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from quizprop.locale import message
-from quizprop.source.arrays import is_array, with_item
+from quizprop.source.arrays import as_array, is_array, with_item
 from quizprop.source.blanks.blank import Blank
+from quizprop.source.blanks.limits import Limits
 from quizprop.source.blanks.samples import Samples
 from quizprop.source.evaluator import Evaluator
 from quizprop.source.lazy import LazyArray
@@ -22,6 +24,7 @@ from quizprop.source.values import (
     Call,
     DefinedFunction,
     LibraryName,
+    Likeness,
     Unevaluated,
     WouldRaise,
     is_number,
@@ -50,6 +53,31 @@ class ListingInterpreter(Evaluator):
         self.assumed_imports: set[str] = set()
         self.undefined_names: set[str] = set()
         self.depends_on_samples = False  # whether other samples could give another result
+        self.may_agree_by_chance = (
+            False  # whether a result has few possible values, although it does not show
+        )
+        self.limits: Limits | None = None  # the thresholds and slice bounds met, from the blank on
+
+    def weigh(self, found: Likeness, key: Self) -> Likeness:
+        """Say how far to trust a comparison of what this interpreter has run with what the key's has."""
+        return found
+
+    def compute(self, operation: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
+        result = super().compute(operation, function, *args, **keywords)
+        if self.limits is None:
+            return result
+        is_equality = operation in self.libraries.traits[Trait.EQUALITY]
+        is_threshold = operation in self.libraries.traits[Trait.THRESHOLD]
+        if (is_equality or is_threshold or operation == "item") and not isinstance(result, Unevaluated):
+            operands = [*map(self.operand, args), *keywords.values()]
+            with np.errstate(all="ignore"):
+                if is_equality:
+                    self.limits.note_equality(operands, result)
+                elif is_threshold:
+                    self.limits.note_thresholds(operation, operands)
+                else:
+                    self.limits.note_index(operands)
+        return result
 
     def look_up(self, name: str) -> Any:
         if name in self.scope:
@@ -70,6 +98,15 @@ class ListingInterpreter(Evaluator):
     def undeclared(self, name: str) -> Any:
         """Stand for a variable whose value the listing does not show."""
         return self.samples.guessed_bound(name) or variable(name)
+
+    def example_value(self, name: str, example: Any) -> Any:
+        """Make what a name is declared to stand for: a shape, a number, or source."""
+        if isinstance(example, tuple):
+            return self.samples.array(name, example)
+        if not isinstance(example, str):
+            return example
+        found = self.evaluate(ast.parse(example, mode="eval").body)
+        return as_array(found) if isinstance(found, list) else found
 
     def operand(self, value: Any) -> Any:
         found = self.stand_in(value)

@@ -2,22 +2,39 @@
 
 import ast
 import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizprop.source.arrays import as_array, is_array
+from quizprop.source.arrays import is_array
 from quizprop.source.blanks.blank import Blank
 from quizprop.source.blanks.interpreter import ListingInterpreter
+from quizprop.source.blanks.limits import Limits
 from quizprop.source.blanks.outline import Outline
 from quizprop.source.blanks.samples import Samples
+from quizprop.source.blanks.unknown_libraries import UnknownLibraries
 from quizprop.source.libraries import Libraries
 from quizprop.source.library import Trait
+from quizprop.source.parsing import parse
 from quizprop.source.trees import names_in, nodes_in
-from quizprop.source.values import Budget, Call, DefinedFunction, Unevaluated, WouldRaise, variable
+from quizprop.source.values import (
+    DIFFERENT,
+    UNSURE,
+    Budget,
+    Call,
+    DefinedFunction,
+    Likeness,
+    Unevaluated,
+    WouldRaise,
+    variable,
+)
 
 # What the listing's free names stand for: each with a shape, a number, or a small example written as source.
 Examples = tuple[tuple[str, Any], ...]
+# Compares on undeclared data of a shape. The list is empty if the key cannot be followed on it.
+CompareOnGuess = Callable[[tuple[int, ...]], list[Likeness]]
 
 
 class StateAtBlank(NamedTuple):
@@ -28,15 +45,22 @@ class StateAtBlank(NamedTuple):
     earlier_calls: list[Call]
     random_draws: int
     shows_imports: bool  # whether it imports all that it has used
+    memory: Mapping[Any, Any] = {}  # what objects hold, where they are followed
 
 
 class Listing:
     """A listing and its state at the blank on each set of samples, which the key and the mistakes share."""
 
+    work_per_key = 50_000
+    work_per_answer = 12_000
+    shortens_axes = True
+    looks_ahead = True  # whether values that differ may be judged by the lines that use them
+
     def __init__(self, libraries: Libraries, blank: Blank, examples: Examples) -> None:
         self.libraries = libraries
         self.blank = blank
-        self.shortened_axes = _shorter_axes(libraries, examples, blank.source)
+        self.unknown_libraries = UnknownLibraries(libraries, blank, {name for name, _ in examples})
+        self.shortened_axes = _shorter_axes(libraries, examples, blank.source) if self.shortens_axes else {}
         self.examples = tuple(
             (name, tuple(self.shortened_axes.get(n, n) for n in one) if isinstance(one, tuple) else one)
             for name, one in examples
@@ -46,15 +70,71 @@ class Listing:
     def state_at_blank(self, seed: int, scale: float, guess: tuple[int, ...]) -> StateAtBlank:
         """Follow the listing on the `Samples` with these fields."""
         if (seed, scale, guess) not in self._states:
-            samples = Samples(seed, scale)
-            if guess:
-                outline = Outline(self.blank.tree, self.libraries)
-                samples = Samples(seed, scale, guess, outline.likely_shapes, frozenset(outline.bounds))
-            self._states[seed, scale, guess] = _InterpreterUpToBlank(self, samples).state_at_blank()
+            self._states[seed, scale, guess] = self.follow(Samples(seed, scale, guess))
         return self._states[seed, scale, guess]
 
+    def follow(self, samples: Samples) -> StateAtBlank:
+        if samples.guess:
+            outline = Outline(self.blank.tree, self.libraries)
+            samples = replace(samples, likely_shapes=outline.likely_shapes, bounds=frozenset(outline.bounds))
+        return _InterpreterUpToBlank(self, samples).state_at_blank()
 
-class _BlankReached(Exception):
+    def interpreter(self, samples: Samples, budget: Budget) -> ListingInterpreter:
+        return ListingInterpreter(self.libraries, self.blank, samples, budget)
+
+    def resume(self, state: StateAtBlank, budget: Budget) -> ListingInterpreter:
+        """Make an interpreter that goes on from the blank, and notes the limits that it meets."""
+        interpreter = self.interpreter(state.samples, budget)
+        interpreter.scope = dict(state.scope)
+        interpreter.earlier_calls = state.earlier_calls
+        interpreter.random_draws = state.random_draws
+        interpreter.limits = Limits()
+        return interpreter
+
+    def parse(self, statement: str) -> ast.Module | None:
+        """Parse the blank's statement, as some text fills it."""
+        return parse(statement)
+
+    def can_compare(self, entries: Any) -> bool:
+        """Tell whether numbers that the key gives are of any use in a comparison."""
+        return bool(np.isfinite(entries).all())
+
+    def compare_on_guesses(self, key: ast.Module, typed: ast.Module, compare: CompareOnGuess) -> Likeness:
+        """Take undeclared data to be matrices, and trust the result only if every such trial agrees."""
+        results = []
+        for guess in ((5, 3), (4, 4)):
+            try:
+                results += compare(guess)
+            except WouldRaise:
+                results.append(UNSURE)  # perhaps only because of the guess
+            if DIFFERENT in results:
+                # Another variable, or a literal size, may be what the guess should have been.
+                ours, theirs = (Outline(tree, self.libraries).variables for tree in (key, typed))
+                return DIFFERENT if ours == theirs else UNSURE
+        return min(results, default=UNSURE)
+
+
+class Declarations:
+    """What a listing's free names are declared to stand for."""
+
+    def __init__(self, examples: Examples, interpreter: ListingInterpreter) -> None:
+        self.values = {}
+        for name, example in examples:
+            self.values[name] = interpreter.scope[name] = interpreter.example_value(name, example)
+        self._unassigned = set(self.values)
+
+    def replaces(self, name: str, value: Any, statement: ast.stmt) -> bool:
+        """Tell whether a declaration overrules an assignment: the first, if it is unknown or of another shape."""
+        if name not in self._unassigned:
+            return False
+        self._unassigned.discard(name)
+        if name in names_in(statement, how=ast.Load) or isinstance(statement, ast.AugAssign):
+            return False
+        is_resized = hasattr(value, "shape") and value.shape != getattr(self.values[name], "shape", ())
+        return is_resized or isinstance(value, Unevaluated | Call)
+
+
+class BlankReached(Exception):
     """Carries the scope at the blank out of however many calls lead to it."""
 
 
@@ -63,15 +143,11 @@ class _InterpreterUpToBlank(ListingInterpreter):
 
     def __init__(self, listing: Listing, samples: Samples) -> None:
         super().__init__(listing.libraries, listing.blank, samples, Budget(200_000))
-        for name, example in listing.examples:
-            self.scope[name] = self._example_value(name, example)
-        self.declared = dict(self.scope)
-        self.unassigned = set(self.scope)
+        self.declared = Declarations(listing.examples, self)
 
     def state_at_blank(self) -> StateAtBlank:
         scope = self._scope_at_blank()
-        has_imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in self.blank.tree.body)
-        shows_imports = has_imports and not self.assumed_imports
+        shows_imports = self.blank.has_imports and not self.assumed_imports
         return StateAtBlank(self.samples, scope, self.earlier_calls, self.random_draws, shows_imports)
 
     def run_body(self, function: DefinedFunction) -> Any:
@@ -89,26 +165,18 @@ class _InterpreterUpToBlank(ListingInterpreter):
             # Nothing called the function that holds the blank.
             for node in self.blank.nodes:
                 if isinstance(node, ast.FunctionDef) and self.blank.is_inside(node):
-                    unbound = [one.arg for one in node.args.args if one.arg not in self.declared]
+                    unbound = [one.arg for one in node.args.args if one.arg not in self.declared.values]
                     self.scope.update({name: self.undeclared(name) for name in unbound})
                     self._walk(node.body)
-        except _BlankReached as reached:
+        except BlankReached as reached:
             scope: dict[str, Any] = reached.args[0]
             return scope
         return dict(self.scope)
 
-    def _example_value(self, name: str, example: Any) -> Any:
-        if isinstance(example, tuple):
-            return self.samples.array(name, example)
-        if not isinstance(example, str):
-            return example
-        found = self.evaluate(ast.parse(example, mode="eval").body)
-        return as_array(found) if isinstance(found, list) else found
-
     def _walk(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             if statement is self.blank.statements[0]:
-                raise _BlankReached(dict(self.scope))
+                raise BlankReached(dict(self.scope))
             if isinstance(statement, ast.For | ast.While):
                 self._skip_first_turns(statement)
             try:
@@ -123,14 +191,8 @@ class _InterpreterUpToBlank(ListingInterpreter):
 
     def _value_to_keep(self, name: str, value: Any, statement: ast.stmt) -> Any:
         """Decide what a name holds from here on, once a statement has given it `value`."""
-        is_first = name in self.unassigned and name not in names_in(statement, how=ast.Load)
-        is_first &= not isinstance(statement, ast.AugAssign)
-        self.unassigned.discard(name)
-        if name in self.declared:
-            example = self.declared[name]
-            is_resized = is_array(value) and value.shape != getattr(example, "shape", ())
-            if is_first and (is_resized or isinstance(value, Unevaluated | Call)):
-                return example
+        if self.declared.replaces(name, value, statement):
+            return self.declared.values[name]
         if isinstance(value, Call | Unevaluated) and is_array(array := self.operand(value)):
             return array
         if isinstance(value, Unevaluated) and value.operation not in ("name", "part", "attribute", "item"):

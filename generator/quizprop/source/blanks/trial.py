@@ -1,8 +1,6 @@
 """Tries the key's statement and a typed one on the same sample values, and compares what they do."""
 
 import ast
-import math
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -12,9 +10,8 @@ from quizprop.source import lazy
 from quizprop.source.arrays import is_array
 from quizprop.source.blanks.comparison import ValueComparer, all_of
 from quizprop.source.blanks.interpreter import Effect, ListingInterpreter
-from quizprop.source.blanks.limits import LimitCoverage, Limits
+from quizprop.source.blanks.limits import LimitCoverage
 from quizprop.source.blanks.listing import Listing, StateAtBlank
-from quizprop.source.library import Trait
 from quizprop.source.trees import names_in
 from quizprop.source.values import (
     DIFFERENT,
@@ -32,59 +29,36 @@ from quizprop.source.values import (
 )
 
 
-class _InterpreterFromBlank(ListingInterpreter):
-    """Goes on from the state at the blank, and notes the thresholds and slice bounds that it meets."""
-
-    def __init__(self, listing: Listing, state: StateAtBlank, budget: Budget) -> None:
-        super().__init__(listing.libraries, listing.blank, state.samples, budget)
-        self.scope = dict(state.scope)
-        self.earlier_calls = state.earlier_calls
-        self.random_draws = state.random_draws
-        self.limits = Limits()
-
-    def compute(self, operation: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
-        result = super().compute(operation, function, *args, **keywords)
-        is_equality = operation in self.libraries.traits[Trait.EQUALITY]
-        is_threshold = operation in self.libraries.traits[Trait.THRESHOLD]
-        if (is_equality or is_threshold or operation == "item") and not isinstance(result, Unevaluated):
-            operands = [*map(self.operand, args), *keywords.values()]
-            with np.errstate(all="ignore"):
-                if is_equality:
-                    self.limits.note_equality(operands, result)
-                elif is_threshold:
-                    self.limits.note_thresholds(operation, operands)
-                else:
-                    self.limits.note_index(operands)
-        return result
-
-
 class Trial:
     """What the key does on one set of samples. Raises CannotFollow or WouldRaise if it does nothing usable."""
 
     def __init__(self, listing: Listing, statements: list[ast.stmt], state: StateAtBlank) -> None:
         self.listing, self.blank, self.state = listing, listing.blank, state
-        self.key = _InterpreterFromBlank(listing, state, Budget(50_000))
+        self.key = listing.resume(state, Budget(listing.work_per_key))
         self.effect = self.key.run(statements)
         self.shows_imports = state.shows_imports and not self.key.assumed_imports
         inside = list(contents([self.effect.bindings, self.effect.results], Budget(1e6)))
         with np.errstate(all="ignore"):
             values = [lazy.entries(one) for one in inside if is_array(one)]
         floats = [one for one in inside if type(one) is float]
-        if not all(map(math.isfinite, floats)) or not all(np.isfinite(one).all() for one in values):
+        if not all(map(listing.can_compare, values + floats)):
             raise CannotFollow
         # That is so of a result with few possible values, such as an accuracy.
-        self.may_agree_by_chance = self.key.depends_on_samples and any(
-            np.size(one) < 12 and _is_simple_fraction(one) for one in values + floats
+        self.may_agree_by_chance = self.key.depends_on_samples and (
+            self.key.may_agree_by_chance
+            or any(np.size(one) < 12 and _is_simple_fraction(one) for one in values + floats)
         )
 
     def compare(
         self, statements: list[ast.stmt], budget: Budget, coverage: LimitCoverage
     ) -> tuple[Likeness, bool]:
         """Compare typed statements with the key's, and tell whether other samples could change the result."""
-        typed = _InterpreterFromBlank(self.listing, self.state, budget)
+        typed = self.listing.resume(self.state, budget)
         effect = typed.run(statements)
+        assert self.key.limits and typed.limits
         coverage.add(self.key.limits, typed.limits)
-        found = self._compare_effects(self.effect, effect, typed, look_ahead=True)
+        found = self._compare_effects(self.effect, effect, typed, self.listing.looks_ahead)
+        found = typed.weigh(found, self.key)
         if typed.undefined_names - self.key.undefined_names:  # a mistake may use names that the listing lacks
             if not self.shows_imports:
                 raise UnknownName
@@ -120,8 +94,8 @@ class Trial:
 
     def _compare_later_uses(self, name: str, given: Effect, typed: ListingInterpreter) -> Likeness:
         """Judge two values of a variable, such as an object and its name, by the lines that go on to use it."""
-        key = _InterpreterFromBlank(self.listing, self.state, typed.budget)
-        other = _InterpreterFromBlank(self.listing, self.state, typed.budget)
+        key = self.listing.resume(self.state, typed.budget)
+        other = self.listing.resume(self.state, typed.budget)
         key.scope.update(self.effect.bindings)
         other.scope.update(given.bindings)
         found = []
@@ -148,7 +122,8 @@ class Trial:
 
 
 def _is_simple_fraction(values: Any) -> bool:
-    return bool(np.all(abs(values * 5040.0 - np.rint(values * 5040.0)) <= 1e-6))
+    with np.errstate(all="ignore"):
+        return bool(np.all(abs(values * 5040.0 - np.rint(values * 5040.0)) <= 1e-6))
 
 
 def _could_do_same_job(wanted: Any, given: Any) -> bool:
