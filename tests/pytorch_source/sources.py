@@ -210,7 +210,7 @@ OTHERS = {
                 super().__init__()
                 self.inputs = 3
                 for i, depth in enumerate(depths):
-                    setattr(self, f'layer{i + 1}', self._make_layer(block, 4 * 2**i, depth))
+                    setattr(self, f'layer{i + 1:01d}', self._make_layer(block, 4 * 2**i, depth))
 
             def _make_layer(self, block, width, depth):
                 layers = []

@@ -71,6 +71,12 @@ WHOLE = CLASS.format("Whole", "self.a, self.b = Net(), Net(1)")
     [
         (NET, 9),
         (NET + NET, 9),
+        (NET + "class Agent:\n    def __init__(self):\n        self.policy = Net()", 9),
+        (
+            NET
+            + "import engine\nm = Net()\nengine.fit(m, opt=optim.Adam(m.parameters()))\nengine.plot(m.fc)",
+            9,
+        ),
         (NET + "kept = []\nfor fold in folds:\n    kept.append(Net())", 9),
         (NET + WHOLE, 15),
         (NET + WHOLE + "Net(7)", 15),

@@ -1,6 +1,7 @@
 """A script's expressions: calls, and those that choose, compare or format."""
 
 import ast
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import compress
@@ -211,9 +212,14 @@ class ScriptEvaluator(ScriptContainers):
 
     def _formatted(self, node: ast.expr) -> str | int | None:
         """Work out one piece of an f-string, if it is plain."""
-        plain = not isinstance(node, ast.FormattedValue) or (node.conversion < 0 and not node.format_spec)
-        found = self.evaluate(node.value if isinstance(node, ast.FormattedValue) else node)
-        return found if plain and isinstance(found, str | int) else None
+        if not isinstance(node, ast.FormattedValue):
+            return str(self.evaluate(node))
+        found, form = self.evaluate(node.value), self.evaluate(node.format_spec) if node.format_spec else ""
+        if node.conversion >= 0 or not isinstance(form, str):
+            return None
+        if type(found) is int and re.fullmatch(r"0?\d?d?", form):
+            return format(found, form)
+        return found if not form and isinstance(found, str | int) else None
 
     def _call_defined(
         self, function: DefinedFunction, args: list[Any], keywords: dict[str, Any], line: int

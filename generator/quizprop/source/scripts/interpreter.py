@@ -175,6 +175,11 @@ class ScriptInterpreter(ScriptEvaluator):
             case _:
                 self.skip(statement)
                 self.forget(names_in(statement, how=ast.Store), "is set by code that is not followed")
+                kinds = set(map(type, nodes_in(statement)))
+                if ast.Return in kinds and self._call_depth:
+                    self.early_results.append(unknown("what is returned here is not followed", self.line))
+                if self._is_in_loop and kinds & {ast.Break, ast.Continue}:
+                    self.early_jumps += 1
 
     def _run_update(self, statement: ast.AugAssign) -> None:
         old, change = self.evaluate(statement.target), self.evaluate(statement.value)

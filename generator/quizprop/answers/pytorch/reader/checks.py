@@ -2,8 +2,8 @@
 
 import ast
 
-from quizprop.answers.pytorch.reader.objects import Module
-from quizprop.answers.pytorch.reader.script import TorchInterpreter, is_uncounted
+from quizprop.answers.pytorch.reader.objects import Module, is_uncounted
+from quizprop.answers.pytorch.reader.script import TorchInterpreter
 from quizprop.source.scripts.cells import SourceFile
 from quizprop.source.scripts.doubts import is_unknown
 from quizprop.source.scripts.refusals import MAX_LAYERS, MAX_SIZE, OWN_FILE, error_about, refuse_if_doubted

@@ -133,3 +133,25 @@ def _once(pairs: Iterator[tuple[str, Any]]) -> list[tuple[str, Any]]:
     for name, one in pairs:
         names.setdefault(one, name)
     return [(name, one) for one, name in names.items()]
+
+
+def is_uncounted(module: Module, name: str) -> bool:
+    """Tell whether an attribute holds something unknown, which could have parameters."""
+    value = module.attributes[name]
+    if isinstance(value, Instance | Tensor | tuple | list | dict):
+        return False  # PyTorch does not look inside a list either
+    is_setting = (
+        name in module.arguments and value is module.arguments[name] and name not in ("activation", "norm")
+    )
+    return not is_setting and may_be_counted(value)
+
+
+def with_items(value: Any) -> list[Any]:
+    """List the items of a list or a dictionary, or else the value itself."""
+    return (
+        list(value.values())
+        if isinstance(value, dict)
+        else list(value)
+        if isinstance(value, tuple | list)
+        else [value]
+    )

@@ -1,19 +1,25 @@
-"""Follows the code around a model: which calls leave it alone, and which classes and functions would build it."""
+"""Follows the code around a model, and knows which calls leave it alone."""
 
 import ast
 import re
 from typing import Any
 
-from quizprop.answers.pytorch.reader.containers import ContainerInterpreter
+from quizprop.answers.pytorch.reader.finding import FindingInterpreter
 from quizprop.answers.pytorch.reader.modules import class_in_nn, kind_of
-from quizprop.answers.pytorch.reader.objects import Module, Parameter, Tensor, may_be_counted, plain_unknown
+from quizprop.answers.pytorch.reader.objects import (
+    Module,
+    Parameter,
+    Tensor,
+    may_be_counted,
+    plain_unknown,
+    with_items,
+)
 from quizprop.answers.pytorch.reader.tensors import RESHAPE_IN_PLACE
 from quizprop.source.libraries import is_within
 from quizprop.source.scripts.doubts import is_unknown, unknown
-from quizprop.source.scripts.expressions import parameters_of
-from quizprop.source.scripts.objects import Bound, DefinedClass, Instance
-from quizprop.source.trees import names_in, nodes_in
-from quizprop.source.values import DefinedFunction, LibraryName, Unevaluated, variable, words
+from quizprop.source.scripts.objects import Bound, DefinedClass
+from quizprop.source.trees import names_in
+from quizprop.source.values import DefinedFunction, LibraryName, Unevaluated, words
 
 IDLE_UNITS = 3000  # a loop that does this much work without making a module is taken for a training loop
 
@@ -26,15 +32,12 @@ _CHANGE_MODULES = words("torch.nn torch.ao torch.quantization torch.fx torch.hub
 _LEAVE_MODULES = re.compile(
     r"torch\.nn\.(functional|init|Parameter|utils\.(rnn|clip_grad|parameters_to))|torch\.jit\.save"
 )
-_WITH_WEIGHTS = re.compile(
-    r"(Lazy)?(Linear|Conv\w*\dd|BatchNorm\dd)|Sequential|Embedding|RNN|GRU|LSTM|Parameter|Transformer\w*"
-)
 
 
-class TorchInterpreter(ContainerInterpreter):
+class TorchInterpreter(FindingInterpreter):
     """Runs a script that uses PyTorch."""
 
-    harmless_packages = ContainerInterpreter.harmless_packages.union(
+    harmless_packages = FindingInterpreter.harmless_packages.union(
         words(
             "torch numpy matplotlib seaborn pandas sklearn IPython joblib tqdm wandb mlflow collections itertools"
         ),
@@ -42,11 +45,14 @@ class TorchInterpreter(ContainerInterpreter):
             "torchsummary torchinfo torchviz torchview thop ptflops pytorch_lightning lightning logging time os"
         ),
     )
-    changing_methods = ContainerInterpreter.changing_methods.union(
+    changing_methods = FindingInterpreter.changing_methods.union(
         words("add_module register_module register_parameter requires_grad_ detach_ apply __delattr__"),
         RESHAPE_IN_PLACE,
     ) - {"add"}
     counted_attributes = frozenset({"requires_grad"})
+
+    _optimizers: tuple[Unevaluated, ...] = ()
+    _in_training: frozenset[Module] = frozenset()
 
     def is_model(self, value: Any) -> bool:
         return isinstance(value, Module)
@@ -56,56 +62,6 @@ class TorchInterpreter(ContainerInterpreter):
 
     def is_idle(self, units_at_start: float) -> bool:
         return min(units_at_start, self.units_at_last_module) - self.budget.units > IDLE_UNITS
-
-    def outermost_models(self) -> list[Module]:
-        """List the models: the modules with something to count that are no part of another."""
-        inner: set[Any] = set()
-        for module in self.models:
-            held = [one for value in module.held() for one in _with_items(value) if isinstance(one, Module)]
-            inner.update(one for one in held if one is not module)
-        found = [one for one in self.models if one not in inner and self._has_weights(one)]
-        # A block that is tried by itself, or copied, is not the model that is made of such blocks.
-        blocks = {part.of for one in found for _, part in one.named_modules()[1:] if part.of is not one.of}
-        whole = [one for one in found if one.of and one.of not in blocks]
-        whole += [one for one in found if not one.of and not one.is_layer and not one.kind.endswith("Layer")]
-        return sorted(whole, key=self.models.index) or found
-
-    def builds_model(self, function: DefinedFunction) -> bool:
-        return self._mentions_layers(function.node)
-
-    def makes_layer(self, call: ast.Call) -> bool:
-        """Tell, by its name alone, whether a call makes a layer with weights or one of the script's modules."""
-        name = str(getattr(call.func, "attr", getattr(call.func, "id", "")))
-        return bool(_WITH_WEIGHTS.fullmatch(name)) or any(
-            name == one.name and kind_of(one) for one in self.classes
-        )
-
-    def call_builders(self) -> None:
-        """Call with its defaults each function, or else each class, that would make a model and is not yet used."""
-        everything: list[Any] = [*self.classes, *self.functions]
-        mentioned = {name for one in everything for name in names_in(one.node) - {one.node.name}}
-        if not self._whole_models():
-            for function in list(self.functions):
-                if function.node.name not in mentioned and self._leads_to_layers(function.node, everything):
-                    self._call_with_defaults(function)
-        made, used = self._whole_models(), {defined for one in self.models for defined in one.lineage()}
-        blocks = {one.type_name for one in made if one.of}
-        for defined in [one for one in self.classes if kind_of(one) and one not in used]:
-            # If the script only tries a block, its model is the class that is made of such blocks.
-            is_wanted = (
-                blocks & names_in(defined.node) - {defined.name} if made else defined.name not in mentioned
-            )
-            if is_wanted and self._leads_to_layers(defined.node, everything):
-                self._call_with_defaults(defined)
-
-    def class_not_followed(self, node: ast.ClassDef, bases: list[Any]) -> Any:
-        is_module = any(class_in_nn(one) or (isinstance(one, DefinedClass) and kind_of(one)) for one in bases)
-        if not self.refusal and (is_module or self._mentions_layers(node)):
-            self.refusal = (
-                node.lineno,
-                f"the class {node.name} has a base or a special method that is not understood.",
-            )
-        return super().class_not_followed(node, bases)
 
     def call(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         if not isinstance(function, LibraryName):
@@ -123,6 +79,9 @@ class TorchInterpreter(ContainerInterpreter):
             return self._pretrained(dict(zip(("embeddings", "freeze"), args, strict=False)) | keywords, line)
         if is_within(path, [*_CHANGE_MODULES, "builtins.delattr"]) and not _LEAVE_MODULES.match(path):
             return self.call_unknown(function, args, keywords, line)
+        if is_within(path, ["torch.optim"]):
+            self._optimizers += (plain_unknown("the optimizer", line),)
+            return self._optimizers[-1]
         if is_within(path, ["torch"]):
             return self.call_tensor_function(function, args, keywords)
         return super().call(function, args, keywords, line)
@@ -141,6 +100,8 @@ class TorchInterpreter(ContainerInterpreter):
                     self.skip(one.node)
             if not any(isinstance(one, Bound) for one in options):
                 function = None  # a forward pass leaves a module as it is
+        if isinstance(function, LibraryName) and not self.is_harmless(function):
+            args, keywords = self._not_in_training([*args, *keywords.values()]), {}
         return super().call_unknown(function, args, keywords, line)
 
     def call_method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
@@ -152,7 +113,7 @@ class TorchInterpreter(ContainerInterpreter):
             return unknown(f"the result of {name} is not known", line)
         is_list = is_unknown(owner) and any(type(one) in (list, dict) for one in owner.parts[2:3])
         if not (is_list and name in self.changing_methods):
-            listed = [one for given in (*args, *keywords.values()) for one in _with_items(given)]
+            listed = [one for given in (*args, *keywords.values()) for one in with_items(given)]
             parts = list(filter(self.is_model_or_layer, listed))
             self.doubts.add(parts, "this call is not understood, and could change it", line)
         found = super().call_method(owner, name, args, keywords, line)
@@ -173,20 +134,15 @@ class TorchInterpreter(ContainerInterpreter):
                 return list(filter(self.is_model, map(outside.get, names_in(owner))))
         return super().touched_by(node, outside)
 
-    def _whole_models(self) -> list[Module]:
-        return [one for one in self.outermost_models() if not one.is_layer]
+    def _not_in_training(self, given: list[Any]) -> list[Any]:
+        """Leave out of a call to another file the models whose training has begun, since counts are those before it.
 
-    def _has_weights(self, module: Module) -> bool:
-        """Tell whether a module has parameters, or might have."""
-        return any(
-            (one.problem and not one.kind.endswith("Loss"))
-            or (self.doubts.about(one) and not one.is_layer)
-            or any(
-                isinstance(value, Parameter) or is_uncounted(one, name)
-                for name, value in one.attributes.items()
-            )
-            for _, one in module.named_modules()
-        )
+        It begins when a model is handed over together with an optimizer.
+        """
+        if any(one is optimizer for one in given for optimizer in self._optimizers):
+            models = filter(self.is_model, given)
+            self._in_training |= {one for model in models for _, one in model.named_modules()}
+        return [one for one in given if not (self.is_model(one) and one in self._in_training)]
 
     def _may_be_module(self, value: Any) -> bool:
         return isinstance(value, Unevaluated) and any(map(self.is_model, self.doubts.reachable_from(value)))
@@ -195,54 +151,9 @@ class TorchInterpreter(ContainerInterpreter):
         """Tell whether a module of the script has a method of this name, other than `forward`."""
         return name != "forward" and any(name in one.attributes for one in self.classes if kind_of(one))
 
-    def _mentions_layers(self, tree: ast.AST) -> bool:
-        return any(self.makes_layer(one) for one in nodes_in(tree) if isinstance(one, ast.Call))
-
-    def _leads_to_layers(self, tree: ast.AST, everything: list[Any]) -> bool:
-        """Tell whether code makes layers, by itself or through the classes and functions that it names."""
-        trees = [tree]
-        for one in trees:
-            names = names_in(one)
-            self.budget.spend(len(names) + len(everything))
-            trees += [
-                other.node for other in everything if other.node.name in names and other.node not in trees
-            ]
-        return any(map(self._mentions_layers, trees))
-
-    def _call_with_defaults(self, maker: DefinedClass | DefinedFunction) -> None:
-        function = maker if isinstance(maker, DefinedFunction) else self.attribute(maker, "__init__")
-        self.line, missing = maker.node.lineno, {}
-        if isinstance(function, DefinedFunction):
-            declared = function.node.args
-            optional = {*function.defaults, *(one.arg for one in (declared.vararg, declared.kwarg) if one)}
-            names = parameters_of(function)[isinstance(maker, DefinedClass) :]
-            missing = {name: variable(name) for name in names if name not in optional}
-        self.call(maker, [], missing, self.line)
-
     def _pretrained(self, given: dict[str, Any], line: int) -> Module:
         table = given.get("embeddings")
         sizes = table.shape if isinstance(table, Tensor) and len(table.shape or ()) == 2 else None
         return self.make_layer(
             "Embedding", list(sizes or (table, table)), {"_freeze": given.get("freeze", True)}, line
         )
-
-
-def is_uncounted(module: Module, name: str) -> bool:
-    """Tell whether an attribute holds something unknown, which could have parameters."""
-    value = module.attributes[name]
-    if isinstance(value, Instance | Tensor | tuple | list | dict):
-        return False  # PyTorch does not look inside a list either
-    is_setting = (
-        name in module.arguments and value is module.arguments[name] and name not in ("activation", "norm")
-    )
-    return not is_setting and may_be_counted(value)
-
-
-def _with_items(value: Any) -> list[Any]:
-    return (
-        list(value.values())
-        if isinstance(value, dict)
-        else list(value)
-        if isinstance(value, tuple | list)
-        else [value]
-    )
