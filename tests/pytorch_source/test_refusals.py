@@ -53,8 +53,16 @@ REFUSED = [
     ("base = torchvision.models.vgg16()\nbase.classifier.append(model)", 2, "could change"),
     ("n = 0\nwhile n < 60:\n    n += 1\nmodel.append(nn.Linear(2, n))", 4, "loop"),
     ("import helpers\no = optim.SGD(model.parameters())\nhelpers.freeze(model)", 3, "could change"),
-    ("def act():\n    match flag:\n        case 1: return nn.PReLU()\nmodel.act = act()", 4, "several places"),
-    ("for n in (1, 2):\n    match n:\n        case 1: continue\n    model.append(nn.PReLU())", 4, "may or may not"),
+    (
+        "def act():\n    match flag:\n        case 1: return nn.PReLU()\nmodel.act = act()",
+        4,
+        "several places",
+    ),
+    (
+        "for n in (1, 2):\n    match n:\n        case 1: continue\n    model.append(nn.PReLU())",
+        4,
+        "may or may not",
+    ),
     ("model.apply(freeze)", 1, "could change"),
     ("match flag:\n    case 1: model.head = nn.Linear(2, 2)", 2, "not followed"),
     ("exec(text)", 1, "not read"),
