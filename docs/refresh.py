@@ -35,14 +35,15 @@ PICTURE = """
 
 
 def catalogue():
-    bank = Bank(Course(ROOT))
+    bank, in_pytorch = Bank(Course(ROOT)), Bank(Course(ROOT), "pytorch").ids
     lines = [
         "# The bank",
         "",
-        f"{len(bank.ids)} templates. Level 1 is recall or one step, 2 is a standard exam question, and 3 is inverse",
-        "or combines ideas. `quizprop show ID` prints an example. `python -m docs.refresh` writes this page.",
+        f"{len(bank.all_ids)} templates, of which a Keras course has {len(bank.ids)} and a PyTorch course {len(in_pytorch)}.",
+        "Level 1 is recall or one step, 2 is a standard exam question, and 3 is inverse or combines ideas.",
+        "`quizprop show ID` prints an example. `python -m docs.refresh` writes this page.",
     ]
-    for topic, group in groupby(map(bank.template, bank.ids), lambda template: template.topic):
+    for topic, group in groupby(map(bank.template, bank.all_ids), lambda template: template.topic):
         lines += [
             "",
             f"## {topic_title(topic)}",

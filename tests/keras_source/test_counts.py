@@ -6,7 +6,7 @@ import warnings
 
 import pytest
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from tests.oracle import keras
 
 IMPORTS = (

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from quizprop.errors import QuizpropError
 from tests.keras_source.test_counts import IMPORTS, count, in_keras
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from quizprop.errors import QuizpropError
 
 START = "n = 4\nsizes = [3]\nmodel = Sequential([Input((5,)), Dense(2)])\n"

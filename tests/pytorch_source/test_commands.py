@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from quizprop.cli import quizprop
 from quizprop.papers.key import read_key
 from quizprop.questions.drawing import Recipe, draw

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from quizprop.answers.models import read_model_text, read_shape
+from quizprop.answers.keras.model_source import read_model_text, read_shape
 from tests.pytorch_source.oracle import counts, in_pytorch, run_on
 from tests.pytorch_source.sources import CHAINS, IMPORTS, OTHERS
 

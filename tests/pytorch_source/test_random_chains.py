@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from quizprop.errors import QuizpropError
 from tests.pytorch_source.oracle import counts, in_pytorch, run_on
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from quizprop.answers.models import read_model_text
+from quizprop.answers.keras.model_source import read_model_text
 from quizprop.errors import QuizpropError
 
 START = "import copy\nimport torchvision\nmodel = nn.Sequential(nn.Linear(5, 2))\n"

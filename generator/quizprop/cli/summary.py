@@ -18,7 +18,7 @@ def command(file: Path, input: str | None, as_json: bool) -> None:
     """
     import json
 
-    from quizprop.answers.models import read_model
+    from quizprop.answers.keras.model_source import read_model
 
     network = read_model(file, input, as_written=True)
     has_shapes = any(row.has_shapes for row in network.rows)

@@ -107,6 +107,6 @@ def model_of(terms: Terms) -> Network | None:
     """The teacher's model that these terms hold, if any."""
     if not terms.network:
         return None
-    from quizprop.answers.models import read_model_text
+    from quizprop.answers.keras.model_source import read_model_text
 
     return read_model_text(terms.network, terms.model)

@@ -27,7 +27,7 @@ def bank_and_model(
 
 def model_for(bank: Bank, file: Path, input: str | int | list[int] | None) -> Network:
     """Read a model, and refuse it if another framework has been chosen."""
-    from quizprop.answers.models import read_model
+    from quizprop.answers.keras.model_source import read_model
 
     model = read_model(file, input)
     if bank.chosen and bank.chosen is not model.framework:
