@@ -228,7 +228,8 @@ class ProgramInterpreter(StatementRunner):
                 return
         self.shortcuts += 1
         self._move_on(loop, self.scope)
-        self._keep_all(self.run([loop]).bindings, loop)
+        header = ast.copy_location(ast.Expr(loop.iter if isinstance(loop, ast.For) else loop.test), loop)
+        self._keep_all(self.run([loop]).bindings, header)
         self._turning += 1
         try:
             self._run_block(loop.body)
