@@ -39,7 +39,7 @@ def catalogue():
     lines = [
         "# The bank",
         "",
-        f"{len(bank.all_ids)} templates, of which a Keras course has {len(bank.ids)} and a PyTorch course {len(in_pytorch)}.",
+        f"{len(bank.all_ids)} templates: {len(bank.ids)} suit a Keras course, and {len(in_pytorch)} a PyTorch course.",
         "Level 1 is recall or one step, 2 is a standard exam question, and 3 is inverse or combines ideas.",
         "`quizprop show ID` prints an example. `python -m docs.refresh` writes this page.",
     ]

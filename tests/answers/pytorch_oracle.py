@@ -26,7 +26,9 @@ def listings(name):
 
 def outcome(listing, text, seed):
     """Run the listing with this text in its blank. Return what it leaves in `out`, or None if it fails."""
-    source = "\n".join([listing.get("before", ""), listing["code"].replace("___", text), listing.get("after", "")])
+    source = "\n".join(
+        [listing.get("before", ""), listing["code"].replace("___", text), listing.get("after", "")]
+    )
     torch.manual_seed(seed)
     scope = dict(NAMES)
     try:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from quizprop.answers.pytorch.functions import FUNCTIONS, RANDOM_FUNCTIONS, bind
-from quizprop.answers.pytorch.guessing import GuessingInterpreter
+from quizprop.answers.pytorch.guessing import DECLARED, GuessingInterpreter
 from quizprop.answers.pytorch.tensor import DTYPES, HELD, Tensor, cast, dtype_for, each, entries, fingerprint
 from quizprop.locale import Message, message
 from quizprop.source.arrays import is_array
@@ -34,7 +34,10 @@ _THRESHOLDS = frozenset(
     words("clamp clip clamp_min clamp_max lt le gt ge less greater floor_divide remainder")
 )
 _REORDERING = frozenset(words("permute transpose swapaxes swapdims movedim t T mT __getitem__"))
+_RESHAPING = frozenset(words("squeeze flatten view reshape view_as reshape_as expand expand_as"))
 _TAKE_NUMBERS_FIRST = frozenset(words("add sub mul div pow"))
+_NEED_LONG = ("cross_entropy", "nll_loss", "one_hot")
+_SHORT_INTEGERS = ("int8", "int16", "int32")
 _UNSUITED = message("the values do not suit this operation.")
 
 
@@ -114,7 +117,7 @@ class FunctionApplier(GuessingInterpreter):
         if new.is_float and not old.is_float:
             raise WouldRaise(message("a tensor of integers cannot take fractions in place."))
         is_recorded &= self.records_gradients and not old.base
-        if is_recorded and old.tracked and old.label and old.label[0] == "leaf":
+        if is_recorded and old.tracked and old.is_leaf:
             raise WouldRaise(message("a parameter can be changed in place only under torch.no_grad()."))
         whole = old.base or old
         changed = replace(whole, source=cast(new.data, old.dtype), origins=whole.origins | new.origins)
@@ -147,7 +150,9 @@ class FunctionApplier(GuessingInterpreter):
         with np.errstate(all="ignore"):
             source = cast(tensor.data, dtype)
         tracked = tensor.tracked if "float" in dtype else False
-        return replace(tensor, source=source, dtype=dtype, tracked=tracked, label=None, base=None)
+        return replace(
+            tensor, source=source, dtype=dtype, tracked=tracked, is_parameter=False, label=None, base=None
+        )
 
     def with_options(self, tensor: Any, options: dict[str, Any]) -> Any:
         """Apply `dtype=`, `device=` and `requires_grad=`."""
@@ -168,11 +173,15 @@ class FunctionApplier(GuessingInterpreter):
             function = partial(function, self.samples.drawing(self.random_draws))
         if options.get("dtype") is not None and args and isinstance(args[0], Tensor):
             args = (self.converted(args[0], dtype_named(options["dtype"])), *args[1:])
+        if name in _NEED_LONG and any(getattr(one, "dtype", "") in _SHORT_INTEGERS for one in args):
+            raise WouldRaise(message("class numbers must be 64-bit integers."))
         if name == "view" and args[0].is_strided:
             raise CannotFollow
         found = self.calculate(name, function, *args, **keywords)
         if name == "randn" and self.declared:  # the listing's data, which must be able to reach thresholds
             found = replace(found, source=each(np.multiply, found.data, self.samples.scale))
+        if name in _RESHAPING and isinstance(found, Tensor) and found.origins - {DECLARED}:
+            self.precautions |= {"reshaping"} if found.shape == args[0].shape else set()
         self._note_limits(name, _arrays([*args, *keywords.values()]), found)
         return self.with_options(found, options)
 
@@ -192,6 +201,8 @@ class FunctionApplier(GuessingInterpreter):
             return type(result)(*parts) if hasattr(result, "_fields") else tuple(parts)
         if not is_array(result):
             return result
+        if origins and not result.size:
+            self.assumptions.add("an empty tensor")  # the guess may be too short
         dtype = dtype_for(result, operands)
         if name in _GIVE_INDICES and "int" in dtype:
             dtype = "int64"

@@ -14,6 +14,7 @@ _COUNTS = words(
 _SWITCHES = words("bias affine elementwise_affine batch_first bidirectional shuffle nesterov inplace")
 _SHARES = words("p dropout label_smoothing")
 _NUMBERS = words("lr momentum weight_decay eps gamma factor step_size patience T_max max_norm clip_value")
+_WITHOUT_PADDING = {"padding_mode": "zeros", "count_include_pad": True}  # settings that then change nothing
 _CHOICES = {
     "reduction": ("mean", "sum", "none", "batchmean"),
     "padding_mode": ("zeros", "reflect", "replicate", "circular"),
@@ -54,9 +55,23 @@ def _read(path: str, name: str, value: Any) -> Any:
             return value
         if any(one is None or is_symbolic(one) for one in items):
             return tuple(items) * (rank if len(items) == 1 else 1)
+        if (
+            len(items) < rank
+            and items is value
+            and ("Adaptive" in path or (name == "kernel_size" and "Conv" in path))
+        ):
+            raise ValueError  # elsewhere, a tuple of one size stands for every axis
         return per_axis(value, rank)
     if name == "normalized_shape":
+        if any(isinstance(one, float) for one in items):
+            raise ValueError
         return tuple(items)
+    if (
+        name in ("scale_factor", "size")
+        and len(items) > 1
+        and all(is_number(one) and one == items[0] for one in items)
+    ):
+        return items[0]
     if name == "shuffle" and value is None:
         return False
     if not isinstance(value, int | float | str | tuple | list):
@@ -67,10 +82,15 @@ def _read(path: str, name: str, value: Any) -> Any:
         or (name in _SHARES and not (isinstance(value, int | float) and 0 <= value <= 1))
         or (name in _NUMBERS and not is_number(value))
         or (name in _CHOICES and value not in _CHOICES[name])
-        or (name == "drop_last" and not isinstance(value, bool))
+        or (not isinstance(value, bool) and _needs_truth_value(path, name))
     ):
         raise ValueError
-    return bool(value) if name in _SWITCHES and is_number(value) and "LSTM" not in path else value
+    return bool(value) if name in _SWITCHES else value
+
+
+def _needs_truth_value(path: str, name: str) -> bool:
+    """Tell whether only True and False will do. Most switches take any value, as `if` does."""
+    return name == "drop_last" or (name in ("bias", "batch_first") and path.endswith(("RNN", "GRU", "LSTM")))
 
 
 def settled(path: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -80,6 +100,11 @@ def settled(path: str, given: dict[str, Any]) -> dict[str, Any]:
         arguments["stride"] = arguments["kernel_size"]
     if arguments.get("padding") == "same":
         arguments["padding"] = _same_padding(path, arguments)
+    if isinstance(padding := arguments.get("padding"), tuple) and not any(padding):
+        arguments |= {name: value for name, value in _WITHOUT_PADDING.items() if name in arguments}
+    row, rows = arguments.get("padding_idx"), arguments.get("num_embeddings")
+    if isinstance(row, int) and isinstance(rows, int) and row < 0:
+        arguments["padding_idx"] = row + rows
     for name in ("kdim", "vdim"):
         if arguments.get(name, 0) is None:
             arguments[name] = arguments["embed_dim"]

@@ -185,6 +185,8 @@ def _spread(
     if isinstance(dim, bool):
         dim, unbiased = None, dim
     lost = int(unbiased) if correction is None else correction
+    if _reduce(np.sum, np.ones(held(input).shape), dim).max(initial=0) <= lost:
+        raise CannotFollow  # too few entries to have a variance
     return np.var(floats(held(input)), _axes(input, dim), ddof=lost, keepdims=keepdim) ** root
 
 

@@ -55,7 +55,7 @@ class GuessingInterpreter(ProgramInterpreter):
 
     def follow_listing(self) -> None:
         if self.samples.guess:
-            taken = {*self.scope, *self.libraries.usual_imports, *BUILTINS}
+            taken = {*self.scope, *self.libraries.usual_imports, *BUILTINS, *self.blank.local_names}
             for name in sorted(self.blank.names - taken):
                 if (guess := self.stand_in(unknown := variable(name))) is not unknown:
                     self.scope[name] = guess
@@ -119,7 +119,9 @@ class GuessingInterpreter(ProgramInterpreter):
         if not self.declared:
             self.origins.add(origin)
         with suppress(CannotFollow):
-            return self._sample(name, self._guessed_entries(repr(value), role), origin)
+            return self._sample(
+                name, self._guessed_entries(repr(value), role, self._guessed_shape(name)), origin
+            )
         return value
 
     def _unknown_arguments(self, function: DefinedFunction, owner: Instance | None) -> dict[str, Any]:
@@ -130,12 +132,21 @@ class GuessingInterpreter(ProgramInterpreter):
         tracked = (self.roles.has_gradient(name) or None) if dtype == "float32" else False
         return Tensor(array, dtype, tracked, label=("sample", name), origins=frozenset([origin]))
 
-    def _guessed_entries(self, label: str, role: str) -> Any:
-        shape, seed = self.samples.guess, self.samples.seed
+    def _guessed_shape(self, name: str) -> tuple[int, ...]:
+        """Take the guess, but give a function's several inputs the widths that their Linear layers take."""
+        fields = {field: value for (_, field), value in self.memory.items()}
+        layer = fields.get(self.roles.first_layers.get(name, ""))
+        width = layer.arguments.get("in_features") if isinstance(layer, TorchObject) else None
+        is_input = name in self.blank.local_names and len(self.samples.guess) == 2
+        return (self.samples.guess[0], width) if is_input and isinstance(width, int) else self.samples.guess
+
+    def _guessed_entries(self, label: str, role: str, shape: tuple[int, ...]) -> Any:
+        seed = self.samples.seed
         outputs = self.roles.outputs or shape[-1]
         if role == "scalar":
             return noise((seed, label), (), lambda u: 0.2 + u)
         if role == "mask":
+            shape = shape[-2:-1] * 2 if self.roles.masks_pairs else shape
             return each(np.greater, noise((seed, label), shape, lambda u: u), 0.35)
         if role == "labels" and self.roles.labels_are_numbers:
             return noise(

@@ -1,5 +1,6 @@
 """PyTorch's tables, and the rules by which two of its calls may do the same."""
 
+import math
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,10 @@ _SOMETIMES_ALIKE = [
     ("MultiStepLR", "StepLR"),
     ("LinearLR", "PolynomialLR"),
 ]
+_COMMUTES_WITH = {
+    **dict.fromkeys(words("Tanh Sigmoid ELU SELU"), r"MaxPool\dd|Flatten"),
+    **dict.fromkeys(words("ReLU LeakyReLU"), r"MaxPool\dd|Flatten|Dropout(\dd)?"),
+}
 _NAME = r"[\w.]+"
 
 
@@ -47,6 +52,8 @@ class PyTorch(Library):
             return Call("torch.optim.lr_scheduler.StepLR", given | {"step_size": 1})
         if call.name == "LeakyReLU" and given["negative_slope"] == 0:
             return Call("torch.nn.ReLU", {})
+        if call.name == "Sequential":
+            return Call(call.path, {"layers": _activations_first(given["layers"])})
         return call
 
     def compare_argument(self, name: str, wanted: Any, typed: Any, comparer: "ValueComparer") -> Likeness:
@@ -65,6 +72,8 @@ class PyTorch(Library):
         return UNSURE if name == "dim" and None in (wanted, typed) else found
 
     def compare_unlike_calls(self, key: Call, typed: Call, interpreter: "ListingInterpreter") -> Likeness:
+        if typed.path == "copy.deepcopy":
+            return UNSURE  # a needless copy is often harmless
         if {key.name, typed.name} == {"NLLLoss", "CrossEntropyLoss"}:
             # Taking the logarithm of a softmax twice changes nothing.
             return UNSURE if re.search("(?i)log_?softmax", interpreter.blank.source) else DIFFERENT
@@ -75,11 +84,22 @@ class PyTorch(Library):
         return UNSURE if is_open else DIFFERENT
 
 
+def _activations_first(layers: list[Any]) -> list[Any]:
+    """Move each activation in front of the layers that give the same result before it as after it."""
+    ordered: list[Any] = []
+    for layer in layers:
+        place, passed = len(ordered), _COMMUTES_WITH.get(getattr(layer, "name", ""))
+        while passed and place and re.fullmatch(passed, getattr(ordered[place - 1], "name", "")):
+            place -= 1
+        ordered.insert(place, layer)
+    return ordered
+
+
 LIBRARY = PyTorch(
     packages=("torch",),
     usual_imports=USUAL_IMPORTS,
     aliases=ALIASES,
-    constants={"torch.pi": 3.141592653589793, "torch.inf": float("inf"), "torch.newaxis": None},
+    constants={"torch.pi": math.pi, "torch.e": math.e, "torch.inf": math.inf, "torch.newaxis": None},
     other_methods={*members()["torch.Tensor"], *members()["torch.nn.Module"], *(path[1:] for path in METHODS)}
     | {"get_last_lr", "add_param_group"},
     signatures=Signatures(SIGNATURES, read_argument),

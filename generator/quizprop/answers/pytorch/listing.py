@@ -10,6 +10,7 @@ from quizprop.answers.pytorch.arguments import rank_of
 from quizprop.answers.pytorch.layers import is_settled
 from quizprop.answers.pytorch.objects import TorchObject
 from quizprop.answers.pytorch.roles import Roles
+from quizprop.answers.pytorch.tensor import Tensor
 from quizprop.answers.pytorch.training import TrainingInterpreter
 from quizprop.source.blanks.programs.listing import ProgramListing
 from quizprop.source.blanks.samples import Samples
@@ -49,7 +50,10 @@ class PyTorchListing(ProgramListing):
             and not _SCORES.search(statement)
         ):
             found += [(2, 3 if len(best) > 2 else 5, *best[1:])] if len(best) < 4 else []
-        return [shape for shape in found if shape == best or self._errors_with(shape) <= errors[best]]
+        found = [shape for shape in found if shape == best or self._errors_with(shape) <= errors[best]]
+        # Where sizes are 1 or equal, wrong answers agree. That may be only the guess, so others must agree too.
+        is_special = best not in suggested and (1 in best or len(set(best)) < len(best))
+        return [*found, *_ANY_DATA[:2]] if is_special else found
 
     def trusts_difference(self, key: ast.Module, typed: ast.Module) -> bool:
         """A number, a named size and a measured one may be equal on the real data, although not on a guess."""
@@ -69,9 +73,8 @@ class PyTorchListing(ProgramListing):
 
     def _suggested_shapes(self) -> Iterator[Shape]:
         """Yield what the listing's first layers take, and what it reshapes."""
-        made: tuple[TorchObject, ...] = self.run_through(Samples(0, guess=_ANY_DATA[0])).memory.get(
-            (None, "made"), ()
-        )
+        memory = self.run_through(Samples(0, guess=_ANY_DATA[0])).memory
+        made: tuple[TorchObject, ...] = memory.get((None, "made"), ())
         is_flattened = bool(_RESHAPING.search(self.blank.source))
         for layer in filter(is_settled, made):
             given = layer.arguments
@@ -83,6 +86,9 @@ class PyTorchListing(ProgramListing):
                 yield from _images(width) if is_flattened else ()
                 is_sequence = layer.name != "Linear" and "Norm" not in layer.name
                 yield from [(6, width), (2, 5, width)][is_sequence:]
+        for held in memory.values():
+            if isinstance(held, Tensor) and held.is_parameter and len(held.shape) == 2:
+                yield from ((6, width) for width in held.shape)
         for sizes in re.findall(r"\.(?:view|reshape)\([^,]+, ([\d *,]{1,20})\)", self.blank.source):
             yield from _images(math.prod(map(int, re.findall(r"\d+", sizes))))
 

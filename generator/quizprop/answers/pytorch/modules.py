@@ -51,11 +51,7 @@ class ModuleInterpreter(TensorInterpreter):
         elif "__init__" not in module.of.members:
             self._add_parameter(module, "weight", _MADE_UP["weight"], is_made_up=True)
         fields = self._fields(module).items()
-        found = {
-            name: one
-            for name, one in fields
-            if isinstance(one, Tensor) and one.label and one.label[0] == "leaf"
-        }
+        found = {name: one for name, one in fields if isinstance(one, Tensor) and one.is_parameter}
         for prefix, child in self.children(module).items():
             known = {one.label for one in found.values()}
             inner = self.parameters(child).items()
@@ -127,10 +123,24 @@ class ModuleInterpreter(TensorInterpreter):
     def set_attribute(self, owner: Any, name: str, value: Any) -> None:
         if is_module(owner) and name == "training":
             self.assumptions.add("the mode of one module")
+        is_new = is_module(owner) and (owner.number, name) not in self.memory
+        if is_new and isinstance(value, Tensor) and not value.is_parameter:
+            self.act("unregistered", field=name)
         if isinstance(owner, TorchObject):
             self.memory[owner.number, name] = value
             owner = owner.number
         super().set_attribute(owner, name, value)
+
+    def register(self, module: Module, name: str, tensor: Any, as_buffer: bool) -> None:
+        """Carry out `register_buffer` or `register_parameter`."""
+        if isinstance(tensor, Tensor) and not (as_buffer or tensor.is_parameter):
+            raise WouldRaise(
+                message("{function} cannot take this {name}.", function="register_parameter", name="param")
+            )
+        if as_buffer:
+            self.act("buffer", field=name)
+            self.memory[module.number, name] = tensor
+        self.set_attribute(module, name, tensor)
 
     def call(self, function: Any, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         if isinstance(function, TorchObject) and function.kind in ("optimizer", "scheduler", "loader"):
@@ -229,5 +239,5 @@ class ModuleInterpreter(TensorInterpreter):
             scale = 1 if len(shape) < 2 else 2 / max(1, shape[-1]) ** 0.5
             source = noise((self.samples.seed, label), shape, lambda u: (2 * u - 1) * scale)
             self.memory[module.number, name] = Tensor(
-                source, tracked=True, label=label, origins=frozenset(origins)
+                source, tracked=True, is_parameter=True, label=label, origins=frozenset(origins)
             )

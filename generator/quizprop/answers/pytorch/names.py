@@ -17,7 +17,6 @@ USUAL_IMPORTS = {
 }
 
 ALIASES = {
-    "torch.nn.modules": "torch.nn",
     "torch.nn.parameter.Parameter": "torch.nn.Parameter",
     "torch.nn.utils.clip_grad": "torch.nn.utils",
     "torch.utils.data.dataloader.DataLoader": "torch.utils.data.DataLoader",

@@ -1,6 +1,7 @@
 """Tells what a listing's undeclared names stand for, by how it uses them and by what they are called."""
 
 import ast
+import builtins
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -21,16 +22,16 @@ _BY_NAME = {
     "optimizer": r"(.*_)?opt(im|imi[sz]er)?(_?[a-z]|\d)?|optimi[sz]er_.*",
     "loader": r".*loader|.*_dl|dl",
     "dataset": r".*dataset|.*_ds|ds|(train|val|valid|test)_?set",
-    "module": r"(.*_)?(model|net|network|classifier)\d?",
+    "module": r"(?!d_|dim_)(.*_)?(model|net|network|classifier)\d?",
     "device": r".*device|dev|dtype",
     "fraction": r"lr|.*_lr|.*rate|p|.*_p|.*prob|eps|epsilon|momentum|alpha|beta\d?|gamma|.*decay|wd|lam|lambda_|lambd"
     r"|dropout|temperature|tau|threshold|max_norm|clip|(val|valid|test|train|best|running|total|epoch|avg)_.*loss"
     r"|best.*|.*acc|.*accuracy|.*delta",
-    "count": r"(n|num)_.*|.*_(size|dim|len|length|features|channels|heads?|layers|classes|idx|steps)|d_.*|dk|dim|n|i|j"
-    r"|.*epochs?|step|patience|heads|nhead|bs|correct|total|seen|count.*|wait.*|stride|padding",
+    "count": r"(n|num)_.*|.*_(size|dim|len|length|features|channels|heads?|layers|classes|idx|steps)|d_.*|dim_.*|dk|dim"
+    r"|n|i|j|size|width|depth|.*epochs?|step|patience|heads|nhead|bs|correct|total|seen|count.*|wait.*|stride|padding",
     "scalar": r"loss\d?|.*_loss",
     "mask": r".*mask",
-    "classes": r"predicted|predicted_.*",
+    "classes": r"predicted|predicted_.*|actions?",
     "labels": r"y|yb|y_(train|val|valid|test|batch|true)|.*_y|.*labels?|.*targets?",
 }
 _OF_MODULES = frozenset(
@@ -40,6 +41,7 @@ _TAKE_NUMBERS = re.compile(
     r"(torch\.)?(nn\.[A-Z]\w+|zeros|ones|randn?|arange|eye)|range|math\.\w+|.*\.(view|reshape)"
 )
 _TAKE_ARRAYS = re.compile(r"torch\.(from_numpy|tensor|as_tensor|\w*Tensor)")
+_SCORES_OF_PAIRS = re.compile(r"(@|matmul|bmm).*(transpose|permute|\.m?T\b)|einsum")
 _REGRESSION = re.compile(r"MSE|mse_|L1Loss|l1_|BCE|binary_cross|Huber|- y\b|\by(_\w+)? -")
 
 
@@ -49,6 +51,7 @@ class Roles:
         self._called: set[str] = set()
         self._sizes: set[str] = set()
         self._arrays: set[str] = set()
+        self.first_layers: dict[str, str] = {}  # a variable → the first layer that is called on it
         self.outputs = 0  # of the last Linear layer, if it is written as a number
         for node in sorted(
             (one for one in blank.nodes if isinstance(one, ast.expr)), key=lambda one: one.lineno
@@ -56,6 +59,7 @@ class Roles:
             self._note(node)
         self._words = sorted({word_of(node) for node in blank.nodes} - {""})
         self.labels_are_numbers = bool(_REGRESSION.search(blank.source))
+        self.masks_pairs = bool(_SCORES_OF_PAIRS.search(blank.source))
         self.labels_are_flat = "squeeze" in blank.source or ".view(-1, 1)" in blank.source
 
     def of(self, name: str) -> str:
@@ -88,7 +92,11 @@ class Roles:
 
     @cached_property
     def _counts(self) -> list[str]:
-        return [word for word in self._words if self.of(word) == "count"]
+        return self.names_for("count")
+
+    def names_for(self, *roles: str) -> list[str]:
+        """List the listing's names that have one of these roles, less Python's own."""
+        return [word for word in self._words if self.of(word) in roles and not hasattr(builtins, word)]
 
     def is_written(self, word: str) -> bool:
         return word in self._words
@@ -105,6 +113,8 @@ class Roles:
             case ast.Call(func=function, args=args, keywords=keywords):
                 is_method = isinstance(function, ast.Attribute) and word_of(function.value) != "self"
                 self._called |= set() if is_method else {word_of(function)}
+                if args and not is_method and isinstance(args[0], ast.Name):
+                    self.first_layers.setdefault(args[0].id, word_of(function))
                 callee = ast.unparse(function)
                 if _TAKE_ARRAYS.fullmatch(callee) and args:
                     self._arrays.add(word_of(args[0]))

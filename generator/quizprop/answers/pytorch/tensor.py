@@ -32,6 +32,7 @@ class Tensor(Modelled):
     base: "Tensor | None" = None  # the tensor of which this is `.data`
     origins: frozenset[Any] = frozenset()  # the guessed data behind it
     cuts: frozenset[int] = frozenset()  # the values behind it that were detached
+    is_parameter: bool = False  # an `nn.Parameter`, which a module that holds it will learn
     is_strided: bool = False  # whether a tensor that is too large to hold may not be contiguous
 
     @property
@@ -52,6 +53,11 @@ class Tensor(Modelled):
     def is_float(self) -> bool:
         return "float" in self.dtype
 
+    @property
+    def is_leaf(self) -> bool:
+        """Whether a backward pass stores its gradient, and does not just pass it on."""
+        return bool(self.label) and self.label[0] == "leaf"
+
     def compare(self, typed: Any, comparer: ValueComparer) -> Likeness:
         if not isinstance(typed, Tensor):
             return self._compare_to_other(typed, comparer)
@@ -65,7 +71,8 @@ class Tensor(Modelled):
         found = min(self._compare_numbers(typed, comparer), self._compare_devices(typed, comparer))
         if self.tracked != typed.tracked:
             return min(found, UNSURE) if None in (self.tracked, typed.tracked) else DIFFERENT
-        return min(found, UNSURE) if self.tracked is not False and self.cuts != typed.cuts else found
+        has_other_graph = self.cuts != typed.cuts or self.is_leaf != typed.is_leaf
+        return min(found, UNSURE) if self.tracked is not False and has_other_graph else found
 
     def _compare_numbers(self, typed: "Tensor", comparer: ValueComparer) -> Likeness:
         if self.source is typed.source or (

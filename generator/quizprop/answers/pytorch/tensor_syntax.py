@@ -142,6 +142,8 @@ class TensorInterpreter(FunctionApplier):
         return Unevaluated(f".{name}", (tensor, *args, keywords))
 
     def _method(self, tensor: Tensor, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
+        if name == "tolist":
+            self.assumptions.add(name)  # a list compares equal to an array
         if path := method_path(name) or method_path(name.removesuffix("_")):
             found = self.apply(path, [tensor, *args], keywords)
             if not name.endswith("_") or name.endswith("__"):
@@ -164,6 +166,7 @@ class TensorInterpreter(FunctionApplier):
         if name in _COMPUTED:
             return self.apply(f".{name}", [tensor], {})
         if name == "grad" and tensor.label:
+            self.assumptions.add("a gradient")  # which is a sample, and no formula would equal
             gradient = Tensor(self.samples.array((tensor.label, name), tensor.shape), origins=tensor.origins)
             return self.memory.setdefault((tensor.label, name), gradient)
         if name == "requires_grad" and tensor.origins:
@@ -183,7 +186,9 @@ class TensorInterpreter(FunctionApplier):
 
     def _detached(self, tensor: Tensor) -> Tensor:
         cuts = tensor.cuts if tensor.tracked is False else tensor.cuts | {fingerprint(tensor.data)}
-        return replace(tensor, tracked=False, label=None, base=tensor.base or tensor, cuts=cuts)
+        return replace(
+            tensor, tracked=False, is_parameter=False, label=None, base=tensor.base or tensor, cuts=cuts
+        )
 
     def _as_array(self, tensor: Tensor) -> Any:
         if tensor.tracked and self.records_gradients:
@@ -195,6 +200,8 @@ class TensorInterpreter(FunctionApplier):
     def _track(self, tensor: Tensor, is_tracked: Any) -> Tensor:
         if not isinstance(is_tracked, bool):
             raise CannotFollow
+        if tensor.tracked is is_tracked and not tensor.origins:
+            return tensor
         new = self.as_leaf(tensor) if is_tracked and not tensor.label else replace(tensor, tracked=is_tracked)
         self.change(tensor, new)
         return new
@@ -240,8 +247,11 @@ class TensorInterpreter(FunctionApplier):
         data = args[0]
         if is_symbolic(data) or isinstance(data, Tensor | str) or (path in _TYPES and is_number(data)):
             raise CannotFollow
-        if path == "torch.from_numpy" and (keywords or not is_array(data)):
-            raise WouldRaise(message("{function} cannot take these arguments.", function="from_numpy"))
+        takes_options = path in ("torch.tensor", "torch.as_tensor")
+        if (keywords.keys() - {"device"} and not takes_options) or (
+            path == "torch.from_numpy" and not is_array(data)
+        ):
+            raise WouldRaise(message("{function} cannot take these arguments.", function=path))
         array = as_array(data) if not is_number(data) else np.asarray(as_array(data))
         dtype = array.dtype.name if is_array(data) else dtype_for(array, [])
         self.depends_on_samples = True

@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from quizprop.answers.pytorch.arguments import settled
 from quizprop.answers.pytorch.layers import has_weights
@@ -18,9 +18,11 @@ from quizprop.source.blanks.programs.objects import DefinedClass, Instance, Meth
 from quizprop.source.blanks.samples import stable_hash
 from quizprop.source.signatures import Signatures
 from quizprop.source.values import (
+    UNSURE,
     Call,
     CannotFollow,
     LibraryName,
+    Likeness,
     Unevaluated,
     WouldRaise,
     is_symbolic,
@@ -34,6 +36,8 @@ _METHODS_OF = {
     "scheduler": _OF_EVERY_SCHEDULER,
 }
 _SWITCHES = {"torch.no_grad": False, "torch.enable_grad": True}
+# Arguments that overrule others, so that two calls which differ in those may still do the same.
+_OVERRULING = words("sampler batch_sampler size_average reduce divisor_override")
 _ACTIONS = (
     "torch.save",
     "torch.manual_seed",
@@ -43,6 +47,12 @@ _ACTIONS = (
 
 
 class TrainingInterpreter(ModuleInterpreter):
+    def weigh(self, found: Likeness, key: Self) -> Likeness:
+        ways = [{one.arguments.get("field", one.path) for one in side.actions} for side in (self, key)]
+        if any("zero_grad" in one and "grad" in other for one, other in (ways, ways[::-1])):
+            return UNSURE  # gradients may be cleared by hand
+        return super().weigh(found, key)
+
     def call_other(self, function: LibraryName, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         path = function.path
         with suppress(CannotFollow):
@@ -60,6 +70,7 @@ class TrainingInterpreter(ModuleInterpreter):
         if path.startswith("builtins.super."):
             raise WouldRaise(message("{name} is a method, and needs brackets.", name="super"))
         if path.startswith("torch."):
+            self.assumptions.add(path)  # it may do what the other side does in another way
             return Unevaluated(path, (*args, keywords))
         return super().call_other(function, args, keywords, line)
 
@@ -81,6 +92,7 @@ class TrainingInterpreter(ModuleInterpreter):
             return owner.arguments[name]
         if owner.kind == "loader" and name == "dataset":
             return TorchObject("dataset", "", {"name": name, "of": owner.number}, (owner.number, name))
+        self.assumptions.add(name)
         return Unevaluated("attribute", (Unevaluated("name", (owner.number,)), name))
 
     def call_method(self, owner: Any, name: str, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
@@ -96,8 +108,9 @@ class TrainingInterpreter(ModuleInterpreter):
         ):
             self.set_attribute(owner, "layers", [*self.memory[owner.number, "layers"], *args])
             return owner
-        if name == "register_buffer" and len(args) == 2 and isinstance(args[0], str):
-            return self.set_attribute(owner, args[0], args[1])
+        if name in ("register_buffer", "register_parameter") and len(args) == 2 and isinstance(args[0], str):
+            self.assumptions |= {name for name, value in keywords.items() if value is not True}
+            return self.register(owner, args[0], args[1], as_buffer=name == "register_buffer")
         if name in ("forward", "__call__") and is_module(owner):
             return self.call(owner, args, keywords, line)
         if isinstance(owner, TorchObject):
@@ -155,6 +168,9 @@ class TrainingInterpreter(ModuleInterpreter):
     def _made(self, call: Call) -> Any:
         """Work out a call whose arguments have been named."""
         path, given = call.path, settled(call.path, call.arguments)
+        self.assumptions |= {name for name in _OVERRULING if given.get(name) is not None}
+        if call.name in ("RNN", "GRU", "LSTM") and given["num_layers"] == 1 and given["dropout"]:
+            self.assumptions.add("dropout between layers")  # of which there is only one
         for name in ("params", "parameters"):
             if name in given:
                 given[name] = self._listed_parameters(given[name])
@@ -166,7 +182,9 @@ class TrainingInterpreter(ModuleInterpreter):
         if path == "torch.nn.Parameter":
             if not isinstance(given["data"], Tensor):
                 raise CannotFollow
-            return replace(self.as_leaf(given["data"]), tracked=bool(given["requires_grad"]))
+            return replace(
+                self.as_leaf(given["data"]), tracked=bool(given["requires_grad"]), is_parameter=True
+            )
         if path in _ACTIONS:
             self.actions.append(Call(path, given))
         if path not in KINDS:
@@ -201,6 +219,8 @@ class TrainingInterpreter(ModuleInterpreter):
             is_matrix = (is_matrix or name in ("Linear", "Flatten")) and name not in ("", "Unflatten")
             if is_matrix and name.endswith("Softmax") and one.arguments["dim"] in (1, None):
                 one = replace(one, arguments={"dim": -1})
+            if name in ("Sequential", "Identity"):
+                self.assumptions.add(name)  # the same layers may be listed without it
             found.append(one)
         return found
 
@@ -214,6 +234,7 @@ class TrainingInterpreter(ModuleInterpreter):
         if len(items) == 1 and isinstance(items[0], dict) and list(items[0]) == ["params"]:
             return self._listed_parameters(items[0]["params"])
         if not all(isinstance(one, Tensor) and one.label for one in items):
+            self.assumptions.add("groups with settings of their own")
             return Unevaluated("parameters", tuple(items))
         return {repr(one.label): one.tracked is not False for one in items}
 
@@ -259,12 +280,7 @@ class TrainingInterpreter(ModuleInterpreter):
                 raise CannotFollow
             return Stream(list(found.items() if name == "named_parameters" else found.values()))
         if name == "zero_grad":
-            held = (
-                self._listed_parameters(Stream(list(self.parameters(owner).values())))
-                if is_module(owner)
-                else None
-            )
-            self.act(name, params=held or owner.arguments.get("params", Unevaluated("parameters", (owner,))))
+            self.act(name, params=self._cleared_by(owner))
         elif name == "step":
             self._step(owner, given)
         elif name == "load_state_dict":
@@ -276,6 +292,19 @@ class TrainingInterpreter(ModuleInterpreter):
         else:
             return self._change_module(owner, name, given)
         return None
+
+    def _cleared_by(self, owner: Module) -> Any:
+        """List the parameters whose gradients `zero_grad` clears. A listing's one optimizer has its one model's."""
+        if is_module(owner):
+            return self._listed_parameters(Stream(list(self.parameters(owner).values())))
+        if "params" in owner.arguments:
+            return owner.arguments["params"]
+        models = self.roles.names_for("module", "layer")
+        if len(models) == len(self.roles.names_for("optimizer")) == 1 and is_module(
+            model := self.look_up(models[0])
+        ):
+            return self._cleared_by(model)
+        return Unevaluated("parameters", (owner,))
 
     def _step(self, owner: Module, given: dict[str, Any]) -> None:
         score = next((one for one in given.values() if one is not None), None)
@@ -303,9 +332,11 @@ class TrainingInterpreter(ModuleInterpreter):
             for parameter in self.parameters(module).values():
                 self.set_attribute(parameter, "requires_grad", given["requires_grad"])
         elif name == "apply":
+            self.assumptions.add(name)  # the function is not followed
             self.act(name, target=module, function=given["fn"])
         else:
             device = given["device"] if name == "to" else name
+            self.assumptions |= {"a move to the CPU"} if device == "cpu" else set()  # where it may be already
             self.act("move", target=module, to=Unevaluated("device", (device,)))
         return module
 

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from quizprop.source.libraries import Libraries
 from quizprop.source.parsing import TOKEN, parse, tokens
-from quizprop.source.trees import nodes_in
+from quizprop.source.trees import names_in, nodes_in
 from quizprop.source.values import CannotFollow
 
 BLANK = re.compile(r"_{3,}")
@@ -81,6 +81,19 @@ class Blank:
         read = (node for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
         places = sorted((self._span(node)[0], node.id) for node in read)
         return {name: place for place, name in places if place >= self.last}
+
+    @cached_property
+    def local_names(self) -> set[str]:
+        """The names that exist only inside the functions that bind them."""
+        functions = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
+        local: set[str] = set()
+        inside: set[ast.AST] = set()
+        for function in functions:
+            nodes = nodes_in(function)
+            own = names_in(function, how=ast.Store) | {one.arg for one in nodes if isinstance(one, ast.arg)}
+            inside |= {one for one in nodes if isinstance(one, ast.Name) and one.id in own}
+            local |= own
+        return local - {one.id for one in self.nodes if isinstance(one, ast.Name) and one not in inside}
 
     @cached_property
     def assigned_by_item(self) -> set[str]:

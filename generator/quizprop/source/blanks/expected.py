@@ -19,6 +19,7 @@ from quizprop.source.blanks.listing import Listing
 from quizprop.source.blanks.outline import Outline
 from quizprop.source.blanks.trial import Trial
 from quizprop.source.parsing import tokens
+from quizprop.source.trees import nodes_in
 from quizprop.source.values import (
     ARRAY_ERRORS,
     DIFFERENT,
@@ -86,7 +87,7 @@ class ExpectedAnswer:
 
     def _judge_statement(self, tree: ast.Module, text: str, budget: Budget) -> Judgement:
         is_hedged = _CHOICE.search(text) and Outline(tree, self.libraries).choices > self._outline.choices
-        if is_hedged or len(tree.body) > len(self.tree.body):
+        if is_hedged or _count_statements(tree) > _count_statements(self.tree):
             return UNDECIDED  # a hedge such as `'a' or 'b'`, or further statements
         if self.listing.unknown_libraries.are_used_by(tree):
             return UNDECIDED
@@ -174,3 +175,7 @@ class ExpectedAnswer:
                 except WouldRaise:
                     self._raises |= not seed and not guess and scale == 1
         return self._trials[seed, scale, guess]
+
+
+def _count_statements(tree: ast.Module) -> int:
+    return sum(isinstance(node, ast.stmt) for node in nodes_in(tree))

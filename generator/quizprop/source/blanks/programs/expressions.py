@@ -88,6 +88,8 @@ class ProgramEvaluator(ListingInterpreter):
             is_data = name == "input" and name in self.blank.names  # a usual name for a batch
             if not is_data:
                 return LibraryName(f"builtins.{name}")
+        if name not in self.scope and name in self.blank.local_names:
+            self.undefined_names.add(name)  # another function's, as when `self.` is forgotten
         if (None, f"counted {name}") in self.memory:
             self.assumptions.add(f"counted {name}")  # a loop's total, which a length may equal
         return super().look_up(name)

@@ -20,7 +20,7 @@ class StatementRunner(ProgramEvaluator):
             before, done = dict(self.scope), len(self.actions)
             effect = self._run_one(statement)
             changed = {name: one for name, one in self.scope.items() if self.is_new(name, before, one)}
-            actions = self.actions[done:]
+            actions = _net_effect(self.actions[done:])
             if isinstance(statement, ast.Expr):
                 if isinstance(effect.results[0], Unevaluated):
                     self.assumptions.add("a statement that is not followed")
@@ -124,3 +124,11 @@ class StatementRunner(ProgramEvaluator):
         self.depends_on_samples = True
         later = listed[1:] or listed
         return later[-1] if self.samples.seed == 1 else later[stable_hash(self.samples.seed) % len(later)]
+
+
+def _net_effect(actions: list[Call]) -> list[Call]:
+    """Keep each field's last value, in one order. The other actions keep theirs."""
+    last = {
+        repr((one.arguments["target"], one.arguments["field"])): one for one in actions if one.path == "set"
+    }
+    return [one for one in actions if one.path != "set"] + [last[field] for field in sorted(last)]
