@@ -20,7 +20,7 @@ NAMES |= {name: one for name, one in vars(torch.optim.lr_scheduler).items() if "
 
 
 def listings(name):
-    """Read a file of listings. Each has a `key`, `answers`, and may have `before` and `after`, which only PyTorch sees."""
+    """Read a file of listings. Each has `code`, `key` and `answers`. Only PyTorch sees `before` and `after`."""
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))["listing"]
 
 

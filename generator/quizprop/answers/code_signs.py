@@ -14,7 +14,7 @@ _PYTORCH_NAMES = (
 # What NumPy code could say too, but seldom does.
 _PYTORCH_HABITS = (
     r"\.(?:eval|train|step|parameters)\(\)|\.transpose\((?!1, 0|0, 1)-?\d, ?-?\d\)|\.flatten\(\d|\.grad\b"
-    r"|\bcriterion\(|loader\b|\bloss\.item\(\)|\.(?:exp|log|sqrt|abs|tanh)\(\)"
+    r"|\bcriterion\(|loader\b|\bh_n\b|\bloss\.item\(\)|\.(?:exp|log|sqrt|abs|tanh)\(\)"
 )
 _NUMPY = r"\bnp\.|\bnumpy\b(?!\()|\baxis ?=|\bkeepdims\b|\.astype\(|\.dot\("
 

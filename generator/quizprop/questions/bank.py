@@ -67,7 +67,6 @@ class Bank:
     def __init__(self, course: Course | None = None, framework: str | None = None) -> None:
         self.course = course or Course()
         self._asked_for = framework_named(framework) if framework else None
-        self._templates: dict[str, Template] = {}
         own = self.course.templates
         own = BUNDLED if own.resolve() == BUNDLED.resolve() else own
         self._bundled_prose, self._bundled_code = _files(BUNDLED, "md"), _files(BUNDLED, "py")
@@ -113,17 +112,18 @@ class Bank:
             inside = [other for other in self.ids if other.startswith(f"{id}/")]
             hint = f"That is a topic. It has {', '.join(inside)}." if inside else self._suggest(id, self.ids)
             raise QuizpropError(f"There is no template {name!r}.", hint)
-        if self.chosen and self.read(id).framework is not self.chosen:
+        template = self.read(id)
+        if self.chosen and template.framework is not self.chosen:
             raise self._for_other_framework(id)
-        return self.read(id)
+        return template
 
     def read(self, id: str) -> Template:
         """The template of a known id, in the framework that it is written for, or else in the course's."""
-        if id not in self._templates:
-            found = _read(id, self._prose_files[id], self._code_files.get(id), self.catalogues)
-            reworded = self.bundled(id) if found.prose_file != self._bundled_prose.get(id) else None
-            self._templates[id] = replace(found, framework=_written_for(found, reworded) or self.framework)
-        return self._templates[id]
+        found = _read(id, self._prose_files[id], self._code_files.get(id), self.catalogues)
+        reworded = self.bundled(id) if found.prose_file != self._bundled_prose.get(id) else None
+        # A bundled template says in its front matter if it suits one framework alone.
+        only = _written_for(found, reworded) if found.front.framework or id in self.own_ids else None
+        return replace(found, framework=only or self.framework)
 
     def suits(self, id: str) -> bool:
         """Whether a template can be drawn in the framework. One that cannot be read tells its fault when asked."""

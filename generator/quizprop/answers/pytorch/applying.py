@@ -181,7 +181,7 @@ class FunctionApplier(GuessingInterpreter):
         if name == "randn" and self.declared:  # the listing's data, which must be able to reach thresholds
             found = replace(found, source=each(np.multiply, found.data, self.samples.scale))
         if name in _RESHAPING and isinstance(found, Tensor) and found.origins - {DECLARED}:
-            self.precautions |= {"reshaping"} if found.shape == args[0].shape else set()
+            self.assumptions |= {"a needless reshaping"} if found.shape == args[0].shape else set()
         self._note_limits(name, _arrays([*args, *keywords.values()]), found)
         return self.with_options(found, options)
 
@@ -190,6 +190,8 @@ class FunctionApplier(GuessingInterpreter):
             return
         if name in ("relu6", "hardsigmoid", "hardswish"):
             self.limits.note_thresholds("gt", [operands[0], 6 if name == "relu6" else 3])
+        elif name in ("eq", "ne", "not_equal"):
+            self.limits.note_equality(operands, result.data)
         elif name in _THRESHOLDS:
             self.limits.note_thresholds(name, operands)
         elif name == "__getitem__" and any(isinstance(one, slice) for one in flat(operands[1:])):

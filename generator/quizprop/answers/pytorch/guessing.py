@@ -43,6 +43,7 @@ class GuessingInterpreter(ProgramInterpreter):
         super().__init__(libraries, blank, samples, budget)
         self.roles = roles
         self.origins: set[Any] = set()  # the guesses that have been used
+        self.guessed_names: set[str] = set()  # those that were read, and whose shape no layer decides
         self.precautions: set[Any] = set()  # steps that did nothing to a sample, but may to the real data
 
     def weigh(self, found: Likeness, key: Self) -> Likeness:
@@ -52,6 +53,10 @@ class GuessingInterpreter(ProgramInterpreter):
         if found == DIFFERENT and any(origin[0] != "data" for origin in unshared):
             return UNSURE  # what was not followed may be the very thing that the other side works out
         return super().weigh(found, key)
+
+    def trusts_error(self, key: Self) -> bool:
+        """Guesses share one shape, so one that the key has no use for may not fit the others."""
+        return super().trusts_error(key) and self.guessed_names <= key.guessed_names
 
     def follow_listing(self) -> None:
         if self.samples.guess:
@@ -65,6 +70,8 @@ class GuessingInterpreter(ProgramInterpreter):
         found = super().look_up(name)
         if isinstance(found, Tensor):
             self.origins |= found.origins
+            if found.label == ("sample", name) and DECLARED not in found.origins:
+                self.guessed_names.add(name)
         elif (None, f"guessed {name}") in self.memory and isinstance(found, int):
             self.origins.add(("size", name))
         return self.recognised(found)
@@ -119,9 +126,7 @@ class GuessingInterpreter(ProgramInterpreter):
         if not self.declared:
             self.origins.add(origin)
         with suppress(CannotFollow):
-            return self._sample(
-                name, self._guessed_entries(repr(value), role, self._guessed_shape(name)), origin
-            )
+            return self._sample(name, self._guessed_entries(name, repr(value), role), origin)
         return value
 
     def _unknown_arguments(self, function: DefinedFunction, owner: Instance | None) -> dict[str, Any]:
@@ -140,14 +145,18 @@ class GuessingInterpreter(ProgramInterpreter):
         is_input = name in self.blank.local_names and len(self.samples.guess) == 2
         return (self.samples.guess[0], width) if is_input and isinstance(width, int) else self.samples.guess
 
-    def _guessed_entries(self, label: str, role: str, shape: tuple[int, ...]) -> Any:
-        seed = self.samples.seed
+    def _guessed_entries(self, name: str, label: str, role: str) -> Any:
+        shape, seed = self._guessed_shape(name), self.samples.seed
         outputs = self.roles.outputs or shape[-1]
         if role == "scalar":
             return noise((seed, label), (), lambda u: 0.2 + u)
         if role == "mask":
             shape = shape[-2:-1] * 2 if self.roles.masks_pairs else shape
-            return each(np.greater, noise((seed, label), shape, lambda u: u), 0.35)
+            mask = each(np.greater, noise((seed, label), shape, lambda u: u), 0.35)
+            # `mask == 0` suits numbers as well as truth values, so each is tried on one of the two batch sizes.
+            return (
+                cast(mask, "float32") if name in self.roles.compared and self.samples.guess[0] % 2 else mask
+            )
         if role == "labels" and self.roles.labels_are_numbers:
             return noise(
                 (seed, label), shape[:1] if self.roles.labels_are_flat else (shape[0], outputs), lambda u: u

@@ -4,16 +4,18 @@ import ast
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from quizprop.answers.pytorch.arguments import rank_of
 from quizprop.answers.pytorch.layers import is_settled
 from quizprop.answers.pytorch.objects import TorchObject
-from quizprop.answers.pytorch.roles import Roles
+from quizprop.answers.pytorch.roles import TENSORS, Roles
 from quizprop.answers.pytorch.tensor import Tensor
 from quizprop.answers.pytorch.training import TrainingInterpreter
 from quizprop.source.blanks.programs.listing import ProgramListing
 from quizprop.source.blanks.samples import Samples
+from quizprop.source.trees import names_in
 from quizprop.source.values import Budget, CannotFollow, OverBudget
 
 Shape = tuple[int, ...]
@@ -21,6 +23,7 @@ _ANY_DATA = [(6, 4), (2, 5, 4), (2, 3, 5, 4), (6, 1), (4, 4), (2, 5, 5), (6,)]
 _SIDES = (28, 32, 8, 16, 64)  # of usual images
 _WIDTHS = ("in_features", "input_size", "embed_dim", "d_model", "num_features")
 _RESHAPING = re.compile(r"\.(?:view|reshape)\(|[fF]latten\(")
+_ALIGNING = re.compile(r"\.(?:view|reshape|expand)(?:_as)?\(|unsqueeze\(|None[,\]]")
 _SCORES = re.compile(r"logits|outputs?\b|probs|argmax")  # usually one row for each example
 
 
@@ -35,14 +38,11 @@ class PyTorchListing(ProgramListing):
     def fitting_guesses(self) -> list[Shape]:
         """Find the likeliest shape that fits, with two batch sizes, and with a further axis if the key allows one."""
         statement = self.blank.source[self.blank.first : self.blank.last]
-        suggested = list(dict.fromkeys(self._suggested_shapes()))[:12]
+        suggested = self._suggested
         others = _ANY_DATA[2::-1] + _ANY_DATA[3:] if _RESHAPING.search(statement) else _ANY_DATA
-        errors = {}
-        for shape in [*suggested, *others]:
-            errors[shape] = self._errors_with(shape)
-            if not errors[shape]:
-                break
-        best = min(errors, key=lambda shape: errors[shape])
+        shapes = [*suggested, *others]
+        fitting = (shape for shape in shapes if not self._errors_with(shape))
+        best = next(fitting, None) or min(shapes, key=self._errors_with)
         found = [best, (best[0] + 1, *best[1:])]
         if (
             best not in suggested
@@ -50,13 +50,30 @@ class PyTorchListing(ProgramListing):
             and not _SCORES.search(statement)
         ):
             found += [(2, 3 if len(best) > 2 else 5, *best[1:])] if len(best) < 4 else []
-        found = [shape for shape in found if shape == best or self._errors_with(shape) <= errors[best]]
+        found = [
+            shape for shape in found if shape == best or self._errors_with(shape) <= self._errors_with(best)
+        ]
         # Where sizes are 1 or equal, wrong answers agree. That may be only the guess, so others must agree too.
         is_special = best not in suggested and (1 in best or len(set(best)) < len(best))
         return [*found, *_ANY_DATA[:2]] if is_special else found
 
+    def rival_guesses(self, key: ast.Module) -> list[Shape]:
+        best, statement = self._guesses[0], ast.unparse(key)
+        if best in self._suggested or _SCORES.search(statement):
+            return []
+        rivals = [(6,), (6, 1), *_ANY_DATA[:3], *([(1, 5, 4)] if "[" in statement else [])]
+        rivals = [shape for shape in rivals if 1 not in shape[1:] or "squeeze" in statement]
+        return [shape for shape in rivals if self._errors_with(shape) <= self._errors_with(best)]
+
     def trusts_difference(self, key: ast.Module, typed: ast.Module) -> bool:
         """A number, a named size and a measured one may be equal on the real data, although not on a guess."""
+        tensors = [name for name in names_in(key, how=ast.Load) if self.roles.of(name) in TENSORS]
+        if (
+            len(tensors) > 1
+            and _ALIGNING.search(ast.unparse(key))
+            and self._guesses[0] not in self._suggested
+        ):
+            return False  # their ranks differ, and all guesses have one
         ours, theirs = self.roles.quantities(key), self.roles.quantities(typed)
         only_ours, only_theirs = ours - theirs, theirs - ours
         if _RESHAPING.search(ast.unparse(typed)) and only_theirs - {"a size", 3}:
@@ -66,10 +83,19 @@ class PyTorchListing(ProgramListing):
         )
 
     def _errors_with(self, shape: Shape) -> float:
-        try:
-            return self.run_through(Samples(0, guess=shape)).errors
-        except (CannotFollow, OverBudget):
-            return math.inf
+        if shape not in self._errors:
+            self._errors[shape] = math.inf
+            with suppress(CannotFollow, OverBudget):
+                self._errors[shape] = self.run_through(Samples(0, guess=shape)).errors
+        return self._errors[shape]
+
+    @cached_property
+    def _errors(self) -> dict[Shape, float]:
+        return {}
+
+    @cached_property
+    def _suggested(self) -> list[Shape]:
+        return list(dict.fromkeys(self._suggested_shapes()))[:12]
 
     def _suggested_shapes(self) -> Iterator[Shape]:
         """Yield what the listing's first layers take, and what it reshapes."""
@@ -98,4 +124,5 @@ def _images(entries: int) -> Iterator[Shape]:
     for channels in (1, 3):
         if (side := math.isqrt(entries // channels)) > 1 and channels * side**2 == entries:
             yield 2, channels, side, side
-    yield 2, 1, entries
+    if rows := next((rows for rows in (2, 3, 5, 7) if entries > rows and not entries % rows), 0):
+        yield 2, rows, entries // rows

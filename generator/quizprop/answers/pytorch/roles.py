@@ -51,6 +51,7 @@ class Roles:
         self._called: set[str] = set()
         self._sizes: set[str] = set()
         self._arrays: set[str] = set()
+        self.compared: set[str] = set()  # with 0 or 1
         self.first_layers: dict[str, str] = {}  # a variable → the first layer that is called on it
         self.outputs = 0  # of the last Linear layer, if it is written as a number
         for node in sorted(
@@ -84,6 +85,8 @@ class Roles:
             return "other"
         if used and named in NUMBERS:
             return "scalar" if used <= {"item", "backward", "detach"} else "data"
+        if named == "data" and name in self.compared and name not in self._sizes:
+            return "mask"
         return "count" if name in self._sizes and named != "fraction" and not used else named
 
     def place_of(self, name: str) -> int:
@@ -110,6 +113,8 @@ class Roles:
                 self._members[word_of(owner)].add(member)
             case ast.Subscript(value=owner, slice=ast.Constant(value=str())):
                 self._members[word_of(owner)].add("[]")
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [ast.Constant(value=0 | 1)]):
+                self.compared.add(word_of(left))
             case ast.Call(func=function, args=args, keywords=keywords):
                 is_method = isinstance(function, ast.Attribute) and word_of(function.value) != "self"
                 self._called |= set() if is_method else {word_of(function)}

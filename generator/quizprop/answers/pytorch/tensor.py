@@ -13,10 +13,20 @@ from quizprop.source.arrays import is_array, sizes
 from quizprop.source.blanks.comparison import ValueComparer, compare_entries
 from quizprop.source.blanks.samples import bell_shaped, stable_hash
 from quizprop.source.lazy import LazyArray
-from quizprop.source.values import DIFFERENT, SAME, UNSURE, CannotFollow, Likeness, Modelled, is_number
+from quizprop.source.values import (
+    DIFFERENT,
+    SAME,
+    UNSURE,
+    CannotFollow,
+    Likeness,
+    Modelled,
+    Unevaluated,
+    is_number,
+)
 
 HELD = 2**18  # entries; a tensor up to this size is worked out in full
 DTYPES = ("bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64")
+WHERE_DATA_IS = Unevaluated("device", ())  # the device of a tensor that the listing does not make
 _MASKED = -1e4  # a score this low is as good as minus infinity
 
 
@@ -63,7 +73,9 @@ class Tensor(Modelled):
             return self._compare_to_other(typed, comparer)
         if self.shape != typed.shape:
             is_one_number = math.prod(self.shape) == math.prod(typed.shape) == 1
-            return min(UNSURE, self._compare_numbers(typed, comparer)) if is_one_number else DIFFERENT
+            if is_one_number:
+                return min(UNSURE, self._compare_numbers(typed, comparer))
+            return self._compare_broadcast(typed, comparer)
         if self.dtype != typed.dtype:
             # Outside a cast or a layer, a count serves as well in one type as in another.
             is_count = not self.shape and "bool" not in (self.dtype, typed.dtype)
@@ -71,7 +83,9 @@ class Tensor(Modelled):
         found = min(self._compare_numbers(typed, comparer), self._compare_devices(typed, comparer))
         if self.tracked != typed.tracked:
             return min(found, UNSURE) if None in (self.tracked, typed.tracked) else DIFFERENT
-        has_other_graph = self.cuts != typed.cuts or self.is_leaf != typed.is_leaf
+        has_other_graph = self.cuts != typed.cuts or (
+            (self.is_leaf or typed.is_leaf) and self.label != typed.label
+        )
         return min(found, UNSURE) if self.tracked is not False and has_other_graph else found
 
     def _compare_numbers(self, typed: "Tensor", comparer: ValueComparer) -> Likeness:
@@ -89,6 +103,15 @@ class Tensor(Modelled):
                 return found
             return min(found, UNSURE) if (np.maximum(wanted, given) <= _MASKED).all() else DIFFERENT
 
+    def _compare_broadcast(self, typed: "Tensor", comparer: ValueComparer) -> Likeness:
+        """Further axes in front may do no harm to a tensor that later lines only broadcast."""
+        short, long = sorted((self, typed), key=lambda one: len(one.shape))
+        ends_alike = long.shape[len(long.shape) - len(short.shape) :] == short.shape
+        if not (ends_alike and comparer.interpreter.blank.is_used_later) or long.source.size > HELD:
+            return DIFFERENT
+        spread = Tensor(np.broadcast_to(short.data, long.shape))
+        return min(UNSURE, long._compare_numbers(spread, comparer))
+
     def _is_unread(self, typed: "Tensor") -> bool:
         """Tell whether both are one large parameter, which a few entries are enough to show."""
         are_lazy = isinstance(self.source, LazyArray) and isinstance(typed.source, LazyArray)
@@ -97,6 +120,8 @@ class Tensor(Modelled):
     def _compare_devices(self, typed: "Tensor", comparer: ValueComparer) -> Likeness:
         if comparer.compare(self.device, typed.device) == SAME:
             return SAME
+        if self.device is WHERE_DATA_IS:
+            return UNSURE
         return (
             DIFFERENT if typed.device == "cpu" or self.device == "cpu" != typed.device == "cuda" else UNSURE
         )

@@ -11,7 +11,7 @@ from quizprop.answers.pytorch.arithmetic import Picked
 from quizprop.answers.pytorch.functions import FUNCTIONS, OPERATORS, method_path
 from quizprop.answers.pytorch.members import members, require_member
 from quizprop.answers.pytorch.shapes import index
-from quizprop.answers.pytorch.tensor import Tensor, cast, dtype_for, fingerprint, held
+from quizprop.answers.pytorch.tensor import WHERE_DATA_IS, Tensor, cast, dtype_for, fingerprint, held
 from quizprop.locale import message
 from quizprop.source.arrays import as_array, is_array
 from quizprop.source.blanks.programs.objects import Method
@@ -179,7 +179,7 @@ class TensorInterpreter(FunctionApplier):
         }
         known |= {} if tensor.tracked is None else {"requires_grad": tensor.tracked}
         if name == "device" and tensor.device == "cpu" and tensor.origins:
-            return Unevaluated("device", ())  # wherever the data is
+            return WHERE_DATA_IS
         if name in known:
             return known[name]
         return Unevaluated(f".{name}", (tensor,)) if name in _FIELDS else Method(tensor, name)

@@ -83,6 +83,11 @@ class Blank:
         return {name: place for place, name in places if place >= self.last}
 
     @cached_property
+    def is_used_later(self) -> bool:
+        """Whether a later statement reads a name that the blank's statement assigns."""
+        return not names_in(*self.statements, how=ast.Store).isdisjoint(self.read_later)
+
+    @cached_property
     def local_names(self) -> set[str]:
         """The names that exist only inside the functions that bind them."""
         functions = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]

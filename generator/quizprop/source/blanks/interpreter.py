@@ -62,6 +62,10 @@ class ListingInterpreter(Evaluator):
         """Say how far to trust a comparison of what this interpreter has run with what the key's has."""
         return found
 
+    def trusts_error(self, key: Self) -> bool:
+        """Tell whether an error in what this interpreter has run would occur in the real program too."""
+        return True
+
     def compute(self, operation: str, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
         result = super().compute(operation, function, *args, **keywords)
         if self.limits is None:

@@ -54,7 +54,12 @@ class Trial:
     ) -> tuple[Likeness, bool]:
         """Compare typed statements with the key's, and tell whether other samples could change the result."""
         typed = self.listing.resume(self.state, budget)
-        effect = typed.run(statements)
+        try:
+            effect = typed.run(statements)
+        except WouldRaise:
+            if typed.trusts_error(self.key):
+                raise
+            return UNSURE, False
         assert self.key.limits and typed.limits
         coverage.add(self.key.limits, typed.limits)
         found = self._compare_effects(self.effect, effect, typed, self.listing.looks_ahead)

@@ -46,6 +46,9 @@ class ProgramEvaluator(ListingInterpreter):
     def weigh(self, found: Likeness, key: Self) -> Likeness:
         return found if self.assumptions == key.assumptions else UNSURE
 
+    def trusts_error(self, key: Self) -> bool:
+        return self.assumptions <= key.assumptions
+
     def act(self, action: str, /, **details: Any) -> None:
         self.actions.append(Call(action, details))
 

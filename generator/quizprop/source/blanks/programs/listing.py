@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -28,6 +29,10 @@ class ProgramListing(Listing):
 
     def fitting_guesses(self) -> list[tuple[int, ...]]:
         """List the shapes of undeclared data with which the listing works."""
+        raise NotImplementedError
+
+    def rival_guesses(self, key: ast.Module) -> list[tuple[int, ...]]:
+        """List less likely shapes. An answer that is right on one of them is not called wrong."""
         raise NotImplementedError
 
     def trusts_difference(self, key: ast.Module, typed: ast.Module) -> bool:
@@ -78,9 +83,16 @@ class ProgramListing(Listing):
             return SAME
         if not (results or failures) or not self.trusts_difference(key, typed):
             return UNSURE
+        if any(self._agrees_on(guess, compare) for guess in self.rival_guesses(key)):
+            return UNSURE
         if not results:
             raise failures[0]
         return DIFFERENT
+
+    def _agrees_on(self, guess: tuple[int, ...], compare: CompareOnGuess) -> bool:
+        with suppress(WouldRaise):
+            return SAME in compare(guess)
+        return False
 
     @cached_property
     def _guesses(self) -> list[tuple[int, ...]]:
