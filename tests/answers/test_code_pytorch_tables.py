@@ -50,7 +50,7 @@ def test_an_alias_is_the_same_thing(alias, path):
         shared = [name for name in module.__all__ if hasattr(real(path), name)]
         assert shared and all(getattr(module, name) is getattr(real(path), name) for name in shared)
     else:
-        assert real(alias) is real(path)
+        assert inspect.unwrap(real(alias)) is inspect.unwrap(real(path))
 
 
 def test_the_usual_imports_exist():

@@ -39,8 +39,8 @@ def where_it_stops(error, source):
     places = {
         "Net()": "It stops while the network is being created.",
         "optim.": "It stops while the optimizer is being created.",
-        "cross_entropy": "It has the first logits, but stops before it has a loss.",
-        "backward": "It has the first loss, but stops before it has any gradients.",
+        "cross_entropy": "It computes the first batch's logits, but stops while computing the loss.",
+        "backward": "It computes the first batch's loss, but stops before computing any gradients.",
     }
     return next(symptom for code, symptom in places.items() if code in line)
 

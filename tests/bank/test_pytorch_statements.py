@@ -102,7 +102,7 @@ TRIALS = {
         ),
         "does not act on biases": lambda: not decays_bias(),
         "keeps about 20%": lambda: is_near(nn.Dropout(0.2)(torch.ones(50_000)).count_nonzero(), 10_000),
-        "the expected output": lambda: is_near(nn.Dropout(0.3)(torch.ones(50_000)).mean(), 1),
+        "equals its input on average": lambda: is_near(nn.Dropout(0.3)(torch.ones(50_000)).mean(), 1),
     },
 }
 
