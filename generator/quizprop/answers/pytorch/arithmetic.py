@@ -222,6 +222,12 @@ def _topk(input: Any, k: Any, dim: Any = -1, largest: Any = True, sorted: Any = 
     return Picked(*(np.take(one, range(k), dim) for one in _sort(input, dim, largest)))
 
 
+def _distances(x1: Any, x2: Any, p: Any = 2.0) -> Any:
+    if min(x1.ndim, x2.ndim) < 2 or x1.shape[-1] != x2.shape[-1]:
+        raise ValueError
+    return norm(each(np.subtract, held(x1)[..., None, :], held(x2)[..., None, :, :]), p, -1)
+
+
 def _outer(input: Any, vec2: Any) -> Any:
     if (input.ndim, vec2.ndim) != (1, 1) or input.size * vec2.size > HELD:
         raise ValueError if input.ndim + vec2.ndim != 2 else CannotFollow
@@ -292,6 +298,10 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
     "addmm": lambda input, mat1, mat2, *, beta=1, alpha=1: (
         beta * input + alpha * _of_ranks((2, 2), mat1, mat2)
     ),
+    "addcmul": lambda input, tensor1, tensor2, *, value=1: each(
+        lambda a, b, c: a + value * b * c, input, tensor1, tensor2
+    ),
+    "cdist": _distances,
     "outer": _outer,
     "einsum": _einsum,
 }

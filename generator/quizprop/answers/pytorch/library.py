@@ -72,8 +72,6 @@ class PyTorch(Library):
         return UNSURE if name == "dim" and None in (wanted, typed) else found
 
     def compare_unlike_calls(self, key: Call, typed: Call, interpreter: "ListingInterpreter") -> Likeness:
-        if typed.path == "copy.deepcopy":
-            return UNSURE  # a needless copy is often harmless
         if {key.name, typed.name} == {"NLLLoss", "CrossEntropyLoss"}:
             # Taking the logarithm of a softmax twice changes nothing.
             return UNSURE if re.search("(?i)log_?softmax", interpreter.blank.source) else DIFFERENT

@@ -1,5 +1,6 @@
 """Follows a training script: what it makes, and what it does to its models, optimizers and loaders."""
 
+import ast
 import math
 from contextlib import suppress
 from dataclasses import replace
@@ -47,7 +48,11 @@ _ACTIONS = (
 
 
 class TrainingInterpreter(ModuleInterpreter):
+    has_copied = False
+
     def weigh(self, found: Likeness, key: Self) -> Likeness:
+        if self.has_copied and not key.has_copied:
+            return UNSURE  # a copy often serves as well as the thing itself
         ways = [{one.arguments.get("field", one.path) for one in side.actions} for side in (self, key)]
         if any("zero_grad" in one and "grad" in other for one, other in (ways, ways[::-1])):
             return UNSURE  # gradients may be cleared by hand
@@ -55,6 +60,7 @@ class TrainingInterpreter(ModuleInterpreter):
 
     def call_other(self, function: LibraryName, args: list[Any], keywords: dict[str, Any], line: int) -> Any:
         path = function.path
+        self.has_copied |= path == "copy.deepcopy"
         with suppress(CannotFollow):
             if path in SIGNATURES:
                 given = {name: self.resolved(one) for name, one in keywords.items()}
@@ -168,7 +174,7 @@ class TrainingInterpreter(ModuleInterpreter):
     def _made(self, call: Call) -> Any:
         """Work out a call whose arguments have been named."""
         path, given = call.path, settled(call.path, call.arguments)
-        self.assumptions |= {name for name in _OVERRULING if given.get(name) is not None}
+        self.assumptions |= {name for name in _OVERRULING if not isinstance(given.get(name), Tensor | None)}
         if call.name in ("RNN", "GRU", "LSTM") and given["num_layers"] == 1 and given["dropout"]:
             self.assumptions.add("dropout between layers")  # of which there is only one
         for name in ("params", "parameters"):
@@ -329,6 +335,8 @@ class TrainingInterpreter(ModuleInterpreter):
                 self.assumptions.add("the mode of a part")  # which may be the only part that has one
             self.act("mode", target=module, training=mode)
         elif name == "requires_grad_":
+            if any(isinstance(one, ast.For) and self.blank.is_inside(one) for one in self.blank.nodes):
+                self.assumptions.add("all at once")  # what the loop's turns may do one by one
             for parameter in self.parameters(module).values():
                 self.set_attribute(parameter, "requires_grad", given["requires_grad"])
         elif name == "apply":
