@@ -3,10 +3,8 @@
 import copy
 import io
 import math
-import tomllib
 import warnings
 from contextlib import redirect_stdout
-from pathlib import Path
 
 import numpy as np
 
@@ -17,11 +15,6 @@ NAMES = {"torch": torch, "nn": nn, "F": nn.functional, "optim": torch.optim, "in
 NAMES |= {"np": np, "math": math, "copy": copy, "lr_scheduler": torch.optim.lr_scheduler}
 NAMES |= {name: getattr(torch.utils.data, name) for name in ("DataLoader", "TensorDataset", "random_split")}
 NAMES |= {name: one for name, one in vars(torch.optim.lr_scheduler).items() if "LR" in name}
-
-
-def listings(name):
-    """Read a file of listings. Each has `code`, `key` and `answers`. Only PyTorch sees `before` and `after`."""
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))["listing"]
 
 
 def outcome(listing, text, seed):

@@ -101,3 +101,8 @@ def test_an_export_accepts_the_usual_spellings():
 
 def test_another_letter_case_is_a_named_mistake():
     assert Code("layer = ___", "nn.MaxPool2d(2)").mark("nn.maxpool2D(2, 2)").mistake == "letter-case"
+
+
+def test_pytorch_is_not_wrong_in_a_listing_that_shows_no_framework():
+    assert verdicts("z = ___", "x @ w", "x.mm(w)") == ["review"]
+    assert verdicts("z = ___", "np.dot(x, w)", "x @ w") == ["right"]

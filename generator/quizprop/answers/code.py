@@ -74,7 +74,7 @@ class Code(Answer):
     @property
     def framework(self) -> str:
         """The row of `FRAMEWORKS` that the listing and the key are written for."""
-        return _framework_for(self.context, self.value)
+        return _framework_for(self.context, self.value) or "keras"
 
     @property
     def text(self) -> str:
@@ -115,6 +115,7 @@ class Code(Answer):
     def _judge(self, text: str, asked: Asked) -> Mark:
         if text == self.value.strip() or text in self.also:
             return RIGHT
+        from quizprop.source.blanks.judgement import UNDECIDED
         from quizprop.source.parsing import lexemes
         from quizprop.source.values import SAME, UNSURE
 
@@ -128,6 +129,8 @@ class Code(Answer):
             return Mark("right", 1.0, judgement.reason)
         if judgement.likeness == UNSURE:
             return Mark("review", 0.0, judgement.reason)
+        if not _framework_for(self.context, self.value) and framework_of(code) == "pytorch":
+            return Mark("review", 0.0, UNDECIDED.reason)  # the listing's arrays may be tensors
         return Mark(
             "wrong", 0.0, judgement.reason, mistake="letter-case" if judgement.only_letter_case else ""
         )

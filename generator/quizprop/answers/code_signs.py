@@ -20,10 +20,10 @@ _NUMPY = r"\bnp\.|\bnumpy\b(?!\()|\baxis ?=|\bkeepdims\b|\.astype\(|\.dot\("
 
 
 def framework_of(code: str) -> str:
-    """Name the row of `FRAMEWORKS` for this code. NumPy by itself belongs to "keras"."""
+    """Name the row of `FRAMEWORKS` for this code, or nothing if it does not show. NumPy belongs to "keras"."""
     code = re.sub(r"#.*", "", code)
     if re.search(_PYTORCH, code):
         return "pytorch"
     if re.search(_KERAS, code) or re.search(_NUMPY, code):
         return "keras"
-    return "pytorch" if re.search(_PYTORCH_NAMES, code) or re.search(_PYTORCH_HABITS, code) else "keras"
+    return "pytorch" if re.search(_PYTORCH_NAMES, code) or re.search(_PYTORCH_HABITS, code) else ""

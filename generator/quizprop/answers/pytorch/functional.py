@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from quizprop.answers.pytorch.arguments import per_axis
 from quizprop.answers.pytorch.arithmetic import erf, floats, log_softmax, matmul, norm, sigmoid, softmax
-from quizprop.answers.pytorch.shapes import transpose
+from quizprop.answers.pytorch.shapes import transpose, whole_numbers
 from quizprop.answers.pytorch.tensor import bounded, each, held
 from quizprop.locale import message
 from quizprop.source.blanks.samples import Draw
@@ -99,6 +99,42 @@ def _adaptive(rank: int, function: Any, input: Any, output_size: Any, return_ind
         spans = [range(n * size // count, -(-(n + 1) * size // count)) for n in range(count)]
         input = np.stack([function(np.take(input, span, axis), axis) for span in spans], axis)
     return input
+
+
+def _pad(input: Any, pad: Any, mode: Any = "constant", value: Any = None) -> Any:
+    """Pad with a constant. The sizes come in pairs, from the last axis backwards."""
+    if not isinstance(pad, tuple | list) or len(pad) % 2 or len(pad) > 2 * input.ndim:
+        raise ValueError
+    if mode != "constant" or min(whole_numbers(pad), default=0) < 0:
+        raise CannotFollow
+    pairs = [(0, 0)] * (input.ndim - len(pad) // 2) + list(zip(pad[-2::-2], pad[::-2], strict=True))
+    bounded(*(size + sum(pair) for size, pair in zip(input.shape, pairs, strict=True)))
+    return np.pad(held(input), pairs, constant_values=value or 0)
+
+
+def _interpolate(
+    input: Any,
+    size: Any = None,
+    scale_factor: Any = None,
+    mode: Any = "nearest",
+    align_corners: Any = None,
+    recompute_scale_factor: Any = None,
+    antialias: Any = False,
+) -> Any:
+    if input.ndim not in (3, 4, 5) or (size is None) == (scale_factor is None):
+        raise ValueError
+    if (
+        mode != "nearest"
+        or align_corners is not None
+        or antialias
+        or scale_factor not in (None, 1, 2, 3, 4, 8)
+    ):
+        raise CannotFollow
+    old = input.shape[2:]
+    new = per_axis(size, len(old)) if scale_factor is None else [int(scale_factor) * length for length in old]
+    bounded(*input.shape[:2], *new)
+    places = (np.arange(count) * length // count for length, count in zip(old, new, strict=True))
+    return np.ascontiguousarray(floats(held(input))[(..., *np.ix_(*places))])
 
 
 def standardized(input: Any, axes: tuple[int, ...], eps: float) -> Any:
@@ -209,6 +245,8 @@ FUNCTIONAL: dict[str, Callable[..., Any]] = {
     ),
     "softmax": partial(_softmax, softmax),
     "log_softmax": partial(_softmax, log_softmax),
+    "pad": _pad,
+    "interpolate": _interpolate,
     "linear": linear,
     "layer_norm": layer_norm,
     "normalize": _normalize,

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from quizprop.answers.pytorch.objects import TorchObject
-from quizprop.answers.pytorch.roles import NUMBERS, OBJECTS, TENSORS, Roles
+from quizprop.answers.pytorch.roles import NUMBERS, OBJECTS, TENSORS, Roles, usual_count
 from quizprop.answers.pytorch.tensor import Tensor, cast, dtype_for, each, noise
 from quizprop.source.arrays import is_array
 from quizprop.source.blanks.blank import Blank
@@ -33,7 +33,6 @@ from quizprop.source.values import (
 DECLARED = ("declared",)  # the origin of a declared sample
 # Sizes that heads divide, and of which none is a small multiple of another.
 _SIZES = [6 * prime for prime in (7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47)]
-_SMALL_COUNTS = {r".*heads?": 3, r".*layers|stride": 2, r"kernel.*": 3, r"padding|pad.*idx": 1}
 
 
 class GuessingInterpreter(ProgramInterpreter):
@@ -155,7 +154,9 @@ class GuessingInterpreter(ProgramInterpreter):
             mask = each(np.greater, noise((seed, label), shape, lambda u: u), 0.35)
             # `mask == 0` suits numbers as well as truth values, so each is tried on one of the two batch sizes.
             return (
-                cast(mask, "float32") if name in self.roles.compared and self.samples.guess[0] % 2 else mask
+                cast(mask, "float32")
+                if name in self.roles.zero_or_one and self.samples.guess[0] % 2
+                else mask
             )
         if role == "labels" and self.roles.labels_are_numbers:
             return noise(
@@ -175,7 +176,7 @@ class GuessingInterpreter(ProgramInterpreter):
                 if not self.declared:
                     self.origins.add(("size", name))
                 return shape[axis]
-        if small := next((n for pattern, n in _SMALL_COUNTS.items() if re.fullmatch(pattern, name)), 0):
+        if small := usual_count(name):
             return small
         if re.fullmatch(r"i|j|epoch|step|.*_idx|correct|total|seen|count.*|wait.*", name):
             return 11 + draw % 47

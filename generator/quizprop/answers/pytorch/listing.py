@@ -10,12 +10,12 @@ from functools import cached_property
 from quizprop.answers.pytorch.arguments import rank_of
 from quizprop.answers.pytorch.layers import is_settled
 from quizprop.answers.pytorch.objects import TorchObject
-from quizprop.answers.pytorch.roles import TENSORS, Roles
+from quizprop.answers.pytorch.roles import TENSORS, Roles, usual_count, word_of
 from quizprop.answers.pytorch.tensor import Tensor
 from quizprop.answers.pytorch.training import TrainingInterpreter
 from quizprop.source.blanks.programs.listing import ProgramListing
 from quizprop.source.blanks.samples import Samples
-from quizprop.source.trees import names_in
+from quizprop.source.trees import names_in, nodes_in
 from quizprop.source.values import Budget, CannotFollow, OverBudget
 
 Shape = tuple[int, ...]
@@ -24,6 +24,7 @@ _SIDES = (28, 32, 8, 16, 64)  # of usual images
 _WIDTHS = ("in_features", "input_size", "embed_dim", "d_model", "num_features")
 _RESHAPING = re.compile(r"\.(?:view|reshape)\(|[fF]latten\(")
 _ALIGNING = re.compile(r"\.(?:view|reshape|expand)(?:_as)?\(|unsqueeze\(|None[,\]]")
+_SEQUENCES = re.compile(r"(?i:attention|attn|d_model|seq_len)|\bT\b,")
 _SCORES = re.compile(r"logits|outputs?\b|probs|argmax")  # usually one row for each example
 
 
@@ -64,6 +65,12 @@ class PyTorchListing(ProgramListing):
         rivals = [(6,), (6, 1), *_ANY_DATA[:3], *([(1, 5, 4)] if "[" in statement else [])]
         rivals = [shape for shape in rivals if 1 not in shape[1:] or "squeeze" in statement]
         return [shape for shape in rivals if self._errors_with(shape) <= self._errors_with(best)]
+
+    def trusts_agreement(self, key: ast.Module, typed: ast.Module) -> bool:
+        """A number in place of a named count may just be the one that was guessed."""
+        ours, theirs = ({word_of(node) for node in nodes_in(tree)} for tree in (key, typed))
+        guessed = set(map(usual_count, ours ^ theirs)) - {0}
+        return all(_times_written(count, key) == _times_written(count, typed) for count in guessed)
 
     def trusts_difference(self, key: ast.Module, typed: ast.Module) -> bool:
         """A number, a named size and a measured one may be equal on the real data, although not on a guess."""
@@ -110,13 +117,18 @@ class PyTorchListing(ProgramListing):
                 yield (3, 5)
             elif width := next((given[name] for name in _WIDTHS if name in given), 0):
                 yield from _images(width) if is_flattened else ()
-                is_sequence = layer.name != "Linear" and "Norm" not in layer.name
+                is_plain = layer.name == "Linear" or "Norm" in layer.name
+                is_sequence = not is_plain or bool(_SEQUENCES.search(self.blank.source))
                 yield from [(6, width), (2, 5, width)][is_sequence:]
         for held in memory.values():
             if isinstance(held, Tensor) and held.is_parameter and len(held.shape) == 2:
                 yield from ((6, width) for width in held.shape)
         for sizes in re.findall(r"\.(?:view|reshape)\([^,]+, ([\d *,]{1,20})\)", self.blank.source):
             yield from _images(math.prod(map(int, re.findall(r"\d+", sizes))))
+
+
+def _times_written(number: int, tree: ast.Module) -> int:
+    return len(re.findall(rf"(?<![-\w.]){number}(?![\w.])", ast.unparse(tree)))
 
 
 def _images(entries: int) -> Iterator[Shape]:

@@ -135,6 +135,23 @@ def _smooth_l1(
     return _reduced(losses, reduction, size_average, reduce)
 
 
+def _kl_div(
+    input: Any,
+    target: Any,
+    size_average: Any = None,
+    reduce: Any = None,
+    reduction: Any = "mean",
+    log_target: Any = False,
+) -> Any:
+    if not is_array(target):
+        raise _mismatch()
+    shares = np.exp(held(target)) if log_target else held(target)
+    losses = each(lambda p, logs: np.where(p == 0, 0, p * (np.log(p) - logs)), shares, input)
+    if reduction == "batchmean":
+        return _reduced(losses, "sum", size_average, reduce) / input.shape[0]
+    return _reduced(losses, reduction, size_average, reduce)
+
+
 LOSS_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cross_entropy": _cross_entropy,
     "nll_loss": _nll_loss,
@@ -142,6 +159,7 @@ LOSS_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "binary_cross_entropy_with_logits": _with_logits,
     "mse_loss": _of_gaps(2),
     "l1_loss": _of_gaps(1),
+    "kl_div": _kl_div,
     "huber_loss": _huber,
     "smooth_l1_loss": _smooth_l1,
 }

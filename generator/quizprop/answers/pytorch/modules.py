@@ -91,6 +91,15 @@ class ModuleInterpreter(TensorInterpreter):
             return self._as_module(Unevaluated("layer", ()), (whole.number, key))
         return super().item(whole, key)
 
+    def set_item(self, whole: Any, key: Any, value: Any) -> bool:
+        if not (isinstance(whole, TorchObject) and whole.name in CONTAINERS and isinstance(key, int)):
+            return super().set_item(whole, key, value)
+        layers = list(self.memory[whole.number, "layers"])
+        self.item(layers, key)  # which fails if there is no such layer
+        layers[key] = value
+        self.set_attribute(whole, "layers", layers)
+        return True
+
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, TorchObject) and is_module(owner):
             return self.missing_field(owner, name)

@@ -18,7 +18,7 @@ KINDS = {
 _FUNCTION_NAMES = {
     **{"CrossEntropyLoss": "cross_entropy", "BCELoss": "binary_cross_entropy", "LeakyReLU": "leaky_relu"},
     **{"BCEWithLogitsLoss": "binary_cross_entropy_with_logits", "LogSoftmax": "log_softmax"},
-    "SmoothL1Loss": "smooth_l1_loss",
+    **{"SmoothL1Loss": "smooth_l1_loss", "KLDivLoss": "kl_div", "Upsample": "interpolate"},
 }
 
 

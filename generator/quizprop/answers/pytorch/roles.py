@@ -30,10 +30,11 @@ _BY_NAME = {
     "count": r"(n|num)_.*|.*_(size|dim|len|length|features|channels|heads?|layers|classes|idx|steps)|d_.*|dim_.*|dk|dim"
     r"|n|i|j|size|width|depth|.*epochs?|step|patience|heads|nhead|bs|correct|total|seen|count.*|wait.*|stride|padding",
     "scalar": r"loss\d?|.*_loss",
-    "mask": r".*mask",
+    "mask": r".*mask|dones?",
     "classes": r"predicted|predicted_.*|actions?",
     "labels": r"y|yb|y_(train|val|valid|test|batch|true)|.*_y|.*labels?|.*targets?",
 }
+_USUAL_COUNTS = {r".*heads?": 3, r".*layers|stride": 2, r"kernel.*": 3, r"padding|pad.*idx": 1}
 _OF_MODULES = frozenset(
     words("parameters named_parameters state_dict load_state_dict eval train weight children")
 )
@@ -51,7 +52,7 @@ class Roles:
         self._called: set[str] = set()
         self._sizes: set[str] = set()
         self._arrays: set[str] = set()
-        self.compared: set[str] = set()  # with 0 or 1
+        self.zero_or_one: set[str] = set()  # the names that are compared with 0 or 1, or subtracted from 1
         self.first_layers: dict[str, str] = {}  # a variable → the first layer that is called on it
         self.outputs = 0  # of the last Linear layer, if it is written as a number
         for node in sorted(
@@ -85,7 +86,7 @@ class Roles:
             return "other"
         if used and named in NUMBERS:
             return "scalar" if used <= {"item", "backward", "detach"} else "data"
-        if named == "data" and name in self.compared and name not in self._sizes:
+        if named == "data" and name in self.zero_or_one and name not in self._sizes:
             return "mask"
         return "count" if name in self._sizes and named != "fraction" and not used else named
 
@@ -114,7 +115,11 @@ class Roles:
             case ast.Subscript(value=owner, slice=ast.Constant(value=str())):
                 self._members[word_of(owner)].add("[]")
             case ast.Compare(left, [ast.Eq() | ast.NotEq()], [ast.Constant(value=0 | 1)]):
-                self.compared.add(word_of(left))
+                self.zero_or_one.add(word_of(left))
+            case ast.BinOp(ast.Constant(value=1), ast.Sub(), right) if (
+                self.of(word_of(right) or "?") == "mask"
+            ):
+                self.zero_or_one.add(word_of(right))
             case ast.Call(func=function, args=args, keywords=keywords):
                 is_method = isinstance(function, ast.Attribute) and word_of(function.value) != "self"
                 self._called |= set() if is_method else {word_of(function)}
@@ -143,6 +148,11 @@ class Roles:
                 is_measure = word in ("size", "shape", "len", "numel", "mean")
                 found |= {"a size"} if is_measure else {word} if self.of(word) in NUMBERS else set()
         return found - {"dim"}
+
+
+def usual_count(name: str) -> int:
+    """Guess a count that has to be small, such as a stride. Any other gets 0."""
+    return next((count for pattern, count in _USUAL_COUNTS.items() if re.fullmatch(pattern, name)), 0)
 
 
 def word_of(node: ast.AST) -> str:

@@ -200,6 +200,8 @@ class TensorInterpreter(FunctionApplier):
     def _track(self, tensor: Tensor, is_tracked: Any) -> Tensor:
         if not isinstance(is_tracked, bool):
             raise CannotFollow
+        if tensor.tracked and not (is_tracked or tensor.label):
+            raise WouldRaise(message("only a tensor that is not the result of an operation can be frozen."))
         if tensor.tracked is is_tracked and not tensor.origins:
             return tensor
         new = self.as_leaf(tensor) if is_tracked and not tensor.label else replace(tensor, tracked=is_tracked)

@@ -163,7 +163,7 @@ class ProgramEvaluator(ListingInterpreter):
         """Stand for a field that an object has not been seen to get."""
         fields = (one for one in self.blank.nodes if isinstance(one, ast.Attribute) and one.attr == name)
         is_written = any(ast.unparse(one.value) not in self.libraries.usual_imports for one in fields)
-        if "__init__" in owner.of.members and not is_written:
+        if "__init__" in owner.of.members and not is_written and not name.startswith("__"):
             raise no_member(owner.of.name, name)
         return Unevaluated("attribute", (Unevaluated("name", ("self", owner.number)), name))
 

@@ -35,6 +35,10 @@ class ProgramListing(Listing):
         """List less likely shapes. An answer that is right on one of them is not called wrong."""
         raise NotImplementedError
 
+    def trusts_agreement(self, key: ast.Module, typed: ast.Module) -> bool:
+        """Tell whether statements that agree on every guess would agree on the real data too."""
+        raise NotImplementedError
+
     def trusts_difference(self, key: ast.Module, typed: ast.Module) -> bool:
         """Tell whether statements that differ on every guess would differ on the real data too."""
         raise NotImplementedError
@@ -80,7 +84,7 @@ class ProgramListing(Listing):
             if UNSURE in results or (SAME in results and (failures or DIFFERENT in results)):
                 return UNSURE
         if SAME in results:
-            return SAME
+            return SAME if self.trusts_agreement(key, typed) else UNSURE
         if not (results or failures) or not self.trusts_difference(key, typed):
             return UNSURE
         if any(self._agrees_on(guess, compare) for guess in self.rival_guesses(key)):

@@ -26,6 +26,8 @@ class StatementRunner(ProgramEvaluator):
                     self.assumptions.add("a statement that is not followed")
                 if actions or changed:
                     effect.results.clear()  # it was run for what it does, not for what it gives
+            if any(isinstance(one, Unevaluated) for one in effect.bindings.values()):
+                self.assumptions.add("a value that is not followed")
             # `a = a.move()` is `a.move()`, where the method returns its object.
             total.bindings |= changed if actions else effect.bindings | changed
             total.results += actions + effect.results
