@@ -37,7 +37,7 @@ def build(q: Draft) -> None:
     q.show(data=data, shape=shape, rows=model.rows, counts=list(map(explain_count, layers, model.rows)))
 
     axes = q.framework.shape((gettext("height"), gettext("width"), gettext("channels")))
-    q.shape("pooled", model.rows[1].batch_output, names=[gettext("batch"), *axes])
+    q.shape("pooled", model.rows[1].batch_output, names=[gettext("batch"), *axes], batch=q.framework.batch)
     if padding == "valid":
         halved = q.framework.shape((shape[0] // 2, shape[1] // 2, filters[0]))
         q.mistake("shape-unchanged", (q.framework.batch, *halved))

@@ -36,6 +36,7 @@ def build(q: Draft) -> None:
             q.mistake("variance-from-zero", f"moving_average(0, {batch}, {share})")
         if q.framework.unbiased_moving_variance:
             q.mistake("biased-variance", f"moving_average({old}, batches[{index}], {share})")
+            q.mistake("swapped-and-biased", f"moving_average(batches[{index}], {old}, {share})")
 
     q.number("left", f"100 * {share}^updates", unit="%")
     q.mistake("complement", f"100 * (1 - {share}^updates)")

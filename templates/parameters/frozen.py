@@ -4,7 +4,7 @@ from quizprop import Draft
 from quizprop.engine import BatchNormalization, Dense, Layer, Network, ReLU
 from quizprop.helpers.datasets import VECTORS
 from quizprop.helpers.models import classifier, hidden_widths
-from quizprop.helpers.own_model import ask_count, require_short_sum
+from quizprop.helpers.own_model import ask_count, buffered_statistics, require_short_sum
 from quizprop.helpers.working import layer_label
 from quizprop.questions.ranges import pinnable, whole
 
@@ -48,11 +48,6 @@ def build(q: Draft) -> None:
 
     q.integer("tuned", f"trainable + {second}")
     q.mistake("layer-left-out", second)
-
-
-def buffered_statistics(model: Network) -> int:
-    """Count the running means and variances that are not among the parameters."""
-    return sum(2 * row.features for row in model.rows if row.buffers)
 
 
 def ask_about_model(q: Draft, model: Network) -> None:

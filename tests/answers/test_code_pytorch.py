@@ -106,3 +106,15 @@ def test_another_letter_case_is_a_named_mistake():
 def test_pytorch_is_not_wrong_in_a_listing_that_shows_no_framework():
     assert verdicts("z = ___", "x @ w", "x.mm(w)") == ["review"]
     assert verdicts("z = ___", "np.dot(x, w)", "x @ w") == ["right"]
+
+
+def test_a_size_with_a_thousands_comma_is_not_simply_wrong():
+    assert verdicts("fc = nn.Linear(___, 200)", "2904", "2,904", "2,905") == ["review", "wrong"]
+    assert verdicts("fc = Dense(___)", "2904", "2,904") == ["review"]
+
+
+def test_a_size_that_is_divided_is_no_whole_number():
+    assert verdicts("y = ___", "x.view(-1, 400)", "x.view(-1, 800 / 2)", "x.view(-1, 800 // 2)") == [
+        "wrong",
+        "right",
+    ]

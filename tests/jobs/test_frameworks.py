@@ -215,3 +215,20 @@ def test_init_starts_a_course_in_either(tmp_path_factory):
 
 def test_a_refusal_names_the_counterpart():
     assert "Its counterpart is pytorch/build" in run("show", "keras/build", "--framework", "pytorch").stderr
+
+
+@pytest.mark.parametrize(("framework", "shows_none"), [("keras", True), ("pytorch", False)])
+def test_the_answer_sheet_shows_a_shape_as_the_framework_writes_it(framework, shows_none):
+    Path("midterm.toml").write_text(f'framework = "{framework}"\nanswer_sheet = true\n{EXAM}')
+    sheet = page_texts(exam("midterm.toml", variants=1).folders.out / "print.pdf")
+    assert ("(None," in "".join(sheet)) == shows_none
+
+
+def test_a_batch_size_that_is_only_an_example_may_be_left_open():
+    made = quiz("convolution/network-table", framework="pytorch", formats="md", seed=1)
+    part = made.key.papers[0].questions[0].parts[0]
+    batch, channels, height, width = part.rule.value
+    texts = [f"({size}, {channels}, {height}, {width})" for size in (batch, "N", "None", batch + 1)]
+    assert [part.rule.mark(text).verdict for text in texts] == ["right", "right", "right", "wrong"]
+    (last,) = (mistake for mistake in part.mistakes if mistake.id == "channels-last")
+    assert part.rule.means(f"(None, {height}, {width}, {channels})", last.answer)

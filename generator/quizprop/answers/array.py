@@ -207,6 +207,7 @@ class Shape(Numeric):
 
     value: tuple[int | None, ...]  # None is the batch axis
     names: tuple[str, ...] = ()  # of the axes, as Markdown
+    batch: int | None = None  # a batch size that is only an example, so that `N` or `None` may stand for it
 
     max_length: ClassVar[int] = 300
 
@@ -234,11 +235,10 @@ class Shape(Numeric):
         return _with_value(self, value)
 
     def compare(self, reading: Any, key: Any, short_credit: float = SHORT_CREDIT) -> Mark:
-        return (
-            RIGHT
-            if list(reading) == (list(key) if type(key) is tuple else entries(plain_data(key)))
-            else WRONG
-        )
+        given, wanted = list(reading), list(key) if type(key) is tuple else entries(plain_data(key))
+        if self.batch and given[:1] == [None] and wanted[:1] == [self.batch]:
+            given[0] = self.batch
+        return RIGHT if given == wanted else WRONG
 
     def _read(self, text: str, asked: Asked = UNASKED) -> list[Any]:
         return typed.read_shapes(text, len(self.value), Style(names=self.names, asked=asked))

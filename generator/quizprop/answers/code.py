@@ -18,6 +18,7 @@ from quizprop.answers.escaping import code_span
 from quizprop.answers.inputs import Line
 from quizprop.answers.mark import RIGHT, Mark, unreadable
 from quizprop.answers.typed.style import UNASKED, Asked
+from quizprop.locale import message
 
 if TYPE_CHECKING:
     from quizprop.source.blanks.checker import BlankChecker
@@ -53,6 +54,7 @@ _PLAIN_SIGNS = {
     ord("÷"): "/",
     ord("\r"): "",
 }
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _FENCED = r"(?s)```(?:(?:python|py)?[ \t]*\n)?(.*?)```|`([^`]*)`"
 _COMMENTED = r"""((?:[^#'"\n]|'[^'\n]*'|"[^"\n]*")+)\s#(.*)"""
 
@@ -129,6 +131,14 @@ class Code(Answer):
             return Mark("right", 1.0, judgement.reason)
         if judgement.likeness == UNSURE:
             return Mark("review", 0.0, judgement.reason)
+        if (ungrouped := _THOUSANDS.sub("", code)) != code and self._checker.judge(
+            ungrouped
+        ).likeness == SAME:
+            return Mark(
+                "review",
+                0.0,
+                message("Right if the comma only separates thousands, which Python does not allow."),
+            )
         if not _framework_for(self.context, self.value) and framework_of(code) == "pytorch":
             return Mark("review", 0.0, UNDECIDED.reason)  # the listing's arrays may be tensors
         return Mark(

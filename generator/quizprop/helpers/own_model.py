@@ -109,7 +109,7 @@ def shape_working(model: Network, index: int, first: int = 0) -> str:
 def ask_shape(q: Draft, name: str, model: Network, index: int) -> Ask:
     """Declare a part for a layer's output shape, with the mistake `no-batch-axis`."""
     row = model.rows[index]
-    q.shape(name, row.batch_output)
+    q.shape(name, row.batch_output, batch=row.framework.batch)
     q.mistake("no-batch-axis", row.output_shape or None)
     return Ask(name, layer_label(row), shape_working(model, index))
 
@@ -127,11 +127,18 @@ def ask_count(q: Draft, name: str, model: Network, index: int) -> Ask:
     return Ask(name, layer_label(row), explain_count(layer, row))
 
 
+def buffered_statistics(model: Network) -> int:
+    """Count the running means and variances that are not among the parameters."""
+    return sum(2 * row.features for row in model.rows if row.buffers)
+
+
 def ask_total(q: Draft, model: Network, counted: Mapping[str, int]) -> Ask:
     """Declare the part `total`. It follows through from `counted`: by part name, the layers that are asked."""
     require_short_sum(q, model)
     rest = model.total - sum(model.rows[index].params for index in counted.values())
     q.integer("total", " + ".join([*counted, str(rest)]))
+    if statistics := buffered_statistics(model):
+        q.mistake("statistics-as-parameters", model.total + statistics)
     total = print_value(model.total, "text")
     lines = [
         f"\n  - {layer_label(row)}: ${count_sum(layer, row)} = {print_value(row.params, 'math')}$"

@@ -84,7 +84,7 @@ def _shuffled_by_kind(q: Draft, rows: list[Row], indexes: list[int]) -> list[int
 
 
 def _ask_shape(q: Draft, name: str, layer: Layer, row: Row) -> Blank:
-    q.shape(name, row.batch_output)
+    q.shape(name, row.batch_output, batch=row.framework.batch)
     if row.output_shape:
         q.mistake("no-batch-axis", row.output_shape)
     if row.gives_first:

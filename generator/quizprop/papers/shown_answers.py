@@ -34,8 +34,8 @@ class Print:
         for answer, words in asker._code_answers if self._code else ():
             if _squeezed(answer) in self._code and len(_squeezed(answer)) >= SHORTEST_CODE:
                 return answer
-            if words and any(words <= line for line in self._code_lines):
-                return answer
+            if words and (alike := [line for line, own in self._code_lines.items() if words <= own]):
+                return alike[0].strip()
         return next((text for text, short in asker._sentences if short in self._gist), "")
 
     def shows_number(self, asker: "Print") -> str:
@@ -66,8 +66,8 @@ class Print:
         return "\n".join(map(_squeezed, self._lines))
 
     @cached_property
-    def _code_lines(self) -> list[set[str]]:
-        return list(map(_words, self._lines))
+    def _code_lines(self) -> dict[str, set[str]]:
+        return {line: _words(line) for line in self._lines}
 
     @cached_property
     def _code_answers(self) -> list[tuple[str, set[str]]]:

@@ -182,12 +182,16 @@ class Draft:
         value: Any,
         *,
         names: Sequence[str] = (),
+        batch: int | None = None,
         follows: str = "",
         mistakes: Mistakes = None,
         weight: float = 1,
     ) -> Any:
-        """Ask for a shape. `names` has a name for each axis; being printed, they tell how many there are."""
-        return self._numeric(name, value, mistakes, weight, follows, Shape, names=names)
+        """Ask for a shape. `names` has a name for each axis; being printed, they tell how many there are.
+
+        `batch` is a batch size that the question gives only as an example. `N` or `None` is then right in its place.
+        """
+        return self._numeric(name, value, mistakes, weight, follows, Shape, names=names, batch=batch)
 
     def formula(
         self,

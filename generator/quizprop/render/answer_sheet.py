@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from quizprop.answers.inputs import Grid, Line, Ordering, Prose, Selection, is_code, names_in
 from quizprop.errors import some
+from quizprop.frameworks import FRAMEWORKS, Framework
 from quizprop.locale import gettext
 from quizprop.papers.index import parts_by_id
 from quizprop.papers.key import Key, Paper
+from quizprop.papers.settings import Settings
 from quizprop.papers.sheet_codes import CornerCode, exam_id
 from quizprop.papers.sheet_layout import Box, PartLayout, bounds
 from quizprop.papers.sheet_plan import CLEARANCE, SheetPlan, plan_sheet
@@ -44,13 +46,13 @@ def sheet_of(key: Key, *, large: bool = False) -> Sheet:
     return Sheet(plan_sheet(key.papers, key.settings.paper, large=large), exam_id(key))
 
 
-def sheet_source(paper: Paper, sheet: Sheet, *, keyed: bool, title: str) -> Iterator[str]:
+def sheet_source(paper: Paper, sheet: Sheet, *, keyed: bool, settings: Settings) -> Iterator[str]:
     """The pages of the answer sheet, or of the key sheet if `keyed`."""
     parts = parts_by_id(paper)
     for number in range(1, sheet.plan.layout.pages + 1):
         page = _Page(paper, sheet, number, keyed)
-        page.add_head(title)
-        page.add_advice()
+        page.add_head(settings.title)
+        page.add_advice(FRAMEWORKS[settings.framework])
         for id, layout in sheet.plan.layout.parts.items():
             if layout.page == number:
                 page.add_part(parts[id], layout)
@@ -106,7 +108,7 @@ class _Page:
             self.put("field-text", (x, y, width, height), string(student))
             self.lines.append(draw.level_line(x, y + height, width))
 
-    def add_advice(self) -> None:
+    def add_advice(self, framework: Framework) -> None:
         """Add how to write, fill and correct, in words and by example."""
         if self.keyed:
             advice = "For the marker only. It matches the answer sheet of this paper, box for box."
@@ -118,16 +120,25 @@ class _Page:
         ]
         if self.paper.questions != self.paper.by_slot:
             sentences.append(gettext("**The labels are not in your paper's order.**"))
+        # Translators: `None` is Python's, and stays as it is.
+        shape, cells = gettext("The shape (None,\xa08)"), "−,8 "
+        if framework.batch:
+            shape, cells = gettext("The shape (4,\xa08)"), "4,8 "
         captions = [
             gettext("A number"),
             gettext("To correct, cross out and write on"),
-            # Translators: `None` is Python's, and stays as it is.
-            gettext("The shape (None,\xa08)"),
+            shape,
             gettext("Choose B"),
             gettext("Not A, but C"),
         ]
         examples = f"({', '.join(map(string, captions))})"
-        self.put("advice", self.frame.advice, content(wording.paragraph(*sentences)), examples)
+        self.put(
+            "advice",
+            self.frame.advice,
+            content(wording.paragraph(*sentences)),
+            examples,
+            f"shape: {string(cells)}",
+        )
 
     def add_foot(self) -> None:
         """Add the box for answers that do not fit, and the corner codes."""

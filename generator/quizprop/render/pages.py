@@ -58,7 +58,7 @@ def paper_source(
         if settings.answer_sheet:
             yield f"{answer_sheet.IMPORT}\n#new-leaf({string(for_working)})"
             printed = sheet or Sheet(plan_sheet([paper], settings.paper, large=size > NORMAL_SIZE))
-            yield from answer_sheet.sheet_source(paper, printed, keyed=False, title=settings.title)
+            yield from answer_sheet.sheet_source(paper, printed, keyed=False, settings=settings)
 
     footer = " · ".join(filter(None, [settings.title, paper.name]))
     return document(settings, body(), footer=footer, code=paper.id, size=style.size, watermark=watermark)
@@ -67,7 +67,7 @@ def paper_source(
 def key_sheet_source(paper: Paper, settings: Settings, sheet: Sheet | None = None) -> str:
     """The paper's answer sheet with the keys filled in, for the marker."""
     sheet = sheet or Sheet(plan_sheet([paper], settings.paper))
-    body = answer_sheet.sheet_source(paper, sheet, keyed=True, title=settings.title)
+    body = answer_sheet.sheet_source(paper, sheet, keyed=True, settings=settings)
     footer = f"{settings.title} · Key sheet"
     return document(settings, body, footer=footer, code=paper.id, layout="answer_sheet")
 

@@ -60,6 +60,8 @@ class FunctionApplier(GuessingInterpreter):
         options: dict[str, Any] = {
             key: keywords.pop(key) for key in ("dtype", "device", "requires_grad") if key in keywords
         }
+        if name in _RESHAPING and float in map(type, flat(args)):
+            raise WouldRaise(message("sizes must be whole numbers."))
         is_unknown = any(map(is_symbolic, flat([args, *keywords.values()])))
         try:
             bound = bind(path, args, keywords)

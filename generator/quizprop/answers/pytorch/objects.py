@@ -42,7 +42,10 @@ class TorchObject(Modelled):
         return f"torch.nn.functional.{_FUNCTION_NAMES.get(self.name, plain)}"
 
     def compare(self, typed: Any, comparer: ValueComparer) -> Likeness:
-        if isinstance(typed, LibraryName) and typed.name == self.function.rpartition(".")[2]:
+        if isinstance(typed, LibraryName) and typed.path in (
+            self.function,
+            self.function.replace("nn.functional.", ""),
+        ):
             return self._compare_to_function(comparer)
         if not isinstance(typed, TorchObject):
             is_unknown = not self.path and isinstance(typed, LibraryName) and typed.name.islower()

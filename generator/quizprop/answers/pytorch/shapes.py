@@ -38,7 +38,7 @@ def _reshape(input: Any, *sizes: Any, shape: Any = None) -> Any:
     if not fits or wanted.count(-1) > 1 or min(wanted, default=0) < -1:
         raise ValueError(
             message(
-                "a tensor of shape {shape} cannot take the shape {new}.",
+                "a tensor of shape {shape}, for example, cannot take the shape {new}.",
                 shape=str(input.shape),
                 new=str(wanted),
             )

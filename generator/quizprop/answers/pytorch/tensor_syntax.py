@@ -153,7 +153,7 @@ class TensorInterpreter(FunctionApplier):
             return self.overwrite(tensor, found)
         if name in ("to", "type", "type_as", "cuda", "cpu") or name in _CASTS:
             return self._moved(tensor, name, args, keywords)
-        if name == "requires_grad_":
+        if name == "requires_grad_" and keywords.keys() <= {"requires_grad"}:
             return self._track(tensor, next(iter([*args, *keywords.values()]), True))
         if name == "backward":
             return self._backward(tensor, args, keywords)
@@ -223,6 +223,8 @@ class TensorInterpreter(FunctionApplier):
         if keywords.keys() - {"dtype", "device", "non_blocking"} or (name == "type" and not args):
             raise CannotFollow
         if name in _CASTS:
+            if args or keywords:
+                raise CannotFollow
             return self.converted(tensor, _CASTS[name])
         dtype, device = keywords.get("dtype"), name if name in ("cpu", "cuda") else keywords.get("device")
         for one in args:

@@ -74,7 +74,7 @@ class TrainingInterpreter(ModuleInterpreter):
         if path == "torch.nn.Module.__init__" and args:
             return self.act("inherited", method="__init__", target=args[0], given=args[1:], named=keywords)
         if path.startswith("builtins.super."):
-            raise WouldRaise(message("{name} is a method, and needs brackets.", name="super"))
+            raise WouldRaise(message("{name} has to be called, with brackets.", name="super"))
         if path.startswith("torch."):
             self.assumptions.add(path)  # it may do what the other side does in another way
             return Unevaluated(path, (*args, keywords))
@@ -82,7 +82,7 @@ class TrainingInterpreter(ModuleInterpreter):
 
     def as_context(self, value: Any) -> Any:
         if not isinstance(value, Call | Unevaluated):
-            raise WouldRaise(message("this cannot stand after with."))
+            raise WouldRaise(message("a with block needs something like torch.no_grad()."))
         return value
 
     def enter_context(self, context: Any) -> None:
@@ -115,7 +115,9 @@ class TrainingInterpreter(ModuleInterpreter):
             self.set_attribute(owner, "layers", [*self.memory[owner.number, "layers"], *args])
             return owner
         if name in ("register_buffer", "register_parameter") and len(args) == 2 and isinstance(args[0], str):
-            self.assumptions |= {name for name, value in keywords.items() if value is not True}
+            self.assumptions |= {
+                name for name, value in keywords.items() if name != "persistent" or value is not True
+            }
             return self.register(owner, args[0], args[1], as_buffer=name == "register_buffer")
         if name in ("forward", "__call__") and is_module(owner):
             return self.call(owner, args, keywords, line)

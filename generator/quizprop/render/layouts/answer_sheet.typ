@@ -66,14 +66,14 @@
     if letter == cancelled { place(top + left, dx: -0.3em, dy: -0.3em, crossed(1.8em, 1.8em)) }
   },
 ))))
-#let samples = (
-  sample-comb("−0.25 "), sample-comb("38 36 ", struck: 2), sample-comb("−,8 "),
+#let samples(shape) = (
+  sample-comb("−0.25 "), sample-comb("38 36 ", struck: 2), sample-comb(shape),
   sample-bubbles("B"), sample-bubbles("C", cancelled: "A"),
 )
-#let advice(x, y, width, height, words, captions) = within(x, y, width, height, top + left, context {
+#let advice(x, y, width, height, words, captions, shape: "") = within(x, y, width, height, top + left, context {
   set par(leading: 0.4em)
   let is-large = text.size > 10pt
-  let examples = samples.zip(captions).map(((sample, caption)) => grid(
+  let examples = samples(shape).zip(captions).map(((sample, caption)) => grid(
     columns: (auto, 1fr), rows: 1.9em, column-gutter: 0.5em, align: horizon, sample, squeezed(text(0.85em, caption)),
   ))
   grid(

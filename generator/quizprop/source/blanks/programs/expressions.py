@@ -140,7 +140,7 @@ class ProgramEvaluator(ListingInterpreter):
 
     def item(self, whole: Any, key: Any) -> Any:
         if isinstance(whole, Method):
-            raise WouldRaise(message("{name} is a method, and needs brackets.", name=whole.name))
+            raise WouldRaise(message("{name} has to be called, with brackets.", name=whole.name))
         if isinstance(whole, tuple | list) and isinstance(key, slice):
             bounds = (key.start, key.stop, key.step)
             if all(isinstance(bound, int | None) for bound in bounds) and key.step != 0:
@@ -149,7 +149,7 @@ class ProgramEvaluator(ListingInterpreter):
 
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Method):
-            raise WouldRaise(message("{name} is a method, and needs brackets.", name=owner.name))
+            raise WouldRaise(message("{name} has to be called, with brackets.", name=owner.name))
         if isinstance(owner, Instance):
             found = self.memory.get((owner.number, name), owner.of.members.get(name, self))
             if isinstance(found, DefinedFunction):
