@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from quizprop import QuizpropError, quiz
+from quizprop import QuizpropError, exam, quiz
 from quizprop.papers.giveaways import Giveaways
 from quizprop.questions.bank import Bank
-from tests.course import PROSE, write_template
+from tests.course import PROSE, run, write_template
 from tests.jobs.test_avoid import FACTS, PRODUCT, make, pool, statements, templates
 
 HEAD = '+++\nabout = "Ours"\npractice = true\n+++\n'
@@ -56,6 +56,15 @@ def test_naming_both_is_pointed_out(course, options):
 def test_a_pair_that_depends_on_the_form_is_pointed_out_only_where_it_shows(course, form, count):
     dense = f'template = "parameters/dense"\npin = {{ shown_as = "{form}" }}'
     assert len(make("final", dense, *named("keras/build"), variants=2).notes) == count
+
+
+@pytest.mark.parametrize("framework", ["keras", "pytorch"])
+def test_the_example_exam_has_no_pair_but_the_one_that_it_pins_apart(tmp_path_factory, framework):
+    root = tmp_path_factory.mktemp("new")
+    run("init", root, "--framework", framework)
+    made = exam(root / "midterm.toml", draft=True, formats="md", root=root)
+    assert set(clashing(templates(made))) <= {("parameters/dense", "keras/build")}
+    assert not made.notes
 
 
 @pytest.mark.parametrize("seed", range(4))
