@@ -1,4 +1,4 @@
-"""python benchmarks/commands.py [cold] [drawing] [same] [exam] [shaped] [paper] [cores] [large]
+"""python benchmarks/commands.py [cold] [drawing] [same] [exam] [shaped] [frameworks] [paper] [cores] [large]
 
 Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds, and
 all but `same` and `shaped` pick templates at random from the whole bank.
@@ -192,6 +192,39 @@ def shaped():
         report(f"exam of 200, {label}", f"{seconds:.1f} s CPU, {seconds / costs['plain']:.2f} × plain")
 
 
+def frameworks():
+    """A cold quiz and an exam of 30 on the same templates in each framework, and the marking of code blanks."""
+    banks = {name: Bank(framework=name) for name in ("keras", "pytorch")}
+    shared = [id for id in banks["pytorch"].ids if id in BANK.ids]
+
+    def costs(name, ids):
+        with chdir(tempfile.mkdtemp(dir=".")):
+            entries = "".join(f'[[questions]]\ntemplate = "{id}"\n' for id in ids)
+            Path("exam.toml").write_text(f'framework = "{name}"\n{entries}', encoding="utf-8")
+            quiz = timed(*QUIZPROP, "quiz", *ids, "--framework", name)
+            return quiz.cpu, timed(*QUIZPROP, "exam", "exam.toml", "--variants", 30).cpu
+
+    rounds = [
+        [costs(name, ids) for name in banks] for ids in (random.sample(shared, 10) for _ in range(EXAMS))
+    ]
+    for index, job in enumerate(("cold quiz", "exam of 30")):
+        ratio = statistics.median(pytorch[index] / keras[index] for keras, pytorch in rounds)
+        report(f"{job} in PyTorch", f"{ratio:.2f} × the CPU in Keras")
+    for name, bank in banks.items():
+        seconds = [one for id in bank.ids if id.startswith(name) for one in blank_costs(bank.template(id))]
+        figures = f"median {statistics.median(seconds) * 1000:.1f} ms, slowest {max(seconds) * 1000:.0f} ms"
+        report(f"a wrong answer to a {name} blank, {len(seconds)} of them", figures)
+
+
+def blank_costs(template):
+    """The CPU time to mark each named mistake in the code blanks of a new question, for the first time."""
+    for part in draw(Recipe(template, str(random.random()))).parts:
+        for mistake in part.mistakes if part.kind == "code" else ():
+            start = time.process_time()
+            part.rule.mark(mistake.answer)
+            yield time.process_time() - start
+
+
 def paper():
     """The pages and sheets of a ten-question paper in each layout, with the same questions in all."""
     pages = {(layout, sheet): [] for sheet in ("false", "true") for layout in ("roomy", "compact")}
@@ -236,6 +269,7 @@ def large():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        parts = {part.__name__: part for part in (cold, drawing, same, exam, shaped, paper, cores, large)}
+        every = (cold, drawing, same, exam, shaped, frameworks, paper, cores, large)
+        parts = {part.__name__: part for part in every}
         for name in sys.argv[1:] or [name for name in parts if name != "large"]:
             parts[name]()

@@ -1,5 +1,6 @@
 """No question answers another on the same paper, unless the teacher asks for both and is told."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -43,9 +44,10 @@ def write_giver(course, text):
 def test_naming_both_is_pointed_out(course, options):
     ids = "keras/prepare", "keras/full-script", "backprop/shapes", "backprop/numpy-blanks"
     notes = make("final", *named(*ids), top="shuffle = true", **options).notes
-    assert (
-        notes[0]
-        == "Question 1 (keras/prepare) can give away question 2 (keras/full-script) by printing 'load_data'."
+    assert re.fullmatch(
+        r"Question 1 \(keras/prepare\) can give away question 2 \(keras/full-script\) "
+        r"by printing '___ = keras\.datasets\.\w+\.load_data\(\)'\.",
+        notes[0],
     )
     assert notes[2].startswith(
         "Question 4 (backprop/numpy-blanks) can give away question 3 (backprop/shapes)"

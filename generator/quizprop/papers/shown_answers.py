@@ -9,7 +9,7 @@ from functools import cached_property
 from quizprop.answers import Choice, Integer, Number, Order
 from quizprop.answers.inputs import is_code
 from quizprop.questions.limits import gist
-from quizprop.questions.question import Part, Question
+from quizprop.questions.question import BLANK, Part, Question
 
 SHORTEST_PHRASE = 4  # words; a shorter option turns up in any text
 SHORTEST_CODE = 10  # characters
@@ -35,7 +35,7 @@ class Print:
             if _squeezed(answer) in self._code and len(_squeezed(answer)) >= SHORTEST_CODE:
                 return answer
             if words and (alike := [line for line, own in self._code_lines.items() if words <= own]):
-                return alike[0].strip()
+                return BLANK.sub("___", alike[0].strip())
         return next((text for text, short in asker._sentences if short in self._gist), "")
 
     def shows_number(self, asker: "Print") -> str:

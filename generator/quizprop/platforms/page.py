@@ -10,11 +10,10 @@ from quizprop.papers.settings import Settings
 from quizprop.platforms.fields import Form, NumberBox, TextBox
 from quizprop.platforms.pools import Variant
 from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure
-from quizprop.questions.question import Part, Question
+from quizprop.questions.question import BLANK, Part, Question
 from quizprop.render import wording
 from quizprop.render.html import Style, image_tag, to_html
 from quizprop.render.markdown import appendix_markdown, letterhead_markdown
-from quizprop.render.markup import BLANK
 from quizprop.render.pictures import ImageFile, image_file
 from quizprop.render.skeleton import once_per_skeleton
 

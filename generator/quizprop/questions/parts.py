@@ -11,7 +11,7 @@ from quizprop.answers.numeric import plain_data
 from quizprop.errors import QuizpropError
 from quizprop.locale import gettext
 from quizprop.questions.draft import letter
-from quizprop.questions.question import Part, Question
+from quizprop.questions.question import BLANK, Part, Question
 
 # Until the parts are lettered again, these stand for a part's label and for a silent need of that part.
 _REFERENCE, _NEED = re.compile("\ue010(.*?)\ue011"), re.compile("\ue012(.*?)\ue011")
@@ -69,7 +69,7 @@ def only_parts(question: Question, names: Collection[str], prose: str) -> Questi
         def label(match: re.Match[str]) -> str:
             return f"({letters[match[1]]})" if match[1] in letters else gettext("(a step that is not asked)")
 
-        text = re.sub("⟦([a-z])⟧", lambda match: blanks.get(match[1], match[0]), text)
+        text = BLANK.sub(lambda match: blanks.get(match[1], match[0]), text)
         return _NEED.sub("", _REFERENCE.sub(label, text))
 
     steps = question.steps | {part.name: _as_step(part) for part in unasked if part.value is not None}

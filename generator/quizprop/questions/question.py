@@ -5,6 +5,7 @@ Text is Markdown with `$maths$`. In it `![alt](figure:NAME)` places a figure, an
 block is the blank that part b fills.
 """
 
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ from quizprop.answers.inputs import names_in, options_in
 from quizprop.answers.numeric import Numeric
 from quizprop.answers.typed.style import Asked
 from quizprop.questions.figures import Figure
+
+BLANK = re.compile(r"⟦([a-z])⟧")
 
 
 class Mistake(Struct, omit_defaults=True, gc=False):

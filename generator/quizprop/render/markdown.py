@@ -10,9 +10,9 @@ from quizprop.locale import gettext, message, translated
 from quizprop.papers.key import Paper
 from quizprop.papers.settings import Settings
 from quizprop.questions.figures import FIGURE_LINK, FIGURE_SCHEME, Figure, Picture
-from quizprop.questions.question import Part, Question
+from quizprop.questions.question import BLANK, Part, Question
 from quizprop.render import emphasis, wording
-from quizprop.render.markup import BLANK, split_title
+from quizprop.render.markup import split_title
 from quizprop.render.pictures import image_file
 from quizprop.render.spans import SPANS
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 
 from quizprop.questions.markdown import template_parser
+from quizprop.questions.question import BLANK
 from quizprop.render import emphasis
-
-BLANK = re.compile(r"⟦([a-z])⟧")
 
 _CODE = re.compile(
     r"(?P<blank>⟦[a-z]⟧)"

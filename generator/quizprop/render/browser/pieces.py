@@ -9,11 +9,10 @@ from jinja2 import Environment, StrictUndefined
 
 from quizprop.answers.inputs import Input, Line, is_code
 from quizprop.locale import gettext, ngettext, translated
-from quizprop.questions.question import Part, Question
+from quizprop.questions.question import BLANK, Part, Question
 from quizprop.render import wording
 from quizprop.render.browser.prose import prose
 from quizprop.render.html import BROWSER
-from quizprop.render.markup import BLANK
 
 LAYOUTS, STATIC = Path(__file__).with_name("layouts"), Path(__file__).with_name("static")
 JINJA_OPTIONS: Mapping[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
