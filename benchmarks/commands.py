@@ -1,7 +1,8 @@
 """python benchmarks/commands.py [cold] [drawing] [same] [exam] [shaped] [frameworks] [paper] [cores] [large]
 
 Times the commands and the Python API beside the baseline, in one run. Every run has fresh seeds, and
-all but `same` and `shaped` pick templates at random from the whole bank.
+all but `same` and `shaped` pick templates at random: `frameworks` from those
+that serve both, the rest from the whole bank.
 Without arguments, all but `large` run. Needs a Unix.
 """
 
@@ -71,9 +72,12 @@ def is_light(id):
     return not any(module in BANK.template(id).code for module in ("symbolic", "training import", "_runs"))
 
 
+def entries_for(ids):
+    return "".join(f'[[questions]]\ntemplate = "{id}"\n' for id in ids)
+
+
 def new_exam(name):
-    entries = "".join(f'[[questions]]\ntemplate = "{id}"\n' for id in random.sample(BANK.ids, 10))
-    Path(f"{name}.toml").write_text(entries, encoding="utf-8")
+    Path(f"{name}.toml").write_text(entries_for(random.sample(BANK.ids, 10)), encoding="utf-8")
     quizprop.exam(f"{name}.toml", draft=True)  # fixes the forms, for runs that are compared
     return f"{name}.toml"
 
@@ -199,8 +203,7 @@ def frameworks():
 
     def costs(name, ids):
         with chdir(tempfile.mkdtemp(dir=".")):
-            entries = "".join(f'[[questions]]\ntemplate = "{id}"\n' for id in ids)
-            Path("exam.toml").write_text(f'framework = "{name}"\n{entries}', encoding="utf-8")
+            Path("exam.toml").write_text(f'framework = "{name}"\n{entries_for(ids)}', encoding="utf-8")
             quiz = timed(*QUIZPROP, "quiz", *ids, "--framework", name)
             return quiz.cpu, timed(*QUIZPROP, "exam", "exam.toml", "--variants", 30).cpu
 
